@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.18)
+project(peep VERSION 0.1.0 LANGUAGES C)
+
+option(PEEP_SANITIZE "Build with ASan and UBSan" OFF)
+option(PEEP_WERROR "Treat warnings as errors" OFF)
+include(CTest)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Assertions guard the verifier, so the default build keeps them.
+if(PEEP_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2 -g1)
+endif()
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    $<$<BOOL:${PEEP_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE PEEP_VERSION="${PROJECT_VERSION}")
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET z3 gmp mpfr sqlite3 jansson)
+
+file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
+     support/*.[ch] ir/*.[ch] ir/*.def smt/*.[ch] verify/*.[ch])
+file(GLOB_RECURSE other_files CONFIGURE_DEPENDS combine/*.c fuzz/*.c tools/*.c)
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/rules/*.rules)
+file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
+list(FILTER other_files EXCLUDE REGEX "/tools/peep[^/]*$")
+
+function(generate name)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/${name}.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${script} ${ARGN} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${name}.c -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${ARGN}"
+            -P ${script})
+endfunction()
+generate(verifier_hash ${verifier_files})
+generate(builtin_rules ${rule_files})
+
+add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c builtin_rules.c)
+target_include_directories(peep_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(peep_core PUBLIC PkgConfig::DEPS m)
+
+foreach(main ${mains})
+  get_filename_component(tool ${main} NAME_WE)
+  add_executable(${tool} ${main})
+  target_link_libraries(${tool} peep_core)
+  list(APPEND tools ${tool})
+endforeach()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

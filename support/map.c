@@ -1,0 +1,92 @@
+/* Linear probing in tables that are a power of two long and at most half full. */
+#include "support/map.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { FIRST_CAPACITY = 16 };
+
+typedef struct MapEntry {
+    const char *key;
+    uint32_t len;
+    uint32_t hash; /* Odd, so that 0 marks a free entry. */
+    void *value;
+} MapEntry;
+
+typedef struct IntMapEntry {
+    uint64_t key;
+    void *value;
+    bool used;
+} IntMapEntry;
+
+uint64_t hash_bytes(Str bytes)
+{
+    return XXH3_64bits(bytes.ptr, bytes.len);
+}
+
+static MapEntry *find_bytes(const Map *map, Str key, uint32_t hash)
+{
+    for (uint32_t i = hash >> 1;; i++) {
+        MapEntry *entry = &map->entries[i & (map->cap - 1)];
+        if (!entry->hash || (entry->hash == hash && str_equal((Str){entry->key, entry->len}, key)))
+            return entry;
+    }
+}
+
+void *map_get(const Map *map, Str key)
+{
+    return map->len ? find_bytes(map, key, (uint32_t)hash_bytes(key) | 1)->value : NULL;
+}
+
+void **map_slot(Arena *arena, Map *map, Str key)
+{
+    if (2 * map->len >= map->cap) {
+        const Map old = *map;
+        map->cap = old.cap ? 2 * old.cap : FIRST_CAPACITY;
+        map->entries = ARENA_ARRAY(arena, MapEntry, map->cap);
+        for (uint32_t i = 0; i < old.cap; i++) {
+            const MapEntry entry = old.entries[i];
+            if (entry.hash)
+                *find_bytes(map, (Str){entry.key, entry.len}, entry.hash) = entry;
+        }
+    }
+    const uint32_t hash = (uint32_t)hash_bytes(key) | 1;
+    MapEntry *entry = find_bytes(map, key, hash);
+    if (!entry->hash) {
+        *entry = (MapEntry){.key = key.ptr, .len = (uint32_t)key.len, .hash = hash};
+        map->len++;
+    }
+    return &entry->value;
+}
+
+static IntMapEntry *find_int(const IntMap *map, uint64_t key)
+{
+    for (uint64_t i = hash_mix(0, key);; i++) {
+        IntMapEntry *entry = &map->entries[i & (map->cap - 1)];
+        if (!entry->used || entry->key == key)
+            return entry;
+    }
+}
+
+void *intmap_get(const IntMap *map, uint64_t key)
+{
+    return map->len ? find_int(map, key)->value : NULL;
+}
+
+void **intmap_slot(Arena *arena, IntMap *map, uint64_t key)
+{
+    if (2 * map->len >= map->cap) {
+        const IntMap old = *map;
+        map->cap = old.cap ? 2 * old.cap : FIRST_CAPACITY;
+        map->entries = ARENA_ARRAY(arena, IntMapEntry, map->cap);
+        for (uint32_t i = 0; i < old.cap; i++)
+            if (old.entries[i].used)
+                *find_int(map, old.entries[i].key) = old.entries[i];
+    }
+    IntMapEntry *entry = find_int(map, key);
+    if (!entry->used) {
+        *entry = (IntMapEntry){.key = key, .used = true};
+        map->len++;
+    }
+    return &entry->value;
+}

@@ -1,0 +1,123 @@
+/* The one place where files as people save them become clean text. */
+#include "support/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Cleans the text in place; there is room for a NUL after it. */
+static Str clean(char *text, size_t len)
+{
+    const Str bom = STR("\xef\xbb\xbf");
+    char *end = text + len;
+    if (str_starts((Str){text, len}, bom))
+        text += bom.len;
+    char *to = memchr(text, '\r', (size_t)(end - text));
+    if (to) {
+        for (const char *from = to; from < end; from++)
+            if (*from != '\r' || from + 1 == end || from[1] != '\n')
+                *to++ = *from;
+        end = to;
+    }
+    *end = '\0';
+    return (Str){text, (size_t)(end - text)};
+}
+
+/* Returns 0 or an errno. A regular file is read into one allocation of its own size. */
+static int read_all(Arena *arena, int fd, char **text, size_t *len)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return errno;
+    if (status.st_size > SOURCE_MAX_SIZE)
+        return EFBIG;
+    size_t cap = (size_t)status.st_size + 4096;
+    *text = arena_take(arena, cap);
+    for (*len = 0; *len <= SOURCE_MAX_SIZE;) {
+        if (*len == cap)
+            *text = memcpy(arena_take(arena, cap *= 2), *text, *len);
+        const ssize_t got = read(fd, *text + *len, cap - *len);
+        if (got <= 0)
+            return got == 0 ? 0 : errno;
+        *len += (size_t)got;
+    }
+    return EFBIG;
+}
+
+bool source_read(Arena *arena, const char *path, Source *source, Diag *diag)
+{
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const char *name = is_stdin ? "<stdin>" : str_copy(arena, str_of(path)).ptr;
+    const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return diag_about(diag, name, "cannot read: %s", strerror(errno));
+    char *text = NULL;
+    size_t len = 0;
+    const int error = read_all(arena, fd, &text, &len);
+    if (!is_stdin)
+        close(fd);
+    if (error == EFBIG)
+        return diag_about(diag, name, "the file is past the limit of %d MiB",
+                          SOURCE_MAX_SIZE >> 20);
+    if (error || !text)
+        return diag_about(diag, name, "cannot read: %s", strerror(error));
+    *source = (Source){name, clean(text, len)};
+    return true;
+}
+
+Source source_of_text(Arena *arena, const char *name, Str text)
+{
+    return (Source){name, clean((char *)str_copy(arena, text).ptr, text.len)};
+}
+
+Position source_position(const Source *source, size_t offset)
+{
+    Position position = {1, 1};
+    for (size_t i = 0; i < offset && i < source->text.len; i++) {
+        if (source->text.ptr[i] == '\n')
+            position = (Position){position.line + 1, 1};
+        else
+            position.column++;
+    }
+    return position;
+}
+
+static void finish_message(Diag *diag, const char *format, va_list args)
+{
+    const size_t used = strlen(diag->message);
+    vsnprintf(diag->message + used, sizeof diag->message - used, format, args);
+}
+
+bool diag_vat(Diag *diag, const Source *source, size_t offset, const char *format, va_list args)
+{
+    if (!diag_failed(diag)) {
+        const Position at = source_position(source, offset);
+        snprintf(diag->message, sizeof diag->message, "%s:%u:%u: error: ", source->name, at.line,
+                 at.column);
+        finish_message(diag, format, args);
+    }
+    return false;
+}
+
+bool diag_at(Diag *diag, const Source *source, size_t offset, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    diag_vat(diag, source, offset, format, args);
+    va_end(args);
+    return false;
+}
+
+bool diag_about(Diag *diag, const char *subject, const char *format, ...)
+{
+    if (!diag_failed(diag)) {
+        va_list args;
+        va_start(args, format);
+        snprintf(diag->message, sizeof diag->message, "%s: error: ", subject);
+        finish_message(diag, format, args);
+        va_end(args);
+    }
+    return false;
+}

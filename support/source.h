@@ -1,0 +1,41 @@
+/* Input text, and errors located in it. */
+#ifndef SUPPORT_SOURCE_H
+#define SUPPORT_SOURCE_H
+
+#include "support/str.h"
+
+enum { SOURCE_MAX_SIZE = 1 << 30 };
+
+/* The text has no BOM, ends its lines with LF alone, and is followed by a NUL. */
+typedef struct {
+    const char *name;
+    Str text;
+} Source;
+
+/* Holds the first error only, as a finished line without its newline. Starts out all zero. */
+typedef struct {
+    char message[1024];
+} Diag;
+
+typedef struct {
+    unsigned line, column; /* from 1 */
+} Position;
+
+/* Reads a file, or standard input for "-". */
+bool source_read(Arena *arena, const char *path, Source *source, Diag *diag);
+Source source_of_text(Arena *arena, const char *name, Str text);
+Position source_position(const Source *source, size_t offset);
+
+/* These return false, so that a failing function can return the call.
+ * The first writes "file:line:column: error: ...", the second "subject: error: ...". */
+PRINTF_LIKE(4)
+bool diag_at(Diag *diag, const Source *source, size_t offset, const char *format, ...);
+PRINTF_LIKE(3) bool diag_about(Diag *diag, const char *subject, const char *format, ...);
+bool diag_vat(Diag *diag, const Source *source, size_t offset, const char *format, va_list args);
+
+static inline bool diag_failed(const Diag *diag)
+{
+    return diag->message[0] != '\0';
+}
+
+#endif

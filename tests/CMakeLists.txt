@@ -1,0 +1,20 @@
+# Each NAME_test.c is a cmocka program. The other sources here are helpers that all may use.
+# Tests run in the project's root, and find the tools through PEEP_BIN.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
+set(programs ${helpers})
+list(FILTER programs INCLUDE REGEX "_test\\.c$")
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+
+add_library(test_helpers STATIC ${helpers})
+target_link_libraries(test_helpers PUBLIC peep_core PkgConfig::CMOCKA)
+
+foreach(program ${programs})
+  get_filename_component(name ${program} NAME_WE)
+  add_executable(${name} ${program})
+  target_link_libraries(${name} test_helpers)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PEEP_BIN=${PROJECT_BINARY_DIR}/bin)
+endforeach()
