@@ -1,0 +1,265 @@
+/* Follows the LangRef's section "Data Layout". */
+#include "ir/layout.h"
+
+static const uint64_t TOO_LARGE = (uint64_t)1 << 61;
+
+/* What is known of a struct under one layout. */
+typedef struct TypeLayout {
+    const Layout *owner;
+    struct TypeLayout *next;
+    uint64_t size, align; /* the size is TOO_LARGE if there is none */
+    uint64_t offsets[];
+} TypeLayout;
+
+/* ---- Reading */
+
+/* Reads numbers joined by ':', of which an empty one is 0. Returns how many, or 0 if malformed. */
+static unsigned read_numbers(Str text, unsigned *numbers, unsigned most)
+{
+    unsigned count = 0;
+    numbers[0] = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        const char c = text.ptr[i];
+        if (c == ':' && count + 1 < most)
+            numbers[++count] = 0;
+        else if (c >= '0' && c <= '9' && numbers[count] < 1 << 24)
+            numbers[count] = 10 * numbers[count] + (unsigned)(c - '0');
+        else
+            return 0;
+    }
+    return count + 1;
+}
+
+static const char *read_entry(Layout *layout, char kind, Str text)
+{
+    unsigned n[5];
+    const unsigned count = read_numbers(text, n, COUNT_OF(n));
+    const unsigned align_at = kind == 'p' ? 2 : 1;
+    if (count <= align_at)
+        return "expected a size and an alignment";
+    const unsigned align = kind == 'a' && n[align_at] == 0 ? 8 : n[align_at];
+    if (align < 8 || (align & (align - 1)))
+        return "an alignment must be a power of two, of at least 8 bits";
+    LayoutEntry entry = {.kind = kind, .key = kind == 'a' ? 0 : n[0], .align = align / 8};
+    if (kind == 'p') {
+        entry.pointer_bits = n[1];
+        entry.index_bits = count == 5 ? n[4] : n[1];
+        if (entry.index_bits == 0 || entry.index_bits > n[1] || n[1] > IR_MAX_WIDTH)
+            return "a pointer's size or index size is out of range";
+    }
+    VEC_PUSH(layout->arena, &layout->entries, entry);
+    return NULL;
+}
+
+static const char *read_pointer(Layout *layout, Str text)
+{
+    /* 'u' and 'e' mark an unstable representation and external state. */
+    const size_t given = text.len;
+    while (text.len && (*text.ptr == 'u' || *text.ptr == 'e'))
+        text = (Str){text.ptr + 1, text.len - 1};
+    const char *error = read_entry(layout, 'p', text);
+    if (!error && text.len != given)
+        VEC_PUSH(layout->arena, &layout->non_integral, VEC_LAST(&layout->entries).key);
+    return error;
+}
+
+static const char *read_list(Layout *layout, Str text)
+{
+    unsigned n[32];
+    const bool spaces = str_starts(text, STR("i:"));
+    const size_t skip = spaces ? 2 : 0;
+    const unsigned count = read_numbers((Str){text.ptr + skip, text.len - skip}, n, COUNT_OF(n));
+    for (unsigned i = 0; i < count; i++) {
+        if (spaces)
+            VEC_PUSH(layout->arena, &layout->non_integral, n[i]);
+        else
+            VEC_PUSH(layout->arena, &layout->native_widths, n[i]);
+    }
+    return count ? NULL : "expected a list of numbers";
+}
+
+static const char *read_part(Layout *layout, char kind, Str rest)
+{
+    switch (kind) {
+    case 'e':
+    case 'E': layout->big_endian = kind == 'E'; return NULL;
+    case 'p': return read_pointer(layout, rest);
+    case 'n': return read_list(layout, rest);
+    case 'i':
+    case 'f':
+    case 'v':
+    case 'a': return read_entry(layout, kind, rest);
+    default: return strchr("SPAGFms", kind) ? NULL : "unknown specifier";
+    }
+}
+
+static const char *read_parts(Layout *layout, Str text)
+{
+    for (size_t start = 0, end = 0; start < text.len; start = ++end) {
+        while (end < text.len && text.ptr[end] != '-')
+            end++;
+        if (end == start)
+            return "empty specifier";
+        const Str rest = {text.ptr + start + 1, end - start - 1};
+        const char *error = read_part(layout, text.ptr[start], rest);
+        if (error)
+            return error;
+    }
+    return NULL;
+}
+
+const char *layout_parse(Arena *arena, Str text, Layout *layout)
+{
+    *layout = (Layout){.arena = arena, .text = text};
+    read_parts(layout, STR("p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-a:8"));
+    return read_parts(layout, text);
+}
+
+/* ---- Asking */
+
+static const LayoutEntry *find(const Layout *layout, char kind, uint64_t key)
+{
+    for (unsigned i = layout->entries.len; i-- > 0;)
+        if (layout->entries.items[i].kind == kind && layout->entries.items[i].key == key)
+            return &layout->entries.items[i];
+    return NULL;
+}
+
+static const LayoutEntry *pointer_entry(const Layout *layout, const Type *pointer)
+{
+    const LayoutEntry *entry = find(layout, 'p', type_scalar(pointer)->address_space);
+    return entry ? entry : find(layout, 'p', 0);
+}
+
+unsigned layout_pointer_bits(const Layout *layout, const Type *pointer)
+{
+    return pointer_entry(layout, pointer)->pointer_bits;
+}
+
+unsigned layout_index_bits(const Layout *layout, const Type *pointer)
+{
+    return pointer_entry(layout, pointer)->index_bits;
+}
+
+bool layout_is_integral(const Layout *layout, const Type *pointer)
+{
+    VEC_EACH (unsigned, space, &layout->non_integral)
+        if (*space == type_scalar(pointer)->address_space)
+            return false;
+    return true;
+}
+
+bool layout_is_native_width(const Layout *layout, unsigned width)
+{
+    VEC_EACH (unsigned, native, &layout->native_widths)
+        if (*native == width)
+            return true;
+    return false;
+}
+
+static uint64_t round_up(uint64_t size, uint64_t align)
+{
+    return size >= TOO_LARGE ? TOO_LARGE : (size + align - 1) / align * align;
+}
+
+static const TypeLayout *struct_layout(const Layout *layout, const Type *type)
+{
+    for (const TypeLayout *known = type->layout; known; known = known->next)
+        if (known->owner == layout)
+            return known;
+    TypeLayout *result =
+        arena_alloc(layout->arena, sizeof *result + type->count * sizeof(uint64_t));
+    /* Registered while still unsized, so that a struct which holds itself stays so. */
+    *result = (TypeLayout){.owner = layout, .next = type->layout, .size = TOO_LARGE, .align = 1};
+    ((Type *)type)->layout = result;
+    uint64_t size = type->unsized ? TOO_LARGE : 0;
+    for (unsigned i = 0; i < type->count; i++) {
+        const uint64_t align = type->packed ? 1 : layout_align(layout, type->fields[i]);
+        result->offsets[i] = round_up(size, align);
+        size = result->offsets[i] + layout_alloc_size(layout, type->fields[i]);
+        if (align > result->align)
+            result->align = align;
+    }
+    result->size = round_up(size, result->align);
+    return result;
+}
+
+bool layout_is_sized(const Layout *layout, const Type *type)
+{
+    return layout_alloc_size(layout, type) < TOO_LARGE;
+}
+
+uint64_t layout_bits(const Layout *layout, const Type *type)
+{
+    const uint64_t lane = type_is_ptr(type) ? layout_pointer_bits(layout, type) : type->width;
+    return lane * type_lanes(type);
+}
+
+uint64_t layout_store_size(const Layout *layout, const Type *type)
+{
+    uint64_t size = TOO_LARGE;
+    if (type->kind == TYPE_STRUCT)
+        return struct_layout(layout, type)->size;
+    if (type->kind == TYPE_ARRAY) {
+        const uint64_t each = layout_alloc_size(layout, type->element);
+        if (each == TOO_LARGE || __builtin_mul_overflow(each, type->count, &size))
+            return TOO_LARGE;
+    } else if (type->width || type_is_ptr(type)) {
+        size = (layout_bits(layout, type) + 7) / 8;
+    }
+    return round_up(size, 1);
+}
+
+uint64_t layout_alloc_size(const Layout *layout, const Type *type)
+{
+    return round_up(layout_store_size(layout, type), layout_align(layout, type));
+}
+
+/* That of the narrowest listed integer that is wide enough, or else of the widest. */
+static uint64_t int_align(const Layout *layout, unsigned width)
+{
+    unsigned fitting = UINT32_MAX, widest = 0;
+    VEC_EACH (LayoutEntry, entry, &layout->entries) {
+        if (entry->kind == 'i' && entry->key >= width && entry->key < fitting)
+            fitting = entry->key;
+        if (entry->kind == 'i' && entry->key > widest)
+            widest = entry->key;
+    }
+    return find(layout, 'i', fitting == UINT32_MAX ? widest : fitting)->align;
+}
+
+/* That of the entry for this very size, or else the size rounded up to a power of two. */
+static uint64_t natural_align(const Layout *layout, char kind, const Type *type)
+{
+    const uint64_t bits = layout_bits(layout, type);
+    const LayoutEntry *entry = find(layout, kind, bits);
+    uint64_t align = 1;
+    while (8 * align < bits)
+        align *= 2;
+    return entry ? entry->align : align;
+}
+
+uint64_t layout_align(const Layout *layout, const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_INT: return int_align(layout, type->width);
+    case TYPE_FLOAT: return natural_align(layout, 'f', type);
+    case TYPE_VECTOR: return natural_align(layout, 'v', type);
+    case TYPE_PTR: return pointer_entry(layout, type)->align;
+    case TYPE_ARRAY: return layout_align(layout, type->element);
+    case TYPE_STRUCT: {
+        const uint64_t least = type->packed ? 1 : find(layout, 'a', 0)->align;
+        const uint64_t own = struct_layout(layout, type)->align;
+        return own > least ? own : least;
+    }
+    case TYPE_VOID:
+    case TYPE_FUNCTION:
+    case TYPE_OPAQUE: break;
+    }
+    return 1;
+}
+
+uint64_t layout_field_offset(const Layout *layout, const Type *type, unsigned field)
+{
+    return struct_layout(layout, type)->offsets[field];
+}

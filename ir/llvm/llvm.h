@@ -1,0 +1,27 @@
+/* LLVM's textual IR, as releases 15 to 22 write it. */
+#ifndef IR_LLVM_LLVM_H
+#define IR_LLVM_LLVM_H
+
+#include "ir/pair.h"
+
+/* Reads a module and checks that it is well formed. The source must outlive the context.
+ * Returns NULL and a located error otherwise. */
+Module *llvm_read(Context *context, const Source *source, Diag *diag);
+
+/* Writes a module, read or built, in the spellings of its llvm_version. */
+void llvm_write(Buf *out, const Module *module);
+
+/* For reports, from the fields alone, so for any language's functions. */
+void llvm_write_type(Buf *out, const Type *type);
+void llvm_write_constant(Buf *out, const Value *constant);
+void llvm_write_function(Buf *out, const Function *function);
+
+/* Collects pairs as one file of @src_NAME and @tgt_NAME functions, with the types, globals and
+ * declarations that they need. Names are made legal and unique. A pair may be freed once added. */
+typedef struct PairFile PairFile;
+PairFile *llvm_pairs_new(void);
+void llvm_pairs_add(PairFile *file, const Pair *pair);
+/* Writes the file and frees the collection. */
+void llvm_pairs_finish(PairFile *file, Buf *out);
+
+#endif

@@ -1,0 +1,22 @@
+/* The pair: the claim that `after` refines `before`. Everything that needs proof becomes one.
+ *
+ * Both functions are well formed, have their CFG built, and have signatures of the same shape.
+ * Their modules share a Context, and globals of the same name are the same object. What the two
+ * may assume is written into `before`, as attributes and calls of llvm.assume. */
+#ifndef IR_PAIR_H
+#define IR_PAIR_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    Str name;
+    const Function *before, *after;
+    UndefModel undef;
+    bool no_poison_inputs;
+} Pair;
+
+/* Appends bytes that fix the pair's meaning: pairs with equal keys have the same verdict.
+ * Names of values, blocks and the two functions are no part of it. */
+void pair_key(Buf *out, const Pair *pair);
+
+#endif
