@@ -1,0 +1,78 @@
+/* Decides formulas, by a ladder of methods with the cheapest first: see docs/solver.md.
+ * Without a deadline, an answer depends only on the terms, in their order of making, and on the
+ * budget left: never on earlier queries, load or addresses. */
+#ifndef SMT_SOLVE_H
+#define SMT_SOLVE_H
+
+#include "smt/term.h"
+
+/* Values for every variable and function of a store, even those made later. */
+typedef struct Model Model;
+
+/* Is there an assignment such that `formula` holds for all values of the `universal` variables?
+ * Functions are always part of the assignment. */
+typedef struct {
+    Term formula;
+    TermList universal;
+    /* Guesses at values of the universal variables that make the formula false: rows of
+     * universal.len terms over the other variables. NULL in a row stands for zero. They only save
+     * time: a wrong guess cannot change an answer. */
+    const Term *candidates;
+    unsigned candidate_count; /* of rows */
+} SmtQuery;
+
+/* What the queries of one pair may spend together. All zero means no limit. */
+typedef struct {
+    uint64_t budget; /* in Z3's resource units, some 2 million a second; our own steps count too */
+    uint64_t spent;  /* raised by each query */
+    double deadline; /* on smt_clock */
+    const char *dump_folder; /* if set, an existing folder that gets each query as NAME-N.smt2 */
+    const char *dump_name;   /* NAME; odd characters are replaced */
+    unsigned dumped;         /* N; raised by each query */
+} SmtOptions;
+
+typedef enum { SMT_UNSAT, SMT_SAT, SMT_UNKNOWN } SmtStatus;
+
+/* id and name, cheapest first */
+#define SMT_RUNGS(X)               \
+    X(REWRITE, "rewriting")        \
+    X(SAMPLE, "sampling")          \
+    X(ENUMERATE, "enumeration")    \
+    X(POLYNOMIAL, "polynomials")   \
+    X(BDD, "bdd")                  \
+    X(ABSTRACT, "abstraction")     \
+    X(INTEGER, "integers")         \
+    X(BITVECTOR, "z3-bit-vectors") \
+    X(FLOAT, "z3-floats")          \
+    X(QUANTIFIER, "z3-quantifiers")
+
+#define AS_ENUM(id, name) RUNG_##id,
+typedef enum { SMT_RUNGS(AS_ENUM) RUNG_COUNT } SmtRung;
+#undef AS_ENUM
+
+typedef struct {
+    SmtStatus status;
+    SmtRung rung;       /* the highest that was needed */
+    Model *model;       /* if sat; it has been replayed, and lives until the store is reset */
+    const char *reason; /* if unknown: a static phrase, such as "timeout" or "out of budget" */
+} SmtAnswer;
+
+/* Conjunctions and disjunctions are split here, so a whole refinement condition, with all its
+ * lanes, can be one query. A plain store (see terms_new) makes this --z3-only. */
+SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options);
+
+const char *smt_rung_name(SmtRung rung);
+/* Monotonic seconds. */
+double smt_clock(void);
+/* The version of Z3, for cache keys. */
+const char *smt_backend_version(void);
+
+/* A variable that the query did not constrain is zero; so is a universal one, until it is set. */
+Wide model_value(Model *model, Term term);
+bool model_holds(Model *model, Term condition);
+/* Changes a variable, as when shrinking a counterexample. */
+void model_set(Model *model, Term variable, Wide value);
+/* A model in which every variable and function is zero. */
+Model *model_new(Terms *ts);
+
+#endif
