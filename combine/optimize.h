@@ -1,0 +1,43 @@
+/* The optimizer: rewrites a function until nothing more applies. It proves nothing itself, but
+ * proposes each rewrite to its caller and applies only those that are accepted. */
+#ifndef COMBINE_OPTIMIZE_H
+#define COMBINE_OPTIMIZE_H
+
+#include "combine/rewrite.h"
+#include "ir/pair.h"
+
+typedef struct {
+    const char *name; /* of the rule or combine */
+    OriginKind kind;
+    const Value *root;
+    bool repeated;    /* that name has been turned down at this root before */
+    const char *flaw; /* if not NULL, why it is ill-formed; it is then never applied */
+    Rewrite *rewrite;
+} Proposal;
+
+/* Slices the rewrite. The pair lives until the callback returns. NULL if no pair can state it. */
+const Pair *proposal_pair(const Proposal *proposal);
+
+typedef struct {
+    const struct RuleSet *rules;
+    const char *const *packs; /* run in this order after the canonical one */
+    unsigned pack_count;
+    bool (*accept)(void *state, const Proposal *proposal);
+    void *state;
+    Combine *extra; /* NULL, or a combine to try before all others */
+} OptimizeOptions;
+
+enum { OPTIMIZE_RECENT = 4 };
+
+typedef struct {
+    unsigned applied;
+    /* The rewrites did not come to an end. The function is still correct, and `recent` names the
+     * last ones. */
+    bool out_of_fuel;
+    const char *recent[OPTIMIZE_RECENT];
+} Optimized;
+
+/* Does nothing to a declaration, or to a function that is to be left alone. */
+Optimized optimize_function(Function *function, const OptimizeOptions *options);
+
+#endif

@@ -1,0 +1,186 @@
+/* The key of a pair. It is a prefix code: each list is preceded by its length and each choice by a
+ * tag, so different pairs cannot give the same bytes. A field that is added to the IR and bears on
+ * meaning must be added here. */
+#include "ir/pair.h"
+
+typedef struct {
+    Buf *out;
+    Arena arena;
+    IntMap written; /* the number of each aggregate type and global that is in the key already */
+} Key;
+
+static void put(Key *key, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        buf_char(key->out, (char)(number | 0x80));
+    buf_char(key->out, (char)number);
+}
+
+static void put_text(Key *key, Str text)
+{
+    put(key, text.len);
+    buf_str(key->out, text);
+}
+
+static void put_wide(Key *key, Wide bits)
+{
+    put(key, bits.width);
+    for (unsigned i = 0; i < wide_word_count(bits.width); i++)
+        put(key, wide_word(bits, i));
+}
+
+/* Writes a reference, and returns whether the object's contents must follow. */
+static bool put_shared(Key *key, const void *object)
+{
+    void **slot = intmap_slot(&key->arena, &key->written, (uintptr_t)object);
+    const bool is_new = !*slot;
+    put(key, is_new ? 0 : *(uint32_t *)*slot);
+    if (is_new)
+        *slot = arena_copy(&key->arena, &key->written.len, sizeof key->written.len);
+    return is_new;
+}
+
+static void put_type(Key *key, const Type *type)
+{
+    put(key, type ? 1 + type->kind : 0);
+    if (!type)
+        return;
+    const bool has_fields = type->kind == TYPE_STRUCT || type->kind == TYPE_FUNCTION;
+    if (has_fields && !put_shared(key, type))
+        return;
+    if (type->kind != TYPE_STRUCT)
+        put_text(key, type->name);
+    put(key, type->kind == TYPE_FLOAT ? type->format : type->width + type->address_space);
+    if (type->kind <= TYPE_PTR)
+        return;
+    put(key, (unsigned)type->packed | (unsigned)type->variadic << 1 | (unsigned)type->unsized << 2);
+    put(key, type->count);
+    put_type(key, type->element);
+    for (unsigned i = 0; has_fields && i < type->count; i++)
+        put_type(key, type->fields[i]);
+}
+
+static void put_attrs(Key *key, const Attrs *attrs)
+{
+    put(key, attrs != NULL);
+    if (!attrs)
+        return;
+    put(key, attrs->set);
+    put(key, (unsigned)attrs->nofpclass << 8 | attrs->denied);
+    put(key, attrs->range_count);
+    for (unsigned i = 0; i < attrs->range_count; i++) {
+        put_wide(key, attrs->ranges[i].low);
+        put_wide(key, attrs->ranges[i].high);
+    }
+    put(key, attrs->align);
+    put(key, attrs->dereferenceable);
+    put(key, attrs->dereferenceable_or_null);
+    put_type(key, attrs->byval);
+    put_text(key, attrs->unmodelled);
+}
+
+static void put_signature(Key *key, const Function *function)
+{
+    put_type(key, function->result);
+    put(key, function->variadic);
+    put_attrs(key, &function->attrs);
+    put_attrs(key, &function->result_attrs);
+    put(key, function->args.len);
+    VEC_EACH (Value *, arg, &function->args) {
+        put(key, (*arg)->id);
+        put_type(key, (*arg)->type);
+        put_attrs(key, (*arg)->attrs);
+    }
+}
+
+typedef VEC(const Global *) Globals;
+
+static void put_inst(Key *key, Globals *pending, const Value *inst);
+
+/* A global's contents are left in `pending`, since initializers may name each other without end. */
+static void put_operand(Key *key, Globals *pending, const Value *value)
+{
+    put(key, value->id);
+    if (value->id)
+        return;
+    put(key, value->op);
+    put_type(key, value->type);
+    if (value->op == OP_CONST)
+        put_wide(key, value->bits);
+    if (value->op == OP_BYTES || value->op == OP_CONSTEXPR)
+        put_text(key, value->text);
+    if (value->op == OP_CONSTEXPR) {
+        put(key, value->expression != NULL);
+        if (value->expression)
+            put_inst(key, pending, value->expression);
+    }
+    if (value->op == OP_GLOBAL && put_shared(key, value->global))
+        VEC_PUSH(&key->arena, pending, value->global);
+    for (unsigned i = 0; value->op == OP_AGGREGATE && i < value->arg_count; i++)
+        put_operand(key, pending, value_arg(value, i));
+}
+
+static void put_inst(Key *key, Globals *pending, const Value *inst)
+{
+    put(key, 1 + inst->op);
+    put(key, inst->id);
+    put(key, inst->flags);
+    put(key, (unsigned)inst->align_log2 << 8 | inst->pred);
+    put_type(key, inst->type);
+    put_type(key, inst->pointee);
+    put_attrs(key, inst->attrs);
+    put_attrs(key, inst->call ? &inst->call->function : NULL);
+    put(key, inst->arg_count);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        put_operand(key, pending, value_arg(inst, i));
+        if (inst->call)
+            put_attrs(key, inst_arg_attrs(inst, i));
+    }
+    put(key, inst->target_count);
+    for (unsigned i = 0; i < inst->target_count; i++)
+        put(key, inst->targets[i]->id);
+}
+
+static void put_global(Key *key, Globals *pending, const Global *global)
+{
+    put_text(key, global->name);
+    put_text(key, global->unmodelled);
+    put_type(key, global->type);
+    put(key, global->align);
+    put(key, (unsigned)global->is_constant | (unsigned)global->may_be_null << 1 |
+                 (unsigned)global->may_merge << 2 | (unsigned)(global->initializer != NULL) << 3 |
+                 (unsigned)(global->function != NULL) << 4);
+    if (global->initializer)
+        put_operand(key, pending, global->initializer);
+    if (global->function)
+        put_signature(key, global->function);
+}
+
+static void put_function(Key *key, Globals *pending, const Function *function)
+{
+    put_signature(key, function);
+    put(key, function->blocks.len);
+    FOR_BLOCKS (block, function) {
+        FOR_INSTS (inst, block)
+            if (inst->op != OP_DEBUG)
+                put_inst(key, pending, inst);
+        put(key, 0);
+    }
+}
+
+void pair_key(Buf *out, const Pair *pair)
+{
+    Key key = {.out = out};
+    Globals pending = {0};
+    const Str layout = pair->before->module->layout.text, other = pair->after->module->layout.text;
+    put(&key, (unsigned)pair->undef << 2 | (unsigned)pair->no_poison_inputs << 1 |
+                  (unsigned)str_equal(layout, other));
+    put_text(&key, layout);
+    if (!str_equal(layout, other))
+        put_text(&key, other);
+    put_function(&key, &pending, pair->before);
+    put_function(&key, &pending, pair->after);
+    for (unsigned i = 0; i < pending.len; i++)
+        put_global(&key, &pending, pending.items[i]);
+    arena_release(&key.arena);
+}
