@@ -1,0 +1,45 @@
+/* One row for each language. */
+#include "tools/language.h"
+
+#include <strings.h>
+
+#include "ir/llvm/llvm.h"
+
+static const struct {
+    const char *name;
+    Module *(*read)(Context *context, const Source *source, Diag *diag);
+} languages[LANGUAGE_COUNT] = {
+    [LANGUAGE_LLVM] = {"ll", llvm_read}, [LANGUAGE_MLIR] = {"mlir", NULL},
+    [LANGUAGE_MIR] = {"mir", NULL},      [LANGUAGE_ALIVE] = {"opt", NULL},
+    [LANGUAGE_RULES] = {"rules", NULL},
+};
+
+const char *language_name(Language language)
+{
+    return languages[language].name;
+}
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return !dot || strchr(dot, '/') || strcasecmp(dot, ".bc") == 0 ? "ll" : dot + 1;
+}
+
+bool language_choose(const char *path, const char *forced, Language *language, Diag *diag)
+{
+    const char *name = forced ? forced : extension_of(path);
+    for (*language = 0; *language < LANGUAGE_COUNT; ++*language)
+        if (strcasecmp(name, languages[*language].name) == 0)
+            return true;
+    return diag_about(diag, path, "unknown language '%s'; give -x ll, mlir, mir, opt or rules",
+                      name);
+}
+
+Module *language_read(Language language, Context *context, const Source *source, Diag *diag)
+{
+    if (languages[language].read)
+        return languages[language].read(context, source, diag);
+    diag_about(diag, source->name, "expected functions, but this is a .%s file",
+               languages[language].name);
+    return NULL;
+}
