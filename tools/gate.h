@@ -1,0 +1,43 @@
+/* The gate: proving a rule at many types, each instance as one pair. */
+#ifndef TOOLS_GATE_H
+#define TOOLS_GATE_H
+
+#include "combine/rule/rule.h"
+#include "verify/verify.h"
+
+typedef struct {
+    bool all_widths; /* every width from 1 to 64, and 128; else the per-change set */
+    bool advise;     /* try variants of the rule, for `advice` */
+    /* Of an Alive rule only: its inputs are never undef, or never poison. */
+    bool no_undef_inputs, no_poison_inputs;
+    /* Decides one pair, which lives until it returns; the outcome's text goes in `arena`.
+     * A probe is not an instance of the rule but a question about it, such as whether it can fire.
+     * It is not to be printed or counted, and needs no example. */
+    Outcome (*verify)(void *state, Arena *arena, const Pair *pair, bool is_probe);
+    void *state;
+} GateOptions;
+
+typedef struct {
+    /* That of the first refuted instance, or else of the first undecided one. A rule that holds
+     * only at the widths it declares is VERDICT_BOUNDED with `bound_declared`, and passes. One that
+     * can never fire, or that might not terminate, is VERDICT_UNKNOWN with that reason. */
+    Outcome outcome;
+    bool bound_declared;
+    Str widths;         /* at which it holds, such as "1-8, 16, 32, 64" or "half, float" */
+    unsigned instances; /* pairs that were decided */
+    Str instance;       /* if one failed: its types and choices, such as "x: i8, op = or" */
+    Str listing;        /* and its two functions, as LLVM text */
+    Str advice;         /* whole lines */
+} GateResult;
+
+/* The result's text lives in `arena`. */
+GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options);
+
+/* The text of `peepopt --list-rules`: each rule, with the extent of its proof. */
+void gate_list_rules(Buf *out, const RuleSet *set);
+
+/* Adds to `module` one function for each form of the rule, on which that form fires, and returns
+ * how many. They are listed in the module, and named after the rule. */
+unsigned gate_add_witnesses(Module *module, const Rule *rule);
+
+#endif
