@@ -33,6 +33,12 @@ static bool divisor_is_safe(const Value *divisor, bool is_signed)
     return divisor->op == OP_AGGREGATE;
 }
 
+bool inst_is_access(const Value *inst)
+{
+    return inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_MEMCPY ||
+           inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
+}
+
 bool inst_may_trap(const Value *inst)
 {
     if (op_has(inst->op, ANY_EFFECT) || attrs_may_trap(inst->attrs))

@@ -112,7 +112,8 @@ struct Global {
 
 /* What a front end can write. */
 typedef struct {
-    /* Whether a new instruction of this opcode and these types can be written, flags aside. */
+    /* Whether a new instruction of this opcode and these types can be written, flags aside; or a
+     * new operand that is this constant. */
     bool (*can_write)(const Module *module, const Value *inst);
     Flags (*writable_flags)(const Module *module, Op op);
     void (*write)(Buf *out, const Module *module);
@@ -156,6 +157,11 @@ Global *module_find_global(const Module *module, Str name);
 Global *module_global(Module *module, Str name, unsigned address_space);
 /* A global that no module lists. */
 Global *global_new(Arena *arena, Str name, const Type *pointer);
+
+static inline bool module_can_write(const Module *module, const Value *value)
+{
+    return !module->dialect || module->dialect->can_write(module, value);
+}
 
 /* A function that the module does not list, living in `arena`. */
 Function *function_new(Module *module, Arena *arena, Str name, const Type *result);
@@ -206,6 +212,11 @@ Value *value_only_user(const Value *value);
 /* The function that a call or an invoke names, or NULL if it is indirect. */
 Function *inst_callee(const Value *inst);
 
+/* The operand of a phi for one of its block's predecessors. */
+Value *phi_value(const Value *phi, const Block *from);
+/* In bytes; 0 if it is not a known constant. */
+uint64_t alloca_size(const Module *module, const Value *alloca);
+
 /* An instruction in no block. If `args` is NULL the operands are to be set later. */
 Value *inst_new(Arena *arena, Op op, const Type *type, unsigned arg_count, Value *const *args);
 /* A copy in no block, with the same operands and targets. */
@@ -221,6 +232,8 @@ void value_replace_uses(Value *old, Value *replacement);
 
 /* ---- Properties of one instruction */
 
+/* A load, a store, a memcpy, a memmove or a memset. */
+bool inst_is_access(const Value *inst);
 /* Whether it may be UB, or do anything but compute its result from its operands. */
 bool inst_may_trap(const Value *inst);
 /* Whether it may read, or write, memory that the program can see. */

@@ -147,3 +147,22 @@ Function *inst_callee(const Value *inst)
     const Value *callee = value_arg(inst, inst->arg_count - 1);
     return callee->op == OP_GLOBAL ? callee->global->function : NULL;
 }
+
+Value *phi_value(const Value *phi, const Block *from)
+{
+    unsigned i = 0;
+    while (phi->targets[i] != from)
+        i++;
+    return value_arg(phi, i);
+}
+
+uint64_t alloca_size(const Module *module, const Value *alloca)
+{
+    const Value *count = value_arg(alloca, 0);
+    uint64_t size;
+    if (count->op != OP_CONST || !layout_is_sized(&module->layout, alloca->pointee) ||
+        __builtin_mul_overflow(layout_alloc_size(&module->layout, alloca->pointee),
+                               wide_clamp(count->bits, UINT64_MAX), &size))
+        return 0;
+    return size < UINT32_MAX ? size : 0;
+}
