@@ -7,6 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool source_is_bitcode(Str text)
+{
+    return str_starts(text, STR("BC\xc0\xde")) || str_starts(text, STR("\xde\xc0\x17\x0b"));
+}
+
 /* Cleans the text in place; there is room for a NUL after it. */
 static Str clean(char *text, size_t len)
 {
@@ -14,7 +19,8 @@ static Str clean(char *text, size_t len)
     char *end = text + len;
     if (str_starts((Str){text, len}, bom))
         text += bom.len;
-    char *to = memchr(text, '\r', (size_t)(end - text));
+    char *to =
+        source_is_bitcode((Str){text, len}) ? NULL : memchr(text, '\r', (size_t)(end - text));
     if (to) {
         for (const char *from = to; from < end; from++)
             if (*from != '\r' || from + 1 == end || from[1] != '\n')

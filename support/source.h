@@ -24,6 +24,8 @@ typedef struct {
 /* Reads a file, or standard input for "-". */
 bool source_read(Arena *arena, const char *path, Source *source, Diag *diag);
 Source source_of_text(Arena *arena, const char *name, Str text);
+/* LLVM's bitcode, bare or wrapped, whose bytes are left as they are. */
+bool source_is_bitcode(Str text);
 Position source_position(const Source *source, size_t offset);
 
 /* These return false, so that a failing function can return the call.

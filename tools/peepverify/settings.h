@@ -1,0 +1,41 @@
+/* What the command line of peepverify asks for. One set of options serves all its three names. */
+#ifndef TOOLS_PEEPVERIFY_SETTINGS_H
+#define TOOLS_PEEPVERIFY_SETTINGS_H
+
+#include "support/vec.h"
+#include "verify/verify.h"
+
+/* The name that the program was run under, which decides its exit statuses. */
+typedef enum { AS_PEEPVERIFY, AS_ALIVE_TV, AS_ALIVE } Personality;
+
+typedef VEC(const char *) Words;
+
+typedef struct {
+    Personality personality;
+    const char *program;
+    bool help, version;
+
+    Words files;
+    const char *language;
+    const char *src_prefix, *tgt_prefix;
+    Words functions; /* if any, the only ones to check */
+    const char *passes;
+
+    bool partial_undef, no_undef, no_poison;
+    bool bidirectional, fail_src_ub, exit_on_error, always_verify;
+    VerifyOptions verify;
+
+    unsigned jobs, max_mebibytes;
+    const char *cache;
+    bool no_cache;
+
+    bool json, quiet, stats;
+    const char *output;
+} Settings;
+
+/* May reorder `argv`, and points into it. On failure, the personality is still set. */
+bool settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Diag *diag);
+
+extern const char settings_help[];
+
+#endif
