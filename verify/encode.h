@@ -14,7 +14,7 @@ typedef struct Encoder Encoder;
 typedef struct {
     Term bits, poison;
     Term object; /* the provenance of a pointer; NULL otherwise */
-} Lane;
+} Scalar;
 
 Terms *encoder_terms(Encoder *e);
 /* The one whose instruction is being encoded. */
@@ -40,9 +40,9 @@ void encoder_assume(Encoder *e, Term fact);
 /* One lane of an operation that computes with floats: the forms FP1, FP2, FP3, FP_INT, FPCLASS,
  * FCMP, FPTRUNC, FPEXT, FP_TO_INT and INT_TO_FP, with their flags and their operands' poison.
  * For REDUCE_FP and REDUCE_FROM, `args` holds the start value, if any, and then every lane. */
-Lane float_lane(Encoder *e, const Value *inst, const Lane *args, unsigned count);
+Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned count);
 /* Applies the fast-math flags of a select, a phi or a call to one float lane of its result. */
-Lane float_flagged(Encoder *e, const Value *inst, IeeeFormat format, Lane result);
+Scalar float_flagged(Encoder *e, const Value *inst, IeeeFormat format, Scalar result);
 /* Whether the bits are in one of a set of CLASS_ bits, in any format. */
 Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits);
 
