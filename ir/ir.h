@@ -117,6 +117,9 @@ typedef struct {
     bool (*can_write)(const Module *module, const Value *inst);
     Flags (*writable_flags)(const Module *module, Op op);
     void (*write)(Buf *out, const Module *module);
+    /* NULL where signatures are spelled out. Otherwise it gives two functions that are to be
+     * compared the same arguments, and returns NULL or why they cannot be compared. */
+    const char *(*match_signatures)(Function *a, Function *b);
 } Dialect;
 
 /* What one read of an input may give, short of poison. */

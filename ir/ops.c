@@ -18,6 +18,7 @@ enum {
     ALLOCATES = TRAIT_ALLOCATES,
     STAYS = TRAIT_STAYS,
     TERMINATOR = TRAIT_TERMINATOR,
+    DERIVED = TRAIT_DERIVED,
 };
 
 const OpInfo op_table[OP_COUNT] = {

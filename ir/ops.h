@@ -11,6 +11,14 @@ typedef enum {
     OP_COUNT
 } Op;
 
+/* The opcodes with TRAIT_DERIVED, as in "case DERIVED_OPS:". */
+/* clang-format off */
+#define DERIVED_OPS                                                                             \
+    OP_UMULH: case OP_SMULH: case OP_CEILDIVU: case OP_CEILDIVS: case OP_FLOORDIVS:             \
+    case OP_UBFX: case OP_SBFX: case OP_ANYEXT: case OP_INDEX_CAST: case OP_INDEX_CASTUI:       \
+    case OP_PIECE: case OP_MERGE: case OP_RCP
+/* clang-format on */
+
 /* id and spelling, in the order in which LLVM prints them. */
 /* clang-format off */
 #define IR_FLAGS(X)                                                                             \
@@ -91,6 +99,7 @@ typedef enum {
     TRAIT_ALLOCATES = 1 << 12,
     TRAIT_STAYS = 1 << 13, /* not dead for lack of uses, though it may write nothing */
     TRAIT_TERMINATOR = 1 << 14,
+    TRAIT_DERIVED = 1 << 15, /* expanded into others before it is run or verified */
 } OpTrait;
 
 typedef struct {

@@ -102,6 +102,12 @@ static inline bool type_is_ptr(const Type *type)
     return type_scalar(type)->kind == TYPE_PTR;
 }
 
+/* MLIR's index, or a vector of it. It is held as 64 bits, but may have 32. */
+static inline bool type_is_index(const Type *type)
+{
+    return type_is_int(type) && type_scalar(type)->name.len;
+}
+
 static inline bool type_is_aggregate(const Type *type)
 {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
