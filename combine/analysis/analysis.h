@@ -59,6 +59,11 @@ Answer analysis_decide(Rewrite *rewrite, Value *condition);
  * this holds if both conditions read it alike, as they may. */
 Answer analysis_implies(Rewrite *rewrite, Value *premise, bool truth, Value *conclusion);
 
+/* Until analysis_end_supposing, queries are about the lanes where `premise` is `truth`, with the
+ * same proviso. Suppositions do not nest. */
+void analysis_suppose(Rewrite *rewrite, Value *premise, bool truth);
+void analysis_end_supposing(Rewrite *rewrite);
+
 /* ---- Floats */
 
 /* In none of these CLASS_ bits. For the sign bit, a NaN's included, ask analysis_is_nonnegative and

@@ -56,6 +56,17 @@ static inline unsigned bits_sign_copies(Bits a, unsigned width)
     return width - bits_length(a & bits_sign(width) ? ~a & bits_mask(width) : a);
 }
 
+static inline bool bits_less(Bits a, Bits b, unsigned width, bool is_signed)
+{
+    const Bits bias = is_signed ? bits_sign(width) : 0;
+    return (a ^ bias) < (b ^ bias);
+}
+
+static inline Bits bits_abs(Bits a, unsigned width)
+{
+    return a & bits_sign(width) ? -a & bits_mask(width) : a;
+}
+
 static inline Bits bits_sext(Bits a, unsigned from, unsigned to)
 {
     return ((a ^ bits_sign(from)) - bits_sign(from)) & bits_mask(to);

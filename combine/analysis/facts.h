@@ -24,6 +24,17 @@ static inline Answer answer_of(bool truth)
     return truth ? ANSWER_TRUE : ANSWER_FALSE;
 }
 
+static inline Answer answer_not(Answer answer)
+{
+    return answer == ANSWER_UNKNOWN ? answer : answer_of(answer == ANSWER_FALSE);
+}
+
+/* The result of a compare whose operands are in one of these ORDER_ relations. */
+static inline Answer answer_of_orders(Pred pred, unsigned orders)
+{
+    return !(orders & ~pred) ? ANSWER_TRUE : !(orders & pred) ? ANSWER_FALSE : ANSWER_UNKNOWN;
+}
+
 /* The width of the facts about values of this type, or 0 if there are none. */
 static inline unsigned facts_width(const Type *type)
 {
@@ -33,6 +44,12 @@ static inline unsigned facts_width(const Type *type)
 static inline Facts facts_unknown(unsigned width)
 {
     return (Facts){.range = range_full(width), .sign_copies = 1};
+}
+
+/* Of a value that is always poison. It implies everything. */
+static inline Facts facts_impossible(unsigned width)
+{
+    return (Facts){.range = range_empty(width), .sign_copies = 1};
 }
 
 static inline Bits facts_known(const Facts *facts)
@@ -46,6 +63,8 @@ static inline bool facts_is_constant(const Facts *facts)
 }
 
 Facts facts_of_bits(unsigned width, Bits bits);
+Facts facts_of_masks(unsigned width, Bits zeros, Bits ones);
+Facts facts_of_answer(Answer answer);
 Facts facts_of_range(Range range);
 Facts facts_of_constant(const Value *constant);
 Facts facts_of_attrs(const Attrs *attrs, const Type *type);
@@ -59,13 +78,32 @@ bool facts_imply(const Facts *a, const Facts *b);
 
 Bits facts_min(const Facts *facts, bool is_signed);
 Bits facts_max(const Facts *facts, bool is_signed);
+/* The ORDER_ relations in which two integers may be. */
+unsigned facts_orders(bool is_signed, const Facts *a, const Facts *b);
 Answer facts_compare(Pred pred, const Facts *a, const Facts *b);
 /* Whether an add, a sub, a mul or a shl wraps: always, never, or unknown. */
 Answer facts_overflow(Op op, bool is_signed, const Facts *a, const Facts *b);
 
+/* The facts of a binary operation on integers. */
+Facts facts_binary(Op op, Flags flags, const Facts *a, const Facts *b);
 /* How many leading operands of `inst` facts_transfer reads. */
 unsigned facts_operand_count(const Value *inst);
 /* The facts of an instruction that is not a phi, from those of its operands. */
 Facts facts_transfer(const Value *inst, const Facts *const *operands);
+/* Those of the first operand of `inst`, given that its result is not poison and has these. Any
+ * second operand is a constant. */
+Facts facts_reverse(const Value *inst, const Facts *result);
+/* Those of any x for which `icmp pred x, y` holds, given those of y. */
+Facts facts_of_compared(Pred pred, const Facts *other);
+
+/* ---- Floats */
+
+/* facts_transfer, for an instruction that gives or compares floats. */
+Facts facts_transfer_float(const Value *inst, const Facts *const *operands);
+/* Those of any x for which `fcmp pred x, bound` holds. */
+Facts facts_of_float_compared(Pred pred, IeeeFormat format, Wide bound);
+Answer facts_compare_floats(Pred pred, const Facts *a, const Facts *b);
+/* Of a float that is in one of these classes. */
+Facts facts_of_classes(unsigned width, unsigned classes);
 
 #endif
