@@ -50,6 +50,7 @@ foreach(main ${mains})
   target_link_libraries(${tool} peep_core)
   list(APPEND tools ${tool})
 endforeach()
+add_custom_target(tools DEPENDS ${tools})
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

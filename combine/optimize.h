@@ -12,7 +12,7 @@ typedef struct {
     const Value *root;
     bool repeated;    /* that name has been turned down at this root before */
     const char *flaw; /* if not NULL, why it is ill-formed; it is then never applied */
-    Rewrite *rewrite;
+    const struct Plan *plan;
 } Proposal;
 
 /* Slices the rewrite. The pair lives until the callback returns. NULL if no pair can state it. */

@@ -1,0 +1,346 @@
+/* Loads, stores and the memory intrinsics, over a short stretch of code that cannot be entered
+ * midway. Two accesses are apart if their offsets from one base say so, or if they are to
+ * different allocas or globals. */
+#include "combine/code/address.h"
+#include "combine/code/code.h"
+
+/* How far back a search goes, in instructions and in the accesses that its proof must hold. */
+enum { MOST_STEPS = 96, MOST_ACCESSES = 8 };
+
+typedef struct {
+    Value *pointer;
+    Address address;
+    int64_t size; /* 0 if not known */
+} Span;
+
+static bool is_plain_type(const Module *module, const Type *type)
+{
+    return !type_is_aggregate(type) && layout_is_sized(&module->layout, type);
+}
+
+/* What a load reads, or what any other access writes. */
+static Span span_of(const Module *module, const Value *access)
+{
+    Value *pointer = value_arg(access, access->op == OP_STORE);
+    Span span = {pointer, address_of(module, pointer), 0};
+    if (access->op == OP_LOAD || access->op == OP_STORE) {
+        const Type *type = access->op == OP_LOAD ? access->type : value_arg(access, 0)->type;
+        if (layout_is_sized(&module->layout, type))
+            span.size = (int64_t)layout_store_size(&module->layout, type);
+    } else if (value_arg(access, 2)->op == OP_CONST) {
+        const uint64_t size = wide_clamp(value_arg(access, 2)->bits, INT32_MAX);
+        span.size = size == INT32_MAX ? 0 : (int64_t)size;
+    }
+    return span;
+}
+
+static void see_from_one_base(Rewrite *rewrite, const Span *a, const Span *b)
+{
+    if (a->pointer == b->pointer)
+        return;
+    address_see(rewrite, a->pointer, a->address.base);
+    address_see(rewrite, b->pointer, b->address.base);
+}
+
+static bool covers(Rewrite *rewrite, const Span *outer, const Span *inner)
+{
+    if (outer->address.base != inner->address.base || !outer->size || !inner->size ||
+        outer->address.offset > inner->address.offset ||
+        outer->address.offset + outer->size < inner->address.offset + inner->size)
+        return false;
+    see_from_one_base(rewrite, outer, inner);
+    return true;
+}
+
+static bool is_object(const Module *module, const Value *value)
+{
+    if (value->op == OP_GLOBAL)
+        return !value->global->may_merge && !value->global->unmodelled.len;
+    return value->op == OP_ALLOCA && alloca_size(module, value);
+}
+
+static bool are_apart(Rewrite *rewrite, const Span *a, const Span *b)
+{
+    if (a->address.base == b->address.base) {
+        see_from_one_base(rewrite, a, b);
+        return a->size && b->size &&
+               (a->address.offset + a->size <= b->address.offset ||
+                b->address.offset + b->size <= a->address.offset);
+    }
+    Value *object_a = address_object(a->address.base), *object_b = address_object(b->address.base);
+    if (object_a == object_b || !is_object(rewrite->module, object_a) ||
+        !is_object(rewrite->module, object_b))
+        return false;
+    address_see(rewrite, a->pointer, object_a);
+    address_see(rewrite, b->pointer, object_b);
+    return true;
+}
+
+/* ---- Walking back */
+
+typedef struct {
+    Value *at;
+    unsigned steps, accesses;
+    bool crosses_blocks;
+} Walk;
+
+/* Goes to the last earlier instruction that touches memory or may not return. */
+static bool walk_back(Walk *walk)
+{
+    for (Value *at = walk->at; walk->steps < MOST_STEPS; walk->steps += at->op != OP_DEBUG) {
+        if (!at->prev && (!walk->crosses_blocks || at->block->preds.len != 1))
+            return false;
+        at = at->prev ? at->prev : at->block->preds.items[0]->last;
+        if (op_has(at->op, TRAIT_READS | TRAIT_WRITES)) {
+            walk->at = at;
+            return walk->accesses++ < MOST_ACCESSES && !(at->flags & FLAG_VOLATILE);
+        }
+    }
+    return false;
+}
+
+static bool is_marker_apart(Rewrite *rewrite, const Value *inst, const Span *span)
+{
+    if (inst->op != OP_LIFETIME_START && inst->op != OP_LIFETIME_END)
+        return false;
+    const Span object = {value_arg(inst, 0), {.base = value_arg(inst, 0)}, 0};
+    return object.pointer->op == OP_ALLOCA && are_apart(rewrite, &object, span);
+}
+
+/* Whether the instruction leaves the bytes of the span as they are. */
+static bool preserves(Rewrite *rewrite, const Value *inst, const Span *span)
+{
+    if (!inst_may_write(inst))
+        return true;
+    if (!inst_is_access(inst))
+        return is_marker_apart(rewrite, inst, span);
+    const Span written = span_of(rewrite->module, inst);
+    return are_apart(rewrite, &written, span);
+}
+
+/* ---- Loads */
+
+static bool is_made_of_bytes(const Type *type)
+{
+    return type->width && type->width % 8 == 0 && type->width != 80;
+}
+
+/* `value`, which is in memory, as a load of this type would see it `offset` bytes in. */
+static Value *reread(Rewrite *rewrite, Value *value, int64_t offset, const Type *type)
+{
+    const Layout *layout = &rewrite->module->layout;
+    if (value->type == type)
+        return value;
+    if (!is_made_of_bytes(value->type) || !is_made_of_bytes(type))
+        return NULL;
+    const uint64_t bits = layout_bits(layout, value->type), wanted = layout_bits(layout, type);
+    if (bits == wanted)
+        return rewrite_emit(rewrite, OP_BITCAST, 0, type, ARGS(value));
+    if (value->op != OP_CONST || value->type->kind == TYPE_VECTOR || type->kind == TYPE_VECTOR)
+        return NULL;
+    const uint64_t low = layout->big_endian ? bits - wanted - 8 * offset : 8 * (uint64_t)offset;
+    return constant_bits(rewrite->context, type,
+                         wide_extract(rewrite->arena, value->bits, low, wanted));
+}
+
+static Value *filled_with(Rewrite *rewrite, const Value *byte, const Type *type)
+{
+    if (value_is_zero(byte) && type_is_ptr(type))
+        return constant_zero(rewrite->context, type);
+    if (byte->op != OP_CONST || !is_made_of_bytes(type))
+        return NULL;
+    Wide bits = byte->bits;
+    while (bits.width < type->width)
+        bits = wide_concat(rewrite->arena, bits, byte->bits);
+    return constant_bits(rewrite->context, type, bits);
+}
+
+/* What an earlier access that covers the load says that it gives, or NULL. */
+static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const Value *load)
+{
+    if (access->op == OP_STORE)
+        return reread(rewrite, value_arg(access, 0), offset, load->type);
+    if (access->op == OP_MEMSET)
+        return filled_with(rewrite, value_arg(access, 1), load->type);
+    /* Metadata may have made the earlier load poison, and so may a poison byte of a wider lane. */
+    const Attrs *attrs = access->attrs;
+    const bool is_as_defined = !attrs || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
+                               (!attrs->set && !attrs->range_count && !attrs->align);
+    return access->op == OP_LOAD && access->type == load->type && is_as_defined ? access : NULL;
+}
+
+static Value *forward_to_load(Rewrite *rewrite, Value *load)
+{
+    const Span span = span_of(rewrite->module, load);
+    for (Walk walk = {.at = load, .crosses_blocks = true}; walk_back(&walk);) {
+        if (inst_is_access(walk.at)) {
+            const Span earlier = span_of(rewrite->module, walk.at);
+            Value *value = covers(rewrite, &earlier, &span)
+                               ? known_from(rewrite, walk.at,
+                                            span.address.offset - earlier.address.offset, load)
+                               : NULL;
+            if (value) {
+                rewrite_see(rewrite, walk.at);
+                return value;
+            }
+        }
+        if (!preserves(rewrite, walk.at, &span))
+            break;
+    }
+    return NULL;
+}
+
+/* The member of an aggregate constant that holds the byte at `*offset`, which becomes relative. */
+static Value *member_at(Rewrite *rewrite, const Value *constant, uint64_t *offset)
+{
+    const Layout *layout = &rewrite->module->layout;
+    const Type *type = constant->type;
+    uint64_t index = 0;
+    if (type->kind == TYPE_STRUCT) {
+        while (index + 1 < type->count && layout_field_offset(layout, type, index + 1) <= *offset)
+            index++;
+        *offset -= type->count ? layout_field_offset(layout, type, index) : 0;
+    } else if (layout_alloc_size(layout, type->element)) {
+        index = *offset / layout_alloc_size(layout, type->element);
+        *offset %= layout_alloc_size(layout, type->element);
+    }
+    return index < type->count ? constant_member(rewrite->context, constant, index) : NULL;
+}
+
+/* The scalar or vector of this type at `offset` in a constant, if one member holds all of it. */
+static Value *constant_part(Rewrite *rewrite, Value *constant, uint64_t offset, const Type *type)
+{
+    const Layout *layout = &rewrite->module->layout;
+    while (constant && type_is_aggregate(constant->type))
+        constant = member_at(rewrite, constant, &offset);
+    if (!constant ||
+        offset + layout_store_size(layout, type) > layout_store_size(layout, constant->type))
+        return NULL;
+    return reread(rewrite, constant, (int64_t)offset, type);
+}
+
+static Value *constant_of_bytes(Rewrite *rewrite, Value *whole, uint64_t offset, const Type *type)
+{
+    const Type *byte = type_int(rewrite->context, 8);
+    if (type->kind == TYPE_VECTOR || !is_made_of_bytes(type) || type->width > 128)
+        return NULL;
+    Wide bits = {0};
+    for (unsigned i = 0; i < type->width / 8; i++) {
+        const Value *next = constant_part(rewrite, whole, offset + i, byte);
+        if (!next || next->op != OP_CONST)
+            return NULL;
+        bits = i == 0                               ? next->bits
+               : rewrite->module->layout.big_endian ? wide_concat(rewrite->arena, bits, next->bits)
+                                                    : wide_concat(rewrite->arena, next->bits, bits);
+    }
+    return constant_bits(rewrite->context, type, bits);
+}
+
+static Value *load_constant(Rewrite *rewrite, Value *load)
+{
+    const Address address = address_of(rewrite->module, value_arg(load, 0));
+    const Global *global = address.base->op == OP_GLOBAL ? address.base->global : NULL;
+    if (!global || !global->is_constant || !global->initializer || global->unmodelled.len ||
+        address.offset < 0)
+        return NULL;
+    address_see(rewrite, value_arg(load, 0), address.base);
+    Value *value = constant_part(rewrite, global->initializer, address.offset, load->type);
+    return value ? value
+                 : constant_of_bytes(rewrite, global->initializer, address.offset, load->type);
+}
+
+/* ---- Stores */
+
+static bool erase(Rewrite *rewrite, const char *name, Value *inst)
+{
+    rewrite_erase(rewrite, inst);
+    return rewrite_commit(rewrite, name, ORIGIN_EXACT);
+}
+
+static bool stores_what_is_there(Rewrite *rewrite, Value *store)
+{
+    const Value *value = value_arg(store, 0);
+    const Span span = span_of(rewrite->module, store);
+    if (value->op == OP_POISON)
+        return true;
+    if (value->op != OP_LOAD || value_arg(value, 0) != span.pointer)
+        return false;
+    for (Walk walk = {.at = store, .crosses_blocks = true}; walk_back(&walk);) {
+        if (walk.at == value)
+            return rewrite_see(rewrite, walk.at);
+        if (!preserves(rewrite, walk.at, &span))
+            break;
+    }
+    return false;
+}
+
+/* Removes an earlier store or memset that the root overwrites before anything reads it. */
+static bool remove_overwritten(Rewrite *rewrite, Value *root)
+{
+    const Span span = span_of(rewrite->module, root);
+    for (Walk walk = {.at = root}; walk_back(&walk) && inst_is_access(walk.at);) {
+        Value *earlier = walk.at;
+        const Span other = span_of(rewrite->module, earlier);
+        if (earlier->op == OP_MEMCPY || earlier->op == OP_MEMMOVE)
+            break;
+        if (earlier->op == OP_LOAD) {
+            if (!are_apart(rewrite, &other, &span))
+                break;
+        } else if (covers(rewrite, &span, &other)) {
+            rewrite_see(rewrite, root);
+            rewrite->root = earlier;
+            const bool applied = erase(rewrite, "store-overwritten", earlier);
+            rewrite->root = root;
+            return applied;
+        }
+    }
+    return false;
+}
+
+static bool combine_store(Rewrite *rewrite, Value *store)
+{
+    if (stores_what_is_there(rewrite, store))
+        return erase(rewrite, "store-unchanged", store);
+    rewrite_reset(rewrite);
+    return remove_overwritten(rewrite, store);
+}
+
+/* ---- Intrinsics */
+
+static bool memset_to_store(Rewrite *rewrite, Value *set)
+{
+    const int64_t size = span_of(rewrite->module, set).size;
+    if (size != 1 && size != 2 && size != 4 && size != 8)
+        return false;
+    Value *value = filled_with(rewrite, value_arg(set, 1), type_int(rewrite->context, 8 * size));
+    if (!value)
+        return false;
+    const Attrs *attrs = inst_arg_attrs(set, 0);
+    Value *store = inst_new(rewrite->arena, OP_STORE, set->type, ARGS(value, value_arg(set, 0)));
+    store->align_log2 = attrs && attrs->align ? __builtin_ctzll(attrs->align) : 0;
+    rewrite_add(rewrite, store);
+    return erase(rewrite, "memset-to-store", set);
+}
+
+static bool combine_block_access(Rewrite *rewrite, Value *access)
+{
+    const bool is_set = access->op == OP_MEMSET;
+    if (value_is_zero(value_arg(access, 2)) ||
+        (!is_set && value_arg(access, 0) == value_arg(access, 1)))
+        return erase(rewrite, "copy-of-nothing", access);
+    return is_set && (memset_to_store(rewrite, access) || remove_overwritten(rewrite, access));
+}
+
+bool combine_memory(Rewrite *rewrite, Value *root)
+{
+    if (!inst_is_access(root) || (root->flags & FLAG_VOLATILE))
+        return false;
+    if (root->op == OP_STORE)
+        return is_plain_type(rewrite->module, value_arg(root, 0)->type) &&
+               combine_store(rewrite, root);
+    if (root->op != OP_LOAD)
+        return combine_block_access(rewrite, root);
+    return is_plain_type(rewrite->module, root->type) &&
+           (rewrite_commit_root(rewrite, "load-constant", load_constant(rewrite, root)) ||
+            rewrite_commit_root(rewrite, "load-forwarded", forward_to_load(rewrite, root)));
+}

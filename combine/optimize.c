@@ -1,0 +1,174 @@
+/* The worklist. A sweep visits each live instruction after those that dominate it, and goes back
+ * at once to whatever a rewrite may have affected. Sweeps repeat until one changes nothing, so a
+ * second run finds nothing either. */
+#include "combine/optimize.h"
+
+#include "combine/analysis/analysis.h"
+#include "combine/code/code.h"
+#include "combine/dead.h"
+#include "combine/engine.h"
+#include "combine/integer/integer.h"
+#include "combine/packs/packs.h"
+#include "combine/rule/rule.h"
+#include "ir/cfg.h"
+
+enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
+/* A value with more users than this gains no rewrite by losing one. */
+enum { FEW_USERS = 3 };
+
+static uint32_t *visit_mark(Engine *engine, const Value *inst)
+{
+    while (engine->visited.len <= inst->id)
+        VEC_PUSH(&engine->arena, &engine->visited, 0);
+    return &engine->visited.items[inst->id];
+}
+
+void engine_visit_next(Engine *engine, Value *inst)
+{
+    *visit_mark(engine, inst) = 0;
+    VEC_PUSH(&engine->arena, &engine->pending, inst);
+}
+
+void engine_revisit(Engine *engine, Value *inst)
+{
+    if (value_is_inst(inst) && *visit_mark(engine, inst) == engine->sweep)
+        engine_visit_next(engine, inst);
+}
+
+void engine_revisit_users(Engine *engine, const Value *value)
+{
+    FOR_USES (use, value)
+        engine_revisit(engine, use->user);
+}
+
+void engine_touch(Engine *engine)
+{
+    engine->changed = engine->function->changed = true;
+    analysis_forget(engine->rewrite.analysis);
+}
+
+void engine_remove(Engine *engine, Value *inst)
+{
+    if (engine->cursor == inst)
+        engine->cursor = inst->next;
+    inst_remove(inst);
+    engine_touch(engine);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        Value *arg = value_arg(inst, i);
+        if (!value_is_inst(arg) || arg->use_count > FEW_USERS)
+            continue;
+        engine_revisit_users(engine, arg);
+        engine_revisit(engine, arg);
+    }
+}
+
+static bool attempt(Rewrite *rewrite, Combine *combine)
+{
+    rewrite_reset(rewrite);
+    return combine(rewrite, rewrite->root);
+}
+
+static bool apply_rules(Rewrite *rewrite, Value *root)
+{
+    const RuleSet *rules = rewrite->engine->options->rules;
+    return rules && rules_apply(rules, NULL, rewrite, root);
+}
+
+/* In the order in which they are tried. */
+static Combine *const canonical[] = {
+    combine_trivial,   apply_rules, combine_integer, combine_dialects, combine_pointer,
+    combine_aggregate, combine_phi, combine_branch,  combine_memory,   combine_common,
+};
+
+static bool apply_canonical(Engine *engine)
+{
+    if (engine->options->extra && attempt(&engine->rewrite, engine->options->extra))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(canonical); i++)
+        if (attempt(&engine->rewrite, canonical[i]))
+            return true;
+    return false;
+}
+
+/* The canonical rules might undo a pack's work, so only what merely tidies runs beside it. */
+static bool apply_pack(Engine *engine, const char *pack)
+{
+    Rewrite *rewrite = &engine->rewrite;
+    const RuleSet *rules = engine->options->rules;
+    if (attempt(rewrite, combine_trivial))
+        return true;
+    rewrite_reset(rewrite);
+    if (rules && rules_apply(rules, pack, rewrite, rewrite->root))
+        return true;
+    rewrite_reset(rewrite);
+    return combine_pack(pack, rewrite, rewrite->root) || attempt(rewrite, combine_common);
+}
+
+static void visit(Engine *engine, Value *inst, const char *pack)
+{
+    if (!inst->block || inst->op == OP_DEBUG || !engine->is_live[inst->block->id])
+        return;
+    uint32_t *mark = visit_mark(engine, inst);
+    if (*mark == engine->sweep)
+        return;
+    *mark = engine->sweep;
+    if (dead_remove_at(engine, inst) || !engine->fuel)
+        return;
+    Rewrite *rewrite = &engine->rewrite;
+    arena_reset(&engine->scratch);
+    *rewrite = (Rewrite){.arena = &engine->scratch,
+                         .context = rewrite->context,
+                         .module = rewrite->module,
+                         .function = engine->function,
+                         .root = inst,
+                         .analysis = rewrite->analysis,
+                         .engine = engine};
+    analysis_forget(rewrite->analysis);
+    if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block)
+        engine_revisit(engine, inst);
+}
+
+static void sweep(Engine *engine, Block *const *order, const char *pack)
+{
+    engine->sweep++;
+    dead_remove_blocks(engine);
+    for (unsigned i = 0; i < engine->function->ordered.len; i++) {
+        for (engine->cursor = order[i]->first; engine->cursor;) {
+            Value *inst = engine->cursor;
+            engine->cursor = inst->next;
+            visit(engine, inst, pack);
+            while (engine->pending.len)
+                visit(engine, VEC_POP(&engine->pending), pack);
+        }
+    }
+}
+
+static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pack)
+{
+    do {
+        engine->changed = false;
+        sweep(engine, order, pack);
+    } while (engine->changed);
+}
+
+Optimized optimize_function(Function *function, const OptimizeOptions *options)
+{
+    if (!function->blocks.len || function->left_alone.len)
+        return (Optimized){0};
+    Engine engine = {.options = options, .function = function};
+    engine.fuel = FUEL_PER_INSTRUCTION * function->value_count + FUEL_TO_START;
+    engine.is_live = ARENA_ARRAY(&engine.arena, bool, function->blocks.len);
+    engine.rewrite = (Rewrite){.context = function->module->context,
+                               .module = function->module,
+                               .analysis = analysis_new(&engine.arena, function)};
+    Block **order = ARENA_ARRAY(&engine.arena, Block *, function->ordered.len);
+    VEC_EACH (Block *, block, &function->ordered)
+        order[(*block)->dom_in - 1] = *block;
+    run_to_fixpoint(&engine, order, NULL);
+    for (unsigned i = 0; i < options->pack_count; i++)
+        run_to_fixpoint(&engine, order, options->packs[i]);
+    engine.result.out_of_fuel = !engine.fuel;
+    arena_release(&engine.arena);
+    arena_release(&engine.scratch);
+    return engine.result;
+}

@@ -1,0 +1,183 @@
+/* peepopt. See docs/peepopt.md. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "combine/packs/packs.h"
+#include "smt/solve.h"
+#include "support/file.h"
+#include "support/workers.h"
+#include "tools/gate.h"
+#include "tools/installed.h"
+#include "tools/language.h"
+#include "tools/peepopt/journal.h"
+#include "tools/peepopt/user_rules.h"
+
+enum { EXIT_WRITTEN, EXIT_REFUTED, EXIT_ERROR, EXIT_UNDECIDED };
+
+typedef struct {
+    Context context;
+    Command command;
+    RuleSet *rules;
+    Module *module;
+    Checker checker;
+    OptimizeOptions options;
+    Diag diag;
+} Run;
+
+static bool read_module(Run *run)
+{
+    const Command *command = &run->command;
+    Language language;
+    Source source;
+    if (!language_choose(command->input, command->language, &language, &run->diag) ||
+        !installed_read(&run->context.arena, command->input, &source, &run->diag) ||
+        !(run->module = language_read(language, &run->context, &source, &run->diag)))
+        return false;
+    if (command->llvm_version)
+        run->module->llvm_version = command->llvm_version;
+    return true;
+}
+
+static bool choose_packs(Run *run)
+{
+    Names packs = {0};
+    VEC_EACH (const char *, pack, &run->command.packs) {
+        if (strcmp(*pack, "canonical") == 0)
+            continue;
+        if (!pack_exists(*pack) && !rules_have_pack(run->rules, *pack))
+            return diag_about(&run->diag, "peepopt",
+                              "unknown pack '%s'; there are lower, narrow32 and gpu", *pack);
+        VEC_PUSH(&run->context.arena, &packs, *pack);
+    }
+    run->options.packs = packs.items;
+    run->options.pack_count = packs.len;
+    return true;
+}
+
+/* ---- With -j, workers rehearse the run function by function, and only their verdicts are kept.
+ * The real run then finds them in the cache, so its output cannot depend on the workers. */
+
+static void rehearse(void *context, size_t job, Buf *out)
+{
+    Run *run = context;
+    optimize_function(run->module->functions.items[job], &run->options);
+    cache_export(run->checker.cache, out);
+}
+
+static bool keep_verdicts(void *context, const JobResult *result)
+{
+    const Run *run = context;
+    if (result->end == JOB_DONE)
+        cache_import(run->checker.cache, result->output);
+    return true;
+}
+
+static bool prove_in_parallel(Run *run)
+{
+    const Workers workers = {.job_count = run->module->functions.len,
+                             .worker_count = run->command.jobs,
+                             .context = run,
+                             .run = rehearse,
+                             .deliver = keep_verdicts};
+    cache_flush(run->checker.cache);
+    return workers_run(&workers, &run->diag);
+}
+
+static void warn_of_idle_names(Run *run)
+{
+    VEC_EACH (const char *, name, &run->command.disabled)
+        if (!rules_disable(run->rules, str_of(*name)) &&
+            !map_get(&run->checker.by_name, str_of(*name)))
+            fprintf(stderr,
+                    "peepopt: warning: --disable %s had no effect: no rule has that name, "
+                    "and no such combine applied\n",
+                    *name);
+}
+
+static bool write_module(Run *run)
+{
+    Buf text = {0};
+    buf_reserve(&text, run->module->source.text.len);
+    run->module->dialect->write(&text, run->module);
+    const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
+    buf_release(&text);
+    return written;
+}
+
+static bool optimize(Run *run)
+{
+    const Command *command = &run->command;
+    Checker *checker = &run->checker;
+    checker->trust = command->trust_rules ? TRUST_GATE : TRUST_NOTHING;
+    checker->has_limit = command->stops;
+    checker->limit = command->stop_after;
+    VEC_EACH (const char *, name, &command->disabled)
+        VEC_PUSH(&checker->arena, &checker->disabled, *name);
+    run->options.rules = run->rules;
+    run->options.accept = checker_accept;
+    run->options.state = checker;
+    if (command->jobs > 1 && !prove_in_parallel(run))
+        return false;
+    Journal journal;
+    journal_open(&journal, command, run->module, checker);
+    VEC_EACH (Function *, function, &run->module->functions) {
+        const Optimized optimized = optimize_function(*function, &run->options);
+        journal_function(&journal, *function, &optimized);
+    }
+    const bool reported = journal_close(&journal, &run->diag);
+    warn_of_idle_names(run);
+    return reported && write_module(run);
+}
+
+static bool list_rules(Run *run)
+{
+    Buf text = {0};
+    gate_list_rules(&text, run->rules);
+    const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
+    buf_release(&text);
+    return written;
+}
+
+static int work(Run *run)
+{
+    const Command *command = &run->command;
+    rules_add_builtin(run->rules);
+    const unsigned builtin_count = rules_count(run->rules);
+    if (!user_rules_add(&run->context.arena, run->rules, &command->rule_files, &run->diag) ||
+        !choose_packs(run) || (!command->list_rules && !read_module(run)))
+        return EXIT_ERROR;
+    const Verdict verdict = user_rules_prove(run->rules, builtin_count, run->checker.cache);
+    if (verdict != VERDICT_PROVED)
+        return verdict == VERDICT_REFUTED ? EXIT_REFUTED : EXIT_UNDECIDED;
+    return (command->list_rules ? list_rules : optimize)(run) ? EXIT_WRITTEN : EXIT_ERROR;
+}
+
+int main(int argc, char **argv)
+{
+    Run run = {0};
+    const Command *command = &run.command;
+    int status = EXIT_WRITTEN;
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    if (!command_parse(&run.context.arena, argc, argv, &run.command, &run.diag)) {
+        status = EXIT_ERROR;
+    } else if (command->help) {
+        fputs(command_help, stdout);
+    } else if (command->version) {
+        printf("peepopt %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
+    } else {
+        Cache *cache = command->no_cache ? cache_new_in_memory() : cache_new(command->cache);
+        run.checker.cache = cache;
+        run.rules = rules_new();
+        status = work(&run);
+        cache_flush(cache);
+        if (cache_warning(cache))
+            fprintf(stderr, "%s\n", cache_warning(cache));
+        checker_release(&run.checker);
+        cache_free(cache);
+        rules_free(run.rules);
+    }
+    if (diag_failed(&run.diag))
+        fprintf(stderr, "%s\n", run.diag.message);
+    arena_release(&run.context.arena);
+    return status;
+}

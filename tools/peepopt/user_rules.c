@@ -1,0 +1,68 @@
+#include "tools/peepopt/user_rules.h"
+
+#include <stdio.h>
+
+#include "tools/gate.h"
+#include "tools/language.h"
+
+bool user_rules_add(Arena *arena, RuleSet *set, const Names *paths, Diag *diag)
+{
+    VEC_EACH (const char *, path, paths) {
+        Source *source = ARENA_NEW(arena, Source);
+        Language language;
+        Diag ignored = {0};
+        const bool is_alive =
+            language_choose(*path, NULL, &language, &ignored) && language == LANGUAGE_ALIVE;
+        if (!source_read(arena, *path, source, diag) ||
+            !rules_add_source(set, source, is_alive ? RULES_ALIVE : RULES_NATIVE, diag))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    Cache *cache;
+    Verifier *verifier;
+} Prover;
+
+static Outcome verify(void *state, Arena *arena, const Pair *pair, bool is_probe)
+{
+    const Prover *prover = state;
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET, .explain = !is_probe};
+    return cache_verify(prover->cache, prover->verifier, arena, pair, &options);
+}
+
+static void print_failure(const Rule *rule, const GateResult *result)
+{
+    const Source *source = rule_source(rule);
+    const Position at = source_position(source, rule_text(rule).ptr - source->text.ptr);
+    const bool is_wrong = result->outcome.verdict == VERDICT_REFUTED;
+    fprintf(stderr, "%s:%u:%u: error: rule %s is %s", source->name, at.line, at.column,
+            rule_name(rule), is_wrong ? "refuted" : "undecided");
+    if (result->instance.len)
+        fprintf(stderr, " at %.*s", STR_ARG(result->instance));
+    fprintf(stderr, ": %.*s\n%.*s%.*s", STR_ARG(result->outcome.reason), STR_ARG(result->listing),
+            STR_ARG(result->outcome.example));
+}
+
+Verdict user_rules_prove(const RuleSet *set, unsigned first, Cache *cache)
+{
+    if (first == rules_count(set))
+        return VERDICT_PROVED;
+    Prover prover = {cache, verifier_new()};
+    const GateOptions options = {.verify = verify, .state = &prover};
+    Verdict worst = VERDICT_PROVED;
+    Arena arena = {0};
+    for (unsigned i = first; i < rules_count(set); i++, arena_reset(&arena)) {
+        const GateResult result = gate_prove(&arena, rules_at(set, i), &options);
+        const Verdict verdict = result.outcome.verdict;
+        if (verdict_holds(verdict) || (verdict == VERDICT_BOUNDED && result.bound_declared))
+            continue;
+        print_failure(rules_at(set, i), &result);
+        if (worst != VERDICT_REFUTED)
+            worst = verdict == VERDICT_REFUTED ? verdict : VERDICT_UNKNOWN;
+    }
+    arena_release(&arena);
+    verifier_free(prover.verifier);
+    return worst;
+}
