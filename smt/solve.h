@@ -29,6 +29,7 @@ typedef struct {
     const char *dump_folder; /* if set, an existing folder that gets each query as NAME-N.smt2 */
     const char *dump_name;   /* NAME; odd characters are replaced */
     unsigned dumped;         /* N; raised by each query */
+    bool dump_failed;        /* set if a file could not be written */
 } SmtOptions;
 
 typedef enum { SMT_UNSAT, SMT_SAT, SMT_UNKNOWN } SmtStatus;

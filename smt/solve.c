@@ -1,0 +1,47 @@
+/* The front door of the solver, and its accounts. */
+#include <assert.h>
+
+#include "smt/solver.h"
+#include "support/clock.h"
+
+double smt_clock(void)
+{
+    return clock_seconds();
+}
+
+const char *smt_rung_name(SmtRung rung)
+{
+#define AS_NAME(id, name) name,
+    static const char *const names[] = {SMT_RUNGS(AS_NAME)};
+#undef AS_NAME
+    return names[rung];
+}
+
+const char *solver_exhausted(const Solver *solver)
+{
+    const SmtOptions *options = solver->options;
+    if (options->budget && options->spent >= options->budget)
+        return "out of budget";
+    return options->deadline > 0 && smt_clock() >= options->deadline ? "timeout" : NULL;
+}
+
+uint64_t solver_allowance(const Solver *solver, uint64_t limit)
+{
+    const SmtOptions *options = solver->options;
+    if (!options->budget)
+        return limit;
+    const uint64_t left = options->spent < options->budget ? options->budget - options->spent : 0;
+    return left < limit ? left : limit;
+}
+
+SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options)
+{
+    assert(query->formula->width == 1);
+    Solver solver = {.ts = ts, .options = options};
+    const SmtAnswer answer = query->universal.len && !term_is_const(query->formula)
+                                 ? solve_forall(&solver, query)
+                                 : solve_ground(&solver, query->formula);
+    if (options->dump_folder)
+        dump_query(&solver, query, answer.status);
+    return answer;
+}

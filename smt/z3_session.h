@@ -1,0 +1,26 @@
+/* A Z3 context for one formula. None is reused: Z3's search depends on all that a context has seen,
+ * and an answer must not depend on earlier queries. */
+#ifndef SMT_Z3_SESSION_H
+#define SMT_Z3_SESSION_H
+
+#include <z3.h>
+
+#include "smt/solver.h"
+
+typedef struct {
+    Z3_context z3;
+    Z3_model model;     /* after session_check has said sat */
+    const char *reason; /* after it has said unknown */
+} Session;
+
+Session session_open(void);
+void session_close(Session *session);
+
+/* Runs the tactics, a list that ends with NULL, one after the other, and charges for the work. */
+SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
+                        const char *const *tactics, uint64_t limit);
+
+/* The model's value for a bit-vector or an integer, modulo 2^width. */
+Wide session_value(Session *session, Arena *arena, Z3_ast ast, unsigned width);
+
+#endif
