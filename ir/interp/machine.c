@@ -1,0 +1,117 @@
+/* The state of one run: how it stops, how it chooses, and the data of constants. */
+#include "ir/interp/machine.h"
+
+enum { DEFAULT_STEPS = 100000 };
+
+Machine machine_new(Arena *arena, const Layout *layout, const World *world)
+{
+    Machine m = {.arena = arena, .layout = layout, .world = world};
+    m.steps_left = world->step_limit ? world->step_limit : DEFAULT_STEPS;
+    for (unsigned i = 0; i < world->object_count; i++)
+        VEC_PUSH(arena, &m.allocations, (Allocation){.object = world->objects[i]});
+    return m;
+}
+
+void machine_stop(Machine *m, RunEnd end, const char *reason)
+{
+    if (m->stopped)
+        return;
+    m->stopped = true;
+    m->run.end = end;
+    m->run.reason = reason;
+    m->run.last = m->inst;
+}
+
+bool machine_spend(Machine *m, uint64_t steps)
+{
+    if (steps > m->steps_left)
+        machine_stop(m, RUN_OUT_OF_STEPS, "too many steps");
+    else
+        m->steps_left -= steps;
+    return !m->stopped;
+}
+
+static Wide ask(Machine *m, const Choice *choice)
+{
+    if (m->muted || m->stopped)
+        return wide_zero(m->arena, choice->width);
+    m->run.choices++;
+    if (!m->world->choose)
+        return wide_zero(m->arena, choice->width);
+    return m->world->choose(m->world->context, m->arena, choice);
+}
+
+Wide machine_choose_bits(Machine *m, ChoiceKind kind, unsigned width)
+{
+    return ask(m, &(Choice){kind, m->inst, width, 0});
+}
+
+unsigned machine_choose(Machine *m, ChoiceKind kind, unsigned count)
+{
+    if (count < 2)
+        return 0;
+    const unsigned width = wide_active_bits(wide_of(m->arena, 32, count - 1));
+    return (unsigned)(ask(m, &(Choice){kind, m->inst, width, count}).word % count);
+}
+
+Lane machine_settle(Machine *m, Lane lane)
+{
+    if (lane.state == LANE_UNDEF)
+        return lane_of(machine_choose_bits(m, CHOICE_UNDEF, lane.bits.width));
+    if (lane.other && lane.state == LANE_DEFINED && machine_choose(m, CHOICE_PARTIAL, 2))
+        lane.bits = *lane.other;
+    lane.other = NULL;
+    return lane;
+}
+
+Datum machine_datum(Machine *m, const Type *type, LaneState state)
+{
+    if (datum_count(type) > MACHINE_MAX_LANES) {
+        machine_stop(m, RUN_UNSUPPORTED, "a type that is opaque or too large");
+        return (Datum){0};
+    }
+    const Datum datum = datum_new(m->arena, m->layout, type);
+    for (unsigned i = 0; i < datum.count; i++)
+        datum.lanes[i].state = state;
+    return datum;
+}
+
+static Datum evaluate_expression(Machine *m, const Value *expression)
+{
+    if (!expression || !compute_handles(expression->op)) {
+        machine_stop(m, RUN_UNSUPPORTED, "a constant expression");
+        return (Datum){0};
+    }
+    Datum *args = ARENA_ARRAY(m->arena, Datum, expression->arg_count);
+    for (unsigned i = 0; i < expression->arg_count; i++)
+        args[i] = machine_constant(m, value_arg(expression, i));
+    const unsigned choices = m->run.choices;
+    const Datum result = m->stopped ? (Datum){0} : compute(m, expression, args);
+    m->run.narrowed |= m->run.choices != choices;
+    return result;
+}
+
+Datum machine_constant(Machine *m, const Value *constant)
+{
+    const Op op = constant->op;
+    if (op == OP_CONSTEXPR)
+        return evaluate_expression(m, constant->expression);
+    const LaneState state = op == OP_POISON  ? LANE_POISON
+                            : op == OP_UNDEF ? LANE_UNDEF
+                                             : LANE_DEFINED;
+    const Datum datum = machine_datum(m, constant->type, state);
+    for (unsigned i = 0; i < datum.count; i++) {
+        if (op == OP_CONST)
+            datum.lanes[i].bits = constant->bits;
+        else if (op == OP_BYTES)
+            datum.lanes[i].bits = wide_of(m->arena, 8, (uint8_t)constant->text.ptr[i]);
+        else if (op == OP_GLOBAL)
+            datum.lanes[i] = pointer_to_global(m, constant);
+    }
+    for (unsigned i = 0, at = 0; op == OP_AGGREGATE && i < constant->arg_count; i++) {
+        const Datum member = machine_constant(m, value_arg(constant, i));
+        for (unsigned j = 0; j < member.count && !m->stopped; j++)
+            datum.lanes[at++] = member.lanes[j];
+    }
+    return datum;
+}
