@@ -1,0 +1,168 @@
+@table = constant { i8, [3 x i16] } { i8 1, [3 x i16] [i16 2, i16 3, i16 4] }
+@text = constant [4 x i8] c"abcd"
+@replaceable = weak constant i32 5
+declare void @escape(ptr)
+declare void @reads(ptr) memory(read)
+
+define i32 @src_forward(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 0, ptr %q
+  call void @reads(ptr %p)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_forward(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 0, ptr %q
+  call void @reads(ptr %p)
+  ret i32 %x
+}
+
+define i32 @src_may_alias(ptr %p, ptr %q, i32 %x) {
+  store i32 %x, ptr %p
+  store i32 0, ptr %q
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @src_call_between(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  call void @escape(ptr null)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @src_volatile(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  %r = load volatile i32, ptr %p
+  ret i32 %r
+}
+
+define float @src_through_allocas(i32 %x, i32 %y) {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %r = load float, ptr %a
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret float %r
+}
+define float @tgt_through_allocas(i32 %x, i32 %y) {
+  %r = bitcast i32 %x to float
+  ret float %r
+}
+
+define void @src_escapes(i32 %x) {
+  %a = alloca i32
+  store i32 %x, ptr %a
+  call void @escape(ptr %a)
+  ret void
+}
+
+define void @src_address_is_stored(ptr %p) {
+  %a = alloca i32
+  store ptr %a, ptr %p
+  ret void
+}
+
+define void @src_empty_lifetime() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @escape(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret void
+}
+define void @tgt_empty_lifetime() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @escape(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret void
+}
+
+define ptr @src_load_twice(ptr %p, i1 %c) {
+  %a = load ptr, ptr %p
+  br i1 %c, label %then, label %else
+then:
+  %b = load ptr, ptr %p
+  ret ptr %b
+else:
+  ret ptr %a
+}
+define ptr @tgt_load_twice(ptr %p, i1 %c) {
+  %a = load ptr, ptr %p
+  br i1 %c, label %then, label %else
+then:
+  ret ptr %a
+else:
+  ret ptr %a
+}
+
+define i16 @src_constant_member() {
+  %p = getelementptr i8, ptr @table, i64 4
+  %r = load i16, ptr %p
+  ret i16 %r
+}
+define i16 @tgt_constant_member() {
+  ret i16 3
+}
+
+define i16 @src_constant_bytes() {
+  %r = load i16, ptr getelementptr (i8, ptr @text, i64 1), align 1
+  ret i16 %r
+}
+define i16 @tgt_constant_bytes() {
+  ret i16 25442
+}
+
+define i32 @src_replaceable() {
+  %r = load i32, ptr @replaceable
+  ret i32 %r
+}
+
+define void @src_overwritten(ptr %p, i32 %x, i64 %y) {
+  store i32 %x, ptr %p
+  store i64 %y, ptr %p
+  ret void
+}
+define void @tgt_overwritten(ptr %p, i32 %x, i64 %y) {
+  store i64 %y, ptr %p
+  ret void
+}
+
+define void @src_read_before_overwritten(ptr %p, i32 %x, i32 %y) {
+  store i32 %x, ptr %p
+  call void @reads(ptr %p)
+  store i32 %y, ptr %p
+  ret void
+}
+
+define void @src_stored_back(ptr %p) {
+  %x = load i32, ptr %p
+  store i32 %x, ptr %p
+  ret void
+}
+define void @tgt_stored_back(ptr %p) {
+  ret void
+}
+
+define void @src_small_intrinsics(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 0, i1 false)
+  call void @llvm.memset.p0.i64(ptr align 2 %p, i8 1, i64 2, i1 false)
+  ret void
+}
+define void @tgt_small_intrinsics(ptr %p, ptr %q) {
+  store i16 257, ptr %p, align 2
+  ret void
+}
+
+; As an i32, one poison byte would spoil the other three.
+define void @src_small_copy(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}

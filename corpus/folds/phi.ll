@@ -1,0 +1,146 @@
+declare i1 @again()
+declare i32 @get()
+declare void @use(i32)
+
+define i32 @src_never_changes(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %p = phi i32 [ %x, %entry ], [ %p, %loop ]
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 %p
+}
+define i32 @tgt_never_changes(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 %x
+}
+
+; %x may be poison, which undef is not.
+define i32 @src_undef_input(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi i32 [ %x, %then ], [ undef, %entry ]
+  ret i32 %p
+}
+
+define i32 @src_equal_on_edge(i32 %x) {
+entry:
+  %c = icmp eq i32 %x, 7
+  br i1 %c, label %join, label %other
+other:
+  call void @use(i32 %x)
+  br label %join
+join:
+  %p = phi i32 [ 7, %entry ], [ %x, %other ]
+  ret i32 %p
+}
+define i32 @tgt_equal_on_edge(i32 %x) {
+entry:
+  %c = icmp eq i32 %x, 7
+  br i1 %c, label %join, label %other
+other:
+  call void @use(i32 %x)
+  br label %join
+join:
+  ret i32 %x
+}
+
+define i1 @src_condition(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi i1 [ true, %then ], [ false, %entry ]
+  ret i1 %p
+}
+define i1 @tgt_condition(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  ret i1 %c
+}
+
+define i32 @src_sink_in_loop(i32 %x) {
+entry:
+  %a = add nuw nsw i32 %x, 5
+  br label %loop
+loop:
+  %p = phi i32 [ %a, %entry ], [ %b, %loop ]
+  call void @use(i32 %p)
+  %y = call i32 @get()
+  %b = add nsw i32 %y, 5
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}
+define i32 @tgt_sink_in_loop(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %q = phi i32 [ %x, %entry ], [ %y, %loop ]
+  %p = add nsw i32 %q, 5
+  call void @use(i32 %p)
+  %y = call i32 @get()
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}
+
+define i32 @src_fold_into(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  %x = call i32 @get()
+  br label %join
+join:
+  %p = phi i32 [ %x, %then ], [ 2, %entry ]
+  %r = mul i32 %p, 11
+  ret i32 %r
+}
+define i32 @tgt_fold_into(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  %x = call i32 @get()
+  %m = mul i32 %x, 11
+  br label %join
+join:
+  %r = phi i32 [ %m, %then ], [ 22, %entry ]
+  ret i32 %r
+}
+
+define i32 @src_dead_counter() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %n, %loop ]
+  %n = add i32 %i, 1
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}
+define i32 @tgt_dead_counter() {
+entry:
+  br label %loop
+loop:
+  %c = call i1 @again()
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}

@@ -1,0 +1,113 @@
+%inner = type { i32, i32, [4 x i16] }
+%outer = type { i64, %inner }
+declare void @use(ptr)
+
+define ptr @src_zeros(ptr %p) {
+  %q = getelementptr inbounds %outer, ptr %p, i32 0, i32 0
+  ret ptr %q
+}
+define ptr @tgt_zeros(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @src_offsets(ptr %p) {
+  %a = getelementptr inbounds nuw %outer, ptr %p, i32 0, i32 1
+  %b = getelementptr inbounds %inner, ptr %a, i32 0, i32 1
+  ret ptr %b
+}
+define ptr @tgt_offsets(ptr %p) {
+  %b = getelementptr inbounds i8, ptr %p, i64 12
+  ret ptr %b
+}
+
+define ptr @src_nusw_is_lost(ptr %p) {
+  %a = getelementptr nusw i8, ptr %p, i64 7
+  %b = getelementptr nusw i8, ptr %a, i64 -3
+  ret ptr %b
+}
+define ptr @tgt_nusw_is_lost(ptr %p) {
+  %b = getelementptr i8, ptr %p, i64 4
+  ret ptr %b
+}
+
+define ptr @src_inner_stays(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 7
+  call void @use(ptr %a)
+  %b = getelementptr i8, ptr %a, i64 1
+  ret ptr %b
+}
+
+define ptr @src_indices(ptr %p, i64 %i) {
+  %a = getelementptr inbounds %inner, ptr %p, i64 %i
+  %b = getelementptr inbounds %inner, ptr %a, i32 0, i32 1
+  ret ptr %b
+}
+define ptr @tgt_indices(ptr %p, i64 %i) {
+  %b = getelementptr inbounds %inner, ptr %p, i64 %i, i32 1
+  ret ptr %b
+}
+
+define ptr @src_there_and_back(ptr %p, i64 %i) {
+  %a = getelementptr i32, ptr %p, i64 %i
+  %n = sub i64 0, %i
+  %b = getelementptr i32, ptr %a, i64 %n
+  ret ptr %b
+}
+define ptr @tgt_there_and_back(ptr %p, i64 %i) {
+  ret ptr %p
+}
+
+define i64 @src_difference(ptr %p, i64 %i) {
+  %q = getelementptr i8, ptr %p, i64 %i
+  %a = ptrtoint ptr %q to i64
+  %b = ptrtoint ptr %p to i64
+  %d = sub i64 %a, %b
+  ret i64 %d
+}
+define i64 @tgt_difference(ptr %p, i64 %i) {
+  ret i64 %i
+}
+
+define i1 @src_order(ptr %p, i64 %i, i64 %k) {
+  %a = getelementptr inbounds i8, ptr %p, i64 %i
+  %b = getelementptr inbounds i8, ptr %p, i64 %k
+  %c = icmp ult ptr %a, %b
+  ret i1 %c
+}
+define i1 @tgt_order(ptr %p, i64 %i, i64 %k) {
+  %c = icmp slt i64 %i, %k
+  ret i1 %c
+}
+
+define i1 @src_order_may_wrap(ptr %p, i64 %i, i64 %k) {
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %p, i64 %k
+  %c = icmp ult ptr %a, %b
+  ret i1 %c
+}
+
+define i1 @src_address_is_zero(ptr %p) {
+  %a = ptrtoint ptr %p to i64
+  %c = icmp eq i64 %a, 0
+  ret i1 %c
+}
+define i1 @tgt_address_is_zero(ptr %p) {
+  %c = icmp eq ptr %p, null
+  ret i1 %c
+}
+
+define i64 @src_integer_round_trip(i64 %x) {
+  %p = inttoptr i64 %x to ptr
+  %a = ptrtoint ptr %p to i64
+  ret i64 %a
+}
+define i64 @tgt_integer_round_trip(i64 %x) {
+  ret i64 %x
+}
+
+; The way back would change the pointer's provenance.
+define ptr @src_pointer_round_trip(ptr %p) {
+  %a = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %a to ptr
+  ret ptr %q
+}
