@@ -16,7 +16,11 @@
     X(QUAD, "fp128", 128, 15, 113)
 
 #define AS_ENUM(id, ...) IEEE_##id,
-typedef enum { IEEE_FORMATS(AS_ENUM) IEEE_FORMAT_COUNT } IeeeFormat;
+typedef enum {
+    IEEE_FORMATS(AS_ENUM) IEEE_FORMAT_COUNT,
+    /* The format of no type: x86_fp80's numbers, with the leading bit implied as in the others. */
+    IEEE_X87_PACKED = IEEE_FORMAT_COUNT
+} IeeeFormat;
 #undef AS_ENUM
 
 typedef struct {
@@ -27,7 +31,7 @@ typedef struct {
 static inline const IeeeInfo *ieee_info(IeeeFormat format)
 {
 #define AS_ROW(id, ...) {__VA_ARGS__},
-    static const IeeeInfo table[] = {IEEE_FORMATS(AS_ROW)};
+    static const IeeeInfo table[] = {IEEE_FORMATS(AS_ROW){"x86_fp79", 79, 15, 64}};
 #undef AS_ROW
     return &table[format];
 }

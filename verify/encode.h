@@ -34,6 +34,8 @@ PRINTF_LIKE(2) void encoder_unsupported(Encoder *e, const char *format, ...);
 PRINTF_LIKE(2) void encoder_approximate(Encoder *e, const char *format, ...);
 /* A fact that holds in every execution, such as an axiom of an uninterpreted function. */
 void encoder_assume(Encoder *e, Term fact);
+/* A map that starts empty and belongs to verify/float.c. */
+IntMap *encoder_float_notes(Encoder *e);
 
 /* ---- verify/float.c */
 
@@ -45,8 +47,14 @@ Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned co
 Scalar float_flagged(Encoder *e, const Value *inst, IeeeFormat format, Scalar result);
 /* Whether the bits are in one of a set of CLASS_ bits, in any format. */
 Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits);
+/* The operation that a float reduction applies to each lane in turn. */
+Op float_reduction_step(Op reduction);
 
-/* ---- verify/license.c */
+/* ---- verify/license/ */
+
+/* Encoding ignores reassoc, arcp, contract and afn, so a proof says nothing of them. Returns why
+ * not, if `after` has one that `before` did not give it; else nothing. */
+Str license_invented(Arena *arena, const Pair *pair);
 
 /* Asked of a pair that was not proved. If its fast-math flags or a listed axiom justify it, returns
  * true and says by what. `ts` is freshly reset, and `reason` must live in `arena`. */

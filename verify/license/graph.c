@@ -1,0 +1,227 @@
+/* Vectors and aggregates are taken apart here, so that a licence is argued for one scalar at a
+ * time.
+ */
+#include "verify/license/graph.h"
+
+#include "ir/constant.h"
+
+enum { MAX_NODES = 1000, MAX_VALUE_LANES = 64 };
+
+typedef struct {
+    Arena *arena;
+    Graph *graph;
+    Context *context;
+    Side side;
+    Nodes *values; /* by id */
+    bool failed;
+} Builder;
+
+static bool same_computation(const Node *a, const Node *b)
+{
+    return a->op == b->op && a->pred == b->pred && a->type == b->type && a->op != OP_ARG &&
+           a->constant == b->constant && memcmp(a->args, b->args, sizeof a->args) == 0;
+}
+
+static Node *intern(Builder *b, Node shape, Flags flags)
+{
+    if (op_has(shape.op, TRAIT_COMMUTES) && shape.args[0]->id > shape.args[1]->id) {
+        Node *first = shape.args[0];
+        shape.args[0] = shape.args[1];
+        shape.args[1] = first;
+    }
+    Node *node = NULL;
+    VEC_EACH (Node *, it, &b->graph->nodes)
+        if (same_computation(*it, &shape))
+            node = *it;
+    if (!node) {
+        shape.id = b->graph->nodes.len;
+        for (unsigned i = 0; i < shape.count; i++)
+            shape.may_be_undef |= shape.args[i]->may_be_undef && shape.op != OP_FREEZE;
+        node = arena_copy(b->arena, &shape, sizeof shape);
+        VEC_PUSH(b->arena, &b->graph->nodes, node);
+    }
+    Flags *had = &node->flags[b->side];
+    /* Two freezes of one value may differ, and one node would hide that. */
+    b->failed |= b->graph->nodes.len > MAX_NODES ||
+                 (node->op == OP_FREEZE && b->side == TARGET && node->in[TARGET]);
+    *had = !node->in[b->side] ? flags : b->side == SOURCE ? *had & flags : *had | flags;
+    node->in[b->side] = true;
+    return node;
+}
+
+static bool has_lanes(const Type *type)
+{
+    return (type_is_int(type) || type_is_float(type)) && type_lanes(type) <= MAX_VALUE_LANES;
+}
+
+/* NULL for a lane that is poison or undef, which nothing may then compute with. */
+static Node *lane_of(Builder *b, const Value *value, uint64_t lane)
+{
+    const bool is_vector = value->type->kind == TYPE_VECTOR;
+    if (!has_lanes(value->type) || (is_vector && lane >= value->type->count))
+        return NULL;
+    if (!value_is_constant(value))
+        return b->values[value->id].items[is_vector ? lane : 0];
+    const Value *member = is_vector ? constant_member(b->context, value, lane) : value;
+    if (!member || member->op != OP_CONST)
+        return NULL;
+    return intern(b, (Node){.op = OP_CONST, .type = member->type, .constant = member}, 0);
+}
+
+static uint64_t index_at(Builder *b, const Value *value, unsigned lane)
+{
+    const Node *index = lane_of(b, value, lane);
+    b->failed |= !index || !index->constant;
+    return index && index->constant ? wide_clamp(index->constant->bits, UINT32_MAX) : 0;
+}
+
+static Node *operation(Builder *b, const Value *inst, Op op, unsigned count, Node *const *args)
+{
+    Node shape = {.op = op, .pred = inst->pred, .type = type_scalar(inst->type), .count = count};
+    for (unsigned i = 0; i < count; i++)
+        if (!(shape.args[i] = args[i]))
+            return NULL;
+    return intern(b, shape, inst->flags);
+}
+
+static Node *reduction(Builder *b, const Value *inst)
+{
+    const Value *vector = value_arg(inst, 1);
+    Node *total = lane_of(b, value_arg(inst, 0), 0);
+    for (unsigned lane = 0; total && lane < type_lanes(vector->type); lane++)
+        total = operation(b, inst, float_reduction_step(inst->op), 2,
+                          (Node *[]){total, lane_of(b, vector, lane)});
+    return total;
+}
+
+static Node *shuffled(Builder *b, const Value *inst, unsigned lane)
+{
+    const Node *index = lane_of(b, value_arg(inst, 2), lane);
+    if (!index)
+        return NULL;
+    const uint64_t at = wide_clamp(index->constant->bits, UINT32_MAX);
+    const unsigned half = type_lanes(value_arg(inst, 0)->type);
+    return lane_of(b, value_arg(inst, at >= half), at % half);
+}
+
+static Node *build_lane(Builder *b, const Value *inst, unsigned lane)
+{
+    if (op_has(inst->op, TRAIT_LANEWISE) && inst->arg_count <= 3) {
+        Node *args[3] = {0};
+        for (unsigned i = 0; i < inst->arg_count; i++)
+            args[i] = lane_of(b, value_arg(inst, i), lane);
+        return operation(b, inst, inst->op, inst->arg_count, args);
+    }
+    if (op_info(inst->op)->form == FORM_REDUCE_FROM)
+        return reduction(b, inst);
+    if (inst->op == OP_SHUFFLEVECTOR)
+        return shuffled(b, inst, lane);
+    if (inst->op == OP_EXTRACTELEMENT)
+        return lane_of(b, value_arg(inst, 0), index_at(b, value_arg(inst, 1), 0));
+    if (inst->op != OP_INSERTELEMENT)
+        return NULL;
+    const uint64_t at = index_at(b, value_arg(inst, 2), 0);
+    return at < inst->type->count ? lane_of(b, value_arg(inst, at == lane), lane) : NULL;
+}
+
+static void add_result(Builder *b, const Value *value)
+{
+    for (unsigned lane = 0; lane < type_lanes(value->type) && !b->failed; lane++) {
+        Node *node = lane_of(b, value, lane);
+        b->failed |= !node;
+        VEC_PUSH(b->arena, &b->graph->results[b->side], node);
+    }
+}
+
+/* Several results are a struct, each of whose fields is inserted by itself. */
+static void add_results(Builder *b, const Value *value)
+{
+    if (value->type->kind != TYPE_STRUCT) {
+        add_result(b, value);
+        return;
+    }
+    for (unsigned field = 0; field < value->type->count; field++) {
+        const Value *at = value;
+        while (at->op == OP_INSERTVALUE && index_at(b, value_arg(at, 2), 0) != field)
+            at = value_arg(at, 0);
+        b->failed |= at->op != OP_INSERTVALUE || at->arg_count != 3;
+        if (!b->failed)
+            add_result(b, value_arg(at, 1));
+    }
+}
+
+/* Whether `after` promises nothing that `before` does not. Either may be NULL. */
+static bool attrs_follow(const Attrs *before, const Attrs *after)
+{
+    static const Attrs none;
+    before = before ? before : &none;
+    after = after ? after : &none;
+    return !(after->set & ~before->set) && !(after->nofpclass & ~before->nofpclass) &&
+           !(after->denied & ~before->denied) && !after->unmodelled.len &&
+           (!after->range_count || after->ranges == before->ranges) &&
+           !attrs_has(before, ATTR_STRICTFP | ATTR_FLUSHES_DENORMALS);
+}
+
+static bool is_plain(const Value *inst)
+{
+    bool plain = !inst_may_trap(inst) && attrs_follow(NULL, inst->attrs) &&
+                 (!inst->call || attrs_follow(NULL, &inst->call->function));
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        plain &= attrs_follow(NULL, inst_arg_attrs(inst, i));
+    return plain;
+}
+
+static void add_body(Builder *b, const Function *function)
+{
+    FOR_INSTS (inst, function->blocks.items[0]) {
+        if (inst->op == OP_RET && inst->arg_count && !b->failed) {
+            add_results(b, value_arg(inst, 0));
+            return;
+        }
+        /* Passing over an assumption of the source only makes the claim stronger. */
+        if (inst->op == OP_DEBUG || (inst->op == OP_ASSUME && b->side == SOURCE))
+            continue;
+        b->failed |=
+            b->side == TARGET ? !is_plain(inst) : op_has(inst->op, TRAIT_WRITES | TRAIT_STAYS);
+        for (unsigned lane = 0; has_lanes(inst->type) && lane < type_lanes(inst->type); lane++) {
+            Node *node = b->failed ? NULL : build_lane(b, inst, lane);
+            VEC_PUSH(b->arena, &b->values[inst->id], node);
+        }
+    }
+    b->failed = true;
+}
+
+static Nodes input_lanes(Builder *b, const Pair *pair, const Value *arg)
+{
+    const Node shape = {.op = OP_ARG,
+                        .type = type_scalar(arg->type),
+                        .may_be_undef =
+                            pair->undef != UNDEF_NEVER && !attrs_has(arg->attrs, ATTR_NOUNDEF)};
+    Nodes lanes = {0};
+    for (unsigned lane = 0; has_lanes(arg->type) && lane < type_lanes(arg->type) && !b->failed;
+         lane++)
+        VEC_PUSH(b->arena, &lanes, intern(b, shape, 0));
+    return lanes;
+}
+
+bool graph_build(Arena *arena, const Pair *pair, Graph *graph)
+{
+    const Function *before = pair->before, *after = pair->after;
+    Builder source = {arena, graph, before->module->context, SOURCE,
+                      .values = ARENA_ARRAY(arena, Nodes, before->value_count)};
+    Builder target = {arena, graph, before->module->context, TARGET,
+                      .values = ARENA_ARRAY(arena, Nodes, after->value_count)};
+    for (uint32_t i = 0; i < before->args.len; i++) {
+        const Value *arg = before->args.items[i], *twin = after->args.items[i];
+        source.values[arg->id] = target.values[twin->id] = input_lanes(&source, pair, arg);
+        if (source.failed || !attrs_follow(arg->attrs, twin->attrs))
+            return false;
+    }
+    if (!attrs_follow(&before->attrs, &after->attrs) ||
+        !attrs_follow(&before->result_attrs, &after->result_attrs))
+        return false;
+    add_body(&source, before);
+    if (!source.failed)
+        add_body(&target, after);
+    return !source.failed && !target.failed;
+}

@@ -1,0 +1,45 @@
+/* A pair of straight-line functions as one graph of scalar operations. A computation that both
+ * functions make, flags aside, is one node. */
+#ifndef VERIFY_LICENSE_GRAPH_H
+#define VERIFY_LICENSE_GRAPH_H
+
+#include "verify/encode.h"
+
+typedef enum { SOURCE, TARGET, SIDE_COUNT } Side;
+
+typedef struct Node Node;
+struct Node {
+    Op op; /* OP_ARG, OP_CONST, or an operation that works lane by lane */
+    Pred pred;
+    const Type *type;
+    const Value *constant;
+    Node *args[3];
+    unsigned count;
+    uint32_t id;
+    bool in[SIDE_COUNT];
+    /* Those that it has everywhere in the source, and anywhere in the target. */
+    Flags flags[SIDE_COUNT];
+    bool may_be_undef;
+};
+
+/* The lanes of a value, in order. */
+typedef VEC(Node *) Nodes;
+
+typedef struct {
+    Nodes nodes; /* operands first */
+    Nodes results[SIDE_COUNT];
+} Graph;
+
+/* False unless the target can have no UB, and adds no poison but through the flags of its nodes. */
+bool graph_build(Arena *arena, const Pair *pair, Graph *graph);
+
+/* Whether the operation rounds, so that reassoc, arcp, contract or afn on it can change a result.
+ */
+static inline bool license_matters(Op op)
+{
+    return op == OP_FADD || op == OP_FSUB || op == OP_FMUL || op == OP_FDIV || op == OP_FREM ||
+           op == OP_FMA || op == OP_FMULADD || op == OP_SQRT || op == OP_REDUCE_FADD ||
+           op == OP_REDUCE_FMUL || op_has(op, TRAIT_INEXACT);
+}
+
+#endif

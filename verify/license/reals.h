@@ -1,0 +1,32 @@
+/* Whether two expressions of a graph agree over the real numbers. */
+#ifndef VERIFY_LICENSE_REALS_H
+#define VERIFY_LICENSE_REALS_H
+
+#include "verify/license/graph.h"
+
+/* One side's expression as a tree. A leaf is a constant, or an atom: a node that is not looked
+ * into.
+ */
+typedef struct Tree Tree;
+struct Tree {
+    const Node *node;
+    const Tree *args[3];
+    unsigned count;
+    /* Of an atom. Reads with the same number give the same value. */
+    unsigned read;
+};
+
+typedef struct {
+    const Tree *trees[SIDE_COUNT];
+    bool source_is_defined; /* it is poison where it would be a NaN */
+    bool folds_constants;   /* a target's constant may be rounded from those of the source */
+} Identity;
+
+/* Whether a Tree may have operands under this node. */
+bool reals_understand(const Node *node);
+
+/* True if the trees are equal wherever the source is defined, and the target is undefined wherever
+ * the source is. Sets `by_axiom` if either has a function that only its axioms describe. */
+bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool *by_axiom);
+
+#endif
