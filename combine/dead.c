@@ -18,20 +18,23 @@ static bool is_opaque(const Value *inst)
     return inst->op == OP_OPAQUE || inst->type->kind == TYPE_OPAQUE;
 }
 
+static bool can_discard(const Engine *engine, const Value *inst)
+{
+    const Module *module = engine->function->module;
+    FOR_USES (use, inst)
+        if (use->user->pinned && use->user->op != OP_DEBUG)
+            return false;
+    return !inst->use_count ||
+           module_can_write(module, constant_poison(module->context, inst->type));
+}
+
 /* Removes an instruction whose remaining users are dead too. */
 static bool discard(Engine *engine, Value *inst)
 {
-    const Module *module = engine->function->module;
-    if (inst->use_count) {
-        Value *poison = constant_poison(module->context, inst->type);
-        if (!module_can_write(module, poison))
-            return false;
-        FOR_USES (use, inst)
-            if (use->user->pinned)
-                return false;
-        engine_revisit_users(engine, inst);
-        value_replace_uses(inst, poison);
-    }
+    if (!can_discard(engine, inst))
+        return false;
+    if (inst->use_count)
+        value_replace_uses(inst, constant_poison(engine->function->module->context, inst->type));
     engine_remove(engine, inst);
     return true;
 }
@@ -119,7 +122,8 @@ static bool holds(const Values *values, const Value *value)
     return false;
 }
 
-static bool is_dead_cycle(Engine *engine, Value *phi)
+/* All go at once, since one that was left with a poison operand might be UB. */
+static bool remove_dead_cycle(Engine *engine, Value *phi)
 {
     Value *items[LONGEST_CYCLE] = {phi};
     Values cycle = {items, 1, LONGEST_CYCLE};
@@ -131,7 +135,11 @@ static bool is_dead_cycle(Engine *engine, Value *phi)
                 return false;
             VEC_PUSH(&engine->scratch, &cycle, use->user);
         }
+        if (!can_discard(engine, items[i]))
+            return false;
     }
+    for (unsigned i = cycle.len; i-- > 0;)
+        discard(engine, items[i]);
     return true;
 }
 
@@ -213,8 +221,10 @@ static bool is_idle(const Value *inst)
 
 bool dead_remove_at(Engine *engine, Value *inst)
 {
-    if (is_idle(inst) || (inst->op == OP_PHI && is_dead_cycle(engine, inst)))
+    if (is_idle(inst))
         return discard(engine, inst);
+    if (inst->op == OP_PHI)
+        return remove_dead_cycle(engine, inst);
     if (inst->op == OP_ALLOCA)
         return remove_unread_alloca(engine, inst);
     if (inst->op == OP_LIFETIME_END)

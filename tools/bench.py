@@ -60,8 +60,8 @@ def instruction_count(path: Path) -> int:
 
 def peepopt(mode: str, source: Path, scratch: Path) -> Command:
     cache: list[str | Path] = ["--cache", scratch / "cache"]
-    flags = dict(zip(MODES, (["--trust-rules", *cache], cache, ["--no-cache"])))[mode]
-    return [BIN / "peepopt", *flags, source, "-o", scratch / "ours.ll"]
+    flags: list[list[str | Path]] = [["--trust-rules", *cache], cache, ["--no-cache"]]
+    return [BIN / "peepopt", *flags[MODES.index(mode)], source, "-o", scratch / "ours.ll"]
 
 
 def bench_optimizer(programs: Sequence[Path], scratch: Path) -> dict[str, list[float]]:
@@ -167,7 +167,8 @@ def plot(ratios: dict[str, list[float]]) -> str:
     for ratio in (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16):
         parts += [f'<path d="M{x_of(ratio)} 36V{bottom}" '
                   f'stroke="{"#444" if ratio == 1 else "#ddd"}"/>',
-                  f'<text x="{x_of(ratio)}" y="{bottom + 16}" text-anchor="middle">{ratio:g}</text>']
+                  f'<text x="{x_of(ratio)}" y="{bottom + 16}" text-anchor="middle">'
+                  f"{ratio:g}</text>"]
     for i, (mode, colour) in enumerate(zip(MODES, colours)):
         parts.append(f'<text x="{115 + 160 * i}" y="20" fill="{colour}">● {mode}</text>')
     for i, (name, row) in enumerate(ratios.items()):
