@@ -33,7 +33,7 @@ static int check_cases(const Settings *settings, const Cases *cases, Diag *diag)
                                 : "no such function is defined on both sides");
     Cache *cache = settings->no_cache ? cache_new_in_memory() : cache_new(settings->cache);
     Printer printer = {.settings = settings, .diag = diag};
-    batch_run(settings, cases, cache, printer_case, &printer, diag);
+    batch_decide(settings, cases, cache, printer_case, &printer, diag);
     if (cache_warning(cache))
         fprintf(stderr, "%s\n", cache_warning(cache));
     cache_free(cache);

@@ -359,7 +359,7 @@ static bool is_repeatable(const VerifyOptions *options, const Outcome *outcome)
 {
     /* With more time, any verdict short of a proof might have been a better one. */
     if (options->timeout > 0)
-        return outcome->verdict == VERDICT_PROVED && !options->detect_ub;
+        return outcome->verdict == VERDICT_PROVED;
     if (outcome->verdict == VERDICT_UNKNOWN && !options->budget)
         return false;
     /* An explanation names values, which the key does not. */
@@ -395,7 +395,7 @@ void cache_export(Cache *cache, Buf *out)
     pack_str(out, str_of(cache->warning ? cache->warning : ""));
     /* What has been flushed was inherited from the parent. */
     uint32_t next = cache->exported > cache->flushed ? cache->exported : cache->flushed;
-    for (; cache->path && next < cache->stored.len; next++) {
+    for (; next < cache->stored.len; next++) {
         pack_str(out, cache->stored.items[next]->key);
         pack_str(out, cache->stored.items[next]->outcome);
     }

@@ -70,8 +70,8 @@ static bool deliver(void *context, const JobResult *result)
                        result->seconds);
 }
 
-bool batch_run(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
-               void *context, Diag *diag)
+bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
+                  void *context, Diag *diag)
 {
     Batch batch = {settings, cases, cache, done, context, .flushed_at = clock_seconds()};
     const double timeout = settings->verify.timeout;

@@ -10,7 +10,7 @@
 typedef bool CaseDone(void *context, const Case *item, const Outcome *outcome, double seconds);
 
 /* False if a worker could not be started. */
-bool batch_run(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
-               void *context, Diag *diag);
+bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
+                  void *context, Diag *diag);
 
 #endif
