@@ -1,0 +1,148 @@
+/* Indexing rules by the opcodes of a pattern's root and of its operands. The index may offer a rule
+ * that does not match, but never hides one that does: where it cannot tell, it allows anything. */
+#include "combine/rule/set.h"
+
+enum { MAX_LOOKUPS = 8 }; /* of lists and definitions, one within another */
+
+#define ANY_OPCODE (~(OpMask)0)
+
+typedef struct {
+    Rule *rule;
+    const ForList *lists; /* NULL within a definition */
+    unsigned depth;
+} Place;
+
+static Place deeper(Place place, const ForList *lists)
+{
+    return (Place){place.rule, lists, place.depth + 1};
+}
+
+static void add_candidate(Rule *rule, Op op, bool makes_inst, Candidate candidate)
+{
+    if (op_has(op, TRAIT_COMMUTES) || op == OP_ICMP || op == OP_FCMP) {
+        Candidate swapped = candidate;
+        swapped.operands[0] = candidate.operands[1];
+        swapped.operands[1] = candidate.operands[0];
+        if (candidate.operands[0] != candidate.operands[1])
+            VEC_PUSH(&rule->set->arena, &rule->pack->candidates[op][makes_inst], swapped);
+    }
+    VEC_PUSH(&rule->set->arena, &rule->pack->candidates[op][makes_inst], candidate);
+}
+
+/* The opcodes that an instruction called `head` may have. */
+static OpMask head_mask(Place place, Str head)
+{
+    if (place.depth > MAX_LOOKUPS)
+        return ANY_OPCODE;
+    OpMask mask = 0;
+    unsigned column;
+    const ForList *list = lists_find(place.lists, head, &column);
+    for (unsigned i = column; list && i < list->items.len; i += list->name_count)
+        mask |= head_mask(deeper(place, list->outer), list->items.items[i]->text);
+    if (list)
+        return mask;
+    const Op op = set_op_named(place.rule->set, head);
+    const Def *def = op ? NULL : scope_find(place.rule->scope, head);
+    for (const Term *body = def ? def->bodies : NULL; body; body = body->next)
+        mask |= body->kind == TERM_LIST ? head_mask(deeper(place, NULL), body->text) : ANY_OPCODE;
+    return op ? op_mask(op) : def ? mask : ANY_OPCODE;
+}
+
+static bool is_flag(Place place, const Term *term)
+{
+    unsigned column;
+    const ForList *list = lists_find(place.lists, term->text, &column);
+    term = list ? list->items.items[column] : term;
+    return term->kind == TERM_NAME && term->text.len > 2 &&
+           (flag_named(term->text) || str_is(term->text, "none"));
+}
+
+static OpMask operand_mask(Place place, const Term *term)
+{
+    unsigned column;
+    if (term->kind == TERM_LIST)
+        return head_mask(place, term->text);
+    const bool is_symbol = term->kind == TERM_NAME && term->text.ptr[0] <= 'Z' && !place.depth &&
+                           !lists_find(place.lists, term->text, &column);
+    return term->kind != TERM_NAME || is_symbol ? op_mask(OP_CONST) : ANY_OPCODE;
+}
+
+/* The masks of the first operands of a list, flags aside. */
+typedef struct {
+    OpMask masks[INDEXED_OPERANDS + 1];
+} Operands;
+
+/* `params` name the operands that were `given` to the definition in whose body the list stands. */
+static Operands operands_of(Place place, const Term *list, const Term *params,
+                            const Operands *given)
+{
+    Operands operands;
+    const Term *arg = list->args;
+    while (arg && is_flag(place, arg))
+        arg = arg->next;
+    for (unsigned i = 0; i < COUNT_OF(operands.masks); i++, arg = arg ? arg->next : NULL) {
+        operands.masks[i] = arg ? operand_mask(place, arg) : ANY_OPCODE;
+        const Term *param = arg && arg->kind == TERM_NAME ? params : NULL;
+        for (unsigned j = 0; param && j < COUNT_OF(operands.masks); j++, param = param->next)
+            if (str_equal(param->text, arg->text))
+                operands.masks[i] = given->masks[j];
+    }
+    return operands;
+}
+
+/* Returns false if it cannot tell what the root is. */
+static bool add_root(Place place, Str head, const Operands *operands, bool makes_inst)
+{
+    if (place.depth > MAX_LOOKUPS)
+        return false;
+    unsigned column;
+    const ForList *list = lists_find(place.lists, head, &column);
+    for (unsigned i = column; list && i < list->items.len; i += list->name_count)
+        if (!add_root(deeper(place, list->outer), list->items.items[i]->text, operands, makes_inst))
+            return false;
+    if (list)
+        return true;
+    const Op op = set_op_named(place.rule->set, head);
+    if (op) {
+        Candidate candidate = {.rule = place.rule};
+        memcpy(candidate.operands, operands->masks + (op == OP_ICMP || op == OP_FCMP),
+               sizeof candidate.operands);
+        add_candidate(place.rule, op, makes_inst, candidate);
+        return true;
+    }
+    const Def *def = scope_find(place.rule->scope, head);
+    for (const Term *body = def ? def->bodies : NULL; body; body = body->next) {
+        const Operands inner = operands_of(deeper(place, NULL), body, def->params, operands);
+        if (body->kind != TERM_LIST ||
+            !add_root(deeper(place, NULL), body->text, &inner, makes_inst))
+            return false;
+    }
+    return def != NULL;
+}
+
+void index_add_term(Rule *rule, const Term *pattern, bool makes_inst)
+{
+    if (!rule->compiled) {
+        const Place place = {rule, rule->lists, 0};
+        const Operands operands = operands_of(place, pattern, NULL, NULL);
+        if (pattern->kind == TERM_LIST && add_root(place, pattern->text, &operands, makes_inst))
+            return;
+    }
+    const Forms *forms = rule_forms(rule);
+    VEC_EACH (Form *, it, forms)
+        index_add_form(rule, *it);
+}
+
+void index_add_form(Rule *rule, const Form *form)
+{
+    const Expr *root = form->pattern;
+    Candidate candidate = {.rule = rule};
+    for (unsigned i = 0; i < INDEXED_OPERANDS; i++) {
+        const Expr *arg = i < root->arg_count ? root->args[i] : NULL;
+        candidate.operands[i] = !arg || arg->kind == EXPR_INPUT
+                                    ? ANY_OPCODE
+                                    : op_mask(arg->kind == EXPR_INST ? arg->op : OP_CONST);
+    }
+    const bool makes_inst = form->result->kind == EXPR_INST && !form->result->in_pattern;
+    add_candidate(rule, root->op, makes_inst, candidate);
+}

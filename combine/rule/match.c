@@ -1,0 +1,292 @@
+/* Applying rules. The tests go from cheap to dear: the index, the shape of the pattern, types,
+ * conditions, and profit. A failure at any of them goes back to try the next commuted form. */
+#include "combine/analysis/analysis.h"
+#include "combine/rule/extent.h"
+#include "combine/rule/set.h"
+#include "ir/validate.h"
+
+enum { MAX_ATTEMPTS = 1 << 12 }; /* at commuted forms, for one form at one root */
+
+typedef struct {
+    Binding binding;
+    Rewrite *rewrite;
+    unsigned lanes; /* in which the symbols may differ; 1 if they are all splats */
+    unsigned attempts;
+    bool committed;
+} Matcher;
+
+/* ---- Constants */
+
+/* The integer or float constant, with its poison lanes filled in. NULL if it is none such. */
+static Value *as_symbol(Matcher *matcher, Value *value)
+{
+    if (value->op == OP_CONST)
+        return value;
+    if (value->op != OP_AGGREGATE || !value->type->width || !matcher->binding.form->is_lanewise)
+        return NULL;
+    Value *filler = NULL;
+    bool has_poison = false;
+    for (unsigned i = value->arg_count; i--;) {
+        Value *lane = value_arg(value, i);
+        if (lane->op == OP_CONST)
+            filler = lane;
+        else if (lane->op == OP_POISON && matcher->binding.form->takes_poison_lanes)
+            has_poison = true;
+        else
+            return NULL;
+    }
+    if (!has_poison || !filler)
+        return filler ? value : NULL;
+    Value **lanes = ARENA_ARRAY(matcher->rewrite->arena, Value *, value->arg_count);
+    for (unsigned i = 0; i < value->arg_count; i++)
+        lanes[i] = value_arg(value, i)->op == OP_CONST ? value_arg(value, i) : filler;
+    return constant_aggregate(matcher->rewrite->context, value->type, lanes);
+}
+
+static bool holds_in_all_lanes(Matcher *matcher, const Expr *condition)
+{
+    Binding *binding = &matcher->binding;
+    for (binding->lane = 0; binding->lane < matcher->lanes; binding->lane++)
+        if (!binding_holds(binding, condition))
+            return false;
+    return true;
+}
+
+/* Whether a constant of the pattern that is not a symbol has the value that it must have. */
+static bool has_computed_value(Matcher *matcher, const Expr *expr)
+{
+    Binding *binding = &matcher->binding;
+    const Value *value = binding->slots[expr->id].value;
+    if (expr->kind == EXPR_SPECIAL)
+        return value == binding_constant(binding, expr, 1);
+    for (binding->lane = 0; binding->lane < matcher->lanes; binding->lane++) {
+        const Value *lane = value->op == OP_CONST ? value : value_arg(value, binding->lane);
+        Wide bits;
+        if (lane->op != OP_POISON &&
+            !(binding_eval(binding, expr, &bits) && wide_equal(bits, lane->bits)))
+            return false;
+    }
+    return true;
+}
+
+/* ---- The result */
+
+static Value *build_result(Matcher *matcher, const Expr *expr)
+{
+    Binding *binding = &matcher->binding;
+    Rewrite *rewrite = matcher->rewrite;
+    Slot *slot = &binding->slots[expr->id];
+    if (expr_is_constant(expr))
+        return binding_constant(binding, expr, matcher->lanes);
+    if (slot->value)
+        return slot->value;
+    Value *args[3];
+    for (unsigned i = 0; i < expr->arg_count; i++)
+        if (!(args[i] = build_result(matcher, expr->args[i])))
+            return NULL;
+    const Op op = binding_op(binding, expr);
+    if (op == OP_ARG || (op == OP_FREEZE && analysis_is_defined(rewrite, args[0])))
+        return slot->value = args[0];
+    Value *inst = inst_new(rewrite->arena, op, binding_type(binding, expr), expr->arg_count, args);
+    inst->pred = binding_pred(binding, expr);
+    inst->flags = expr->flags & op_info(op)->flags;
+    if (validate_inst(rewrite->module, inst))
+        return NULL;
+    VEC_EACH (Keep, keep, &binding->form->keeps)
+        if (keep->inst == expr && op_info(op)->flags & keep->flag &&
+            (!keep->condition || holds_in_all_lanes(matcher, keep->condition)))
+            inst->flags |= keep->flag;
+    return slot->value = rewrite_add(rewrite, inst);
+}
+
+static bool is_profitable(const Form *form, Gain gain)
+{
+    if (form->allowed == MEASURE_GROWS)
+        return true;
+    return gain.cost > 0 || (gain.cost == 0 && form->measure <= form->allowed);
+}
+
+/* The gate knows nothing of attributes, which can make a reused instruction poison. */
+static bool is_gated(const Binding *binding)
+{
+    VEC_EACH (Step, step, &binding->form->steps) {
+        const Value *value = binding->slots[step->expr->id].value;
+        if (step->expr->kind == EXPR_INST && step->expr->reused && (value->attrs || value->call))
+            return false;
+    }
+    return extent_is_trusted(binding);
+}
+
+/* ---- The pattern */
+
+static bool bind_types(Matcher *matcher)
+{
+    Binding *binding = &matcher->binding;
+    const Form *form = binding->form;
+    binding->types = ARENA_ARRAY(binding->arena, const Type *, form->vars.len);
+    matcher->lanes = 1;
+    VEC_EACH (Step, step, &form->steps) {
+        const Value *value = binding->slots[step->expr->id].value;
+        if (!binding_match_type(binding, step->expr, value->type))
+            return false;
+        if (value->op == OP_AGGREGATE && expr_is_constant(step->expr)) {
+            if (matcher->lanes != 1 && matcher->lanes != value->arg_count)
+                return false;
+            matcher->lanes = value->arg_count;
+        }
+    }
+    return binding_complete(binding);
+}
+
+static bool meets_conditions(Matcher *matcher)
+{
+    Binding *binding = &matcher->binding;
+    VEC_EACH (Step, step, &binding->form->steps) {
+        const Expr *expr = step->expr;
+        const Slot *slot = &binding->slots[expr->id];
+        if (expr_is_constant(expr) && expr->kind != EXPR_SYMBOL &&
+            !has_computed_value(matcher, expr))
+            return false;
+        if (expr->kind == EXPR_INST && expr->pred_expr &&
+            binding_pred(binding, expr) !=
+                (slot->swapped ? pred_swapped(slot->value->pred) : slot->value->pred))
+            return false;
+    }
+    VEC_EACH (Expr *, condition, &binding->form->conditions)
+        if (!holds_in_all_lanes(matcher, *condition))
+            return false;
+    return true;
+}
+
+/* Returns whether the rule was proposed, so that no other way to match it need be tried. */
+static bool propose(Matcher *matcher)
+{
+    Binding *binding = &matcher->binding;
+    Rewrite *rewrite = matcher->rewrite;
+    const Form *form = binding->form;
+    if (!bind_types(matcher) || !meets_conditions(matcher)) {
+        rewrite_reset(rewrite);
+        return false;
+    }
+    VEC_EACH (Expr *, it, &form->exprs)
+        if ((*it)->kind == EXPR_INST && (*it)->in_pattern)
+            rewrite_see(rewrite, binding->slots[(*it)->id].value);
+        else if ((*it)->kind == EXPR_INST)
+            binding->slots[(*it)->id].value = NULL;
+    Value *result = build_result(matcher, form->result);
+    if (result && result->type == rewrite->root->type && result != rewrite->root) {
+        rewrite_replace(rewrite, rewrite->root, result);
+        if (is_profitable(form, rewrite_gain(rewrite))) {
+            const OriginKind kind = is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
+            matcher->committed = rewrite_commit(rewrite, rule_name(form->rule), kind);
+            return true;
+        }
+    }
+    rewrite_reset(rewrite);
+    return false;
+}
+
+static bool match_from(Matcher *matcher, const Step *step);
+
+static bool match_inst(Matcher *matcher, const Step *step, Value *inst)
+{
+    const Expr *expr = step->expr;
+    if (inst->op != expr->op || (inst->flags & expr->flags) != expr->flags ||
+        inst->arg_count != expr->arg_count)
+        return false;
+    /* A proof may choose what a freeze gives only if nothing else has seen its choice. */
+    if (expr->op == OP_FREEZE && step->user && !expr->reused && inst->use_count != 1)
+        return false;
+    Slot *slots = matcher->binding.slots;
+    const bool compares = expr->op == OP_ICMP || expr->op == OP_FCMP;
+    const bool commutes = compares || op_has(expr->op, TRAIT_COMMUTES);
+    for (unsigned swapped = 0; swapped <= commutes; swapped++) {
+        const Pred pred = swapped ? pred_swapped(inst->pred) : inst->pred;
+        if (compares && !expr->pred_expr && pred != expr->pred)
+            continue;
+        if (swapped && ++matcher->attempts > MAX_ATTEMPTS)
+            return false;
+        if (step->is_first_pred)
+            slots[expr->pred_expr->id].pred = pred;
+        slots[expr->id] = (Slot){.value = inst, .flags = inst->flags, .swapped = swapped};
+        if (match_from(matcher, step + 1))
+            return true;
+    }
+    return false;
+}
+
+/* Binds a constant expression. Its value is compared later, unless that is quickly done now. */
+static bool match_constant(Matcher *matcher, const Expr *expr, Value *value)
+{
+    if (expr->kind == EXPR_SPECIAL)
+        return value->op == expr->op;
+    if (expr->kind == EXPR_NUMBER && !expr->is_big && value->op == OP_CONST &&
+        type_is_int(value->type))
+        return !((wide_word(value->bits, 0) ^ (uint64_t)expr->number) &
+                 word_mask(value->bits.width));
+    return as_symbol(matcher, value) != NULL;
+}
+
+static bool match_from(Matcher *matcher, const Step *step)
+{
+    const Form *form = matcher->binding.form;
+    Slot *slots = matcher->binding.slots;
+    for (; step != form->steps.items + form->steps.len; step++) {
+        const Expr *expr = step->expr;
+        Value *value = matcher->rewrite->root;
+        if (step->user) {
+            const Slot *user = &slots[step->user->id];
+            value = value_arg(user->value, step->index ^ (user->swapped && step->index < 2));
+        }
+        if (expr->kind == EXPR_SYMBOL && !(value = as_symbol(matcher, value)))
+            return false;
+        if (!step->is_first && slots[expr->id].value != value)
+            return false;
+        if (!step->is_first)
+            continue;
+        if (expr->kind == EXPR_INST)
+            return match_inst(matcher, step, value);
+        if (expr->kind != EXPR_INPUT && expr->kind != EXPR_SYMBOL &&
+            !match_constant(matcher, expr, value))
+            return false;
+        slots[expr->id].value = value;
+    }
+    return propose(matcher);
+}
+
+static bool apply_rule(const Rule *rule, Rewrite *rewrite, Slot *slots)
+{
+    const Forms *forms = rule_forms(rule);
+    VEC_EACH (Form *, it, forms) {
+        if ((*it)->pattern->op != rewrite->root->op)
+            continue;
+        Matcher matcher = {{*it, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
+                           .rewrite = rewrite};
+        match_from(&matcher, (*it)->steps.items);
+        if (matcher.committed)
+            return true;
+    }
+    return false;
+}
+
+bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
+{
+    const Pack *pack = set_find_pack(set, pack_name);
+    if (!pack)
+        return false;
+    OpMask masks[INDEXED_OPERANDS];
+    for (unsigned i = 0; i < INDEXED_OPERANDS; i++)
+        masks[i] = op_mask(i < root->arg_count ? value_arg(root, i)->op : OP_ARG);
+    Slot slots[FORM_MAX_EXPRS];
+    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++) {
+        const Rule *tried = NULL;
+        VEC_EACH (Candidate, it, &pack->candidates[root->op][group]) {
+            if (!(it->operands[0] & masks[0]) || !(it->operands[1] & masks[1]) ||
+                !(it->operands[2] & masks[2]) || it->rule == tried || it->rule->disabled)
+                continue;
+            if (apply_rule(tried = it->rule, rewrite, slots))
+                return true;
+        }
+    }
+    return false;
+}

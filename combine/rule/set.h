@@ -1,0 +1,99 @@
+/* The insides of a rule set, for the files that fill it and search it. */
+#ifndef COMBINE_RULE_SET_H
+#define COMBINE_RULE_SET_H
+
+#include "combine/rule/form.h"
+#include "combine/rule/syntax.h"
+
+typedef enum { DEF_PATTERN, DEF_EXPRESSION, DEF_FACT } DefKind;
+
+typedef struct {
+    DefKind kind;
+    const Source *source;
+    const Term *params;
+    const Term *bodies; /* one for each alternative */
+    const struct Scope *scope;
+} Def;
+
+/* The definitions of one file. */
+typedef struct Scope {
+    const struct Scope *outer;
+    Map defs;
+} Scope;
+
+/* A `for` line. Its items are row after row, each with one for every name. */
+typedef struct ForList {
+    const struct ForList *outer;
+    const Term *names;
+    unsigned name_count;
+    VEC(const Term *) items;
+} ForList;
+
+/* A set of opcodes, in which some share a bit. */
+typedef uint64_t OpMask;
+
+static inline OpMask op_mask(Op op)
+{
+    /* A constant's form does not count, and the integer operations have bits of their own. */
+    return (OpMask)1 << (op_has(op, TRAIT_CONSTANT) ? OP_CONST : op % 64);
+}
+
+enum { INDEXED_OPERANDS = 3 };
+
+/* A rule that may match an instruction whose operands have these opcodes. */
+typedef struct {
+    OpMask operands[INDEXED_OPERANDS];
+    Rule *rule;
+} Candidate;
+
+typedef VEC(Candidate) Candidates;
+
+typedef struct {
+    const char *name;
+    /* By the root's opcode: the rules that make no instruction, and the others. */
+    Candidates candidates[OP_COUNT][2];
+} Pack;
+
+struct Rule {
+    RuleSet *set;
+    const char *name;
+    Pack *pack;
+    const Source *source;
+    Str text;
+    const Scope *scope;
+    const ForList *lists;
+    bool disabled, compiled;
+    Forms forms;
+};
+
+struct RuleSet {
+    Arena arena, scratch;
+    Map ops, rules_by_name;
+    Scope prelude;
+    VEC(Pack *) packs;
+    VEC(Rule *) rules;
+};
+
+/* Adds a rule that has no forms yet and is in no index. */
+Rule *set_add_rule(RuleSet *set, Str name, const Source *source, Str text, Pack *pack);
+/* Adds the pack if there is none of that name. */
+Pack *set_pack(RuleSet *set, Str name);
+Pack *set_find_pack(const RuleSet *set, const char *name);
+/* OP_ARG if no instruction of a rule has that name. */
+Op set_op_named(const RuleSet *set, Str name);
+
+const Def *scope_find(const Scope *scope, Str name);
+/* The list that has this name, and the name's column in it; or NULL. */
+const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
+
+/* Lists the rule under each opcode that `pattern` may have at its root. */
+void index_add_term(Rule *rule, const Term *pattern, bool makes_inst);
+void index_add_form(Rule *rule, const Form *form);
+
+/* Fills in the rule's forms from its text. */
+bool rule_compile(Rule *rule, Diag *diag);
+
+/* Adds the rules of an Alive file. */
+bool alive_read(RuleSet *set, const Source *source, Diag *diag);
+
+#endif

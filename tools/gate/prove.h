@@ -1,0 +1,37 @@
+/* Proving one form, or a variant of it, at each of its instances. */
+#ifndef TOOLS_GATE_PROVE_H
+#define TOOLS_GATE_PROVE_H
+
+#include "combine/rule/instance.h"
+#include "tools/gate.h"
+
+/* The types that some instances had, among those that the gate chooses. */
+typedef struct {
+    Bits widths;      /* bit 0 for width 1 */
+    unsigned formats; /* a bit for each IeeeFormat */
+    bool pointers;
+} TypeSet;
+
+void type_set_add(TypeSet *set, const Binding *binding);
+Str type_set_text(Arena *arena, const TypeSet *set);
+
+typedef struct {
+    Arena *arena; /* of the result */
+    Module *module;
+    const GateOptions *options;
+    Goal variant; /* only what makes it one is set */
+    bool is_variant;
+    GateResult result;
+    TypeSet proved;
+    bool can_fire;
+    bool applies; /* some instance was not ruled out by its types, predicates and flags */
+} Proof;
+
+/* Adds to what the proof holds of earlier forms. Stops at a refutation, and after an instance that
+ * is undecided tries no wider one. */
+void prove_form(Proof *proof, const Form *form);
+
+/* What could be changed in a rule that was proved or refuted. */
+Str gate_advise(const Proof *proof, const Rule *rule);
+
+#endif
