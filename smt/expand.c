@@ -1,5 +1,8 @@
 #include "smt/expand.h"
 
+#include "smt/cone.h"
+#include "smt/float.h"
+
 /* The narrowest term that holds the count. */
 static Term count_ones(Terms *ts, Term a)
 {
@@ -48,4 +51,36 @@ Term term_expand(Terms *ts, TermOp op, const Term *args)
     case TERM_SMUL_OVERFLOW: return exceeds(ts, TERM_MUL, true, args, 2 * args[0]->width);
     default: return NULL;
     }
+}
+
+static Term negate_if(Terms *ts, Term condition, Term a)
+{
+    return term_ite(ts, condition, term_neg(ts, a), a);
+}
+
+static Term divide_signed(Terms *ts, TermOp op, Term a, Term b)
+{
+    const Term a_sign = term_sign(ts, a), b_sign = term_sign(ts, b);
+    const Term x = negate_if(ts, a_sign, a), y = negate_if(ts, b_sign, b);
+    if (op == TERM_SREM)
+        return negate_if(ts, a_sign, term_binary(ts, TERM_UREM, x, y));
+    const Term quotient = term_binary(ts, TERM_UDIV, x, y);
+    return negate_if(ts, term_xor(ts, a_sign, b_sign), quotient);
+}
+
+static Term lower(void *context, Term old, const Term *args)
+{
+    Terms *ts = context;
+    if (old->op == TERM_SDIV || old->op == TERM_SREM)
+        return divide_signed(ts, old->op, args[0], args[1]);
+    if (old->op == TERM_POPCOUNT || old->op == TERM_UMUL_OVERFLOW || old->op == TERM_SMUL_OVERFLOW)
+        return term_expand(ts, old->op, args);
+    return op_is_float(old->op) ? float_expand(ts, old, args) : NULL;
+}
+
+Term term_lower(Terms *ts, Term a)
+{
+    if (!(a->traits & (TRAIT_ARITHMETIC | TRAIT_FLOAT | TRAIT_POPCOUNT)))
+        return a;
+    return term_map(ts, a, lower, ts);
 }

@@ -23,7 +23,7 @@ static Term exact_reciprocal(Terms *ts, IeeeFormat format, Term c)
     return term_float_binary(ts, format, IEEE_DIV, float_of_int(ts, format, 1), c);
 }
 
-static Term rewrite_with_constant(Terms *ts, TermOp op, IeeeFormat format, Term a, Term c)
+static Term simplify_with_constant(Terms *ts, TermOp op, IeeeFormat format, Term a, Term c)
 {
     if (ieee_class(format, c->value) & CLASS_NAN)
         return float_nan(ts, format);
@@ -46,7 +46,7 @@ Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *arg
     const Term a = args[swap], b = args[!swap];
     Term better = NULL;
     if (!term_is_const(a) && term_is_const(b))
-        better = rewrite_with_constant(ts, op, shape->format, a, b);
+        better = simplify_with_constant(ts, op, shape->format, a, b);
     else if (op == TERM_FADD && a == b)
         better =
             term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));

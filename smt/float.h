@@ -41,4 +41,7 @@ static inline Term float_of_int(Terms *ts, IeeeFormat format, int value)
 /* What TERM_TO_INT gives for an operand that does not fit. */
 Term float_saturated(Terms *ts, IeeeFormat format, Term a, unsigned width, bool is_signed);
 
+/* The float operation of `shape` on `args`, in integer operations. */
+Term float_expand(Terms *ts, Term shape, const Term *args);
+
 #endif

@@ -39,7 +39,7 @@ static SmtAnswer challenge(Search *search, Model *model)
     Terms *ts = search->solver->ts;
     search->model = model;
     const Term fixed = term_map(ts, search->formula, fix_existential, search);
-    return solve_ground(search->solver, term_not(ts, fixed));
+    return solve_ground(search->solver, term_not(ts, fixed), EFFORT_FULL);
 }
 
 SmtAnswer solve_forall(Solver *solver, const SmtQuery *query)
@@ -54,7 +54,7 @@ SmtAnswer solve_forall(Solver *solver, const SmtQuery *query)
         instances = term_and(ts, instances, instance(&search, query->candidates + i * count));
     for (unsigned round = 0; round <= MAX_ROUNDS; round++) {
         const SmtAnswer guess =
-            round < MAX_ROUNDS ? solve_ground(solver, instances)
+            round < MAX_ROUNDS ? solve_ground(solver, instances, EFFORT_FULL)
                                : solve_by_z3(solver, search.formula, query->universal, NO_LIMIT);
         if (guess.status != SMT_SAT)
             return guess;

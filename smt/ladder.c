@@ -1,10 +1,199 @@
-/* The order in which the rungs are tried. */
-#include "smt/solver.h"
+/* The order in which the rungs are tried. A formula is cut into goals, and all of them are tried at
+ * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
+#include "smt/formula.h"
 
-SmtAnswer solve_ground(Solver *solver, Term formula)
+enum { MAX_GOALS = 2048, MAX_CASE_DEPTH = 3 };
+
+typedef struct {
+    Solver *solver;
+    Effort effort;
+    unsigned depth; /* of case splits */
+} Attempt;
+
+/* A rung, and when to try it. */
+typedef struct {
+    Effort effort;
+    Rung rung;
+    uint64_t limit;
+    unsigned needs;     /* one of these traits, unless 0 */
+    unsigned forbids;   /* none of these */
+    unsigned abstracts; /* these become variables; any at all means that applications do too */
+} Step;
+
+static SmtAnswer by_z3(Solver *solver, Term formula, uint64_t limit)
 {
+    return solve_by_z3(solver, formula, (TermList){0}, limit);
+}
+
+enum { COSTLY = TRAIT_ARITHMETIC | TRAIT_FLOAT };
+
+static const Step steps[] = {
+    {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
+    {EFFORT_GLANCE, solve_by_diagram, 1000, 0, 0, COSTLY},
+    {EFFORT_GLANCE, solve_by_enumeration, 500, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_sampling, 100, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_diagram, 4000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
+    {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
+    {EFFORT_FAIR, solve_by_sampling, 2000, 0, 0, 0},
+    {EFFORT_FAIR, solve_by_diagram, 20000, 0, 0, COSTLY},
+    {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
+    {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
+    {EFFORT_FULL, by_z3, NO_LIMIT, 0, 0, 0},
+};
+
+static SmtAnswer climb(const Attempt *attempt, Term formula, Effort effort)
+{
+    Solver *solver = attempt->solver;
+    SmtAnswer answer = answer_open(RUNG_REWRITE);
+    for (const Step *step = steps; step < steps + COUNT_OF(steps) && !is_decided(answer); step++) {
+        if (step->effort != effort || (step->needs && !(formula->traits & step->needs)) ||
+            (formula->traits & step->forbids) || solver_exhausted(solver))
+            continue;
+        answer = step->abstracts
+                     ? solve_abstraction(solver, formula, step->abstracts, step->rung, step->limit)
+                     : step->rung(solver, formula, step->limit);
+    }
+    return answer;
+}
+
+static SmtAnswer decide(const Attempt *attempt, Term formula);
+
+/* The answer for a disjunction, from the one so far and the next. */
+static SmtAnswer either(SmtAnswer so_far, SmtAnswer next)
+{
+    if (next.status == SMT_SAT || (next.status == SMT_UNKNOWN && so_far.status == SMT_UNSAT))
+        return next;
+    return answer_after(next.rung, so_far);
+}
+
+static SmtAnswer by_cases(const Attempt *attempt, Term formula, Effort effort)
+{
+    Cases cases;
+    if (attempt->depth == MAX_CASE_DEPTH || !cases_find(attempt->solver, formula, &cases))
+        return answer_open(RUNG_REWRITE);
+    const Attempt inner = {attempt->solver, effort, attempt->depth + 1};
+    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
+    for (unsigned i = 0; i < cases.count && answer.status == SMT_UNSAT; i++)
+        answer = either(answer, decide(&inner, cases_formula(attempt->solver->ts, &cases, i)));
+    return answer;
+}
+
+/* What is known of the formulas of one shape. */
+typedef struct {
+    SmtAnswer answer; /* never sat: a model would name the variables of just one */
+    Effort next;      /* the least effort that has not been made */
+} History;
+
+static SmtAnswer decide_connected(const Attempt *attempt, Term formula)
+{
+    Solver *solver = attempt->solver;
+    Arena *arena = &solver->ts->arena;
+    void **slot = map_slot(arena, &solver->histories, formula_shape(solver->ts, formula));
+    if (!*slot)
+        *slot = arena_copy(arena, &(History){answer_open(RUNG_REWRITE), 0}, sizeof(History));
+    History *history = *slot;
+    for (; history->next <= attempt->effort && !is_decided(history->answer); history->next++) {
+        const Effort effort = history->next;
+        SmtAnswer answer = answer_open(RUNG_REWRITE);
+        if (effort == EFFORT_QUICK || effort == EFFORT_FAIR)
+            answer = by_cases(attempt, formula, effort);
+        if (!is_decided(answer))
+            answer = climb(attempt, formula, effort);
+        if (answer.status == SMT_SAT)
+            return answer;
+        history->answer = answer;
+    }
+    return history->answer;
+}
+
+static SmtAnswer decide_components(const Attempt *attempt, Term formula)
+{
+    Terms *ts = attempt->solver->ts;
+    if (term_is_const(formula))
+        return term_is_true(formula) ? answer_replay(RUNG_REWRITE, model_new(ts), formula)
+                                     : answer_unsat(RUNG_REWRITE);
+    const TermVec components = formula_components(ts, formula);
+    SmtAnswer all = {.status = SMT_SAT, .model = model_new(ts)};
+    VEC_EACH (Term, component, &components) {
+        const SmtAnswer answer = term_is_const(*component) ? decide_components(attempt, *component)
+                                                           : decide_connected(attempt, *component);
+        if (answer.status == SMT_UNSAT)
+            return answer;
+        if (answer.status == SMT_SAT && all.model)
+            model_merge(all.model, answer.model);
+        all = answer.status == SMT_SAT ? answer_after(answer.rung, all) : answer;
+    }
+    return all;
+}
+
+static SmtAnswer decide(const Attempt *attempt, Term formula)
+{
+    Solver *solver = attempt->solver;
     if (term_is_false(formula))
         return answer_unsat(RUNG_REWRITE);
-    const SmtAnswer zeros = answer_replay(RUNG_SAMPLE, model_new(solver->ts), formula);
-    return is_decided(zeros) ? zeros : solve_by_z3(solver, formula, (TermList){0}, NO_LIMIT);
+    if (solver_exhausted(solver))
+        return answer_open(RUNG_REWRITE);
+    const uint32_t before = solver->ts->count;
+    Eliminated eliminated = {0};
+    const Term simpler = formula_propagate(solver->ts, formula, &eliminated);
+    solver->options->spent += 4 + (solver->ts->count - before) / 4;
+    const SmtAnswer answer = decide_components(attempt, simpler);
+    if (answer.status != SMT_SAT)
+        return answer;
+    eliminated_restore(&eliminated, answer.model);
+    return answer_replay(answer.rung, answer.model, formula);
+}
+
+/* Formulas whose disjunction is `premises and goal`: distributes over the youngest conjunct. */
+static void add_goals(Terms *ts, TermVec *goals, Term premises, Term goal, unsigned depth)
+{
+    const TermVec conjuncts = formula_conjuncts(ts, goal);
+    const TermVec disjuncts = formula_disjuncts(ts, conjuncts.items[0]);
+    if (disjuncts.len == 1 || depth == 0 || goals->len + disjuncts.len > MAX_GOALS) {
+        VEC_PUSH(&ts->arena, goals, term_and(ts, premises, goal));
+        return;
+    }
+    premises =
+        term_and(ts, premises, formula_conjunction(ts, conjuncts.items + 1, conjuncts.len - 1));
+    for (uint32_t i = disjuncts.len; i-- > 0;)
+        add_goals(ts, goals, premises, disjuncts.items[i], depth - 1);
+}
+
+/* Drops the goals that it proves. */
+static SmtAnswer decide_goals(const Attempt *attempt, TermVec *goals, SmtRung *highest)
+{
+    SmtAnswer answer = answer_unsat(*highest);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < goals->len && answer.status != SMT_SAT; i++) {
+        const SmtAnswer next = decide(attempt, goals->items[i]);
+        if (next.status != SMT_UNSAT)
+            goals->items[kept++] = goals->items[i];
+        else if (next.rung > *highest)
+            *highest = next.rung;
+        answer = either(answer, next);
+    }
+    goals->len = kept;
+    return answer;
+}
+
+SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort)
+{
+    enum { GOAL_DEPTH = 4 };
+    Terms *ts = solver->ts;
+    if (term_is_const(formula))
+        return decide_components(&(Attempt){solver, effort, 0}, formula);
+    SmtAnswer answer = solve_by_sampling(solver, formula, 0);
+    if (is_decided(answer))
+        return answer;
+    if (ts->plain)
+        return by_z3(solver, formula, NO_LIMIT);
+    TermVec goals = {0};
+    add_goals(ts, &goals, term_bool(ts, true), formula, GOAL_DEPTH);
+    SmtRung highest = RUNG_REWRITE;
+    for (Effort now = 0; now <= effort && !is_decided(answer); now++)
+        answer = decide_goals(&(Attempt){solver, now, 0}, &goals, &highest);
+    if (answer.status == SMT_SAT)
+        return answer_replay(answer.rung, answer.model, formula);
+    const char *exhausted = is_decided(answer) ? NULL : solver_exhausted(solver);
+    return exhausted ? answer_unknown(answer.rung, exhausted) : answer;
 }

@@ -40,8 +40,8 @@ SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options)
     Solver solver = {.ts = ts, .options = options};
     const SmtAnswer answer = query->universal.len && !term_is_const(query->formula)
                                  ? solve_forall(&solver, query)
-                                 : solve_ground(&solver, query->formula);
+                                 : solve_ground(&solver, query->formula, EFFORT_FULL);
     if (options->dump_folder)
-        dump_query(&solver, query, answer.status);
+        smt_dump_query(&solver, query, answer.status);
     return answer;
 }

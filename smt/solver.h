@@ -9,8 +9,11 @@
 typedef struct {
     Terms *ts;
     SmtOptions *options;
-    Map proved; /* the shapes of formulas found unsatisfiable */
+    Map histories; /* by the shapes of formulas: see smt/ladder.c */
 } Solver;
+
+/* How far up the ladder to go: for about 0.5 ms, 10 ms or 0.5 s a goal, or to the top. */
+typedef enum { EFFORT_GLANCE, EFFORT_QUICK, EFFORT_FAIR, EFFORT_FULL } Effort;
 
 /* As a limit on the cost of an attempt: all that the options allow. */
 #define NO_LIMIT UINT64_MAX
@@ -23,6 +26,11 @@ static inline SmtAnswer answer_unsat(SmtRung rung)
 static inline SmtAnswer answer_unknown(SmtRung rung, const char *reason)
 {
     return (SmtAnswer){.status = SMT_UNKNOWN, .rung = rung, .reason = reason};
+}
+
+static inline SmtAnswer answer_open(SmtRung rung)
+{
+    return answer_unknown(rung, "no method decided it");
 }
 
 /* Sat if the model satisfies the formula; an abstraction's model may not. */
@@ -50,13 +58,32 @@ const char *solver_exhausted(const Solver *solver);
 /* `limit`, or the budget left if that is less. */
 uint64_t solver_allowance(const Solver *solver, uint64_t limit);
 
-/* The whole ladder, on a formula without universal variables. */
-SmtAnswer solve_ground(Solver *solver, Term formula);
+/* The ladder, on a formula without universal variables. */
+SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort);
 /* Reduces a query with universal variables to ones without. */
 SmtAnswer solve_forall(Solver *solver, const SmtQuery *query);
 
+/* A rung, on a formula that is not constant. It gives up after about `limit` units of budget. */
+typedef SmtAnswer (*Rung)(Solver *solver, Term formula, uint64_t limit);
+
+/* Tries one batch of inputs even if the limit is 0. */
+SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
+
+/* These three take no applications. The second does not replay its model: the caller must. */
+SmtAnswer solve_by_diagram(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList universal, uint64_t limit);
+/* The values for which `condition` holds of its only variable, if there are at most `most`. */
+bool diagram_list_values(Solver *solver, Term condition, Term variable, unsigned most,
+                         TermVec *values);
+
+/* Runs `rung` with a new variable for each application and each operation that has one of `traits`.
+ */
+SmtAnswer solve_abstraction(Solver *solver, Term formula, unsigned traits, Rung rung,
+                            uint64_t limit);
+
 /* Z3's own theories. With universal variables the model is not replayed: the caller must. */
 SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t limit);
-void dump_query(Solver *solver, const SmtQuery *query, SmtStatus status);
+void smt_dump_query(Solver *solver, const SmtQuery *query, SmtStatus status);
 
 #endif

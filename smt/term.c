@@ -1,8 +1,8 @@
 /* The constructors of integer terms. They order operands, bound the depth of rewriting, and leave
- * the rules to smt/rewrite.h. */
+ * the rules to smt/simplify.h. */
 #include <assert.h>
 
-#include "smt/rewrite.h"
+#include "smt/simplify.h"
 
 enum { MAX_DEPTH = 80 };
 
@@ -51,14 +51,15 @@ static Term lift_choice(Terms *ts, TermOp op, Term a, Term b)
     return NULL;
 }
 
-static Term rewrite_binary(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_binary(Terms *ts, TermOp op, Term a, Term b)
 {
     const Term lifted = a->width > 1 ? lift_choice(ts, op, a, b) : NULL;
     if (lifted)
         return lifted;
     if (op_is_bitwise(op))
-        return rewrite_bitwise(ts, op, a, b);
-    return op_is_predicate(op) ? rewrite_predicate(ts, op, a, b) : rewrite_arithmetic(ts, op, a, b);
+        return simplify_bitwise(ts, op, a, b);
+    return op_is_predicate(op) ? simplify_predicate(ts, op, a, b)
+                               : simplify_arithmetic(ts, op, a, b);
 }
 
 Term term_binary(Terms *ts, TermOp op, Term a, Term b)
@@ -72,14 +73,14 @@ Term term_binary(Terms *ts, TermOp op, Term a, Term b)
     if ((op == TERM_AND || op == TERM_OR) && b->width == 1 && term_is_const(b))
         return term_is_true(b) == (op == TERM_AND) ? a : b;
     const bool constant = term_is_const(a) && term_is_const(b);
-    const Term better = leave(ts, enter(ts) && !constant ? rewrite_binary(ts, op, a, b) : NULL);
+    const Term better = leave(ts, enter(ts) && !constant ? simplify_binary(ts, op, a, b) : NULL);
     return better ? better : store_node(ts, op, op_is_predicate(op) ? 1 : a->width, a, b, NULL);
 }
 
-static Term rewrite_unary(Terms *ts, TermOp op, Term a)
+static Term simplify_unary(Terms *ts, TermOp op, Term a)
 {
     if (op == TERM_NOT)
-        return rewrite_not(ts, a);
+        return simplify_not(ts, a);
     if (a->width == 1)
         return op == TERM_POPCOUNT ? a : term_not(ts, a);
     return NULL;
@@ -88,7 +89,8 @@ static Term rewrite_unary(Terms *ts, TermOp op, Term a)
 Term term_unary(Terms *ts, TermOp op, Term a)
 {
     assert(op >= TERM_NOT && op <= TERM_CTZ);
-    const Term better = leave(ts, enter(ts) && !term_is_const(a) ? rewrite_unary(ts, op, a) : NULL);
+    const Term better =
+        leave(ts, enter(ts) && !term_is_const(a) ? simplify_unary(ts, op, a) : NULL);
     return better ? better : store_node(ts, op, a->width, a, NULL, NULL);
 }
 
@@ -97,7 +99,7 @@ Term term_ite(Terms *ts, Term condition, Term then, Term otherwise)
     assert(condition->width == 1 && then->width == otherwise->width);
     if (term_is_const(condition))
         return term_is_true(condition) ? then : otherwise;
-    const Term better = leave(ts, enter(ts) ? rewrite_ite(ts, condition, then, otherwise) : NULL);
+    const Term better = leave(ts, enter(ts) ? simplify_ite(ts, condition, then, otherwise) : NULL);
     return better ? better : store_node(ts, TERM_ITE, then->width, condition, then, otherwise);
 }
 
@@ -107,7 +109,7 @@ Term term_extract(Terms *ts, Term a, unsigned low, unsigned width)
     if (width == a->width)
         return a;
     const Term better =
-        leave(ts, enter(ts) && !term_is_const(a) ? rewrite_extract(ts, a, low, width) : NULL);
+        leave(ts, enter(ts) && !term_is_const(a) ? simplify_extract(ts, a, low, width) : NULL);
     const struct TermNode shape = {.op = TERM_EXTRACT, .width = width, .count = 1, .low = low};
     return better ? better : store_fold(ts, &shape, &a);
 }
@@ -115,7 +117,7 @@ Term term_extract(Terms *ts, Term a, unsigned low, unsigned width)
 Term term_concat(Terms *ts, Term high, Term low)
 {
     const bool constant = term_is_const(high) && term_is_const(low);
-    const Term better = leave(ts, enter(ts) && !constant ? rewrite_concat(ts, high, low) : NULL);
+    const Term better = leave(ts, enter(ts) && !constant ? simplify_concat(ts, high, low) : NULL);
     return better ? better : store_node(ts, TERM_CONCAT, high->width + low->width, high, low, NULL);
 }
 
@@ -131,7 +133,7 @@ Term term_sext(Terms *ts, Term a, unsigned width)
     if (width <= a->width)
         return term_extract(ts, a, 0, width);
     const Term better =
-        leave(ts, enter(ts) && !term_is_const(a) ? rewrite_sext(ts, a, width) : NULL);
+        leave(ts, enter(ts) && !term_is_const(a) ? simplify_sext(ts, a, width) : NULL);
     return better ? better : store_node(ts, TERM_SEXT, width, a, NULL, NULL);
 }
 

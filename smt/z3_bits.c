@@ -210,14 +210,17 @@ static Views translate_node(Translation *t, const ConeNode *node)
     return (Views){.bits = translate_bits(t, node)};
 }
 
+static Term expand(void *context, Term old, const Term *args)
+{
+    return term_expand(context, old->op, args);
+}
+
 /* Leaves only what translate_node knows, and TERM_TO_INT only where its operand fits. */
 static Term standardize(void *context, Term old, const Term *args)
 {
     Terms *ts = context;
-    if (old->op == TERM_FMOD || old->op == TERM_FLDEXP) {
-        const Str name = str_format(&ts->arena, "float.%u.%u", old->op, old->format);
-        return term_apply(ts, name.ptr, old->width, args, 2);
-    }
+    if (old->op == TERM_FMOD || old->op == TERM_FLDEXP)
+        return term_map(ts, float_expand(ts, old, args), expand, ts);
     if (old->op != TERM_TO_INT)
         return term_expand(ts, old->op, args);
     const Term fits = term_float_fits_int(ts, old->format, args[0], old->width, old->mode);
@@ -287,7 +290,7 @@ SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t
     return answer.model && !universal.len ? answer_replay(rung, answer.model, formula) : answer;
 }
 
-void dump_query(Solver *solver, const SmtQuery *query, SmtStatus status)
+void smt_dump_query(Solver *solver, const SmtQuery *query, SmtStatus status)
 {
     static const char *const statuses[] = {
         [SMT_UNSAT] = "unsat", [SMT_SAT] = "sat", [SMT_UNKNOWN] = "unknown"};

@@ -5,22 +5,22 @@
  * The normal forms: shifts by constants, zero extension and simple masks are concatenations of
  * extracts; concatenations nest to the right; negation is 0 - x; a constant is added, never
  * subtracted, and is the right operand of a comparison. */
-#ifndef SMT_REWRITE_H
-#define SMT_REWRITE_H
+#ifndef SMT_SIMPLIFY_H
+#define SMT_SIMPLIFY_H
 
 #include "smt/store.h"
 
 /* Rules that call constructors on both of two operands stop at this depth, to stay polynomial. */
 enum { BRANCHING_DEPTH = 6 };
 
-Term rewrite_not(Terms *ts, Term a);
-Term rewrite_bitwise(Terms *ts, TermOp op, Term a, Term b);
-Term rewrite_ite(Terms *ts, Term condition, Term then, Term otherwise);
-Term rewrite_extract(Terms *ts, Term a, unsigned low, unsigned width);
-Term rewrite_concat(Terms *ts, Term high, Term low);
-Term rewrite_sext(Terms *ts, Term a, unsigned width);
-Term rewrite_arithmetic(Terms *ts, TermOp op, Term a, Term b);
-Term rewrite_predicate(Terms *ts, TermOp op, Term a, Term b);
+Term simplify_not(Terms *ts, Term a);
+Term simplify_bitwise(Terms *ts, TermOp op, Term a, Term b);
+Term simplify_ite(Terms *ts, Term condition, Term then, Term otherwise);
+Term simplify_extract(Terms *ts, Term a, unsigned low, unsigned width);
+Term simplify_concat(Terms *ts, Term high, Term low);
+Term simplify_sext(Terms *ts, Term a, unsigned width);
+Term simplify_arithmetic(Terms *ts, TermOp op, Term a, Term b);
+Term simplify_predicate(Terms *ts, TermOp op, Term a, Term b);
 
 static inline bool is_zext(Term a)
 {

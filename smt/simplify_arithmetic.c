@@ -1,5 +1,5 @@
 /* Rules for sums, products, quotients and shifts. They are local: smt/ring.c does the algebra. */
-#include "smt/rewrite.h"
+#include "smt/simplify.h"
 
 static Term shift_by(Terms *ts, TermOp op, Term a, unsigned count)
 {
@@ -18,7 +18,7 @@ static Term shift_by(Terms *ts, TermOp op, Term a, unsigned count)
     return term_concat(ts, kept, term_zero(ts, count));
 }
 
-static Term rewrite_shift(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_shift(Terms *ts, TermOp op, Term a, Term b)
 {
     if (term_is_const(b))
         return shift_by(ts, op, a, (unsigned)wide_clamp(b->value, a->width));
@@ -41,7 +41,7 @@ static Term add_to(Terms *ts, Term a, Term b)
     return NULL;
 }
 
-static Term rewrite_add(Terms *ts, Term a, Term b)
+static Term simplify_add(Terms *ts, Term a, Term b)
 {
     if (is_zero(b))
         return a;
@@ -60,7 +60,7 @@ static Term rewrite_add(Terms *ts, Term a, Term b)
     return NULL;
 }
 
-static Term rewrite_sub(Terms *ts, Term a, Term b)
+static Term simplify_sub(Terms *ts, Term a, Term b)
 {
     if (a == b)
         return term_zero(ts, a->width);
@@ -86,7 +86,7 @@ static Term rewrite_sub(Terms *ts, Term a, Term b)
     return NULL;
 }
 
-static Term rewrite_mul(Terms *ts, Term a, Term b)
+static Term simplify_mul(Terms *ts, Term a, Term b)
 {
     if (!term_is_const(b))
         return NULL;
@@ -101,7 +101,7 @@ static Term rewrite_mul(Terms *ts, Term a, Term b)
     return is_neg(a) ? term_mul(ts, a->args[1], term_neg(ts, b)) : NULL;
 }
 
-static Term rewrite_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
 {
     const unsigned width = a->width;
     const bool quotient = op == TERM_UDIV;
@@ -127,7 +127,7 @@ static Term rewrite_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
     return quotient ? term_ite(ts, term_is_zero(ts, y), ones, narrow) : narrow;
 }
 
-static Term rewrite_signed_division(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_signed_division(Terms *ts, TermOp op, Term a, Term b)
 {
     const bool quotient = op == TERM_SDIV;
     if (leading_zeros(a) && leading_zeros(b))
@@ -137,23 +137,23 @@ static Term rewrite_signed_division(Terms *ts, TermOp op, Term a, Term b)
     if (is_one(b))
         return quotient ? a : term_zero(ts, a->width);
     if (a == b || is_zero(a))
-        return rewrite_unsigned_division(ts, quotient ? TERM_UDIV : TERM_UREM, a, b);
+        return simplify_unsigned_division(ts, quotient ? TERM_UDIV : TERM_UREM, a, b);
     if (!term_is_const(b) || !wide_is_negative(b->value) || wide_is_smin(b->value))
         return NULL;
     const Term by_magnitude = term_binary(ts, op, a, term_neg(ts, b));
     return quotient ? term_neg(ts, by_magnitude) : by_magnitude;
 }
 
-Term rewrite_arithmetic(Terms *ts, TermOp op, Term a, Term b)
+Term simplify_arithmetic(Terms *ts, TermOp op, Term a, Term b)
 {
     switch (op) {
-    case TERM_ADD: return a->width == 1 ? term_xor(ts, a, b) : rewrite_add(ts, a, b);
-    case TERM_SUB: return a->width == 1 ? term_xor(ts, a, b) : rewrite_sub(ts, a, b);
-    case TERM_MUL: return a->width == 1 ? term_and(ts, a, b) : rewrite_mul(ts, a, b);
+    case TERM_ADD: return a->width == 1 ? term_xor(ts, a, b) : simplify_add(ts, a, b);
+    case TERM_SUB: return a->width == 1 ? term_xor(ts, a, b) : simplify_sub(ts, a, b);
+    case TERM_MUL: return a->width == 1 ? term_and(ts, a, b) : simplify_mul(ts, a, b);
     case TERM_UDIV:
-    case TERM_UREM: return rewrite_unsigned_division(ts, op, a, b);
+    case TERM_UREM: return simplify_unsigned_division(ts, op, a, b);
     case TERM_SDIV:
-    case TERM_SREM: return rewrite_signed_division(ts, op, a, b);
-    default: return rewrite_shift(ts, op, a, b);
+    case TERM_SREM: return simplify_signed_division(ts, op, a, b);
+    default: return simplify_shift(ts, op, a, b);
     }
 }

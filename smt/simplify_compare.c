@@ -1,5 +1,5 @@
 /* Rules for comparisons and overflow tests. */
-#include "smt/rewrite.h"
+#include "smt/simplify.h"
 
 static Term equal_pieces(Terms *ts, Term a, Term b)
 {
@@ -77,7 +77,7 @@ static Term equal_alike(Terms *ts, Term a, Term b)
     }
 }
 
-static Term rewrite_eq(Terms *ts, Term a, Term b)
+static Term simplify_eq(Terms *ts, Term a, Term b)
 {
     if (a == b)
         return term_bool(ts, true);
@@ -120,7 +120,7 @@ static Term constant_less(Terms *ts, TermOp op, Term c, Term x)
     return term_not(ts, term_binary(ts, op, x, term_add(ts, c, term_uint(ts, c->width, 1))));
 }
 
-static Term rewrite_ult(Terms *ts, Term a, Term b)
+static Term simplify_ult(Terms *ts, Term a, Term b)
 {
     if (a->width == 1)
         return term_and(ts, term_not(ts, a), b);
@@ -140,7 +140,7 @@ static Term rewrite_ult(Terms *ts, Term a, Term b)
     return compare_narrower(ts, TERM_ULT, a, b);
 }
 
-static Term rewrite_slt(Terms *ts, Term a, Term b)
+static Term simplify_slt(Terms *ts, Term a, Term b)
 {
     if (a->width == 1)
         return term_and(ts, a, term_not(ts, b));
@@ -153,7 +153,7 @@ static Term rewrite_slt(Terms *ts, Term a, Term b)
     return compare_narrower(ts, TERM_SLT, a, b);
 }
 
-static Term rewrite_less(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_less(Terms *ts, TermOp op, Term a, Term b)
 {
     if (a == b)
         return term_bool(ts, false);
@@ -161,7 +161,7 @@ static Term rewrite_less(Terms *ts, TermOp op, Term a, Term b)
         return constant_less(ts, op, a, b);
     if (a->op == TERM_NOT && b->op == TERM_NOT)
         return term_binary(ts, op, b->args[0], a->args[0]);
-    return op == TERM_ULT ? rewrite_ult(ts, a, b) : rewrite_slt(ts, a, b);
+    return op == TERM_ULT ? simplify_ult(ts, a, b) : simplify_slt(ts, a, b);
 }
 
 /* Whether adding or subtracting the constant `c` overflows as a signed operation. */
@@ -185,7 +185,7 @@ static Term signed_scale_overflows(Terms *ts, Term a, Term c)
     return term_or(ts, below, term_slt(ts, high, a));
 }
 
-static Term rewrite_overflow(Terms *ts, TermOp op, Term a, Term b)
+static Term simplify_overflow(Terms *ts, TermOp op, Term a, Term b)
 {
     const Term no = term_bool(ts, false);
     const bool constant = term_is_const(b);
@@ -212,10 +212,10 @@ static Term rewrite_overflow(Terms *ts, TermOp op, Term a, Term b)
     }
 }
 
-Term rewrite_predicate(Terms *ts, TermOp op, Term a, Term b)
+Term simplify_predicate(Terms *ts, TermOp op, Term a, Term b)
 {
     if (op == TERM_EQ)
-        return rewrite_eq(ts, a, b);
-    return op == TERM_ULT || op == TERM_SLT ? rewrite_less(ts, op, a, b)
-                                            : rewrite_overflow(ts, op, a, b);
+        return simplify_eq(ts, a, b);
+    return op == TERM_ULT || op == TERM_SLT ? simplify_less(ts, op, a, b)
+                                            : simplify_overflow(ts, op, a, b);
 }

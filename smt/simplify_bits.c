@@ -1,12 +1,12 @@
 /* Rules for logic, selection, and the cutting and joining of bits. */
-#include "smt/rewrite.h"
+#include "smt/simplify.h"
 
 static bool are_complements(Term a, Term b)
 {
     return (a->op == TERM_NOT && a->args[0] == b) || (b->op == TERM_NOT && b->args[0] == a);
 }
 
-Term rewrite_not(Terms *ts, Term a)
+Term simplify_not(Terms *ts, Term a)
 {
     if (a->op == TERM_NOT)
         return a->args[0];
@@ -78,7 +78,7 @@ static bool has_constant_end(Term a)
     return a->op == TERM_CONCAT && (term_is_const(a->args[0]) || term_is_const(a->args[1]));
 }
 
-Term rewrite_bitwise(Terms *ts, TermOp op, Term a, Term b)
+Term simplify_bitwise(Terms *ts, TermOp op, Term a, Term b)
 {
     if (term_is_const(b))
         return bitwise_constant(ts, op, a, b);
@@ -117,7 +117,7 @@ static Term boolean_ite(Terms *ts, Term condition, Term then, Term otherwise)
     return are_complements(then, otherwise) ? term_xor(ts, condition, otherwise) : NULL;
 }
 
-Term rewrite_ite(Terms *ts, Term condition, Term then, Term otherwise)
+Term simplify_ite(Terms *ts, Term condition, Term then, Term otherwise)
 {
     if (then == otherwise)
         return then;
@@ -170,7 +170,7 @@ static Term extract_of_binary(Terms *ts, Term a, unsigned low, unsigned width)
     return term_binary(ts, a->op, first, term_extract(ts, y, low, width));
 }
 
-Term rewrite_extract(Terms *ts, Term a, unsigned low, unsigned width)
+Term simplify_extract(Terms *ts, Term a, unsigned low, unsigned width)
 {
     switch (a->op) {
     case TERM_EXTRACT: return term_extract(ts, a->args[0], a->low + low, width);
@@ -212,7 +212,7 @@ static Term join(Terms *ts, Term high, Term low)
     return NULL;
 }
 
-Term rewrite_concat(Terms *ts, Term high, Term low)
+Term simplify_concat(Terms *ts, Term high, Term low)
 {
     if (high->op == TERM_CONCAT && ts->depth < 40)
         return term_concat(ts, high->args[0], term_concat(ts, high->args[1], low));
@@ -222,7 +222,7 @@ Term rewrite_concat(Terms *ts, Term high, Term low)
     return joined ? term_concat(ts, joined, low->args[1]) : NULL;
 }
 
-Term rewrite_sext(Terms *ts, Term a, unsigned width)
+Term simplify_sext(Terms *ts, Term a, unsigned width)
 {
     if (a->op == TERM_SEXT)
         return term_sext(ts, a->args[0], width);

@@ -1,0 +1,95 @@
+/* Case splits, on a term that makes operations costly only because it is not a constant. */
+#include "smt/formula.h"
+
+enum { MAX_CASES = 260 };
+
+/* The conjuncts that speak of this variable alone, and cheaply. */
+static Term conditions_on(Terms *ts, const TermVec *conjuncts, Term variable)
+{
+    Term all = term_bool(ts, true);
+    VEC_EACH (Term, conjunct, conjuncts) {
+        if ((*conjunct)->traits & (TRAIT_APPLY | TRAIT_PRODUCT | TRAIT_FLOAT))
+            continue;
+        const TermList variables = term_variables(ts, conjunct, 1);
+        if (variables.len == 1 && variables.items[0] == variable)
+            all = term_and(ts, all, *conjunct);
+    }
+    return all;
+}
+
+/* A variable under these operands that the premises leave few values, as a power of two has. */
+static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
+{
+    enum { MAX_TRIES = 6 };
+    Terms *ts = solver->ts;
+    const TermList variables = term_variables(ts, operands->items, operands->len);
+    const TermVec conjuncts = formula_conjuncts(ts, cases->formula);
+    for (uint32_t i = 0; i < variables.len && i < MAX_TRIES; i++) {
+        const Term variable = variables.items[i];
+        const Term condition = conditions_on(ts, &conjuncts, variable);
+        const unsigned most = 2 * variable->width + 2;
+        if ((term_is_true(condition) && variable->width > 2) || most > MAX_CASES ||
+            !diagram_list_values(solver, condition, variable, most, &cases->values))
+            continue;
+        cases->subject = variable;
+        cases->count = cases->values.len;
+        return true;
+    }
+    return false;
+}
+
+bool cases_find(Solver *solver, Term formula, Cases *cases)
+{
+    Terms *ts = solver->ts;
+    *cases = (Cases){.formula = formula};
+    if (!(formula->traits & (TRAIT_SHIFT | TRAIT_PRODUCT)))
+        return false;
+    const TermList terms = term_subterms(ts, &formula, 1);
+    TermVec operands = {0};
+    Term amount = NULL;
+    for (uint32_t i = 0; i < terms.len; i++) {
+        const Term a = terms.items[i];
+        if (term_own_traits(a) & (TRAIT_SHIFT | TRAIT_PRODUCT))
+            VEC_PUSH(&ts->arena, &operands, a->args[1]);
+        if (term_own_traits(a) & TRAIT_PRODUCT && !op_is_division(a->op))
+            VEC_PUSH(&ts->arena, &operands, a->args[0]);
+        if (op_is_shift(a->op) && !term_is_const(a->args[1]) && a->width < MAX_CASES &&
+            (!amount || a->args[1]->id < amount->id))
+            amount = a->args[1];
+    }
+    if (find_variable(solver, &operands, cases))
+        return true;
+    if (!amount)
+        return false;
+    *cases = (Cases){.formula = formula, .subject = amount, .count = amount->width + 1};
+    for (unsigned i = 0; i < amount->width; i++)
+        VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, amount->width, i));
+    return true;
+}
+
+typedef struct {
+    Terms *ts;
+    Term amount, width;
+} TooFar;
+
+static Term shift_out(void *context, Term old, const Term *args)
+{
+    const TooFar *far = context;
+    if (!op_is_shift(old->op) || old->args[1] != far->amount)
+        return NULL;
+    return term_binary(far->ts, old->op, args[0], far->width);
+}
+
+Term cases_formula(Terms *ts, const Cases *cases, unsigned index)
+{
+    const Term subject = cases->subject;
+    if (index == cases->values.len) {
+        TooFar far = {ts, subject, term_uint(ts, subject->width, subject->width)};
+        const Term premise = term_ule(ts, far.width, subject);
+        return term_and(ts, premise, term_map(ts, cases->formula, shift_out, &far));
+    }
+    const Term value = cases->values.items[index], premise = term_eq(ts, subject, value);
+    if (term_is_false(premise))
+        return premise;
+    return term_and(ts, premise, term_substitute(ts, cases->formula, &subject, &value, 1));
+}

@@ -1,0 +1,178 @@
+/* Each rung that can say unsat, against exhaustive evaluation at narrow widths. */
+#include "smt/formula.h"
+#include "smt/rows.h"
+#include "tests/harness.h"
+#include "tests/smt/formulas.h"
+
+static Term generate_formula(Generator *g, unsigned seed)
+{
+    if (seed % 3)
+        return generate_claim(g);
+    Term all = generate_condition(g, 2);
+    for (unsigned i = 0; i < 2; i++)
+        all = term_and(g->ts, all, generate_condition(g, 1));
+    return all;
+}
+
+/* The rung must never be wrong, and must prove this share of the unsatisfiable formulas. */
+static void check_rung(Rung rung, Mix mix, unsigned rounds, unsigned percent)
+{
+    Terms *ts = terms_new(false);
+    unsigned valid = 0, proved = 0, refuted = 0;
+    for (unsigned seed = 0; seed < scaled_rounds(rounds); seed++) {
+        Generator g = generator_new(ts, false, seed, mix, 2 + seed / 3 % 3);
+        const Term formula = generate_formula(&g, seed);
+        if (term_is_const(formula))
+            continue;
+        const bool satisfiable = satisfiable_by_exhaustion(&g, formula, VARIABLE_COUNT);
+        const SmtAnswer answer =
+            rung(&(Solver){.ts = ts, .options = &(SmtOptions){0}}, formula, 50000);
+        if (is_decided(answer) && (answer.status == SMT_SAT) != satisfiable)
+            fail_msg("seed %u", seed);
+        valid += !satisfiable;
+        proved += answer.status == SMT_UNSAT;
+        refuted += answer.status == SMT_SAT;
+    }
+    print_message("of %u formulas: %u unsatisfiable after rewriting, %u proved, %u refuted\n",
+                  scaled_rounds(rounds), valid, proved, refuted);
+    assert_true(proved > 0 && proved * 100 >= valid * percent);
+    terms_free(ts);
+}
+
+static void enumeration(void **state)
+{
+    (void)state;
+    check_rung(solve_by_enumeration, MIX_ALL, 2000, 100);
+}
+
+static void diagrams(void **state)
+{
+    (void)state;
+    check_rung(solve_by_diagram, MIX_ALL, 3000, 100);
+}
+
+static SmtAnswer by_abstraction(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_abstraction(solver, formula, TRAIT_ARITHMETIC, solve_by_diagram, limit);
+}
+
+static void abstraction(void **state)
+{
+    (void)state;
+    check_rung(by_abstraction, MIX_ARITHMETIC, 2000, 20);
+}
+
+static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (!cases_find(solver, formula, &cases))
+        return answer_open(RUNG_REWRITE);
+    for (unsigned i = 0; i < cases.count; i++) {
+        const SmtAnswer answer =
+            solve_by_diagram(solver, cases_formula(solver->ts, &cases, i), limit);
+        if (answer.status == SMT_SAT)
+            assert_true(model_holds(answer.model, formula));
+        if (answer.status != SMT_UNSAT)
+            return answer;
+    }
+    return answer_unsat(RUNG_BDD);
+}
+
+static void case_splits(void **state)
+{
+    (void)state;
+    check_rung(by_cases, MIX_ALL, 2000, 30);
+}
+
+static SmtAnswer by_propagation(Solver *solver, Term formula, uint64_t limit)
+{
+    Eliminated eliminated = {0};
+    const Term simpler = formula_propagate(solver->ts, formula, &eliminated);
+    const SmtAnswer answer = solve_by_diagram(solver, simpler, limit);
+    if (answer.status == SMT_SAT) {
+        eliminated_restore(&eliminated, answer.model);
+        assert_true(model_holds(answer.model, formula));
+    }
+    return answer;
+}
+
+static void propagation(void **state)
+{
+    (void)state;
+    check_rung(by_propagation, MIX_ALL, 3000, 100);
+}
+
+static SmtAnswer by_ladder(Solver *solver, Term formula, uint64_t limit)
+{
+    (void)limit;
+    return solve_ground(solver, formula, EFFORT_FULL);
+}
+
+static void the_whole_ladder(void **state)
+{
+    (void)state;
+    check_rung(by_ladder, MIX_ALL, 3000, 100);
+}
+
+static void check_batch(Generator *g, Term term, bool avx2)
+{
+    Rows rows;
+    rows_init(&rows, g->ts, term);
+    rows.avx2 &= avx2;
+    Model *model = model_new(g->ts);
+    for (uint32_t i = 0; i < rows.cone.len; i++) {
+        const Term a = rows.cone.nodes[i].term;
+        for (unsigned lane = 0; a->op == TERM_VAR && lane < LANES; lane++)
+            rows_set(&rows, i, lane, generate_constant(&rows.values, &g->random, a->width));
+        if (a->op == TERM_VAR)
+            model_set(model, a, rows_get(&rows, i, g->made % LANES));
+        else if (a->count)
+            rows_compute(&rows, i);
+        assert_true(wide_equal(rows_get(&rows, i, g->made % LANES), model_value(model, a)));
+    }
+    rows_release(&rows);
+}
+
+/* Narrow formulas cannot show a fault at the edge of a machine word. */
+static void batches_and_circuits_compute_wide_terms(void **state)
+{
+    (void)state;
+    static const unsigned widths[] = {1, 7, 13, 32, 63, 64, 70};
+    Terms *ts = terms_new(true);
+    for (unsigned seed = 0; seed < scaled_rounds(2000); seed++) {
+        Generator g = generator_new(ts, true, seed, MIX_ALL, widths[seed % COUNT_OF(widths)]);
+        const Term term = generate_value(&g, 3);
+        check_batch(&g, term, seed % 2);
+        if (seed % 4)
+            continue;
+        /* Constants that the plain store cannot see, and that a circuit folds. */
+        Model *model = model_new(ts);
+        Term hidden[VARIABLE_COUNT];
+        for (unsigned i = 0; i < VARIABLE_COUNT; i++) {
+            const Wide value = generate_constant(terms_arena(ts), &g.random, g.width);
+            model_set(model, g.variables[i], value);
+            hidden[i] =
+                term_xor(ts, term_xor(ts, g.variables[i], g.variables[i]), term_const(ts, value));
+        }
+        const Term differs =
+            term_ne(ts, term_substitute(ts, term, g.variables, hidden, VARIABLE_COUNT),
+                    term_const(ts, model_value(model, term)));
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        assert_int_equal(solve_by_diagram(&solver, differs, NO_LIMIT).status, SMT_UNSAT);
+    }
+    terms_free(ts);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(enumeration),
+        cmocka_unit_test(diagrams),
+        cmocka_unit_test(abstraction),
+        cmocka_unit_test(case_splits),
+        cmocka_unit_test(propagation),
+        cmocka_unit_test(the_whole_ladder),
+        cmocka_unit_test(batches_and_circuits_compute_wide_terms),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
