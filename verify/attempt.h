@@ -1,0 +1,39 @@
+/* The work on one pair, as verify.c shares it with the files that explain an outcome. */
+#ifndef VERIFY_ATTEMPT_H
+#define VERIFY_ATTEMPT_H
+
+#include "ir/cfg.h"
+#include "verify/refine.h"
+
+typedef struct {
+    Terms *ts;
+    Arena *arena; /* the outcome's */
+    const Pair *pair;
+    const VerifyOptions *options;
+    SmtOptions smt;
+    unsigned unroll[2];
+    bool holds_without_undef;
+    bool has_fallback; /* it holds for a smaller bound, so an unknown needs no advice */
+    /* Of the latest pass. */
+    Encoder encoder;
+    Refinement refinement;
+} Attempt;
+
+/* ---- verify.c */
+
+/* Ends the life of every earlier term. False if the encoder failed. */
+bool attempt_encode(Attempt *a, Pass pass);
+/* Spends no more than one part in `share` of what is left. */
+SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share);
+Outcome attempt_decide(Attempt *a);
+
+/* ---- example.c */
+
+/* The outcome for a model of the latest pass's faults. */
+Outcome attempt_refute(Attempt *a, SmtAnswer answer);
+
+/* ---- advice.c */
+
+Outcome attempt_give_up(Attempt *a, SmtAnswer answer);
+
+#endif

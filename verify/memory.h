@@ -1,0 +1,155 @@
+/* Pointers, objects, memory and calls. docs/semantics.md states the model.
+ *
+ * A pointer is an address and the number of the object that it is based on. Memory is indexed by
+ * both, so objects need be laid out apart only when a function looks at addresses. */
+#ifndef VERIFY_MEMORY_H
+#define VERIFY_MEMORY_H
+
+#include "verify/encoder.h"
+
+/* Object 0 is empty, and is null's. Globals follow it. The top bit marks a private object, which no
+ * unknown pointer is based on until it escapes: an alloca, or a byval or noalias argument's. */
+enum {
+    OBJECT_BITS = 16,
+    OBJECT_PRIVATE = 1 << (OBJECT_BITS - 1),
+    OBJECT_ARGUMENT = 1 << (OBJECT_BITS - 2), /* marks a private one that is no alloca */
+    CALL_COUNT_BITS = 16,
+};
+
+/* ---- object.c */
+
+Term object_none(Encoder *e);
+/* The bits of a pointer that are its address. */
+Term pointer_address(Encoder *e, const Type *type, Term bits);
+bool null_is_valid(const Encoder *e, const Type *pointer);
+/* NULL unless the term is the number of a global or a private object. */
+const KnownObject *object_known(const Encoder *e, Term object);
+/* These two are `width` bits wide, that of an index. */
+Term object_base(Encoder *e, Term object, unsigned width);
+Term object_size(Encoder *e, Term object, unsigned width);
+Term object_is_writable(Encoder *e, Term object);
+/* Whether the object is one of those in `reach`. */
+Term object_within(Encoder *e, Term object, Reach reach);
+/* Makes any OBJECT_BITS bits the number of an object that is public or in `escaped`. */
+Term object_unknown(Encoder *e, Term bits, Reach escaped);
+/* The provenance of a pointer that is made from an integer. */
+Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped);
+/* Whether `size` bytes at the pointer lie within its object. */
+Term pointer_covers(Encoder *e, const Type *type, Scalar pointer, Term size);
+
+Cell *pointer_null(Encoder *e, const Type *type);
+Cell *pointer_of_global(Encoder *e, const Value *address);
+/* A new private object. The source's gets the number and address of a like one of the target. */
+Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t align);
+/* The provenance of a noalias argument. */
+Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
+/* The private objects that the caller can see: those of noalias arguments. */
+Reach objects_of_caller(const Encoder *e);
+/* Assumes what is known of the objects that have been used. */
+void objects_describe(Encoder *e);
+
+static inline Reach reach_of_private(unsigned index)
+{
+    return (Reach)1 << index % REACH_PRIVATE_BITS;
+}
+
+/* ---- pointer.c */
+
+/* a - b, as a constant if they are one term plus constants. */
+Term address_difference(Terms *ts, Term a, Term b);
+
+/* One lane of a getelementptr, a ptrmask, a cast to or from a pointer, or a comparison. */
+Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned count);
+
+/* ---- uses.c */
+
+enum {
+    USE_READS = 1 << 0,
+    USE_WRITES = 1 << 1,
+    USE_CAPTURES = 1 << 2,
+    USE_LOST = 1 << 3, /* a copy is made whose uses cannot be followed */
+    USE_PASSED = 1 << 4,
+    USE_COMPARED = 1 << 5,
+    USE_MARKED = 1 << 6,
+    USE_STARTED = 1 << 7, /* by lifetime.start */
+};
+
+/* What the function may do through the pointer or those derived from it, as USE_ bits. */
+unsigned pointer_uses(Arena *arena, const Value *pointer);
+/* The promises of a call's site and of its callee, together. */
+Attrs call_promises(const Value *call);
+Attrs call_arg_promises(const Value *call, unsigned index);
+unsigned call_arg_uses(const Value *call, unsigned index);
+/* Deals with the promises of the running function that are not encoded. */
+void promises_check(Encoder *e);
+
+/* ---- memory.c */
+
+/* Where an access is. */
+typedef struct {
+    Term object, address;
+    Reach reach;
+    uint64_t align;
+} Place;
+
+/* Which objects a callee can get at. */
+typedef struct {
+    Reach all_of;
+    const Place *args;
+    unsigned arg_count;
+} Exposure;
+
+Term exposure_holds(Encoder *e, const Exposure *exposure, Term object);
+Place place_after(Encoder *e, Place place, uint64_t bytes);
+
+/* Memory on entry is NULL. Equal histories are one pointer. */
+const Memory *memory_store(Encoder *e, const Memory *memory, Place place, Cell *value);
+/* With a NULL byte, this fills with undef. */
+const Memory *memory_fill(Encoder *e, const Memory *memory, Place place, Term size, Cell *byte);
+const Memory *memory_copy(Encoder *e, const Memory *memory, Place place, Term size, Place from);
+/* Starts the life of an object, all undef, or ends it. */
+const Memory *memory_mark(Encoder *e, const Memory *memory, Place place, bool alive);
+/* What event number `call` leaves, if it may write to the exposed objects. */
+const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
+                             Reach escaped, bool frees);
+const Memory *memory_merge(Encoder *e, Term condition, const Memory *a, const Memory *b);
+
+/* Lifetime markers count only for `writing`: a dead alloca reads as poison. */
+Term memory_is_alive(Encoder *e, const Memory *memory, Place place, bool writing);
+Term memory_is_initially_alive(Encoder *e, Term object);
+Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar);
+/* One byte, with the provenance that it carries, for comparing two memories. */
+Cell *memory_probe(Encoder *e, const Memory *memory, Place place);
+
+typedef VEC(Place) Places;
+/* Adds exposed bytes among which the two memories differ, if they differ at all. Returns false if
+ * one of them is an unknown byte that stands for many. */
+bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
+                        Places *places);
+/* The cell that selects among the values of an unknown that may be undef. */
+Cell *memory_generation(Encoder *e);
+/* A byte on entry, or with `call` as that event leaves it: its object, or else its bits and above
+ * them whether it is poison. */
+Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bool of_object);
+
+/* ---- access.c */
+
+/* Runs an alloca, a load, a store, a memory intrinsic or a lifetime marker. */
+Cells access_run(Encoder *e, const Value *inst);
+/* UB unless the pointer is well defined and that many bytes can be read, or it may be null. */
+void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null);
+Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align);
+
+/* ---- call.c */
+
+Cells call_run(Encoder *e, const Value *inst);
+/* The objects whose contents the callee may see, or keep in part by not writing them. */
+Exposure call_sees(Encoder *e, const Call *call);
+/* False if they name different functions. */
+bool calls_may_meet(const Call *a, const Call *b);
+/* Whether the second promises no more than the first, and passes its arguments in the same way. */
+bool call_may_replace(const Call *before, const Call *after);
+/* Whether the call, which is an event, ends in an exception. */
+Term call_unwinds(Encoder *e, const Call *call);
+
+#endif

@@ -1,0 +1,272 @@
+/* The refinement conditions. What the two runs have in common is left out of them, so for a small
+ * change to a large function they speak of the change alone. */
+#include "verify/refine.h"
+
+/* The source's demands are tried on this many of the target's reads of each input. */
+enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
+
+Term scalars_differ(Encoder *e, Scalar source, Scalar target)
+{
+    Terms *ts = e->ts;
+    const Term differ = term_ne(ts, source.bits, target.bits);
+    if (!source.object)
+        return differ;
+    /* A pointer with no provenance can do nothing that another to its address cannot. */
+    return term_or(ts, differ,
+                   term_and(ts, term_ne(ts, source.object, target.object),
+                            term_ne(ts, source.object, object_none(e))));
+}
+
+static void add_fault(Refinement *r, Fault fault, Term condition)
+{
+    r->faults[fault] = term_or(r->e->ts, r->faults[fault], condition);
+}
+
+static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
+                         Sink sink)
+{
+    Encoder *e = r->e;
+    Terms *ts = e->ts;
+    read_begin(e);
+    sink.target = read_target(e, target, kind);
+    sink.source = read_source(e, source);
+    guard = term_and(ts, guard, term_not(ts, sink.source.poison));
+    const Term poison = sink.source.poison == sink.target.poison
+                            ? term_bool(ts, false)
+                            : term_and(ts, guard, sink.target.poison);
+    const Term value = term_and(ts, guard, scalars_differ(e, sink.source, sink.target));
+    sink.fails = term_or(ts, poison, value);
+    if (term_is_false(sink.fails))
+        return;
+    VEC_PUSH(e->arena, &r->sinks, sink);
+    if (sink.call || sink.place.object || sink.again) {
+        add_fault(r,
+                  sink.call    ? FAULT_DOMAIN
+                  : sink.again ? FAULT_UNDEF
+                               : FAULT_MEMORY,
+                  sink.fails);
+    } else {
+        add_fault(r, FAULT_POISON, poison);
+        add_fault(r, FAULT_VALUE, value);
+    }
+}
+
+/* A comparison that is one of many may let the target's first reads be the bases. */
+static void compare(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
+                    Sink sink)
+{
+    Encoder *e = r->e;
+    if (cell_same(source, target) || term_is_false(guard))
+        return;
+    compare_read(r, guard, source, target, kind, sink);
+    if (!e->own_freeze || !cell_varies(target) || kind == READ_NEW)
+        return;
+    /* One outcome of a freeze must serve for every read. */
+    sink.again = true;
+    compare_read(r, guard, source, target, READ_NEW, sink);
+    r->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
+}
+
+static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
+                           const Exposure *exposure, TargetRead kind, const Call *call)
+{
+    Encoder *e = r->e;
+    Places places = {0};
+    if (source == target || term_is_false(guard))
+        return;
+    const bool listed = memory_differences(e, source, target, exposure, &places);
+    const unsigned sinks = r->sinks.len;
+    VEC_EACH (Place, place, &places) {
+        const Term seen = term_and(e->ts, guard, exposure_holds(e, exposure, place->object));
+        if (encoder_step(e))
+            compare(r, seen, memory_probe(e, source, *place), memory_probe(e, target, *place), kind,
+                    (Sink){.call = call, .place = *place});
+    }
+    r->delicate |= !listed && e->own_freeze && r->sinks.len > sinks;
+}
+
+static void compare_calls(Refinement *r, Term guard, const Call *source, const Call *target,
+                          TargetRead kind)
+{
+    Encoder *e = r->e;
+    if (!calls_may_meet(source, target) || !call_may_replace(source, target)) {
+        add_fault(r, FAULT_DOMAIN, guard);
+        return;
+    }
+    for (unsigned i = 0; i < source->args.len; i++)
+        compare(r, guard, source->args.items[i], target->args.items[i], kind,
+                (Sink){.call = target, .index = i});
+    const Exposure seen = call_sees(e, target);
+    compare_memory(r, guard, source->state.memory, target->state.memory, &seen, kind, target);
+}
+
+static Refinement refinement_new(Encoder *e)
+{
+    Refinement r = {.e = e, .source_ub = term_bool(e->ts, false)};
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        r.faults[i] = r.source_ub;
+    return r;
+}
+
+Term call_refines(Encoder *e, const Call *source, const Call *target)
+{
+    Refinement r = refinement_new(e);
+    compare_calls(&r, term_bool(e->ts, true), source, target, READ_NEW);
+    return term_not(e->ts, r.faults[FAULT_DOMAIN]);
+}
+
+static void compare_events(Refinement *r, Term guard, const Call *source, const Call *target)
+{
+    Encoder *e = r->e;
+    compare_calls(r, guard, source, target, READ_BASE_FIRST);
+    /* Whoever catches an exception sees all that the caller does. */
+    const Exposure rest = {(REACH_PUBLIC | objects_of_caller(e)) & ~call_sees(e, target).all_of,
+                           NULL, 0};
+    if (rest.all_of)
+        compare_memory(r, term_and(e->ts, guard, call_unwinds(e, source)), source->state.memory,
+                       target->state.memory, &rest, READ_BASE_FIRST, target);
+}
+
+static uint64_t event_key(const Call *call)
+{
+    return (uint64_t)call->state.guard->id << 32 | call->state.calls->id;
+}
+
+/* Each event must meet one of the other side that has as many before it. */
+static void match_events(Refinement *r, const Side *side, const Side *other)
+{
+    Encoder *e = r->e;
+    Terms *ts = e->ts;
+    IntMap by_key = {0};
+    VEC_EACH (Call, call, &other->events)
+        *intmap_slot(e->arena, &by_key, event_key(call)) = call;
+    VEC_EACH (Call, call, &side->events) {
+        const Call *certain = intmap_get(&by_key, event_key(call));
+        const Call *first = certain ? certain : other->events.items;
+        const unsigned count = certain ? 1 : other->events.len;
+        Term met = term_bool(ts, false);
+        for (unsigned i = 0; i < count && encoder_step(e); i++) {
+            const Term meets = term_and(ts, first[i].state.guard,
+                                        term_eq(ts, call->state.calls, first[i].state.calls));
+            if (term_is_false(meets) || !calls_may_meet(call, &first[i]))
+                continue;
+            met = term_or(ts, met, meets);
+            if (side->id == TARGET)
+                compare_events(r, term_and(ts, call->state.guard, meets), &first[i], call);
+        }
+        if (!certain)
+            add_fault(r, FAULT_DOMAIN, term_and(ts, call->state.guard, term_not(ts, met)));
+    }
+}
+
+static void compare_exits(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    const Term both = term_and(e->ts, source->exit.guard, target->exit.guard);
+    for (unsigned i = 0; i < source->result.len && i < target->result.len; i++)
+        compare(r, both, source->result.items[i], target->result.items[i], READ_BASE_FIRST,
+                (Sink){.index = i});
+    const Exposure seen = {REACH_PUBLIC | objects_of_caller(e), NULL, 0};
+    compare_memory(r, both, source->exit.memory, target->exit.memory, &seen, READ_BASE_FIRST, NULL);
+}
+
+/* ---- UB */
+
+static Term check_fails(Encoder *e, const Check *check, Scalar read)
+{
+    Terms *ts = e->ts;
+    if (!check->definedness)
+        return term_and(ts, check->guard, read.bits);
+    const Scalar base = check->cell->base;
+    Term differs = term_or(ts, read.poison, term_ne(ts, read.bits, base.bits));
+    if (read.object)
+        differs = term_or(ts, differs, term_ne(ts, read.object, base.object));
+    return term_and(ts, check->guard, differs);
+}
+
+static void add_source_ub(Refinement *r, Term condition)
+{
+    r->source_ub = term_or(r->e->ts, r->source_ub, condition);
+}
+
+static bool makes_check(const Side *side, const Check *check)
+{
+    VEC_EACH (Check, other, &side->checks)
+        if (other->cell == check->cell && other->definedness == check->definedness &&
+            (other->guard == check->guard || term_is_true(other->guard)))
+            return true;
+    return false;
+}
+
+/* The source's own checks are tried on the very reads that fail the target's. */
+static void target_check(Refinement *r, const Check *check)
+{
+    Encoder *e = r->e;
+    read_begin(e);
+    const TargetRead kind = e->own_freeze        ? READ_NEW
+                            : check->definedness ? READ_SHARED
+                                                 : READ_BASE_FIRST;
+    const Scalar read = read_target(e, check->cell, kind);
+    add_fault(r, FAULT_UB, check_fails(e, check, read));
+    if (e->pass != PASS_GUESS)
+        return;
+    unsigned followers = 0;
+    VEC_EACH (Check, own, &e->sides[SOURCE].checks) {
+        if (own->cell == check->cell)
+            add_source_ub(r, check_fails(e, own, read));
+        else if (!makes_check(&e->sides[TARGET], own) && followers++ < MAX_FOLLOWERS)
+            add_source_ub(r, check_fails(e, own, read_source(e, own->cell)));
+    }
+}
+
+static void target_ub(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    IntMap in_source = {0};
+    VEC_EACH (Term, ub, &source->ub)
+        ptrmap_put(e->arena, &in_source, *ub, e);
+    VEC_EACH (Term, ub, &target->ub)
+        if (!ptrmap_get(&in_source, *ub))
+            add_fault(r, FAULT_UB, *ub);
+    VEC_EACH (Check, check, &target->checks) {
+        e->work += source->checks.len / 16;
+        if (encoder_step(e) && cell_varies(check->cell) && !makes_check(source, check))
+            target_check(r, check);
+    }
+}
+
+static void source_ub(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE];
+    VEC_EACH (Term, ub, &source->ub)
+        add_source_ub(r, *ub);
+    /* With no read but the bases, the checks can fail only through the constant undef. */
+    unsigned generations = e->pass != PASS_GUESS || e->undefs.len;
+    e->guessed |= source->checks.len && e->pass == PASS_GUESS;
+    VEC_EACH (Input *, input, &e->all_inputs)
+        while (e->pass == PASS_GUESS && generations + 1 < (*input)->reads.len &&
+               generations < MAX_GENERATIONS)
+            generations++;
+    for (unsigned generation = 1; generation <= generations; generation++)
+        VEC_EACH (Check, check, &source->checks)
+            add_source_ub(r, check_fails(e, check, read_generation(e, check->cell, generation)));
+}
+
+Refinement refinement_of(Encoder *e)
+{
+    Refinement r = refinement_new(e);
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    compare_exits(&r);
+    match_events(&r, target, source);
+    match_events(&r, source, target);
+    const Term in_bound = term_not(e->ts, target->beyond);
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        r.faults[i] = term_and(e->ts, r.faults[i], in_bound);
+    target_ub(&r);
+    source_ub(&r);
+    objects_describe(e);
+    return r;
+}

@@ -1,0 +1,43 @@
+/* Comparing the two runs: the conditions under which the target fails to refine the source. */
+#ifndef VERIFY_REFINE_H
+#define VERIFY_REFINE_H
+
+#include "verify/memory.h"
+
+enum { FAULT_COUNT = FAULT_MEMORY + 1 };
+
+/* One scalar of the target that must refine one of the source. */
+typedef struct {
+    Term fails;
+    Scalar source, target;
+    const Call *call; /* the target's, if the scalar is seen by a call */
+    unsigned index;   /* among the scalars of the result or of the call's operands */
+    Place place;      /* if it is a byte of memory; otherwise all zero */
+    bool again;       /* this is its second read */
+} Sink;
+
+typedef struct {
+    Encoder *e;
+    Term faults[FAULT_COUNT];
+    Term source_ub;
+    VEC(Sink) sinks;
+    /* The outcome of the source's freezes must not depend on what the target's reads give, which
+     * one quantifier cannot say. Here it could. */
+    bool delicate;
+} Refinement;
+
+/* ---- refine.c */
+
+Refinement refinement_of(Encoder *e);
+/* When `target` fails to refine `source` by its value, both being other than poison. */
+Term scalars_differ(Encoder *e, Scalar source, Scalar target);
+/* Whether a call of the target sees nothing that one of the source could not. This may be false
+ * when it need not be, but for some values of its variables is false whenever it must be. */
+Term call_refines(Encoder *e, const Call *source, const Call *target);
+
+/* ---- query.c */
+
+/* Is there an input on which the source is defined, and `fault` holds whatever it chooses? */
+SmtQuery refinement_query(const Refinement *r, Term fault);
+
+#endif

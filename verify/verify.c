@@ -1,0 +1,267 @@
+/* Deciding a pair, in up to three passes. In the first the source copies the target's choices and
+ * reads, which needs no quantifier and proves nearly all that is right. The second has no undef
+ * inputs, and refutes nearly all that is wrong. The third is exact. */
+#include <stdlib.h>
+
+#include "verify/attempt.h"
+
+/* How many times a loop may go round, unless the options say. Large functions get fewer. */
+enum { DEFAULT_UNROLL = 8 };
+
+struct Verifier {
+    Terms *ts;
+    Buf keys[2];
+};
+
+Verifier *verifier_new(void)
+{
+    Verifier *verifier = heap_resize(NULL, sizeof *verifier);
+    *verifier = (Verifier){.ts = terms_new(false)};
+    return verifier;
+}
+
+void verifier_free(Verifier *verifier)
+{
+    if (!verifier)
+        return;
+    terms_free(verifier->ts);
+    buf_release(&verifier->keys[0]);
+    buf_release(&verifier->keys[1]);
+    free(verifier);
+}
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {"proved",  "licensed", "refuted",
+                                                     "bounded", "unknown",  "unsupported"};
+    return names[verdict];
+}
+
+static bool has_loop(const Function *function)
+{
+    VEC_EACH (Block *, block, &function->ordered)
+        VEC_EACH (Block *, pred, &(*block)->preds)
+            if (block_is_reachable(*pred) && (*pred)->rank >= (*block)->rank)
+                return true;
+    return false;
+}
+
+/* An opaque instruction's text is no part of a key. */
+static bool has_opaque(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR ||
+                (inst->attrs && inst->attrs->unmodelled.len) ||
+                (inst->call && inst->call->function.unmodelled.len))
+                return true;
+    return false;
+}
+
+static bool are_identical(Verifier *verifier, const Pair *pair)
+{
+    const Function *functions[] = {pair->before, pair->after};
+    if (functions[0]->value_count != functions[1]->value_count)
+        return false;
+    for (const Value *a = functions[0]->blocks.items[0]->first,
+                     *b = functions[1]->blocks.items[0]->first;
+         a && b; a = a->next, b = b->next)
+        if (a->op != b->op || a->flags != b->flags)
+            return false;
+    for (unsigned i = 0; i < 2; i++) {
+        verifier->keys[i].len = 0;
+        pair_key(&verifier->keys[i], &(Pair){.before = functions[i], .after = functions[i]});
+    }
+    return str_equal(buf_view(&verifier->keys[0]), buf_view(&verifier->keys[1])) &&
+           !has_opaque(functions[0]);
+}
+
+/* ---- One pass */
+
+bool attempt_encode(Attempt *a, Pass pass)
+{
+    Encoder *e = &a->encoder;
+    terms_reset(a->ts, a->options->z3_only);
+    *e = (Encoder){.ts = a->ts,
+                   .arena = terms_arena(a->ts),
+                   .pair = a->pair,
+                   .pass = pass,
+                   .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
+                   .keep_steps = a->options->explain};
+    encode_pair(e);
+    if (!encoder_failed(e))
+        a->refinement = refinement_of(e);
+    return !encoder_failed(e);
+}
+
+SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
+{
+    SmtOptions *smt = &a->smt;
+    const uint64_t budget = smt->budget;
+    const double deadline = smt->deadline;
+    if (budget > smt->spent)
+        smt->budget = smt->spent + (budget - smt->spent + share - 1) / share;
+    if (deadline > 0 && share > 1)
+        smt->deadline -= (deadline - smt_clock()) * (share - 1) / share;
+    const SmtAnswer answer = smt_solve(a->ts, &query, smt);
+    smt->budget = budget;
+    smt->deadline = deadline;
+    return answer;
+}
+
+static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
+{
+    Encoder *e = &a->encoder;
+    Term any = term_bool(a->ts, false);
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        any = term_or(a->ts, any, a->refinement.faults[i]);
+    const SmtQuery query = refinement_query(&a->refinement, any);
+    if (encoder_failed(e))
+        return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
+    /* Without undef inputs the query would be the same, unless the target reads one again. */
+    return attempt_solve(a, query, may_be_retried && e->reread ? 2 : 1);
+}
+
+static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
+{
+    return (Outcome){.verdict = verdict,
+                     .rung = str_of(smt_rung_name(rung)),
+                     .reason = str_copy(a->arena, reason)};
+}
+
+static Outcome not_encoded(Attempt *a)
+{
+    const Encoder *e = &a->encoder;
+    if (e->unsupported.len)
+        return (Outcome){VERDICT_UNSUPPORTED, .reason = str_copy(a->arena, e->unsupported)};
+    return (Outcome){VERDICT_UNKNOWN,
+                     .reason = e->reread ? STR("too large to encode, through values that may be "
+                                               "undef; noundef on the arguments would help")
+                                         : STR("too large to encode")};
+}
+
+static Outcome holds(Attempt *a, SmtRung rung)
+{
+    Terms *ts = a->ts;
+    const Encoder *e = &a->encoder;
+    const Term defined = term_and(ts, e->facts, term_not(ts, a->refinement.source_ub));
+    const Term beyond = term_or(ts, e->sides[SOURCE].beyond, e->sides[TARGET].beyond);
+    Outcome outcome = conclude(a, VERDICT_PROVED, rung, STR(""));
+    if (!term_is_false(beyond) &&
+        attempt_solve(a, (SmtQuery){.formula = term_and(ts, defined, beyond)}, 2).status !=
+            SMT_UNSAT) {
+        outcome.verdict = VERDICT_BOUNDED;
+        outcome.reason =
+            str_format(a->arena,
+                       "it holds while no loop goes round more than %u times in the source and %u "
+                       "in the target",
+                       a->unroll[SOURCE], a->unroll[TARGET]);
+    }
+    if (a->options->detect_ub && !term_is_false(a->refinement.source_ub))
+        outcome.always_ub = attempt_solve(a, (SmtQuery){.formula = defined}, 4).status == SMT_UNSAT;
+    return outcome;
+}
+
+static Outcome fails(Attempt *a, SmtAnswer answer)
+{
+    const Str approximate = a->encoder.approximate;
+    if (approximate.len)
+        return conclude(a, VERDICT_UNKNOWN, answer.rung,
+                        str_format(a->encoder.arena,
+                                   "a counterexample was found, but %.*s is only approximated",
+                                   STR_ARG(approximate)));
+    return attempt_refute(a, answer);
+}
+
+static Outcome run_passes(Attempt *a)
+{
+    const Encoder *e = &a->encoder;
+    const bool encoded = attempt_encode(a, PASS_GUESS);
+    SmtAnswer answer = {SMT_UNKNOWN, .reason = NULL};
+    if (!encoded && (e->unsupported.len || !e->all_inputs.len))
+        return not_encoded(a);
+    if (encoded) {
+        answer = find_fault(a, true);
+        if (answer.status == SMT_UNSAT)
+            return holds(a, answer.rung);
+        if (answer.status == SMT_SAT && !e->guessed && !a->refinement.delicate)
+            return fails(a, answer);
+        if (answer.status == SMT_UNKNOWN && !e->reread)
+            return attempt_give_up(a, answer);
+    }
+    const Outcome too_large = encoded ? (Outcome){0} : not_encoded(a);
+
+    if (!attempt_encode(a, PASS_NO_UNDEF))
+        return not_encoded(a);
+    const bool is_exact = a->pair->undef == UNDEF_NEVER;
+    answer = find_fault(a, false);
+    if (answer.status == SMT_UNSAT && !is_exact) {
+        a->holds_without_undef = term_is_false(e->sides[SOURCE].beyond);
+        if (!encoded)
+            return too_large;
+        if (!attempt_encode(a, PASS_EXACT))
+            return not_encoded(a);
+        answer = find_fault(a, false);
+    }
+    if (answer.status == SMT_UNSAT && a->refinement.delicate)
+        answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
+                             .reason = "no one outcome of the source's freeze was found"};
+    return answer.status == SMT_UNSAT ? holds(a, answer.rung)
+           : answer.status == SMT_SAT ? fails(a, answer)
+                                      : attempt_give_up(a, answer);
+}
+
+/* With no bound asked for, the bound is doubled for as long as the answers keep coming. */
+static Outcome run_bounds(Attempt *a)
+{
+    const unsigned asked[] = {a->options->before_unroll, a->options->after_unroll};
+    const bool deepens =
+        !asked[SOURCE] && !asked[TARGET] && (has_loop(a->pair->before) || has_loop(a->pair->after));
+    Outcome best = {.verdict = VERDICT_UNKNOWN};
+    for (unsigned bound = deepens ? 1 : DEFAULT_UNROLL; bound <= DEFAULT_UNROLL; bound *= 2) {
+        for (SideId id = SOURCE; id <= TARGET; id++)
+            a->unroll[id] = asked[id] ? asked[id] : bound;
+        a->has_fallback = best.verdict == VERDICT_BOUNDED;
+        const Outcome outcome = run_passes(a);
+        if (outcome.verdict == VERDICT_UNKNOWN && a->has_fallback)
+            break;
+        best = outcome;
+        if (best.verdict != VERDICT_BOUNDED)
+            break;
+    }
+    return best;
+}
+
+Outcome attempt_decide(Attempt *a)
+{
+    Outcome outcome = run_bounds(a);
+    const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
+                             ? license_invented(a->arena, a->pair)
+                             : STR("");
+    if (invented.len)
+        return (Outcome){VERDICT_UNKNOWN, .reason = invented};
+    if (outcome.verdict != VERDICT_REFUTED && outcome.verdict != VERDICT_UNKNOWN)
+        return outcome;
+    Str reason = {0};
+    terms_reset(a->ts, a->options->z3_only);
+    if (license_pair(a->ts, a->arena, a->pair, &a->smt, &reason))
+        return (Outcome){VERDICT_LICENSED, .rung = STR("reals"), .reason = reason};
+    return outcome;
+}
+
+Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                    const VerifyOptions *options)
+{
+    if (!options->z3_only && !options->detect_ub && are_identical(verifier, pair))
+        return (Outcome){VERDICT_PROVED, .rung = STR("identical")};
+    Attempt attempt = {
+        .ts = verifier->ts,
+        .arena = arena,
+        .pair = pair,
+        .options = options,
+        .smt = {.budget = options->budget,
+                .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
+                .dump_folder = options->dump_dir,
+                .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
+    return attempt_decide(&attempt);
+}
