@@ -7,6 +7,8 @@ include(CTest)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -29,7 +31,7 @@ file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
 file(GLOB_RECURSE other_files CONFIGURE_DEPENDS combine/*.c fuzz/*.c tools/*.c)
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/rules/*.rules)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
-list(FILTER other_files EXCLUDE REGEX "/tools/peep[^/]*$")
+list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
 
 function(generate name)
   set(script ${PROJECT_SOURCE_DIR}/cmake/${name}.cmake)
@@ -50,7 +52,16 @@ foreach(main ${mains})
   target_link_libraries(${tool} peep_core)
   list(APPEND tools ${tool})
 endforeach()
-add_custom_target(tools DEPENDS ${tools})
+
+# The library exports include/peep.h and nothing else.
+add_library(peep SHARED tools/library.c)
+target_link_libraries(peep PRIVATE peep_core)
+set_target_properties(peep PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(peep PRIVATE $<$<NOT:$<BOOL:${PEEP_SANITIZE}>>:LINKER:--no-undefined>)
+target_include_directories(peep INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+add_custom_target(tools DEPENDS ${tools} peep)
+include(packaging/install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

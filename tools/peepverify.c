@@ -1,5 +1,6 @@
 /* peepverify, which also answers to the names alive-tv and alive. See docs/peepverify.md. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -7,14 +8,26 @@
 #include "tools/peepverify/batch.h"
 #include "tools/peepverify/printer.h"
 
-enum { ALIVE_TV_ERROR = 1, ALIVE_TV_SYNTAX_ERROR = 255 };
+typedef enum { TROUBLE_USAGE, TROUBLE_FILE, TROUBLE_SYNTAX, TROUBLE_COUNT } Trouble;
 
-/* What to exit with if `diag` has an error. */
-static int error_status(const Settings *settings, const Cases *cases)
+static const int trouble_statuses[][TROUBLE_COUNT] = {
+    [AS_PEEPVERIFY] = {STATUS_ERROR, STATUS_ERROR, STATUS_ERROR},
+    [AS_ALIVE_TV] = {1, 1, 255},
+    [AS_ALIVE] = {255, 254, 253}};
+
+/* Alive2's sentences follow our own message. */
+static int complain(const Settings *settings, Trouble trouble, const Diag *diag)
 {
-    if (settings->personality == AS_PEEPVERIFY)
-        return STATUS_ERROR;
-    return cases->unparsed ? ALIVE_TV_SYNTAX_ERROR : ALIVE_TV_ERROR;
+    const char *message = diag->message, *end_of_name = strchr(message, ':');
+    fprintf(stderr, "%s\n", message);
+    if (settings->personality == AS_ALIVE_TV && trouble != TROUBLE_USAGE)
+        fprintf(stderr, "Could not read bitcode from '%.*s'\n", (int)(end_of_name - message),
+                message);
+    if (settings->personality == AS_ALIVE && trouble == TROUBLE_FILE)
+        fputs("Couldn't read the file\n", stderr);
+    if (settings->personality == AS_ALIVE && trouble == TROUBLE_SYNTAX)
+        fprintf(stderr, "Parse error in line: %s\n", end_of_name + 1);
+    return trouble_statuses[settings->personality][trouble];
 }
 
 static bool make_dump_folder(const char *path, Diag *diag)
@@ -27,18 +40,16 @@ static int check_cases(const Settings *settings, const Cases *cases, Diag *diag)
 {
     VEC_EACH (const char *, warning, &cases->warnings)
         fprintf(stderr, "%s\n", *warning);
-    if (!cases->list.len)
-        fprintf(stderr, "%s: warning: nothing was compared: %s\n", settings->files.items[0],
-                cases->one_file ? "it has no such pair of @src and @tgt functions"
-                                : "no such function is defined on both sides");
     Cache *cache = settings->no_cache ? cache_new_in_memory() : cache_new(settings->cache);
-    Printer printer = {.settings = settings, .diag = diag};
-    batch_decide(settings, cases, cache, printer_case, &printer, diag);
+    Printer printer = printer_start(settings, cases, diag);
+    if (make_dump_folder(settings->verify.dump_dir, diag) &&
+        (!settings->emit_pairs || batch_emit_pairs(settings, cases, cache, diag)))
+        batch_decide(settings, cases, cache, printer_case, &printer, diag);
+    const int status = printer_finish(&printer);
     if (cache_warning(cache))
         fprintf(stderr, "%s\n", cache_warning(cache));
     cache_free(cache);
-    const bool one_pair = cases->one_file && cases->list.len == 1U + settings->bidirectional;
-    return printer_finish(&printer, !one_pair);
+    return diag_failed(diag) ? complain(settings, TROUBLE_USAGE, diag) : status;
 }
 
 int main(int argc, char **argv)
@@ -48,19 +59,18 @@ int main(int argc, char **argv)
     Cases cases = {0};
     Diag diag = {0};
     int status = STATUS_HOLDS;
-    if (settings_parse(&context.arena, argc, argv, &settings, &diag)) {
-        if (settings.help)
-            fputs(settings_help, stdout);
-        else if (settings.version)
-            printf("peepverify %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
-        else if (cases_load(&context, &settings, &cases, &diag) &&
-                 make_dump_folder(settings.verify.dump_dir, &diag))
-            status = check_cases(&settings, &cases, &diag);
-    }
-    if (diag_failed(&diag)) {
-        fprintf(stderr, "%s\n", diag.message);
-        status = error_status(&settings, &cases);
-    }
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    if (!settings_parse(&context.arena, argc, argv, &settings, &diag))
+        status = complain(&settings, TROUBLE_USAGE, &diag);
+    else if (settings.help)
+        fputs(settings_help, stdout);
+    else if (settings.version)
+        printf("peepverify %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
+    else if (!cases_load(&context, &settings, &cases, &diag))
+        status = complain(&settings, cases.unparsed ? TROUBLE_SYNTAX : TROUBLE_FILE, &diag);
+    else
+        status = check_cases(&settings, &cases, &diag);
+    cases_release(&cases);
     arena_release(&context.arena);
     return status;
 }

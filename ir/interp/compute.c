@@ -65,7 +65,7 @@ static void compute_lanewise(Machine *m, const Value *inst, const Datum *args, D
         } else if (from->kind == TYPE_PTR || to->kind == TYPE_PTR) {
             *out = pointer_lane(m, inst, lanes);
         } else if (from->kind == TYPE_FLOAT || to->kind == TYPE_FLOAT) {
-            *out = float_lane(m, inst->op, from, to, bits);
+            *out = interp_float_lane(m, inst->op, from, to, bits);
         } else if (inst->op == OP_ICMP) {
             *out = integer_compare(m, inst->pred, inst->flags, bits[0], bits[1]);
         } else {
@@ -150,7 +150,7 @@ static Lane compute_reduction(Machine *m, const Value *inst, const Datum *args)
         Wide bits[3] = {0};
         if (!settle_all(m, lanes, 2, bits))
             return poisoned(total);
-        total = type->kind == TYPE_FLOAT ? float_lane(m, op, type, type, bits)
+        total = type->kind == TYPE_FLOAT ? interp_float_lane(m, op, type, type, bits)
                                          : integer_lane(m, op, 0, type->width, bits);
     }
     return total;

@@ -152,7 +152,7 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
     return float_apply_flags(m, flags, to, lane_of(result));
 }
 
-Lane float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args)
+Lane interp_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args)
 {
     Arena *arena = m->arena;
     const OpForm form = op_info(op)->form;

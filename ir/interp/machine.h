@@ -74,7 +74,7 @@ Lane integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *ar
 bool integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result);
 Lane integer_compare(Machine *m, Pred pred, Flags flags, Wide a, Wide b);
 /* `from` is the first operand's scalar type and `to` the result's. */
-Lane float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args);
+Lane interp_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args);
 /* nnan, ninf and nsz, on an operand or a result. */
 Lane float_apply_flags(Machine *m, Flags flags, IeeeFormat format, Lane lane);
 

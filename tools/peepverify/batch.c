@@ -4,7 +4,9 @@
 
 #include <signal.h>
 
+#include "ir/llvm/llvm.h"
 #include "support/clock.h"
+#include "support/file.h"
 #include "support/workers.h"
 #include "verify/outcome_bytes.h"
 
@@ -20,23 +22,87 @@ typedef struct {
     CaseDone *done;
     void *context;
     Arena scratch;
-    Verifier *verifier; /* in a worker */
+    Verifier *verifier;
+    PairFile *emitted; /* if set, instances are collected here and not decided */
     double flushed_at;
 } Batch;
 
-static void decide(void *context, size_t job, Buf *out)
+static double patience(const Settings *settings)
 {
-    Batch *batch = context;
-    const Case *item = &batch->cases->list.items[job];
-    Outcome outcome = {.verdict = VERDICT_UNKNOWN};
+    return settings->verify.timeout > 0 ? settings->verify.timeout + GRACE_SECONDS : 0;
+}
+
+/* Most instances hold or are probes, and the cache keeps those only if nothing is explained. */
+static Outcome verify_instance(void *state, Arena *arena, const Pair *pair, bool is_probe)
+{
+    Batch *batch = state;
+    VerifyOptions options = batch->settings->verify;
+    options.explain = false;
+    options.dump_dir = is_probe ? NULL : options.dump_dir;
+    if (batch->emitted && !is_probe) {
+        llvm_pairs_add(batch->emitted, pair);
+        return (Outcome){.verdict = VERDICT_PROVED};
+    }
+    if (!batch->emitted)
+        workers_allow(patience(batch->settings));
+    const Outcome outcome = cache_verify(batch->cache, batch->verifier, arena, pair, &options);
+    if (is_probe || outcome.verdict != VERDICT_REFUTED || !batch->settings->verify.explain)
+        return outcome;
+    workers_allow(patience(batch->settings));
+    options = (VerifyOptions){options.budget, options.timeout, .z3_only = options.z3_only,
+                              .explain = true};
+    const Outcome explained = verify_pair(batch->verifier, arena, pair, &options);
+    return explained.verdict == VERDICT_REFUTED ? explained : outcome;
+}
+
+static GateResult decide(Batch *batch, const Case *item)
+{
+    const Settings *settings = batch->settings;
     if (!batch->verifier)
         batch->verifier = verifier_new();
     arena_reset(&batch->scratch);
-    if (!item->error)
-        outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch, &item->pair,
-                               &batch->settings->verify);
-    outcome_pack(out, &outcome);
+    if (item->error || item->unsupported)
+        return (GateResult){
+            .outcome = {VERDICT_UNSUPPORTED,
+                        .reason = str_of(item->error ? item->error : item->unsupported)}};
+    if (!item->rule)
+        return (GateResult){.outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch,
+                                                    &item->pair, &settings->verify)};
+    const GateOptions options = {.all_widths = settings->all_widths,
+                                 .advise = !settings->builtin && !item->is_alive &&
+                                           !settings->quiet && !batch->emitted,
+                                 .no_undef_inputs = settings->no_undef,
+                                 .no_poison_inputs = settings->no_poison,
+                                 .verify = verify_instance,
+                                 .state = batch};
+    return gate_prove(&batch->scratch, item->rule, &options);
+}
+
+static void run(void *context, size_t job, Buf *out)
+{
+    Batch *batch = context;
+    const GateResult result = decide(batch, &batch->cases->list.items[job]);
+    outcome_pack(out, &result.outcome);
+    pack_number(out, result.bound_declared);
+    pack_number(out, result.instances);
+    pack_str(out, result.widths);
+    pack_str(out, result.instance);
+    pack_str(out, result.listing);
+    pack_str(out, result.advice);
     cache_export(batch->cache, out);
+}
+
+static GateResult unpack_result(Batch *batch, Str bytes)
+{
+    GateResult result = {.outcome = outcome_unpack(&bytes)};
+    result.bound_declared = unpack_number(&bytes);
+    result.instances = (unsigned)unpack_number(&bytes);
+    result.widths = unpack_str(&bytes);
+    result.instance = unpack_str(&bytes);
+    result.listing = unpack_str(&bytes);
+    result.advice = unpack_str(&bytes);
+    cache_import(batch->cache, bytes);
+    return result;
 }
 
 static Str why_lost(Batch *batch, const JobResult *result)
@@ -54,19 +120,15 @@ static Str why_lost(Batch *batch, const JobResult *result)
 static bool deliver(void *context, const JobResult *result)
 {
     Batch *batch = context;
-    Outcome outcome = {.verdict = VERDICT_UNKNOWN};
-    if (result->end == JOB_DONE) {
-        Str bytes = result->output;
-        outcome = outcome_unpack(&bytes);
-        cache_import(batch->cache, bytes);
-    } else {
-        outcome.reason = why_lost(batch, result);
-    }
+    const GateResult decided =
+        result->end == JOB_DONE
+            ? unpack_result(batch, result->output)
+            : (GateResult){.outcome = {VERDICT_UNKNOWN, .reason = why_lost(batch, result)}};
     if (clock_seconds() - batch->flushed_at > FLUSH_SECONDS) {
         cache_flush(batch->cache);
         batch->flushed_at = clock_seconds();
     }
-    return batch->done(batch->context, &batch->cases->list.items[result->job], &outcome,
+    return batch->done(batch->context, &batch->cases->list.items[result->job], &decided,
                        result->seconds);
 }
 
@@ -74,16 +136,34 @@ bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, Ca
                   void *context, Diag *diag)
 {
     Batch batch = {settings, cases, cache, done, context, .flushed_at = clock_seconds()};
-    const double timeout = settings->verify.timeout;
     const Workers workers = {.job_count = cases->list.len,
                              .worker_count = settings->jobs,
-                             .job_seconds = timeout > 0 ? timeout + GRACE_SECONDS : 0,
+                             .job_seconds = patience(settings),
                              .worker_bytes = (size_t)settings->max_mebibytes << 20,
                              .context = &batch,
-                             .run = decide,
+                             .run = run,
                              .deliver = deliver};
+    cache_flush(cache);
     const bool ok = workers_run(&workers, diag);
     cache_flush(cache);
+    arena_release(&batch.scratch);
+    return ok;
+}
+
+bool batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, Diag *diag)
+{
+    Batch batch = {settings, cases, cache, .emitted = llvm_pairs_new()};
+    VEC_EACH (const Case, item, &cases->list)
+        if (item->rule)
+            decide(&batch, item);
+        else if (!item->error && !item->unsupported)
+            llvm_pairs_add(batch.emitted, &item->pair);
+    Buf text = {0};
+    llvm_pairs_finish(batch.emitted, &text);
+    const bool ok = file_write(settings->emit_pairs, buf_view(&text), diag);
+    buf_release(&text);
+    if (batch.verifier)
+        verifier_free(batch.verifier);
     arena_release(&batch.scratch);
     return ok;
 }

@@ -3,14 +3,19 @@
 #ifndef TOOLS_PEEPVERIFY_BATCH_H
 #define TOOLS_PEEPVERIFY_BATCH_H
 
+#include "tools/gate.h"
 #include "tools/peepverify/cases.h"
 #include "verify/cache.h"
 
-/* Gets each case in order, those with an error too. Returning false drops the rest. */
-typedef bool CaseDone(void *context, const Case *item, const Outcome *outcome, double seconds);
+/* Gets each case in order, those with an error too. Of a pair's result, only the outcome is set.
+ * Returning false drops the rest. */
+typedef bool CaseDone(void *context, const Case *item, const GateResult *result, double seconds);
 
 /* False if a worker could not be started. */
 bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
                   void *context, Diag *diag);
+
+/* Writes the file that --emit-pairs asks for: each pair, and each instance of each rule. */
+bool batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, Diag *diag);
 
 #endif

@@ -4,12 +4,15 @@
 
 #include "tools/installed.h"
 #include "tools/language.h"
+#include "tools/pairing.h"
 
 typedef struct {
     Context *context;
     const Settings *settings;
     Cases *cases;
     Diag *diag;
+    const Source *counted;
+    size_t counted_to, newlines;
 } Loader;
 
 static Module *read_module(Loader *loader, const char *path)
@@ -24,29 +27,21 @@ static Module *read_module(Loader *loader, const char *path)
     return module;
 }
 
-static const Function *defined(const Module *module, Str name)
+static Str place_at(Loader *loader, const Source *source, size_t offset)
 {
-    const Global *global = module_find_global(module, name);
-    return global && global->function && global->function->blocks.len ? global->function : NULL;
+    /* Places mostly come in order, so each count of lines goes on from the last. */
+    if (source != loader->counted || offset < loader->counted_to) {
+        loader->counted = source;
+        loader->counted_to = loader->newlines = 0;
+    }
+    for (; loader->counted_to < offset; loader->counted_to++)
+        loader->newlines += source->text.ptr[loader->counted_to] == '\n';
+    return str_format(&loader->context->arena, "%s:%zu", source->name, loader->newlines + 1);
 }
 
-static bool same_signature(const Function *a, const Function *b)
+static const char *kept(Loader *loader, const Diag *diag)
 {
-    if (a->args.len != b->args.len || a->variadic != b->variadic ||
-        !type_same_shape(a->result, b->result))
-        return false;
-    for (uint32_t i = 0; i < a->args.len; i++)
-        if (!type_same_shape(a->args.items[i]->type, b->args.items[i]->type))
-            return false;
-    return true;
-}
-
-static const char *error_at(Loader *loader, const Function *function, const char *what, Str other)
-{
-    Diag diag = {0};
-    diag_at(&diag, &function->module->source, function->offset, "@%.*s %s @%.*s",
-            STR_ARG(function->name), what, STR_ARG(other));
-    return str_copy(&loader->context->arena, str_of(diag.message)).ptr;
+    return str_copy(&loader->context->arena, str_of(diag->message)).ptr;
 }
 
 static bool is_wanted(const Loader *loader, Str name)
@@ -59,25 +54,21 @@ static bool is_wanted(const Loader *loader, Str name)
            (loader->cases->one_file && settings->personality == AS_ALIVE_TV);
 }
 
-static UndefModel undef_model(const Settings *settings, const Module *module)
-{
-    if (settings->no_undef || module->undef == UNDEF_NEVER)
-        return UNDEF_NEVER;
-    return settings->partial_undef ? UNDEF_PARTIAL : UNDEF_WHOLE;
-}
-
-static void add_pair(Loader *loader, Str name, const Function *before, const Function *after)
+static void add_pair(Loader *loader, Str name, Function *before, Function *after)
 {
     const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
-    Case item = {
-        .pair = {name, before, after, undef_model(settings, before->module), settings->no_poison}};
-    if (!same_signature(before, after))
-        item.error = error_at(loader, after, "has a different signature from the source function",
-                              before->name);
+    Case item = {name, .place = place_at(loader, &before->module->source, before->offset)};
+    Diag mismatch = {0};
+    if (!pairing_make(before, after, &item.pair, &item.unsupported, &mismatch))
+        item.error = kept(loader, &mismatch);
+    item.pair.name = name;
+    item.pair.no_poison_inputs = settings->no_poison;
+    if (settings->no_undef || settings->partial_undef)
+        item.pair.undef = settings->no_undef ? UNDEF_NEVER : before->module->undef;
     VEC_PUSH(arena, &loader->cases->list, item);
     if (settings->bidirectional && !item.error) {
-        item.pair.name = str_format(arena, "%.*s (reverse)", STR_ARG(name));
+        item.name = item.pair.name = str_format(arena, "%.*s (reverse)", STR_ARG(name));
         item.pair.before = after;
         item.pair.after = before;
         item.reversed = true;
@@ -98,7 +89,7 @@ static bool split_name(Str name, const char *prefix, Str *suffix)
     return true;
 }
 
-static void pair_by_prefix(Loader *loader, const Function *function)
+static void pair_by_prefix(Loader *loader, Function *function)
 {
     const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
@@ -113,29 +104,27 @@ static void pair_by_prefix(Loader *loader, const Function *function)
         return;
     const Str partner_name = str_format(
         arena, "%s%.*s", is_src ? settings->tgt_prefix : settings->src_prefix, STR_ARG(suffix));
-    const Function *partner = defined(function->module, partner_name);
+    Function *partner = pairing_find(function->module, partner_name);
     if (partner && is_src)
         add_pair(loader, name, function, partner);
-    if (!partner && settings->personality == AS_PEEPVERIFY)
-        VEC_PUSH(arena, &loader->cases->list,
-                 (Case){.pair.name = name,
-                        .error = error_at(loader, function, "lacks its partner", partner_name)});
+    if (partner || settings->personality != AS_PEEPVERIFY)
+        return;
+    Diag lone = {0};
+    diag_at(&lone, &function->module->source, function->offset, "@%.*s lacks its partner @%s",
+            STR_ARG(function->name), partner_name.ptr);
+    VEC_PUSH(arena, &loader->cases->list, (Case){name, .error = kept(loader, &lone)});
 }
 
 static bool pair_modules(Loader *loader, const Module *before, const Module *after)
 {
     Arena *arena = &loader->context->arena;
-    if (before->dialect != after->dialect)
-        return diag_about(loader->diag, after->source.name, "its language is not that of %s",
-                          before->source.name);
-    if (!str_equal(before->layout.text, after->layout.text))
-        return diag_about(loader->diag, after->source.name, "its data layout is not that of %s",
-                          before->source.name);
+    if (!pairing_check_modules(before, after, loader->diag))
+        return false;
     VEC_EACH (Function *, it, &before->functions) {
         const Str name = (*it)->name;
         if (!(*it)->blocks.len || !is_wanted(loader, name))
             continue;
-        const Function *partner = defined(after, name);
+        Function *partner = pairing_find(after, name);
         if (partner)
             add_pair(loader, name, *it, partner);
         else
@@ -157,24 +146,112 @@ static bool pair_with_optimized(Loader *loader, const Module *before, const char
     return after && pair_modules(loader, before, after);
 }
 
-bool cases_load(Context *context, const Settings *settings, Cases *cases, Diag *diag)
+static bool load_functions(Loader *loader)
 {
-    Loader loader = {context, settings, cases, diag};
-    const Module *first = read_module(&loader, settings->files.items[0]);
+    const Settings *settings = loader->settings;
+    Cases *cases = loader->cases;
+    const Module *first = read_module(loader, settings->files.items[0]);
     if (!first)
         return false;
     if (settings->files.len == 2) {
-        const Module *second = read_module(&loader, settings->files.items[1]);
-        return second && pair_modules(&loader, first, second);
+        const Module *second = read_module(loader, settings->files.items[1]);
+        return second && pair_modules(loader, first, second);
     }
     const bool as_alive_tv = settings->personality == AS_ALIVE_TV;
     cases->one_file = as_alive_tv || !settings->passes;
     if (cases->one_file)
         VEC_EACH (Function *, it, &first->functions)
             if ((*it)->blocks.len)
-                pair_by_prefix(&loader, *it);
+                pair_by_prefix(loader, *it);
     if (cases->list.len || (!as_alive_tv && !settings->passes))
         return true;
     cases->one_file = false;
-    return pair_with_optimized(&loader, first, settings->passes ? settings->passes : "O2");
+    return pair_with_optimized(loader, first, settings->passes ? settings->passes : "O2");
+}
+
+/* Each file is a set of its own, so that its names clash with no other's. */
+static RuleSet *new_rule_set(Loader *loader)
+{
+    RuleSet *set = rules_new();
+    VEC_PUSH(&loader->context->arena, &loader->cases->rule_sets, set);
+    return set;
+}
+
+static void add_rules(Loader *loader, const RuleSet *set, bool is_alive)
+{
+    for (unsigned i = 0; i < rules_count(set); i++) {
+        const Rule *rule = rules_at(set, i);
+        const Source *source = rule_source(rule);
+        const Case item = {.name = str_of(rule_name(rule)),
+                           .place =
+                               place_at(loader, source, rule_text(rule).ptr - source->text.ptr),
+                           .rule = rule,
+                           .is_alive = is_alive};
+        if (is_wanted(loader, item.name))
+            VEC_PUSH(&loader->context->arena, &loader->cases->list, item);
+    }
+}
+
+static bool load_rule_file(Loader *loader, const char *path)
+{
+    Source *source = ARENA_NEW(&loader->context->arena, Source);
+    Language language;
+    if (!language_choose(path, loader->settings->language, &language, loader->diag) ||
+        !source_read(&loader->context->arena, path, source, loader->diag))
+        return false;
+    const bool is_alive = language == LANGUAGE_ALIVE;
+    if (!is_alive && language != LANGUAGE_RULES)
+        return diag_about(loader->diag, path, "expected rules, but this is a .%s file",
+                          language_name(language));
+    RuleSet *set = new_rule_set(loader);
+    loader->cases->unparsed =
+        !rules_add_source(set, source, is_alive ? RULES_ALIVE : RULES_NATIVE, loader->diag);
+    if (!loader->cases->unparsed)
+        add_rules(loader, set, is_alive);
+    return !loader->cases->unparsed;
+}
+
+static bool load_rules(Loader *loader)
+{
+    if (loader->settings->builtin) {
+        RuleSet *set = new_rule_set(loader);
+        rules_add_builtin(set);
+        add_rules(loader, set, false);
+    }
+    VEC_EACH (const char *, path, &loader->settings->files)
+        if (!load_rule_file(loader, *path))
+            return false;
+    return true;
+}
+
+void cases_release(Cases *cases)
+{
+    VEC_EACH (RuleSet *, set, &cases->rule_sets)
+        rules_free(*set);
+}
+
+/* Why there are no cases. */
+static const char *lack(const Settings *settings, const Cases *cases)
+{
+    if (settings->functions.len)
+        return "nothing has the name that --func gives";
+    if (settings->of_rules)
+        return "the file has no rules";
+    return cases->one_file
+               ? "the file has no @src and @tgt functions; give a second file or --passes"
+               : "no function is defined on both sides";
+}
+
+bool cases_load(Context *context, const Settings *settings, Cases *cases, Diag *diag)
+{
+    Loader loader = {context, settings, cases, .diag = diag};
+    if (!(settings->of_rules ? load_rules : load_functions)(&loader))
+        return false;
+    if (!cases->list.len)
+        VEC_PUSH(&context->arena, &cases->warnings,
+                 str_format(&context->arena, "%s: warning: nothing was compared: %s",
+                            settings->files.len ? settings->files.items[0] : settings->program,
+                            lack(settings, cases))
+                     .ptr);
+    return true;
 }

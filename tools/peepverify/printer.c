@@ -1,246 +1,164 @@
-/* The text report keeps Alive2's layout and sentences, which scripts search for, and adds our own
- * reason after them. Results go out as they come, unless -o asks for a file. */
+/* Results go out as they come, unless -o asks for a file, which is written whole at the end. */
 #include "tools/peepverify/printer.h"
 
-#include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 #include "ir/llvm/llvm.h"
 #include "support/file.h"
 
-static const struct {
-    const char *name, *sentence;
-} faults[] = {
-    [FAULT_NONE] = {"", "Value mismatch"},
-    [FAULT_UB] = {"ub", "Source is more defined than target"},
-    [FAULT_DOMAIN] = {"domain", "Source and target don't have the same return domain"},
-    [FAULT_POISON] = {"poison", "Target is more poisonous than source"},
-    [FAULT_UNDEF] = {"undef", "Target's return value is more undefined"},
-    [FAULT_VALUE] = {"value", "Value mismatch"},
-    [FAULT_MEMORY] = {"memory", "Mismatch in memory"},
-};
-
-static Tally tally_of(const Settings *settings, const Outcome *outcome)
+Printer printer_start(const Settings *settings, const Cases *cases, Diag *diag)
 {
-    if (settings->fail_src_ub && outcome->always_ub)
-        return TALLY_OPEN;
-    const bool bound_was_asked = settings->verify.before_unroll || settings->verify.after_unroll;
-    switch (outcome->verdict) {
+    Printer printer = {
+        settings, cases, diag, !settings->output && terminal_has_colour(STDOUT_FILENO),
+        .progress = progress_start(settings->of_rules ? "rules" : "pairs", cases->list.len)};
+    Arena *arena = &printer.report.arena;
+    const char *title = settings->builtin ? "peepverify --builtin" : "peepverify";
+    VEC_EACH (const char *, file, &settings->files)
+        title = str_format(arena, "%s %s", title, *file).ptr;
+    printer.report.title = title;
+    return printer;
+}
+
+static Grade grade_of(const Settings *settings, const GateResult *result)
+{
+    const VerifyOptions *options = &settings->verify;
+    if (settings->fail_src_ub && result->outcome.always_ub)
+        return GRADE_OPEN;
+    const bool bound_was_asked = settings->of_rules
+                                     ? result->bound_declared
+                                     : options->before_unroll || options->after_unroll;
+    switch (result->outcome.verdict) {
     case VERDICT_PROVED:
-    case VERDICT_LICENSED: return TALLY_CORRECT;
-    case VERDICT_REFUTED: return TALLY_INCORRECT;
-    case VERDICT_BOUNDED: return bound_was_asked ? TALLY_CORRECT : TALLY_OPEN;
-    case VERDICT_UNSUPPORTED: return TALLY_ERROR;
+    case VERDICT_LICENSED: return GRADE_CORRECT;
+    case VERDICT_REFUTED: return GRADE_INCORRECT;
+    case VERDICT_BOUNDED: return bound_was_asked ? GRADE_CORRECT : GRADE_OPEN;
+    case VERDICT_UNSUPPORTED: return GRADE_ERROR;
     case VERDICT_UNKNOWN:
     case VERDICT_COUNT: break;
     }
-    return TALLY_OPEN;
+    return GRADE_OPEN;
 }
 
-/* ---- JSON */
-
-/* A name may hold any bytes, but JSON must be UTF-8. */
-static json_t *json_text(Str text)
+static void add_to_report(Printer *printer, const Finding *finding)
 {
-    json_t *value = json_stringn(text.len ? text.ptr : "", text.len);
-    if (value)
-        return value;
-    Buf escaped = {0};
-    for (size_t i = 0; i < text.len; i++)
-        buf_printf(&escaped, text.ptr[i] & 0x80 ? "\\%02X" : "%c", (uint8_t)text.ptr[i]);
-    value = json_stringn(escaped.data, escaped.len);
-    buf_release(&escaped);
-    return value;
-}
-
-static void set_text(json_t *object, const char *key, Str text)
-{
-    if (text.len)
-        json_object_set_new(object, key, json_text(text));
-}
-
-static void print_json(Buf *out, Str name, const Outcome *outcome, double seconds)
-{
-    json_t *object = json_pack("{s:o, s:s, s:f}", "name", json_text(name), "verdict",
-                               verdict_name(outcome->verdict), "seconds", seconds);
-    set_text(object, "rung", outcome->rung);
-    set_text(object, "fault", str_of(faults[outcome->fault].name));
-    set_text(object, "reason", outcome->reason);
-    set_text(object, "example", outcome->example);
-    char *line = json_dumps(object, JSON_REAL_PRECISION(4));
-    buf_printf(out, "%s\n", line);
-    free(line);
-    json_decref(object);
-}
-
-/* ---- Text */
-
-static void print_lines(Buf *out, Str text)
-{
-    buf_str(out, text);
-    if (text.len && text.ptr[text.len - 1] != '\n')
-        buf_char(out, '\n');
-}
-
-/* Returns whether the two functions read the same. */
-static bool print_listing(Printer *printer, const Pair *pair)
-{
+    const Case *item = finding->item;
+    ReportEntry entry = {item->name, item->place, finding->result->outcome,
+                         finding->grade == GRADE_CORRECT, .seconds = finding->seconds};
     Buf before = {0}, after = {0};
-    llvm_write_function(&before, pair->before);
-    llvm_write_function(&after, pair->after);
-    buf_printf(&printer->out, "\n----------------------------------------\n%s=>\n%s",
-               buf_view(&before).ptr, buf_view(&after).ptr);
-    const bool same = str_equal(buf_view(&before), buf_view(&after));
+    if (item->rule) {
+        buf_printf(&before, "%.*s\n%.*s", STR_ARG(rule_text(item->rule)),
+                   STR_ARG(finding->result->listing));
+    } else if (item->pair.before) {
+        llvm_write_function(&before, item->pair.before);
+        llvm_write_function(&after, item->pair.after);
+    }
+    entry.before = buf_view(&before);
+    entry.after = buf_view(&after);
+    report_add(&printer->report, &entry);
     buf_release(&before);
     buf_release(&after);
-    return same;
 }
 
-static void print_correct(Printer *printer, const Outcome *outcome, bool same)
+static void format(Printer *printer, const Finding *finding)
 {
-    Buf *out = &printer->out;
-    if (outcome->always_ub)
-        buf_text(out, "****************************************\n"
-                      "WARNING: Source function is always UB.\n"
-                      "It can be refined by any target function.\n"
-                      "****************************************\n\n");
-    buf_text(out, "Transformation seems to be correct!");
-    if (outcome->verdict != VERDICT_PROVED)
-        buf_printf(out, " (%s: %.*s)", verdict_name(outcome->verdict), STR_ARG(outcome->reason));
-    else if (same && !printer->settings->always_verify)
-        buf_text(out, " (syntactically equal)");
-    buf_char(out, '\n');
-}
-
-static void print_refutation(Printer *printer, const Outcome *outcome)
-{
-    Buf *out = &printer->out;
-    if (printer->settings->quiet)
-        return;
-    buf_printf(out, "\nERROR: %s\n", faults[outcome->fault].sentence);
-    if (!str_is(outcome->reason, faults[outcome->fault].sentence))
-        print_lines(out, outcome->reason);
-    buf_char(out, '\n');
-    print_lines(out, outcome->example);
-}
-
-static void print_open(Printer *printer, const Pair *pair, const Outcome *outcome)
-{
-    Buf *out = &printer->out;
-    const Str reason = outcome->reason;
-    if (outcome->verdict == VERDICT_UNSUPPORTED) {
-        buf_printf(out,
-                   "ERROR: Unsupported instruction: %.*s\n"
-                   "ERROR: Could not translate '%.*s' to Alive IR\n",
-                   STR_ARG(reason), STR_ARG(pair->before->name));
-    } else if (outcome->always_ub) {
-        buf_text(out, "ERROR: Source function is always UB\n");
-    } else {
-        const bool timed_out = reason.len && memmem(reason.ptr, reason.len, "timeout", 7);
-        buf_printf(out, "ERROR: %s\n%s: %.*s\n",
-                   timed_out ? "Timeout" : "Couldn't prove the correctness of the transformation",
-                   verdict_name(outcome->verdict), STR_ARG(reason));
-    }
-}
-
-static void print_forward(Printer *printer, const Case *item, const Outcome *outcome, Tally tally)
-{
+    const Case *item = finding->item;
     const Settings *settings = printer->settings;
-    const bool same = !settings->quiet && print_listing(printer, &item->pair);
-    if (settings->quiet && settings->personality == AS_PEEPVERIFY)
-        buf_printf(&printer->out, "%.*s: ", STR_ARG(item->pair.name));
+    Buf *out = &printer->out;
     if (item->error) {
-        buf_text(&printer->out,
-                 "Transformation doesn't verify!\nERROR: program doesn't type check!\n");
-    } else if (tally == TALLY_CORRECT) {
-        print_correct(printer, outcome, same);
-    } else if (tally == TALLY_INCORRECT) {
-        buf_text(&printer->out, "Transformation doesn't verify!\n");
-        print_refutation(printer, outcome);
+        buf_printf(&printer->err, "%s\n", item->error);
+        if (settings->personality == AS_ALIVE_TV && !settings->json)
+            format_pair(out, finding);
+    } else if (settings->json) {
+        format_json(out, finding);
+    } else if (!item->rule) {
+        format_pair(out, finding);
+    } else if (!item->is_alive) {
+        format_rule(out, finding);
     } else {
-        print_open(printer, &item->pair, outcome);
+        if (printer->source != rule_source(item->rule))
+            buf_printf(out, "Processing %s..\n", rule_source(item->rule)->name);
+        printer->source = rule_source(item->rule);
+        format_alive_rule(out, settings->personality == AS_ALIVE ? &printer->err : out, finding);
     }
-}
-
-static void print_reverse(Printer *printer, const Case *item, const Outcome *outcome, Tally tally)
-{
-    if (tally == TALLY_CORRECT) {
-        buf_text(&printer->out, "These functions seem to be equivalent!\n");
-    } else if (tally == TALLY_INCORRECT) {
-        buf_text(&printer->out, "Reverse transformation doesn't verify!\n");
-        print_refutation(printer, outcome);
-    } else {
-        buf_text(&printer->out, "Failed to verify the reverse transformation\n\n");
-        print_open(printer, &item->pair, outcome);
-    }
-}
-
-static void print_text(Printer *printer, const Case *item, const Outcome *outcome, Tally tally,
-                       double seconds)
-{
-    const Settings *settings = printer->settings;
-    (item->reversed ? print_reverse : print_forward)(printer, item, outcome, tally);
-    if (settings->stats && outcome->rung.len)
-        buf_printf(&printer->out, "Decided by %.*s in %.3f s\n", STR_ARG(outcome->rung), seconds);
-    if (!settings->quiet || settings->personality != AS_PEEPVERIFY)
-        buf_char(&printer->out, '\n');
 }
 
 static bool write_out(Printer *printer, const char *path)
 {
-    const bool ok = file_write(path, buf_view(&printer->out), printer->diag);
-    printer->out.len = 0;
+    if (printer->err.len || (path && printer->out.len))
+        progress_clear(&printer->progress);
+    const bool ok = !path || file_write(path, buf_view(&printer->out), printer->diag);
+    fputs(buf_view(&printer->err).ptr, stderr);
+    printer->out.len = path ? 0 : printer->out.len;
+    printer->err.len = 0;
     return ok;
 }
 
-bool printer_case(void *context, const Case *item, const Outcome *outcome, double seconds)
+bool printer_case(void *context, const Case *item, const GateResult *result, double seconds)
 {
     Printer *printer = context;
     const Settings *settings = printer->settings;
-    const bool as_ourselves = settings->personality == AS_PEEPVERIFY;
-    if (item->reversed && !printer->forward_holds)
-        return true;
-    const Tally tally = item->error ? TALLY_ERROR : tally_of(settings, outcome);
-    printer->forward_holds = tally == TALLY_CORRECT;
-    printer->tallies[tally] += as_ourselves || !item->reversed;
-    if (item->error) {
-        fprintf(stderr, "%s\n", item->error);
-        printer->input_errors++;
+    const Finding finding = {settings, printer->colour, item, result, grade_of(settings, result),
+                             seconds};
+    if (!item->reversed || printer->forward_holds) {
+        printer->forward_holds = finding.grade == GRADE_CORRECT;
+        printer->grades[finding.grade] += settings->personality == AS_PEEPVERIFY || !item->reversed;
+        printer->verdicts[result->outcome.verdict]++;
+        printer->input_errors += item->error != NULL;
+        format(printer, &finding);
+        if (settings->html || settings->junit)
+            add_to_report(printer, &finding);
     }
-    if (settings->json && !item->error)
-        print_json(&printer->out, item->pair.name, outcome, seconds);
-    else if (!settings->json && !(item->error && as_ourselves))
-        print_text(printer, item, outcome, tally, seconds);
-    return (settings->output || write_out(printer, "-")) &&
-           !(settings->exit_on_error && tally == TALLY_INCORRECT);
+    const bool written = write_out(printer, settings->output ? NULL : "-");
+    progress_step(&printer->progress);
+    return written && !(settings->exit_on_error && finding.grade == GRADE_INCORRECT);
+}
+
+static void summarize(Printer *printer)
+{
+    const Settings *settings = printer->settings;
+    const Cases *cases = printer->cases;
+    const unsigned *grades = printer->grades;
+    if (settings->of_rules) {
+        buf_printf(&printer->out, "\n%u rule%s", cases->list.len, cases->list.len == 1 ? "" : "s");
+        for (Verdict verdict = 0, shown = 0; verdict < VERDICT_COUNT; verdict++)
+            if (printer->verdicts[verdict])
+                buf_printf(&printer->out, "%s %u %s", shown++ ? "," : ":",
+                           printer->verdicts[verdict], verdict_name(verdict));
+        buf_char(&printer->out, '\n');
+    } else if (!cases->one_file || cases->list.len != 1U + settings->bidirectional) {
+        buf_printf(&printer->out,
+                   "Summary:\n  %u correct transformations\n  %u incorrect transformations\n"
+                   "  %u failed-to-prove transformations\n  %u Alive2 errors\n",
+                   grades[GRADE_CORRECT], grades[GRADE_INCORRECT], grades[GRADE_OPEN],
+                   grades[GRADE_ERROR]);
+    }
 }
 
 static int exit_status(const Printer *printer)
 {
-    const unsigned *tallies = printer->tallies;
+    const unsigned *grades = printer->grades;
     if (printer->settings->personality != AS_PEEPVERIFY)
-        return tallies[TALLY_ERROR] != 0;
+        return printer->settings->personality == AS_ALIVE_TV && grades[GRADE_ERROR];
     if (printer->input_errors)
         return STATUS_ERROR;
-    if (tallies[TALLY_INCORRECT])
+    if (grades[GRADE_INCORRECT])
         return STATUS_REFUTED;
-    return tallies[TALLY_OPEN] || tallies[TALLY_ERROR] || !tallies[TALLY_CORRECT] ? STATUS_UNDECIDED
-                                                                                  : STATUS_HOLDS;
+    return grades[GRADE_OPEN] || grades[GRADE_ERROR] || !grades[GRADE_CORRECT] ? STATUS_UNDECIDED
+                                                                               : STATUS_HOLDS;
 }
 
-int printer_finish(Printer *printer, bool with_summary)
+int printer_finish(Printer *printer)
 {
     const Settings *settings = printer->settings;
-    const unsigned *tallies = printer->tallies;
-    if (with_summary && !settings->json)
-        buf_printf(&printer->out,
-                   "Summary:\n  %u correct transformations\n  %u incorrect transformations\n"
-                   "  %u failed-to-prove transformations\n  %u Alive2 errors\n",
-                   tallies[TALLY_CORRECT], tallies[TALLY_INCORRECT], tallies[TALLY_OPEN],
-                   tallies[TALLY_ERROR]);
-    if (!diag_failed(printer->diag))
-        write_out(printer, settings->output ? settings->output : "-");
+    progress_clear(&printer->progress);
+    if (!settings->json && settings->personality != AS_ALIVE)
+        summarize(printer);
+    if (!diag_failed(printer->diag) &&
+        write_out(printer, settings->output ? settings->output : "-"))
+        report_write(&printer->report, settings->html, settings->junit, printer->diag);
     buf_release(&printer->out);
+    buf_release(&printer->err);
+    report_release(&printer->report);
     return exit_status(printer);
 }

@@ -1,26 +1,30 @@
-/* What peepverify writes, and the exit status that follows from it. */
+/* Where peepverify's results go, and the exit status that follows from them. */
 #ifndef TOOLS_PEEPVERIFY_PRINTER_H
 #define TOOLS_PEEPVERIFY_PRINTER_H
 
-#include "tools/peepverify/cases.h"
+#include "tools/peepverify/formats.h"
+#include "tools/report/report.h"
+#include "tools/terminal.h"
 
 enum { STATUS_HOLDS = 0, STATUS_REFUTED = 1, STATUS_ERROR = 2, STATUS_UNDECIDED = 3 };
 
-/* The four lines of Alive2's summary. */
-typedef enum { TALLY_CORRECT, TALLY_INCORRECT, TALLY_OPEN, TALLY_ERROR, TALLY_COUNT } Tally;
-
 typedef struct {
     const Settings *settings;
+    const Cases *cases;
     Diag *diag;
-    Buf out; /* what has not been written yet */
-    unsigned tallies[TALLY_COUNT];
-    unsigned input_errors;
-    bool forward_holds; /* of the last case that was not reversed */
+    bool colour;
+    Progress progress;
+    Report report;
+    Buf out, err; /* what has not been written yet */
+    unsigned grades[GRADE_COUNT], verdicts[VERDICT_COUNT], input_errors;
+    bool forward_holds;   /* of the last case that was not reversed */
+    const Source *source; /* of the last rule */
 } Printer;
 
+Printer printer_start(const Settings *settings, const Cases *cases, Diag *diag);
 /* A CaseDone, whose context is the printer. */
-bool printer_case(void *context, const Case *item, const Outcome *outcome, double seconds);
-/* Writes what is left, and returns the exit status. */
-int printer_finish(Printer *printer, bool with_summary);
+bool printer_case(void *context, const Case *item, const GateResult *result, double seconds);
+/* Writes what is left, frees the printer, and returns the exit status. */
+int printer_finish(Printer *printer);
 
 #endif

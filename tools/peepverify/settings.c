@@ -7,15 +7,20 @@
 #include <strings.h>
 
 #include "support/workers.h"
+#include "tools/language.h"
 
 const char settings_help[] =
     "Usage: peepverify [OPTION]... FILE [FILE2]\n"
+    "   or: peepverify [OPTION]... FILE.rules... | FILE.opt... | --builtin\n"
     "Prove that each @tgt function of FILE refines its @src function, or that each\n"
-    "function of FILE2 refines the one of that name in FILE. `-` is standard input.\n"
+    "function of FILE2 refines the one of that name in FILE, or that each rule holds.\n"
+    "A FILE of `-` is standard input.\n"
     "\n"
     "What to check:\n"
     "  -x LANGUAGE             ll, mlir, mir, opt or rules (default: by extension)\n"
-    "  --func NAME             only this pair; may be repeated\n"
+    "  --func NAME             only this pair or rule; may be repeated\n"
+    "  --builtin               the rules that peepopt has built in\n"
+    "  --all-widths            rules at every width from 1 to 64, and at 128\n"
     "  --passes PIPELINE       FILE against what an installed opt makes of it\n"
     "  --bidirectional         each pair in both directions\n"
     "\n"
@@ -26,7 +31,8 @@ const char settings_help[] =
     "  --unroll N              accept a proof for up to N iterations of each loop\n"
     "\n"
     "Resources:\n"
-    "  --timeout SECONDS       for each pair (default: 10; 0 for no limit)\n"
+    "  --timeout SECONDS       for each pair (default: 10; 0 for no limit);\n"
+    "                          by default, rules have a budget of steps instead\n"
     "  --max-mem MIB           for each worker (default: 900)\n"
     "  -j N                    workers (default: one for each processor)\n"
     "  --cache PATH            keep proofs here (default: $XDG_CACHE_HOME/peep)\n"
@@ -37,6 +43,9 @@ const char settings_help[] =
     "  --json                  one object a line: name, verdict, seconds, rung, ...\n"
     "  --quiet                 verdicts without listings or counterexamples\n"
     "  -o FILE                 write to FILE instead of standard output\n"
+    "  --report FILE.html      also write the results as one web page\n"
+    "  --junit FILE            also write them as JUnit XML\n"
+    "  --emit-pairs FILE       write the pairs as LLVM IR, for another checker\n"
     "  --dump-smt DIR          write each query as SMT-LIB\n"
     "  --help, --version\n"
     "\n"
@@ -46,7 +55,8 @@ const char settings_help[] =
     "Examples:\n"
     "  peepverify fold.ll                       check @src against @tgt\n"
     "  peepverify before.ll after.ll            check a pass's work on a module\n"
-    "  peepverify --passes instcombine in.ll    run the pass, then check it\n";
+    "  peepverify --passes instcombine in.ll    run the pass, then check it\n"
+    "  peepverify --junit out.xml team.rules    gate your own rules in CI\n";
 
 enum { DEFAULT_SECONDS = 10, DEFAULT_MEBIBYTES = 900, MAX_NUMBER = 100000000, MAX_JOBS = 1024 };
 
@@ -77,6 +87,9 @@ static const Option options[] = {
     {"passes", KIND_TEXT, AT(passes)},
     {"src-fn", KIND_TEXT, AT(src_prefix)},
     {"tgt-fn", KIND_TEXT, AT(tgt_prefix)},
+    {"builtin", KIND_SWITCH, AT(builtin)},
+    {"all-widths", KIND_SWITCH, AT(all_widths)},
+    {"root-only", KIND_SWITCH, AT(root_only)},
     {"bidirectional", KIND_SWITCH, AT(bidirectional)},
     {"partial-undef", KIND_SWITCH, AT(partial_undef)},
     {"disable-undef-input", KIND_SWITCH, AT(no_undef)},
@@ -99,6 +112,9 @@ static const Option options[] = {
     {"quiet", KIND_SWITCH, AT(quiet)},
     {"smt-stats", KIND_SWITCH, AT(stats)},
     {"o", KIND_TEXT, AT(output)},
+    {"report", KIND_TEXT, AT(html)},
+    {"junit", KIND_TEXT, AT(junit)},
+    {"emit-pairs", KIND_TEXT, AT(emit_pairs)},
     {"dump-smt", KIND_TEXT, AT(verify.dump_dir)},
     {"tgt-is-asm", KIND_REFUSED, 0},
     {"disallow-ub-exploitation", KIND_REFUSED, 0},
@@ -191,15 +207,29 @@ static bool parse_options(Arena *arena, int argc, char **argv, Settings *setting
     return true;
 }
 
-/* NULL, or why the options make no sense together. */
-static const char *conflict(const Settings *settings)
+/* Each of these gives NULL, or why the options make no sense together. */
+static const char *conflict_with_rules(const Settings *settings)
 {
-    if (!settings->files.len)
-        return "no input file; try --help";
+    if (settings->passes || settings->bidirectional || settings->fail_src_ub)
+        return "--passes, --bidirectional and --fail-src-ub do not apply to rules";
+    return NULL;
+}
+
+static const char *conflict_with_functions(const Settings *settings)
+{
     if (settings->files.len > 2)
         return "expected one or two input files";
     if (settings->passes && settings->files.len == 2)
         return "--passes takes one input file";
+    if (settings->all_widths || settings->root_only)
+        return "--all-widths and --root-only apply to rules only";
+    return NULL;
+}
+
+static const char *conflict(const Settings *settings)
+{
+    if (!settings->files.len && !settings->builtin)
+        return "no input file; try --help";
     if (settings->partial_undef && settings->no_undef)
         return "--partial-undef contradicts --disable-undef-input";
     if (settings->cache && settings->no_cache)
@@ -208,7 +238,36 @@ static const char *conflict(const Settings *settings)
         return "-j expects 1 to 1024 workers";
     if (strcmp(settings->src_prefix, settings->tgt_prefix) == 0)
         return "--src-fn and --tgt-fn must differ";
-    return NULL;
+    return (settings->of_rules ? conflict_with_rules : conflict_with_functions)(settings);
+}
+
+/* alive spells an option's value after a colon. */
+static void respell_colons(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        char *end = argv[i] + strcspn(argv[i], ":=");
+        if (argv[i][0] == '-' && *end)
+            *end = '=';
+    }
+}
+
+static bool settle_defaults(Settings *settings, Diag *diag)
+{
+    Language language = LANGUAGE_LLVM;
+    if (settings->files.len &&
+        !language_choose(settings->files.items[0], settings->language, &language, diag))
+        return false;
+    settings->of_rules =
+        settings->builtin || language == LANGUAGE_ALIVE || language == LANGUAGE_RULES;
+    VerifyOptions *verify = &settings->verify;
+    if (verify->timeout < 0) {
+        verify->timeout = settings->of_rules ? 0 : DEFAULT_SECONDS;
+        verify->budget = settings->of_rules ? VERIFY_USUAL_BUDGET : 0;
+    }
+    verify->explain = !settings->quiet || settings->html || settings->junit;
+    verify->detect_ub =
+        settings->fail_src_ub || (!settings->quiet && !settings->json && !settings->of_rules);
+    return true;
 }
 
 bool settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Diag *diag)
@@ -217,17 +276,19 @@ bool settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Dia
     *settings = (Settings){.program = program,
                            .src_prefix = "src",
                            .tgt_prefix = "tgt",
-                           .verify.timeout = DEFAULT_SECONDS,
+                           .verify.timeout = -1,
                            .jobs = workers_available(),
                            .max_mebibytes = DEFAULT_MEBIBYTES};
-    if (strcmp(program, "alive-tv") == 0)
+    if (strcmp(program, "alive-tv") == 0) {
         settings->personality = AS_ALIVE_TV;
-    else if (strcmp(program, "alive") == 0)
+        settings->language = language_name(LANGUAGE_LLVM);
+    } else if (strcmp(program, "alive") == 0) {
         settings->personality = AS_ALIVE;
-    if (!parse_options(arena, argc, argv, settings, diag))
+        settings->language = language_name(LANGUAGE_ALIVE);
+        respell_colons(argc, argv);
+    }
+    if (!parse_options(arena, argc, argv, settings, diag) || !settle_defaults(settings, diag))
         return false;
-    settings->verify.explain = !settings->quiet;
-    settings->verify.detect_ub = settings->fail_src_ub || (!settings->quiet && !settings->json);
     const char *problem = settings->help || settings->version ? NULL : conflict(settings);
     return !problem || diag_about(diag, program, "%s", problem);
 }

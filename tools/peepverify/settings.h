@@ -17,20 +17,22 @@ typedef struct {
 
     Words files;
     const char *language;
+    bool of_rules; /* the input is rules rather than functions */
     const char *src_prefix, *tgt_prefix;
     Words functions; /* if any, the only ones to check */
     const char *passes;
+    bool builtin, all_widths, root_only;
 
     bool partial_undef, no_undef, no_poison;
     bool bidirectional, fail_src_ub, exit_on_error, always_verify;
-    VerifyOptions verify;
+    VerifyOptions verify; /* the timeout is 0 for rules, unless one was given */
 
     unsigned jobs, max_mebibytes;
     const char *cache;
     bool no_cache;
 
     bool json, quiet, stats;
-    const char *output;
+    const char *output, *html, *junit, *emit_pairs;
 } Settings;
 
 /* May reorder `argv`, and points into it. On failure, the personality is still set. */

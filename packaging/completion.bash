@@ -1,0 +1,16 @@
+# Bash completion for peepopt, peepverify and peepfuzz. Options are read from --help, so they are
+# never out of date. Whatever is not completed here is completed as a file name.
+_peep() {
+    local program=$1 word=$2 previous=$3 choices=
+    case $previous in
+    -x) choices="ll mlir mir opt rules" ;;
+    --pack) choices="lower narrow32 gpu" ;;
+    *)
+        if [[ $word == -* ]]; then
+            choices=$("$program" --help | grep -oE -- '--[a-z][a-z0-9-]+' | sort -u)
+        fi
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+complete -o default -F _peep peepopt peepverify peepfuzz

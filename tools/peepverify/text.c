@@ -1,0 +1,192 @@
+/* One result as text for people, and for the scripts that were written for Alive2. */
+#include "tools/peepverify/formats.h"
+
+#include "ir/llvm/llvm.h"
+#include "tools/terminal.h"
+
+#define DASHES "----------------------------------------"
+#define STARS "****************************************"
+
+static const char *const fault_sentences[] = {
+    [FAULT_NONE] = "Value mismatch",
+    [FAULT_UB] = "Source is more defined than target",
+    [FAULT_DOMAIN] = "Source and target don't have the same return domain",
+    [FAULT_POISON] = "Target is more poisonous than source",
+    [FAULT_UNDEF] = "Target's return value is more undefined",
+    [FAULT_VALUE] = "Value mismatch",
+    [FAULT_MEMORY] = "Mismatch in memory"};
+
+static void write_lines(Buf *out, Str text)
+{
+    buf_str(out, text);
+    if (text.len && text.ptr[text.len - 1] != '\n')
+        buf_char(out, '\n');
+}
+
+static void write_painted(Buf *out, const Finding *finding, const char *text)
+{
+    const Verdict verdict = finding->result->outcome.verdict;
+    terminal_paint(out, finding->colour, finding->grade == GRADE_CORRECT ? VERDICT_PROVED : verdict,
+                   text);
+}
+
+/* The rest of the line is the caller's. */
+static void write_correct(Buf *out, const Finding *finding)
+{
+    const Outcome *outcome = &finding->result->outcome;
+    if (outcome->always_ub)
+        buf_text(out, STARS "\nWARNING: Source function is always UB.\n"
+                            "It can be refined by any target function.\n" STARS "\n\n");
+    write_painted(out, finding, "Transformation seems to be correct!");
+    if (outcome->verdict != VERDICT_PROVED)
+        buf_printf(out, " (%s: %.*s)", verdict_name(outcome->verdict), STR_ARG(outcome->reason));
+}
+
+static void write_counterexample(Buf *out, const Finding *finding)
+{
+    const GateResult *result = finding->result;
+    const char *sentence = fault_sentences[result->outcome.fault];
+    buf_printf(out, "ERROR: %s%s%.*s\n", sentence, result->instance.len ? " for " : "",
+               STR_ARG(result->instance));
+    if (finding->settings->quiet)
+        return;
+    if (!str_is(result->outcome.reason, sentence))
+        write_lines(out, result->outcome.reason);
+    buf_char(out, '\n');
+    write_lines(out, result->listing);
+    write_lines(out, result->outcome.example);
+}
+
+static void write_undecided(Buf *out, const Finding *finding)
+{
+    const Outcome *outcome = &finding->result->outcome;
+    const Str reason = outcome->reason;
+    if (outcome->verdict == VERDICT_UNSUPPORTED) {
+        write_painted(out, finding, "ERROR: Unsupported instruction");
+        buf_printf(out, ": %.*s\nERROR: Could not translate '%.*s' to Alive IR\n", STR_ARG(reason),
+                   STR_ARG(finding->item->name));
+    } else if (outcome->always_ub) {
+        buf_text(out, "ERROR: Source function is always UB\n");
+    } else {
+        write_painted(out, finding,
+                      reason.len && memmem(reason.ptr, reason.len, "timeout", 7)
+                          ? "ERROR: Timeout"
+                          : "ERROR: Couldn't prove the correctness of the transformation");
+        buf_printf(out, "\n%s: %.*s\n", verdict_name(outcome->verdict), STR_ARG(reason));
+    }
+}
+
+static void write_statistics(Buf *out, const Finding *finding)
+{
+    const Str rung = finding->result->outcome.rung;
+    if (finding->settings->stats && rung.len)
+        buf_printf(out, "Decided by %.*s in %.3f s\n", STR_ARG(rung), finding->seconds);
+}
+
+/* ---- Pairs */
+
+/* Returns whether the two functions read the same. */
+static bool write_listing(Buf *out, const Pair *pair)
+{
+    buf_text(out, "\n" DASHES "\n");
+    const size_t start = out->len;
+    llvm_write_function(out, pair->before);
+    const size_t len = out->len - start;
+    buf_text(out, "=>\n");
+    const size_t middle = out->len;
+    llvm_write_function(out, pair->after);
+    return str_equal((Str){out->data + start, len}, (Str){out->data + middle, out->len - middle});
+}
+
+static void write_refuted(Buf *out, const Finding *finding, const char *heading)
+{
+    write_painted(out, finding, heading);
+    buf_text(out, finding->settings->quiet ? "\n" : "\n\n");
+    if (!finding->settings->quiet)
+        write_counterexample(out, finding);
+}
+
+static void write_forward(Buf *out, const Finding *finding)
+{
+    const Settings *settings = finding->settings;
+    const bool same = !settings->quiet && write_listing(out, &finding->item->pair);
+    if (finding->item->error) {
+        buf_text(out, "Transformation doesn't verify!\nERROR: program doesn't type check!\n");
+    } else if (finding->grade == GRADE_CORRECT) {
+        write_correct(out, finding);
+        buf_text(out, same && !settings->always_verify ? " (syntactically equal)\n" : "\n");
+    } else if (finding->grade == GRADE_INCORRECT) {
+        write_refuted(out, finding, "Transformation doesn't verify!");
+    } else {
+        write_undecided(out, finding);
+    }
+}
+
+static void write_reverse(Buf *out, const Finding *finding)
+{
+    if (finding->grade == GRADE_CORRECT) {
+        write_painted(out, finding, "These functions seem to be equivalent!");
+        buf_char(out, '\n');
+    } else if (finding->grade == GRADE_INCORRECT) {
+        write_refuted(out, finding, "Reverse transformation doesn't verify!");
+    } else {
+        buf_text(out, "Failed to verify the reverse transformation\n\n");
+        write_undecided(out, finding);
+    }
+}
+
+void format_pair(Buf *out, const Finding *finding)
+{
+    const bool is_brief =
+        finding->settings->quiet && finding->settings->personality == AS_PEEPVERIFY;
+    if (is_brief)
+        buf_printf(out, "%.*s: ", STR_ARG(finding->item->name));
+    (finding->item->reversed ? write_reverse : write_forward)(out, finding);
+    write_statistics(out, finding);
+    if (!is_brief)
+        buf_char(out, '\n');
+}
+
+/* ---- Rules */
+
+void format_alive_rule(Buf *out, Buf *failures, const Finding *finding)
+{
+    const GateResult *result = finding->result;
+    buf_text(out, "\n" DASHES "\n");
+    write_lines(out, rule_text(finding->item->rule));
+    buf_printf(out, "\nDone: %u\n", result->instances);
+    if (result->widths.len)
+        buf_printf(out, "Holds at: %.*s\n", STR_ARG(result->widths));
+    if (finding->grade == GRADE_CORRECT) {
+        write_correct(out, finding);
+        buf_char(out, '\n');
+    } else {
+        (finding->grade == GRADE_INCORRECT ? write_counterexample : write_undecided)(failures,
+                                                                                     finding);
+    }
+    write_statistics(out, finding);
+}
+
+void format_rule(Buf *out, const Finding *finding)
+{
+    const GateResult *result = finding->result;
+    const bool passes = finding->grade == GRADE_CORRECT, quiet = finding->settings->quiet;
+    if (passes && quiet)
+        return;
+    if (!passes)
+        buf_printf(out, "%.*s: ", STR_ARG(finding->item->place));
+    buf_printf(out, "%.*s: ", STR_ARG(finding->item->name));
+    write_painted(out, finding, verdict_name(result->outcome.verdict));
+    const Str where = passes ? result->widths : result->instance;
+    if (where.len)
+        buf_printf(out, " at %.*s", STR_ARG(where));
+    if (result->outcome.reason.len)
+        buf_printf(out, ": %.*s", STR_ARG(result->outcome.reason));
+    buf_char(out, '\n');
+    if (!passes && !quiet) {
+        write_lines(out, result->listing);
+        write_lines(out, result->outcome.example);
+    }
+    write_lines(out, result->advice);
+    write_statistics(out, finding);
+}
