@@ -1,0 +1,520 @@
+; Rewrites that fast-math flags or an axiom license, and near misses that they must not. The name of
+; each pair starts with its verdict.
+
+; ---- reassoc
+
+define float @src_licensed_associate(float %x, float %y, float %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_licensed_associate(float %x, float %y, float %z) {
+  %a = fadd reassoc float %y, %z
+  %r = fadd reassoc float %x, %a
+  ret float %r
+}
+
+define float @src_refuted_associate_with_one_flag(float %x, float %y, float %z) {
+  %a = fadd float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_associate_with_one_flag(float %x, float %y, float %z) {
+  %a = fadd float %y, %z
+  %r = fadd float %x, %a
+  ret float %r
+}
+
+define float @src_refuted_associate_wrongly(float %x, float %y, float %z) {
+  %a = fsub reassoc nsz float %x, %y
+  %r = fsub reassoc nsz float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_associate_wrongly(float %x, float %y, float %z) {
+  %a = fsub reassoc nsz float %y, %z
+  %r = fsub reassoc nsz float %x, %a
+  ret float %r
+}
+
+define float @src_refuted_associate_and_add_nnan(float %x, float %y, float %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_associate_and_add_nnan(float %x, float %y, float %z) {
+  %a = fadd reassoc nnan float %y, %z
+  %r = fadd reassoc float %x, %a
+  ret float %r
+}
+
+define float @src_refuted_associate_by_other_flags(float %x, float %y, float %z) {
+  %a = fmul arcp contract afn float %x, %y
+  %r = fmul arcp contract afn float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_associate_by_other_flags(float %x, float %y, float %z) {
+  %a = fmul float %y, %z
+  %r = fmul float %x, %a
+  ret float %r
+}
+
+define float @src_licensed_factor(float %x, float %y, float %z) {
+  %a = fmul reassoc nsz float %x, %z
+  %b = fmul reassoc nsz float %y, %z
+  %r = fadd reassoc nsz float %a, %b
+  ret float %r
+}
+define float @tgt_licensed_factor(float %x, float %y, float %z) {
+  %s = fadd reassoc nsz float %x, %y
+  %r = fmul reassoc nsz float %s, %z
+  ret float %r
+}
+
+define float @src_licensed_distribute(float %x, float %y, float noundef %z) {
+  %s = fadd reassoc nsz float %x, %y
+  %r = fmul reassoc nsz float %s, %z
+  ret float %r
+}
+define float @tgt_licensed_distribute(float %x, float %y, float noundef %z) {
+  %a = fmul float %x, %z
+  %b = fmul float %y, %z
+  %r = fadd float %a, %b
+  ret float %r
+}
+
+define float @src_refuted_distribute_over_undef(float %x, float %y, float %z) {
+  %s = fadd reassoc nsz float %x, %y
+  %r = fmul reassoc nsz float %s, %z
+  ret float %r
+}
+define float @tgt_refuted_distribute_over_undef(float %x, float %y, float %z) {
+  %a = fmul float %x, %z
+  %b = fmul float %y, %z
+  %r = fadd float %a, %b
+  ret float %r
+}
+
+define float @src_licensed_cancel(float %x, float %y) {
+  %a = fadd reassoc nsz float %x, %y
+  %r = fsub reassoc nsz float %a, %y
+  ret float %r
+}
+define float @tgt_licensed_cancel(float %x, float %y) {
+  ret float %x
+}
+
+define float @src_refuted_cancel_needs_nsz(float %x, float %y) {
+  %a = fadd reassoc float %x, %y
+  %r = fsub reassoc float %a, %y
+  ret float %r
+}
+define float @tgt_refuted_cancel_needs_nsz(float %x, float %y) {
+  ret float %x
+}
+
+define float @src_licensed_divide_out(float %x, float %y) {
+  %a = fmul reassoc nnan float %x, %y
+  %r = fdiv reassoc nnan float %a, %y
+  ret float %r
+}
+define float @tgt_licensed_divide_out(float %x, float %y) {
+  ret float %x
+}
+
+define float @src_refuted_divide_out_needs_nnan(float %x, float %y) {
+  %a = fmul reassoc nsz float %x, %y
+  %r = fdiv reassoc nsz float %a, %y
+  ret float %r
+}
+define float @tgt_refuted_divide_out_needs_nnan(float %x, float %y) {
+  ret float %x
+}
+
+define float @src_refuted_times_zero_is_not_association(float %x) {
+  %r = fmul reassoc nsz float %x, 0.0
+  ret float %r
+}
+define float @tgt_refuted_times_zero_is_not_association(float %x) {
+  ret float 0.0
+}
+
+define float @src_refuted_new_input(float %x, float %y, float noundef %z) {
+  %a = fadd fast float %x, %y
+  %r = fadd fast float %a, 1.0
+  ret float %r
+}
+define float @tgt_refuted_new_input(float %x, float %y, float noundef %z) {
+  %a = fadd float %x, %z
+  %b = fsub float %y, %z
+  %c = fadd float %a, %b
+  %r = fadd float %c, 1.0
+  ret float %r
+}
+
+define double @src_licensed_rounded_constant(double %x) {
+  %a = fmul reassoc double %x, 0.1
+  %r = fmul reassoc double %a, 0.7
+  ret double %r
+}
+define double @tgt_licensed_rounded_constant(double %x) {
+  %r = fmul reassoc double %x, 0x3FB1EB851EB851EB
+  ret double %r
+}
+
+define double @src_refuted_wrong_constant(double %x) {
+  %a = fmul reassoc double %x, 0.1
+  %r = fmul reassoc double %a, 0.7
+  ret double %r
+}
+define double @tgt_refuted_wrong_constant(double %x) {
+  %r = fmul reassoc double %x, 0x3FB1EB851EB851EC
+  ret double %r
+}
+
+define double @src_refuted_constant_overflows(double %x) {
+  %a = fmul reassoc double %x, 1.0e300
+  %r = fmul reassoc double %a, 1.0e300
+  ret double %r
+}
+define double @tgt_refuted_constant_overflows(double %x) {
+  %r = fmul reassoc double %x, 0x7FF0000000000000
+  ret double %r
+}
+
+define double @src_licensed_under_a_conversion(float %x) {
+  %a = fadd reassoc float %x, 1.5
+  %b = fadd reassoc float %a, 2.0
+  %r = fpext float %b to double
+  ret double %r
+}
+define double @tgt_licensed_under_a_conversion(float %x) {
+  %b = fadd float %x, 3.5
+  %r = fpext float %b to double
+  ret double %r
+}
+
+define <2 x float> @src_licensed_each_lane(<2 x float> %x) {
+  %a = fadd reassoc <2 x float> %x, <float 1.0, float 2.0>
+  %r = fadd reassoc <2 x float> %a, <float 3.0, float 5.0>
+  ret <2 x float> %r
+}
+define <2 x float> @tgt_licensed_each_lane(<2 x float> %x) {
+  %r = fadd <2 x float> %x, <float 4.0, float 7.0>
+  ret <2 x float> %r
+}
+
+define <2 x float> @src_refuted_one_lane_wrong(<2 x float> %x) {
+  %a = fadd reassoc <2 x float> %x, <float 1.0, float 2.0>
+  %r = fadd reassoc <2 x float> %a, <float 3.0, float 5.0>
+  ret <2 x float> %r
+}
+define <2 x float> @tgt_refuted_one_lane_wrong(<2 x float> %x) {
+  %r = fadd <2 x float> %x, <float 4.0, float 4.0>
+  ret <2 x float> %r
+}
+
+define float @src_licensed_reduction_in_any_order(float %x, <2 x float> %v) {
+  %r = call reassoc float @llvm.vector.reduce.fadd.v2f32(float %x, <2 x float> %v)
+  ret float %r
+}
+define float @tgt_licensed_reduction_in_any_order(float %x, <2 x float> %v) {
+  %s = call reassoc float @llvm.vector.reduce.fadd.v2f32(float -0.0, <2 x float> %v)
+  %r = fadd reassoc float %x, %s
+  ret float %r
+}
+
+define float @src_unknown_flag_from_nowhere(float %x, float %y) {
+  %r = fadd float %x, %y
+  ret float %r
+}
+define float @tgt_unknown_flag_from_nowhere(float %x, float %y) {
+  %r = fadd reassoc float %x, %y
+  ret float %r
+}
+
+define float @src_proved_flag_dropped(float %x, float %y) {
+  %r = fadd reassoc float %x, %y
+  ret float %r
+}
+define float @tgt_proved_flag_dropped(float %x, float %y) {
+  %r = fadd float %x, %y
+  ret float %r
+}
+
+define float @src_proved_flag_inherited(float %x, float %y) {
+  %n = fneg float %y
+  %r = fadd reassoc float %x, %n
+  ret float %r
+}
+define float @tgt_proved_flag_inherited(float %x, float %y) {
+  %r = fsub reassoc float %x, %y
+  ret float %r
+}
+
+; ---- arcp
+
+define float @src_licensed_reciprocal(float %x, float %y) {
+  %r = fdiv arcp float %x, %y
+  ret float %r
+}
+define float @tgt_licensed_reciprocal(float %x, float %y) {
+  %i = fdiv arcp float 1.0, %y
+  %r = fmul arcp float %x, %i
+  ret float %r
+}
+
+define float @src_licensed_constant_reciprocal(float %x) {
+  %r = fdiv arcp float %x, 3.0
+  ret float %r
+}
+define float @tgt_licensed_constant_reciprocal(float %x) {
+  %r = fmul arcp float %x, 0x3FD5555560000000
+  ret float %r
+}
+
+define float @src_refuted_reciprocal_needs_arcp(float %x) {
+  %r = fdiv reassoc float %x, 3.0
+  ret float %r
+}
+define float @tgt_refuted_reciprocal_needs_arcp(float %x) {
+  %r = fmul reassoc float %x, 0x3FD5555560000000
+  ret float %r
+}
+
+define float @src_licensed_inverted_quotient(float %x, float %y, float %z) {
+  %q = fdiv arcp float %z, %y
+  %r = fmul arcp float %x, %q
+  ret float %r
+}
+define float @tgt_licensed_inverted_quotient(float %x, float %y, float %z) {
+  %q = fdiv arcp float %y, %z
+  %r = fdiv arcp float %x, %q
+  ret float %r
+}
+
+define float @src_refuted_arcp_does_not_associate(float %x, float %y, float %z) {
+  %q = fdiv arcp float %z, %y
+  %r = fmul arcp float %x, %q
+  ret float %r
+}
+define float @tgt_refuted_arcp_does_not_associate(float %x, float %y, float %z) {
+  %m = fmul arcp float %x, %z
+  %r = fdiv arcp float %m, %y
+  ret float %r
+}
+
+; ---- contract
+
+define float @src_licensed_fuse(float %x, float %y, float %z) {
+  %m = fmul contract float %x, %y
+  %r = fsub contract float %z, %m
+  ret float %r
+}
+define float @tgt_licensed_fuse(float %x, float %y, float %z) {
+  %n = fneg float %x
+  %r = call contract float @llvm.fma.f32(float %n, float %y, float %z)
+  ret float %r
+}
+
+define float @src_refuted_fuse_with_one_flag(float %x, float %y, float %z) {
+  %m = fmul float %x, %y
+  %r = fadd contract float %m, %z
+  ret float %r
+}
+define float @tgt_refuted_fuse_with_one_flag(float %x, float %y, float %z) {
+  %r = call float @llvm.fma.f32(float %x, float %y, float %z)
+  ret float %r
+}
+
+define float @src_refuted_fuse_twice(float %a, float %b, float %c, float %d, float %e) {
+  %p = fmul contract float %a, %b
+  %q = fmul contract float %c, %d
+  %s = fadd contract float %p, %q
+  %r = fadd contract float %s, %e
+  ret float %r
+}
+define float @tgt_refuted_fuse_twice(float %a, float %b, float %c, float %d, float %e) {
+  %t = call float @llvm.fma.f32(float %c, float %d, float %e)
+  %r = call float @llvm.fma.f32(float %a, float %b, float %t)
+  ret float %r
+}
+
+; ---- Roots, powers and the axioms
+
+define half @src_licensed_product_of_roots(half %x, half %y) {
+  %a = call reassoc nnan half @llvm.sqrt.f16(half %x)
+  %b = call reassoc nnan half @llvm.sqrt.f16(half %y)
+  %r = fmul reassoc nnan half %a, %b
+  ret half %r
+}
+define half @tgt_licensed_product_of_roots(half %x, half %y) {
+  %m = fmul reassoc nnan half %x, %y
+  %r = call reassoc nnan half @llvm.sqrt.f16(half %m)
+  ret half %r
+}
+
+define half @src_refuted_product_of_roots_needs_nnan(half %x, half %y) {
+  %a = call reassoc half @llvm.sqrt.f16(half %x)
+  %b = call reassoc half @llvm.sqrt.f16(half %y)
+  %r = fmul reassoc half %a, %b
+  ret half %r
+}
+define half @tgt_refuted_product_of_roots_needs_nnan(half %x, half %y) {
+  %m = fmul reassoc half %x, %y
+  %r = call reassoc half @llvm.sqrt.f16(half %m)
+  ret half %r
+}
+
+define half @src_refuted_root_of_product(half %x, half %y) {
+  %m = fmul fast half %x, %y
+  %r = call fast half @llvm.sqrt.f16(half %m)
+  ret half %r
+}
+define half @tgt_refuted_root_of_product(half %x, half %y) {
+  %a = call fast half @llvm.sqrt.f16(half %x)
+  %b = call fast half @llvm.sqrt.f16(half %y)
+  %r = fmul fast half %a, %b
+  ret half %r
+}
+
+define float @src_licensed_square(float noundef %x) {
+  %r = call afn float @llvm.pow.f32(float %x, float 2.0)
+  ret float %r
+}
+define float @tgt_licensed_square(float noundef %x) {
+  %r = fmul float %x, %x
+  ret float %r
+}
+
+define float @src_unknown_square_needs_a_flag(float noundef %x) {
+  %r = call float @llvm.pow.f32(float %x, float 2.0)
+  ret float %r
+}
+define float @tgt_unknown_square_needs_a_flag(float noundef %x) {
+  %r = fmul float %x, %x
+  ret float %r
+}
+
+define float @src_licensed_product_of_exponentials(float %x, float %y) {
+  %a = call reassoc float @llvm.exp.f32(float %x)
+  %b = call reassoc float @llvm.exp.f32(float %y)
+  %r = fmul reassoc float %a, %b
+  ret float %r
+}
+define float @tgt_licensed_product_of_exponentials(float %x, float %y) {
+  %s = fadd reassoc float %x, %y
+  %r = call reassoc float @llvm.exp.f32(float %s)
+  ret float %r
+}
+
+define float @src_unknown_sum_of_exponentials(float %x, float %y) {
+  %a = call fast float @llvm.exp.f32(float %x)
+  %b = call fast float @llvm.exp.f32(float %y)
+  %r = fadd fast float %a, %b
+  ret float %r
+}
+define float @tgt_unknown_sum_of_exponentials(float %x, float %y) {
+  %s = fadd fast float %x, %y
+  %r = call fast float @llvm.exp.f32(float %s)
+  ret float %r
+}
+
+define float @src_unknown_mixed_bases(float %x, float %y) {
+  %a = call fast float @llvm.exp.f32(float %x)
+  %b = call fast float @llvm.exp2.f32(float %y)
+  %r = fmul fast float %a, %b
+  ret float %r
+}
+define float @tgt_unknown_mixed_bases(float %x, float %y) {
+  %s = fadd fast float %x, %y
+  %r = call fast float @llvm.exp.f32(float %s)
+  ret float %r
+}
+
+define float @src_licensed_logarithm_of_half(float %x, float %y) {
+  %h = fmul fast float %x, 0.5
+  %l = call fast float @llvm.log2.f32(float %h)
+  %r = fmul fast float %l, %y
+  ret float %r
+}
+define float @tgt_licensed_logarithm_of_half(float %x, float %y) {
+  %l = call fast float @llvm.log2.f32(float %x)
+  %m = fmul fast float %l, %y
+  %r = fsub fast float %m, %y
+  ret float %r
+}
+
+define float @src_licensed_logarithm_undoes_exp(float %x) {
+  %e = call reassoc float @llvm.exp10.f32(float %x)
+  %r = call reassoc float @llvm.log10.f32(float %e)
+  ret float %r
+}
+define float @tgt_licensed_logarithm_undoes_exp(float %x) {
+  ret float %x
+}
+
+define float @src_unknown_exp_undoes_logarithm_needs_nnan(float %x) {
+  %l = call reassoc float @llvm.log.f32(float %x)
+  %r = call reassoc float @llvm.exp.f32(float %l)
+  ret float %r
+}
+define float @tgt_unknown_exp_undoes_logarithm_needs_nnan(float %x) {
+  ret float %x
+}
+
+define float @src_unknown_logarithm_of_product(float %x, float %y) {
+  %m = fmul fast float %x, %y
+  %r = call fast float @llvm.log.f32(float %m)
+  ret float %r
+}
+define float @tgt_unknown_logarithm_of_product(float %x, float %y) {
+  %a = call fast float @llvm.log.f32(float %x)
+  %b = call fast float @llvm.log.f32(float %y)
+  %r = fadd fast float %a, %b
+  ret float %r
+}
+
+define float @src_licensed_sin_is_odd(float %x) {
+  %n = fneg float %x
+  %r = call float @llvm.sin.f32(float %n)
+  ret float %r
+}
+define float @tgt_licensed_sin_is_odd(float %x) {
+  %s = call float @llvm.sin.f32(float %x)
+  %r = fneg float %s
+  ret float %r
+}
+
+define float @src_unknown_sin_is_not_even(float %x) {
+  %n = fneg float %x
+  %r = call float @llvm.sin.f32(float %n)
+  ret float %r
+}
+define float @tgt_unknown_sin_is_not_even(float %x) {
+  %r = call float @llvm.sin.f32(float %x)
+  ret float %r
+}
+
+define float @src_licensed_cos_is_even(float %x) {
+  %n = call float @llvm.fabs.f32(float %x)
+  %r = call float @llvm.cos.f32(float %n)
+  ret float %r
+}
+define float @tgt_licensed_cos_is_even(float %x) {
+  %r = call float @llvm.cos.f32(float %x)
+  ret float %r
+}
+
+declare float @llvm.cos.f32(float)
+declare float @llvm.exp.f32(float)
+declare float @llvm.exp10.f32(float)
+declare float @llvm.exp2.f32(float)
+declare float @llvm.fabs.f32(float)
+declare float @llvm.fma.f32(float, float, float)
+declare float @llvm.log.f32(float)
+declare float @llvm.log10.f32(float)
+declare float @llvm.log2.f32(float)
+declare float @llvm.pow.f32(float, float)
+declare float @llvm.sin.f32(float)
+declare half @llvm.sqrt.f16(half)
+declare float @llvm.vector.reduce.fadd.v2f32(float, <2 x float>)
