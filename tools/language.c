@@ -4,12 +4,13 @@
 #include <strings.h>
 
 #include "ir/llvm/llvm.h"
+#include "ir/mlir/mlir.h"
 
 static const struct {
     const char *name;
     Module *(*read)(Context *context, const Source *source, Diag *diag);
 } languages[LANGUAGE_COUNT] = {
-    [LANGUAGE_LLVM] = {"ll", llvm_read}, [LANGUAGE_MLIR] = {"mlir", NULL},
+    [LANGUAGE_LLVM] = {"ll", llvm_read}, [LANGUAGE_MLIR] = {"mlir", mlir_read},
     [LANGUAGE_MIR] = {"mir", NULL},      [LANGUAGE_ALIVE] = {"opt", NULL},
     [LANGUAGE_RULES] = {"rules", NULL},
 };

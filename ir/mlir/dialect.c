@@ -1,0 +1,57 @@
+/* What may be written in MLIR: operations of arith, and of math if the input has any. */
+#include "ir/front.h"
+#include "ir/mlir/mlir.h"
+#include "ir/mlir/syntax.h"
+
+static bool is_shaped_alike(const Type *a, const Type *b)
+{
+    return a->kind == TYPE_VECTOR ? a->count == b->count && str_equal(a->name, b->name)
+                                  : b->kind != TYPE_VECTOR;
+}
+
+static bool can_write(const Module *module, const Value *value)
+{
+    const Mlir *m = module->syntax;
+    if (value_is_constant(value))
+        return mlir_can_write_constant(value);
+    if (front_is_member_access(value))
+        return true;
+    if (value->op == OP_PHI) {
+        const Value *branch = value->target_count ? value->targets[0]->last : NULL;
+        for (unsigned i = 0; branch && i < branch->target_count; i++) {
+            const Label *label = branch->targets[i]->syntax;
+            if (!label || label->fixed_args)
+                return false;
+        }
+        return value->type->width;
+    }
+    const Spelling *spelling = mlir_spelling_of(value);
+    if (!spelling || op_has(value->op, TRAIT_TERMINATOR) ||
+        (!m->has_math && str_starts(str_of(spelling->name), STR("math."))))
+        return false;
+    const Type *from = value_arg(value, value->op == OP_SELECT)->type;
+    if (op_has(value->op, TRAIT_CAST) && (type_is_index(from) || type_is_index(value->type)))
+        return false;
+    if (value->op == OP_UADDO)
+        return from->width && !type_is_index(from);
+    return from->width && value->type->width && is_shaped_alike(from, value->type) &&
+           (value->op != OP_POWI || is_shaped_alike(from, value_arg(value, 1)->type));
+}
+
+static Flags writable_flags(const Module *module, Op op)
+{
+    (void)module;
+    return mlir_flags(op);
+}
+
+const Dialect mlir_dialect = {
+    .can_write = can_write, .writable_flags = writable_flags, .write = mlir_write};
+
+Module *mlir_new_module(Context *context)
+{
+    const Source empty = {"<built>", STR("")};
+    Module *module = mlir_read(context, &empty, &(Diag){0});
+    Mlir *m = (Mlir *)module->syntax;
+    m->has_math = m->has_ub = true;
+    return module;
+}
