@@ -185,7 +185,7 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
                      term_ite(ts, term_and(ts, can_keep, unchanged), kept, quieted), selected);
     }
     legal = term_or(ts, legal, term_eq(ts, wish, preferred));
-    return term_concat(ts, term_sign(ts, choice), term_ite(ts, legal, wish, selected));
+    return term_ite(ts, legal, choice, term_concat(ts, term_sign(ts, choice), selected));
 }
 
 /* x86_fp80 has a second encoding of its least normal numbers. LLVM folds x * 1.0 to x all the same,

@@ -29,18 +29,21 @@ static Wide carry_payload(Machine *m, IeeeFormat from, IeeeFormat to, Wide a)
     return wide_or(arena, infinity, wide_zext(arena, payload, infinity.width));
 }
 
-static Wide choose_nan(Machine *m, IeeeFormat from, IeeeFormat to, const Wide *args, unsigned count)
+static Wide choose_nan(Machine *m, Op op, IeeeFormat from, IeeeFormat to, const Wide *args,
+                       unsigned count)
 {
     const Wide preferred = ieee_nan(m->arena, to);
     Wide options[7] = {preferred};
     unsigned option_count = 1;
+    const bool quiets = op == OP_CANONICALIZE || ((op == OP_MINNUM || op == OP_MAXNUM) &&
+                                                  is_nan(from, args[0]) != is_nan(from, args[1]));
     for (unsigned i = 0; i < count; i++) {
         if (!is_nan(from, args[i]))
             continue;
         const Wide unchanged = carry_payload(m, from, to, args[i]);
         const Wide quieted = wide_or(m->arena, unchanged, preferred);
         options[option_count++] = quieted;
-        options[option_count++] = m->inst->op == OP_CANONICALIZE ? quieted : unchanged;
+        options[option_count++] = quiets ? quieted : unchanged;
     }
     const Wide chosen = options[machine_choose(m, CHOICE_NAN_PAYLOAD, option_count)];
     return with_sign(m, chosen, machine_choose(m, CHOICE_NAN_SIGN, 2));
@@ -147,7 +150,7 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
             m->function && (m->function->attrs.set & (ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP));
         result = arithmetic(m, op, from, to, args);
         if (is_nan(to, result) && !(flags & FLAG_NNAN))
-            result = choose_nan(m, from, to, args, float_count);
+            result = choose_nan(m, op, from, to, args, float_count);
     }
     return float_apply_flags(m, flags, to, lane_of(result));
 }
