@@ -189,13 +189,7 @@ static Z3_ast translate_connective(Translation *t, const ConeNode *node)
     Z3_ast x[3] = {0};
     for (uint32_t i = 0; i < node->term->count; i++)
         x[i] = as_truth(t, node->args[i]);
-    switch (node->term->op) {
-    case TERM_NOT: return Z3_mk_not(t->z3, x[0]);
-    case TERM_AND: return Z3_mk_and(t->z3, 2, x);
-    case TERM_OR: return Z3_mk_or(t->z3, 2, x);
-    case TERM_XOR: return Z3_mk_xor(t->z3, x[0], x[1]);
-    default: return Z3_mk_ite(t->z3, x[0], x[1], x[2]);
-    }
+    return z3_connective(t->z3, node->term, x);
 }
 
 static Views translate_node(Translation *t, const ConeNode *node)

@@ -1,5 +1,6 @@
 #include "smt/z3_session.h"
 
+#include <assert.h>
 #include <limits.h>
 
 Session session_open(void)
@@ -102,6 +103,18 @@ Wide session_value(Session *session, Arena *arena, Z3_ast ast, unsigned width)
                    NULL))
         return value;
     return wide_zero(arena, width);
+}
+
+Z3_ast z3_connective(Z3_context z3, Term a, const Z3_ast *args)
+{
+    switch (a->op) {
+    case TERM_CONST: return term_is_true(a) ? Z3_mk_true(z3) : Z3_mk_false(z3);
+    case TERM_NOT: return Z3_mk_not(z3, args[0]);
+    case TERM_AND: return Z3_mk_and(z3, 2, args);
+    case TERM_OR: return Z3_mk_or(z3, 2, args);
+    case TERM_XOR: return Z3_mk_xor(z3, args[0], args[1]);
+    default: assert(a->op == TERM_ITE); return Z3_mk_ite(z3, args[0], args[1], args[2]);
+    }
 }
 
 const char *smt_backend_version(void)

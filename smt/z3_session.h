@@ -23,4 +23,7 @@ SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
 /* The model's value for a bit-vector or an integer, modulo 2^width. */
 Wide session_value(Session *session, Arena *arena, Z3_ast ast, unsigned width);
 
+/* A one-bit constant, logic operation or selection, on Z3's Booleans. */
+Z3_ast z3_connective(Z3_context z3, Term a, const Z3_ast *args);
+
 #endif
