@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "ir/llvm/llvm.h"
+#include "ir/mir/mir.h"
 #include "ir/mlir/mlir.h"
 
 static const struct {
@@ -11,7 +12,7 @@ static const struct {
     Module *(*read)(Context *context, const Source *source, Diag *diag);
 } languages[LANGUAGE_COUNT] = {
     [LANGUAGE_LLVM] = {"ll", llvm_read}, [LANGUAGE_MLIR] = {"mlir", mlir_read},
-    [LANGUAGE_MIR] = {"mir", NULL},      [LANGUAGE_ALIVE] = {"opt", NULL},
+    [LANGUAGE_MIR] = {"mir", mir_read},  [LANGUAGE_ALIVE] = {"opt", NULL},
     [LANGUAGE_RULES] = {"rules", NULL},
 };
 
