@@ -49,6 +49,9 @@ GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options
     VEC_EACH (Form *, it, forms)
         check_progress(&proof, *it);
     GateResult result = proof.result;
+    /* Alive's rules cannot declare their widths, so one is worth what has been proved of it. */
+    if (verdict == VERDICT_UNKNOWN && proof.proved.widths && fires && forms->items[0]->from_alive)
+        result.outcome.verdict = VERDICT_BOUNDED;
     result.widths = type_set_text(arena, &proof.proved);
     if (is_bounded && result.outcome.verdict == VERDICT_PROVED) {
         result.outcome.verdict = VERDICT_BOUNDED;

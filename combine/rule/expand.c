@@ -148,7 +148,9 @@ static Expr *apply_def(Expander *expander, Str name, const Def *def, ExprKind ki
     expander->frame = &frame;
     Expr *expr = expand_as(expander, body, def->kind == DEF_PATTERN ? kind : EXPR_CALC);
     expander->frame = outer;
-    return expr && def->kind == DEF_FACT ? apply_fact(expander, name, count, args, expr) : expr;
+    /* A fact about constants is simply what it means. */
+    const bool asks = expr && def->kind == DEF_FACT && !expr_is_constant(expr);
+    return asks ? apply_fact(expander, name, count, args, expr) : expr;
 }
 
 /* `!`, `&&` and `||`. The last two are selects, so that they are defined when their result is. */

@@ -284,7 +284,11 @@ static bool check_fact(FormBuilder *builder, const Expr *fact)
             return fail_at(builder, arg, "must be a constant in this fact");
         if (kind == 'i' && arg->kind != EXPR_INPUT)
             return fail_at(builder, arg, "must be an input in this fact");
-        if (arg->kind == EXPR_INST && !arg->in_pattern && !arg->ordered)
+        if (builder->form->from_alive) {
+            builder->form->can_apply &= arg->in_pattern || expr_is_constant(arg);
+            continue;
+        }
+        if (arg->kind == EXPR_INST && !arg->in_pattern)
             return fail_at(builder, arg, "is not part of the pattern");
         /* No pair can say "poison, or" of an instruction, so its being poison must not matter. */
         if (arg->kind == EXPR_INST && kind == 'v' && !arg->poison_settles)
@@ -324,6 +328,8 @@ static bool check_expr(FormBuilder *builder, const Expr *expr)
         flaw = "is not a flag of the pattern";
     else if (expr->kind == EXPR_INST && expr->resizes && expr->in_pattern)
         flaw = "can stand only in a result";
+    else if (expr->kind == EXPR_INST && !rule_op_arity(expr->op))
+        flaw = "cannot be matched or built";
     if (flaw && !form->from_alive)
         return fail_at(builder, expr, flaw);
     form->can_apply &= !flaw;
@@ -350,6 +356,8 @@ bool form_finish(FormBuilder *builder)
     form->measure = measure_of(form);
     form->is_plain = !form->from_alive;
     form->is_lanewise = true;
+    VEC_EACH (Expr *, it, &form->before)
+        form->can_apply &= (*it)->in_pattern;
     VEC_EACH (Expr *, it, &form->exprs)
         if (!check_expr(builder, *it))
             return false;

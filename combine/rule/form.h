@@ -90,7 +90,7 @@ struct Expr {
     bool reused : 1;     /* it is in the pattern, and the result reads it, perhaps through others */
     /* If it is poison, so is the pattern, and the result cannot be UB. Then the rule holds. */
     bool poison_settles : 1;
-    bool ordered : 1; /* one of an Alive rule's statements */
+
     uint16_t id, depth;
     uint32_t offset, weight;
     Flags flags;

@@ -225,7 +225,7 @@ static Flags flags_of(const Side *side, const Expr *expr)
 {
     const Binding *binding = side->binding;
     const Goal *goal = side->goal;
-    if (expr->in_pattern)
+    if (expr->in_pattern && !binding->form->from_alive)
         return binding->slots[expr->id].flags;
     Flags flags = expr->flags;
     VEC_EACH (Keep, keep, &binding->form->keeps) {
@@ -239,13 +239,38 @@ static Flags flags_of(const Side *side, const Expr *expr)
     return flags & op_info(binding_op(binding, expr))->flags;
 }
 
+/* A call of a function that is only declared. */
+static Value *emit_call(Side *side, const Expr *expr, const Type *type, Value **args)
+{
+    Module *module = side->binding->module;
+    Arena *arena = &side->context->arena;
+    const Type **parameters = ARENA_ARRAY(arena, const Type *, expr->arg_count);
+    for (unsigned i = 0; i < expr->arg_count; i++)
+        parameters[i] = args[i]->type;
+    const Global *callee = module_find_global(module, expr->text);
+    if (!callee) {
+        Function *function = function_new(module, arena, expr->text, type);
+        for (unsigned i = 0; i < expr->arg_count; i++)
+            function_add_arg(function, parameters[i], STR(""));
+        callee = function_publish(function, 0);
+    }
+    args[expr->arg_count] = callee->address;
+    Value *call = build(side->block, OP_CALL, type, expr->arg_count + 1, args);
+    call->pointee = type_function(side->context, type, parameters, expr->arg_count, false);
+    call->call =
+        arena_copy(arena, &(CallAttrs){.function.denied = expr->denied}, sizeof(CallAttrs));
+    return call;
+}
+
 static Value *emit_inst(Side *side, const Expr *expr)
 {
     Binding *binding = side->binding;
     const Type *type = binding_type(binding, expr);
-    Value **args = ARENA_ARRAY(side->block->function->arena, Value *, expr->arg_count);
+    Value **args = ARENA_ARRAY(side->block->function->arena, Value *, expr->arg_count + 1);
     for (unsigned i = 0; i < expr->arg_count; i++)
         args[i] = emit_operand(side, expr->args[i]);
+    if (expr->op == OP_CALL)
+        return emit_call(side, expr, type, args);
     if (binding_op(binding, expr) == OP_ARG)
         return args[0];
     Value *inst = new_inst(side, expr, type, args);
