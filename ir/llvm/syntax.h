@@ -1,0 +1,95 @@
+/* What the reader leaves in the `syntax` fields for the writer. Each piece of text is kept beside
+ * the field that was made from it, and is written again only while that field is unchanged. */
+#ifndef IR_LLVM_SYNTAX_H
+#define IR_LLVM_SYNTAX_H
+
+#include "ir/ir.h"
+#include "ir/llvm/lexer.h"
+
+enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22 };
+
+extern const Dialect llvm_dialect;
+
+typedef struct {
+    uint32_t start, end;
+} Span;
+
+typedef struct {
+    const Lexicon *lexicon;
+    IntMap nodes;         /* for each number of a metadata node, where its text starts */
+    Map types;            /* NamedType, by name */
+    VEC(Span) use_orders; /* directives that any rewrite makes wrong */
+    unsigned program_space;
+    bool typed_pointers;
+} ModuleSyntax;
+
+typedef struct {
+    const Type *type;
+    Type *body; /* the same, if it is a struct */
+    uint32_t offset;
+    bool defined;
+} NamedType;
+
+typedef struct {
+    Span span;
+    uint32_t body; /* the offset just past the opening brace */
+    const Function *function;
+    const Type *type;
+    const uint32_t *numbers; /* of the arguments that have no name */
+    Str convention;
+} FunctionSyntax;
+
+/* Where a template names operand or target `index`. */
+typedef struct {
+    Span span;
+    uint32_t index;
+    bool is_target;
+} Hole;
+
+/* The text of an opaque or debug instruction; holes are in order and relative to it. */
+typedef struct {
+    Str text;
+    uint32_t hole_count;
+    Hole holes[];
+} Template;
+
+typedef struct {
+    Str tag;
+    uint32_t count; /* of operands */
+} Bundle;
+
+typedef struct {
+    Keyword marker; /* tail or notail */
+    uint32_t arg_count, bundle_count;
+    const CallAttrs *call;
+    Str result_attrs, function_attrs; /* the calling convention is among the first */
+    const Str *arg_attrs;             /* by the arguments of the text; NULL if none has any */
+    const Bundle *bundles;
+    const Value *callee;
+    const Type *type;
+    const Value *extra; /* the argument of a lifetime or scope marker that is no operand */
+} CallSyntax;
+
+typedef struct {
+    Op op;
+    const Value *inst; /* as opposed to its clones */
+    const Attrs *attrs;
+    Str attachments; /* from the first comma on */
+    const CallSyntax *call;
+    const Template *template;
+} InstSyntax;
+
+/* Moves a lexer from a reference to metadata to the node's own text, and past `distinct`.
+ * The lexer must be over the whole source. False if there is no such node. */
+bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
+
+/* ---- Intrinsics that have an opcode */
+
+/* OP_CALL if the name is not that of one. */
+Op intrinsic_named(Str name);
+/* The flag that stands for the intrinsic's last argument, if any. */
+Flags intrinsic_flag(Op op);
+/* Without its sigil. */
+void intrinsic_write_name(Buf *out, const Value *inst);
+
+#endif

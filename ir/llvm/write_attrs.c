@@ -1,0 +1,213 @@
+/* Attributes and metadata attachments. Those that Attrs holds are written from it, in the
+ * spellings of the writer's release; the others are picked out of the text that was read. */
+#include "ir/llvm/writer.h"
+
+enum { FIRST_WITH_MEMORY = 16, FIRST_WITH_NOFPCLASS = 17, FIRST_WITH_RANGE = 19 };
+
+static void write_set(Writer *w, uint32_t set)
+{
+#define WRITE_IF_SET(id, name) \
+    if (set & ATTR_##id)       \
+        PUT(w, " " name);
+    IR_ATTRS(WRITE_IF_SET)
+#undef WRITE_IF_SET
+}
+
+static void write_sized(Writer *w, const char *before, uint64_t number, const char *after)
+{
+    if (!number)
+        return;
+    buf_text(w->out, before);
+    buf_uint(w->out, number);
+    buf_text(w->out, after);
+}
+
+static void write_bound(Writer *w, Wide bound, bool with_type)
+{
+    if (with_type)
+        buf_printf(w->out, "i%u ", bound.width);
+    wide_print(w->out, bound, true);
+}
+
+bool range_is_attribute(const Writer *w, const Attrs *attrs)
+{
+    return attrs->range_count == 1 && w->version >= FIRST_WITH_RANGE;
+}
+
+void write_attrs(Writer *w, const Attrs *attrs)
+{
+    if (!attrs)
+        return;
+    write_set(w, attrs->set);
+    write_sized(w, " align ", attrs->align, "");
+    write_sized(w, " dereferenceable(", attrs->dereferenceable, ")");
+    write_sized(w, " dereferenceable_or_null(", attrs->dereferenceable_or_null, ")");
+    if (w->version >= FIRST_WITH_NOFPCLASS)
+        write_sized(w, " nofpclass(", attrs->nofpclass, ")");
+    if (attrs->byval) {
+        PUT(w, " byval(");
+        write_type(w, attrs->byval);
+        PUT(w, ")");
+    }
+    if (range_is_attribute(w, attrs)) {
+        PUT(w, " range(");
+        write_bound(w, attrs->ranges[0].low, true);
+        PUT(w, ", ");
+        write_bound(w, attrs->ranges[0].high, false);
+        PUT(w, ")");
+    }
+}
+
+/* The old spellings say less, where they cannot say it all. */
+static void write_old_memory(Writer *w, unsigned denied)
+{
+    const bool no_reads = (denied & DENY_READS) == DENY_READS;
+    const bool no_writes = (denied & DENY_WRITES) == DENY_WRITES;
+    if (no_reads || no_writes)
+        buf_text(w->out, !no_reads ? " readonly" : no_writes ? " readnone" : " writeonly");
+    if ((no_reads && no_writes) || denied >> 4 != 3)
+        return;
+    buf_text(w->out, (denied & 3) == 3        ? " inaccessiblememonly"
+                     : (denied >> 2 & 3) == 3 ? " argmemonly"
+                                              : " inaccessiblemem_or_argmemonly");
+}
+
+void write_function_attrs(Writer *w, const Attrs *attrs)
+{
+    static const char *const allowed[] = {"readwrite", "write", "read", "none"};
+    const unsigned arg = attrs->denied & 3, hidden = attrs->denied >> 2 & 3,
+                   other = attrs->denied >> 4 & 3;
+    if (attrs->set & ATTR_OPTNONE)
+        PUT(w, " noinline");
+    write_set(w, attrs->set);
+    if (attrs->denied && w->version < FIRST_WITH_MEMORY) {
+        write_old_memory(w, attrs->denied);
+    } else if (attrs->denied) {
+        buf_printf(w->out, " memory(%s", allowed[other]);
+        if (arg != other)
+            buf_printf(w->out, ", argmem: %s", allowed[arg]);
+        if (hidden != other)
+            buf_printf(w->out, ", inaccessiblemem: %s", allowed[hidden]);
+        PUT(w, ")");
+    }
+    if (attrs->set & ATTR_FLUSHES_DENORMALS)
+        PUT(w, " \"denormal-fp-math\"=\"dynamic,dynamic\"");
+}
+
+void write_unheld_attrs(Writer *w, Str text, const Attrs *attrs)
+{
+    /* LLVM requires these of a call if its callee has them. */
+    static const char *const required[] = {"sret", "byref", "inalloca", "preallocated",
+                                           "swifterror"};
+    Lexer lexer = lexer_at(module_syntax(w->module)->lexicon, text, 0);
+    while (lexer.token.kind != TOKEN_END) {
+        const Token token = lexer.token;
+        bool is_kept = token.word->sort == SORT_HINT ||
+                       (token.word->sort != SORT_HELD && attrs && attrs->unmodelled.len);
+        for (unsigned i = 0; i < COUNT_OF(required); i++)
+            is_kept |= str_is(token.word->name, required[i]);
+        if (!lexer_skip_attribute(&lexer))
+            return;
+        if (is_kept) {
+            PUT(w, " ");
+            buf_str(w->out, lexer_since(&lexer, token.start));
+        }
+    }
+}
+
+/* ---- Metadata */
+
+static void write_held_metadata(Writer *w, const Value *inst)
+{
+    const Attrs *attrs = inst->attrs;
+    const bool is_load = inst->op == OP_LOAD;
+    const bool is_call =
+        inst->op == OP_CALL || inst->op == OP_INVOKE || op_has(inst->op, TRAIT_INTRINSIC);
+    if (attrs->range_count && (is_load || (is_call && !range_is_attribute(w, attrs))) &&
+        !wide_equal(attrs->ranges[0].low, attrs->ranges[0].high)) {
+        for (unsigned i = 0; i < attrs->range_count; i++) {
+            buf_text(w->out, i ? ", " : ", !range !{");
+            write_bound(w, attrs->ranges[i].low, true);
+            PUT(w, ", ");
+            write_bound(w, attrs->ranges[i].high, true);
+        }
+        PUT(w, "}");
+    }
+    if (is_load || inst->op == OP_INTTOPTR) {
+        write_sized(w, ", !dereferenceable !{i64 ", attrs->dereferenceable, "}");
+        write_sized(w, ", !dereferenceable_or_null !{i64 ", attrs->dereferenceable_or_null, "}");
+    }
+    if (!is_load)
+        return;
+    if (attrs->set & ATTR_NONNULL)
+        PUT(w, ", !nonnull !{}");
+    if (attrs->set & ATTR_NOUNDEF)
+        PUT(w, ", !noundef !{}");
+    write_sized(w, ", !align !{i64 ", attrs->align, "}");
+    write_sized(w, ", !nofpclass !{i32 ", attrs->nofpclass, "}");
+}
+
+/* A copy of the node with its last two members exchanged; nothing if it is of another shape. */
+static void write_swapped_weights(Writer *w, Str reference)
+{
+    const ModuleSyntax *syntax = module_syntax(w->module);
+    const Str source = w->module->source.text;
+    Lexer lexer = lexer_at(syntax->lexicon, source, (uint32_t)(reference.ptr - source.ptr));
+    if (!metadata_resolve(syntax, &lexer))
+        return;
+    const uint32_t start = lexer.token.start;
+    if (!lexer_accept(&lexer, '!') || !lexer_accept(&lexer, '{'))
+        return;
+    while (lexer.token.kind == '!' && lexer_skip_metadata(&lexer))
+        lexer_accept(&lexer, ',');
+    const Str head = lexer_since(&lexer, start);
+    Str weights[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const uint32_t from = lexer.token.start;
+        if (!lexer_accept(&lexer, TOKEN_INT_TYPE) || !lexer_accept(&lexer, TOKEN_INTEGER))
+            return;
+        weights[i] = lexer_since(&lexer, from);
+        if (!lexer_accept(&lexer, i ? '}' : ','))
+            return;
+    }
+    buf_printf(w->out, ", !prof %.*s %.*s, %.*s}", STR_ARG(head), STR_ARG(weights[1]),
+               STR_ARG(weights[0]));
+}
+
+static void write_read_metadata(Writer *w, const Value *inst, const InstSyntax *syntax)
+{
+    const bool is_same = inst->attrs == syntax->attrs;
+    Lexer lexer = lexer_at(module_syntax(w->module)->lexicon, syntax->attachments, 0);
+    while (lexer_accept(&lexer, ',')) {
+        const Token kind = lexer.token;
+        lexer_next(&lexer);
+        const uint32_t node = lexer.token.start;
+        lexer_skip_metadata(&lexer);
+        const Word *word = kind.word;
+        bool is_kept = is_same || word->sort == SORT_HINT ||
+                       (word->sort != SORT_HELD && inst->attrs && inst->attrs->unmodelled.len);
+        /* A rebuilt select may have its values the other way round. */
+        if (word->key == KEY_DBG ||
+            (word->key == KEY_PROF && inst->op == OP_SELECT && inst != syntax->inst))
+            is_kept = false;
+        if (word->key == KEY_PROF && inst->swapped) {
+            write_swapped_weights(w, lexer_since(&lexer, node));
+        } else if (is_kept) {
+            PUT(w, ", ");
+            buf_str(w->out, lexer_since(&lexer, kind.start));
+        }
+    }
+}
+
+void write_attachments(Writer *w, const Value *inst, const InstSyntax *syntax)
+{
+    if (w->in_place && inst->location.len) {
+        PUT(w, ", !dbg ");
+        buf_str(w->out, inst->location);
+    }
+    const bool from_text = w->in_place && syntax;
+    if (from_text && syntax->attachments.len)
+        write_read_metadata(w, inst, syntax);
+    if (inst->attrs && !(from_text && inst->attrs == syntax->attrs))
+        write_held_metadata(w, inst);
+}
