@@ -25,6 +25,9 @@ typedef struct {
     bool (*accept)(void *state, const Proposal *proposal);
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */
+    /* NULL, or where to remember the expressions that no guess shortens. It only saves time. Its
+     * entries live in the function's Context. */
+    IntMap *futile_shapes;
 } OptimizeOptions;
 
 enum { OPTIMIZE_RECENT = 4 };

@@ -21,6 +21,7 @@ typedef struct {
     Module *module;
     Checker checker;
     OptimizeOptions options;
+    IntMap futile_shapes;
     Diag diag;
 } Run;
 
@@ -116,6 +117,7 @@ static bool optimize(Run *run)
     run->options.rules = run->rules;
     run->options.accept = checker_accept;
     run->options.state = checker;
+    run->options.futile_shapes = &run->futile_shapes;
     if (command->jobs > 1 && !prove_in_parallel(run))
         return false;
     Journal journal;

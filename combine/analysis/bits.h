@@ -92,6 +92,15 @@ static inline Bits bits_reverse(Bits a, unsigned width, unsigned size)
     return reversed;
 }
 
+/* The inverse of an odd number, by Newton's iteration. */
+static inline Bits bits_odd_inverse(Bits odd)
+{
+    Bits inverse = odd;
+    for (unsigned right = 3; right < BITS_MAX_WIDTH; right *= 2)
+        inverse *= 2 - odd * inverse;
+    return inverse;
+}
+
 static inline Bits bits_of_wide(Wide a)
 {
     return a.width <= 64 ? a.word : (Bits)a.words[1] << 64 | a.words[0];

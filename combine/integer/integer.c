@@ -1,16 +1,74 @@
-/* The order in which the integer combines are tried. */
+/* The order in which the integer combines are tried, and the helpers that they share. */
 #include "combine/integer/integer.h"
 
-#include "combine/analysis/analysis.h"
+#include "combine/integer/combines.h"
+
+static bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie)
+{
+    if (value && value != rewrite->root) {
+        rewrite_replace(rewrite, rewrite->root, value);
+        const Gain gain = rewrite_gain(rewrite);
+        if (gain.cost >= 0 && gain.count >= 0 && (allows_tie || gain.cost || gain.count))
+            return rewrite_commit(rewrite, name, ORIGIN_EXACT);
+    }
+    return abandon(rewrite);
+}
+
+bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value)
+{
+    return commit_by_gain(rewrite, name, value, false);
+}
+
+bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value)
+{
+    return commit_by_gain(rewrite, name, value, true);
+}
+
+Value *emit_with_bits(Rewrite *rewrite, Op op, Value *a, Bits bits)
+{
+    const Bits mask = bits_mask(a->type->width);
+    if ((bits & mask) == (op == OP_AND ? mask : op == OP_MUL))
+        return a;
+    return rewrite_binary(rewrite, op, 0, a, emit_bits(rewrite, a->type, bits));
+}
+
+Value *emit_range_test(Rewrite *rewrite, Value *a, Range range)
+{
+    if (range.empty || range_is_full(range))
+        return emit_bits(rewrite, type_with_width(rewrite->context, a->type, 1), !range.empty);
+    if (range.width == 1)
+        return range.low ? a : rewrite_not(rewrite, a);
+    const RangeTest test = range_to_compare(range);
+    return rewrite_compare(rewrite, test.pred, emit_with_bits(rewrite, OP_ADD, a, test.offset),
+                           emit_bits(rewrite, a->type, test.bound));
+}
+
+/* The cheap and the exact come first. */
+static Combine *const combines[] = {
+    combine_known,       combine_intervals, combine_masked_compare, combine_select,
+    combine_into_select, combine_demanded,  combine_narrow,         combine_widen,
+    combine_linear,      combine_negate,    combine_chain,          combine_truth_table,
+    combine_invert,      combine_shifted,   combine_provenance,     combine_speculate,
+    combine_flags,
+};
 
 bool combine_integer(Rewrite *rewrite, Value *root)
 {
-    if (!type_is_int(root->type) || !facts_width(root->type) || !root->use_count)
+    if (root->op == OP_FREEZE)
+        return combine_freeze(rewrite, root);
+    if (op_info(root->op)->form == FORM_OVERFLOW)
+        return combine_overflow(rewrite, root);
+    if (!type_is_int(root->type) || !facts_width(root->type))
+        return root->op == OP_SELECT && combine_select(rewrite, root);
+    if (!root->use_count || op_has(root->op, TRAIT_READS | TRAIT_STAYS | TRAIT_DERIVED))
         return false;
-    const Facts *facts = analysis_facts(rewrite, root);
-    if (!facts_is_constant(facts) || !analysis_has_bits(rewrite, root, facts->zeros, facts->ones))
-        return false;
-    const Wide bits = bits_to_wide(rewrite->arena, facts->ones, root->type->width);
-    return rewrite_commit_root(rewrite, "known-constant",
-                               constant_bits(rewrite->context, root->type, bits));
+    if (!op_has(root->op, TRAIT_LANEWISE) && root->op != OP_EXTRACTVALUE)
+        return combine_known(rewrite, root);
+    for (size_t i = 0; i < COUNT_OF(combines); i++) {
+        if (combines[i](rewrite, root))
+            return true;
+        if (rewrite->additions.len || rewrite->seen.len || rewrite->edges.len)
+            rewrite_reset(rewrite);
+    }
+    return false;
 }

@@ -1,0 +1,341 @@
+/* Goals that take several operations. The outermost one is chosen with all but one operand, and is
+ * run backwards to find what that operand must be; most choices fail within a row or two. */
+#include "combine/integer/guess/search.h"
+
+enum { MAX_FRESH = 3, EFFORT = 400000 };
+
+static Term *solve(Search *search, const Goal *goal, Budget budget);
+
+static void add_row(Goal *goal, unsigned row, uint64_t want, uint64_t care)
+{
+    goal->rows[goal->count] = (uint8_t)row;
+    goal->want[goal->count] = want & word_mask(goal->width);
+    goal->care[goal->count++] = care & word_mask(goal->width);
+}
+
+/* ---- A binary operation with one operand open */
+
+typedef struct {
+    Op op;
+    bool open_second;
+} Outer;
+
+static const Outer outers[] = {
+    {OP_AND, false},  {OP_OR, false},   {OP_XOR, false},  {OP_ADD, false},  {OP_SUB, true},
+    {OP_SUB, false},  {OP_SHL, false},  {OP_LSHR, false}, {OP_ASHR, false}, {OP_UMIN, false},
+    {OP_UMAX, false}, {OP_SMIN, false}, {OP_SMAX, false},
+};
+enum { BITWISE_OUTERS = 3 };
+
+/* Turns what the result must be into what the open operand must be. False if nothing will do. */
+static bool undo(Outer outer, unsigned width, uint64_t given, uint64_t *want, uint64_t *care)
+{
+    const uint64_t result = *want, cared = *care, mask = word_mask(width);
+    if (op_has(outer.op, TRAIT_SHIFTS) && given >= width)
+        return false;
+    switch (outer.op) {
+    case OP_AND: *care &= given; return !(result & ~given & cared);
+    case OP_OR: *care &= ~given; return !(~result & given & cared);
+    case OP_XOR: *want ^= given; return true;
+    case OP_ADD: *want -= given; return !(cared & (cared + 1));
+    case OP_SUB:
+        *want = outer.open_second ? given - result : result + given;
+        return !(cared & (cared + 1));
+    case OP_SHL:
+        *want >>= given;
+        *care >>= given;
+        return !(result & cared & word_mask(given));
+    case OP_LSHR:
+    case OP_ASHR:
+        *want = result << given & mask;
+        *care <<= given;
+        return !((word_compute(outer.op, width, *want, given) ^ result) & cared);
+    default:
+        *care = result == given ? 0 : cared;
+        return cared == mask && word_compute(outer.op, width, result, given) == result;
+    }
+}
+
+static Term *under_binary(Search *search, const Goal *goal, Budget budget, Outer outer, Term *given)
+{
+    Goal inner;
+    inner.width = goal->width;
+    inner.count = 0;
+    const Column *column = term_evaluate(search->expression, given);
+    bool differs = false;
+    for (unsigned i = 0; i < goal->count; i++) {
+        const unsigned row = goal->rows[i];
+        uint64_t want = goal->want[i], care = goal->care[i];
+        search->effort--;
+        if (column->poison[row] ||
+            (care && !undo(outer, goal->width, column->bits[row], &want, &care)))
+            return NULL;
+        add_row(&inner, row, want, care);
+        differs |= inner.want[i] != goal->want[i] || inner.care[i] != goal->care[i];
+    }
+    Term *open = differs ? solve(search, &inner, budget) : NULL;
+    if (!open)
+        return NULL;
+    return search_check(search, goal,
+                        search_operation(search, outer.op, goal->width,
+                                         outer.open_second ? given : open,
+                                         outer.open_second ? open : given, NULL));
+}
+
+/* The masks of an and and an or are solved for, and a constant is added rather than subtracted. */
+static bool suits_constant(Outer outer, const Term *constant)
+{
+    if (outer.op == OP_SUB)
+        return outer.open_second && constant->constant != word_mask(constant->width);
+    return outer.op != OP_AND && outer.op != OP_OR &&
+           (constant->constant || op_is_extreme(outer.op));
+}
+
+static Term *under_masks(Search *search, const Goal *goal, Budget budget)
+{
+    uint64_t ones = 0, zeros = 0;
+    for (unsigned i = 0; i < goal->count; i++) {
+        ones |= goal->want[i] & goal->care[i];
+        zeros |= ~goal->want[i] & goal->care[i];
+    }
+    const uint64_t mask = word_mask(goal->width);
+    Term *found = NULL;
+    if (zeros & ~ones)
+        found = under_binary(search, goal, budget, outers[0],
+                             search_constant(search, goal->width, ones));
+    if (!found && (ones & ~zeros))
+        found = under_binary(search, goal, budget, outers[1],
+                             search_constant(search, goal->width, mask & ones & ~zeros));
+    return found;
+}
+
+static Term *under_binaries(Search *search, const Goal *goal, Budget budget)
+{
+    Term *found = goal->width > 1 ? under_masks(search, goal, budget) : NULL;
+    const unsigned count = goal->width == 1 ? BITWISE_OUTERS : COUNT_OF(outers);
+    for (unsigned k = 0; !found && k < count; k++) {
+        for (unsigned i = 0; !found && i < search->pool_count && search->effort > 0; i++) {
+            Term *given = search->pool[i];
+            Budget left = budget;
+            if (given->width == goal->width &&
+                (given->inputs || suits_constant(outers[k], given)) &&
+                budget_spend(search, &left, given))
+                found = under_binary(search, goal, left, outers[k], given);
+        }
+    }
+    return found;
+}
+
+/* ---- A cast */
+
+static Term *under_cast(Search *search, const Goal *goal, Budget budget, Op op, unsigned width)
+{
+    Goal inner;
+    inner.width = width;
+    inner.count = 0;
+    for (unsigned i = 0; i < goal->count; i++) {
+        const uint64_t want = goal->want[i], care = goal->care[i], low = want & word_mask(width);
+        if (op != OP_TRUNC && ((word_compute(op, width, low, 0) ^ want) & care))
+            return NULL;
+        add_row(&inner, goal->rows[i], want, care);
+    }
+    search->effort -= BATCH_SIZE;
+    Term *open = solve(search, &inner, budget);
+    return open ? search_check(search, goal,
+                               search_operation(search, op, goal->width, open, NULL, NULL))
+                : NULL;
+}
+
+static Term *under_casts(Search *search, const Goal *goal, Budget budget)
+{
+    uint64_t widths = 1;
+    for (unsigned i = 0; i < search->pool_count; i++)
+        widths |= word_sign(search->pool[i]->width);
+    Term *found = NULL;
+    for (widths &= ~word_sign(goal->width); widths && !found; widths &= widths - 1) {
+        const unsigned width = __builtin_ctzll(widths) + 1;
+        if (width > goal->width && (goal->width > 1 || !budget.fresh))
+            found = under_cast(search, goal, budget, OP_TRUNC, width);
+        else if (width < goal->width && !(found = under_cast(search, goal, budget, OP_ZEXT, width)))
+            found = under_cast(search, goal, budget, OP_SEXT, width);
+    }
+    return found;
+}
+
+/* ---- A select */
+
+static Term *under_condition(Search *search, const Goal *goal, Budget budget, Term *condition)
+{
+    Goal arms[2];
+    arms[0].width = arms[1].width = goal->width;
+    arms[0].count = arms[1].count = 0;
+    search->effort -= BATCH_SIZE;
+    for (unsigned i = 0; i < goal->count; i++) {
+        const unsigned row = goal->rows[i];
+        if (condition->column->poison[row])
+            return NULL;
+        add_row(&arms[condition->column->bits[row]], row, goal->want[i], goal->care[i]);
+    }
+    budget.read &= ~condition->inputs | (condition->op == OP_ARG ? condition->inputs : 0);
+    for (unsigned truth = 0; truth < 2 && arms[0].count && arms[1].count; truth++) {
+        Budget left = budget;
+        Term *known = search_existing(search, &arms[truth], left);
+        if (!known)
+            continue;
+        budget_spend(search, &left, known);
+        left.read = budget.read;
+        Term *open = solve(search, &arms[!truth], left);
+        if (open)
+            return search_operation(search, OP_SELECT, goal->width, condition, truth ? known : open,
+                                    truth ? open : known);
+    }
+    return NULL;
+}
+
+static bool fits_row(const Goal *goal, unsigned i, const Term *term)
+{
+    const unsigned row = goal->rows[i];
+    if (term->op == OP_CONST)
+        return !((term->constant ^ goal->want[i]) & goal->care[i]);
+    return !((term->column->bits[row] ^ goal->want[i]) & goal->care[i]) &&
+           !term->column->poison[row];
+}
+
+static Term *between_arms(Search *search, const Goal *goal, Budget budget, Term *a, Term *b)
+{
+    Goal inner;
+    inner.width = 1;
+    inner.count = 0;
+    for (unsigned i = 0; i < goal->count; i++) {
+        const bool first = fits_row(goal, i, a), second = fits_row(goal, i, b);
+        search->effort--;
+        if (!first && !second)
+            return NULL;
+        add_row(&inner, goal->rows[i], first, first != second);
+    }
+    Term *condition = solve(search, &inner, budget);
+    if (condition)
+        return search_operation(search, OP_SELECT, goal->width, condition, a, b);
+    for (unsigned i = 0; i < inner.count; i++)
+        inner.want[i] ^= 1;
+    condition = budget.fresh ? solve(search, &inner, budget) : NULL;
+    return condition ? search_operation(search, OP_SELECT, goal->width, condition, b, a) : NULL;
+}
+
+/* A select of `a` and the constant that the first other row wants, or a later term of the pool. */
+static Term *beside_arm(Search *search, const Goal *goal, Budget budget, Term *a, unsigned next)
+{
+    unsigned other = 0;
+    while (other < goal->count && fits_row(goal, other, a))
+        other++;
+    if (other == goal->count || (goal->width == 1 && !a->inputs))
+        return NULL;
+    Term *found = between_arms(search, goal, budget, a,
+                               search_constant(search, goal->width, goal->want[other]));
+    for (unsigned i = next; !found && i < search->pool_count; i++) {
+        Term *b = search->pool[i];
+        Budget left = budget;
+        if (b->width == goal->width && b->inputs && budget_spend(search, &left, b))
+            found = between_arms(search, goal, left, a, b);
+    }
+    return found;
+}
+
+static Term *under_selects(Search *search, const Goal *goal, Budget budget)
+{
+    Term *found = NULL;
+    for (unsigned i = 0; !found && i < search->pool_count && search->effort > 0; i++) {
+        Term *term = search->pool[i];
+        Budget left = budget;
+        if (!term->inputs || !budget_spend(search, &left, term))
+            continue;
+        if (term->width == 1)
+            found = under_condition(search, goal, left, term);
+        if (!found && term->width == goal->width && left.fresh)
+            found = beside_arm(search, goal, left, term, i + 1);
+    }
+    if (found || !budget.fresh)
+        return found;
+    return beside_arm(search, goal, budget, search_constant(search, goal->width, goal->want[0]),
+                      search->pool_count);
+}
+
+/* ---- The search */
+
+static Term *solve(Search *search, const Goal *goal, Budget budget)
+{
+    Term *found = search_existing(search, goal, budget);
+    if (found || budget.size < 1 || budget.fresh < 1 || search->effort <= 0)
+        return found;
+    budget.size--;
+    budget.fresh--;
+    if (budget.fresh > budget.size)
+        budget.fresh = budget.size;
+    if ((found = search_single(search, goal, budget)) ||
+        (found = under_casts(search, goal, budget)))
+        return found;
+    if (budget.fresh && (found = under_binaries(search, goal, budget)))
+        return found;
+    return under_selects(search, goal, budget);
+}
+
+static void add_constant(Search *search, unsigned width, uint64_t bits)
+{
+    Term *constant = search_constant(search, width, bits);
+    if (constant->column || search->pool_count == MAX_POOL)
+        return;
+    term_evaluate(search->expression, constant);
+    search->pool[search->pool_count++] = constant;
+}
+
+static void fill_pool(Search *search)
+{
+    Expression *expression = search->expression;
+    unsigned variable_shifts = 0;
+    for (unsigned i = 0; i + 1 < expression->count; i++)
+        if (op_info(expression->terms[i].op)->form != FORM_OVERFLOW)
+            search->pool[search->pool_count++] = &expression->terms[i];
+    for (unsigned i = 0; i < expression->count; i++) {
+        const Term *term = &expression->terms[i];
+        search->divides |= op_has(term->op, TRAIT_DIVIDES);
+        variable_shifts += op_has(term->op, TRAIT_SHIFTS) && term->args[1]->inputs;
+        variable_shifts += op_info(term->op)->form == FORM_INT3 ? 2 : 0;
+        if (term->op == OP_ARG || term == expression_root(expression)) {
+            add_constant(search, term->width, UINT64_MAX);
+            add_constant(search, term->width, 0);
+            add_constant(search, term->width, 1);
+        }
+    }
+    search->rotates = variable_shifts > 1;
+}
+
+Term *expression_search(Expression *expression)
+{
+    Search search;
+    search.expression = expression;
+    search.pool_count = search.bank_count = 0;
+    search.has_bank = search.divides = false;
+    search.effort = EFFORT;
+    fill_pool(&search);
+    Budget budget = {.size = (int)term_set_size(expression->dying) - 1};
+    budget.needed = budget.size ? expression_essential(expression) : 0;
+    const Term *root = expression_root(expression);
+    Goal goal;
+    goal.width = root->width;
+    goal.count = 0;
+    for (unsigned row = 0; row < BATCH_SIZE; row++)
+        if (expression_is_defined(expression, row))
+            add_row(&goal, row, root->column->bits[row], UINT64_MAX);
+    Term *best = NULL;
+    while (goal.count && budget.fresh <= budget.size && budget.fresh <= MAX_FRESH) {
+        Term *found = solve(&search, &goal, budget);
+        const int size = found ? (int)(found->fresh + term_set_size(found->keeps)) : 0;
+        if (found && size <= budget.size) {
+            best = found;
+            budget.size = size - 1;
+        } else {
+            budget.fresh++;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,147 @@
+/* Instructions whose result, or whose choice between operands, the facts decide. */
+#include "combine/integer/combines.h"
+
+static Value *known_constant(Rewrite *rewrite, Value *value)
+{
+    const Facts *facts = analysis_facts(rewrite, value);
+    if (!facts->range.empty && !facts_is_constant(facts))
+        return NULL;
+    analysis_has_bits(rewrite, value, bits_mask(value->type->width) & ~facts->ones, facts->ones);
+    return emit_bits(rewrite, value->type, facts->ones);
+}
+
+static Value *known_condition(Rewrite *rewrite, Value *condition)
+{
+    const Answer answer = analysis_decide(rewrite, condition);
+    return answer == ANSWER_UNKNOWN ? NULL
+                                    : emit_bits(rewrite, condition->type, answer == ANSWER_TRUE);
+}
+
+static Value *known_extreme(Rewrite *rewrite, Op op, Value *a, Value *b)
+{
+    const bool is_min = op == OP_SMIN || op == OP_UMIN;
+    const Pred wins = pred_with_sign(is_min ? PRED_ULE : PRED_UGE, op == OP_SMIN || op == OP_SMAX);
+    return analysis_holds(rewrite, wins, b, a) ? b : analysis_holds(rewrite, wins, a, b) ? a : NULL;
+}
+
+static Value *unsaturated(Rewrite *rewrite, const Value *inst)
+{
+    const Op op = inst->op;
+    const bool is_signed = op == OP_SADD_SAT || op == OP_SSUB_SAT || op == OP_SSHL_SAT;
+    const bool adds = op == OP_SADD_SAT || op == OP_UADD_SAT;
+    const Op plain = op_has(op, TRAIT_SHIFTS) ? OP_SHL : adds ? OP_ADD : OP_SUB;
+    Value *a = value_arg(inst, 0), *b = value_arg(inst, 1);
+    if (op == OP_USUB_SAT && analysis_holds(rewrite, PRED_ULE, a, b))
+        return constant_zero(rewrite->context, inst->type);
+    if (!analysis_never_overflows(rewrite, plain, is_signed, a, b))
+        return NULL;
+    return rewrite_binary(rewrite, plain, is_signed ? FLAG_NSW : FLAG_NUW, a, b);
+}
+
+static Value *known_choice(Rewrite *rewrite, const Value *inst)
+{
+    const Op op = inst->op;
+    if (op_is_extreme(op))
+        return known_extreme(rewrite, op, value_arg(inst, 0), value_arg(inst, 1));
+    if (op == OP_UADD_SAT || op == OP_SADD_SAT || op == OP_USUB_SAT || op == OP_SSUB_SAT ||
+        op == OP_USHL_SAT || op == OP_SSHL_SAT)
+        return unsaturated(rewrite, inst);
+    if (op == OP_UREM && analysis_holds(rewrite, PRED_ULT, value_arg(inst, 0), value_arg(inst, 1)))
+        return value_arg(inst, 0);
+    if (op == OP_UDIV && analysis_holds(rewrite, PRED_ULT, value_arg(inst, 0), value_arg(inst, 1)))
+        return constant_zero(rewrite->context, inst->type);
+    return NULL;
+}
+
+bool combine_known(Rewrite *rewrite, Value *root)
+{
+    if (root->op == OP_ICMP || root->op == OP_FCMP)
+        return rewrite_commit_root(rewrite, "known-compare", known_condition(rewrite, root));
+    Value *value = known_constant(rewrite, root);
+    if (value)
+        return rewrite_commit_root(rewrite, "known-constant", value);
+    value = known_choice(rewrite, root);
+    return value && rewrite_commit_root(rewrite, "known-choice", value);
+}
+
+/* ---- Operations with an overflow bit */
+
+static Value *emit_pair(Rewrite *rewrite, const Type *type, Value *result, bool overflows)
+{
+    Context *context = rewrite->context;
+    Value *members[] = {constant_poison(context, result->type),
+                        emit_bits(rewrite, type_member(type, 1), overflows)};
+    return rewrite_emit(rewrite, OP_INSERTVALUE, 0, type,
+                        ARGS(constant_aggregate(context, type, members), result,
+                             constant_int(context, type_int(context, 32), 0)));
+}
+
+bool combine_overflow(Rewrite *rewrite, Value *root)
+{
+    const Op op = op_of_overflow(root->op);
+    const bool is_signed = op_is_signed_overflow(root->op);
+    Value *a = value_arg(root, 0), *b = value_arg(root, 1);
+    const bool never = analysis_never_overflows(rewrite, op, is_signed, a, b);
+    if (!never && !analysis_always_overflows(rewrite, op, is_signed, a, b))
+        return false;
+    const Flags flags = !never ? 0 : is_signed ? FLAG_NSW : FLAG_NUW;
+    Value *result = rewrite_binary(rewrite, op, flags, a, b);
+    return rewrite_commit_root(rewrite, "known-overflow",
+                               emit_pair(rewrite, root->type, result, !never));
+}
+
+/* ---- Simplifying without building */
+
+static Value *by_identity(Rewrite *rewrite, Op op, Value *a, Value *b)
+{
+    if (a == b && (op == OP_AND || op == OP_OR || op_is_extreme(op)))
+        return a;
+    if (a == b && (op == OP_XOR || op == OP_SUB || op == OP_USUB_SAT || op == OP_SSUB_SAT))
+        return constant_zero(rewrite->context, a->type);
+    Bits bits;
+    if (!shape_constant(b, &bits))
+        return NULL;
+    const Bits mask = bits_mask(a->type->width), sign = bits_sign(a->type->width);
+    if (op == OP_UREM || op == OP_SREM || op == OP_EXPECT || op_has(op, TRAIT_DERIVED))
+        return NULL;
+    const Bits identity = op == OP_AND || op == OP_UMIN               ? mask
+                          : op == OP_MUL || op_has(op, TRAIT_DIVIDES) ? 1
+                          : op == OP_SMAX                             ? sign
+                          : op == OP_SMIN                             ? sign - 1
+                                                                      : 0;
+    return bits == identity ? a : NULL;
+}
+
+static Value *by_operands(Rewrite *rewrite, Op op, Value *const *args)
+{
+    const OpForm form = op_info(op)->form;
+    if (op == OP_SELECT) {
+        if (args[1] == args[2] || value_is_all_ones(args[0]))
+            return args[1];
+        return value_is_zero(args[0]) ? args[2] : NULL;
+    }
+    if (form == FORM_INT3 && value_is_zero(args[2]) && !op_has(op, TRAIT_DERIVED))
+        return args[op == OP_FSHR];
+    if (form != FORM_INT2)
+        return NULL;
+    Value *value = by_identity(rewrite, op, args[0], args[1]);
+    return value || !op_has(op, TRAIT_COMMUTES) ? value
+                                                : by_identity(rewrite, op, args[1], args[0]);
+}
+
+Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args)
+{
+    Value *value = by_operands(rewrite, inst->op, args);
+    if (value)
+        return value;
+    value = rewrite_rebuild(rewrite, inst, 0, args);
+    if (value_is_constant(value))
+        return value;
+    /* It is only there to be asked about; were it kept, a division might trap. */
+    rewrite->additions.len--;
+    if (!type_is_int(inst->type) || !facts_width(inst->type) || op_has(inst->op, TRAIT_DIVIDES))
+        return NULL;
+    if (op_is_extreme(inst->op))
+        return known_extreme(rewrite, inst->op, args[0], args[1]);
+    return inst->op == OP_ICMP ? known_condition(rewrite, value) : known_constant(rewrite, value);
+}
