@@ -7,27 +7,6 @@
 
 enum { MAX_FOLDED_LANES = 1024 };
 
-/* NULL for a pointer other than null. Moves `*lane` past the lanes that it takes. */
-static Value *constant_of(Context *context, Arena *scratch, const Type *type, const Lane **lane)
-{
-    if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
-        Value **members = ARENA_ARRAY(scratch, Value *, type->count);
-        for (uint64_t i = 0; i < type->count; i++) {
-            members[i] = constant_of(context, scratch, type_member(type, i), lane);
-            if (!members[i])
-                return NULL;
-        }
-        return constant_aggregate(context, type, members);
-    }
-    const Lane scalar = *(*lane)++;
-    if (scalar.state != LANE_DEFINED)
-        return lane_is_poison(scalar) ? constant_poison(context, type)
-                                      : constant_undef(context, type);
-    if (type->kind == TYPE_PTR)
-        return wide_is_zero(scalar.bits) ? constant_zero(context, type) : NULL;
-    return constant_bits(context, type, scalar.bits);
-}
-
 static bool is_small(const Type *type)
 {
     const unsigned count = datum_count(type);
@@ -63,10 +42,10 @@ Value *fold_inst(const Module *module, const Value *inst)
     Datum *args = ARENA_ARRAY(&scratch, Datum, inst->arg_count);
     for (unsigned i = 0; i < inst->arg_count; i++)
         args[i] = machine_constant(&m, value_arg(inst, i));
-    const Lane *lanes = compute(&m, inst, args).lanes;
+    const Datum result = machine_compute(&m, inst, args);
     Value *folded = NULL;
     if (!m.stopped)
-        folded = constant_of(module->context, &scratch, inst->type, &lanes);
+        folded = datum_constant(module->context, &scratch, inst->type, result);
     else if (m.run.end == RUN_UB)
         folded = constant_poison(module->context, inst->type);
     arena_release(&scratch);

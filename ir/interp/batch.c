@@ -25,7 +25,7 @@ struct Batch {
     VEC(Input) inputs;
     VEC(Kernel) kernels;
     Lanes *values; /* by id */
-    Lanes result;
+    VEC(const Column *) results;
     unsigned column_count;
     bool failed;
     BatchStatus status;
@@ -160,11 +160,27 @@ static void compile_move(Batch *batch, const Value *inst, const Lanes *args, uns
             VEC_PUSH(batch->arena, &numbered, args[i].columns[j]);
         }
     }
-    const Datum places = compute(m, inst, data);
+    const Datum places = machine_compute(m, inst, data);
     for (unsigned i = 0; i < result.count; i++)
         result.columns[i] = lane_is_poison(places.lanes[i]) || !numbered.len
                                 ? new_column(batch, 0, true)
                                 : numbered.items[places.lanes[i].bits.word];
+}
+
+static void add_results(Batch *batch, Lanes lanes)
+{
+    for (unsigned i = 0; i < lanes.count; i++)
+        VEC_PUSH(batch->arena, &batch->results, lanes.columns[i]);
+}
+
+static void compile_call(Batch *batch, const Value *inst)
+{
+    const Function *callee = inst_callee(inst);
+    batch->failed |=
+        !callee || inst->type->kind != TYPE_VOID || inst->arg_count != callee->args.len + 1 ||
+        attrs_has(&callee->attrs, ATTR_NORETURN) || str_starts(callee->name, STR("llvm."));
+    for (unsigned i = 0; !batch->failed && i < callee->args.len; i++)
+        add_results(batch, constrain(batch, operand(batch, inst, i), callee->args.items[i]->attrs));
 }
 
 static void compile_inst(Batch *batch, const Value *inst)
@@ -178,7 +194,7 @@ static void compile_inst(Batch *batch, const Value *inst)
         return;
     switch (inst->op) {
     case OP_RET:
-        batch->result = constrain(batch, args[0], &inst->block->function->result_attrs);
+        add_results(batch, constrain(batch, args[0], &inst->block->function->result_attrs));
         break;
     case OP_ASSUME: emit(batch, (Kernel){OP_ASSUME, .args = {args[0].columns[0]}}); break;
     case OP_EXTRACTELEMENT:
@@ -221,7 +237,9 @@ Batch *batch_compile(Arena *arena, const Function *function)
     }
     for (const Value *inst = function->blocks.items[0]->first; inst && !batch->failed;
          inst = inst->next)
-        if (inst->op != OP_DEBUG)
+        if (inst->op == OP_CALL)
+            compile_call(batch, inst);
+        else if (inst->op != OP_DEBUG)
             compile_inst(batch, inst);
     return batch->failed || batch->machine.stopped ? NULL : batch;
 }
@@ -251,12 +269,12 @@ const BatchStatus *batch_run(Batch *batch)
 
 unsigned batch_result_count(const Batch *batch)
 {
-    return batch->result.count;
+    return batch->results.len;
 }
 
 const Column *batch_result(const Batch *batch, unsigned lane)
 {
-    return batch->result.columns[lane];
+    return batch->results.items[lane];
 }
 
 const Column *batch_value(const Batch *batch, const Value *value, unsigned lane)

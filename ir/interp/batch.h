@@ -1,7 +1,9 @@
 /* The batched interpreter: runs a function on many inputs at once, one instruction at a time.
  *
  * It takes one block of integer operations up to 64 bits wide, vectors and structs of them
- * included. Inputs may be poison but never undef. Lanes are numbered as in a Datum. */
+ * included. Inputs may be poison but never undef. Lanes are numbered as in a Datum.
+ * A direct call that gives nothing is taken to return, and its arguments count as results, ahead of
+ * the function's own. */
 #ifndef IR_INTERP_BATCH_H
 #define IR_INTERP_BATCH_H
 

@@ -60,16 +60,17 @@ static void compute_lanewise(Machine *m, const Value *inst, const Datum *args, D
             continue;
         } else if (is_pair) {
             out->state = LANE_DEFINED;
-            const bool overflows = integer_overflows(m, inst->op, bits[0], bits[1], &out->bits);
+            const bool overflows =
+                machine_integer_overflows(m, inst->op, bits[0], bits[1], &out->bits);
             out[count] = lane_of(wide_of(m->arena, 1, overflows));
         } else if (from->kind == TYPE_PTR || to->kind == TYPE_PTR) {
-            *out = pointer_lane(m, inst, lanes);
+            *out = machine_pointer_lane(m, inst, lanes);
         } else if (from->kind == TYPE_FLOAT || to->kind == TYPE_FLOAT) {
-            *out = interp_float_lane(m, inst->op, from, to, bits);
+            *out = machine_float_lane(m, inst->op, from, to, bits);
         } else if (inst->op == OP_ICMP) {
-            *out = integer_compare(m, inst->pred, inst->flags, bits[0], bits[1]);
+            *out = machine_integer_compare(m, inst->pred, inst->flags, bits[0], bits[1]);
         } else {
-            *out = integer_lane(m, inst->op, inst->flags, to->width, bits);
+            *out = machine_integer_lane(m, inst->op, inst->flags, to->width, bits);
         }
     }
 }
@@ -150,8 +151,8 @@ static Lane compute_reduction(Machine *m, const Value *inst, const Datum *args)
         Wide bits[3] = {0};
         if (!settle_all(m, lanes, 2, bits))
             return poisoned(total);
-        total = type->kind == TYPE_FLOAT ? interp_float_lane(m, op, type, type, bits)
-                                         : integer_lane(m, op, 0, type->width, bits);
+        total = type->kind == TYPE_FLOAT ? machine_float_lane(m, op, type, type, bits)
+                                         : machine_integer_lane(m, op, 0, type->width, bits);
     }
     return total;
 }
@@ -226,7 +227,7 @@ static void compute_into(Machine *m, const Value *inst, const Datum *args, Datum
         break;
     case OP_GEP:
         for (unsigned i = 0; i < result.count; i++)
-            result.lanes[i] = pointer_gep(m, inst, args, i);
+            result.lanes[i] = machine_pointer_gep(m, inst, args, i);
         break;
     default:
         if (op_has(inst->op, TRAIT_LANEWISE))
@@ -236,7 +237,7 @@ static void compute_into(Machine *m, const Value *inst, const Datum *args, Datum
     }
 }
 
-Datum compute(Machine *m, const Value *inst, const Datum *args)
+Datum machine_compute(Machine *m, const Value *inst, const Datum *args)
 {
     const Value *outer = m->inst;
     m->inst = inst;

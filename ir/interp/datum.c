@@ -1,4 +1,5 @@
 /* The flat form of values. */
+#include "ir/constant.h"
 #include "ir/interp/interp.h"
 
 unsigned datum_count(const Type *type)
@@ -48,6 +49,33 @@ Datum datum_new(Arena *arena, const Layout *layout, const Type *type)
         datum.lanes[i] = (Lane){.bits = wide_zero(arena, width)};
     }
     return datum;
+}
+
+/* Moves `*lane` past the lanes that it takes. */
+static Value *constant_of(Context *context, Arena *scratch, const Type *type, const Lane **lane)
+{
+    if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
+        Value **members = ARENA_ARRAY(scratch, Value *, type->count);
+        for (uint64_t i = 0; i < type->count; i++) {
+            members[i] = constant_of(context, scratch, type_member(type, i), lane);
+            if (!members[i])
+                return NULL;
+        }
+        return constant_aggregate(context, type, members);
+    }
+    const Lane scalar = *(*lane)++;
+    if (scalar.state != LANE_DEFINED)
+        return lane_is_poison(scalar) ? constant_poison(context, type)
+                                      : constant_undef(context, type);
+    if (type->kind == TYPE_PTR)
+        return wide_is_zero(scalar.bits) ? constant_zero(context, type) : NULL;
+    return constant_bits(context, type, scalar.bits);
+}
+
+Value *datum_constant(Context *context, Arena *scratch, const Type *type, Datum datum)
+{
+    const Lane *lane = datum.lanes;
+    return constant_of(context, scratch, type, &lane);
 }
 
 static void print_bits(Buf *out, const Type *type, Wide bits)

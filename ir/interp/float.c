@@ -115,7 +115,7 @@ static bool breaks_flags(Flags flags, unsigned classes)
            ((flags & FLAG_NINF) && (classes & CLASS_INF));
 }
 
-Lane float_apply_flags(Machine *m, Flags flags, IeeeFormat format, Lane lane)
+Lane machine_float_apply_flags(Machine *m, Flags flags, IeeeFormat format, Lane lane)
 {
     if (!(flags & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ)) || lane_is_poison(lane))
         return lane;
@@ -152,10 +152,10 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
         if (is_nan(to, result) && !(flags & FLAG_NNAN))
             result = choose_nan(m, op, from, to, args, float_count);
     }
-    return float_apply_flags(m, flags, to, lane_of(result));
+    return machine_float_apply_flags(m, flags, to, lane_of(result));
 }
 
-Lane interp_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args)
+Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args)
 {
     Arena *arena = m->arena;
     const OpForm form = op_info(op)->form;
@@ -173,7 +173,7 @@ Lane interp_float_lane(Machine *m, Op op, const Type *from, const Type *to, cons
     for (unsigned i = 0; i < arity; i++) {
         Lane lane = lane_of(args[i]);
         if (i < float_count)
-            lane = float_apply_flags(m, flags, from->format, lane);
+            lane = machine_float_apply_flags(m, flags, from->format, lane);
         if (lane_is_poison(lane))
             return lane_poison_if(true, wide_zero(arena, to->width));
         read[i] = lane.bits;

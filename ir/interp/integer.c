@@ -3,7 +3,7 @@
 
 #include "ir/interp/machine.h"
 
-bool integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result)
+bool machine_integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result)
 {
     Arena *arena = m->arena;
     if (op == OP_UADDO || op == OP_SADDO) {
@@ -21,8 +21,8 @@ bool integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result)
 static Lane wrapping(Machine *m, Op unsigned_op, Op signed_op, Flags flags, Wide a, Wide b)
 {
     Wide result;
-    bool poison = integer_overflows(m, unsigned_op, a, b, &result) && (flags & FLAG_NUW);
-    poison |= (flags & FLAG_NSW) && integer_overflows(m, signed_op, a, b, &result);
+    bool poison = machine_integer_overflows(m, unsigned_op, a, b, &result) && (flags & FLAG_NUW);
+    poison |= (flags & FLAG_NSW) && machine_integer_overflows(m, signed_op, a, b, &result);
     return lane_poison_if(poison, result);
 }
 
@@ -35,7 +35,7 @@ static Wide signed_limit(Machine *m, Wide a)
 static Lane saturating(Machine *m, Op overflow_op, Wide a, Wide b, Wide limit)
 {
     Wide result;
-    return lane_of(integer_overflows(m, overflow_op, a, b, &result) ? limit : result);
+    return lane_of(machine_integer_overflows(m, overflow_op, a, b, &result) ? limit : result);
 }
 
 static Lane shift(Machine *m, Op op, Flags flags, Wide a, Wide amount)
@@ -81,7 +81,7 @@ static IeeeOrder order_of(Wide a, Wide b, bool is_signed)
     return (is_signed ? wide_slt(a, b) : wide_ult(a, b)) ? ORDER_LESS : ORDER_GREATER;
 }
 
-Lane integer_compare(Machine *m, Pred pred, Flags flags, Wide a, Wide b)
+Lane machine_integer_compare(Machine *m, Pred pred, Flags flags, Wide a, Wide b)
 {
     const bool holds = pred & order_of(a, b, pred_is_signed(pred));
     return lane_poison_if((flags & FLAG_SAMESIGN) && wide_is_negative(a) != wide_is_negative(b),
@@ -116,7 +116,7 @@ static Lane unary_lane(Machine *m, Op op, Flags flags, unsigned width, Wide a)
     }
 }
 
-Lane integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *args)
+Lane machine_integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *args)
 {
     if (form_arity(op_info(op)->form) == 1)
         return unary_lane(m, op, flags, width, args[0]);

@@ -86,7 +86,7 @@ static Datum evaluate_expression(Machine *m, const Value *expression)
     for (unsigned i = 0; i < expression->arg_count; i++)
         args[i] = machine_constant(m, value_arg(expression, i));
     const unsigned choices = m->run.choices;
-    const Datum result = m->stopped ? (Datum){0} : compute(m, expression, args);
+    const Datum result = m->stopped ? (Datum){0} : machine_compute(m, expression, args);
     m->run.narrowed |= m->run.choices != choices;
     return result;
 }

@@ -70,19 +70,19 @@ static inline Lane datum_lane(Datum datum, unsigned index)
 
 /* ---- integer.c and float.c: one lane, from operands that are defined and settled */
 
-Lane integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *args);
-bool integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result);
-Lane integer_compare(Machine *m, Pred pred, Flags flags, Wide a, Wide b);
+Lane machine_integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *args);
+bool machine_integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result);
+Lane machine_integer_compare(Machine *m, Pred pred, Flags flags, Wide a, Wide b);
 /* `from` is the first operand's scalar type and `to` the result's. */
-Lane interp_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args);
+Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, const Wide *args);
 /* nnan, ninf and nsz, on an operand or a result. */
-Lane float_apply_flags(Machine *m, Flags flags, IeeeFormat format, Lane lane);
+Lane machine_float_apply_flags(Machine *m, Flags flags, IeeeFormat format, Lane lane);
 
 /* ---- compute.c */
 
 /* Whether the opcode only computes a value from its operands, UB aside. */
 bool compute_handles(Op op);
-Datum compute(Machine *m, const Value *inst, const Datum *args);
+Datum machine_compute(Machine *m, const Value *inst, const Datum *args);
 /* Makes poison of the lanes that break range, nonnull, align or nofpclass. */
 Datum compute_filter(Machine *m, const Attrs *attrs, const Type *type, Datum datum);
 
@@ -93,18 +93,19 @@ Lane pointer_to_new_local(Machine *m, const Value *alloca, uint64_t size);
 Allocation *pointer_allocation(Machine *m, Lane pointer);
 /* Its address matters from here on. */
 void pointer_expose(Machine *m, Lane pointer);
-Lane pointer_compare(Machine *m, const Value *inst, Lane a, Lane b);
-Lane pointer_lane(Machine *m, const Value *inst, const Lane *args);
-Lane pointer_gep(Machine *m, const Value *inst, const Datum *args, unsigned lane);
+Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b);
+Lane machine_pointer_lane(Machine *m, const Value *inst, const Lane *args);
+Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsigned lane);
 
 /* ---- memory.c: pointers are settled */
 
 /* NULL after UB. */
-const Byte *memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align);
-void memory_write(Machine *m, Lane pointer, const Byte *bytes, uint64_t size, uint64_t align);
+const Byte *machine_memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align);
+void machine_memory_write(Machine *m, Lane pointer, const Byte *bytes, uint64_t size,
+                          uint64_t align);
 bool memory_is_dereferenceable(Machine *m, Lane pointer, uint64_t size);
 /* memcpy, memmove, memset and the lifetime markers. */
-void memory_intrinsic(Machine *m, const Value *inst, const Datum *args);
+void machine_memory_intrinsic(Machine *m, const Value *inst, const Datum *args);
 /* Notes that a pointer outlives the call, which an attribute may have forbidden. */
 void memory_capture(Machine *m, Datum datum);
 
@@ -121,6 +122,6 @@ typedef struct {
     unsigned choices_before_return; /* set by the run */
 } RunManner;
 
-Run run_function(Arena *arena, const Function *function, const World *world, RunManner *manner);
+Run machine_run(Arena *arena, const Function *function, const World *world, RunManner *manner);
 
 #endif

@@ -140,7 +140,7 @@ static bool may_access(Machine *m, Lane pointer, uint64_t size, uint64_t align, 
     return machine_spend(m, size);
 }
 
-const Byte *memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align)
+const Byte *machine_memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align)
 {
     if (!may_access(m, pointer, size, align, false))
         return NULL;
@@ -163,7 +163,8 @@ static void put_byte(Machine *m, Lane pointer, uint64_t index, Byte byte)
     cell->byte = byte;
 }
 
-void memory_write(Machine *m, Lane pointer, const Byte *bytes, uint64_t size, uint64_t align)
+void machine_memory_write(Machine *m, Lane pointer, const Byte *bytes, uint64_t size,
+                          uint64_t align)
 {
     if (may_access(m, pointer, size, align, true))
         for (uint64_t i = 0; i < size; i++)
@@ -183,7 +184,7 @@ static void mark_lifetime(Machine *m, Lane pointer, bool starts)
     allocation->bytes = (IntMap){0};
 }
 
-void memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
+void machine_memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
 {
     const Lane to = args[0].lanes[0];
     if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END) {
@@ -205,7 +206,7 @@ void memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
     if (inst->op == OP_MEMCPY && a != b && (a < b ? b - a : a - b) < size &&
         to.object == from.object)
         machine_stop(m, RUN_UB, "memcpy between overlapping bytes");
-    const Byte *bytes = memory_read(m, from, size, 1);
+    const Byte *bytes = machine_memory_read(m, from, size, 1);
     if (bytes)
-        memory_write(m, to, bytes, size, 1);
+        machine_memory_write(m, to, bytes, size, 1);
 }

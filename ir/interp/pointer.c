@@ -76,7 +76,7 @@ static bool is_null_or_inside(Machine *m, Lane pointer)
     return !object->dead && wide_word(pointer.bits, 0) - object->address < object->size;
 }
 
-Lane pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
+Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
 {
     const bool inside = is_null_or_inside(m, a) && is_null_or_inside(m, b);
     const bool related = a.object == b.object;
@@ -87,7 +87,7 @@ Lane pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
         pointer_expose(m, a);
         pointer_expose(m, b);
     }
-    return integer_compare(m, inst->pred, inst->flags, a.bits, b.bits);
+    return machine_integer_compare(m, inst->pred, inst->flags, a.bits, b.bits);
 }
 
 /* An integer gets the provenance of the object that it points into, or else just past. */
@@ -114,12 +114,12 @@ static Lane with_low_bits(Machine *m, Lane pointer, Wide low)
     return pointer;
 }
 
-Lane pointer_lane(Machine *m, const Value *inst, const Lane *args)
+Lane machine_pointer_lane(Machine *m, const Value *inst, const Lane *args)
 {
     Arena *arena = m->arena;
     const Lane a = args[0];
     if (inst->op == OP_ICMP)
-        return pointer_compare(m, inst, a, args[1]);
+        return machine_pointer_compare(m, inst, a, args[1]);
     if (inst->op == OP_INTTOPTR)
         return from_address(m,
                             wide_zext(arena, a.bits, layout_pointer_bits(m->layout, inst->type)));
@@ -153,7 +153,7 @@ static void check_bounds(Walk *walk)
 static Wide checked(Machine *m, Walk *walk, Op op, unsigned width, Wide a, Wide b)
 {
     const Flags flags = (walk->flags & FLAG_NUW) | (walk->flags & FLAG_NUSW ? FLAG_NSW : 0);
-    const Lane lane = integer_lane(m, op, flags, width, (Wide[]){a, b, b});
+    const Lane lane = machine_integer_lane(m, op, flags, width, (Wide[]){a, b, b});
     walk->wraps |= lane_is_poison(lane);
     return lane.bits;
 }
@@ -169,7 +169,7 @@ static void advance(Machine *m, Walk *walk, Wide step)
     check_bounds(walk);
 }
 
-Lane pointer_gep(Machine *m, const Value *inst, const Datum *args, unsigned lane)
+Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsigned lane)
 {
     Arena *arena = m->arena;
     const Lane base = machine_settle(m, datum_lane(args[0], lane));

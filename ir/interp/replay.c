@@ -82,7 +82,7 @@ static Run explorer_run(Explorer *explorer, const Function *function, RunManner 
     world.initial_byte = world.initial_byte ? forward_byte : NULL;
     world.call = world.call ? forward_call : NULL;
     world.trace = NULL;
-    return run_function(explorer->arena, function, &world, manner);
+    return machine_run(explorer->arena, function, &world, manner);
 }
 
 /* ---- Both functions must find each global in the same place */

@@ -47,7 +47,7 @@ static Datum follow(Machine *m, const Slot *recipe)
         Datum *args = arena_take(m->arena, count * sizeof *args);
         for (unsigned i = 0; i < count; i++)
             args[i] = read_slot(m, recipe->operands[i]);
-        datum = m->stopped ? (Datum){0} : compute(m, recipe->inst, args);
+        datum = m->stopped ? (Datum){0} : machine_compute(m, recipe->inst, args);
     } else {
         datum = recipe->bytes ? bytes_decode(m, recipe->type, recipe->bytes)
                               : read_slot(m, recipe->operands[0]);
@@ -55,7 +55,7 @@ static Datum follow(Machine *m, const Slot *recipe)
     if (recipe->flags && !m->stopped) {
         datum.lanes = arena_copy(m->arena, datum.lanes, datum.count * sizeof(Lane));
         for (unsigned i = 0; i < datum.count; i++)
-            datum.lanes[i] = float_apply_flags(
+            datum.lanes[i] = machine_float_apply_flags(
                 m, recipe->flags, datum_lane_type(recipe->type, i)->format, datum.lanes[i]);
     }
     return m->stopped ? datum : compute_filter(m, recipe->attrs, recipe->type, datum);
@@ -208,7 +208,8 @@ static const Slot *run_load(Machine *m, const Value *inst, const Slot *address)
     const Lane pointer = read_scalar(m, address, BAD_POINTER);
     if (!access_size(m, inst->type, &size))
         return NULL;
-    Slot recipe = {.type = inst->type, .bytes = memory_read(m, pointer, size, inst_align(inst))};
+    Slot recipe = {.type = inst->type,
+                   .bytes = machine_memory_read(m, pointer, size, inst_align(inst))};
     if (!recipe.bytes)
         return NULL;
     for (uint64_t i = 0; i < size; i++)
@@ -224,7 +225,8 @@ static void run_store(Machine *m, const Value *inst, const Slot *const *operands
     if (!access_size(m, operands[0]->type, &size))
         return;
     memory_capture(m, datum);
-    memory_write(m, pointer, bytes_encode(m, operands[0]->type, datum), size, inst_align(inst));
+    machine_memory_write(m, pointer, bytes_encode(m, operands[0]->type, datum), size,
+                         inst_align(inst));
 }
 
 static void run_memory_intrinsic(Machine *m, const Value *inst, const Slot *const *operands)
@@ -240,7 +242,7 @@ static void run_memory_intrinsic(Machine *m, const Value *inst, const Slot *cons
                       ? read_defined(m, operands[i], BAD_POINTER)
                       : read_once(m, operands[i]);
     if (!m->stopped)
-        memory_intrinsic(m, inst, args);
+        machine_memory_intrinsic(m, inst, args);
 }
 
 /* ---- Calls */
@@ -403,7 +405,7 @@ static const Block *run_block(Frame *frame, const Block *block, const Block *fro
     return NULL;
 }
 
-Run run_function(Arena *arena, const Function *function, const World *world, RunManner *manner)
+Run machine_run(Arena *arena, const Function *function, const World *world, RunManner *manner)
 {
     Frame frame = {machine_new(arena, &function->module->layout, world), manner,
                    ARENA_ARRAY(arena, const Slot *, function->value_count)};
@@ -425,5 +427,5 @@ Run run_function(Arena *arena, const Function *function, const World *world, Run
 
 Run interp_run(Arena *arena, const Function *function, const World *world)
 {
-    return run_function(arena, function, world, &(RunManner){0});
+    return machine_run(arena, function, world, &(RunManner){0});
 }

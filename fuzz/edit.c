@@ -1,0 +1,140 @@
+#include "fuzz/edit.h"
+
+#include "ir/constant.h"
+#include "ir/validate.h"
+
+Values edit_instructions(const Function *function)
+{
+    Values values = {0};
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            VEC_PUSH(function->arena, &values, inst);
+    return values;
+}
+
+static bool indexes_struct(const Value *gep, unsigned index)
+{
+    const Type *type = gep->pointee;
+    for (unsigned i = 2; i < index; i++)
+        type = type_member(type, type->kind == TYPE_STRUCT ? value_arg(gep, i)->bits.word : 0);
+    return index >= 2 && type->kind == TYPE_STRUCT;
+}
+
+bool edit_operand_is_free(const Value *inst, unsigned index)
+{
+    switch (inst->op) {
+    case OP_EXTRACTVALUE:
+    case OP_IS_FPCLASS:
+    case OP_VECTOR_EXTRACT:
+    case OP_SWITCH: return index < 1;
+    case OP_INSERTVALUE:
+    case OP_VECTOR_INSERT:
+    case OP_SHUFFLEVECTOR: return index < 2;
+    case OP_ALLOCA:
+    case OP_LIFETIME_START:
+    case OP_LIFETIME_END: return false;
+    case OP_CALL: return index + 1 < inst->arg_count;
+    case OP_GEP: return !indexes_struct(inst, index);
+    default: return true;
+    }
+}
+
+Flags edit_possible_flags(const Module *module, const Value *inst)
+{
+    Flags flags = op_info(inst->op)->flags & (FLAG_MAKES_POISON | FLAG_FAST);
+    if (inst->op != OP_FCMP && !type_is_float(inst->type))
+        flags &= ~FLAG_FAST;
+    return module->dialect ? flags & module->dialect->writable_flags(module, inst->op) : flags;
+}
+
+void edit_toggle_flag(Value *inst, Flags flag)
+{
+    inst->flags ^= flag;
+    if (flag == FLAG_NUSW)
+        inst->flags &= ~FLAG_INBOUNDS;
+    if (inst->flags & FLAG_INBOUNDS)
+        inst->flags |= FLAG_NUSW;
+}
+
+Value *edit_declare(Module *module, const Type *type, const Attrs *attrs)
+{
+    Context *context = module->context;
+    const char *verb = type->element->kind == TYPE_VOID ? "use" : "get";
+    for (unsigned number = 0;; number++) {
+        const Str name = str_format(&context->arena, "%s%u", verb, number);
+        const Global *global = module_find_global(module, name);
+        const Function *known = global ? global->function : NULL;
+        if (!global) {
+            Function *function = function_new(module, &context->arena, name, type->element);
+            for (unsigned i = 0; i < type->count; i++)
+                function_add_arg(function, type->fields[i], STR(""));
+            function->variadic = type->variadic;
+            function->attrs = (Attrs){.set = attrs->set, .denied = attrs->denied};
+            return function_publish(function, 0)->address;
+        }
+        bool same = known && known->result == type->element && known->args.len == type->count &&
+                    known->variadic == type->variadic && known->attrs.set == attrs->set &&
+                    known->attrs.denied == attrs->denied;
+        for (unsigned i = 0; same && i < type->count; i++)
+            same = known->args.items[i]->type == type->fields[i];
+        if (same)
+            return global->address;
+    }
+}
+
+Value *edit_with_lane(Context *context, Value *vector, unsigned lane, Value *scalar)
+{
+    const Type *type = vector->type;
+    if (type->kind != TYPE_VECTOR)
+        return scalar;
+    Value **lanes = ARENA_ARRAY(&context->arena, Value *, type->count);
+    for (unsigned i = 0; i < type->count; i++)
+        lanes[i] = i == lane ? scalar : constant_member(context, vector, i);
+    return constant_aggregate(context, type, lanes);
+}
+
+void edit_return(Value *ret, Value *value)
+{
+    Block *block = ret->block;
+    Function *function = block->function;
+    inst_remove(ret);
+    block_append(block, inst_new(function->arena, OP_RET, ret->type, value != NULL, &value));
+    function->result = value ? value->type : ret->type;
+    function->result_attrs = (Attrs){0};
+}
+
+void edit_tidy(Function *function)
+{
+    const Values insts = edit_instructions(function);
+    for (unsigned i = insts.len; i--;)
+        if (!insts.items[i]->use_count && inst_is_removable(insts.items[i]))
+            inst_remove(insts.items[i]);
+    unsigned kept = 0;
+    VEC_EACH (Value *, arg, &function->args)
+        if ((*arg)->use_count)
+            function->args.items[kept++] = *arg;
+    function->args.len = kept;
+}
+
+bool edit_can_write(const Module *module, const Value *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (constant_is_literal(arg) && !module_can_write(module, arg))
+            return false;
+    }
+    return inst->op == OP_RET || module_can_write(module, inst);
+}
+
+bool edit_is_sound(const Function *function)
+{
+    Diag ignored;
+    ignored.message[0] = '\0';
+    if (!validate_function(function, &ignored))
+        return false;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (!edit_can_write(function->module, inst))
+                return false;
+    return true;
+}

@@ -1,0 +1,37 @@
+/* Small edits that the generator, the mutator and the reducer share. None checks its result:
+ * edit_is_sound tells afterwards whether the function can be used. */
+#ifndef FUZZ_EDIT_H
+#define FUZZ_EDIT_H
+
+#include "ir/ir.h"
+
+typedef VEC(Value *) Values;
+
+static inline Context *edit_context(const Function *function)
+{
+    return function->module->context;
+}
+
+/* Its instructions, in order. */
+Values edit_instructions(const Function *function);
+/* Whether the operand may be any value of its type, unlike a callee or a shuffle's mask. */
+bool edit_operand_is_free(const Value *inst, unsigned index);
+/* The flags that the instruction could carry and its module could write. */
+Flags edit_possible_flags(const Module *module, const Value *inst);
+void edit_toggle_flag(Value *inst, Flags flag);
+
+/* A declaration of this type and these attributes in the module, added if need be. */
+Value *edit_declare(Module *module, const Type *type, const Attrs *attrs);
+/* The constant vector with one lane changed. */
+Value *edit_with_lane(Context *context, Value *vector, unsigned lane, Value *scalar);
+/* Makes the function return `value` at `ret`. */
+void edit_return(Value *ret, Value *value);
+/* Removes the instructions and arguments that nothing needs. */
+void edit_tidy(Function *function);
+
+/* Whether the module's language can express the instruction and its constants. */
+bool edit_can_write(const Module *module, const Value *inst);
+/* Whether the function is well formed, and its module can write it. */
+bool edit_is_sound(const Function *function);
+
+#endif

@@ -1,0 +1,311 @@
+#include "fuzz/finding.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+#include "fuzz/copy.h"
+#include "fuzz/edit.h"
+#include "fuzz/oracle.h"
+#include "fuzz/reduce.h"
+#include "ir/constant.h"
+#include "ir/llvm/llvm.h"
+
+enum {
+    SCREENING_BUDGET = VERIFY_USUAL_BUDGET / 20,
+    CONFIRMING_BUDGET = VERIFY_USUAL_BUDGET * 4,
+    REDUCING_EFFORT = 4,
+    CONFIRMING_EFFORT = 16,
+    MAX_CRASH_RUNS = 200,
+    MAX_NAME = 64,
+};
+
+void bench_release(Bench *bench)
+{
+    if (bench->verifier)
+        verifier_free(bench->verifier);
+    arena_release(&bench->scratch);
+}
+
+static Outcome verify(Bench *bench, Arena *arena, const Pair *pair, VerifyOptions options)
+{
+    if (!bench->verifier)
+        bench->verifier = verifier_new();
+    return verify_pair(bench->verifier, arena, pair, &options);
+}
+
+Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify)
+{
+    arena_reset(&bench->scratch);
+    const Trial trial = oracle_try(&bench->scratch, pair, effort);
+    if (trial.verdict != REPLAY_REFINES)
+        return SUSPICION_INTERPRETED;
+    const bool refuted =
+        may_verify && !trial.exhaustive &&
+        verify(bench, &bench->scratch, pair, (VerifyOptions){.budget = SCREENING_BUDGET}).verdict ==
+            VERDICT_REFUTED;
+    return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
+}
+
+/* ---- Reducing */
+
+/* What a smaller function must do to count as the same failure. */
+typedef struct {
+    Bench *bench;
+    const Case *failed;
+    Suspicion suspicion;
+    UndefModel undef;
+    unsigned runs;
+} Symptom;
+
+static Module *candidate_module(void *state, Context *context)
+{
+    const Symptom *symptom = state;
+    return target_module(&symptom->bench->target, context,
+                         symptom->failed->function->module->layout.text);
+}
+
+static unsigned find_miscompiled(void *state, Function *const *candidates, unsigned count)
+{
+    const Symptom *symptom = state;
+    Case *cases = ARENA_ARRAY(candidates[0]->arena, Case, count);
+    for (unsigned i = 0; i < count; i++)
+        cases[i].function = candidates[i];
+    target_apply(&symptom->bench->target, cases, count);
+    for (unsigned i = 0; i < count; i++) {
+        Pair *pair = &cases[i].pair;
+        pair->undef = symptom->undef;
+        if (cases[i].fate == FATE_OPTIMIZED && !oracle_is_unchanged(pair->before, pair->after) &&
+            bench_judge(symptom->bench, pair, REDUCING_EFFORT,
+                        symptom->suspicion == SUSPICION_VERIFIED))
+            return i;
+    }
+    return count;
+}
+
+/* One at a time, since a crash tells nothing about the functions after it. */
+static unsigned find_crashing(void *state, Function *const *candidates, unsigned count)
+{
+    Symptom *symptom = state;
+    for (unsigned i = 0; i < count && symptom->runs++ < MAX_CRASH_RUNS; i++) {
+        Case alone = {.function = candidates[i]};
+        target_apply(&symptom->bench->target, &alone, 1);
+        if (alone.fate == FATE_CRASHED && str_equal(alone.message, symptom->failed->message))
+            return i;
+    }
+    return count;
+}
+
+/* ---- Names */
+
+static void count_ops(const Function *function, int sign, int *counts)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            counts[inst->op] += inst->op == OP_RET || inst->op == OP_CALL ? 0 : sign;
+}
+
+/* Lower-case words joined by hyphens. */
+static Str as_name(Arena *arena, Str text)
+{
+    char *name = arena_alloc(arena, MAX_NAME + 1);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len && len < MAX_NAME; i++) {
+        if (isalnum((unsigned char)text.ptr[i]))
+            name[len++] = (char)tolower((unsigned char)text.ptr[i]);
+        else if (len && name[len - 1] != '-')
+            name[len++] = '-';
+    }
+    return str_copy(arena, (Str){name, len - (len && name[len - 1] == '-')});
+}
+
+/* Names each opcode of which `before` has more than `after`, unless that is NULL. */
+static Str list_ops(Arena *arena, const Function *before, const Function *after)
+{
+    int counts[OP_COUNT] = {0};
+    count_ops(before, 1, counts);
+    if (after)
+        count_ops(after, -1, counts);
+    Str list = STR("");
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (counts[op] > 0)
+            list = str_format(arena, "%s %.*s", list.ptr, STR_ARG(op_info(op)->name));
+    return list;
+}
+
+Str finding_sketch(Arena *arena, const Pair *pair)
+{
+    const Str lost = list_ops(arena, pair->before, pair->after);
+    return lost.len ? lost : list_ops(arena, pair->before, NULL);
+}
+
+static Str path_of(const Bench *bench, Arena *arena, const char *folder, Str words)
+{
+    return str_format(arena, "%s%s.%s", folder, as_name(arena, words).ptr,
+                      bench->target.format.extension);
+}
+
+bool finding_is_known(const Bench *bench, Arena *arena, Str path)
+{
+    return bench->folder &&
+           access(str_format(arena, "%s/%.*s", bench->folder, STR_ARG(path)).ptr, F_OK) == 0;
+}
+
+/* ---- Files */
+
+static void write_comment(Buf *out, const Bench *bench, const char *label, Str text)
+{
+    for (size_t at = 0; at < text.len; label = "") {
+        const char *end = memchr(text.ptr + at, '\n', text.len - at);
+        const size_t len = end ? (size_t)(end - text.ptr) - at : text.len - at;
+        buf_printf(out, "%s%s%s", bench->target.format.comment, len ? " " : "", label);
+        for (size_t i = 0; i < len; i++)
+            buf_char(out, iscntrl((unsigned char)text.ptr[at + i]) ? ' ' : text.ptr[at + i]);
+        buf_char(out, '\n');
+        at += len + 1;
+    }
+}
+
+static void write_head(Buf *out, const Bench *bench, Str problem)
+{
+    const Target *target = &bench->target;
+    write_comment(out, bench, "problem: ", problem);
+    write_comment(out, bench,
+                  "command: ", str_of(target->command ? target->command : "peepopt, unchecked"));
+    write_comment(out, bench, "version: ", target->version);
+    write_comment(out, bench, "", bench->origin);
+}
+
+static void write_pair(Buf *out, const Bench *bench, const Pair *pair)
+{
+    buf_char(out, '\n');
+    if (bench->target.format.is_llvm) {
+        PairFile *file = llvm_pairs_new();
+        llvm_pairs_add(file, pair);
+        llvm_pairs_finish(file, out);
+        return;
+    }
+    Module *module = target_module(&bench->target, edit_context(pair->before), STR(""));
+    for (unsigned i = 0; i < 2; i++) {
+        Function *copy = copy_function(module, i ? pair->after : pair->before, NULL);
+        if (copy) {
+            copy->name = str_of(i ? "tgt" : "src");
+            function_publish(copy, 0);
+        }
+    }
+    module->dialect->write(out, module);
+}
+
+static Finding finish(Arena *arena, Str path, Buf *text)
+{
+    const Finding finding = {path, str_copy(arena, buf_view(text))};
+    buf_release(text);
+    return finding;
+}
+
+static Finding report_crash(Bench *bench, const Case *failed)
+{
+    Arena *arena = failed->function->arena;
+    const Str path = path_of(bench, arena, "crashes/",
+                             failed->fate == FATE_HUNG ? STR("hang") : failed->message);
+    if (finding_is_known(bench, arena, path))
+        return (Finding){.path = path};
+    Symptom symptom = {.bench = bench, .failed = failed};
+    const Function *function = failed->function;
+    if (failed->fate == FATE_CRASHED)
+        function = reduce_function(edit_context(function), function,
+                                   &(Reduction){candidate_module, find_crashing, &symptom});
+    Buf text = {0};
+    write_head(&text, bench, failed->message);
+    buf_char(&text, '\n');
+    buf_str(&text, target_text(&bench->target, function ? function : failed->function));
+    return finish(arena, path, &text);
+}
+
+static bool mentions_undef(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < inst->arg_count; i++)
+                if (constant_holds(value_arg(inst, i), OP_UNDEF))
+                    return true;
+    return false;
+}
+
+static const char *fault_word(Fault fault)
+{
+    static const char *const words[] = {"wrong", "ub",    "domain", "poison",
+                                        "undef", "value", "memory"};
+    return words[fault];
+}
+
+/* Our own optimizer can name the rewrite at fault. */
+static Str blamed_path(Bench *bench, const Function *function)
+{
+    const Target *target = &bench->target;
+    const Str name = target->command ? STR("")
+                                     : target->builtin.blame(target->builtin.state, function->arena,
+                                                             target_text(target, function));
+    return name.len ? path_of(bench, function->arena, "", name) : name;
+}
+
+static Finding report_miscompilation(Bench *bench, const Case *reduced)
+{
+    Arena *arena = reduced->function->arena;
+    Pair pair = reduced->pair;
+    const VerifyOptions options = {.budget = CONFIRMING_BUDGET, .explain = true};
+    pair.undef = UNDEF_NEVER;
+    Outcome outcome = verify(bench, arena, &pair, options);
+    const bool needs_undef_input =
+        outcome.verdict != VERDICT_REFUTED && reduced->pair.undef != UNDEF_NEVER;
+    if (needs_undef_input)
+        outcome = verify(bench, arena, &reduced->pair, options);
+    const Trial trial = oracle_try(&bench->scratch, &reduced->pair, CONFIRMING_EFFORT);
+    const bool disputed = outcome.verdict == VERDICT_PROVED && trial.verdict != REPLAY_REFINES;
+    if (outcome.verdict != VERDICT_REFUTED && !disputed)
+        return (Finding){0};
+
+    const bool needs_undef =
+        needs_undef_input || mentions_undef(pair.before) || mentions_undef(pair.after);
+    const Str cause =
+        str_format(arena, "%s%s%s", fault_word(outcome.fault), finding_sketch(arena, &pair).ptr,
+                   needs_undef && outcome.fault != FAULT_UNDEF ? " undef" : "");
+    Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
+                        : blamed_path(bench, reduced->function);
+    if (!path.len)
+        path = path_of(bench, arena, "", cause);
+    Buf text = {0};
+    write_head(&text, bench,
+               disputed ? STR("a fault in peep: its verifier proves what its interpreter refutes")
+                        : outcome.reason);
+    if (needs_undef)
+        write_comment(&text, bench, "note: ", STR("depends on undef"));
+    if (trial.needs_nan_bits)
+        write_comment(&text, bench, "note: ", STR("depends on the bits of a NaN"));
+    write_comment(&text, bench, "", outcome.example);
+    pair.name = STR("finding");
+    write_pair(&text, bench, &pair);
+    return finish(arena, path, &text);
+}
+
+Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
+{
+    if (failed->fate != FATE_OPTIMIZED)
+        return report_crash(bench, failed);
+    const Str blamed = blamed_path(bench, failed->function);
+    if (blamed.len && finding_is_known(bench, failed->function->arena, blamed))
+        return (Finding){.path = blamed};
+
+    /* A failure that needs no undef is not allowed to drift into one that does. */
+    Pair defined = failed->pair;
+    defined.undef = UNDEF_NEVER;
+    const bool needs_undef =
+        !bench_judge(bench, &defined, REDUCING_EFFORT, suspicion == SUSPICION_VERIFIED);
+    Symptom symptom = {bench, failed, suspicion,
+                       .undef = needs_undef ? failed->pair.undef : UNDEF_NEVER};
+    Case reduced = {
+        .function = reduce_function(edit_context(failed->function), failed->function,
+                                    &(Reduction){candidate_module, find_miscompiled, &symptom})};
+    if (reduced.function)
+        target_apply(&bench->target, &reduced, 1);
+    return report_miscompilation(bench, reduced.fate == FATE_OPTIMIZED ? &reduced : failed);
+}

@@ -1,0 +1,39 @@
+/* From a case that went wrong to the file that reports it: judging, reducing, confirming, naming.
+ */
+#ifndef FUZZ_FINDING_H
+#define FUZZ_FINDING_H
+
+#include "fuzz/target.h"
+#include "verify/verify.h"
+
+/* What one process needs in order to test a target. Set the first three and leave the rest zero. */
+typedef struct {
+    Target target;
+    const char *folder; /* where findings are kept; NULL if nowhere */
+    Str origin;         /* lines for the head of each finding, such as the seed */
+    Verifier *verifier;
+    Arena scratch;
+} Bench;
+
+void bench_release(Bench *bench);
+
+typedef enum { SUSPICION_NONE, SUSPICION_INTERPRETED, SUSPICION_VERIFIED } Suspicion;
+
+/* Whether the pair is refuted, and by what. The verifier is asked only if `may_verify`. */
+Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify);
+
+typedef struct {
+    Str path; /* within the folder. It names the likely cause, so findings of one cause share it. */
+    Str text; /* empty if the folder has this finding already */
+} Finding;
+
+/* The case crashed or hung the target, or was miscompiled. The finding lives in its context.
+ * Its path is empty if the verifier does not confirm it. */
+Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion);
+
+/* The opcodes that only `before` has: what findings are told apart by until they are reduced. */
+Str finding_sketch(Arena *arena, const Pair *pair);
+
+bool finding_is_known(const Bench *bench, Arena *arena, Str path);
+
+#endif

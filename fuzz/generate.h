@@ -1,0 +1,51 @@
+/* Typed random functions, and all the tiny ones. What is made is well formed, its module can write
+ * it, and it is not listed there. */
+#ifndef FUZZ_GENERATE_H
+#define FUZZ_GENERATE_H
+
+#include "ir/ir.h"
+
+/* What functions may hold besides scalar integers. */
+enum {
+    WITH_VECTORS = 1 << 0,
+    WITH_FLOATS = 1 << 1,
+    WITH_MEMORY = 1 << 2,
+    WITH_BRANCHES = 1 << 3,
+    WITH_CALLS = 1 << 4,
+    WITH_UNDEF = 1 << 5,
+    WITH_ATTRIBUTES = 1 << 6,
+    WITH_LICENSES = 1 << 7, /* reassoc and its kind */
+    WITH_EVERYTHING = (1 << 8) - 1,
+};
+
+typedef struct {
+    Module *module;
+    Random random;
+    unsigned features;
+    unsigned max_width; /* of integers; 0 for no limit */
+} Generator;
+
+Function *generate_function(Generator *g);
+
+/* Inserts before `place` what computes a value of this type, in up to `depth` levels of
+ * instructions. It may use what the function has, and add arguments. */
+Value *generate_value(Generator *g, Value *place, const Type *type, unsigned depth);
+/* A new instruction of this opcode before `place`, giving this type; NULL if there can be none. */
+Value *generate_inst(Generator *g, Value *place, Op op, const Type *type, unsigned depth);
+/* A call that uses the value, or an assumption about it. */
+void generate_use(Generator *g, Value *place, Value *value);
+void generate_assumption(Generator *g, Value *place, Value *value);
+
+Value *generate_constant(Generator *g, const Function *function, const Type *type);
+unsigned generate_width(Generator *g);
+Pred generate_pred(Generator *g, Op compare);
+/* The flags that the generator would put on this instruction. */
+Flags generate_possible_flags(const Generator *g, const Value *inst);
+/* noundef, range, nofpclass or nonnull. */
+const Attrs *generate_attrs(Generator *g, const Type *type);
+
+/* The function of this number among those of one, then two, then three operations on two i2
+ * arguments. NULL if the module cannot write that one. */
+Function *enumerate_function(Module *module, uint64_t number);
+
+#endif

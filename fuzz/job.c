@@ -1,0 +1,168 @@
+/* A job has two rounds. The second is made of mutants of what the target changed in the first,
+ * since that is where its rewrites are. */
+#include "fuzz/job.h"
+
+#include "fuzz/copy.h"
+#include "fuzz/mutate.h"
+#include "fuzz/oracle.h"
+
+enum {
+    ROUND_RUNS = JOB_RUNS / 2,
+    MAX_SEED_SIZE = 48,
+    TINY_PER_JOB = 16,
+    MAX_REDUCTIONS = 4,
+    /* The verifier costs as much as a hundred runs of our own optimizer. */
+    BUILTIN_VERIFY_EVERY = 64,
+    COMMAND_VERIFY_EVERY = 16,
+};
+
+typedef struct {
+    Bench *bench;
+    const JobPlan *plan;
+    uint64_t number;
+    Arena *arena;
+    Generator generator;
+    Seeds changed;
+    Map sketches; /* of the failures that were looked into */
+    unsigned reductions;
+    JobReport report;
+} Job;
+
+void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target)
+{
+    Context context = {0};
+    Module *trial = target_module(target, &context, STR(""));
+    VEC_EACH (Function *, function, &module->functions)
+        if (function_size(*function) <= MAX_SEED_SIZE && copy_function(trial, *function, NULL))
+            VEC_PUSH(arena, seeds, *function);
+    arena_release(&context.arena);
+}
+
+static const Function *random_seed(Random *random, const Seeds *seeds)
+{
+    return seeds->items[random_below(random, seeds->len)];
+}
+
+/* Which widths are native, and the byte order, steer many folds. */
+static Str random_layout(Random *random, const JobPlan *plan)
+{
+    static const char *const layouts[] = {"", "e-n8:16:32:64", "e-n32", "E-n8:16:32:64"};
+    if (plan->from_files.len && !random_one_in(random, 3))
+        return random_seed(random, &plan->from_files)->module->layout.text;
+    return str_of(layouts[random_below(random, COUNT_OF(layouts))]);
+}
+
+static void choose_features(Job *job, const Function *seed)
+{
+    static const struct {
+        unsigned feature, rarity, rarity_in_mutants;
+    } odds[] = {
+        {WITH_VECTORS, 4, 1}, {WITH_FLOATS, 6, 16}, {WITH_MEMORY, 12, 16},   {WITH_BRANCHES, 12, 1},
+        {WITH_CALLS, 4, 1},   {WITH_UNDEF, 8, 4},   {WITH_ATTRIBUTES, 4, 1}, {WITH_LICENSES, 8, 8},
+    };
+    Generator *g = &job->generator;
+    g->features = 0;
+    for (unsigned i = 0; i < COUNT_OF(odds); i++)
+        if (random_one_in(&g->random, seed ? odds[i].rarity_in_mutants : odds[i].rarity))
+            g->features |= odds[i].feature;
+    for (unsigned i = 0; seed && i < seed->args.len; i++)
+        g->features |= type_is_float(seed->args.items[i]->type) ? WITH_FLOATS : 0;
+    if (!job->bench->target.format.is_llvm)
+        g->features &= WITH_VECTORS | WITH_FLOATS;
+}
+
+static Function *make_from(Job *job, const Seeds *seeds, bool may_keep)
+{
+    Generator *g = &job->generator;
+    const Function *seed = seeds && seeds->len ? random_seed(&g->random, seeds) : NULL;
+    choose_features(job, seed);
+    if (!seed)
+        return generate_function(g);
+    return may_keep && random_one_in(&g->random, 8) ? copy_function(g->module, seed, NULL)
+                                                    : mutate_function(g, seed);
+}
+
+/* Input `index` of the job, or NULL if that attempt gave nothing. */
+static Function *make_input(Job *job, unsigned index)
+{
+    const JobPlan *plan = job->plan;
+    Generator *g = &job->generator;
+    if (plan->inputs == INPUTS_TINY)
+        return enumerate_function(g->module, job->number * JOB_RUNS + index);
+    if (index >= ROUND_RUNS && job->changed.len)
+        return make_from(job, &job->changed, false);
+    if (plan->inputs != INPUTS_MIXED)
+        return make_from(job,
+                         plan->inputs == INPUTS_FILES   ? &plan->from_files
+                         : plan->inputs == INPUTS_RULES ? &plan->from_rules
+                                                        : NULL,
+                         true);
+    if (index < TINY_PER_JOB)
+        return enumerate_function(g->module, job->number * TINY_PER_JOB + index);
+    if (plan->from_files.len && !random_one_in(&g->random, 8))
+        return make_from(job, &plan->from_files, true);
+    return make_from(job, random_one_in(&g->random, 2) ? &plan->from_rules : NULL, true);
+}
+
+static void look_into(Job *job, const Case *failed, Suspicion suspicion)
+{
+    job->report.counts[COUNT_FAILURES]++;
+    const bool crashed = failed->fate != FATE_OPTIMIZED;
+    void **seen = map_slot(job->arena, &job->sketches,
+                           crashed ? failed->message : finding_sketch(job->arena, &failed->pair));
+    if (*seen || (!crashed && job->reductions++ >= MAX_REDUCTIONS))
+        return;
+    *seen = job;
+    const Finding finding = finding_make(job->bench, failed, suspicion);
+    if (finding.path.len)
+        VEC_PUSH(job->arena, &job->report.findings, finding);
+    else
+        job->report.counts[COUNT_UNCONFIRMED]++;
+}
+
+static void examine(Job *job, const Case *tried)
+{
+    JobReport *report = &job->report;
+    if (tried->fate == FATE_REJECTED && !report->rejection.len)
+        report->rejection = tried->message;
+    report->counts[tried->fate == FATE_REJECTED  ? COUNT_REJECTED
+                   : tried->fate == FATE_SKIPPED ? COUNT_SKIPPED
+                                                 : COUNT_RUNS]++;
+    if (tried->fate == FATE_CRASHED || tried->fate == FATE_HUNG)
+        look_into(job, tried, SUSPICION_NONE);
+    if (tried->fate != FATE_OPTIMIZED || oracle_is_unchanged(tried->pair.before, tried->pair.after))
+        return;
+    const unsigned every = job->bench->target.command ? COMMAND_VERIFY_EVERY : BUILTIN_VERIFY_EVERY;
+    const Suspicion suspicion =
+        bench_judge(job->bench, &tried->pair, 1, ++report->counts[COUNT_CHANGED] % every == 0);
+    if (suspicion)
+        look_into(job, tried, suspicion);
+    else
+        VEC_PUSH(job->arena, &job->changed, tried->function);
+}
+
+JobReport job_run(Context *context, Bench *bench, const JobPlan *plan, uint64_t number,
+                  unsigned runs)
+{
+    Job job = {bench, plan, number, &context->arena,
+               .generator.random = {hash_mix(hash_mix(1, plan->seed), number)}};
+    Generator *g = &job.generator;
+    g->module = target_module(&bench->target, context, random_layout(&g->random, plan));
+    bench->origin = str_format(job.arena, "seed: %llu, job %llu", (unsigned long long)plan->seed,
+                               (unsigned long long)number);
+    for (unsigned index = 0; index < runs;) {
+        Case *cases = ARENA_ARRAY(job.arena, Case, ROUND_RUNS);
+        unsigned count = 0;
+        do {
+            Function *function = make_input(&job, index);
+            if (!function && plan->inputs != INPUTS_TINY)
+                function = make_from(&job, NULL, false);
+            if (function)
+                cases[count++].function = function;
+        } while (++index < runs && index % ROUND_RUNS);
+        target_apply(&bench->target, cases, count);
+        for (unsigned i = 0; i < count; i++)
+            examine(&job, &cases[i]);
+    }
+    return job.report;
+}

@@ -1,0 +1,43 @@
+/* The unit of a campaign: a few hundred inputs, tried and looked into. What a job does depends on
+ * the plan and its number alone, which is why campaigns can be split, resumed and repeated. */
+#ifndef FUZZ_JOB_H
+#define FUZZ_JOB_H
+
+#include "fuzz/finding.h"
+
+enum { JOB_RUNS = 512 };
+
+typedef enum { INPUTS_MIXED, INPUTS_TINY, INPUTS_RANDOM, INPUTS_RULES, INPUTS_FILES } Inputs;
+
+typedef VEC(const Function *) Seeds;
+
+typedef struct {
+    uint64_t seed;
+    Inputs inputs;
+    Seeds from_files, from_rules; /* the kind that `inputs` names has some */
+} JobPlan;
+
+/* Adds the module's functions that are small enough to mutate, and that the target can be sent. */
+void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target);
+
+typedef enum {
+    COUNT_RUNS,        /* inputs that the target took */
+    COUNT_CHANGED,     /* of those */
+    COUNT_FAILURES,    /* miscompilations, crashes and hangs, repeats included */
+    COUNT_UNCONFIRMED, /* of those */
+    COUNT_REJECTED,
+    COUNT_SKIPPED,
+    COUNT_KINDS
+} CountKind;
+
+typedef struct {
+    uint64_t counts[COUNT_KINDS];
+    Str rejection; /* why the first rejected input was */
+    VEC(Finding) findings;
+} JobReport;
+
+/* Tries the first `runs` inputs of the job. The report lives in `context`. */
+JobReport job_run(Context *context, Bench *bench, const JobPlan *plan, uint64_t number,
+                  unsigned runs);
+
+#endif

@@ -1,0 +1,318 @@
+/* A function is called caseN after its place among the cases, so a complaint often names it. */
+#include "fuzz/target.h"
+
+#include <ctype.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "fuzz/copy.h"
+#include "fuzz/edit.h"
+#include "ir/build.h"
+#include "support/clock.h"
+#include "support/workers.h"
+
+enum { MAX_RUNS = 96, SHELL_SIGNAL_BASE = 128, MAX_MESSAGE = 240, OLDEST_LLVM = 15 };
+
+/* ---- One run */
+
+typedef struct {
+    const Target *target;
+    Arena *arena;
+    Str input;
+    ProcessResult result;
+} BuiltinRun;
+
+/* The last byte tells whether the rest is output or a complaint. */
+static void run_builtin(void *context, size_t job, Buf *out)
+{
+    (void)job;
+    const BuiltinRun *run = context;
+    const Builtin *builtin = &run->target->builtin;
+    buf_char(out, (char)builtin->filter(builtin->state, run->input, out));
+}
+
+static bool keep_result(void *context, const JobResult *job)
+{
+    BuiltinRun *run = context;
+    const Str text = job->end == JOB_DONE
+                         ? str_copy(run->arena, (Str){job->output.ptr, job->output.len - 1})
+                         : STR("");
+    if (job->end == JOB_DONE && job->output.ptr[text.len])
+        run->result = (ProcessResult){PROCESS_EXITED, 0, text, STR("")};
+    else
+        run->result =
+            (ProcessResult){job->end == JOB_TIMED_OUT ? PROCESS_TIMED_OUT : PROCESS_SIGNALED,
+                            job->signal, STR(""), text};
+    return true;
+}
+
+static ProcessResult run_target(const Target *target, Arena *arena, Str input, double seconds)
+{
+    if (target->command)
+        return process_run_shell(arena, target->command, input, seconds);
+    BuiltinRun run = {target, arena, input, {.end = PROCESS_NOT_STARTED, .err = STR("")}};
+    workers_run(&(Workers){1, target->isolated, seconds, .context = &run, .run = run_builtin,
+                           .deliver = keep_result},
+                &(Diag){0});
+    return run.result;
+}
+
+/* The first line that says something, without the numbers that differ from run to run. */
+static Str first_complaint(Arena *arena, Str text)
+{
+    for (const char *line = text.ptr; line && *line; line += *line == '\n') {
+        const size_t len = strcspn(line, "\n");
+        const char *start = line;
+        line += len;
+        if (!len || str_starts((Str){start, len}, STR("PLEASE submit")) ||
+            !isalpha((unsigned char)*start) || start[len - 1] == ':')
+            continue;
+        char *message = arena_alloc(arena, MAX_MESSAGE + 1);
+        size_t kept = 0;
+        for (size_t i = 0; i < len && kept < MAX_MESSAGE; i++) {
+            const bool is_hex = start[i] == 'x' && i && start[i - 1] == '0';
+            message[kept++] = isprint((unsigned char)start[i]) ? start[i] : ' ';
+            if (is_hex || (i >= 3 && memcmp(start + i - 3, "case", 4) == 0))
+                i += strspn(start + i + 1, is_hex ? "0123456789abcdef" : "0123456789");
+        }
+        return (Str){message, kept};
+    }
+    return STR("");
+}
+
+static Fate fate_of(Arena *arena, const ProcessResult *result, Str *message)
+{
+    if (process_succeeded(result))
+        return FATE_OPTIMIZED;
+    if (result->end == PROCESS_TIMED_OUT || result->end == PROCESS_FLOODED) {
+        *message = STR("it does not finish");
+        return FATE_HUNG;
+    }
+    const int signal =
+        result->end == PROCESS_SIGNALED ? result->code : result->code - SHELL_SIGNAL_BASE;
+    if (result->end != PROCESS_SIGNALED &&
+        (result->end != PROCESS_EXITED || signal <= 0 || signal >= SIGRTMIN)) {
+        *message = process_failure(arena, result);
+        return FATE_REJECTED;
+    }
+    *message = first_complaint(arena, result->err);
+    if (!message->len)
+        *message = str_copy(arena, str_of(strsignal(signal)));
+    return FATE_CRASHED;
+}
+
+/* ---- Many cases */
+
+typedef struct {
+    const Target *target;
+    Module *module;
+    Arena *arena;
+    unsigned runs_left;
+} Sending;
+
+static Str write_cases(Module *module, Case *const *cases, unsigned count)
+{
+    Arena *arena = &module->context->arena;
+    const unsigned declarations = module->functions.len;
+    for (unsigned i = 0; i < count; i++)
+        VEC_PUSH(arena, &module->functions, cases[i]->function);
+    Buf text = {0};
+    module->dialect->write(&text, module);
+    module->functions.len = declarations;
+    const Str copy = str_copy(arena, buf_view(&text));
+    buf_release(&text);
+    return copy;
+}
+
+static Function *find_definition(const Module *module, Str name)
+{
+    const Global *global = module_find_global(module, name);
+    return global && global->function && global->function->blocks.len ? global->function : NULL;
+}
+
+static bool are_comparable(Function *before, Function *after)
+{
+    const Dialect *dialect = before->module->dialect;
+    if (dialect->match_signatures && dialect->match_signatures(before, after))
+        return false;
+    bool same =
+        before->args.len == after->args.len && type_same_shape(before->result, after->result);
+    for (unsigned i = 0; same && i < before->args.len; i++)
+        same = type_same_shape(before->args.items[i]->type, after->args.items[i]->type);
+    return same;
+}
+
+static bool read_pairs(const Sending *s, Str input, Str output, Case *const *cases, unsigned count,
+                       Str *message)
+{
+    const Source *sources = arena_copy(
+        s->arena, (Source[]){{"its input", input}, source_of_text(s->arena, "its output", output)},
+        2 * sizeof(Source));
+    Diag diag = {0};
+    const Module *sent = s->target->format.read(s->module->context, &sources[0], &diag);
+    const Module *got =
+        sent ? s->target->format.read(s->module->context, &sources[1], &diag) : NULL;
+    if (!got) {
+        *message = str_format(s->arena, "cannot be understood: %s", diag.message);
+        return false;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        const Str name = cases[i]->function->name;
+        Function *before = find_definition(sent, name), *after = find_definition(got, name);
+        const bool paired = before && after && are_comparable(before, after);
+        cases[i]->fate = paired ? FATE_OPTIMIZED : FATE_REJECTED;
+        cases[i]->pair = (Pair){name, before, after,
+                                .undef = sent->undef == UNDEF_NEVER ? UNDEF_NEVER : UNDEF_WHOLE};
+        cases[i]->message =
+            paired ? STR("") : STR("does not give back the function that it was given");
+    }
+    return true;
+}
+
+/* Brings to the front the case that the complaint names last, if it names one. */
+static bool move_named_first(Str complaint, Case **cases, unsigned count)
+{
+    const char *name = NULL;
+    for (const char *at = complaint.ptr; at && (at = strstr(at, "case")); at++)
+        name = isdigit((unsigned char)at[4]) ? at : name;
+    for (unsigned i = 0; name && i < count; i++) {
+        Case *named = cases[i];
+        if (str_equal(named->function->name, (Str){name, 4 + strspn(name + 4, "0123456789")})) {
+            cases[i] = cases[0];
+            cases[0] = named;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A run of several that is cut short is only split, so it need not be given long. */
+static double time_for(const Target *target, unsigned count)
+{
+    const double brief = target->timeout / 5 + 10 * target->startup;
+    return count > 1 && brief < target->timeout ? brief : target->timeout;
+}
+
+static void send(Sending *s, Case **cases, unsigned count)
+{
+    const Target *target = s->target;
+    if (!count || !s->runs_left || (target->deadline && clock_seconds() > target->deadline))
+        return;
+    s->runs_left--;
+    const Str input = write_cases(s->module, cases, count);
+    const ProcessResult result = run_target(target, s->arena, input, time_for(target, count));
+    Str message = {0};
+    const Fate fate = fate_of(s->arena, &result, &message);
+    if (fate == FATE_OPTIMIZED && read_pairs(s, input, result.out, cases, count, &message))
+        return;
+    if (count == 1) {
+        cases[0]->fate = fate == FATE_OPTIMIZED ? FATE_REJECTED : fate;
+        cases[0]->message = message;
+        s->runs_left = fate == FATE_HUNG ? 0 : s->runs_left;
+        return;
+    }
+    const unsigned front = move_named_first(result.err, cases, count) ? 1 : count / 2;
+    send(s, cases, front);
+    send(s, cases + front, count - front);
+}
+
+void target_apply(const Target *target, Case *cases, unsigned count)
+{
+    if (!count)
+        return;
+    Module *module = cases[0].function->module;
+    Arena *arena = &module->context->arena;
+    Case **order = ARENA_ARRAY(arena, Case *, count);
+    for (unsigned i = 0; i < count; i++) {
+        order[i] = &cases[i];
+        cases[i].function->name = str_format(arena, "case%u", i);
+    }
+    send(&(Sending){target, module, arena, MAX_RUNS}, order, count);
+}
+
+Module *target_module(const Target *target, Context *context, Str layout)
+{
+    Module *module = target->format.new_module(context);
+    if (target->format.is_llvm) {
+        module->llvm_version = target->llvm_version;
+        layout_parse(&context->arena, str_copy(&context->arena, layout), &module->layout);
+    }
+    return module;
+}
+
+Str target_text(const Target *target, const Function *function)
+{
+    Module *module = target_module(target, edit_context(function), function->module->layout.text);
+    Case alone = {.function = copy_function(module, function, NULL)};
+    if (!alone.function)
+        return STR("");
+    alone.function->name = STR("case0");
+    return write_cases(module, (Case *[]){&alone}, 1);
+}
+
+/* ---- Getting to know the target */
+
+static unsigned probe_llvm_version(const Target *target, Arena *arena)
+{
+    /* Something that each release from 16 on was the first to accept. */
+    static const char *const novelties[] = {
+        "declare void @f() memory(none)",
+        "declare void @f(float nofpclass(nan))",
+        "define i8 @f(i8 %x) {\n  %r = or disjoint i8 %x, 1\n  ret i8 %r\n}",
+        "declare void @f(i8 range(i8 0, 2))",
+        "define i1 @f(i8 %x) {\n  %r = icmp samesign ult i8 %x, 1\n  ret i1 %r\n}",
+        "declare void @f(ptr captures(none))",
+        "define i64 @f(ptr %p) {\n  %r = ptrtoaddr ptr %p to i64\n  ret i64 %r\n}",
+    };
+    unsigned newest = COUNT_OF(novelties);
+    for (; newest && target->command; newest--) {
+        const ProcessResult result = run_target(
+            target, arena, str_format(arena, "%s\n", novelties[newest - 1]), target->timeout);
+        if (process_succeeded(&result))
+            break;
+    }
+    return OLDEST_LLVM + newest;
+}
+
+static Str probe_version(const Target *target, Arena *arena)
+{
+    if (!target->command)
+        return STR("peep " PEEP_VERSION);
+    const char *program = target->command + strspn(target->command, " ");
+    const char *argv[] = {str_copy(arena, (Str){program, strcspn(program, " ")}).ptr, "--version",
+                          NULL};
+    const ProcessResult result = process_run(arena, argv, STR(""), target->timeout);
+    const char *line = process_succeeded(&result) ? strstr(result.out.ptr, "version") : NULL;
+    if (!line)
+        return STR("unknown");
+    while (line > result.out.ptr && line[-1] != '\n')
+        line--;
+    line += strspn(line, " ");
+    return (Str){line, strcspn(line, "\r\n")};
+}
+
+bool target_probe(Arena *arena, Target *target, Diag *diag)
+{
+    Context context = {0};
+    target->llvm_version = OLDEST_LLVM;
+    const Type *type = type_int(&context, 32);
+    Case trivial = {.function = function_new(target_module(target, &context, STR("")),
+                                             &context.arena, STR(""), type)};
+    Block *block = function_add_block(trivial.function, STR(""));
+    Value *x = function_add_arg(trivial.function, type, STR("")),
+          *y = function_add_arg(trivial.function, type, STR(""));
+    build_return(block, ARGS(build_binary(block, OP_ADD, 0, x, y)));
+
+    const double start = clock_seconds();
+    target_apply(target, &trivial, 1);
+    target->startup = clock_seconds() - start;
+    const bool works = trivial.fate == FATE_OPTIMIZED ||
+                       diag_about(diag, target->command ? target->command : "peepfuzz",
+                                  "the target fails on the simplest .%s input: %.*s",
+                                  target->format.extension, STR_ARG(trivial.message));
+    arena_release(&context.arena);
+    if (works && target->format.is_llvm)
+        target->llvm_version = probe_llvm_version(target, arena);
+    target->version = works ? probe_version(target, arena) : STR("");
+    return works;
+}

@@ -1,0 +1,126 @@
+#include "tools/peepfuzz/own.h"
+
+#include "fuzz/oracle.h"
+
+/* Verdicts are forgotten now and then, so that memory stays flat. */
+enum { USES_OF_A_CHECKER = 64 };
+
+void own_release(Own *own)
+{
+    checker_release(&own->checker);
+    if (own->checker.cache)
+        cache_free(own->checker.cache);
+    own->checker = (Checker){0};
+}
+
+static bool accept(void *state, const Proposal *proposal)
+{
+    Own *own = state;
+    const unsigned refuted = own->checker.total.counts[DECISION_REFUTED];
+    const bool accepted = checker_accept(&own->checker, proposal);
+    if (accepted && !own->applied)
+        own->applied = proposal->name;
+    if (own->checker.total.counts[DECISION_REFUTED] != refuted && !own->wrong)
+        own->wrong = proposal->name;
+    return accepted;
+}
+
+static Module *prepare(Own *own, Context *context, Str input, Trust trust, Diag *diag)
+{
+    if (own->uses++ % USES_OF_A_CHECKER == 0) {
+        own_release(own);
+        own->checker.cache = cache_new_in_memory();
+    }
+    own->checker.trust = trust;
+    own->options.accept = accept;
+    own->options.state = own;
+    const Source source = source_of_text(&context->arena, "text", input);
+    return own->format.read(context, arena_copy(&context->arena, &source, sizeof source), diag);
+}
+
+static Optimized optimize(Own *own, Function *function)
+{
+    own->applied = own->wrong = NULL;
+    return optimize_function(function, &own->options);
+}
+
+/* The first line is the same for every function with this fault, and the second names this one. */
+static bool complain(Buf *out, const char *problem, const char *detail, const Function *function)
+{
+    buf_printf(out, "%s%s\nin %.*s\n", problem, detail, STR_ARG(function->name));
+    return false;
+}
+
+static bool optimize_all(Own *own, const Module *module, Buf *out)
+{
+    VEC_EACH (Function *, function, &module->functions) {
+        const Optimized optimized = optimize(own, *function);
+        if (own->wrong)
+            return complain(out, "ill-formed rewrite: ", own->wrong, *function);
+        if (optimized.out_of_fuel) {
+            const char *least = optimized.recent[0];
+            for (unsigned i = 1; i < OPTIMIZE_RECENT; i++)
+                least = optimized.recent[i] && strcmp(optimized.recent[i], least) < 0
+                            ? optimized.recent[i]
+                            : least;
+            return complain(out, "endless rewriting: ", least, *function);
+        }
+    }
+    return true;
+}
+
+static bool check_again(Own *own, const Module *module, const Module *again, Buf *out)
+{
+    VEC_EACH (Function *, function, &module->functions) {
+        const Global *global = module_find_global(again, (*function)->name);
+        if (!(*function)->changed)
+            continue;
+        if (!global || !global->function || !oracle_is_unchanged(*function, global->function))
+            return complain(out, "the output reads back differently", "", *function);
+        if (optimize(own, global->function).applied && own->applied)
+            return complain(out, "a second run applies ", own->applied, *function);
+    }
+    return true;
+}
+
+static bool filter(void *state, Str input, Buf *out)
+{
+    Own *own = state;
+    Context context = {0};
+    Diag diag = {0};
+    Buf text = {0};
+    const Module *module = prepare(own, &context, input, TRUST_EXACT, &diag);
+    bool ok = module && optimize_all(own, module, out);
+    if (ok) {
+        module->dialect->write(&text, module);
+        const Source written = {"text", buf_view(&text)};
+        const Module *again = own->format.read(&context, &written, &diag);
+        ok = again && check_again(own, module, again, out);
+    }
+    if (diag_failed(&diag))
+        buf_printf(out, "unreadable %s: %s\n", module ? "output" : "input",
+                   strstr(diag.message, "error: "));
+    if (ok)
+        buf_str(out, buf_view(&text));
+    buf_release(&text);
+    arena_release(&context.arena);
+    return ok;
+}
+
+static Str blame(void *state, Arena *arena, Str input)
+{
+    Own *own = state;
+    Context context = {0};
+    const Module *module = prepare(own, &context, input, TRUST_NOTHING, &(Diag){0});
+    own->wrong = NULL;
+    for (unsigned i = 0; module && i < module->functions.len && !own->wrong; i++)
+        optimize(own, module->functions.items[i]);
+    const Str name = str_copy(arena, str_of(own->wrong ? own->wrong : ""));
+    arena_release(&context.arena);
+    return name;
+}
+
+Builtin own_as_builtin(Own *own)
+{
+    return (Builtin){filter, blame, own};
+}
