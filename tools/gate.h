@@ -10,6 +10,7 @@ typedef struct {
     bool advise;     /* try variants of the rule, for `advice` */
     /* Of an Alive rule only: its inputs are never undef, or never poison. */
     bool no_undef_inputs, no_poison_inputs;
+    bool root_only; /* likewise: no other value that both sides define is compared */
     /* Decides one pair, which lives until it returns; the outcome's text goes in `arena`.
      * A probe is not an instance of the rule but a question about it, such as whether it can fire.
      * It is not to be printed or counted, and needs no example. */

@@ -389,7 +389,8 @@ static void finish_side(Side *side, bool is_after)
         VEC_EACH (Expr *, statement, statements)
             emit_operand(side, *statement);
         VEC_EACH (Claim, claim, &form->claims)
-            results[count++] = emit_operand(side, is_after ? claim->after : claim->before);
+            if (!side->goal->root_only)
+                results[count++] = emit_operand(side, is_after ? claim->after : claim->before);
         results[count++] = emit_operand(side, is_after ? form->result : form->pattern);
     }
     build_return(side->block, count, results);

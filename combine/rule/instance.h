@@ -14,6 +14,7 @@ typedef enum {
 
 typedef struct {
     GoalKind kind;
+    bool root_only;   /* the claims are left out */
     const Keep *keep; /* NULL, or one whose condition is assumed and whose flag is set */
     bool all_keeps;   /* set each flag whose condition follows from the pattern's flags alone */
     /* A variant of the rule: this instruction has `flag` if the rule does not give it, and lacks it

@@ -262,6 +262,12 @@ static bool is_prelude(const Source *source)
     return strcmp(source->name, "combine/rules/prelude.rules") == 0;
 }
 
+/* Two float operations give way to the integer ones of their names. */
+static Str op_spelling(Op op)
+{
+    return op == OP_FTRUNC ? STR("ftrunc") : op == OP_LOG2 ? STR("flog2") : op_info(op)->name;
+}
+
 RuleSet *rules_new(void)
 {
     RuleSet *set = heap_resize(NULL, sizeof *set);
@@ -269,8 +275,7 @@ RuleSet *rules_new(void)
     set_pack(set, STR("canonical"));
     for (Op op = 0; op < OP_COUNT; op++)
         if (rule_op_arity(op))
-            *map_slot(&set->arena, &set->ops, op == OP_FTRUNC ? STR("ftrunc") : op_info(op)->name) =
-                (void *)op_info(op);
+            *map_slot(&set->arena, &set->ops, op_spelling(op)) = (void *)op_info(op);
     const Source *source = builtin_rule_sources;
     while (!is_prelude(source))
         source++;

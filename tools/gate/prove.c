@@ -287,6 +287,7 @@ static bool is_excluded(const Walk *walk)
 static bool prove_goal(Walk *walk, const Keep *keep, bool all_keeps)
 {
     walk->goal = walk->proof->variant;
+    walk->goal.root_only = walk->proof->options->root_only;
     walk->goal.keep = keep;
     walk->goal.all_keeps = all_keeps;
     find_switches(walk);

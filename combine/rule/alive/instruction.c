@@ -25,6 +25,7 @@ static const struct {
     {"ssub_overflow", OP_SSUBO},
     {"umul_overflow", OP_UMULO},
     {"smul_overflow", OP_SMULO},
+    {"log2", OP_LOG2},
     {"ZExtOrTrunc", OP_ZEXT},
     {"shufflevector", OP_SHUFFLEVECTOR},
 };
@@ -193,7 +194,10 @@ static Expr *read_instruction(AliveReader *reader, Op op, Str name)
     for (Parser ahead = *parser; flag_named(parser_name(&ahead));)
         flags |= flag_named(parser_name(parser));
     Operands operands = {.count = op == OP_ICMP || op == OP_FCMP};
-    AliveType result = {0};
+    AliveType result = {0}, ignored;
+    /* Alive2 disregards the type that is written before a select's condition. */
+    if (op == OP_SELECT && !alive_type(reader, &ignored))
+        return NULL;
     if ((operands.count && !(operands.items[0] = read_predicate(reader, op))) ||
         (op_info(op)->form == FORM_CMP3 && !alive_type(reader, &result)) ||
         !read_operands(reader, &operands) ||

@@ -44,7 +44,14 @@ static const struct {
 static TypeVar *accept_scalar_type(AliveReader *reader)
 {
     Parser ahead = reader->parser;
-    TypeVar *type = var_named(reader->builder, parser_name(&ahead));
+    const Str name = parser_name(&ahead);
+    TypeVar *type = var_named(reader->builder, name);
+    /* Any other name with a capital, before a value's, is a type's. */
+    if (!type && name.len && name.ptr[0] >= 'D' && name.ptr[0] <= 'Z' &&
+        parser_peek(&ahead) == '%') {
+        void **slot = map_slot(reader->expander.scratch, &reader->expander.type_names, name);
+        type = *slot = *slot ? *slot : var_new(reader->builder, SORT_VALUE, 0);
+    }
     if (type)
         reader->parser = ahead;
     return type;
@@ -243,5 +250,8 @@ Expr *alive_operand(AliveReader *reader)
     Expr *expr = parser_accept(parser, "<")   ? read_literal(reader, true)
                  : parser_accept(parser, "[") ? read_literal(reader, false)
                                               : read_expression(reader, alive_operators);
+    /* With a type before it, a truth is just 1 or 0. */
+    if (expr && type.scalar && expr->kind == EXPR_NUMBER && !expr->text.len)
+        expr = expr_number(reader->builder, expr->number ? STR("1") : STR("0"));
     return expr && alive_constrain(reader, expr, type) ? expr : NULL;
 }
