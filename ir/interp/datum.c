@@ -65,8 +65,8 @@ static Value *constant_of(Context *context, Arena *scratch, const Type *type, co
     }
     const Lane scalar = *(*lane)++;
     if (scalar.state != LANE_DEFINED)
-        return lane_is_poison(scalar) ? constant_poison(context, type)
-                                      : constant_undef(context, type);
+        return scalar.state == LANE_POISON ? constant_poison(context, type)
+                                           : constant_undef(context, type);
     if (type->kind == TYPE_PTR)
         return wide_is_zero(scalar.bits) ? constant_zero(context, type) : NULL;
     return constant_bits(context, type, scalar.bits);

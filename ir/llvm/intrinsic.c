@@ -145,3 +145,10 @@ static Flags writable_flags(const Module *module, Op op)
 
 const Dialect llvm_dialect = {
     .can_write = can_write, .writable_flags = writable_flags, .write = llvm_write};
+
+Module *llvm_new_module(Context *context)
+{
+    Module *module = module_new(context);
+    module->dialect = &llvm_dialect;
+    return module;
+}

@@ -8,6 +8,9 @@
  * Returns NULL and a located error otherwise. */
 Module *llvm_read(Context *context, const Source *source, Diag *diag);
 
+/* An empty module, for functions that are built. */
+Module *llvm_new_module(Context *context);
+
 /* Writes a module, read or built, in the spellings of its llvm_version. */
 void llvm_write(Buf *out, const Module *module);
 
