@@ -17,6 +17,7 @@ typedef struct {
     /* Of the latest pass. */
     Encoder encoder;
     Refinement refinement;
+    SmtQuery query;
 } Attempt;
 
 /* ---- verify.c */
@@ -25,12 +26,26 @@ typedef struct {
 bool attempt_encode(Attempt *a, Pass pass);
 /* Spends no more than one part in `share` of what is left. */
 SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share);
+/* For what only improves the report: has a budget of its own. */
+SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget);
 Outcome attempt_decide(Attempt *a);
 
 /* ---- example.c */
 
 /* The outcome for a model of the latest pass's faults. */
 Outcome attempt_refute(Attempt *a, SmtAnswer answer);
+
+/* ---- example_text.c */
+
+/* `sink` is the scalar at fault, if one is. */
+void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink);
+
+/* ---- replay.c */
+
+typedef enum { EXAMPLE_CONFIRMED, EXAMPLE_UNCLEAR, EXAMPLE_CONTRADICTED } Confirmation;
+
+/* Says why, if it is unclear. */
+Confirmation example_replay(Encoder *e, Model *model, const char **why);
 
 /* ---- advice.c */
 

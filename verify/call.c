@@ -162,6 +162,7 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
     now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
     unless(e, call, "unwinds", ATTR_NOUNWIND);
     unless(e, call, "halts", ATTR_WILLRETURN);
+    VEC_LAST(&e->side->events).returns = now->guard;
 }
 
 /* ---- Pure calls */
@@ -299,7 +300,7 @@ Cells call_run(Encoder *e, const Value *inst)
 {
     const Function *callee = inst_callee(inst);
     const Attrs promises = call_promises(inst);
-    Call call = {.inst = inst, .state = e->side->now};
+    Call call = {.inst = inst, .state = e->side->now, .returns = term_bool(e->ts, true)};
     if (promises.unmodelled.len)
         encoder_unsupported(e, "attribute: %.*s", STR_ARG(promises.unmodelled));
     if (result_promises(inst) & ATTR_NOALIAS)

@@ -250,7 +250,7 @@ Scalar cell_require(Encoder *e, Cell *cell)
     if (input && input->undef)
         encoder_ub(e, input->undef);
     else
-        VEC_PUSH(e->arena, &side->checks, (Check){side->now.guard, cell, true});
+        VEC_PUSH(e->arena, &side->checks, (Check){side->now.guard, cell, true, NULL});
     if (side->id == SOURCE && term_is_true(side->now.guard))
         settle(e, cell);
     return cell->base;
@@ -260,5 +260,5 @@ void cell_forbid(Encoder *e, Cell *cell)
 {
     encoder_ub(e, cell->base.bits);
     if (cell_varies(cell))
-        VEC_PUSH(e->arena, &e->side->checks, (Check){e->side->now.guard, cell, false});
+        VEC_PUSH(e->arena, &e->side->checks, (Check){e->side->now.guard, cell, false, NULL});
 }

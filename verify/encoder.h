@@ -73,6 +73,7 @@ typedef struct {
     Term guard;
     Cell *cell;
     bool definedness;
+    Term fails; /* once it has been read for */
 } Check;
 
 /* A point of a run. */
@@ -89,6 +90,7 @@ typedef struct {
     Cells args; /* flattened, so the callee is last */
     Cells result;
     Reach escaped;
+    Term returns;
     Term traps; /* of a call that is no event */
 } Call;
 
@@ -96,6 +98,7 @@ typedef struct {
     const Value *value;
     Cells cells;
     Term guard;
+    unsigned ub_count, check_count; /* of its side, once it had run */
 } Step;
 
 typedef enum { SOURCE, TARGET } SideId;

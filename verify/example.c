@@ -1,10 +1,153 @@
-/* Counterexamples. */
+/* From a model to a refutation: the earliest kind of fault, on inputs that are as plain as can be
+ * had cheaply, checked by the interpreter. */
 #include "verify/attempt.h"
+
+/* What each further query for a better example may cost. */
+enum { POLISH_BUDGET = 100000, MAX_SHRINK_TRIES = 2000 };
+
+typedef struct {
+    Attempt *a;
+    Model *model;
+    Fault fault;
+    SmtQuery query; /* for that fault */
+    unsigned tries;
+} Search;
+
+/* The model leaves the source's choices open, so they are set to the best guess. */
+static void choose_for_source(Model *model, const SmtQuery *query)
+{
+    for (unsigned i = 0; query->candidate_count && i < query->universal.len; i++)
+        model_set(model, query->universal.items[i], model_value(model, query->candidates[i]));
+}
+
+static bool try_query(Search *s, Fault fault, Term also)
+{
+    Attempt *a = s->a;
+    SmtQuery query = refinement_query(&a->refinement, a->refinement.faults[fault]);
+    query.formula = term_and(a->ts, also, query.formula);
+    const SmtAnswer answer = attempt_probe(a, query, POLISH_BUDGET);
+    if (answer.status != SMT_SAT)
+        return false;
+    choose_for_source(answer.model, &query);
+    *s = (Search){a, answer.model, fault, query, 0};
+    return true;
+}
+
+static Term no_input_is_undef(const Encoder *e)
+{
+    Term none = term_bool(e->ts, true);
+    VEC_EACH (Input *, input, &e->all_inputs)
+        if ((*input)->undef && !term_is_const((*input)->undef))
+            none = term_and(e->ts, none, term_not(e->ts, (*input)->undef));
+    return none;
+}
+
+static bool try_value(Search *s, Term variable, Wide value)
+{
+    const Wide old = model_value(s->model, variable);
+    if (wide_equal(old, value))
+        return true;
+    if (s->tries++ > MAX_SHRINK_TRIES)
+        return false;
+    model_set(s->model, variable, value);
+    if (model_holds(s->model, s->query.formula))
+        return true;
+    model_set(s->model, variable, old);
+    return false;
+}
+
+static void shrink(Search *s, Term variable)
+{
+    static const int plain[] = {0, 1, -1, 2, -2, 3, 4};
+    Arena *arena = s->a->encoder.arena;
+    const unsigned width = variable->width;
+    for (unsigned i = 0; i < COUNT_OF(plain); i++)
+        if (try_value(s, variable, wide_of_signed(arena, width, plain[i])))
+            return;
+    if (try_value(s, variable, wide_smin(arena, width)) ||
+        try_value(s, variable, wide_smax(arena, width)))
+        return;
+    for (unsigned bit = width; bit-- > 0 && width <= 128;) {
+        const Wide others = wide_not(arena, wide_one_bit(arena, width, bit));
+        try_value(s, variable, wide_and(arena, model_value(s->model, variable), others));
+    }
+}
+
+static void polish(Search *s)
+{
+    Attempt *a = s->a;
+    const Term always = term_bool(a->ts, true), defined = no_input_is_undef(&a->encoder);
+    for (Fault fault = FAULT_UB; fault < s->fault; fault++)
+        if (!term_is_false(a->refinement.faults[fault]) && try_query(s, fault, always))
+            break;
+    if (!model_holds(s->model, defined))
+        try_query(s, s->fault, defined);
+    if (s->query.universal.len)
+        return;
+    const TermList variables = term_variables(a->ts, &s->query.formula, 1);
+    s->tries = terms_count(a->ts) / 16;
+    for (unsigned flags = 2; flags-- > 0;)
+        for (unsigned i = 0; i < variables.len; i++)
+            if ((variables.items[i]->width == 1) == flags)
+                shrink(s, variables.items[i]);
+}
+
+static const Sink *failing_sink(const Refinement *r, Model *model, Fault fault)
+{
+    VEC_EACH (Sink, sink, &r->sinks) {
+        const bool is_poison = model_holds(model, sink->target.poison);
+        if (sink_fault(sink, is_poison) == fault && model_holds(model, sink->fails))
+            return sink;
+    }
+    return NULL;
+}
+
+static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
+{
+    static const char *const reasons[FAULT_COUNT] = {
+        [FAULT_UB] = "Source is more defined than target",
+        [FAULT_DOMAIN] = "the calls differ in number, in order or in their attributes",
+        [FAULT_POISON] = "Target is more poisonous than source",
+        [FAULT_UNDEF] = "Target's return value is more undefined",
+        [FAULT_VALUE] = "Value mismatch",
+        [FAULT_MEMORY] = "Mismatch in memory",
+    };
+    if (!sink || !sink->call)
+        return str_of(reasons[fault]);
+    const Function *callee = inst_callee(sink->call->inst);
+    return str_format(arena, "a call of %s%.*s %s", callee ? "@" : "a pointer",
+                      STR_ARG(callee ? callee->name : STR("")),
+                      sink->place.object ? "sees other memory" : "is passed another value");
+}
 
 Outcome attempt_refute(Attempt *a, SmtAnswer answer)
 {
-    Fault fault = FAULT_UB;
-    while (fault < FAULT_MEMORY && !model_holds(answer.model, a->refinement.faults[fault]))
-        fault++;
-    return (Outcome){VERDICT_REFUTED, fault, .rung = str_of(smt_rung_name(answer.rung))};
+    const Refinement *r = &a->refinement;
+    Search s = {a, answer.model, FAULT_UB, a->query, 0};
+    choose_for_source(s.model, &s.query);
+    while (s.fault < FAULT_MEMORY && !model_holds(s.model, r->faults[s.fault]))
+        s.fault++;
+    if (a->options->explain) {
+        s.query = refinement_query(r, r->faults[s.fault]);
+        polish(&s);
+    }
+    const Sink *sink = failing_sink(r, s.model, s.fault);
+    Outcome outcome = {VERDICT_REFUTED, s.fault, .rung = str_of(smt_rung_name(answer.rung)),
+                       .reason = reason_for(a->arena, s.fault, sink)};
+    if (!a->options->explain)
+        return outcome;
+
+    Buf text = {0};
+    example_write(&text, &a->encoder, s.model, sink);
+    const char *why = NULL;
+    const Confirmation confirmation = example_replay(&a->encoder, s.model, &why);
+    if (confirmation == EXAMPLE_UNCLEAR)
+        buf_printf(&text, "\nNOTE: The example was not replayed: %s.\n", why);
+    outcome.example = str_copy(a->arena, buf_view(&text));
+    buf_release(&text);
+    if (confirmation != EXAMPLE_CONTRADICTED)
+        return outcome;
+    return (Outcome){VERDICT_UNKNOWN, .rung = outcome.rung, .example = outcome.example,
+                     .reason = STR("the interpreter does not confirm the solver's "
+                                   "counterexample; please report this")};
 }

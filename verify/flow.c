@@ -26,11 +26,13 @@ typedef struct {
     unsigned nesting;
 } Flow;
 
-static void note_step(Encoder *e, const Value *value, Cells cells)
+static void note_step(Encoder *e, const Value *value, Term guard, Cells cells)
 {
-    e->side->values[value->id] = cells;
-    if (e->keep_steps && cells.len)
-        VEC_PUSH(e->arena, &e->side->steps, (Step){value, cells, e->side->now.guard});
+    Side *side = e->side;
+    side->values[value->id] = cells;
+    if (e->keep_steps)
+        VEC_PUSH(e->arena, &side->steps,
+                 (Step){value, cells, guard, side->ub.len, side->checks.len});
 }
 
 static State state_merge(Encoder *e, State a, State b)
@@ -95,7 +97,8 @@ static bool enter(Flow *f, const Block *block)
         Cells cells = incoming(e, phi, &edges[count - 1]);
         for (unsigned i = count - 1; i-- > 0 && !encoder_failed(e);)
             cells = cells_merge(e, edges[i].state.guard, incoming(e, phi, &edges[i]), cells);
-        note_step(e, phi, attrs_apply(e, compute_flags(e, phi, cells), phi->type, phi->attrs));
+        note_step(e, phi, f->side->now.guard,
+                  attrs_apply(e, compute_flags(e, phi, cells), phi->type, phi->attrs));
     }
     return true;
 }
@@ -186,12 +189,11 @@ static void run_block(Flow *f, uint32_t rank)
     const Block *block = f->side->function->ordered.items[rank];
     if (encoder_failed(e) || !enter(f, block))
         return;
-    for (const Value *inst = block_body(block); encoder_step(e); inst = inst->next) {
-        if (!inst->next) {
+    for (const Value *inst = block_body(block); inst && encoder_step(e); inst = inst->next) {
+        const Term guard = f->side->now.guard;
+        if (!inst->next)
             run_terminator(f, inst);
-            break;
-        }
-        note_step(e, inst, compute_inst(e, inst));
+        note_step(e, inst, guard, inst->next ? compute_inst(e, inst) : (Cells){0});
     }
 }
 
@@ -309,7 +311,7 @@ static void run_function(Encoder *e, Side *side)
     promises_check(e);
     for (unsigned i = 0; i < function->args.len && !encoder_failed(e); i++) {
         const Value *arg = function->args.items[i];
-        side->values[arg->id] = attrs_apply(e, e->inputs[i], arg->type, arg->attrs);
+        note_step(e, arg, side->now.guard, attrs_apply(e, e->inputs[i], arg->type, arg->attrs));
     }
     find_loops(&f);
     follow(&f, NULL, function->ordered.items[0], term_bool(e->ts, true));

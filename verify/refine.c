@@ -39,16 +39,8 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     if (term_is_false(sink.fails))
         return;
     VEC_PUSH(e->arena, &r->sinks, sink);
-    if (sink.call || sink.place.object || sink.again) {
-        add_fault(r,
-                  sink.call    ? FAULT_DOMAIN
-                  : sink.again ? FAULT_UNDEF
-                               : FAULT_MEMORY,
-                  sink.fails);
-    } else {
-        add_fault(r, FAULT_POISON, poison);
-        add_fault(r, FAULT_VALUE, value);
-    }
+    add_fault(r, sink_fault(&sink, true), poison);
+    add_fault(r, sink_fault(&sink, false), value);
 }
 
 /* A comparison that is one of many may let the target's first reads be the bases. */
@@ -200,7 +192,7 @@ static bool makes_check(const Side *side, const Check *check)
 }
 
 /* The source's own checks are tried on the very reads that fail the target's. */
-static void target_check(Refinement *r, const Check *check)
+static void target_check(Refinement *r, Check *check)
 {
     Encoder *e = r->e;
     read_begin(e);
@@ -208,7 +200,8 @@ static void target_check(Refinement *r, const Check *check)
                             : check->definedness ? READ_SHARED
                                                  : READ_BASE_FIRST;
     const Scalar read = read_target(e, check->cell, kind);
-    add_fault(r, FAULT_UB, check_fails(e, check, read));
+    check->fails = check_fails(e, check, read);
+    add_fault(r, FAULT_UB, check->fails);
     if (e->pass != PASS_GUESS)
         return;
     unsigned followers = 0;

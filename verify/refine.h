@@ -16,6 +16,15 @@ typedef struct {
     bool again;       /* this is its second read */
 } Sink;
 
+static inline Fault sink_fault(const Sink *sink, bool is_poison)
+{
+    return sink->call           ? FAULT_DOMAIN
+           : sink->place.object ? FAULT_MEMORY
+           : is_poison          ? FAULT_POISON
+           : sink->again        ? FAULT_UNDEF
+                                : FAULT_VALUE;
+}
+
 typedef struct {
     Encoder *e;
     Term faults[FAULT_COUNT];

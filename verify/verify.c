@@ -7,6 +7,8 @@
 
 /* How many times a loop may go round, unless the options say. Large functions get fewer. */
 enum { DEFAULT_UNROLL = 8 };
+/* For the warning that the source always has UB. */
+enum { UB_BUDGET = 100000 };
 
 struct Verifier {
     Terms *ts;
@@ -109,17 +111,22 @@ SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
     return answer;
 }
 
+SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
+{
+    return smt_solve(a->ts, &query, &(SmtOptions){.budget = budget, .deadline = a->smt.deadline});
+}
+
 static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
 {
     Encoder *e = &a->encoder;
     Term any = term_bool(a->ts, false);
     for (unsigned i = 0; i < FAULT_COUNT; i++)
         any = term_or(a->ts, any, a->refinement.faults[i]);
-    const SmtQuery query = refinement_query(&a->refinement, any);
+    a->query = refinement_query(&a->refinement, any);
     if (encoder_failed(e))
         return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
     /* Without undef inputs the query would be the same, unless the target reads one again. */
-    return attempt_solve(a, query, may_be_retried && e->reread ? 2 : 1);
+    return attempt_solve(a, a->query, may_be_retried && e->reread ? 2 : 1);
 }
 
 static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
@@ -158,7 +165,8 @@ static Outcome holds(Attempt *a, SmtRung rung)
                        a->unroll[SOURCE], a->unroll[TARGET]);
     }
     if (a->options->detect_ub && !term_is_false(a->refinement.source_ub))
-        outcome.always_ub = attempt_solve(a, (SmtQuery){.formula = defined}, 4).status == SMT_UNSAT;
+        outcome.always_ub =
+            attempt_probe(a, (SmtQuery){.formula = defined}, UB_BUDGET).status == SMT_UNSAT;
     return outcome;
 }
 
