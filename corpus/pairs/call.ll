@@ -1,0 +1,273 @@
+; Calls of functions whose bodies are not known.
+
+declare void @sink(i8)
+declare void @other(i8)
+declare i8 @source()
+declare void @take(ptr)
+declare void @peek(ptr readonly nocapture) memory(argmem: read)
+declare i8 @pure(i8) memory(none) willreturn nounwind
+declare i8 @reads(ptr) memory(read) willreturn nounwind
+declare void @returns() willreturn nounwind
+declare void @stops() noreturn
+declare i64 @strlen(ptr)
+@text = constant [2 x i8] c"a\00"
+
+define i8 @src_proved_argument_refined(i8 %x) {
+  %a = add nsw i8 %x, %x
+  call void @sink(i8 %a)
+  ret i8 0
+}
+define i8 @tgt_proved_argument_refined(i8 %x) {
+  %a = shl i8 %x, 1
+  call void @sink(i8 %a)
+  ret i8 0
+}
+
+define i8 @src_refuted_argument_more_poisonous(i8 noundef %x) {
+  %a = add i8 %x, 1
+  call void @sink(i8 %a)
+  ret i8 0
+}
+define i8 @tgt_refuted_argument_more_poisonous(i8 noundef %x) {
+  %a = add nsw i8 %x, 1
+  call void @sink(i8 %a)
+  ret i8 0
+}
+
+define i8 @src_refuted_call_dropped(i8 %x) {
+  call void @sink(i8 %x)
+  ret i8 0
+}
+define i8 @tgt_refuted_call_dropped(i8 %x) {
+  ret i8 0
+}
+
+define i8 @src_refuted_calls_swapped(i8 %x) {
+  call void @sink(i8 %x)
+  call void @other(i8 %x)
+  ret i8 0
+}
+define i8 @tgt_refuted_calls_swapped(i8 %x) {
+  call void @other(i8 %x)
+  call void @sink(i8 %x)
+  ret i8 0
+}
+
+define i8 @src_refuted_results_differ() {
+  %a = call i8 @source()
+  %b = call i8 @source()
+  ret i8 %a
+}
+define i8 @tgt_refuted_results_differ() {
+  %a = call i8 @source()
+  %b = call i8 @source()
+  ret i8 %b
+}
+
+define void @src_proved_calls_merged(i1 %c) {
+  br i1 %c, label %a, label %b
+a:
+  call void @sink(i8 1)
+  ret void
+b:
+  call void @sink(i8 2)
+  ret void
+}
+define void @tgt_proved_calls_merged(i1 %c) {
+  %v = select i1 %c, i8 1, i8 2
+  call void @sink(i8 %v)
+  ret void
+}
+
+define i8 @src_proved_frozen_value_seen_once() {
+  %v = freeze i8 poison
+  call void @sink(i8 %v)
+  ret i8 %v
+}
+define i8 @tgt_proved_frozen_value_seen_once() {
+  call void @sink(i8 4)
+  ret i8 4
+}
+
+define i8 @src_refuted_frozen_value_seen_two_ways() {
+  %v = freeze i8 poison
+  call void @sink(i8 %v)
+  ret i8 %v
+}
+define i8 @tgt_refuted_frozen_value_seen_two_ways() {
+  call void @sink(i8 4)
+  ret i8 9
+}
+
+define i8 @src_proved_ub_before_call_that_returns(i8 %x) {
+  call void @returns()
+  %r = udiv i8 1, %x
+  ret i8 %r
+}
+define i8 @tgt_proved_ub_before_call_that_returns(i8 %x) {
+  %r = udiv i8 1, %x
+  call void @returns()
+  ret i8 %r
+}
+
+define i8 @src_refuted_ub_before_call_that_may_exit(i8 %x) {
+  call void @sink(i8 0)
+  %r = udiv i8 1, %x
+  ret i8 %r
+}
+define i8 @tgt_refuted_ub_before_call_that_may_exit(i8 %x) {
+  %r = udiv i8 1, %x
+  call void @sink(i8 0)
+  ret i8 %r
+}
+
+define i8 @src_proved_after_noreturn(i8 %x) {
+  call void @stops()
+  ret i8 %x
+}
+define i8 @tgt_proved_after_noreturn(i8 %x) {
+  call void @stops()
+  unreachable
+}
+
+define i8 @src_refuted_nounwind_added(i8 %x) {
+  call void @sink(i8 %x)
+  ret i8 0
+}
+define i8 @tgt_refuted_nounwind_added(i8 %x) {
+  call void @sink(i8 %x) nounwind
+  ret i8 0
+}
+
+define void @src_refuted_promise_added(ptr %p) {
+  call void @take(ptr %p)
+  ret void
+}
+define void @tgt_refuted_promise_added(ptr %p) {
+  call void @take(ptr readonly %p)
+  ret void
+}
+
+define i8 @src_proved_pure_calls_merged(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  %b = call i8 @pure(i8 %x)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_proved_pure_calls_merged(i8 %x) {
+  ret i8 0
+}
+
+define i8 @src_proved_pure_argument_refined(i8 %x) {
+  %a = add nsw i8 %x, 1
+  %r = call i8 @pure(i8 %a)
+  ret i8 %r
+}
+define i8 @tgt_proved_pure_argument_refined(i8 %x) {
+  %a = add i8 %x, 1
+  %r = call i8 @pure(i8 %a)
+  ret i8 %r
+}
+
+define i8 @src_refuted_pure_call_added(i8 %x) {
+  ret i8 %x
+}
+define i8 @tgt_refuted_pure_call_added(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  ret i8 %x
+}
+
+define i8 @src_proved_reader_moved_past_nothing(ptr %p) {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %r = call i8 @reads(ptr %p)
+  ret i8 %r
+}
+define i8 @tgt_proved_reader_moved_past_nothing(ptr %p) {
+  %r = call i8 @reads(ptr %p)
+  ret i8 %r
+}
+
+define i8 @src_refuted_reader_moved_past_store(ptr %p) {
+  store i8 1, ptr %p
+  %r = call i8 @reads(ptr %p)
+  ret i8 %r
+}
+define i8 @tgt_refuted_reader_moved_past_store(ptr %p) {
+  %r = call i8 @reads(ptr %p)
+  store i8 1, ptr %p
+  ret i8 %r
+}
+
+define i8 @src_proved_hidden_alloca_survives(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @sink(i8 0)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt_proved_hidden_alloca_survives(i8 %x) {
+  call void @sink(i8 0)
+  ret i8 %x
+}
+
+define i8 @src_refuted_escaped_alloca_survives(i8 %x) {
+  %a = alloca i8
+  call void @take(ptr %a)
+  store i8 %x, ptr %a
+  call void @sink(i8 0)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt_refuted_escaped_alloca_survives(i8 %x) {
+  %a = alloca i8
+  call void @take(ptr %a)
+  store i8 %x, ptr %a
+  call void @sink(i8 0)
+  ret i8 %x
+}
+
+define i8 @src_proved_alloca_only_read(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @peek(ptr %a)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt_proved_alloca_only_read(i8 %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  call void @peek(ptr %a)
+  ret i8 %x
+}
+
+define void @src_refuted_store_seen_by_call(ptr %p) {
+  store i8 1, ptr %p
+  call void @sink(i8 0)
+  store i8 2, ptr %p
+  ret void
+}
+define void @tgt_refuted_store_seen_by_call(ptr %p) {
+  call void @sink(i8 0)
+  store i8 2, ptr %p
+  ret void
+}
+
+define void @src_refuted_load_after_possible_free(ptr %p) {
+  %a = load i8, ptr %p
+  call void @take(ptr %p)
+  ret void
+}
+define void @tgt_refuted_load_after_possible_free(ptr %p) {
+  call void @take(ptr %p)
+  %a = load i8, ptr %p
+  ret void
+}
+
+define i64 @src_unknown_library_function_folded() {
+  %r = call i64 @strlen(ptr @text)
+  ret i64 %r
+}
+define i64 @tgt_unknown_library_function_folded() {
+  ret i64 1
+}

@@ -1,0 +1,134 @@
+; Pairs that are checked with --partial-undef: each read of an input, of memory or of a call's
+; result may give any member of an unknown set.
+
+declare i8 @source()
+
+define i8 @src_proved_fewer_reads(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+define i8 @tgt_proved_fewer_reads(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+
+define i8 @src_refuted_more_reads_of_anything(i8 %x) {
+  %r = mul i8 %x, 3
+  ret i8 %r
+}
+define i8 @tgt_refuted_more_reads_of_anything(i8 %x) {
+  %d = add i8 %x, %x
+  %r = add i8 %d, %x
+  ret i8 %r
+}
+
+define i4 @src_refuted_divisor_read_again(i4 noundef %x, i4 %y) {
+  %r = urem i4 %x, %y
+  ret i4 %r
+}
+define i4 @tgt_refuted_divisor_read_again(i4 noundef %x, i4 %y) {
+  %q = udiv i4 %x, %y
+  %m = mul i4 %q, %y
+  %r = sub i4 %x, %m
+  ret i4 %r
+}
+
+define i4 @src_proved_divisor_frozen(i4 noundef %x, i4 %y) {
+  %r = urem i4 %x, %y
+  ret i4 %r
+}
+define i4 @tgt_proved_divisor_frozen(i4 noundef %x, i4 %y) {
+  %f = freeze i4 %y
+  %q = udiv i4 %x, %f
+  %m = mul i4 %q, %f
+  %r = sub i4 %x, %m
+  ret i4 %r
+}
+
+define i8 @src_proved_reads_in_another_order(i8 %x, i8 %y) {
+  %a = and i8 %x, %y
+  %b = lshr i8 %x, 1
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_proved_reads_in_another_order(i8 %x, i8 %y) {
+  %b = lshr i8 %x, 1
+  %n = sub i8 0, %b
+  %a = and i8 %y, %x
+  %r = add i8 %n, %a
+  ret i8 %r
+}
+
+define i8 @src_proved_common_part_reads_twice(i8 %x, i8 %y) {
+  %s = mul i8 %x, %x
+  %a = sub i8 %s, %y
+  %r = add i8 %a, %y
+  ret i8 %r
+}
+define i8 @tgt_proved_common_part_reads_twice(i8 %x, i8 %y) {
+  %r = mul i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_refuted_load_read_again(ptr %p) {
+  %x = load i8, ptr %p
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_refuted_load_read_again(ptr %p) {
+  %x = load i8, ptr %p
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_proved_loads_merged(ptr %p) {
+  %x = load i8, ptr %p
+  %y = load i8, ptr %p
+  %r = sub i8 %x, %y
+  ret i8 %r
+}
+define i8 @tgt_proved_loads_merged(ptr %p) {
+  ret i8 0
+}
+
+define i8 @src_refuted_result_read_again() {
+  %x = call i8 @source()
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_refuted_result_read_again() {
+  %x = call i8 @source()
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_proved_noundef_result_read_again() {
+  %x = call noundef i8 @source()
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_noundef_result_read_again() {
+  %x = call noundef i8 @source()
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i32 @src_proved_store_forwarded(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_proved_store_forwarded(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  ret i32 %x
+}
+
+define ptr @src_proved_offsets_merged(ptr %p) {
+  %q = getelementptr inbounds i32, ptr %p, i64 1
+  %r = getelementptr inbounds i8, ptr %q, i64 8
+  ret ptr %r
+}
+define ptr @tgt_proved_offsets_merged(ptr %p) {
+  %r = getelementptr inbounds i8, ptr %p, i64 12
+  ret ptr %r
+}

@@ -1,0 +1,211 @@
+; Undef, poison and freeze, where an argument is wholly undef or not at all.
+
+define i8 @src_proved_fewer_reads(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+define i8 @tgt_proved_fewer_reads(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+
+define i8 @src_refuted_more_reads(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_refuted_more_reads(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_refuted_as_many_reads(i8 %x) {
+  %z = and i8 %x, 0
+  %d = shl i8 %x, 1
+  %r = add i8 %z, %d
+  ret i8 %r
+}
+define i8 @tgt_refuted_as_many_reads(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_proved_more_reads_of_noundef(i8 noundef %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_more_reads_of_noundef(i8 noundef %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+define i8 @src_proved_more_reads_of_frozen(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_more_reads_of_frozen(i8 %x) {
+  %f = freeze i8 %x
+  %r = add i8 %f, %f
+  ret i8 %r
+}
+
+define i8 @src_proved_more_reads_of_anything(i8 %x) {
+  %r = mul i8 %x, 3
+  ret i8 %r
+}
+define i8 @tgt_proved_more_reads_of_anything(i8 %x) {
+  %d = add i8 %x, %x
+  %r = add i8 %d, %x
+  ret i8 %r
+}
+
+define i4 @src_proved_divisor_is_not_undef(i4 noundef %x, i4 %y) {
+  %r = urem i4 %x, %y
+  ret i4 %r
+}
+define i4 @tgt_proved_divisor_is_not_undef(i4 noundef %x, i4 %y) {
+  %q = udiv i4 %x, %y
+  %m = mul i4 %q, %y
+  %r = sub i4 %x, %m
+  ret i4 %r
+}
+
+define i32 @src_proved_sum_with_undef(i32 %x) {
+  %r = add i32 %x, undef
+  ret i32 %r
+}
+define i32 @tgt_proved_sum_with_undef(i32 %x) {
+  ret i32 undef
+}
+
+define i8 @src_refuted_or_with_undef(i8 %x) {
+  %r = or i8 %x, undef
+  ret i8 %r
+}
+define i8 @tgt_refuted_or_with_undef(i8 %x) {
+  ret i8 undef
+}
+
+define i8 @src_proved_poison_to_undef(i8 %x) {
+  ret i8 poison
+}
+define i8 @tgt_proved_poison_to_undef(i8 %x) {
+  ret i8 undef
+}
+
+define i8 @src_refuted_undef_to_poison(i8 %x) {
+  ret i8 undef
+}
+define i8 @tgt_refuted_undef_to_poison(i8 %x) {
+  ret i8 poison
+}
+
+define i8 @src_proved_select_of_poison(i1 %c, i8 %x) {
+  %r = select i1 %c, i8 %x, i8 poison
+  ret i8 %r
+}
+define i8 @tgt_proved_select_of_poison(i1 %c, i8 %x) {
+  ret i8 %x
+}
+
+define i8 @src_refuted_select_of_undef(i1 %c, i8 %x) {
+  %r = select i1 %c, i8 %x, i8 undef
+  ret i8 %r
+}
+define i8 @tgt_refuted_select_of_undef(i1 %c, i8 %x) {
+  ret i8 %x
+}
+
+define i8 @src_proved_freeze_added(i8 %x) {
+  ret i8 %x
+}
+define i8 @tgt_proved_freeze_added(i8 %x) {
+  %r = freeze i8 %x
+  ret i8 %r
+}
+
+define i8 @src_refuted_freeze_dropped(i8 %x) {
+  %r = freeze i8 %x
+  ret i8 %r
+}
+define i8 @tgt_refuted_freeze_dropped(i8 %x) {
+  ret i8 %x
+}
+
+define i8 @src_refuted_freeze_of_undef_dropped(i8 %x) {
+  %r = freeze i8 undef
+  ret i8 %r
+}
+define i8 @tgt_refuted_freeze_of_undef_dropped(i8 %x) {
+  ret i8 undef
+}
+
+define i32 @src_proved_freeze_pushed_up(i32 %x, i32 %y) {
+  %a = add nsw i32 %x, 1
+  %f = freeze i32 %a
+  %r = xor i32 %f, %y
+  ret i32 %r
+}
+define i32 @tgt_proved_freeze_pushed_up(i32 %x, i32 %y) {
+  %f = freeze i32 %x
+  %a = add i32 %f, 1
+  %r = xor i32 %a, %y
+  ret i32 %r
+}
+
+define i8 @src_refuted_freeze_pushed_past_flag(i8 %x) {
+  %a = add nsw i8 %x, 1
+  %r = freeze i8 %a
+  ret i8 %r
+}
+define i8 @tgt_refuted_freeze_pushed_past_flag(i8 %x) {
+  %f = freeze i8 %x
+  %r = add nsw i8 %f, 1
+  ret i8 %r
+}
+
+define i8 @src_proved_freezes_merged(i8 %x) {
+  %a = freeze i8 %x
+  %b = freeze i8 %x
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_proved_freezes_merged(i8 %x) {
+  ret i8 0
+}
+
+define i8 @src_refuted_freeze_split(i8 %x) {
+  %a = freeze i8 %x
+  %r = sub i8 %a, %a
+  ret i8 %r
+}
+define i8 @tgt_refuted_freeze_split(i8 %x) {
+  %a = freeze i8 %x
+  %b = freeze i8 %x
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @src_proved_lone_freeze_chosen(i8 %x) {
+  %s = shl nuw i8 %x, 1
+  %f = freeze i8 %s
+  %r = and i8 %f, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_lone_freeze_chosen(i8 %x) {
+  ret i8 0
+}
+
+define {i8, i8} @src_refuted_shared_freeze_chosen(i8 %x) {
+  %s = shl nuw i8 %x, 1
+  %f = freeze i8 %s
+  %b = and i8 %f, 1
+  %p = insertvalue {i8, i8} poison, i8 %f, 0
+  %r = insertvalue {i8, i8} %p, i8 %b, 1
+  ret {i8, i8} %r
+}
+define {i8, i8} @tgt_refuted_shared_freeze_chosen(i8 %x) {
+  %s = shl nuw i8 %x, 1
+  %f = freeze i8 %s
+  %r = insertvalue {i8, i8} zeroinitializer, i8 %f, 0
+  ret {i8, i8} %r
+}
