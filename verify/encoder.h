@@ -231,8 +231,8 @@ typedef enum {
 
 /* Starts a comparison: the source's reads will follow those that the target makes from now on. */
 void read_begin(Encoder *e);
-Scalar read_target(Encoder *e, Cell *cell, TargetRead kind);
-Scalar read_source(Encoder *e, Cell *cell);
+Scalar read_as_target(Encoder *e, Cell *cell, TargetRead kind);
+Scalar read_as_source(Encoder *e, Cell *cell);
 /* A read by the source in which each input gives the target's read of that number. */
 Scalar read_generation(Encoder *e, Cell *cell, unsigned generation);
 /* A read for a freeze of the side that is running. */

@@ -212,12 +212,12 @@ void read_begin(Encoder *e)
     e->epoch++;
 }
 
-Scalar read_target(Encoder *e, Cell *cell, TargetRead kind)
+Scalar read_as_target(Encoder *e, Cell *cell, TargetRead kind)
 {
     return read_as((Reader){.e = e, .kind = kind}, TARGET, cell);
 }
 
-Scalar read_source(Encoder *e, Cell *cell)
+Scalar read_as_source(Encoder *e, Cell *cell)
 {
     return read_as((Reader){.e = e}, SOURCE, cell);
 }

@@ -28,8 +28,8 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     Encoder *e = r->e;
     Terms *ts = e->ts;
     read_begin(e);
-    sink.target = read_target(e, target, kind);
-    sink.source = read_source(e, source);
+    sink.target = read_as_target(e, target, kind);
+    sink.source = read_as_source(e, source);
     guard = term_and(ts, guard, term_not(ts, sink.source.poison));
     const Term poison = sink.source.poison == sink.target.poison
                             ? term_bool(ts, false)
@@ -199,7 +199,7 @@ static void target_check(Refinement *r, Check *check)
     const TargetRead kind = e->own_freeze        ? READ_NEW
                             : check->definedness ? READ_SHARED
                                                  : READ_BASE_FIRST;
-    const Scalar read = read_target(e, check->cell, kind);
+    const Scalar read = read_as_target(e, check->cell, kind);
     check->fails = check_fails(e, check, read);
     add_fault(r, FAULT_UB, check->fails);
     if (e->pass != PASS_GUESS)
@@ -209,7 +209,7 @@ static void target_check(Refinement *r, Check *check)
         if (own->cell == check->cell)
             add_source_ub(r, check_fails(e, own, read));
         else if (!makes_check(&e->sides[TARGET], own) && followers++ < MAX_FOLLOWERS)
-            add_source_ub(r, check_fails(e, own, read_source(e, own->cell)));
+            add_source_ub(r, check_fails(e, own, read_as_source(e, own->cell)));
     }
 }
 

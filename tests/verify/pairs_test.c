@@ -43,11 +43,11 @@ static void pairs_get_their_verdicts(void **state)
 {
     (void)state;
     glob_t files;
-    assert_int_equal(glob(PEEP_ROOT "/corpus/pairs/*.ll", 0, NULL, &files), 0);
+    assert_int_equal(glob("corpus/pairs/*.ll", 0, NULL, &files), 0);
     Verifier *verifier = verifier_new();
     unsigned wrong = 0;
     for (size_t i = 0; i < files.gl_pathc; i++)
-        wrong += check_file(verifier, files.gl_pathv[i] + sizeof PEEP_ROOT);
+        wrong += check_file(verifier, files.gl_pathv[i]);
     verifier_free(verifier);
     globfree(&files);
     assert_int_equal(wrong, 0);
