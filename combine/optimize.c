@@ -11,6 +11,7 @@
 #include "combine/packs/packs.h"
 #include "combine/rule/rule.h"
 #include "ir/cfg.h"
+#include "ir/llvm/llvm.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
 /* A value with more users than this gains no rewrite by losing one. */
@@ -131,6 +132,7 @@ static void visit(Engine *engine, Value *inst, const char *pack)
 static void sweep(Engine *engine, Block *const *order, const char *pack)
 {
     engine->sweep++;
+    llvm_mark_unused_scopes(engine->function);
     dead_remove_blocks(engine);
     for (unsigned i = 0; i < engine->function->ordered.len; i++) {
         for (engine->cursor = order[i]->first; engine->cursor;) {

@@ -4,6 +4,7 @@
 
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/derived.h"
 
 static const Type *arg_type(const Value *inst, unsigned index)
 {
@@ -360,6 +361,8 @@ static const char *check_own(const Module *module, const Value *inst)
     case OP_PHI: return unless(operands_are(inst, inst->type), "a phi's values must have its type");
     case OP_SWITCH: return check_switch(inst);
     default:
+        if (op_has(inst->op, TRAIT_DERIVED))
+            return unless(derived_is_well_typed(inst), "the operands do not fit the result");
         if (inst->op >= OP_EXTRACTELEMENT && inst->op <= OP_VECTOR_REVERSE)
             return check_members(inst);
         return op_has(inst->op, TRAIT_STAYS) ? NULL : check_memory(module, inst);
@@ -379,6 +382,7 @@ static bool has_right_counts(const Value *inst)
     case OP_DEBUG: return !targets;
     case OP_RET: return args <= 1 && !targets;
     case OP_CALL:
+    case OP_MERGE:
     case OP_GEP: return args >= 1 && !targets;
     case OP_EXTRACTVALUE: return args >= 2 && !targets;
     case OP_INSERTVALUE: return args >= 3 && !targets;
@@ -387,6 +391,7 @@ static bool has_right_counts(const Value *inst)
     case OP_EXTRACTELEMENT:
     case OP_VECTOR_EXTRACT:
     case OP_PTRMASK:
+    case OP_PIECE:
     case OP_STORE: return args == 2 && !targets;
     case OP_INSERTELEMENT:
     case OP_SHUFFLEVECTOR:

@@ -115,6 +115,8 @@ static unsigned first_release(Op op)
 
 static bool can_write(const Module *module, const Value *inst)
 {
+    if (op_has(inst->op, TRAIT_DERIVED))
+        return op_has(inst->op, TRAIT_INTRINSIC);
     /* The IR lets either have a scalar or a vector exponent; LLVM does not. */
     if (inst->op == OP_LDEXP && type_lanes(inst->type) != type_lanes(value_arg(inst, 1)->type))
         return false;

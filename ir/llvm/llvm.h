@@ -14,6 +14,10 @@ Module *llvm_new_module(Context *context);
 /* Writes a module, read or built, in the spellings of its llvm_version. */
 void llvm_write(Buf *out, const Module *module);
 
+/* Sets FLAG_UNUSED on the scope declarations that the function's metadata no longer needs.
+ * It does nothing to a function of another language. */
+void llvm_mark_unused_scopes(Function *function);
+
 /* For reports, from the fields alone, so for any language's functions. */
 void llvm_write_type(Buf *out, const Type *type);
 void llvm_write_constant(Buf *out, const Value *constant);

@@ -130,6 +130,7 @@ static unsigned adapt_intrinsic(Reader *r, Draft *draft, uint32_t start)
     }
     if (r->operands.len != 1U + is_lifetime || !(is_lifetime || draft->op == OP_SCOPE_DECL))
         return 0;
+    ((FunctionSyntax *)r->function->syntax)->declares_scopes |= !is_lifetime;
     draft->call_syntax->extra = r->operands.items[0].value;
     r->operands.items[0] = VEC_POP(&r->operands);
     return 1;

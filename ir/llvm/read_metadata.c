@@ -72,7 +72,7 @@ Str read_attachments(Reader *r, Value *inst)
         attrs.set |= word->bits;
         if (word->sort != SORT_HELD && word->sort != SORT_HINT)
             note_unmodelled(&attrs, name);
-        if (word->key > KEY_OTHER && word->key != KEY_PROF)
+        if (word->key == KEY_LOOP || (word->sort == SORT_HELD && !word->bits))
             VEC_PUSH(&r->temporary, &r->node_uses, (NodeUse){inst, word->key, node});
     }
     if (is_held || attrs.unmodelled.len) {
@@ -205,7 +205,7 @@ void finish_metadata(Reader *r)
     VEC_EACH (NodeUse, use, &r->node_uses) {
         if (use->key == KEY_LOOP)
             finish_loop(r, use);
-        else if (use->key != KEY_ALIAS_SCOPE && use->key != KEY_NOALIAS_SCOPE)
+        else
             finish_held(r, use);
     }
     if (r->ident)

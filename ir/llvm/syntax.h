@@ -37,6 +37,7 @@ typedef struct {
     const Type *type;
     const uint32_t *numbers; /* of the arguments that have no name */
     Str convention;
+    bool declares_scopes;
 } FunctionSyntax;
 
 /* Where a template names operand or target `index`. */

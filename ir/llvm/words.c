@@ -117,7 +117,7 @@ static void add_group(Lexicon *lexicon, const char *names, Word fields)
 static void add_opcodes(Lexicon *lexicon)
 {
     for (Op op = 0; op < OP_DEBUG; op++) {
-        if (op_info(op)->form != FORM_LEAF && !op_has(op, TRAIT_INTRINSIC)) {
+        if (op_info(op)->form != FORM_LEAF && !op_has(op, TRAIT_INTRINSIC | TRAIT_DERIVED)) {
             Word *word = entry(lexicon, op_info(op)->name);
             word->key = KEY_OPCODE;
             word->op = op;

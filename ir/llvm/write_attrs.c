@@ -38,7 +38,7 @@ void write_attrs(Writer *w, const Attrs *attrs)
 {
     if (!attrs)
         return;
-    write_set(w, attrs->set);
+    write_set(w, attrs->set & ~ATTR_MUSTPROGRESS); /* which an invoke may have from its loop */
     write_sized(w, " align ", attrs->align, "");
     write_sized(w, " dereferenceable(", attrs->dereferenceable, ")");
     write_sized(w, " dereferenceable_or_null(", attrs->dereferenceable_or_null, ")");
