@@ -146,7 +146,7 @@ static void match_events(Refinement *r, const Side *side, const Side *other)
             if (side->id == TARGET)
                 compare_events(r, term_and(ts, call->state.guard, meets), &first[i], call);
         }
-        if (!certain)
+        if (met != call->state.guard)
             add_fault(r, FAULT_DOMAIN, term_and(ts, call->state.guard, term_not(ts, met)));
     }
 }
