@@ -283,6 +283,7 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced)
         write_comment(&text, bench, "note: ", STR("depends on the bits of a NaN"));
     write_comment(&text, bench, "", outcome.example);
     pair.name = STR("finding");
+    pair.undef = reduced->pair.undef;
     write_pair(&text, bench, &pair);
     return finish(arena, path, &text);
 }

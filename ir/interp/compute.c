@@ -66,6 +66,7 @@ static void compute_lanewise(Machine *m, const Value *inst, const Datum *args, D
         } else if (from->kind == TYPE_PTR || to->kind == TYPE_PTR) {
             *out = machine_pointer_lane(m, inst, lanes);
         } else if (from->kind == TYPE_FLOAT || to->kind == TYPE_FLOAT) {
+            machine_enter_lane(m, i);
             *out = machine_float_lane(m, inst->op, from, to, bits);
         } else if (inst->op == OP_ICMP) {
             *out = machine_integer_compare(m, inst->pred, inst->flags, bits[0], bits[1]);
@@ -146,6 +147,7 @@ static Lane compute_reduction(Machine *m, const Value *inst, const Datum *args)
     const Type *type = inst->type;
     const Datum vector = args[inst->arg_count - 1];
     Lane total = args[0].lanes[0];
+    machine_enter_lane(m, 0);
     for (unsigned i = inst->arg_count == 1; i < vector.count; i++) {
         Lane lanes[2] = {total, vector.lanes[i]};
         Wide bits[3] = {0};

@@ -51,7 +51,19 @@ unsigned machine_choose(Machine *m, ChoiceKind kind, unsigned count)
     if (count < 2)
         return 0;
     const unsigned width = wide_active_bits(wide_of(m->arena, 32, count - 1));
-    return (unsigned)(ask(m, &(Choice){kind, m->inst, width, count}).word % count);
+    const Choice choice = {kind, m->inst, width, count};
+    if (!m->recipe || m->muted || kind == CHOICE_PARTIAL)
+        return (unsigned)(ask(m, &choice).word % count);
+    m->choice_key = hash_mix(m->choice_key, kind << 8 | count);
+    void **answer = intmap_slot(m->arena, &m->chosen, m->choice_key);
+    if (!*answer)
+        *answer = arena_copy(m->arena, &(uint64_t){ask(m, &choice).word % count}, sizeof(uint64_t));
+    return (unsigned)*(uint64_t *)*answer;
+}
+
+void machine_enter_lane(Machine *m, unsigned lane)
+{
+    m->choice_key = hash_mix(hash_mix(0, (uintptr_t)m->recipe), lane);
 }
 
 Lane machine_settle(Machine *m, Lane lane)

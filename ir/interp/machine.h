@@ -24,6 +24,11 @@ typedef struct {
     bool muted; /* choices are answered with 0 and not counted */
     uint64_t steps_left;
     const Value *inst;
+    /* While a value is computed again for its undef, the same lane must make the same choices of
+     * NaN and zero. They are kept in `chosen`, under `choice_key`. */
+    const void *recipe;
+    uint64_t choice_key;
+    IntMap chosen;
     VEC(Allocation) allocations;
     unsigned observable_events;
 } Machine;
@@ -36,6 +41,8 @@ void machine_stop(Machine *m, RunEnd end, const char *reason);
 bool machine_spend(Machine *m, uint64_t steps);
 Wide machine_choose_bits(Machine *m, ChoiceKind kind, unsigned width);
 unsigned machine_choose(Machine *m, ChoiceKind kind, unsigned count);
+/* Comes before the choices for one lane of a float operation. */
+void machine_enter_lane(Machine *m, unsigned lane);
 /* One read of a lane: it is then poison, or defined with no `other`. */
 Lane machine_settle(Machine *m, Lane lane);
 /* Stops the machine on a type that it cannot hold, and then gives no lanes. */

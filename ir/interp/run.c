@@ -41,6 +41,8 @@ static Datum read_slot(Machine *m, const Slot *slot);
 
 static Datum follow(Machine *m, const Slot *recipe)
 {
+    const void *outer = m->recipe;
+    m->recipe = recipe->depth ? recipe->operands : NULL;
     Datum datum;
     if (recipe->inst) {
         const unsigned count = recipe->inst->arg_count;
@@ -54,10 +56,13 @@ static Datum follow(Machine *m, const Slot *recipe)
     }
     if (recipe->flags && !m->stopped) {
         datum.lanes = arena_copy(m->arena, datum.lanes, datum.count * sizeof(Lane));
-        for (unsigned i = 0; i < datum.count; i++)
+        for (unsigned i = 0; i < datum.count; i++) {
+            machine_enter_lane(m, i);
             datum.lanes[i] = machine_float_apply_flags(
                 m, recipe->flags, datum_lane_type(recipe->type, i)->format, datum.lanes[i]);
+        }
     }
+    m->recipe = outer;
     return m->stopped ? datum : compute_filter(m, recipe->attrs, recipe->type, datum);
 }
 

@@ -1,6 +1,6 @@
 #include "tools/peepfuzz/own.h"
 
-#include "fuzz/oracle.h"
+#include "ir/llvm/llvm.h"
 
 /* Verdicts are forgotten now and then, so that memory stays flat. */
 enum { USES_OF_A_CHECKER = 64 };
@@ -69,13 +69,38 @@ static bool optimize_all(Own *own, const Module *module, Buf *out)
     return true;
 }
 
+/* What the function means, in a form that does not depend on names or on its language. */
+static void write_nameless(Buf *out, const Function *function)
+{
+    Function *copy = function_clone(function->arena, function);
+    VEC_EACH (Value *, arg, &copy->args)
+        (*arg)->name = STR("");
+    FOR_BLOCKS (block, copy) {
+        block->name = STR("");
+        FOR_INSTS (inst, block)
+            inst->name = STR("");
+    }
+    llvm_write_function(out, copy);
+}
+
+static bool are_alike(const Function *a, const Function *b)
+{
+    Buf text = {0};
+    write_nameless(&text, a);
+    const size_t len = text.len;
+    write_nameless(&text, b);
+    const bool alike = text.len == 2 * len && memcmp(text.data, text.data + len, len) == 0;
+    buf_release(&text);
+    return alike;
+}
+
 static bool check_again(Own *own, const Module *module, const Module *again, Buf *out)
 {
     VEC_EACH (Function *, function, &module->functions) {
         const Global *global = module_find_global(again, (*function)->name);
         if (!(*function)->changed)
             continue;
-        if (!global || !global->function || !oracle_is_unchanged(*function, global->function))
+        if (!global || !global->function || !are_alike(*function, global->function))
             return complain(out, "the output reads back differently", "", *function);
         if (optimize(own, global->function).applied && own->applied)
             return complain(out, "a second run applies ", own->applied, *function);

@@ -1,0 +1,229 @@
+/* peepfuzz. See docs/fuzzing.md. */
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "combine/packs/packs.h"
+#include "fuzz/campaign.h"
+#include "ir/llvm/llvm.h"
+#include "ir/mir/mir.h"
+#include "ir/mlir/mlir.h"
+#include "smt/solve.h"
+#include "support/clock.h"
+#include "support/file.h"
+#include "tools/gate.h"
+#include "tools/installed.h"
+#include "tools/language.h"
+#include "tools/peepfuzz/own.h"
+#include "tools/peepfuzz/request.h"
+#include "tools/peepopt/user_rules.h"
+
+enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
+
+static const Format formats[] = {
+    [LANGUAGE_LLVM] = {"ll", ";", true, llvm_new_module, llvm_read},
+    [LANGUAGE_MLIR] = {"mlir", "//", false, mlir_new_module, mlir_read},
+    [LANGUAGE_MIR] = {"mir", "#", false, mir_new_module, mir_read},
+};
+
+typedef struct {
+    Context context;
+    Request request;
+    RuleSet *rules;
+    unsigned user_rule_count;
+    Own own;
+    Campaign campaign;
+    Diag diag;
+} Fuzzer;
+
+static const Module *read_module(Fuzzer *f, const char *path)
+{
+    Language language;
+    Source *source = ARENA_NEW(&f->context.arena, Source);
+    if (!language_choose(path, f->request.reduce ? f->request.language : NULL, &language,
+                         &f->diag) ||
+        !installed_read(&f->context.arena, path, source, &f->diag))
+        return NULL;
+    f->campaign.identity = hash_mix(f->campaign.identity, hash_bytes(source->text));
+    return language_read(language, &f->context, source, &f->diag);
+}
+
+static bool choose_rules(Fuzzer *f)
+{
+    const Request *request = &f->request;
+    if (!user_rules_add(&f->context.arena, f->rules, &request->rule_files, &f->diag))
+        return false;
+    f->user_rule_count = rules_count(f->rules);
+    rules_add_builtin(f->rules);
+    for (unsigned i = 0; i < rules_count(f->rules); i++)
+        f->campaign.identity =
+            hash_mix(f->campaign.identity, hash_bytes(rule_text(rules_at(f->rules, i))));
+    VEC_EACH (const char *, pack, &request->packs) {
+        if (!pack_exists(*pack) && !rules_have_pack(f->rules, *pack))
+            return diag_about(&f->diag, "peepfuzz", "unknown pack '%s'", *pack);
+        f->campaign.identity = hash_mix(f->campaign.identity, hash_bytes(str_of(*pack)));
+    }
+    f->own.options =
+        (OptimizeOptions){f->rules, request->packs.items, .pack_count = request->packs.len};
+    return true;
+}
+
+static bool choose_target(Fuzzer *f)
+{
+    const Request *request = &f->request;
+    const char *file = request->reduce     ? request->reduce
+                       : request->from.len ? request->from.items[0]
+                                           : "-";
+    Language language;
+    if (!language_choose(file, request->language, &language, &f->diag) || !choose_rules(f))
+        return false;
+    if (language >= COUNT_OF(formats))
+        return diag_about(&f->diag, "peepfuzz", "expected ll, mlir or mir, not %s",
+                          language_name(language));
+    Target *target = &f->campaign.bench.target;
+    f->own.format = formats[language];
+    *target = (Target){formats[language], request->command, own_as_builtin(&f->own),
+                       request->reduce != NULL, .timeout = (double)request->timeout};
+    return target_probe(&f->context.arena, target, &f->diag);
+}
+
+/* A user's rules, if there are any, are what is under test. */
+static void add_witnesses(Fuzzer *f)
+{
+    Module *module = llvm_new_module(&f->context);
+    for (unsigned i = 0; i < (f->user_rule_count ? f->user_rule_count : rules_count(f->rules)); i++)
+        gate_add_witnesses(module, rules_at(f->rules, i));
+    job_add_seeds(&f->context.arena, &f->campaign.plan.from_rules, module,
+                  &f->campaign.bench.target);
+}
+
+static bool add_seeds(Fuzzer *f)
+{
+    JobPlan *plan = &f->campaign.plan;
+    VEC_EACH (const char *, path, &f->request.from) {
+        const unsigned known = plan->from_files.len;
+        const Module *module = read_module(f, *path);
+        if (!module)
+            return false;
+        job_add_seeds(&f->context.arena, &plan->from_files, module, &f->campaign.bench.target);
+        if (plan->from_files.len == known)
+            return diag_about(&f->diag, *path,
+                              "no function here is small and plain enough to mutate");
+    }
+    if (plan->inputs == INPUTS_MIXED || plan->inputs == INPUTS_RULES)
+        add_witnesses(f);
+    return true;
+}
+
+static void print_status(const Campaign *campaign)
+{
+    const CampaignTotals *totals = &campaign->totals;
+    const uint64_t runs = totals->counts[COUNT_RUNS];
+    fprintf(stderr,
+            "peepfuzz: %" PRIu64 " runs, %.0f a second, %.0f%% changed, %" PRIu64
+            " failed, %" PRIu64 " finding%s",
+            runs,
+            (double)(runs - campaign->resumed.counts[COUNT_RUNS]) /
+                (clock_seconds() - campaign->start),
+            runs ? 100.0 * (double)totals->counts[COUNT_CHANGED] / (double)runs : 0,
+            totals->counts[COUNT_FAILURES], totals->findings, totals->findings == 1 ? "" : "s");
+}
+
+static void clear_status(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}
+
+static void observe(const Campaign *campaign, Str path)
+{
+    clear_status();
+    if (path.len)
+        printf("%.*s\n", STR_ARG(path));
+    fflush(stdout);
+    if (isatty(STDERR_FILENO))
+        print_status(campaign);
+}
+
+static void print_summary(const Campaign *campaign)
+{
+    static const char *const troubles[COUNT_KINDS] = {
+        [COUNT_UNCONFIRMED] = "failures that the verifier could not confirm",
+        [COUNT_REJECTED] = "inputs rejected by the target, or whose output could not be read",
+        [COUNT_SKIPPED] = "inputs skipped for lack of time",
+    };
+    print_status(campaign);
+    fputc('\n', stderr);
+    for (unsigned i = 0; i < COUNT_KINDS; i++)
+        if (troubles[i] && campaign->totals.counts[i])
+            fprintf(stderr, "peepfuzz: %s: %" PRIu64 "\n", troubles[i], campaign->totals.counts[i]);
+    if (campaign->lost_jobs)
+        fprintf(stderr,
+                "peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u\n",
+                campaign->lost_jobs);
+}
+
+static int run_campaign(Fuzzer *f)
+{
+    const Request *request = &f->request;
+    Campaign *campaign = &f->campaign;
+    campaign->bench.folder = request->output;
+    campaign->plan = (JobPlan){request->seed, .inputs = request->inputs};
+    campaign->runs = request->runs;
+    campaign->seconds = (double)request->seconds;
+    campaign->shard = (unsigned)request->shard - 1;
+    campaign->shard_count = (unsigned)request->shard_count;
+    campaign->worker_count = (unsigned)request->jobs;
+    campaign->observe = observe;
+    const bool ran = add_seeds(f) && campaign_run(campaign, &f->diag);
+    clear_status();
+    if (!ran)
+        return EXIT_ERROR;
+    print_summary(campaign);
+    const uint64_t *counts = campaign->totals.counts;
+    if (campaign->totals.findings || campaign->totals.repeats)
+        return EXIT_FOUND;
+    if (counts[COUNT_RUNS] || !(campaign->lost_jobs || counts[COUNT_SKIPPED]))
+        return EXIT_CLEAN;
+    diag_about(&f->diag, "peepfuzz", "not one input was tried");
+    return EXIT_ERROR;
+}
+
+static int run_reduction(Fuzzer *f)
+{
+    const Module *module = read_module(f, f->request.reduce);
+    Finding finding;
+    if (!module || !campaign_reduce(&f->campaign.bench, &f->context, module, &finding, &f->diag))
+        return EXIT_ERROR;
+    if (finding.path.len)
+        return file_write(f->request.output ? f->request.output : "-", finding.text, &f->diag)
+                   ? EXIT_FOUND
+                   : EXIT_ERROR;
+    fprintf(stderr, "peepfuzz: no function of %s was found to fail\n", f->request.reduce);
+    return EXIT_CLEAN;
+}
+
+int main(int argc, char **argv)
+{
+    Fuzzer f = {.rules = rules_new()};
+    int status = EXIT_CLEAN;
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    if (!request_parse(&f.context.arena, argc, argv, &f.request, &f.diag))
+        status = EXIT_ERROR;
+    else if (f.request.help)
+        fputs(request_help, stdout);
+    else if (f.request.version)
+        printf("peepfuzz %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
+    else
+        status = !choose_target(&f) ? EXIT_ERROR
+                 : f.request.reduce ? run_reduction(&f)
+                                    : run_campaign(&f);
+    if (diag_failed(&f.diag))
+        fprintf(stderr, "%s\n", f.diag.message);
+    bench_release(&f.campaign.bench);
+    own_release(&f.own);
+    rules_free(f.rules);
+    arena_release(&f.context.arena);
+    return status;
+}
