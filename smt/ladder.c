@@ -27,16 +27,41 @@ static SmtAnswer by_z3(Solver *solver, Term formula, uint64_t limit)
 
 enum { COSTLY = TRAIT_ARITHMETIC | TRAIT_FLOAT };
 
+static SmtAnswer after_merging(Solver *solver, Term formula, bool by_bits, uint64_t limit)
+{
+    const Term merged = merge_equal_polynomials(solver, formula, by_bits, limit);
+    if (merged == formula)
+        return answer_open(RUNG_POLYNOMIAL);
+    const SmtAnswer answer = solve_abstraction(solver, merged, COSTLY, solve_by_diagram, limit / 2);
+    return answer.status == SMT_UNSAT ? answer_unsat(RUNG_POLYNOMIAL) : answer;
+}
+
+static SmtAnswer by_word_polynomials(Solver *solver, Term formula, uint64_t limit)
+{
+    return after_merging(solver, formula, false, limit);
+}
+
+static SmtAnswer by_bit_polynomials(Solver *solver, Term formula, uint64_t limit)
+{
+    return after_merging(solver, formula, true, limit);
+}
+
 static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_diagram, 1000, 0, 0, COSTLY},
-    {EFFORT_GLANCE, solve_by_enumeration, 500, 0, 0, 0},
+    {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
+    {EFFORT_GLANCE, by_word_polynomials, 2000, 0, 0, 0},
+    {EFFORT_GLANCE, solve_by_normal_form, 2000, TRAIT_ARITHMETIC, 0, 0},
     {EFFORT_QUICK, solve_by_sampling, 100, 0, 0, 0},
     {EFFORT_QUICK, solve_by_diagram, 4000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
     {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
-    {EFFORT_FAIR, solve_by_sampling, 2000, 0, 0, 0},
-    {EFFORT_FAIR, solve_by_diagram, 20000, 0, 0, COSTLY},
+    {EFFORT_QUICK, solve_by_sampling, 1000, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_diagram, 10000, 0, 0, COSTLY},
+    {EFFORT_FAIR, by_bit_polynomials, 100000, TRAIT_POPCOUNT, 0, 0},
+    {EFFORT_FAIR, solve_by_linear_integers, 100000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
+    {EFFORT_FAIR, by_z3, 200000, 0, 0, 0},
+    {EFFORT_FULL, solve_by_nonlinear_integers, 500000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
     {EFFORT_FULL, by_z3, NO_LIMIT, 0, 0, 0},
 };

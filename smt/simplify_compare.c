@@ -28,6 +28,11 @@ static Term equal_to_constant(Terms *ts, Term a, Term c)
     }
 }
 
+static bool is_end_of(Term piece, Term whole, unsigned low)
+{
+    return piece->op == TERM_EXTRACT && piece->args[0] == whole && piece->low == low;
+}
+
 /* `a == b`, by the form of `a`. */
 static Term equal_by_form(Terms *ts, Term a, Term b)
 {
@@ -45,6 +50,9 @@ static Term equal_by_form(Terms *ts, Term a, Term b)
         return term_is_zero(ts, a->args[1]);
     if (a->op == TERM_NOT && a->args[0] == b)
         return term_bool(ts, false);
+    if (a->op == TERM_CONCAT &&
+        (is_end_of(a->args[1], b, 0) || is_end_of(a->args[0], b, a->args[1]->width)))
+        return equal_pieces(ts, a, b);
     if (a->op != TERM_ITE)
         return NULL;
     const Term x = a->args[1], y = a->args[2];

@@ -77,6 +77,15 @@ SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList univers
 bool diagram_list_values(Solver *solver, Term condition, Term variable, unsigned most,
                          TermVec *values);
 
+/* An equivalent formula, in which terms with one normal form as polynomials are one term. The atoms
+ * of the polynomials are words, or else single bits. */
+Term merge_equal_polynomials(Solver *solver, Term formula, bool by_bits, uint64_t limit);
+
+/* Over the integers: without Z3; with products as unknowns bounded by lemmas; and as they are. */
+SmtAnswer solve_by_normal_form(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_linear_integers(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_nonlinear_integers(Solver *solver, Term formula, uint64_t limit);
+
 /* Runs `rung` with a new variable for each application and each operation that has one of `traits`.
  */
 SmtAnswer solve_abstraction(Solver *solver, Term formula, unsigned traits, Rung rung,

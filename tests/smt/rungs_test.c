@@ -102,6 +102,35 @@ static void propagation(void **state)
     check_rung(by_propagation, MIX_ALL, 3000, 100);
 }
 
+static SmtAnswer by_merging(Solver *solver, Term formula, uint64_t limit)
+{
+    const Term merged = merge_equal_polynomials(solver, formula, formula->id % 2, limit);
+    const Term differs = term_ne(solver->ts, merged, formula);
+    assert_int_equal(solve_by_diagram(solver, differs, NO_LIMIT).status, SMT_UNSAT);
+    return term_is_false(merged) ? answer_unsat(RUNG_POLYNOMIAL) : answer_open(RUNG_POLYNOMIAL);
+}
+
+static void polynomials(void **state)
+{
+    (void)state;
+    check_rung(by_merging, MIX_ARITHMETIC, 1500, 10);
+    check_rung(by_merging, MIX_ALL, 1500, 10);
+}
+
+static void integer_normal_forms(void **state)
+{
+    (void)state;
+    check_rung(solve_by_normal_form, MIX_ARITHMETIC, 1500, 30);
+    check_rung(solve_by_normal_form, MIX_ALL, 1500, 30);
+}
+
+static void integers(void **state)
+{
+    (void)state;
+    check_rung(solve_by_linear_integers, MIX_ARITHMETIC, 60, 50);
+    check_rung(solve_by_nonlinear_integers, MIX_ALL, 60, 50);
+}
+
 static SmtAnswer by_ladder(Solver *solver, Term formula, uint64_t limit)
 {
     (void)limit;
@@ -171,6 +200,9 @@ int main(void)
         cmocka_unit_test(abstraction),
         cmocka_unit_test(case_splits),
         cmocka_unit_test(propagation),
+        cmocka_unit_test(polynomials),
+        cmocka_unit_test(integer_normal_forms),
+        cmocka_unit_test(integers),
         cmocka_unit_test(the_whole_ladder),
         cmocka_unit_test(batches_and_circuits_compute_wide_terms),
     };

@@ -1,0 +1,406 @@
+/* The encoding of each operation. A term is read as a mere residue wherever that will do, so that a
+ * wrap-around costs an atom only where an exact value is needed and may not fit. */
+#include "smt/integers.h"
+
+typedef enum { VIEW_UNSIGNED, VIEW_SIGNED, VIEW_RESIDUE, VIEW_TRUTH, VIEW_COUNT } View;
+
+enum { MAX_MASK_RUNS = 3 };
+
+static const void *recall(const Integers *in, Term a, View view)
+{
+    return intmap_get(&in->views, (uint64_t)a->id * VIEW_COUNT + view);
+}
+
+static const void *remember(Integers *in, Term a, View view, const void *value)
+{
+    return *intmap_slot(&in->al->arena, &in->views, (uint64_t)a->id * VIEW_COUNT + view) =
+               (void *)value;
+}
+
+static Poly arithmetic(Integers *in, TermOp op, Poly a, Poly b)
+{
+    return (op == TERM_ADD ? int_add : op == TERM_SUB ? int_sub : int_mul)(in, a, b);
+}
+
+static Poly value_of(Integers *in, Term a, bool is_signed);
+
+/* The value if nothing wraps; it is congruent to the term in any case. NULL for other operations.
+ */
+static Poly natural_value(Integers *in, Term a, bool is_signed)
+{
+    if (a->op == TERM_CONST)
+        return poly_constant(in->al, big_of_wide(in->al, a->value, is_signed));
+    if (a->count == 0 || a->width == 1)
+        return NULL;
+    const Term x = a->args[0], y = a->args[a->count > 1];
+    switch (a->op) {
+    case TERM_ADD:
+    case TERM_SUB:
+    case TERM_MUL: {
+        const Poly first = value_of(in, x, is_signed);
+        return arithmetic(in, a->op, first, value_of(in, y, is_signed));
+    }
+    case TERM_CONCAT: {
+        const Poly high = int_shift_left(in, value_of(in, x, is_signed), y->width);
+        return int_add(in, high, value_of(in, y, false));
+    }
+    case TERM_EXTRACT: return int_floor(in, value_of(in, x, is_signed), big_power(in->al, a->low));
+    case TERM_ITE: {
+        const Term condition = int_truth(in, x);
+        const Poly then = value_of(in, y, is_signed);
+        return int_choose(in, condition, then, value_of(in, a->args[2], is_signed));
+    }
+    default: return NULL;
+    }
+}
+
+static Poly value_of(Integers *in, Term a, bool is_signed)
+{
+    const Poly known = recall(in, a, is_signed);
+    if (known)
+        return known;
+    Poly value = in->by_bits ? NULL : natural_value(in, a, is_signed);
+    if (!value ||
+        !range_contains(int_range_of_width(in, a->width, is_signed), int_range(in, value)))
+        value = int_wrap(in, int_residue(in, a), a->width, is_signed);
+    return remember(in, a, is_signed, value);
+}
+
+/* Bits `low` and up of a number, to `width` of them. */
+static Poly field(Integers *in, Poly a, unsigned low, unsigned width)
+{
+    const Poly above = int_floor(in, a, big_power(in->al, low + width));
+    const Poly value = poly_sub(in->al, int_floor(in, a, big_power(in->al, low)),
+                                int_shift_left(in, above, width));
+    int_note(in, value, int_range_of_width(in, width, false));
+    return value;
+}
+
+static Poly logic(Integers *in, TermOp op, Poly a, Poly b, Poly both)
+{
+    if (op == TERM_AND)
+        return both;
+    return poly_add_scaled(in->al, poly_add(in->al, a, b), big_of(in->al, op == TERM_OR ? -1 : -2),
+                           both);
+}
+
+static Poly bit_of(Integers *in, Term a, unsigned index)
+{
+    if (!op_is_bitwise(a->op) || a->width == 1)
+        return field(in, int_residue(in, a), index, 1);
+    const void *known = intmap_get(&in->views, (uint64_t)(index + 1) << 40 | a->id);
+    if (known)
+        return known;
+    const Poly x = bit_of(in, a->args[0], index), y = bit_of(in, a->args[1], index);
+    const Poly bit = logic(in, a->op, x, y, poly_mul(in->al, x, y));
+    int_note(in, bit, int_range_of_width(in, 1, false));
+    return *intmap_slot(&in->al->arena, &in->views, (uint64_t)(index + 1) << 40 | a->id) =
+               (void *)bit;
+}
+
+/* The sum of the bits of `a`, each at its own weight or at 1. */
+static Poly sum_of_bits(Integers *in, Term a, bool weighted)
+{
+    Poly sum = poly_of(in->al, 0);
+    for (unsigned i = 0; i < a->width; i++)
+        sum = int_add(in, sum, int_shift_left(in, bit_of(in, a, i), weighted ? i : 0));
+    return sum;
+}
+
+/* An operation that is known only by its range, and by being a function. */
+static Poly opaque(Integers *in, Term a, Poly x, Poly y, Range range)
+{
+    Poly *atom = int_derived(in, DERIVED_BITS + 256 * a->width + a->op, x, y);
+    return *atom ? *atom : (*atom = int_new_atom(in, range));
+}
+
+static Poly masked(Integers *in, Poly a, Wide mask)
+{
+    Poly sum = poly_of(in->al, 0);
+    for (unsigned low = 0, end; low < mask.width; low = end + 1) {
+        for (end = low; end < mask.width && wide_bit(mask, end);)
+            end++;
+        if (end > low)
+            sum = int_add(in, sum, int_shift_left(in, field(in, a, low, end - low), low));
+    }
+    return sum;
+}
+
+static Poly conjunction(Integers *in, Term a, Term b)
+{
+    if (a->op == TERM_NOT || b->op == TERM_NOT) {
+        const Term plain = a->op == TERM_NOT ? b : a, inverted = a->op == TERM_NOT ? a : b;
+        const Poly whole = value_of(in, plain, false);
+        return poly_sub(in->al, whole, conjunction(in, plain, inverted->args[0]));
+    }
+    Arena *arena = &in->al->arena;
+    if (term_is_const(b) &&
+        wide_popcount(wide_xor(arena, b->value, wide_shl(arena, b->value, 1))) <= 2 * MAX_MASK_RUNS)
+        return masked(in, int_residue(in, a), b->value);
+    const Poly x = value_of(in, a, false), y = value_of(in, b, false);
+    const bool swap = x->id > y->id;
+    Poly *atom = int_derived(in, TERM_AND, swap ? y : x, swap ? x : y);
+    if (!*atom) {
+        const Range range = int_range_of_width(in, a->width, false);
+        *atom = int_new_atom(
+            in, (Range){range.low, big_min(int_range(in, x).high, int_range(in, y).high)});
+        int_add_fact(in, *atom, int_nonnegative(in, poly_sub(in->al, x, *atom)));
+        int_add_fact(in, *atom, int_nonnegative(in, poly_sub(in->al, y, *atom)));
+        int_add_fact(in, *atom, int_within(in, logic(in, TERM_OR, x, y, *atom), range));
+    }
+    return *atom;
+}
+
+static Poly bitwise(Integers *in, Term a)
+{
+    if (in->by_bits)
+        return sum_of_bits(in, a, true);
+    const Poly both = conjunction(in, a->args[0], a->args[1]), x = value_of(in, a->args[0], false);
+    const Poly result = logic(in, a->op, x, value_of(in, a->args[1], false), both);
+    int_note(in, result, int_range_of_width(in, a->width, false));
+    return result;
+}
+
+static Range around_zero(Integers *in, Range range)
+{
+    return (Range){big_min(range.low, in->al->zero), big_max(range.high, in->al->zero)};
+}
+
+/* The range of a / d, however it is rounded toward zero or down, for any d but zero. */
+static Range quotient_range(Integers *in, Range a, Range d, bool truncates)
+{
+    Algebra *al = in->al;
+    a = around_zero(in, a);
+    if (mpz_sgn(d.low) < 0) {
+        const Big most = big_max(a.high, big_neg(al, a.low));
+        return (Range){big_neg(al, most), most};
+    }
+    const Big least = big_max(d.low, al->one);
+    return (Range){big_op(al, truncates ? mpz_tdiv_q : mpz_fdiv_q, a.low, least),
+                   big_op(al, mpz_fdiv_q, a.high, least)};
+}
+
+/* The remainder is smaller than the divisor, and has the sign that the rounding gives it. */
+static Term remainder_fact(Integers *in, Poly a, Poly d, Poly rest, bool truncates)
+{
+    Terms *ts = in->ts;
+    Algebra *al = in->al;
+    Term fact = term_bool(ts, true);
+    const Term negative = truncates ? term_not(ts, int_nonnegative(in, a)) : term_bool(ts, false);
+    for (unsigned signs = 0; signs < 4; signs++) {
+        const Poly size = signs & 1 ? poly_neg(al, d) : d,
+                   left = signs & 2 ? poly_neg(al, rest) : rest;
+        const Term positive = int_nonnegative(in, poly_plus(al, size, -1));
+        const Term when = term_and(ts, positive, signs & 2 ? negative : term_not(ts, negative));
+        if (term_is_false(when))
+            continue;
+        const Term above = int_plainly_nonnegative(in, left);
+        const Term below = term_not(ts, int_plainly_nonnegative(in, poly_sub(al, left, size)));
+        fact = term_and(ts, fact, term_implies(ts, when, term_and(ts, above, below)));
+    }
+    return fact;
+}
+
+/* a / d rounded toward zero, or down if `d` is not negative. It is 0 if `d` is. */
+static Poly quotient(Integers *in, Poly a, Poly d, bool truncates)
+{
+    Algebra *al = in->al;
+    const Range a_range = int_range(in, a), d_range = int_range(in, d);
+    truncates &= mpz_sgn(a_range.low) < 0 || mpz_sgn(d_range.low) < 0;
+    if (!truncates && poly_degree(d) == 0 && mpz_sgn(d_range.low) > 0)
+        return int_floor(in, a, d_range.low);
+    Poly *atom = int_derived(in, truncates ? TERM_SDIV : TERM_UDIV, a, d);
+    if (*atom)
+        return *atom;
+    *atom = int_new_atom(in, quotient_range(in, a_range, d_range, truncates));
+    const Poly multiple = poly_mul(al, *atom, d), rest = poly_sub(al, a, multiple);
+    const Poly zero = poly_of(al, 0);
+    const Term by_zero = int_equal(in, d, zero);
+    int_add_fact(in, *atom, term_implies(in->ts, by_zero, int_equal(in, *atom, zero)));
+    int_add_fact(in, *atom, remainder_fact(in, a, d, rest, truncates));
+    if (poly_degree(d))
+        VEC_PUSH(&al->arena, &in->divisors, d);
+    if (truncates || mpz_sgn(a_range.low) >= 0) {
+        int_note(in, multiple, around_zero(in, a_range));
+        int_note(in, rest, around_zero(in, a_range));
+    }
+    if (mpz_sgn(d_range.low) > 0) {
+        const Big most = big_op(al, mpz_sub, d_range.high, al->one);
+        int_note(in, rest, (Range){truncates ? big_neg(al, most) : al->zero, most});
+    }
+    return *atom;
+}
+
+static Poly division(Integers *in, Term a)
+{
+    Algebra *al = in->al;
+    const bool is_signed = a->op == TERM_SDIV || a->op == TERM_SREM;
+    const Poly x = value_of(in, a->args[0], is_signed), d = value_of(in, a->args[1], is_signed);
+    const Poly q = quotient(in, x, d, is_signed), zero = poly_of(al, 0);
+    if (a->op == TERM_UREM || a->op == TERM_SREM)
+        return poly_sub(al, x, poly_mul(al, q, d));
+    const Term by_zero = int_equal(in, d, zero);
+    if (term_is_false(by_zero))
+        return q;
+    const Poly ones = poly_constant(al, int_range_of_width(in, a->width, false).high);
+    const Poly special =
+        is_signed ? int_choose(in, int_nonnegative(in, x), poly_of(al, -1), poly_of(al, 1)) : ones;
+    return int_choose(in, by_zero, special, q);
+}
+
+/* 1 << amount, which is 0 if the amount is too large. */
+static Poly power_of(Integers *in, Term amount)
+{
+    Algebra *al = in->al;
+    const Poly n = value_of(in, amount, false), width = poly_of(al, amount->width);
+    Poly *atom = int_derived(in, DERIVED_POWER, n, width);
+    if (!*atom) {
+        const Term fits = int_less(in, n, width);
+        *atom = int_new_atom(
+            in, (Range){big_of(al, term_is_true(fits)), big_power(al, amount->width - 1)});
+        int_add_fact(in, *atom,
+                     term_eq(in->ts, fits, int_nonnegative(in, poly_plus(al, *atom, -1))));
+    }
+    return *atom;
+}
+
+static Poly shift(Integers *in, Term a)
+{
+    const Poly power = power_of(in, a->args[1]);
+    if (a->op == TERM_SHL)
+        return int_mul(in, int_residue(in, a->args[0]), power);
+    const Poly x = value_of(in, a->args[0], a->op == TERM_ASHR), q = quotient(in, x, power, false);
+    const Term too_far = int_equal(in, power, poly_of(in->al, 0));
+    const Term fills = term_and(in->ts, too_far, term_not(in->ts, int_nonnegative(in, x)));
+    return int_choose(in, fills, poly_of(in->al, -1), q);
+}
+
+static Poly unknown(Integers *in, Term a)
+{
+    if (in->by_bits) {
+        Poly sum = poly_of(in->al, 0);
+        for (unsigned i = 0; i < a->width; i++)
+            sum = poly_add_scaled(in->al, sum, big_power(in->al, i),
+                                  int_indicator(in, term_var(in->ts, 1, NULL)));
+        return sum;
+    }
+    const Poly atom = int_new_atom(in, int_range_of_width(in, a->width, in->is_signed));
+    VEC_LAST(&in->system.atoms).origin = a->op == TERM_VAR ? a : NULL;
+    return atom;
+}
+
+static Poly count_bits(Integers *in, Term a)
+{
+    if (in->by_bits && a->op == TERM_POPCOUNT)
+        return sum_of_bits(in, a->args[0], false);
+    const Poly x = value_of(in, a->args[0], false);
+    return opaque(in, a, x, x, (Range){in->al->zero, big_of(in->al, a->width)});
+}
+
+static Poly encode(Integers *in, Term a)
+{
+    Algebra *al = in->al;
+    if (term_is_const(a))
+        return poly_constant(al, big_of_wide(al, a->value, true));
+    if (a->width == 1 && !(in->by_bits && a->op == TERM_EXTRACT))
+        return int_indicator(in, int_truth(in, a));
+    if (a->op == TERM_VAR || a->op == TERM_APPLY || op_is_float(a->op))
+        return unknown(in, a);
+    const Term x = a->args[0], y = a->args[a->count > 1];
+    switch (a->op) {
+    case TERM_NOT: return poly_sub(al, poly_of(al, -1), int_residue(in, x));
+    case TERM_ADD:
+    case TERM_SUB:
+    case TERM_MUL: {
+        const Poly first = int_residue(in, x);
+        return arithmetic(in, a->op, first, int_residue(in, y));
+    }
+    case TERM_ITE: {
+        const Term condition = int_truth(in, x);
+        const Poly then = int_residue(in, y);
+        return int_choose(in, condition, then, int_residue(in, a->args[2]));
+    }
+    case TERM_EXTRACT: return int_floor(in, int_residue(in, x), big_power(al, a->low));
+    case TERM_CONCAT: {
+        const Poly high = int_shift_left(in, int_residue(in, x), y->width);
+        return int_add(in, high, value_of(in, y, false));
+    }
+    case TERM_SEXT: return value_of(in, x, true);
+    default: break;
+    }
+    if (op_is_bitwise(a->op))
+        return bitwise(in, a);
+    return op_is_division(a->op) ? division(in, a)
+           : op_is_shift(a->op)  ? shift(in, a)
+                                 : count_bits(in, a);
+}
+
+Poly int_residue(Integers *in, Term a)
+{
+    const Poly known = recall(in, a, VIEW_RESIDUE);
+    if (known)
+        return known;
+    Poly residue = encode(in, a);
+    const Range range = int_range(in, residue);
+    if (!in->by_bits &&
+        mpz_sizeinbase(big_op(in->al, mpz_sub, range.high, range.low), 2) > a->width)
+        residue = int_reduce(in, residue, a->width);
+    return remember(in, a, VIEW_RESIDUE, residue);
+}
+
+static Term equality(Integers *in, Term a, Term b)
+{
+    const Poly x = int_residue(in, a);
+    const Poly difference = int_reduce(in, poly_sub(in->al, x, int_residue(in, b)), a->width);
+    if (poly_degree(difference) == 0)
+        return term_bool(in->ts, difference->len == 0);
+    const Big most = int_range_of_width(in, a->width, false).high;
+    if (range_contains((Range){big_neg(in->al, most), most}, int_range(in, difference)))
+        return int_equal(in, difference, poly_of(in->al, 0));
+    const Poly value = value_of(in, a, in->is_signed);
+    return int_equal(in, value, value_of(in, b, in->is_signed));
+}
+
+static Term comparison(Integers *in, Term a)
+{
+    const TermOp op = a->op;
+    const bool is_signed = op != TERM_ULT && op != TERM_UADD_OVERFLOW && op != TERM_UMUL_OVERFLOW;
+    const Poly x = value_of(in, a->args[0], is_signed), y = value_of(in, a->args[1], is_signed);
+    if (op == TERM_ULT || op == TERM_SLT)
+        return int_less(in, x, y);
+    const TermOp step = op == TERM_SSUB_OVERFLOW  ? TERM_SUB
+                        : op < TERM_SSUB_OVERFLOW ? TERM_ADD
+                                                  : TERM_MUL;
+    const Range range = int_range_of_width(in, a->args[0]->width, is_signed);
+    return term_not(in->ts, int_within(in, arithmetic(in, step, x, y), range));
+}
+
+static Term encode_truth(Integers *in, Term a)
+{
+    if (a->op == TERM_CONST || a->op == TERM_VAR)
+        return a;
+    if (op_is_predicate(a->op))
+        return a->op == TERM_EQ ? equality(in, a->args[0], a->args[1]) : comparison(in, a);
+    if (a->op == TERM_EXTRACT && a->low + 1 == a->args[0]->width) {
+        const Poly x = value_of(in, a->args[0], in->is_signed);
+        return in->is_signed
+                   ? int_less(in, x, poly_of(in->al, 0))
+                   : term_not(in->ts,
+                              int_less(in, x, poly_constant(in->al, big_power(in->al, a->low))));
+    }
+    if (a->op == TERM_EXTRACT)
+        return int_nonnegative(
+            in, poly_plus(in->al, field(in, int_residue(in, a->args[0]), a->low, 1), -1));
+    if (a->op != TERM_NOT && a->op != TERM_ITE && !op_is_bitwise(a->op))
+        return term_var(in->ts, 1, NULL);
+    Term args[3];
+    for (uint32_t i = 0; i < a->count; i++)
+        args[i] = int_truth(in, a->args[i]);
+    return term_rebuild(in->ts, a, args);
+}
+
+Term int_truth(Integers *in, Term a)
+{
+    const Term known = recall(in, a, VIEW_TRUTH);
+    return known ? known : remember(in, a, VIEW_TRUTH, encode_truth(in, a));
+}

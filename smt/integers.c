@@ -1,0 +1,145 @@
+/* The rungs that read bit-vectors as integers. */
+#include "smt/integers.h"
+
+#include "smt/formula.h"
+
+enum { MAX_TERMS = 1500, MAX_WIDTH = 1024, ALGEBRA_LIMIT = 50000 };
+
+static int signedness(TermOp op)
+{
+    if (op == TERM_SDIV || op == TERM_SREM || op == TERM_SMUL_OVERFLOW)
+        return 4;
+    if (op == TERM_UDIV || op == TERM_UREM || op == TERM_UMUL_OVERFLOW)
+        return -4;
+    return op == TERM_SLT || op == TERM_SEXT || op == TERM_SADD_OVERFLOW ? 1
+           : op == TERM_ULT || op == TERM_UADD_OVERFLOW                  ? -1
+                                                                         : 0;
+}
+
+/* False if the formula is too large; either way the caller releases the system. */
+static bool integers_init(Integers *in, Solver *solver, Term formula, uint64_t limit)
+{
+    *in = (Integers){.ts = solver->ts, .al = &in->system.algebra};
+    system_init(&in->system, solver, false, limit);
+    const Cone cone = cone_of(in->ts, &in->al->arena, &formula, 1);
+    int votes = 0;
+    for (uint32_t i = 0; i < cone.len; i++) {
+        if (cone.nodes[i].term->width > MAX_WIDTH)
+            return false;
+        votes += signedness(cone.nodes[i].term->op);
+    }
+    in->is_signed = votes > 0;
+    return cone.len <= MAX_TERMS;
+}
+
+typedef struct {
+    Integers in;
+    IntMap classes; /* by width and normal form: the first term that had them */
+} Merger;
+
+static Term merge(void *context, Term old, const Term *args)
+{
+    Merger *m = context;
+    Algebra *al = m->in.al;
+    const Term a = term_rebuild(m->in.ts, old, args);
+    if (a->width == 1 || term_is_const(a) || al->failed)
+        return a;
+    const Poly form = int_reduce(&m->in, int_residue(&m->in, a), a->width);
+    if (al->failed)
+        return a;
+    if (poly_degree(form) == 0)
+        return term_const(m->in.ts, big_to_wide(al, poly_offset(al, form), a->width));
+    void **first = intmap_slot(&al->arena, &m->classes, (uint64_t)a->width << 32 | form->id);
+    return *first ? *first : (*first = (void *)a);
+}
+
+Term merge_equal_polynomials(Solver *solver, Term formula, bool by_bits, uint64_t limit)
+{
+    Merger m = {0};
+    if (integers_init(&m.in, solver, formula, limit)) {
+        m.in.by_bits = by_bits;
+        formula = term_map(solver->ts, formula, merge, &m);
+    }
+    system_release(&m.in.system);
+    return formula;
+}
+
+/* Premises come first, and bounds before all, so that the rest is read in their light. */
+static Term encode_formula(Integers *in, Term formula)
+{
+    const TermVec conjuncts = formula_conjuncts(in->ts, formula);
+    Term all = term_bool(in->ts, true);
+    for (unsigned pass = 0; pass < 3; pass++) {
+        for (uint32_t i = conjuncts.len; i-- > 0;) {
+            const Term conjunct = conjuncts.items[i];
+            const Term atom = conjunct->op == TERM_NOT ? conjunct->args[0] : conjunct;
+            const bool guards = atom->op >= TERM_UADD_OVERFLOW && atom->op <= TERM_SMUL_OVERFLOW;
+            if (pass != (!(atom->traits & TRAIT_ARITHMETIC) ? 0
+                         : guards && atom != conjunct       ? 1
+                                                            : 2))
+                continue;
+            const Term truth = int_truth(in, conjunct);
+            all = term_and(in->ts, all, truth);
+            int_assume(in, truth);
+        }
+    }
+    return all;
+}
+
+static SmtAnswer by_propositions(Integers *in, Term encoded)
+{
+    enum { LIMIT = 500, MAX_PROPOSITIONS = 200 };
+    const Closure closure = system_close(&in->system, encoded);
+    if (closure.propositions.len > MAX_PROPOSITIONS)
+        return answer_open(RUNG_POLYNOMIAL);
+    const Term all = term_and(in->ts, int_order_lemmas(in, &closure), encoded);
+    const bool refuted = solve_by_diagram(in->system.solver, all, LIMIT).status == SMT_UNSAT;
+    return refuted && !in->al->failed ? answer_unsat(RUNG_POLYNOMIAL)
+                                      : answer_open(RUNG_POLYNOMIAL);
+}
+
+static SmtAnswer ask(Integers *in, Term formula, Term encoded, bool linear, uint64_t limit)
+{
+    const Term closed = system_close(&in->system, encoded).formula;
+    const SmtAnswer answer = system_solve(&in->system, closed, linear, limit);
+    return answer.status == SMT_SAT ? answer_replay(RUNG_INTEGER, answer.model, formula) : answer;
+}
+
+typedef enum { METHOD_NORMAL_FORM, METHOD_LINEAR, METHOD_NONLINEAR } Method;
+
+static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64_t limit)
+{
+    const Term encoded = encode_formula(in, formula);
+    if (method == METHOD_NORMAL_FORM)
+        return by_propositions(in, encoded);
+    const Closure closure = system_close(&in->system, encoded);
+    if (method == METHOD_NONLINEAR || closure.products.len == 0)
+        return ask(in, formula, encoded, false, limit);
+    const Term lemmas = int_product_lemmas(in, &closure, true);
+    return ask(in, formula, term_and(in->ts, encoded, lemmas), true, limit);
+}
+
+static SmtAnswer solve_with(Solver *solver, Term formula, Method method, uint64_t limit)
+{
+    Integers in;
+    SmtAnswer answer = answer_open(RUNG_INTEGER);
+    if (integers_init(&in, solver, formula, limit < ALGEBRA_LIMIT ? limit : ALGEBRA_LIMIT))
+        answer = solve_encoded(&in, formula, method, limit);
+    system_release(&in.system);
+    return answer;
+}
+
+SmtAnswer solve_by_normal_form(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_with(solver, formula, METHOD_NORMAL_FORM, limit);
+}
+
+SmtAnswer solve_by_linear_integers(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_with(solver, formula, METHOD_LINEAR, limit);
+}
+
+SmtAnswer solve_by_nonlinear_integers(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_with(solver, formula, METHOD_NONLINEAR, limit);
+}
