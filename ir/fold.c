@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 
 #include "ir/constant.h"
+#include "ir/derived.h"
 #include "ir/interp/machine.h"
 
 enum { MAX_FOLDED_LANES = 1024 };
@@ -32,8 +33,30 @@ static bool is_foldable(const Value *inst)
            !(inst->call && inst->call->function.unmodelled.len);
 }
 
+static Value *fold_step(void *module, Value *inst)
+{
+    Value *folded = fold_inst(module, inst);
+    return folded ? folded : inst;
+}
+
+/* The hardware's reciprocal is not the one that its expansion gives. */
+static Value *fold_derived(const Module *module, const Value *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        if (inst->op == OP_RCP || !constant_is_literal(value_arg(inst, i)))
+            return NULL;
+    Arena scratch = {0};
+    const Emitter folder = {module->context, &scratch, fold_step, (void *)module};
+    Value *result = derived_expand(&folder, inst);
+    result = value_is_constant(result) ? result : NULL;
+    arena_release(&scratch);
+    return result;
+}
+
 Value *fold_inst(const Module *module, const Value *inst)
 {
+    if (op_has(inst->op, TRAIT_DERIVED))
+        return fold_derived(module, inst);
     if (!is_foldable(inst))
         return NULL;
     Arena scratch = {0};

@@ -120,7 +120,7 @@ typedef struct {
     /* NULL where signatures are spelled out. Otherwise it gives two functions that are to be
      * compared the same arguments, and returns NULL or why they cannot be compared. */
     const char *(*match_signatures)(Function *a, Function *b);
-    bool falls_through; /* a branch to the next block is free, and no predicate is preferred */
+    bool is_machine; /* it is machine code, whose blocks are laid out in order */
 } Dialect;
 
 /* What one read of an input may give, short of poison. */

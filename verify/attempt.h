@@ -29,6 +29,9 @@ SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share);
 /* For what only improves the report: has a budget of its own. */
 SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget);
 Outcome attempt_decide(Attempt *a);
+/* verify_pair, for a pair that is all LLVM IR. */
+Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                          const VerifyOptions *options);
 
 /* ---- example.c */
 

@@ -257,8 +257,8 @@ Outcome attempt_decide(Attempt *a)
     return outcome;
 }
 
-Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
-                    const VerifyOptions *options)
+Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                          const VerifyOptions *options)
 {
     if (!options->z3_only && !options->detect_ub && are_identical(verifier, pair))
         return (Outcome){VERDICT_PROVED, .rung = STR("identical")};

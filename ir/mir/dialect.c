@@ -199,4 +199,4 @@ const Dialect mir_dialect = {.can_write = can_write,
                              .writable_flags = writable_flags,
                              .write = mir_write,
                              .match_signatures = match_signatures,
-                             .falls_through = true};
+                             .is_machine = true};

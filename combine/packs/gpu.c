@@ -1,0 +1,111 @@
+/* What is cheaper on a GPU: small divisions through floats, and counting lanes in place of adding
+ * one value up over them. */
+#include "combine/analysis/analysis.h"
+#include "combine/packs/lowering.h"
+#include "ir/float_division.h"
+
+static bool is_small(Rewrite *rewrite, Value *operand, bool is_signed)
+{
+    const unsigned width = operand->type->width;
+    if (width <= FLOAT_DIVISION_BITS + (unsigned)is_signed)
+        return true;
+    const unsigned spare = width - FLOAT_DIVISION_BITS;
+    return is_signed ? analysis_has_sign_bits(rewrite, operand, spare)
+                     : analysis_bits_are_zero(rewrite, operand,
+                                              wide_high_mask(rewrite->arena, width, spare));
+}
+
+/* The verifier knows the sequence by its form, so none of it may be folded yet. */
+static Value *place_verbatim(void *state, Value *inst)
+{
+    Rewrite *rewrite = state;
+    VEC_PUSH(rewrite->arena, &rewrite->additions, (Addition){inst, rewrite->place});
+    return inst;
+}
+
+/* Only AMD's GPUs have the reciprocal, and only they keep their stack in address space 5. */
+static bool targets_amdgpu(const Module *module)
+{
+    return module->layout.text.len &&
+           memmem(module->layout.text.ptr, module->layout.text.len, "-A5", 3);
+}
+
+bool gpu_division(Rewrite *rewrite, Value *root)
+{
+    const bool is_signed = root->op == OP_SDIV || root->op == OP_SREM;
+    const bool wants_rest = root->op == OP_UREM || root->op == OP_SREM;
+    if (!(is_signed || wants_rest || root->op == OP_UDIV) || type_is_index(root->type) ||
+        value_is_constant(value_arg(root, 1)) ||
+        attrs_has(&rewrite->function->attrs, ATTR_STRICTFP) ||
+        !is_small(rewrite, value_arg(root, 0), is_signed) ||
+        !is_small(rewrite, value_arg(root, 1), is_signed))
+        return false;
+    Context *context = rewrite->context;
+    const Type *integer = type_with_width(context, root->type, 32);
+    const Op extend = is_signed ? OP_SEXT : OP_ZEXT;
+    Value *real =
+        constant_zero(context, type_shaped_like(context, integer, type_float(context, IEEE_FLOAT)));
+    Value *a = lowering_steady(rewrite, value_arg(root, 0));
+    Value *b = lowering_steady(rewrite, value_arg(root, 1));
+    FloatDivision division = {.is_signed = is_signed,
+                              .has_rcp = targets_amdgpu(rewrite->module) &&
+                                         integer->kind != TYPE_VECTOR &&
+                                         lowering_has(rewrite, OP_RCP, real),
+                              .has_math = lowering_has(rewrite, OP_FMA, real)};
+    division.a = rewrite_resize(rewrite, extend, a, integer);
+    division.b = rewrite_resize(rewrite, extend, b, integer);
+    const Emitter verbatim = {context, rewrite->arena, place_verbatim, rewrite};
+    Value *result = float_division_emit(&verbatim, &division);
+    if (wants_rest)
+        result = rewrite_binary(rewrite, OP_SUB, 0, division.a,
+                                rewrite_binary(rewrite, OP_MUL, 0, result, division.b));
+    return rewrite_commit_root(rewrite, "divide-through-floats",
+                               rewrite_resize(rewrite, extend, result, root->type));
+}
+
+/* The scalar in every lane of `vector`, or NULL. */
+static Value *splat_of(Rewrite *rewrite, Value *vector)
+{
+    if (vector->op == OP_CONST)
+        return constant_member(rewrite->context, vector, 0);
+    if (vector->op == OP_SHUFFLEVECTOR && value_is_zero(value_arg(vector, 2))) {
+        Value *first = value_arg(rewrite_see(rewrite, vector), 0);
+        const bool sets_lane_0 =
+            first->op == OP_INSERTELEMENT && value_is_zero(value_arg(first, 2));
+        return sets_lane_0 ? value_arg(rewrite_see(rewrite, first), 1) : NULL;
+    }
+    Value *scalar = vector->op == OP_INSERTELEMENT ? value_arg(vector, 1) : NULL;
+    for (uint64_t lane = vector->type->count; scalar && lane-- > 0; vector = value_arg(vector, 0))
+        if (rewrite_see(rewrite, vector)->op != OP_INSERTELEMENT ||
+            value_arg(vector, 1) != scalar || value_arg(vector, 2)->op != OP_CONST ||
+            wide_clamp(value_arg(vector, 2)->bits, UINT64_MAX) != lane)
+            return NULL;
+    return scalar;
+}
+
+bool gpu_uniform_reduction(Rewrite *rewrite, Value *root)
+{
+    Value *lanes =
+        root->op == OP_REDUCE_ADD || root->op == OP_REDUCE_XOR ? value_arg(root, 0) : NULL;
+    if (!lanes || lanes->op != OP_SELECT || value_arg(lanes, 0)->type->kind != TYPE_VECTOR)
+        return false;
+    const bool is_inverted = value_is_zero(value_arg(rewrite_see(rewrite, lanes), 1));
+    Value *uniform = value_is_zero(value_arg(lanes, 2 - is_inverted))
+                         ? splat_of(rewrite, value_arg(lanes, 1 + is_inverted))
+                         : NULL;
+    if (!uniform)
+        return false;
+    /* With no lane active the sum is 0, even if the value is poison. */
+    if (!analysis_not_poison(rewrite, uniform))
+        uniform = rewrite_emit(rewrite, OP_FREEZE, 0, uniform->type, ARGS(uniform));
+    const Type *bits = type_int(rewrite->context, type_lanes(lanes->type));
+    Value *mask = rewrite_emit(rewrite, OP_BITCAST, 0, bits, ARGS(value_arg(lanes, 0)));
+    mask = is_inverted ? rewrite_not(rewrite, mask) : mask;
+    Value *count = rewrite_resize(rewrite, OP_ZEXT,
+                                  rewrite_emit(rewrite, OP_CTPOP, 0, bits, ARGS(mask)), root->type);
+    if (root->op == OP_REDUCE_XOR)
+        count = rewrite_binary(rewrite, OP_AND, 0, count,
+                               constant_int(rewrite->context, root->type, 1));
+    return rewrite_commit_root(rewrite, "uniform-lane-sum",
+                               rewrite_binary(rewrite, OP_MUL, 0, uniform, count));
+}
