@@ -107,7 +107,11 @@ static Expr *apply_op(Expander *expander, Op op, ExprKind kind, unsigned count, 
     if (!expr || (has_model && !var_unify(builder, expr->scalar, args[1]->scalar)))
         return NULL;
     expr->resizes = kind == EXPR_CALC && (form == FORM_TRUNC || form == FORM_EXTEND);
-    return expr;
+    /* A literal has no width of its own to be resized from. */
+    const bool is_literal = args[0]->kind == EXPR_NUMBER && !var_find(args[0]->scalar)->size;
+    return !expr->resizes || !is_literal || var_unify(builder, expr->scalar, args[0]->scalar)
+               ? expr
+               : NULL;
 }
 
 static Expr *apply_fact(Expander *expander, Str name, unsigned count, Expr *const *args,
