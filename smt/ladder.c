@@ -169,10 +169,29 @@ static SmtAnswer decide(const Attempt *attempt, Term formula)
     return answer_replay(answer.rung, answer.model, formula);
 }
 
-/* Formulas whose disjunction is `premises and goal`: distributes over the youngest conjunct. */
+/* Moves to the front the conjunct that is likeliest to be the goal: the largest of the youngest. */
+static void goal_first(Terms *ts, TermVec *conjuncts)
+{
+    enum { CONSIDERED = 6 };
+    Arena arena = {0};
+    uint32_t largest = 0;
+    for (uint32_t i = 0; conjuncts->len > 1 && i < conjuncts->len && i < CONSIDERED; i++) {
+        const Term conjunct = conjuncts->items[i];
+        const uint32_t size = cone_of(ts, &arena, &conjunct, 1).len;
+        if (size <= largest)
+            continue;
+        largest = size;
+        conjuncts->items[i] = conjuncts->items[0];
+        conjuncts->items[0] = conjunct;
+    }
+    arena_release(&arena);
+}
+
+/* Adds formulas whose disjunction is `premises and goal`. */
 static void add_goals(Terms *ts, TermVec *goals, Term premises, Term goal, unsigned depth)
 {
-    const TermVec conjuncts = formula_conjuncts(ts, goal);
+    TermVec conjuncts = formula_conjuncts(ts, goal);
+    goal_first(ts, &conjuncts);
     const TermVec disjuncts = formula_disjuncts(ts, conjuncts.items[0]);
     if (disjuncts.len == 1 || depth == 0 || goals->len + disjuncts.len > MAX_GOALS) {
         VEC_PUSH(&ts->arena, goals, term_and(ts, premises, goal));
