@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(peep VERSION 0.1.0 LANGUAGES C)
 
 option(PEEP_SANITIZE "Build with ASan and UBSan" OFF)
+option(PEEP_FUZZERS "Build libFuzzer programs for the readers; needs clang" OFF)
 option(PEEP_WERROR "Treat warnings as errors" OFF)
 include(CTest)
 
@@ -63,6 +64,9 @@ target_include_directories(peep INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 add_custom_target(tools DEPENDS ${tools} peep)
 include(packaging/install.cmake)
 
+if(PEEP_FUZZERS)
+  add_subdirectory(tests/fuzzers)
+endif()
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -5,7 +5,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
 set(programs ${helpers})
 list(FILTER programs INCLUDE REGEX "_test\\.c$")
-list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$|/tests/fuzzers/")
 
 add_library(test_helpers STATIC ${helpers})
 target_link_libraries(test_helpers PUBLIC peep_core PkgConfig::CMOCKA)

@@ -1,0 +1,10 @@
+# One libFuzzer program for each language: fuzz_llvm, fuzz_mlir and so on.
+target_compile_options(peep_core PRIVATE -fsanitize=fuzzer-no-link)
+target_link_options(peep_core INTERFACE -fsanitize=fuzzer-no-link)
+foreach(language LLVM MLIR MIR ALIVE RULES)
+  string(TOLOWER fuzz_${language} name)
+  add_executable(${name} readers.c)
+  target_compile_definitions(${name} PRIVATE FUZZED_LANGUAGE=LANGUAGE_${language})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} peep_core)
+endforeach()
