@@ -71,6 +71,7 @@ static GateResult decide(Batch *batch, const Case *item)
     const GateOptions options = {.all_widths = settings->all_widths,
                                  .advise = !settings->builtin && !item->is_alive &&
                                            !settings->quiet && !batch->emitted,
+                                 .root_only = settings->root_only,
                                  .no_undef_inputs = settings->no_undef,
                                  .no_poison_inputs = settings->no_poison,
                                  .verify = verify_instance,
