@@ -24,7 +24,7 @@ const char *language_name(Language language)
 static const char *extension_of(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return !dot || strchr(dot, '/') || strcasecmp(dot, ".bc") == 0 ? "ll" : dot + 1;
+    return !dot || !dot[1] || strchr(dot, '/') || strcasecmp(dot, ".bc") == 0 ? "ll" : dot + 1;
 }
 
 bool language_choose(const char *path, const char *forced, Language *language, Diag *diag)

@@ -71,8 +71,8 @@ static bool are_apart(Rewrite *rewrite, const Span *a, const Span *b)
     if (object_a == object_b || !is_object(rewrite->module, object_a) ||
         !is_object(rewrite->module, object_b))
         return false;
-    address_see(rewrite, a->pointer, object_a);
-    address_see(rewrite, b->pointer, object_b);
+    address_see(rewrite, a->pointer, rewrite_see(rewrite, object_a));
+    address_see(rewrite, b->pointer, rewrite_see(rewrite, object_b));
     return true;
 }
 
@@ -243,9 +243,9 @@ static Value *load_constant(Rewrite *rewrite, Value *load)
     if (!global || !global->is_constant || !global->initializer || global->unmodelled.len ||
         address.offset < 0)
         return NULL;
-    address_see(rewrite, value_arg(load, 0), address.base);
+    address_see(rewrite, value_arg(load, 0), rewrite_see(rewrite, address.base));
     Value *value = constant_part(rewrite, global->initializer, address.offset, load->type);
-    return value ? value
+    return value ? rewrite_see(rewrite, value)
                  : constant_of_bytes(rewrite, global->initializer, address.offset, load->type);
 }
 

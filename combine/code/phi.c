@@ -151,6 +151,8 @@ static Value *sink_operation(Rewrite *rewrite, Value *phi)
         const Value *input = value_arg(phi, i);
         if (!is_movable(input) || !is_like(first, input) || !is_only_used_by(input, phi))
             return NULL;
+        if (inst_chooses(input) && input->block != phi->targets[i])
+            return NULL;
         flags &= input->flags;
         distinct += i == 0 || input != first;
         for (unsigned k = 0; k < input->arg_count; k++)

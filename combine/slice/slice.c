@@ -76,7 +76,8 @@ static void add_input(Slicer *slicer, const Type *type, Attrs attrs, Value *args
 static Value *cut(Slicer *slicer, Side side, const Value *value, const Scope *scope)
 {
     Value *args[SIDES] = {NULL};
-    if (value->op == OP_ALLOCA && slicer->knows_objects && !scope->outer)
+    if (value->op == OP_ALLOCA && slicer->knows_objects && !scope->outer &&
+        ptrmap_get(&slicer->seen, value))
         args[BEFORE] = args[AFTER] = slicer_object(slicer, value);
     if (!args[BEFORE]) {
         Attrs attrs = promises_of(slicer, value);
@@ -166,12 +167,25 @@ static bool is_defined_here(const Slicer *slicer, const Value *inst, const Scope
     return inst->block ? has_run(slicer, inst, scope) : !scope->outer;
 }
 
+/* Whether its result goes straight from its own block into the root, a phi, and nowhere else. */
+static bool feeds_root_alone(const Slicer *slicer, const Value *inst)
+{
+    const Value *root = slicer->rewrite->root;
+    FOR_USES (use, inst)
+        if (use->user->op != OP_DEBUG && (use->user != root || root->op != OP_PHI ||
+                                          root->targets[use - root->args] != inst->block))
+            return false;
+    return true;
+}
+
 /* Whether `before` may pick the outcome of a freeze, an nsz or a NaN to suit `after`. It may if
  * no one else sees that outcome, and the instruction runs just once for each run of the edits. */
 static bool may_choose(const Slicer *slicer, const Value *inst, const Scope *scope)
 {
-    if (scope->outer || !plan_kills(slicer->plan, inst))
+    if (!plan_kills(slicer->plan, inst))
         return false;
+    if (scope->outer)
+        return scope->outer == &slicer->top && feeds_root_alone(slicer, inst);
     if (plan_replacement(slicer->plan, inst))
         return true;
     VEC_EACH (Edit, edit, &slicer->rewrite->edits)
@@ -192,8 +206,8 @@ static const Scope *scope_of(const Slicer *slicer, const Value *value, const Sco
 
 static bool is_kept_constant(const Slicer *slicer, const Value *value)
 {
-    return value_is_constant(value) && (constant_is_literal(value) || slicer->knows_objects ||
-                                        ptrmap_get(&slicer->seen, value));
+    return value_is_constant(value) &&
+           (constant_is_literal(value) || ptrmap_get(&slicer->seen, value));
 }
 
 Value *slicer_translate(Slicer *slicer, Side side, Value *value, const Scope *scope)

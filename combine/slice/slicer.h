@@ -40,7 +40,7 @@ typedef struct {
     VEC(Scoped) shared_choices;
     VEC(Value *) results[SIDES];
     unsigned size;
-    bool knows_objects; /* allocas and globals are told apart, rather than arbitrary pointers */
+    bool knows_objects; /* a seen alloca is an object, rather than an arbitrary pointer */
     bool failed;
 } Slicer;
 
