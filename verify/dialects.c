@@ -2,6 +2,7 @@
  * or several:
  *  - a derived operation is expanded, and an index is given 64 bits and then 32;
  *  - an opaque operation whose text is known becomes a call of an unknown function of that name;
+ *  - in machine code, an offset from a constant address is an address like that constant;
  *  - in the target, a division through floats is replaced by what it is known to compute. */
 #include "ir/build.h"
 #include "ir/constant.h"
@@ -102,6 +103,22 @@ static void restate_sequences(Restating *r, Function *function)
         }
 }
 
+/* A number has no object whose bounds could be left. Flags are dropped only where that is safe. */
+static void restate_address(Value *gep, SideId side)
+{
+    const Dialect *dialect = gep->block->function->module->dialect;
+    Value *base = value_arg(gep, 0), *offset = value_arg(gep, gep->arg_count - 1);
+    if (!dialect || !dialect->is_machine || base->op != OP_INTTOPTR ||
+        value_arg(base, 0)->op != OP_CONST || value_arg(base, 0)->type != offset->type ||
+        offset->type->width !=
+            layout_pointer_bits(&gep->block->function->module->layout, gep->type) ||
+        (gep->flags && side == TARGET))
+        return;
+    const Emitter emitter = emitter_before(gep);
+    Value *sum = emit_binary(&emitter, OP_ADD, 0, value_arg(base, 0), offset);
+    replace(gep, emit(&emitter, OP_INTTOPTR, 0, gep->type, ARGS(sum)));
+}
+
 /* With `to_prove`, the result stands for every reciprocal that the hardware may give. Without, it
  * has the correctly rounded one, and so serves to refute. */
 static const Function *restate(Restating *r, SideId side, bool to_prove)
@@ -121,6 +138,8 @@ static const Function *restate(Restating *r, SideId side, bool to_prove)
                 Value *call = call_instead(r, inst, STR("amdgcn.rcp"), pure);
                 call->flags = inst->flags;
                 replace(inst, call);
+            } else if (inst->op == OP_GEP) {
+                restate_address(inst, side);
             } else if (identity_of(inst).len && !inst->target_count) {
                 restate_opaque(r, inst, side);
             }

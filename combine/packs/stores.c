@@ -1,5 +1,5 @@
 /* Stores of all the parts of one value, side by side, become one store: of the value, of its bytes
- * reversed, or of its halves exchanged. The root is the last of them. */
+ * reversed, or of its halves exchanged. The root is the first of them. */
 #include "combine/packs/lowering.h"
 
 enum { MOST_PARTS = 8, LONGEST_GAP = 48 };
@@ -33,25 +33,27 @@ static bool read_part(Rewrite *rewrite, Value *store, Part *part)
     return part->index < MOST_PARTS && part->offset > INT32_MIN && part->offset < INT32_MAX;
 }
 
-/* Fills in `parts` by their indices, and returns how many there are from 0 on with no other. */
+/* Fills in `parts` by their indices, and returns how many there are from 0 on with no other.
+ * The last store becomes the place for what is added. */
 static unsigned find_parts(Rewrite *rewrite, Value *root, Part *parts)
 {
-    Part last, part;
-    if (!read_part(rewrite, root, &last))
+    Part first, part;
+    if (!read_part(rewrite, root, &first))
         return 0;
-    parts[last.index] = last;
-    unsigned found = 1, count = last.index + 1, gap = 0;
-    for (Value *inst = root->prev; inst && gap < LONGEST_GAP; inst = inst->prev) {
+    parts[first.index] = first;
+    unsigned found = 1, count = first.index + 1, gap = 0;
+    for (Value *inst = root->next; inst && gap < LONGEST_GAP; inst = inst->next) {
         gap += inst->op != OP_DEBUG;
         if (inst->op == OP_DEBUG || !inst_may_trap(inst))
             continue;
-        if (inst->op != OP_STORE || !read_part(rewrite, inst, &part) || part.whole != last.whole ||
-            part.base != last.base || parts[part.index].store ||
+        if (inst->op != OP_STORE || !read_part(rewrite, inst, &part) || part.whole != first.whole ||
+            part.base != first.base || parts[part.index].store ||
             value_arg(inst, 0)->type != value_arg(root, 0)->type)
             break;
         parts[part.index] = part;
         count = part.index < count ? count : part.index + 1;
         found++;
+        rewrite->place = inst;
     }
     return found == count ? count : 0;
 }

@@ -49,7 +49,13 @@ bool combine_speculate(Rewrite *rewrite, Value *root)
     for (unsigned i = 0; i < expression.count; i++)
         if (expression.terms[i].arg_count)
             rewrite_see(rewrite, expression.terms[i].value);
-    rewrite_replace(rewrite, root, emit_term(rewrite, guess));
+    Value *result = emit_term(rewrite, guess);
+    rewrite_replace(rewrite, root, result);
     const Gain gain = rewrite_gain(rewrite);
-    return gain.count > 0 && gain.cost >= 0 && rewrite_commit(rewrite, "guess", ORIGIN_SPECULATIVE);
+    /* A rule spells `select c, 0, 1` out as two instructions. */
+    const int regrows = result->op == OP_SELECT && value_is_zero(value_arg(result, 1)) &&
+                        value_arg(result, 2)->op == OP_CONST &&
+                        wide_is_one(value_arg(result, 2)->bits);
+    return gain.count > regrows && gain.cost >= 0 &&
+           rewrite_commit(rewrite, "guess", ORIGIN_SPECULATIVE);
 }
