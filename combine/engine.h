@@ -12,9 +12,9 @@ typedef struct Engine {
     Rewrite rewrite;
     Optimized result;
     unsigned fuel;
-    bool changed;  /* in this sweep */
-    bool *is_live; /* by block id: some run may reach it */
-    Value *cursor; /* the instruction that the sweep visits next */
+    unsigned quiet; /* how many blocks the sweeps have finished since the last change */
+    bool *is_live;  /* by block id: some run may reach it */
+    Value *cursor;  /* the instruction that the sweep visits next */
     uint32_t sweep;
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;

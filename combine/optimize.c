@@ -1,6 +1,6 @@
 /* The worklist. A sweep visits each live instruction after those that dominate it, and goes back
- * at once to whatever a rewrite may have affected. Sweeps repeat until one changes nothing, so a
- * second run finds nothing either. */
+ * at once to whatever a rewrite may have affected. Sweeps repeat until every block has been visited
+ * since the last change, so a second run finds nothing either. */
 #include "combine/optimize.h"
 
 #include "combine/analysis/analysis.h"
@@ -44,7 +44,8 @@ void engine_revisit_users(Engine *engine, const Value *value)
 
 void engine_touch(Engine *engine)
 {
-    engine->changed = engine->function->changed = true;
+    engine->quiet = 0;
+    engine->function->changed = true;
     analysis_forget(engine->rewrite.analysis);
 }
 
@@ -129,28 +130,30 @@ static void visit(Engine *engine, Value *inst, const char *pack)
         engine_revisit(engine, inst);
 }
 
-static void sweep(Engine *engine, Block *const *order, const char *pack)
+static void sweep_block(Engine *engine, const Block *block, const char *pack)
 {
-    engine->sweep++;
-    llvm_mark_unused_scopes(engine->function);
-    dead_remove_blocks(engine);
-    for (unsigned i = 0; i < engine->function->ordered.len; i++) {
-        for (engine->cursor = order[i]->first; engine->cursor;) {
-            Value *inst = engine->cursor;
-            engine->cursor = inst->next;
-            visit(engine, inst, pack);
-            while (engine->pending.len)
-                visit(engine, VEC_POP(&engine->pending), pack);
-        }
+    engine->quiet++;
+    for (engine->cursor = block->first; engine->cursor;) {
+        Value *inst = engine->cursor;
+        engine->cursor = inst->next;
+        visit(engine, inst, pack);
+        while (engine->pending.len)
+            visit(engine, VEC_POP(&engine->pending), pack);
     }
 }
 
 static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pack)
 {
-    do {
-        engine->changed = false;
-        sweep(engine, order, pack);
-    } while (engine->changed);
+    const unsigned count = engine->function->ordered.len;
+    engine->quiet = 0;
+    for (unsigned i = 0; engine->quiet < count; i = (i + 1) % count) {
+        if (i == 0) {
+            engine->sweep++;
+            llvm_mark_unused_scopes(engine->function);
+            dead_remove_blocks(engine);
+        }
+        sweep_block(engine, order[i], pack);
+    }
 }
 
 Optimized optimize_function(Function *function, const OptimizeOptions *options)
