@@ -137,6 +137,8 @@ static bool keep_report(Driver *driver, size_t job, Str bytes)
     for (unsigned i = 0; i < COUNT_KINDS; i++)
         campaign->totals.counts[i] += counts[i] = unpack_number(&bytes);
     const Str rejection = unpack_str(&bytes);
+    if (!campaign->rejection[0])
+        snprintf(campaign->rejection, sizeof campaign->rejection, "%.*s", STR_ARG(rejection));
     if (counts[COUNT_REJECTED] && !counts[COUNT_RUNS])
         return diag_about(driver->diag, target->command ? target->command : "peepfuzz",
                           "the target rejects every input: %.*s", STR_ARG(rejection));

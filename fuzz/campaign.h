@@ -27,6 +27,7 @@ struct Campaign {
     /* Set by campaign_run. */
     CampaignTotals totals, resumed; /* now, and when it was taken up again */
     unsigned lost_jobs;             /* in which the fuzzer itself failed */
+    char rejection[256];            /* why the first rejected input was */
     double start;
 };
 

@@ -216,7 +216,9 @@ static Signature own_signature(Generator *g, const Function *function, Op op, co
                            .fixed = {NULL, NULL, random_mask(g, type, 2 * type_lanes(vector))}};
     case OP_VECTOR_REVERSE: return (Signature){1, .types = {type}};
     case OP_LOAD: return (Signature){1, .types = {pointer}};
-    case OP_PTRMASK: return (Signature){2, .types = {type, type_int(context, 64)}};
+    case OP_PTRMASK:
+        return (Signature){
+            2, .types = {type, type_int(context, layout_index_bits(&g->module->layout, pointer))}};
     case OP_GEP:
         return (Signature){2,
                            {type, type_int(context, one_in(g, 3) ? 8 : 64)},

@@ -11,6 +11,7 @@ enum {
     MAX_SEED_SIZE = 48,
     TINY_PER_JOB = 16,
     MAX_REDUCTIONS = 4,
+    MAX_RETRIES = 4,
     /* The verifier costs as much as a hundred runs of our own optimizer. */
     BUILTIN_VERIFY_EVERY = 64,
     COMMAND_VERIFY_EVERY = 16,
@@ -155,8 +156,12 @@ JobReport job_run(Context *context, Bench *bench, const JobPlan *plan, uint64_t 
         unsigned count = 0;
         do {
             Function *function = make_input(&job, index);
-            if (!function && plan->inputs != INPUTS_TINY)
-                function = make_from(&job, NULL, false);
+            for (unsigned tries = 0; plan->inputs != INPUTS_TINY &&
+                                     !(function && target_takes(&bench->target, function));
+                 tries++)
+                function = tries < MAX_RETRIES && index >= TINY_PER_JOB
+                               ? make_input(&job, index)
+                               : make_from(&job, NULL, false);
             if (function)
                 cases[count++].function = function;
         } while (++index < runs && index % ROUND_RUNS);

@@ -116,6 +116,18 @@ static bool needs_nan_bits(Oracle *o, World world, const Replay *replay)
 {
     if (replay->verdict == REPLAY_POISON || replay->verdict == REPLAY_UB)
         return false;
+    bool quieted = false;
+    for (unsigned i = 0; i < o->lanes.len; i++) {
+        const Type *type = o->lane_types.items[i];
+        Lane *lane = o->lanes.items[i];
+        quieted |= is_nan(type, *lane);
+        if (is_nan(type, *lane))
+            lane->bits = ieee_nan(o->arena, type->format);
+    }
+    if (quieted &&
+        interp_replay(o->arena, o->before, o->after, &world, REPLAY_BUDGET * o->effort).verdict ==
+            REPLAY_REFINES)
+        return true;
     const Datum a = replay->before.result, b = replay->after.result;
     for (unsigned i = 0; i < a.count && i < b.count; i++) {
         const Type *type = datum_lane_type(o->before->result, i);

@@ -11,7 +11,13 @@
 #include "support/clock.h"
 #include "support/workers.h"
 
-enum { MAX_RUNS = 96, SHELL_SIGNAL_BASE = 128, MAX_MESSAGE = 240, OLDEST_LLVM = 15 };
+enum {
+    MAX_RUNS = 96,
+    MAX_FAILURES = 16,
+    SHELL_SIGNAL_BASE = 128,
+    MAX_MESSAGE = 240,
+    OLDEST_LLVM = 15
+};
 
 /* ---- One run */
 
@@ -107,7 +113,7 @@ typedef struct {
     const Target *target;
     Module *module;
     Arena *arena;
-    unsigned runs_left;
+    unsigned runs_left, failures;
 } Sending;
 
 static Str write_cases(Module *module, Case *const *cases, unsigned count)
@@ -208,12 +214,40 @@ static void send(Sending *s, Case **cases, unsigned count)
     if (count == 1) {
         cases[0]->fate = fate == FATE_OPTIMIZED ? FATE_REJECTED : fate;
         cases[0]->message = message;
-        s->runs_left = fate == FATE_HUNG ? 0 : s->runs_left;
+        if (fate == FATE_HUNG || ++s->failures == MAX_FAILURES)
+            s->runs_left = 0;
         return;
     }
     const unsigned front = move_named_first(result.err, cases, count) ? 1 : count / 2;
     send(s, cases, front);
     send(s, cases + front, count - front);
+}
+
+static bool fits_register(const Type *type)
+{
+    const unsigned bits = type->width * type_lanes(type);
+    return type->kind == TYPE_VECTOR ? type->count > 1 && (bits == 64 || bits == 128) : bits <= 64;
+}
+
+bool target_takes(const Target *target, const Function *function)
+{
+    enum { FIRST_WITH_VECTOR_RANGES = 17, ARGUMENT_REGISTERS = 8 };
+    if (target->format.is_llvm) {
+        for (unsigned i = 0;
+             i < function->blocks.len && target->llvm_version < FIRST_WITH_VECTOR_RANGES; i++)
+            FOR_INSTS (inst, function->blocks.items[i])
+                if (inst->type->kind == TYPE_VECTOR && inst->attrs && inst->attrs->range_count)
+                    return false;
+        return true;
+    }
+    const bool in_registers = target->format.in_registers;
+    bool fits =
+        function->blocks.len == 1 && (!in_registers || function->args.len <= ARGUMENT_REGISTERS);
+    for (unsigned i = 0; i <= function->args.len; i++) {
+        const Type *type = i ? function->args.items[i - 1]->type : function->result;
+        fits &= type->width && (!in_registers || fits_register(type));
+    }
+    return fits;
 }
 
 void target_apply(const Target *target, Case *cases, unsigned count)
@@ -223,11 +257,13 @@ void target_apply(const Target *target, Case *cases, unsigned count)
     Module *module = cases[0].function->module;
     Arena *arena = &module->context->arena;
     Case **order = ARENA_ARRAY(arena, Case *, count);
+    unsigned taken = 0;
     for (unsigned i = 0; i < count; i++) {
-        order[i] = &cases[i];
+        if (target_takes(target, cases[i].function))
+            order[taken++] = &cases[i];
         cases[i].function->name = str_format(arena, "case%u", i);
     }
-    send(&(Sending){target, module, arena, MAX_RUNS}, order, count);
+    send(&(Sending){target, module, arena, MAX_RUNS, 0}, order, taken);
 }
 
 Module *target_module(const Target *target, Context *context, Str layout)

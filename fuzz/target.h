@@ -9,6 +9,7 @@
 typedef struct {
     const char *extension, *comment;
     bool is_llvm;
+    bool in_registers; /* arguments and results are passed in those of a machine */
     Module *(*new_module)(Context *context);
     Module *(*read)(Context *context, const Source *source, Diag *diag);
 } Format;
@@ -55,6 +56,9 @@ bool target_probe(Arena *arena, Target *target, Diag *diag);
 
 /* An empty module in the target's syntax. */
 Module *target_module(const Target *target, Context *context, Str layout);
+
+/* What is left to check of a function whose instructions can all be written. */
+bool target_takes(const Target *target, const Function *function);
 
 /* Sends the cases, whose functions belong to one module that lists none of them, in as few runs as
  * it can. Where a run fails it finds the functions at fault, and skips some if there are many. */

@@ -22,9 +22,9 @@
 enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
 
 static const Format formats[] = {
-    [LANGUAGE_LLVM] = {"ll", ";", true, llvm_new_module, llvm_read},
-    [LANGUAGE_MLIR] = {"mlir", "//", false, mlir_new_module, mlir_read},
-    [LANGUAGE_MIR] = {"mir", "#", false, mir_new_module, mir_read},
+    [LANGUAGE_LLVM] = {"ll", ";", true, false, llvm_new_module, llvm_read},
+    [LANGUAGE_MLIR] = {"mlir", "//", false, false, mlir_new_module, mlir_read},
+    [LANGUAGE_MIR] = {"mir", "#", false, true, mir_new_module, mir_read},
 };
 
 typedef struct {
@@ -151,13 +151,16 @@ static void print_summary(const Campaign *campaign)
     static const char *const troubles[COUNT_KINDS] = {
         [COUNT_UNCONFIRMED] = "failures that the verifier could not confirm",
         [COUNT_REJECTED] = "inputs rejected by the target, or whose output could not be read",
-        [COUNT_SKIPPED] = "inputs skipped for lack of time",
+        [COUNT_SKIPPED] = "inputs skipped at the deadline, or among too many failures",
     };
     print_status(campaign);
     fputc('\n', stderr);
     for (unsigned i = 0; i < COUNT_KINDS; i++)
         if (troubles[i] && campaign->totals.counts[i])
             fprintf(stderr, "peepfuzz: %s: %" PRIu64 "\n", troubles[i], campaign->totals.counts[i]);
+    if (campaign->rejection[0])
+        fprintf(stderr, "peepfuzz: on the first rejected input, the target %s\n",
+                campaign->rejection);
     if (campaign->lost_jobs)
         fprintf(stderr,
                 "peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u\n",

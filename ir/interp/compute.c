@@ -166,13 +166,21 @@ static unsigned read_index(Machine *m, Lane index, unsigned limit)
     return lane_is_poison(index) ? limit : (unsigned)wide_clamp(index.bits, limit);
 }
 
-static void compute_shuffle(const Datum *args, Datum result)
+/* An undef lane that is taken twice is read once, so its copies agree. */
+static void compute_shuffle(Machine *m, const Datum *args, Datum result)
 {
     const unsigned count = args[0].count;
+    Lane **first_copy = ARENA_ARRAY(m->arena, Lane *, 2 * count);
     for (unsigned i = 0; i < result.count; i++) {
-        const Lane index = args[2].lanes[i];
-        if (index.state == LANE_DEFINED && index.bits.word < 2 * count)
-            result.lanes[i] = args[index.bits.word / count].lanes[index.bits.word % count];
+        const uint64_t index = args[2].lanes[i].bits.word;
+        if (args[2].lanes[i].state != LANE_DEFINED || index >= 2 * count)
+            continue;
+        if (first_copy[index]) {
+            result.lanes[i] = *first_copy[index] = machine_settle(m, *first_copy[index]);
+        } else {
+            result.lanes[i] = args[index / count].lanes[index % count];
+            first_copy[index] = &result.lanes[i];
+        }
     }
 }
 
@@ -214,7 +222,7 @@ static void compute_into(Machine *m, const Value *inst, const Datum *args, Datum
     case OP_SELECT: compute_select(m, args, result); break;
     case OP_FREEZE: compute_freeze(m, a, result); break;
     case OP_BITCAST: compute_bitcast(m, a, result); break;
-    case OP_SHUFFLEVECTOR: compute_shuffle(args, result); break;
+    case OP_SHUFFLEVECTOR: compute_shuffle(m, args, result); break;
     case OP_EXTRACTELEMENT:
     case OP_VECTOR_EXTRACT: extract(a, read_index(m, args[1].lanes[0], a.count), result); break;
     case OP_INSERTELEMENT:

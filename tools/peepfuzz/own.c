@@ -69,7 +69,7 @@ static bool optimize_all(Own *own, const Module *module, Buf *out)
     return true;
 }
 
-/* What the function means, in a form that does not depend on names or on its language. */
+/* Only LLVM text holds the IR as it is. Other languages may read back as something equivalent. */
 static void write_nameless(Buf *out, const Function *function)
 {
     Function *copy = function_clone(function->arena, function);
@@ -100,7 +100,8 @@ static bool check_again(Own *own, const Module *module, const Module *again, Buf
         const Global *global = module_find_global(again, (*function)->name);
         if (!(*function)->changed)
             continue;
-        if (!global || !global->function || !are_alike(*function, global->function))
+        if (!global || !global->function ||
+            (own->format.is_llvm && !are_alike(*function, global->function)))
             return complain(out, "the output reads back differently", "", *function);
         if (optimize(own, global->function).applied && own->applied)
             return complain(out, "a second run applies ", own->applied, *function);
