@@ -41,6 +41,7 @@ typedef enum { SMT_UNSAT, SMT_SAT, SMT_UNKNOWN } SmtStatus;
     X(ENUMERATE, "enumeration")    \
     X(POLYNOMIAL, "polynomials")   \
     X(BDD, "bdd")                  \
+    X(CLAUSES, "sat")              \
     X(ABSTRACT, "abstraction")     \
     X(INTEGER, "integers")         \
     X(BITVECTOR, "z3-bit-vectors") \

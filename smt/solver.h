@@ -70,7 +70,8 @@ typedef SmtAnswer (*Rung)(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
 
-/* These three take no applications. The second does not replay its model: the caller must. */
+/* These four take no applications. The third does not replay its model: the caller must. */
+SmtAnswer solve_by_clauses(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_diagram(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList universal, uint64_t limit);
 /* The values for which `condition` holds of its only variable, if there are at most `most`. */

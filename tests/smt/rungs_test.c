@@ -51,6 +51,13 @@ static void diagrams(void **state)
     check_rung(solve_by_diagram, MIX_ALL, 3000, 100);
 }
 
+static void clauses(void **state)
+{
+    (void)state;
+    check_rung(solve_by_clauses, MIX_ALL, 3000, 100);
+    check_rung(solve_by_clauses, MIX_ARITHMETIC, 1000, 100);
+}
+
 static SmtAnswer by_abstraction(Solver *solver, Term formula, uint64_t limit)
 {
     return solve_abstraction(solver, formula, TRAIT_ARITHMETIC, solve_by_diagram, limit);
@@ -197,6 +204,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(enumeration),
         cmocka_unit_test(diagrams),
+        cmocka_unit_test(clauses),
         cmocka_unit_test(abstraction),
         cmocka_unit_test(case_splits),
         cmocka_unit_test(propagation),
