@@ -4,7 +4,8 @@
  *  3. An alloca that is never read and never escapes, with all that writes to it.
  *  4. A lifetime that ends as soon as it starts.
  *  5. Code that no run reaches, and what a phi would take from there.
- *  6. Code that is certain to run on into `unreachable`. */
+ *  6. Code that is certain to run on into `unreachable`.
+ *  7. The condition of a br whose two targets are the same. */
 #include "combine/dead.h"
 
 #include "ir/cfg.h"
@@ -210,6 +211,18 @@ static void remove_before_unreachable(Engine *engine, const Value *unreachable)
     }
 }
 
+static void drop_idle_condition(Engine *engine, Value *branch)
+{
+    const Module *module = engine->function->module;
+    Value *never = constant_bool(module->context, false), *condition = value_arg(branch, 0);
+    if (branch->targets[0] != branch->targets[1] || value_is_constant(condition) ||
+        condition->type != never->type || branch->pinned || !module_can_write(module, never))
+        return;
+    inst_set_arg(branch, 0, never);
+    engine_touch(engine);
+    engine_revisit(engine, condition);
+}
+
 static bool is_idle(const Value *inst)
 {
     if (inst->op == OP_ASSUME)
@@ -229,6 +242,8 @@ bool dead_remove_at(Engine *engine, Value *inst)
         return remove_unread_alloca(engine, inst);
     if (inst->op == OP_LIFETIME_END)
         return remove_empty_lifetime(engine, inst);
+    if (inst->op == OP_BR && inst->arg_count)
+        drop_idle_condition(engine, inst);
     if (inst->op == OP_UNREACHABLE)
         remove_before_unreachable(engine, inst);
     return false;

@@ -78,8 +78,9 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
 
 /* In the order in which they are tried. */
 static Combine *const canonical[] = {
-    combine_trivial,   apply_rules, combine_integer, combine_dialects, combine_pointer,
-    combine_aggregate, combine_phi, combine_branch,  combine_memory,   combine_common,
+    combine_trivial, apply_rules,     combine_integer,   combine_dialects,
+    combine_gep,     combine_pointer, combine_aggregate, combine_phi,
+    combine_branch,  combine_memory,  combine_common,
 };
 
 static bool apply_canonical(Engine *engine)

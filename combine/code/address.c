@@ -8,6 +8,11 @@ static bool is_small(int64_t number)
     return number > -(1 << 27) && number < (1 << 27);
 }
 
+const Type *address_index_type(const Module *module, const Type *pointer)
+{
+    return type_int(module->context, layout_index_bits(&module->layout, pointer));
+}
+
 bool gep_constant_offset(const Module *module, const Value *gep, int64_t *offset)
 {
     const Layout *layout = &module->layout;

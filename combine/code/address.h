@@ -10,6 +10,8 @@ typedef struct {
     Flags flags; /* those that every step from the base has */
 } Address;
 
+const Type *address_index_type(const Module *module, const Type *pointer);
+
 /* The bytes that a scalar getelementptr adds, if its indices are constants and the sum is small. */
 bool gep_constant_offset(const Module *module, const Value *gep, int64_t *offset);
 

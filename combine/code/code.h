@@ -6,7 +6,8 @@
 
 /* Constant, poison and undef operands. */
 Combine combine_trivial;
-/* getelementptr, and the casts and comparisons of pointers. */
+Combine combine_gep;
+/* Casts, comparisons and differences of pointers. */
 Combine combine_pointer;
 Combine combine_aggregate;
 Combine combine_phi;

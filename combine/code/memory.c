@@ -136,6 +136,8 @@ static Value *reread(Rewrite *rewrite, Value *value, int64_t offset, const Type 
     const uint64_t bits = layout_bits(layout, value->type), wanted = layout_bits(layout, type);
     if (bits == wanted)
         return rewrite_emit(rewrite, OP_BITCAST, 0, type, ARGS(value));
+    if (value_is_constant(value) && type_scalar(value->type) == type && 8 * offset % wanted == 0)
+        return constant_member(rewrite->context, value, 8 * offset / wanted);
     if (value->op != OP_CONST || value->type->kind == TYPE_VECTOR || type->kind == TYPE_VECTOR)
         return NULL;
     const uint64_t low = layout->big_endian ? bits - wanted - 8 * offset : 8 * (uint64_t)offset;
@@ -169,9 +171,12 @@ static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const 
     return access->op == OP_LOAD && access->type == load->type && is_as_defined ? access : NULL;
 }
 
-static Value *forward_to_load(Rewrite *rewrite, Value *load)
+/* What the load would give from `pointer`, by an earlier access; or NULL. */
+static Value *forwarded(Rewrite *rewrite, Value *load, Value *pointer)
 {
-    const Span span = span_of(rewrite->module, load);
+    const Module *module = rewrite->module;
+    const Span span = {pointer, address_of(module, pointer),
+                       (int64_t)layout_store_size(&module->layout, load->type)};
     for (Walk walk = {.at = load, .crosses_blocks = true}; walk_back(&walk);) {
         if (inst_is_access(walk.at)) {
             const Span earlier = span_of(rewrite->module, walk.at);
@@ -188,6 +193,32 @@ static Value *forward_to_load(Rewrite *rewrite, Value *load)
             break;
     }
     return NULL;
+}
+
+static Value *forward_to_load(Rewrite *rewrite, Value *load)
+{
+    Value *pointer = value_arg(load, 0), *a = forwarded(rewrite, load, pointer), *b;
+    if (a || pointer->op != OP_SELECT || !(a = forwarded(rewrite, load, value_arg(pointer, 1))) ||
+        !(b = forwarded(rewrite, load, value_arg(pointer, 2))))
+        return a;
+    return rewrite_select(rewrite, value_arg(rewrite_see(rewrite, pointer), 0), a, b);
+}
+
+static bool is_plain_bitcast(const Value *cast)
+{
+    return cast && cast->op == OP_BITCAST && is_made_of_bytes(cast->type) &&
+           is_made_of_bytes(value_arg(cast, 0)->type);
+}
+
+static bool load_as_used(Rewrite *rewrite, Value *load)
+{
+    Value *cast = value_only_user(load);
+    if (!is_plain_bitcast(cast) || cast->block != load->block)
+        return false;
+    Value *retyped = inst_new(rewrite->arena, OP_LOAD, cast->type, ARGS(value_arg(load, 0)));
+    retyped->align_log2 = load->align_log2;
+    rewrite_replace(rewrite, cast, rewrite_add(rewrite, retyped));
+    return rewrite_commit(rewrite, "load-as-used", ORIGIN_EXACT);
 }
 
 /* The member of an aggregate constant that holds the byte at `*offset`, which becomes relative. */
@@ -302,7 +333,12 @@ static bool combine_store(Rewrite *rewrite, Value *store)
     if (stores_what_is_there(rewrite, store))
         return erase(rewrite, "store-unchanged", store);
     rewrite_reset(rewrite);
-    return remove_overwritten(rewrite, store);
+    Value *cast = value_arg(store, 0);
+    if (!is_plain_bitcast(cast) || cast->use_count != 1)
+        return remove_overwritten(rewrite, store);
+    Value *args[] = {value_arg(cast, 0), value_arg(store, 1)};
+    rewrite_rebuild(rewrite, store, 0, args);
+    return erase(rewrite, "store-as-made", store);
 }
 
 /* ---- Intrinsics */
@@ -325,7 +361,7 @@ static bool memset_to_store(Rewrite *rewrite, Value *set)
 static bool combine_block_access(Rewrite *rewrite, Value *access)
 {
     const bool is_set = access->op == OP_MEMSET;
-    if (value_is_zero(value_arg(access, 2)) ||
+    if (value_is_zero(value_arg(access, 2)) || value_arg(access, 1)->op == OP_POISON ||
         (!is_set && value_arg(access, 0) == value_arg(access, 1)))
         return erase(rewrite, "copy-of-nothing", access);
     return is_set && (memset_to_store(rewrite, access) || remove_overwritten(rewrite, access));
@@ -342,5 +378,6 @@ bool combine_memory(Rewrite *rewrite, Value *root)
         return combine_block_access(rewrite, root);
     return is_plain_type(rewrite->module, root->type) &&
            (rewrite_commit_root(rewrite, "load-constant", load_constant(rewrite, root)) ||
-            rewrite_commit_root(rewrite, "load-forwarded", forward_to_load(rewrite, root)));
+            rewrite_commit_root(rewrite, "load-forwarded", forward_to_load(rewrite, root)) ||
+            load_as_used(rewrite, root));
 }

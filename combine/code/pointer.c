@@ -1,164 +1,74 @@
-/* Chains of getelementptr, and casts, comparisons and differences of pointers. */
+/* Casts, comparisons and differences of pointers, as arithmetic on their offsets. */
 #include "combine/code/address.h"
 #include "combine/code/code.h"
 
-static const Type *index_type(const Rewrite *rewrite, const Type *pointer)
+enum { MOST_STEPS = 4 };
+
+static Value *sum_of(Rewrite *rewrite, Value *a, Value *b)
 {
-    return type_int(rewrite->context, layout_index_bits(&rewrite->module->layout, pointer));
+    return value_is_zero(a) ? b : value_is_zero(b) ? a : rewrite_binary(rewrite, OP_ADD, 0, a, b);
 }
 
-static Value *emit_gep(Rewrite *rewrite, Flags flags, const Type *pointee, unsigned arg_count,
-                       Value *const *args)
+static bool is_step(const Module *module, const Value *value)
 {
-    Value *gep = inst_new(rewrite->arena, OP_GEP, args[0]->type, arg_count, args);
-    gep->flags = flags;
-    gep->pointee = pointee;
-    return rewrite_add(rewrite, gep);
+    return value->op == OP_GEP && value->type->kind == TYPE_PTR &&
+           layout_is_sized(&module->layout, value->pointee);
 }
 
-static bool adds_nothing(const Value *gep)
+/* The bytes that a getelementptr adds. */
+static Value *offset_of(Rewrite *rewrite, const Value *gep)
 {
-    for (unsigned i = 1; i < gep->arg_count; i++)
-        if (!value_is_zero(value_arg(gep, i)) && value_arg(gep, i)->op != OP_UNDEF)
-            return false;
-    return true;
-}
-
-/* nusw alone does not survive the joining of two steps. */
-static Flags joined_flags(Flags flags)
-{
-    return flags & FLAG_INBOUNDS ? flags : flags & FLAG_NUW;
-}
-
-static bool only_constant_geps_use(const Module *module, const Value *value)
-{
-    int64_t offset;
-    FOR_USES (use, value)
-        if (use->user->op != OP_DEBUG && !gep_constant_offset(module, use->user, &offset))
-            return false;
-    return true;
-}
-
-/* gep (gep p, C1), C2 => gep i8 p, C1 + C2, if the inner one will go in the end. */
-static Value *join_offsets(Rewrite *rewrite, Value *gep)
-{
-    enum { MOST_USERS = 64 };
-    const Module *module = rewrite->module;
-    Value *inner = value_arg(gep, 0);
-    int64_t outer_offset, inner_offset;
-    if (!gep_constant_offset(module, gep, &outer_offset))
-        return NULL;
-    if (outer_offset == 0)
-        return inner;
-    if (!gep_constant_offset(module, inner, &inner_offset))
-        return NULL;
-    const int64_t sum = outer_offset + inner_offset;
-    Value *base = value_arg(rewrite_see(rewrite, inner), 0);
-    if (sum == 0)
-        return base;
-    if (inner->use_count > MOST_USERS || !only_constant_geps_use(module, inner))
-        return NULL;
-    Value *offset = constant_int(rewrite->context, index_type(rewrite, gep->type), sum);
-    return emit_gep(rewrite, joined_flags(gep->flags & inner->flags), type_int(rewrite->context, 8),
-                    ARGS(base, offset));
-}
-
-static const Type *selected_type(const Value *gep)
-{
-    const Type *type = gep->pointee;
-    for (unsigned i = 2; i < gep->arg_count; i++)
-        type = type->kind == TYPE_STRUCT ? type->fields[wide_word(value_arg(gep, i)->bits, 0)]
-                                         : type->element;
-    return type;
-}
-
-/* gep T (gep p, i...), 0, k... => gep p, i..., k..., where the inner one selects a T. */
-static Value *join_indices(Rewrite *rewrite, Value *gep)
-{
-    const Value *inner = value_arg(gep, 0);
-    if (inner->op != OP_GEP || inner->use_count != 1 || gep->type->kind != TYPE_PTR ||
-        gep->arg_count < 3 || inner->arg_count < 2 || !value_is_zero(value_arg(gep, 1)) ||
-        selected_type(inner) != gep->pointee)
-        return NULL;
-    const unsigned count = inner->arg_count + gep->arg_count - 2;
-    Value **args = ARENA_ARRAY(rewrite->arena, Value *, count);
-    for (unsigned i = 0; i < count; i++)
-        args[i] =
-            i < inner->arg_count ? value_arg(inner, i) : value_arg(gep, i - inner->arg_count + 2);
-    return emit_gep(rewrite, joined_flags(gep->flags & inner->flags), inner->pointee, count, args);
-}
-
-/* gep T (gep T p, i), -i => p */
-static Value *cancel_index(Rewrite *rewrite, Value *gep)
-{
-    Value *inner = value_arg(gep, 0);
-    if (inner->op != OP_GEP || gep->arg_count != 2 || inner->arg_count != 2 ||
-        inner->pointee != gep->pointee || value_arg(inner, 0)->type != gep->type)
-        return NULL;
-    for (unsigned i = 0; i < 2; i++) {
-        Value *negated = value_arg(i ? gep : inner, 1), *index = value_arg(i ? inner : gep, 1);
-        if (negated->op == OP_SUB && value_is_zero(value_arg(negated, 0)) &&
-            value_arg(negated, 1) == index && index->type == index_type(rewrite, gep->type)) {
-            rewrite_see(rewrite, negated);
-            return value_arg(rewrite_see(rewrite, inner), 0);
+    const Layout *layout = &rewrite->module->layout;
+    const Type *result = address_index_type(rewrite->module, gep->type), *type = gep->pointee;
+    const Flags flags = (gep->flags & FLAG_NUSW ? FLAG_NSW : 0) | (gep->flags & FLAG_NUW);
+    Value *offset = constant_zero(rewrite->context, result);
+    for (unsigned i = 1; i < gep->arg_count; i++) {
+        Value *step = value_arg(gep, i);
+        if (i > 1 && type->kind == TYPE_STRUCT) {
+            const unsigned field = (unsigned)wide_word(step->bits, 0);
+            step = constant_int(rewrite->context, result, layout_field_offset(layout, type, field));
+            type = type->fields[field];
+        } else {
+            type = i > 1 ? type->element : type;
+            Value *size = constant_int(rewrite->context, result, layout_alloc_size(layout, type));
+            step = rewrite_resize(rewrite, OP_SEXT, step, result);
+            if (!wide_is_one(size->bits))
+                step = rewrite_binary(rewrite, OP_MUL, flags, step, size);
         }
+        offset = sum_of(rewrite, offset, step);
     }
-    return NULL;
+    return offset;
 }
 
-static bool combine_gep(Rewrite *rewrite, Value *gep)
+/* `flags` keeps those that every step has. */
+static Value *distance(Rewrite *rewrite, const Value *base, Value *pointer, Flags *flags)
 {
-    Value *base = value_arg(gep, 0);
-    if (adds_nothing(gep) && base->type == gep->type)
-        return rewrite_commit_root(rewrite, "gep-of-zeros", base);
-    return rewrite_commit_root(rewrite, "gep-join-offsets", join_offsets(rewrite, gep)) ||
-           rewrite_commit_root(rewrite, "gep-join-indices", join_indices(rewrite, gep)) ||
-           rewrite_commit_root(rewrite, "gep-cancel-index", cancel_index(rewrite, gep));
+    Value *sum = constant_zero(rewrite->context, address_index_type(rewrite->module, base->type));
+    for (unsigned steps = 0; pointer != base; pointer = value_arg(pointer, 0), steps++) {
+        *flags &= pointer->flags;
+        if (steps && !(*flags & FLAG_INBOUNDS))
+            *flags &= FLAG_NUW;
+        sum = sum_of(rewrite, offset_of(rewrite, rewrite_see(rewrite, pointer)), sum);
+    }
+    return sum;
 }
 
-/* ---- Two pointers from one base */
-
-/* The distance from `base` to `pointer`, which is at most one step away, or NULL. */
-static Value *distance(Rewrite *rewrite, Value *base, Value *pointer)
+/* The nearest pointer from which both are made, or NULL. */
+static Value *common_base(const Module *module, Value *a, const Value *b)
 {
-    const Layout *layout = &rewrite->module->layout;
-    const Type *type = index_type(rewrite, base->type);
-    int64_t offset;
-    if (pointer == base)
-        return constant_zero(rewrite->context, type);
-    rewrite_see(rewrite, pointer);
-    if (gep_constant_offset(rewrite->module, pointer, &offset))
-        return constant_int(rewrite->context, type, offset);
-    if (pointer->arg_count != 2 || value_arg(pointer, 1)->type != type ||
-        !layout_is_sized(layout, pointer->pointee))
-        return NULL;
-    const uint64_t size = layout_alloc_size(layout, pointer->pointee);
-    const Flags flags = (pointer->flags & FLAG_NUSW ? FLAG_NSW : 0) | (pointer->flags & FLAG_NUW);
-    return size == 1 ? value_arg(pointer, 1)
-                     : rewrite_binary(rewrite, OP_MUL, flags, value_arg(pointer, 1),
-                                      constant_int(rewrite->context, type, (int64_t)size));
-}
-
-typedef struct {
-    Value *a, *b;
-    Flags flags;
-} Distances;
-
-static bool find_distances(Rewrite *rewrite, Value *a, Value *b, Distances *distances)
-{
-    const Layout *layout = &rewrite->module->layout;
     if (a->type != b->type || a->type->kind != TYPE_PTR ||
-        layout_index_bits(layout, a->type) != layout_pointer_bits(layout, a->type))
-        return false;
-    Value *from_a = a->op == OP_GEP ? value_arg(a, 0) : a;
-    Value *from_b = b->op == OP_GEP ? value_arg(b, 0) : b;
-    Value *base = from_a == b ? b : from_b == a ? a : from_a == from_b ? from_a : NULL;
-    if (!base)
-        return false;
-    const Flags all = op_info(OP_GEP)->flags;
-    *distances = (Distances){distance(rewrite, base, a), distance(rewrite, base, b),
-                             (a == base ? all : a->flags) & (b == base ? all : b->flags)};
-    return distances->a && distances->b;
+        layout_index_bits(&module->layout, a->type) !=
+            layout_pointer_bits(&module->layout, a->type))
+        return NULL;
+    for (unsigned i = 0;; i++, a = value_arg(a, 0)) {
+        const Value *other = b;
+        for (unsigned k = 0; other != a && k < MOST_STEPS && is_step(module, other); k++)
+            other = value_arg(other, 0);
+        if (other == a)
+            return a;
+        if (i == MOST_STEPS || !is_step(module, a))
+            return NULL;
+    }
 }
 
 static Value *if_no_longer(Rewrite *rewrite, Value *value)
@@ -169,81 +79,115 @@ static Value *if_no_longer(Rewrite *rewrite, Value *value)
     return is_longer ? NULL : value;
 }
 
-static Value *compare_distances(Rewrite *rewrite, Value *compare)
+static Value *compare_offsets(Rewrite *rewrite, Value *compare)
 {
-    Distances to;
+    const Value *base = common_base(rewrite->module, value_arg(compare, 0), value_arg(compare, 1));
+    Flags flags = op_info(OP_GEP)->flags;
     Pred pred = compare->pred;
-    if (pred_is_signed(pred) ||
-        !find_distances(rewrite, value_arg(compare, 0), value_arg(compare, 1), &to))
+    if (!base || pred_is_signed(pred))
         return NULL;
-    if (!pred_is_equality(pred) && !(to.flags & FLAG_NUW)) {
-        if (!(to.flags & FLAG_NUSW))
+    Value *a = distance(rewrite, base, value_arg(compare, 0), &flags);
+    Value *b = distance(rewrite, base, value_arg(compare, 1), &flags);
+    if (!pred_is_equality(pred) && !(flags & FLAG_NUW)) {
+        if (!(flags & FLAG_NUSW))
             return NULL;
         pred = pred_with_sign(pred, true);
     }
-    return if_no_longer(rewrite, rewrite_compare(rewrite, pred, to.a, to.b));
+    return if_no_longer(rewrite, rewrite_compare(rewrite, pred, a, b));
 }
 
-static bool is_whole_address(const Rewrite *rewrite, const Value *cast, const Type *pointer)
+/* No step that stays in bounds leads to null, or away from it. */
+static Value *compare_base_with_null(Rewrite *rewrite, Value *compare)
 {
-    const Type *integer = cast->op == OP_PTRTOINT ? cast->type : value_arg(cast, 0)->type;
-    return layout_is_integral(&rewrite->module->layout, pointer) &&
-           integer->width == layout_pointer_bits(&rewrite->module->layout, pointer);
-}
-
-/* The pointer whose address `value` is, or NULL. */
-static Value *pointer_behind(Rewrite *rewrite, Value *value)
-{
-    if (value->op != OP_PTRTOINT || !is_whole_address(rewrite, value, value_arg(value, 0)->type))
+    Value *gep = value_arg(compare, 0);
+    if (gep->op != OP_GEP || !(gep->flags & FLAG_INBOUNDS) || !pred_is_equality(compare->pred) ||
+        !value_is_zero(value_arg(compare, 1)) || value_arg(gep, 0)->type != gep->type ||
+        type_scalar(gep->type)->address_space ||
+        attrs_has(&rewrite->function->attrs, ATTR_NULL_IS_VALID))
         return NULL;
-    return value_arg(rewrite_see(rewrite, value), 0);
+    return rewrite_compare(rewrite, compare->pred, value_arg(rewrite_see(rewrite, gep), 0),
+                           value_arg(compare, 1));
 }
 
-static Value *integer_behind(Rewrite *rewrite, Value *value)
+/* What `value` was made from, if it is a cast of that kind that loses no bit; or NULL. */
+static Value *uncast(Rewrite *rewrite, Op op, Value *value)
 {
-    if (value->op != OP_INTTOPTR || !is_whole_address(rewrite, value, value->type))
+    if (value->op != op)
         return NULL;
-    return value_arg(rewrite_see(rewrite, value), 0);
+    Value *from = value_arg(value, 0);
+    const Type *pointer = op == OP_PTRTOINT ? from->type : value->type;
+    const unsigned bits = layout_pointer_bits(&rewrite->module->layout, pointer);
+    if (!layout_is_integral(&rewrite->module->layout, pointer) ||
+        layout_index_bits(&rewrite->module->layout, pointer) != bits ||
+        (op == OP_PTRTOINT ? value->type->width != bits : from->type->width > bits))
+        return NULL;
+    rewrite_see(rewrite, value);
+    return from;
 }
 
-static Value *subtract_distances(Rewrite *rewrite, Value *sub)
+static Value *subtract_offsets(Rewrite *rewrite, Value *sub)
 {
-    Value *a = pointer_behind(rewrite, value_arg(sub, 0));
-    Value *b = a ? pointer_behind(rewrite, value_arg(sub, 1)) : NULL;
-    Distances to;
-    if (!b || !find_distances(rewrite, a, b, &to))
+    Value *a = uncast(rewrite, OP_PTRTOINT, value_arg(sub, 0));
+    Value *b = a ? uncast(rewrite, OP_PTRTOINT, value_arg(sub, 1)) : NULL;
+    const Value *base = b ? common_base(rewrite->module, a, b) : NULL;
+    Flags flags = 0;
+    if (!base)
         return NULL;
-    return if_no_longer(
-        rewrite, value_is_zero(to.b) ? to.a : rewrite_binary(rewrite, OP_SUB, 0, to.a, to.b));
+    a = distance(rewrite, base, a, &flags);
+    b = distance(rewrite, base, b, &flags);
+    return if_no_longer(rewrite, value_is_zero(b) ? a : rewrite_binary(rewrite, OP_SUB, 0, a, b));
 }
 
 /* Compares what two casts were made from; zero and null stand for each other. */
 static Value *compare_uncast(Rewrite *rewrite, Value *compare)
 {
-    Value *(*uncast)(Rewrite *, Value *) =
-        type_is_ptr(value_arg(compare, 0)->type) ? integer_behind : pointer_behind;
-    Value *a = uncast(rewrite, value_arg(compare, 0)), *b = value_arg(compare, 1);
-    if (!a)
+    const Op cast = type_is_ptr(value_arg(compare, 0)->type) ? OP_INTTOPTR : OP_PTRTOINT;
+    Value *a = uncast(rewrite, cast, value_arg(compare, 0)), *b = value_arg(compare, 1);
+    if (!a || (pred_is_signed(compare->pred) && cast == OP_INTTOPTR))
         return NULL;
-    b = value_is_zero(b) ? constant_zero(rewrite->context, a->type) : uncast(rewrite, b);
+    b = value_is_zero(b) ? constant_zero(rewrite->context, a->type) : uncast(rewrite, cast, b);
     return b && b->type == a->type ? rewrite_compare(rewrite, compare->pred, a, b) : NULL;
 }
 
+/* ptrtoint (gep (inttoptr x), offsets) => x + offsets, and likewise from null. */
 static Value *address_of_integer(Rewrite *rewrite, Value *cast)
 {
-    Value *integer = integer_behind(rewrite, value_arg(cast, 0));
-    return integer ? rewrite_resize(rewrite, OP_ZEXT, integer, cast->type) : NULL;
+    const Module *module = rewrite->module;
+    Value *pointer = value_arg(cast, 0), *base = pointer;
+    for (unsigned steps = 0; steps < MOST_STEPS && is_step(module, base); steps++)
+        base = value_arg(base, 0);
+    Value *integer = uncast(rewrite, OP_INTTOPTR, base);
+    if (integer && base == pointer)
+        return rewrite_resize(rewrite, OP_ZEXT, integer, cast->type);
+    if ((!integer && !value_is_zero(base)) || !common_base(module, pointer, base))
+        return NULL;
+    Flags flags = 0;
+    Value *address = distance(rewrite, base, pointer, &flags);
+    const Type *type = cast->type->width < address->type->width ? cast->type : address->type;
+    address = rewrite_resize(rewrite, OP_ZEXT, address, type);
+    if (integer)
+        address = sum_of(rewrite, rewrite_resize(rewrite, OP_ZEXT, integer, type), address);
+    return if_no_longer(rewrite, rewrite_resize(rewrite, OP_ZEXT, address, cast->type));
+}
+
+static bool combine_compare(Rewrite *rewrite, Value *root)
+{
+    const Op left = value_arg(root, 0)->op;
+    if (left == OP_PTRTOINT || left == OP_INTTOPTR)
+        if (rewrite_commit_root(rewrite, "compare-uncast", compare_uncast(rewrite, root)))
+            return true;
+    return type_is_ptr(value_arg(root, 0)->type) &&
+           (rewrite_commit_root(rewrite, "compare-offsets", compare_offsets(rewrite, root)) ||
+            rewrite_commit_root(rewrite, "compare-with-null",
+                                compare_base_with_null(rewrite, root)));
 }
 
 bool combine_pointer(Rewrite *rewrite, Value *root)
 {
-    if (root->op == OP_GEP)
-        return combine_gep(rewrite, root);
     if (root->op == OP_ICMP)
-        return rewrite_commit_root(rewrite, "compare-uncast", compare_uncast(rewrite, root)) ||
-               rewrite_commit_root(rewrite, "compare-offsets", compare_distances(rewrite, root));
+        return combine_compare(rewrite, root);
     if (root->op == OP_SUB)
-        return rewrite_commit_root(rewrite, "subtract-offsets", subtract_distances(rewrite, root));
+        return rewrite_commit_root(rewrite, "subtract-offsets", subtract_offsets(rewrite, root));
     if (root->op == OP_PTRTOINT)
         return rewrite_commit_root(rewrite, "address-of-integer",
                                    address_of_integer(rewrite, root));

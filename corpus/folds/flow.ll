@@ -141,3 +141,32 @@ define i32 @src_undef_operand(i32 %x) {
 define i32 @tgt_undef_operand(i32 %x) {
   ret i32 0
 }
+
+define void @src_either_way(i32 %x) {
+  %c = icmp ult i32 %x, 7
+  br i1 %c, label %a, label %a
+a:
+  ret void
+}
+define void @tgt_either_way(i32 %x) {
+  br i1 false, label %a, label %a
+a:
+  ret void
+}
+
+define i32 @src_known_here(i32 %x) {
+  %c = icmp eq i32 %x, 7
+  br i1 %c, label %a, label %b
+a:
+  ret i32 %x
+b:
+  ret i32 0
+}
+define i32 @tgt_known_here(i32 %x) {
+  %c = icmp eq i32 %x, 7
+  br i1 %c, label %a, label %b
+a:
+  ret i32 7
+b:
+  ret i32 0
+}

@@ -2,6 +2,7 @@
 @text = constant [4 x i8] c"abcd"
 @replaceable = weak constant i32 5
 declare void @escape(ptr)
+declare void @bytes(i8, i8) memory(none)
 declare void @reads(ptr) memory(read)
 
 define i32 @src_forward(ptr %p, i32 %x) {
@@ -165,4 +166,33 @@ define void @tgt_small_intrinsics(ptr %p, ptr %q) {
 define void @src_small_copy(ptr %p, ptr %q) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
   ret void
+}
+
+define i8 @src_load_of_either(i1 %c, ptr %p, ptr %q) {
+  %x = load i8, ptr %p
+  %y = load i8, ptr %q
+  call void @bytes(i8 %x, i8 %y)
+  %s = select i1 %c, ptr %p, ptr %q
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @tgt_load_of_either(i1 %c, ptr %p, ptr %q) {
+  %x = load i8, ptr %p
+  %y = load i8, ptr %q
+  call void @bytes(i8 %x, i8 %y)
+  %r = select i1 %c, i8 %x, i8 %y
+  ret i8 %r
+}
+
+define float @src_casts_around_memory(ptr %p, ptr %q, <2 x i16> %v) {
+  %x = bitcast <2 x i16> %v to i32
+  store i32 %x, ptr %q
+  %y = load i32, ptr %p
+  %r = bitcast i32 %y to float
+  ret float %r
+}
+define float @tgt_casts_around_memory(ptr %p, ptr %q, <2 x i16> %v) {
+  store <2 x i16> %v, ptr %q, align 4
+  %r = load float, ptr %p, align 4
+  ret float %r
 }

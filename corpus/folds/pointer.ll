@@ -111,3 +111,30 @@ define ptr @src_pointer_round_trip(ptr %p) {
   %q = inttoptr i64 %a to ptr
   ret ptr %q
 }
+
+define i64 @src_sum_by_way_of_pointer(i64 %x, i64 %i) {
+  %p = inttoptr i64 %x to ptr
+  %q = getelementptr i8, ptr %p, i64 %i
+  %a = ptrtoint ptr %q to i64
+  ret i64 %a
+}
+define i64 @tgt_sum_by_way_of_pointer(i64 %x, i64 %i) {
+  %a = add i64 %x, %i
+  ret i64 %a
+}
+
+define i1 @src_step_to_null(ptr %p, i64 %i) {
+  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
+define i1 @tgt_step_to_null(ptr %p, i64 %i) {
+  %c = icmp eq ptr %p, null
+  ret i1 %c
+}
+
+define i1 @src_null_is_valid(ptr %p, i64 %i) null_pointer_is_valid {
+  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  %c = icmp eq ptr %q, null
+  ret i1 %c
+}
