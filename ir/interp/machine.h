@@ -21,7 +21,8 @@ typedef struct {
     const World *world;
     Run run;
     bool stopped;
-    bool muted; /* choices are answered with 0 and not counted */
+    bool muted;        /* choices are answered with 0 and not counted */
+    bool copies_agree; /* those that a shuffle makes of one undef lane */
     uint64_t steps_left;
     const Value *inst;
     /* While a value is computed again for its undef, the same lane must make the same choices of
@@ -124,7 +125,9 @@ Datum bytes_decode(Machine *m, const Type *type, const Byte *bytes);
 /* ---- run.c */
 
 typedef struct {
-    bool settle_result; /* an undef lane of the result becomes one of its values */
+    /* For the run that is to be judged: an undef lane of its result becomes one of its values, and
+     * where the LangRef can be read two ways it gets the fewer behaviours. */
+    bool on_trial;
     bool skip_reread;
     unsigned choices_before_return; /* set by the run */
 } RunManner;

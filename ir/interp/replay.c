@@ -291,7 +291,7 @@ static void search_after(Replay *replay, const Judge *judge, Explorer *explorer,
         explorer->as_given = i == 0 && explorer->outer->choose;
         /* An odometer alone would never reach the early choices of a long run. */
         explorer->at_random = i % 4 == 3;
-        replay->after = explorer_run(explorer, after, &(RunManner){.settle_result = true});
+        replay->after = explorer_run(explorer, after, &(RunManner){.on_trial = true});
         if (is_unfinished(&replay->after)) {
             replay->verdict = REPLAY_UNCLEAR;
             replay->reason = replay->after.reason;

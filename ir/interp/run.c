@@ -310,7 +310,7 @@ static void run_return(Frame *frame, const Slot *slot)
         slot = constrain(m, slot, 0, &m->function->result_attrs);
     frame->manner->choices_before_return = m->run.choices;
     if (slot && !m->stopped) {
-        const bool keep_undef = !frame->manner->settle_result;
+        const bool keep_undef = !frame->manner->on_trial;
         m->run.result = m->run.reread = read_settled(m, slot, keep_undef);
         if (!frame->manner->skip_reread)
             m->run.reread = read_settled(m, slot, keep_undef);
@@ -416,6 +416,7 @@ Run machine_run(Arena *arena, const Function *function, const World *world, RunM
                    ARENA_ARRAY(arena, const Slot *, function->value_count)};
     Machine *m = &frame.m;
     m->function = function;
+    m->copies_agree = manner->on_trial;
     m->run.narrowed = function->attrs.unmodelled.len != 0;
     for (unsigned i = 0; i < function->args.len; i++) {
         const Value *arg = function->args.items[i];
