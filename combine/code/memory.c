@@ -294,7 +294,8 @@ static bool stores_what_is_there(Rewrite *rewrite, Value *store)
     const Span span = span_of(rewrite->module, store);
     if (value->op == OP_POISON)
         return true;
-    if (value->op != OP_LOAD || value_arg(value, 0) != span.pointer)
+    /* Storing a pointer gives all its bytes one provenance, which they may not have had. */
+    if (value->op != OP_LOAD || value_arg(value, 0) != span.pointer || type_is_ptr(value->type))
         return false;
     for (Walk walk = {.at = store, .crosses_blocks = true}; walk_back(&walk);) {
         if (walk.at == value)
