@@ -46,7 +46,11 @@ bool analysis_bits_are_one(Rewrite *rewrite, Value *value, Wide mask)
 
 bool analysis_is_nonnegative(Rewrite *rewrite, Value *value)
 {
-    return analysis_has_bits(rewrite, value, bits_sign(facts_width(value->type)), 0);
+    if (analysis_has_bits(rewrite, value, bits_sign(facts_width(value->type)), 0))
+        return true;
+    return value->op == OP_SUB && (value->flags & FLAG_NSW) &&
+           premises_order(rewrite, PRED_SGE, value_arg(value, 0), value_arg(value, 1)) &&
+           rewrite_see(rewrite, value);
 }
 
 bool analysis_is_negative(Rewrite *rewrite, Value *value)

@@ -324,8 +324,7 @@ Facts facts_binary(Op op, Flags flags, const Facts *a, const Facts *b)
         transfer_remainder(&result, op, a, b);
     else if (op == OP_SMIN || op == OP_SMAX || op == OP_UMIN || op == OP_UMAX)
         transfer_extreme(&result, op, a, b);
-    else if (op == OP_EXPECT)
-        return *a;
+
     else
         transfer_saturating(&result, op, a, b);
     if (op_info(op)->flags & FLAG_WRAP)

@@ -133,13 +133,52 @@ static bool operand_shows(Rewrite *rewrite, Pred pred, Value *a, Value *b, unsig
     return false;
 }
 
+/* x of a sum of x and a constant that does not wrap in the predicate's order, or NULL. */
+static Value *exact_base(Pred pred, const Value *sum)
+{
+    const bool is_exact =
+        sum->flags & (pred_is_signed(pred) ? FLAG_NSW | FLAG_DISJOINT : FLAG_NUW | FLAG_DISJOINT);
+    const bool adds = sum->op == OP_ADD || sum->op == OP_OR;
+    return adds && is_exact && value_is_constant(value_arg(sum, 1)) ? value_arg(sum, 0) : NULL;
+}
+
+static bool offsets_show(Rewrite *rewrite, Pred pred, Value *a, Value *b)
+{
+    return exact_base(pred, a) && exact_base(pred, a) == exact_base(pred, b) &&
+           facts_show(rewrite, pred, value_arg(a, 1), value_arg(b, 1)) && rewrite_see(rewrite, a) &&
+           rewrite_see(rewrite, b);
+}
+
+/* Looks for a premise that puts something between `a` and `b`. */
+static bool premise_between(Rewrite *rewrite, Pred pred, Value *a, Value *b)
+{
+    const unsigned count = pred_is_equality(pred) ? 0 : analysis_scope(rewrite)->premise_count;
+    const Pred weak = (Pred)(pred | ORDER_EQUAL);
+    for (unsigned i = 0; i < count; i++) {
+        const Premise *premise = &rewrite->analysis->premises[i];
+        Pred known = pred;
+        Value *middle = compared_with(premise, b, &known);
+        if (!middle || value_is_constant(middle) ||
+            !pred_implies(known = pred_swapped(known), weak))
+            continue;
+        const Pred rest = pred_implies(known, pred) ? weak : pred;
+        if (offsets_show(rewrite, rest, a, middle) || premises_order(rewrite, rest, a, middle))
+            return see_premise(rewrite, premise);
+    }
+    return false;
+}
+
 static bool chain_shows(Rewrite *rewrite, Pred pred, Value *a, Value *b, unsigned depth)
 {
     if (a == b)
         return pred & ORDER_EQUAL;
-    return premises_order(rewrite, pred, a, b) ||
-           (depth && (operand_shows(rewrite, pred, a, b, depth) ||
-                      operand_shows(rewrite, pred_swapped(pred), b, a, depth)));
+    if (premises_order(rewrite, pred, a, b) || offsets_show(rewrite, pred, a, b))
+        return true;
+    if (depth == MAX_CHAIN && (premise_between(rewrite, pred, a, b) ||
+                               premise_between(rewrite, pred_swapped(pred), b, a)))
+        return true;
+    return depth && (operand_shows(rewrite, pred, a, b, depth) ||
+                     operand_shows(rewrite, pred_swapped(pred), b, a, depth));
 }
 
 bool analysis_holds(Rewrite *rewrite, Pred pred, Value *a, Value *b)

@@ -106,7 +106,7 @@ bool analysis_is_defined(Rewrite *rewrite, Value *value)
 /* How many leading operands make a lane of the result poison when that lane of theirs is. */
 static unsigned spreading_operands(const Value *inst)
 {
-    if (inst->op == OP_SELECT)
+    if (inst->op == OP_SELECT || inst->op == OP_EXPECT)
         return 1;
     if (inst->op == OP_EXTRACTVALUE)
         return op_info(value_arg(inst, 0)->op)->form == FORM_OVERFLOW;
@@ -116,7 +116,7 @@ static unsigned spreading_operands(const Value *inst)
 static bool spreads_to(Rewrite *rewrite, const Value *a, Value *b, unsigned depth)
 {
     if (a == b)
-        return true;
+        return op_info(b->op)->form != FORM_OVERFLOW || rewrite_see(rewrite, b);
     for (unsigned i = 0; depth && i < spreading_operands(b); i++)
         if (spreads_to(rewrite, a, value_arg(b, i), depth - 1))
             return rewrite_see(rewrite, b);

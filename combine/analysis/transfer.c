@@ -166,6 +166,8 @@ unsigned facts_operand_count(const Value *inst)
         return op == OP_EXTRACTELEMENT || op == OP_VECTOR_REVERSE ||
                (op == OP_GEP && (inst->flags & (FLAG_INBOUNDS | FLAG_NUW)));
     }
+    if (op == OP_EXPECT)
+        return facts_width(inst->type) != 0;
     if (form == FORM_FREEZE || form == FORM_REDUCE_INT || form == FORM_REDUCE_FP ||
         form == FORM_REDUCE_FROM)
         return 0;
@@ -212,7 +214,7 @@ Facts facts_transfer(const Value *inst, const Facts *const *operands)
     const Facts *a = operands[0];
     switch (form) {
     case FORM_INT1: return transfer_unary(inst, a);
-    case FORM_INT2: return facts_binary(inst->op, inst->flags, a, operands[1]);
+    case FORM_INT2: return count == 1 ? *a : facts_binary(inst->op, inst->flags, a, operands[1]);
     case FORM_INT3: return funnel_shifted(inst, operands);
     case FORM_ICMP: return facts_of_answer(facts_compare(inst->pred, a, operands[1]));
     case FORM_CMP3: return three_way(inst, a, operands[1]);

@@ -216,10 +216,42 @@ static Value *from_complements(Rewrite *rewrite, Value *root)
     return built.growth < -1 ? rewrite_not(rewrite, built.value) : NULL;
 }
 
+/* Whether each user of a `not` but the root will drop it, once the root is a `not` too. */
+static bool will_be_absorbed(const Value *inverted, const Value *root)
+{
+    if (!shape_not(inverted) || inverted->use_count > 3)
+        return false;
+    FOR_USES (use, inverted) {
+        const Value *user = use->user;
+        if (user == root || user->op == OP_DEBUG)
+            continue;
+        if (user->op != OP_SUB && user->op != OP_USUB_SAT && user->op != OP_ICMP)
+            return false;
+        const Value *other = value_arg(user, value_arg(user, 0) == inverted);
+        if (other != root && !(op_is_extreme(other->op) &&
+                               (value_arg(other, 0) == root || value_arg(other, 1) == root)))
+            return false;
+    }
+    return true;
+}
+
+/* The minimum of complements becomes the complement of a maximum. That takes one more instruction
+ * until the other users have followed, as they do in a conversion from RGB to CMYK. */
+static bool invert_extreme(Rewrite *rewrite, Value *root)
+{
+    Value *a = value_arg(root, 0), *b = value_arg(root, 1);
+    if (!shape_not(a) || !shape_not(b) || !(will_be_absorbed(a, root) || will_be_absorbed(b, root)))
+        return false;
+    Value *dual = invert_inst(rewrite, root, MAX_DEPTH).value;
+    return rewrite_commit_root(rewrite, "invert-operands", rewrite_not(rewrite, dual));
+}
+
 bool combine_invert(Rewrite *rewrite, Value *root)
 {
     if (shape_not(root))
         return commit_if_smaller(rewrite, "invert-tree", invert_freely(rewrite, shape_not(root)));
+    if (op_is_extreme(root->op) && invert_extreme(rewrite, root))
+        return true;
     return holds_not(root, MAX_DEPTH - 1) &&
            commit_if_smaller(rewrite, "invert-operands", from_complements(rewrite, root));
 }
@@ -259,7 +291,8 @@ static Built shift_inst(Rewrite *rewrite, Value *inst, unsigned depth)
     if (op == OP_SELECT)
         return distribute(rewrite, shift, op, inst, 6, depth);
     if (op == OP_MUL && root->op == OP_SHL)
-        return either_operand(rewrite, shift, OP_MUL, inst, depth);
+        return distribute(rewrite, shift, OP_MUL, inst, 2,
+                          value_is_constant(value_arg(inst, 1)) ? depth : 1);
     Bits count = 0, inner;
     if (op != OP_SHL && op != OP_LSHR)
         return impossible;

@@ -133,15 +133,6 @@ static Value *merge(Rewrite *rewrite, Op op, Value *a, Value *b, bool guarded)
 
 /* ---- Rebuilding */
 
-static Value *emit_link(Rewrite *rewrite, Op op, Value *a, Value *b, bool guarded)
-{
-    if (!guarded)
-        return rewrite_binary(rewrite, op, 0, a, b);
-    Value *decided = emit_bits(rewrite, a->type, op == OP_OR);
-    return op == OP_AND ? rewrite_select(rewrite, a, b, decided)
-                        : rewrite_select(rewrite, a, decided, b);
-}
-
 static Value *emit_chain(Rewrite *rewrite, const Chain *chain, unsigned first, unsigned second,
                          Value *merged)
 {
@@ -149,14 +140,37 @@ static Value *emit_chain(Rewrite *rewrite, const Chain *chain, unsigned first, u
     for (unsigned i = 0; i < chain->count; i++) {
         Value *operand = i == first ? merged : chain->operands[i];
         if (i != second)
-            total = total ? emit_link(rewrite, chain->op, total, operand, chain->guarded >> i & 1)
-                          : operand;
+            total = total
+                        ? emit_junction(rewrite, chain->op, total, operand, chain->guarded >> i & 1)
+                        : operand;
     }
     return total;
 }
 
+/* An or of differences is zero where each pair is equal. */
+static bool split_equality(Rewrite *rewrite, Value *root)
+{
+    Chain chain = {.op = OP_OR, .room = MAX_LINKS - 1};
+    flatten(&chain, value_arg(root, 0), false, false);
+    Value *all = NULL;
+    for (unsigned i = 0; i < chain.count; i++) {
+        Value *difference = chain.operands[i];
+        if (difference->op != OP_XOR && difference->op != OP_SUB)
+            return false;
+        Value *test =
+            rewrite_compare(rewrite, root->pred, value_arg(rewrite_see(rewrite, difference), 0),
+                            value_arg(difference, 1));
+        all = all ? rewrite_binary(rewrite, root->pred == PRED_EQ ? OP_AND : OP_OR, 0, all, test)
+                  : test;
+    }
+    return commit_if_smaller(rewrite, "split-equality", all);
+}
+
 bool combine_chain(Rewrite *rewrite, Value *root)
 {
+    if (root->op == OP_ICMP)
+        return pred_is_equality(root->pred) && value_arg(root, 0)->op == OP_OR &&
+               value_is_zero(value_arg(root, 1)) && split_equality(rewrite, root);
     Junction link;
     Chain chain = {.op = link_of(root, &link), .room = MAX_LINKS - 1};
     if (chain.op == OP_ARG)

@@ -12,10 +12,10 @@
 Combine combine_known, combine_flags, combine_demanded;
 Combine combine_narrow, combine_widen, combine_negate, combine_invert, combine_shifted;
 Combine combine_linear, combine_chain, combine_truth_table, combine_provenance;
-Combine combine_intervals, combine_masked_compare;
+Combine combine_intervals, combine_masked_compare, combine_powers;
 Combine combine_into_select, combine_speculate;
 /* These take a root of any type. */
-Combine combine_select, combine_freeze, combine_overflow;
+Combine combine_select, combine_freeze, combine_overflow, combine_known_operand;
 
 /* One condition for the and, or the or, of two; or NULL. Neither adds poison to `a`. */
 Value *merge_intervals(Rewrite *rewrite, bool is_and, Value *a, Value *b);
@@ -31,6 +31,8 @@ Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args);
 
 bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value);
 bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value);
+/* For a value that may be wrong. */
+bool propose_if_smaller(Rewrite *rewrite, const char *name, Value *value);
 
 /* Forgets what was recorded, and returns false. */
 static inline bool abandon(Rewrite *rewrite)
@@ -49,6 +51,8 @@ static inline Value *emit_bits(Rewrite *rewrite, const Type *type, Bits bits)
 /* `op a, bits`, or `a` itself if that changes nothing. `op` is a shift, add, mul, and, or or xor.
  */
 Value *emit_with_bits(Rewrite *rewrite, Op op, Value *a, Bits bits);
+/* `op a, b`; if guarded, the select form of an and or an or. */
+Value *emit_junction(Rewrite *rewrite, Op op, Value *a, Value *b, bool guarded);
 /* Whether `a` lies in the range. */
 Value *emit_range_test(Rewrite *rewrite, Value *a, Range range);
 

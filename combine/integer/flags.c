@@ -24,6 +24,14 @@ static bool justifies(Rewrite *rewrite, const Value *inst, Flags flag)
     return analysis_never_overflows(rewrite, inst->op, flag == FLAG_NSW, a, b);
 }
 
+/* Products and quotients of wide unknowns take the prover longer than a flag is worth. */
+static bool is_hard_to_prove(const Value *inst)
+{
+    enum { EASY_WIDTH = 16 };
+    return (inst->op == OP_MUL || op_has(inst->op, TRAIT_DIVIDES)) &&
+           inst->type->width > EASY_WIDTH && !value_is_constant(value_arg(inst, 1));
+}
+
 bool combine_flags(Rewrite *rewrite, Value *root)
 {
     const Module *module = rewrite->module;
@@ -36,6 +44,8 @@ bool combine_flags(Rewrite *rewrite, Value *root)
         missing &= module->dialect->writable_flags(module, root->op);
     for (; missing; missing &= missing - 1)
         found |= justifies(rewrite, root, missing & -missing) ? missing & -missing : 0;
+    VEC_EACH (Value *, seen, &rewrite->seen)
+        found = is_hard_to_prove(*seen) ? 0 : found;
     if (!found)
         return false;
     Value *args[] = {value_arg(root, 0), value_arg(root, root->arg_count - 1)};

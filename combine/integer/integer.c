@@ -3,25 +3,31 @@
 
 #include "combine/integer/combines.h"
 
-static bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie)
+static bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie,
+                           OriginKind kind)
 {
     if (value && value != rewrite->root) {
         rewrite_replace(rewrite, rewrite->root, value);
         const Gain gain = rewrite_gain(rewrite);
         if (gain.cost >= 0 && gain.count >= 0 && (allows_tie || gain.cost || gain.count))
-            return rewrite_commit(rewrite, name, ORIGIN_EXACT);
+            return rewrite_commit(rewrite, name, kind);
     }
     return abandon(rewrite);
 }
 
 bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value)
 {
-    return commit_by_gain(rewrite, name, value, false);
+    return commit_by_gain(rewrite, name, value, false, ORIGIN_EXACT);
+}
+
+bool propose_if_smaller(Rewrite *rewrite, const char *name, Value *value)
+{
+    return commit_by_gain(rewrite, name, value, false, ORIGIN_SPECULATIVE);
 }
 
 bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value)
 {
-    return commit_by_gain(rewrite, name, value, true);
+    return commit_by_gain(rewrite, name, value, true, ORIGIN_EXACT);
 }
 
 Value *emit_with_bits(Rewrite *rewrite, Op op, Value *a, Bits bits)
@@ -30,6 +36,15 @@ Value *emit_with_bits(Rewrite *rewrite, Op op, Value *a, Bits bits)
     if ((bits & mask) == (op == OP_AND ? mask : op == OP_MUL))
         return a;
     return rewrite_binary(rewrite, op, 0, a, emit_bits(rewrite, a->type, bits));
+}
+
+Value *emit_junction(Rewrite *rewrite, Op op, Value *a, Value *b, bool guarded)
+{
+    if (!guarded)
+        return rewrite_binary(rewrite, op, 0, a, b);
+    Value *decided = emit_bits(rewrite, a->type, op == OP_OR);
+    return op == OP_AND ? rewrite_select(rewrite, a, b, decided)
+                        : rewrite_select(rewrite, a, decided, b);
 }
 
 Value *emit_range_test(Rewrite *rewrite, Value *a, Range range)
@@ -48,12 +63,14 @@ static Combine *const combines[] = {
     combine_known,       combine_intervals, combine_masked_compare, combine_select,
     combine_into_select, combine_demanded,  combine_narrow,         combine_widen,
     combine_linear,      combine_negate,    combine_chain,          combine_truth_table,
-    combine_invert,      combine_shifted,   combine_provenance,     combine_speculate,
-    combine_flags,
+    combine_invert,      combine_shifted,   combine_provenance,     combine_powers,
+    combine_speculate,   combine_flags,
 };
 
 bool combine_integer(Rewrite *rewrite, Value *root)
 {
+    if (root->op == OP_CALL || root->op == OP_STORE || root->op == OP_RET)
+        return combine_known_operand(rewrite, root);
     if (root->op == OP_FREEZE)
         return combine_freeze(rewrite, root);
     if (op_info(root->op)->form == FORM_OVERFLOW)

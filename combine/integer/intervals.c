@@ -334,7 +334,7 @@ static Spans pull(Pull *job, Value *value, const Spans *results)
         return spans_of_range(spans_meet_range(results, only) ? range_full(width)
                                                               : range_empty(width));
     }
-    if (job->visits++ > MAX_VISITS || type_lanes(value->type) != type_lanes(job->variable->type))
+    if (job->visits++ > MAX_VISITS || value->type->kind != job->variable->type->kind)
         return unknown;
     rewrite_see(job->rewrite, value);
     if (value->op == OP_SELECT) {
@@ -390,6 +390,20 @@ static bool depends_only_on(const Value *value, const Value *variable, unsigned 
     return true;
 }
 
+/* Two intervals that differ in one bit, like the two cases of the letters, are one without it. */
+static Value *emit_twin_test(Rewrite *rewrite, Value *variable, const Spans *set, bool truth)
+{
+    if (set->count != 2 || set->lost)
+        return NULL;
+    const uint64_t low = set->items[0].low, high = set->items[0].high,
+                   bit = low ^ set->items[1].low;
+    if (!bits_is_pow2(bit) || (high ^ set->items[1].high) != bit || (low ^ high) >= bit)
+        return NULL;
+    const Range range = range_between(variable->type->width, low, high);
+    return emit_range_test(rewrite, emit_with_bits(rewrite, OP_AND, variable, ~(Bits)bit),
+                           truth ? range : range_complement(range));
+}
+
 /* The test of `variable` that tells `in` from `out`, or NULL. */
 static Value *emit_separation(Rewrite *rewrite, Value *variable, const Spans *in, const Spans *out)
 {
@@ -406,7 +420,10 @@ static Value *emit_separation(Rewrite *rewrite, Value *variable, const Spans *in
     if (!range_is_full(known) && spans_separate(&real_in, &real_out, width, &sharper) &&
         !(found && range_equal(range, sharper)) && analysis_in_range(rewrite, variable, known))
         return emit_range_test(rewrite, variable, sharper);
-    return found ? emit_range_test(rewrite, variable, range) : NULL;
+    if (found)
+        return emit_range_test(rewrite, variable, range);
+    Value *twins = emit_twin_test(rewrite, variable, in, true);
+    return twins ? twins : emit_twin_test(rewrite, variable, out, false);
 }
 
 Value *merge_intervals(Rewrite *rewrite, bool is_and, Value *a, Value *b)
@@ -414,7 +431,8 @@ Value *merge_intervals(Rewrite *rewrite, bool is_and, Value *a, Value *b)
     Value *spine[MAX_SPINE];
     for (unsigned i = list_spine(a, spine); i-- > 0;) {
         Value *variable = spine[i];
-        if (!depends_only_on(b, variable, MAX_SPINE) || !depends_only_on(a, variable, MAX_SPINE))
+        if (variable->type->kind != a->type->kind || !depends_only_on(b, variable, MAX_SPINE) ||
+            !depends_only_on(a, variable, MAX_SPINE))
             continue;
         Pull job = {rewrite, variable, 0};
         const Spans passes = pull_truth(&job, b, is_and), stops = pull_truth(&job, b, !is_and);
@@ -444,7 +462,7 @@ bool combine_intervals(Rewrite *rewrite, Value *root)
     const unsigned nearest = root->op == OP_ICMP && count && spine[0]->type->width > 1;
     for (unsigned i = count; i-- > nearest;) {
         Value *variable = spine[i];
-        if (type_lanes(variable->type) != type_lanes(root->type) ||
+        if (variable->type->kind != root->type->kind ||
             !depends_only_on(root, variable, 2 * MAX_SPINE))
             continue;
         Pull job = {rewrite, variable, 0};

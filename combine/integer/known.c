@@ -64,6 +64,24 @@ bool combine_known(Rewrite *rewrite, Value *root)
     return value && rewrite_commit_root(rewrite, "known-choice", value);
 }
 
+/* An operand that is computed before a branch may be a constant after it, and then dies. */
+bool combine_known_operand(Rewrite *rewrite, Value *root)
+{
+    for (unsigned i = 0; i < root->arg_count; i++) {
+        Value *operand = value_arg(root, i);
+        if (!op_has(operand->op, TRAIT_LANEWISE) || operand->use_count > 1 ||
+            operand->block == root->block || !type_is_int(operand->type) ||
+            !facts_width(operand->type))
+            continue;
+        Value *constant = known_constant(rewrite, operand);
+        if (constant) {
+            rewrite_set_operand(rewrite, root, i, constant);
+            return rewrite_commit(rewrite, "known-operand", ORIGIN_EXACT);
+        }
+    }
+    return false;
+}
+
 /* ---- Operations with an overflow bit */
 
 static Value *emit_pair(Rewrite *rewrite, const Type *type, Value *result, bool overflows)

@@ -205,12 +205,17 @@ bool combine_provenance(Rewrite *rewrite, Value *root)
         const Origins *origins = trace_value(&trace, root, depth);
         Piece pieces[2];
         Value *value = NULL;
+        unsigned count = 0;
         for (unsigned i = 0; origins && !value && i < COUNT_OF(sizes); i++) {
-            const unsigned count = find_pieces(&trace, origins, sizes[i], pieces);
+            count = find_pieces(&trace, origins, sizes[i], pieces);
             value = count == 1   ? emit_piece(rewrite, pieces[0], sizes[i])
                     : count == 2 ? emit_funnel(rewrite, pieces[0], pieces[1], sizes[i])
                                  : NULL;
         }
+        /* A rotate reads its source twice, which is right for undef only if the tree did likewise.
+         */
+        if (value && count == 2 && pieces[0].source == pieces[1].source)
+            return propose_if_smaller(rewrite, "guess-rotate", value);
         if (commit_if_smaller(rewrite, "bit-provenance", value))
             return true;
         if (origins)

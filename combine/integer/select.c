@@ -18,13 +18,14 @@ typedef struct {
     Value *condition;
     bool truth;
     Value *variable, *equal; /* the condition says that these are the same; or NULL */
+    bool may_poison; /* what was simplified may be poison outside the arm, where it was not */
 } Arm;
 
 static Arm arm_of(Rewrite *rewrite, Value *condition, bool truth)
 {
-    Arm arm = {rewrite, condition, truth, NULL, NULL};
+    Arm arm = {rewrite, condition, truth, NULL, NULL, false};
     if (condition->op == OP_ICMP && condition->pred == (truth ? PRED_EQ : PRED_NE) &&
-        type_is_int(value_arg(condition, 0)->type) && value_arg(condition, 1)->op == OP_CONST) {
+        type_is_int(value_arg(condition, 0)->type)) {
         arm.variable = value_arg(condition, 0);
         arm.equal = value_arg(condition, 1);
     }
@@ -45,7 +46,7 @@ static uint64_t ingredients(const Value *value, unsigned depth)
 static Value *decided_in(const Arm *arm, Value *value)
 {
     Rewrite *rewrite = arm->rewrite;
-    if (value == arm->variable) {
+    if (value == arm->variable && arm->equal->op == OP_CONST) {
         rewrite_see(rewrite, arm->condition);
         return arm->equal;
     }
@@ -57,8 +58,21 @@ static Value *decided_in(const Arm *arm, Value *value)
     return answer == ANSWER_UNKNOWN ? NULL : emit_bits(rewrite, value->type, answer == ANSWER_TRUE);
 }
 
+/* Simplifies an operation on the two values that the arm has equal. */
+static Value *of_equals(const Arm *arm, const Value *inst)
+{
+    Rewrite *rewrite = arm->rewrite;
+    Value *a = value_arg(inst, 0), *b = value_arg(inst, 1);
+    if ((a != arm->variable || b != arm->equal) && (b != arm->variable || a != arm->equal))
+        return NULL;
+    rewrite_see(rewrite, arm->condition);
+    Value *same = analysis_not_undef(rewrite, a) ? a : b;
+    Value *simpler = simplify_with(rewrite, inst, (Value *[]){same, same});
+    return simpler != same || analysis_not_undef(rewrite, same) ? simpler : NULL;
+}
+
 /* A simpler value that is the same within the arm, or NULL. */
-static Value *simplify_in(const Arm *arm, Value *value, unsigned depth)
+static Value *simplify_in(Arm *arm, Value *value, unsigned depth)
 {
     Rewrite *rewrite = arm->rewrite;
     Value *simpler = decided_in(arm, value);
@@ -75,6 +89,9 @@ static Value *simplify_in(const Arm *arm, Value *value, unsigned depth)
     if (changed && !(simpler = simplify_with(rewrite, value, args)) && value->use_count == 1 &&
         !op_has(value->op, TRAIT_DIVIDES))
         simpler = rewrite_rebuild(rewrite, value, 0, args);
+    if (!changed && value->arg_count == 2)
+        simpler = of_equals(arm, value);
+    arm->may_poison |= simpler && (value->op == OP_SELECT || op_has(value->op, TRAIT_SHIFTS));
     if (simpler)
         rewrite_see(rewrite, value);
     else
@@ -86,12 +103,15 @@ static Value *simplify_in(const Arm *arm, Value *value, unsigned depth)
 static bool simplify_operand(Rewrite *rewrite, unsigned index, Value *condition, bool truth)
 {
     Value *root = rewrite->root, *old = value_arg(root, index);
-    const Arm arm = arm_of(rewrite, condition, truth);
+    Arm arm = arm_of(rewrite, condition, truth);
     Value *simpler = value_is_constant(condition) ? NULL : simplify_in(&arm, old, MAX_DEPTH);
     /* `x == C ? x : y` is left as it is: it may be a minimum or a maximum. */
     if (!simpler || (old == arm.variable && root->op == OP_SELECT &&
                      !value_is_constant(value_arg(root, 3 - index))))
         return abandon(rewrite);
+    if (root->op != OP_SELECT && arm.may_poison)
+        return commit_unless_larger(rewrite, "simplify-in-arm",
+                                    emit_junction(rewrite, root->op, condition, simpler, true));
     Value *args[3];
     for (unsigned i = 0; i < root->arg_count; i++)
         args[i] = i == index ? simpler : value_arg(root, i);

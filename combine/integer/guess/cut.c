@@ -13,6 +13,12 @@ typedef struct {
     Term *terms[MAX_TERMS];
 } Cut;
 
+static bool is_number(const Value *value)
+{
+    return value->op == OP_CONST || (value->op == OP_AGGREGATE && constant_is_literal(value) &&
+                                     !constant_holds(value, OP_UNDEF));
+}
+
 static bool has_words(const Value *value, const Value *root)
 {
     return type_is_int(value->type) && value->type->width <= 64 &&
@@ -48,7 +54,7 @@ static unsigned index_of(Cut *cut, Value *value, unsigned depth)
     for (unsigned i = 0; i < cut->count; i++)
         if (cut->values[i] == value)
             return i;
-    cut->constants |= (TermSet)(value->op == OP_CONST) << cut->count;
+    cut->constants |= (TermSet)is_number(value) << cut->count;
     cut->values[cut->count] = value;
     cut->depth[cut->count] = depth;
     return cut->count++;
@@ -91,13 +97,18 @@ static bool is_as_good_as_input(const Cut *cut, unsigned index)
 {
     const Value *value = cut->values[index];
     const TermSet inputs = cut->below[0] & ~cut->opened;
-    if (is_checked(value))
+    const unsigned depth = cut->depth[index];
+    if (is_checked(value) || shape_not(value))
         return false;
     if (type_is_bool(value->type))
         return term_set_size(inputs) > 1;
-    const bool mixes = term_set_size(cut->below[index] & inputs) > 1 && value->op != OP_SELECT;
-    return cut->depth[index] > 1 &&
-           (mixes || value->op == OP_MUL || op_has(value->op, TRAIT_DIVIDES));
+    const bool is_constant_step =
+        value->arg_count == 1 || value->op == OP_EXTRACTVALUE ||
+        (cut->constants & (1U << cut->operands[index][0] | 1U << cut->operands[index][1]));
+    const bool scrambles = value->op == OP_MUL || op_has(value->op, TRAIT_DIVIDES);
+    if (value->op == OP_SELECT)
+        return depth > 2;
+    return depth > 1 && (!is_constant_step || scrambles || (depth > 3 && value->use_count > 1));
 }
 
 static void close_independent(Cut *cut)
@@ -112,10 +123,8 @@ static void close_independent(Cut *cut)
 static Term *add_term(Cut *cut, Expression *expression, unsigned index)
 {
     Value *value = cut->values[index];
-    if (cut->terms[index]) {
-        expression->rereads |= value->op != OP_CONST;
+    if (cut->terms[index])
         return cut->terms[index];
-    }
     Term term = {.op = OP_ARG, .width = is_checked(value) ? 1 : value->type->width, .value = value};
     if (cut->opened >> index & 1) {
         term.op = value->op;
@@ -124,9 +133,10 @@ static Term *add_term(Cut *cut, Expression *expression, unsigned index)
         term.arg_count = operand_count(value);
         term.constant = value->op == OP_EXTRACTVALUE ? value_arg(value, 1)->bits.word : 0;
         expression->hides_poison |= value->op == OP_SELECT;
-    } else if (value->op == OP_CONST) {
+    } else if (cut->constants >> index & 1) {
         term.op = OP_CONST;
-        term.constant = value->bits.word;
+        term.constant = value->op == OP_CONST ? value->bits.word : 0;
+        expression->has_lanes |= value->op != OP_CONST;
     }
     for (unsigned i = 0; i < term.arg_count; i++) {
         term.args[i] = add_term(cut, expression, cut->operands[index][i]);
@@ -166,34 +176,121 @@ static uint64_t hash_shape(const Expression *expression)
             (uint64_t)term->flags << 24 | term->op << 16 | term->pred << 8 | term->width;
         for (unsigned k = 0; k < term->arg_count; k++)
             word = word << 5 | (uint64_t)(term->args[k] - expression->terms);
-        hash = hash_mix(hash_mix(hash, word), term->constant);
+        hash = hash_mix(hash_mix(hash_mix(hash, word), term->constant | term->ones), term->zeros);
     }
     return hash;
 }
 
-/* An expression that reads each value once shrinks only if its constants or its conditions
- * interact. */
-static bool is_promising(const Expression *expression)
+static unsigned kinds_of(const Term *term, unsigned earlier)
 {
-    const Term *root = &expression->terms[expression->count - 1];
-    unsigned fixed = 0;
+    const Op op = term->op;
+    const OpForm form = op_info(op)->form;
+    if (op_has(op, TRAIT_SHIFTS) || form == FORM_INT3) {
+        if (!term->args[term->arg_count - 1]->inputs)
+            return KIND_SHIFT | (op == OP_SHL || op == OP_ASHR ? 0 : KIND_SHIFT_DOWN);
+        return KIND_SHIFT | KIND_VARIABLE_SHIFT |
+               (form == FORM_INT3 || (earlier & KIND_VARIABLE_SHIFT) ? KIND_FUNNEL : 0);
+    }
+    if (op == OP_SELECT || op_is_extreme(op) || op == OP_ABS || form == FORM_CMP3)
+        return term->width > 1 ? KIND_CHOICE : 0;
+    if (op_has(op, TRAIT_CAST))
+        return term->width == 1 || term->args[0]->width == 1 ? KIND_CONDITION : 0;
+    if (op == OP_ICMP || op == OP_EXTRACTVALUE)
+        return KIND_CONDITION;
+    const Op plain = form == FORM_OVERFLOW ? op_of_overflow(op) : op;
+    return op_is_bitwise(op)                    ? KIND_BITWISE
+           : plain == OP_ADD || plain == OP_SUB ? KIND_SUM
+           : plain == OP_MUL                    ? KIND_PRODUCT
+           : op_has(op, TRAIT_DIVIDES)          ? KIND_DIVISION
+           : form == FORM_INT1                  ? KIND_COUNT
+           : form == FORM_INT2                  ? KIND_SATURATION | KIND_CHOICE | KIND_SUM
+                                                : 0;
+}
+
+static bool has_overlap(const Term *term)
+{
+    TermSet inputs = 0;
+    for (unsigned i = 0; i < term->arg_count; inputs |= term->args[i++]->inputs)
+        if (inputs & term->args[i]->inputs)
+            return true;
+    return false;
+}
+
+/* An expression that reads each value once shrinks only if its constants or conditions interact.
+ * The exact combines know all about arithmetic, masks and shifts by constants, and real code is
+ * full of those, so something else must be there too. */
+static bool is_promising(Expression *expression)
+{
+    const Term *root = expression_root(expression);
+    unsigned fixed = 0, conditions = 0;
     for (unsigned i = 0; i < expression->count; i++) {
         const Term *term = &expression->terms[i];
+        expression->kinds |= kinds_of(term, expression->kinds);
+        expression->rereads |= expression->dying >> i & 1 && has_overlap(term);
+        conditions += term->arg_count && term->width > 1 && term->args[0]->width == 1;
         for (unsigned k = 0; k < term->arg_count; k++)
-            fixed += term->args[k]->op == OP_CONST ||
-                     (term->args[k]->width == 1 && term->width > 1) ||
-                     op_info(term->op)->form == FORM_INT1;
+            fixed += term->args[k]->op == OP_CONST || op_info(term->op)->form == FORM_INT1;
     }
-    if (term_set_size(root->inputs) > MAX_INPUTS || !root->inputs)
+    const unsigned kinds = expression->kinds, inputs = term_set_size(root->inputs),
+                   dying = term_set_size(expression->dying);
+    const bool is_unusual =
+        (kinds & (KIND_VARIABLE_SHIFT | KIND_CHOICE | KIND_COUNT)) || expression->has_lanes;
+    if (inputs > MAX_INPUTS || !inputs)
         return false;
-    return expression->rereads ||
-           (fixed > 1 && term_set_size(expression->dying) > term_set_size(root->inputs));
+    if (expression->rereads)
+        return is_unusual || (kinds & KIND_CONDITION) || !(kinds & KIND_SHIFT_DOWN);
+    const bool compares_steps =
+        root->op == OP_ICMP && root->args[0]->arg_count && root->args[1]->arg_count;
+    return fixed + conditions > 1 && dying > inputs &&
+           (is_unusual || compares_steps || (conditions && dying > 2));
+}
+
+/* What conditions and attributes say of an input; its own definition was cut off on purpose. */
+static void note_facts(Rewrite *rewrite, Expression *expression, Term *input)
+{
+    if (rewrite->module->undef == UNDEF_NEVER || attrs_has(input->value->attrs, ATTR_NOUNDEF))
+        expression->steady |= input->inputs;
+    if (input->value->op != OP_ARG && !op_has(input->value->op, TRAIT_READS))
+        return;
+    const Facts *facts = analysis_facts(rewrite, input->value);
+    input->zeros = (uint64_t)facts->zeros;
+    input->ones = (uint64_t)facts->ones;
+}
+
+bool expression_set_lane(Expression *expression, unsigned lane)
+{
+    expression->failure_count = 0;
+    for (unsigned i = 0; i < expression->count; i++) {
+        Term *term = &expression->terms[i];
+        if (term->op != OP_CONST || term->value->op == OP_CONST)
+            continue;
+        const Value *member = value_arg(term->value, lane);
+        if (member->op != OP_CONST)
+            return false;
+        term->constant = member->bits.word;
+        term->column = NULL;
+    }
+    return true;
+}
+
+/* With one operand, the root can go only if something below it goes too. */
+static bool has_inner_operand(const Value *root)
+{
+    unsigned variables = 0, inner = 0, dying = 0;
+    for (unsigned i = 0; i < root->arg_count; i++) {
+        const Value *operand = value_arg(root, i);
+        const bool is_inner = op_has(operand->op, TRAIT_LANEWISE) || operand->op == OP_EXTRACTVALUE;
+        variables += !value_is_constant(operand);
+        inner += is_inner;
+        dying += is_inner && operand->use_count == 1;
+    }
+    return variables > 1 ? inner || root->op == OP_SELECT : dying;
 }
 
 bool expression_cut(Rewrite *rewrite, Expression *expression)
 {
     Value *root = rewrite->root;
-    if (!has_words(root, root) || !can_open(root, root))
+    if (!has_words(root, root) || !has_inner_operand(root) || !can_open(root, root))
         return false;
     Cut cut;
     cut.count = cut.opened = cut.constants = 0;
@@ -201,22 +298,20 @@ bool expression_cut(Rewrite *rewrite, Expression *expression)
     for (unsigned i = 0; i < cut.count && cut.count + 3 <= MAX_TERMS - MAX_CONSTANTS; i++)
         if (cut.depth[i] < MAX_DEPTH && can_open(cut.values[i], root))
             open_value(&cut, i);
-    if (cut.opened == 1 && cut.count > root->arg_count && root->op != OP_SELECT)
-        return false;
+
     close_independent(&cut);
     memset(cut.terms, 0, sizeof cut.terms);
     expression->arena = rewrite->arena;
     expression->count = expression->dying = expression->steady = expression->failure_count = 0;
-    expression->rereads = expression->hides_poison = false;
+    expression->rereads = expression->hides_poison = expression->has_lanes = false;
+    expression->kinds = 0;
     add_term(&cut, expression, 0);
     find_dying(expression);
     if (!is_promising(expression))
         return false;
-    for (unsigned i = 0; i < expression->count; i++) {
-        const Term *term = &expression->terms[i];
-        if (rewrite->module->undef == UNDEF_NEVER || attrs_has(term->value->attrs, ATTR_NOUNDEF))
-            expression->steady |= term->op == OP_ARG ? term->inputs : 0;
-    }
+    for (unsigned i = 0; i < expression->count; i++)
+        if (expression->terms[i].op == OP_ARG)
+            note_facts(rewrite, expression, &expression->terms[i]);
     expression->shape = hash_shape(expression);
     return true;
 }

@@ -13,6 +13,22 @@ enum { MAX_TERMS = 32, MAX_FAILURES = 8 };
 /* A set of the terms of an expression, by index. */
 typedef uint32_t TermSet;
 
+/* Kinds of operation. A guess uses only those that the expression gives a reason to expect. */
+enum {
+    KIND_BITWISE = 1 << 0,
+    KIND_SUM = 1 << 1,
+    KIND_PRODUCT = 1 << 2,
+    KIND_DIVISION = 1 << 3,
+    KIND_SHIFT = 1 << 4,
+    KIND_SHIFT_DOWN = 1 << 5,     /* a logical shift right or a rotate, by a constant */
+    KIND_VARIABLE_SHIFT = 1 << 6, /* with KIND_SHIFT */
+    KIND_FUNNEL = 1 << 7,         /* or a second variable shift */
+    KIND_CHOICE = 1 << 8,         /* between integers: a select, a minimum, an absolute value */
+    KIND_SATURATION = 1 << 9,
+    KIND_COUNT = 1 << 10,     /* or a reversal of bits */
+    KIND_CONDITION = 1 << 11, /* an i1, from integers or made into one */
+};
+
 /* One lane of an input (OP_ARG), a constant or an instruction, old or guessed. */
 typedef struct Term Term;
 struct Term {
@@ -22,11 +38,12 @@ struct Term {
     unsigned width, arg_count;
     Term *args[3];
     uint64_t constant;
-    Value *value;   /* NULL if it is guessed */
-    Column *column; /* on the current samples; NULL until a guess is evaluated */
-    TermSet inputs; /* those that it reads */
-    TermSet keeps;  /* what would die with the root, but not if this is used */
-    unsigned fresh; /* how many new instructions it takes */
+    uint64_t zeros, ones; /* the known bits of an input */
+    Value *value;         /* NULL if it is guessed */
+    Column *column;       /* on the current samples; NULL until a guess is evaluated */
+    TermSet inputs;       /* those that it reads */
+    TermSet keeps;        /* what would die with the root, but not if this is used */
+    unsigned fresh;       /* how many new instructions it takes */
 };
 
 typedef struct {
@@ -34,8 +51,11 @@ typedef struct {
     Term terms[MAX_TERMS]; /* operands come before their users, so the root is last */
     unsigned count;
     TermSet dying;
-    TermSet steady;    /* the inputs that are never undef, and so may be read twice */
-    bool rereads;      /* some value is reached on two paths */
+    TermSet steady; /* the inputs that are never undef, and so may be read twice */
+    bool rereads;   /* the operands of a dying term share an input */
+    unsigned kinds;
+
+    bool has_lanes;    /* some constant is not a splat */
     bool hides_poison; /* it has a select */
     uint64_t shape;    /* a hash of all the above */
     BatchStatus status;
@@ -54,13 +74,17 @@ static inline Term *expression_root(Expression *expression)
 
 static inline unsigned term_set_size(TermSet set)
 {
-    return (unsigned)__builtin_popcount(set);
+    set -= set >> 1 & 0x55555555;
+    set = (set & 0x33333333) + (set >> 2 & 0x33333333);
+    return ((set + (set >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
 /* ---- cut.c */
 
 /* False if the root's expression is of a kind that is hardly ever reducible. */
 bool expression_cut(Rewrite *rewrite, Expression *expression);
+/* Starts afresh with the constants of one lane. False if one of them is poison. */
+bool expression_set_lane(Expression *expression, unsigned lane);
 
 /* ---- sample.c */
 

@@ -30,6 +30,11 @@ static void run_term(Expression *expression, Term *term)
         kernel.op = op_of_overflow(inst->op);
     for (unsigned i = 0; i < inst->arg_count; i++)
         kernel.args[i] = inst->args[i]->column;
+    if (term->op == OP_FREEZE) {
+        memcpy(term->column->bits, kernel.args[0]->bits, sizeof term->column->bits);
+        memset(term->column->poison, 0, sizeof term->column->poison);
+        return;
+    }
     BatchStatus own;
     if (term->value || !op_has(term->op, TRAIT_DIVIDES)) {
         kernel_run(&kernel, &expression->status);
@@ -71,9 +76,13 @@ static void run_guess(Expression *expression, Term *term)
 static void run_all(Expression *expression, Term *guess)
 {
     memset(expression->status.ub, 0, sizeof expression->status.ub);
-    for (unsigned i = 0; i < expression->count; i++)
-        if (expression->terms[i].arg_count)
-            run_term(expression, &expression->terms[i]);
+    for (unsigned i = 0; i < expression->count; i++) {
+        Term *term = &expression->terms[i];
+        if (term->arg_count)
+            run_term(expression, term);
+        for (unsigned row = 0; (term->zeros | term->ones) && row < BATCH_SIZE; row++)
+            term->column->bits[row] = (term->column->bits[row] & ~term->zeros) | term->ones;
+    }
     if (guess)
         run_guess(expression, guess);
 }

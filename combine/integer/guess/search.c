@@ -2,7 +2,8 @@
  * run backwards to find what that operand must be; most choices fail within a row or two. */
 #include "combine/integer/guess/search.h"
 
-enum { MAX_FRESH = 3, EFFORT = 400000 };
+/* The effort is counted in candidates tried, each of a few nanoseconds. */
+enum { MAX_FRESH = 3, FEW_ROWS = 10, EFFORT = 10000 };
 
 static Term *solve(Search *search, const Goal *goal, Budget budget);
 
@@ -17,15 +18,17 @@ static void add_row(Goal *goal, unsigned row, uint64_t want, uint64_t care)
 
 typedef struct {
     Op op;
+    unsigned kind;
     bool open_second;
 } Outer;
 
 static const Outer outers[] = {
-    {OP_AND, false},  {OP_OR, false},   {OP_XOR, false},  {OP_ADD, false},  {OP_SUB, true},
-    {OP_SUB, false},  {OP_SHL, false},  {OP_LSHR, false}, {OP_ASHR, false}, {OP_UMIN, false},
-    {OP_UMAX, false}, {OP_SMIN, false}, {OP_SMAX, false},
+    {OP_AND, KIND_BITWISE, false}, {OP_OR, KIND_BITWISE, false},  {OP_XOR, KIND_BITWISE, false},
+    {OP_ADD, KIND_SUM, false},     {OP_SUB, KIND_SUM, true},      {OP_SUB, KIND_SUM, false},
+    {OP_SHL, KIND_SHIFT, false},   {OP_LSHR, KIND_SHIFT, false},  {OP_ASHR, KIND_SHIFT, false},
+    {OP_UMIN, KIND_CHOICE, false}, {OP_UMAX, KIND_CHOICE, false}, {OP_SMIN, KIND_CHOICE, false},
+    {OP_SMAX, KIND_CHOICE, false},
 };
-enum { BITWISE_OUTERS = 3 };
 
 /* Turns what the result must be into what the open operand must be. False if nothing will do. */
 static bool undo(Outer outer, unsigned width, uint64_t given, uint64_t *want, uint64_t *care)
@@ -56,24 +59,34 @@ static bool undo(Outer outer, unsigned width, uint64_t given, uint64_t *want, ui
     }
 }
 
-static Term *under_binary(Search *search, const Goal *goal, Budget budget, Outer outer, Term *given)
+static Term *solve_under(Search *search, const Goal *goal, unsigned count, Budget budget,
+                         Outer outer, const Column *given)
 {
     Goal inner;
     inner.width = goal->width;
     inner.count = 0;
-    const Column *column = term_evaluate(search->expression, given);
-    bool differs = false;
-    for (unsigned i = 0; i < goal->count; i++) {
+    bool differs = count < goal->count;
+    for (unsigned i = 0; i < count; i++) {
         const unsigned row = goal->rows[i];
         uint64_t want = goal->want[i], care = goal->care[i];
         search->effort--;
-        if (column->poison[row] ||
-            (care && !undo(outer, goal->width, column->bits[row], &want, &care)))
+        if (given->poison[row] ||
+            (care && !undo(outer, goal->width, given->bits[row], &want, &care)))
             return NULL;
         add_row(&inner, row, want, care);
         differs |= inner.want[i] != goal->want[i] || inner.care[i] != goal->care[i];
     }
-    Term *open = differs ? solve(search, &inner, budget) : NULL;
+    return differs ? solve(search, &inner, budget) : NULL;
+}
+
+static Term *under_binary(Search *search, const Goal *goal, Budget budget, Outer outer, Term *given)
+{
+    const Column *column = term_evaluate(search->expression, given);
+    /* A few rows of wide numbers rule out nearly everything, at a tenth of the cost. */
+    if (goal->width > 1 && goal->count > FEW_ROWS &&
+        !solve_under(search, goal, FEW_ROWS, budget, outer, column))
+        return NULL;
+    Term *open = solve_under(search, goal, goal->count, budget, outer, column);
     if (!open)
         return NULL;
     return search_check(search, goal,
@@ -87,6 +100,10 @@ static bool suits_constant(Outer outer, const Term *constant)
 {
     if (outer.op == OP_SUB)
         return outer.open_second && constant->constant != word_mask(constant->width);
+    if (!constant->value && !op_is_extreme(outer.op))
+        return outer.op == OP_ADD
+                   ? constant->constant
+                   : outer.op == OP_XOR && constant->constant == word_mask(constant->width);
     return outer.op != OP_AND && outer.op != OP_OR &&
            (constant->constant || op_is_extreme(outer.op));
 }
@@ -112,8 +129,9 @@ static Term *under_masks(Search *search, const Goal *goal, Budget budget)
 static Term *under_binaries(Search *search, const Goal *goal, Budget budget)
 {
     Term *found = goal->width > 1 ? under_masks(search, goal, budget) : NULL;
-    const unsigned count = goal->width == 1 ? BITWISE_OUTERS : COUNT_OF(outers);
-    for (unsigned k = 0; !found && k < count; k++) {
+    for (unsigned k = 0; !found && k < COUNT_OF(outers); k++) {
+        if (!search_allows(search, (Candidate){outers[k].op, outers[k].kind}, goal->width))
+            continue;
         for (unsigned i = 0; !found && i < search->pool_count && search->effort > 0; i++) {
             Term *given = search->pool[i];
             Budget left = budget;
@@ -139,7 +157,7 @@ static Term *under_cast(Search *search, const Goal *goal, Budget budget, Op op, 
             return NULL;
         add_row(&inner, goal->rows[i], want, care);
     }
-    search->effort -= BATCH_SIZE;
+    search->effort -= (int)goal->count / 2;
     Term *open = solve(search, &inner, budget);
     return open ? search_check(search, goal,
                                search_operation(search, op, goal->width, open, NULL, NULL))
@@ -169,7 +187,7 @@ static Term *under_condition(Search *search, const Goal *goal, Budget budget, Te
     Goal arms[2];
     arms[0].width = arms[1].width = goal->width;
     arms[0].count = arms[1].count = 0;
-    search->effort -= BATCH_SIZE;
+    search->effort -= (int)goal->count / 2;
     for (unsigned i = 0; i < goal->count; i++) {
         const unsigned row = goal->rows[i];
         if (condition->column->poison[row])
@@ -276,37 +294,82 @@ static Term *solve(Search *search, const Goal *goal, Budget budget)
         return found;
     if (budget.fresh && (found = under_binaries(search, goal, budget)))
         return found;
-    return under_selects(search, goal, budget);
+    const bool may_choose =
+        goal->width == 1 || (search->kinds & (KIND_CHOICE | KIND_CONDITION | KIND_VARIABLE_SHIFT));
+    return may_choose ? under_selects(search, goal, budget) : NULL;
 }
 
-static void add_constant(Search *search, unsigned width, uint64_t bits)
+static void add_to_pool(Search *search, Term *term)
 {
-    Term *constant = search_constant(search, width, bits);
-    if (constant->column || search->pool_count == MAX_POOL)
+    if (term->column || search->pool_count == MAX_POOL)
         return;
-    term_evaluate(search->expression, constant);
-    search->pool[search->pool_count++] = constant;
+    term_evaluate(search->expression, term);
+    search->pool[search->pool_count++] = term;
+}
+
+/* The kinds of operation that an expression of these kinds may shrink to. */
+static unsigned expected_kinds(const Expression *expression)
+{
+    const unsigned own = expression->kinds;
+    unsigned kinds = own | KIND_BITWISE;
+    if (own & ~(KIND_BITWISE | KIND_CONDITION))
+        kinds |= KIND_SUM;
+    if (own & (KIND_PRODUCT | KIND_DIVISION | KIND_CHOICE | KIND_COUNT))
+        kinds |= KIND_SHIFT;
+    if ((own & KIND_CHOICE) && (own & KIND_SUM))
+        kinds |= KIND_SATURATION;
+    if ((own & KIND_BITWISE) && (own & KIND_SUM) && expression->rereads)
+        kinds |= KIND_COUNT;
+    return kinds;
 }
 
 static void fill_pool(Search *search)
 {
     Expression *expression = search->expression;
-    unsigned variable_shifts = 0;
     for (unsigned i = 0; i + 1 < expression->count; i++)
         if (op_info(expression->terms[i].op)->form != FORM_OVERFLOW)
             search->pool[search->pool_count++] = &expression->terms[i];
     for (unsigned i = 0; i < expression->count; i++) {
         const Term *term = &expression->terms[i];
-        search->divides |= op_has(term->op, TRAIT_DIVIDES);
-        variable_shifts += op_has(term->op, TRAIT_SHIFTS) && term->args[1]->inputs;
-        variable_shifts += op_info(term->op)->form == FORM_INT3 ? 2 : 0;
-        if (term->op == OP_ARG || term == expression_root(expression)) {
-            add_constant(search, term->width, UINT64_MAX);
-            add_constant(search, term->width, 0);
-            add_constant(search, term->width, 1);
+        for (int number = -1; number <= 1 && (term->op == OP_ARG || i + 1 == expression->count);
+             number++)
+            add_to_pool(search, search_constant(search, term->width, (uint64_t)number));
+    }
+}
+
+/* A freeze lets a guess read an input whose poison the root hides. */
+static void add_freezes(Search *search)
+{
+    Expression *expression = search->expression;
+    for (unsigned row = 0, frozen = 0; row < BATCH_SIZE && expression->hides_poison; row++) {
+        for (unsigned i = 0; i < expression->count; i++) {
+            Term *term = &expression->terms[i];
+            if (term->op != OP_ARG || term->width == 1 || (frozen & term->inputs) ||
+                !term->column->poison[row] || !expression_is_defined(expression, row))
+                continue;
+            frozen |= term->inputs;
+            add_to_pool(search, search_operation(search, OP_FREEZE, term->width, term, NULL, NULL));
         }
     }
-    search->rotates = variable_shifts > 1;
+}
+
+/* The rows in which the root is defined. Those that want something new come first. */
+static void state_goal(Expression *expression, Goal *goal)
+{
+    const Term *root = expression_root(expression);
+    const uint64_t *results = root->column->bits;
+    bool is_taken[BATCH_SIZE] = {0};
+    goal->width = root->width;
+    goal->count = 0;
+    for (unsigned row = 0; row < BATCH_SIZE && goal->count < 2 * FEW_ROWS; row++) {
+        is_taken[row] = expression_is_defined(expression, row) &&
+                        (!goal->count || results[row] != goal->want[goal->count - 1]);
+        if (is_taken[row])
+            add_row(goal, row, results[row], UINT64_MAX);
+    }
+    for (unsigned row = 0; row < BATCH_SIZE; row++)
+        if (!is_taken[row] && expression_is_defined(expression, row))
+            add_row(goal, row, results[row], UINT64_MAX);
 }
 
 Term *expression_search(Expression *expression)
@@ -314,18 +377,15 @@ Term *expression_search(Expression *expression)
     Search search;
     search.expression = expression;
     search.pool_count = search.bank_count = 0;
-    search.has_bank = search.divides = false;
+    search.has_bank = false;
+    search.kinds = expected_kinds(expression);
     search.effort = EFFORT;
     fill_pool(&search);
+    add_freezes(&search);
     Budget budget = {.size = (int)term_set_size(expression->dying) - 1};
     budget.needed = budget.size ? expression_essential(expression) : 0;
-    const Term *root = expression_root(expression);
     Goal goal;
-    goal.width = root->width;
-    goal.count = 0;
-    for (unsigned row = 0; row < BATCH_SIZE; row++)
-        if (expression_is_defined(expression, row))
-            add_row(&goal, row, root->column->bits[row], UINT64_MAX);
+    state_goal(expression, &goal);
     Term *best = NULL;
     while (goal.count && budget.fresh <= budget.size && budget.fresh <= MAX_FRESH) {
         Term *found = solve(&search, &goal, budget);

@@ -28,8 +28,9 @@ typedef struct {
     unsigned pool_count;
     Term *bank[MAX_BANK]; /* operations on those, made when first wanted */
     unsigned bank_count;
-    bool has_bank, divides, rotates;
-    int effort; /* left */
+    bool has_bank;
+    unsigned kinds; /* of the operations to try */
+    int effort;     /* left */
 } Search;
 
 /* Takes the term's share from the budget; false if that is too much. */
@@ -42,6 +43,17 @@ static inline bool budget_spend(const Search *search, Budget *budget, const Term
     budget->needed &= ~term->inputs;
     budget->read |= term->inputs & ~search->expression->steady;
     return budget->size >= 0 && budget->fresh >= 0 && !rereads;
+}
+
+/* An operation, and the kind that it is tried under. */
+typedef struct {
+    Op op;
+    unsigned kind;
+} Candidate;
+
+static inline bool search_allows(const Search *search, Candidate candidate, unsigned width)
+{
+    return candidate.kind & (width == 1 ? KIND_BITWISE : search->kinds);
 }
 
 Term *search_constant(Search *search, unsigned width, uint64_t bits);

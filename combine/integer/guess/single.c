@@ -2,15 +2,37 @@
  * Constants are not enumerated but solved for. */
 #include "combine/integer/guess/search.h"
 
-/* The cheapest and most canonical come first; the divisions are last. */
-static const Op binary_ops[] = {
-    OP_AND,      OP_OR,       OP_XOR,      OP_ADD,  OP_SUB,  OP_SHL,  OP_LSHR,
-    OP_ASHR,     OP_MUL,      OP_UMIN,     OP_UMAX, OP_SMIN, OP_SMAX, OP_UADD_SAT,
-    OP_USUB_SAT, OP_SADD_SAT, OP_SSUB_SAT, OP_UDIV, OP_UREM, OP_SDIV, OP_SREM,
+/* The cheapest and most canonical come first. */
+static const Candidate binaries[] = {
+    {OP_AND, KIND_BITWISE},
+    {OP_OR, KIND_BITWISE},
+    {OP_XOR, KIND_BITWISE},
+    {OP_ADD, KIND_SUM},
+    {OP_SUB, KIND_SUM},
+    {OP_SHL, KIND_SHIFT},
+    {OP_LSHR, KIND_SHIFT},
+    {OP_ASHR, KIND_SHIFT},
+    {OP_MUL, KIND_PRODUCT},
+    {OP_UMIN, KIND_CHOICE},
+    {OP_UMAX, KIND_CHOICE},
+    {OP_SMIN, KIND_CHOICE},
+    {OP_SMAX, KIND_CHOICE},
+    {OP_UADD_SAT, KIND_SATURATION},
+    {OP_USUB_SAT, KIND_SATURATION},
+    {OP_SADD_SAT, KIND_SATURATION},
+    {OP_SSUB_SAT, KIND_SATURATION},
+    {OP_UDIV, KIND_DIVISION},
+    {OP_UREM, KIND_DIVISION},
+    {OP_SDIV, KIND_DIVISION},
+    {OP_SREM, KIND_DIVISION},
 };
-enum { BITWISE_OPS = 3, BANKED_OPS = 8, DIVISIONS = 4 };
 
-static const Op unary_ops[] = {OP_ABS, OP_CTPOP, OP_CTTZ, OP_CTLZ};
+static const Candidate unaries[] = {
+    {OP_ABS, KIND_CHOICE},
+    {OP_CTPOP, KIND_COUNT},
+    {OP_CTTZ, KIND_COUNT},
+    {OP_CTLZ, KIND_COUNT},
+};
 
 Term *search_constant(Search *search, unsigned width, uint64_t bits)
 {
@@ -43,11 +65,17 @@ Term *search_operation(Search *search, Op op, unsigned width, Term *a, Term *b, 
     return term;
 }
 
+static const Column *evaluate(Search *search, Term *term)
+{
+    search->effort -= term->column ? 0 : BATCH_SIZE / 4;
+    return term_evaluate(search->expression, term);
+}
+
 Term *search_check(Search *search, const Goal *goal, Term *term)
 {
     if (!term)
         return NULL;
-    const Column *column = term_evaluate(search->expression, term);
+    const Column *column = evaluate(search, term);
     for (unsigned i = 0; i < goal->count; i++)
         if (((column->bits[goal->rows[i]] ^ goal->want[i]) & goal->care[i]) ||
             column->poison[goal->rows[i]])
@@ -162,48 +190,59 @@ static bool solve_constant(const Goal *goal, Op op, const Term *a, uint64_t *con
     return false;
 }
 
-/* The first operand of a sub or a shift is its result where the second is zero. */
+/* Tries a constant as the first operand: a sub tells it in any row, a shift where its amount is
+ * least. */
 static Term *constant_then(Search *search, const Goal *goal, Term *b)
 {
     const Operand second = {b, 0};
-    const uint64_t minuend =
-        (goal->want[0] + b->column->bits[goal->rows[0]]) & word_mask(goal->width);
-    Term *found = try_operation(search, goal, OP_SUB, (Operand){NULL, minuend}, second);
-    unsigned i = 0;
-    while (i < goal->count && (b->column->bits[goal->rows[i]] || !goal->care[i]))
-        i++;
-    for (unsigned k = 0; !found && i < goal->count && k < COUNT_OF(binary_ops); k++)
-        if (op_has(binary_ops[k], TRAIT_SHIFTS) || binary_ops[k] == OP_USUB_SAT)
-            found =
-                try_operation(search, goal, binary_ops[k], (Operand){NULL, goal->want[i]}, second);
-    return found;
-}
-
-static unsigned op_count(const Search *search, unsigned width)
-{
-    return width == 1 ? BITWISE_OPS : COUNT_OF(binary_ops) - (search->divides ? 0 : DIVISIONS);
+    const uint64_t *amounts = b->column->bits, mask = word_mask(goal->width);
+    const Operand minuend = {NULL, (goal->want[0] + amounts[goal->rows[0]]) & mask};
+    Term *found =
+        search->kinds & KIND_SUM ? try_operation(search, goal, OP_SUB, minuend, second) : NULL;
+    if (found || !(search->kinds & KIND_VARIABLE_SHIFT))
+        return found;
+    unsigned least = 0;
+    for (unsigned i = 1; i < goal->count && amounts[goal->rows[least]]; i++)
+        least = goal->care[i] && amounts[goal->rows[i]] < amounts[goal->rows[least]] ? i : least;
+    const uint64_t amount = amounts[goal->rows[least]], want = goal->want[least];
+    if (amount >= goal->width)
+        return NULL;
+    found = try_operation(search, goal, OP_SHL, (Operand){NULL, want >> amount}, second);
+    found = found ? found
+                  : try_operation(search, goal, OP_LSHR, (Operand){NULL, want << amount & mask},
+                                  second);
+    return found ? found
+                 : try_operation(search, goal, OP_ASHR, (Operand){NULL, want << amount & mask},
+                                 second);
 }
 
 static Term *with_one(Search *search, const Goal *goal, Term *a)
 {
     const Operand only = {a, 0};
     Term *found = NULL;
-    for (unsigned i = 0; !found && i < op_count(search, goal->width); i++) {
+    for (unsigned i = 0; !found && i < COUNT_OF(binaries); i++) {
         Operand constant = {0};
-        const Op op = binary_ops[i];
-        if (op != OP_SUB && op != OP_SSUB_SAT && solve_constant(goal, op, a, &constant.constant))
+        const Op op = binaries[i].op;
+        if (search_allows(search, binaries[i], goal->width) && op != OP_SUB && op != OP_SSUB_SAT &&
+            solve_constant(goal, op, a, &constant.constant))
             found = try_operation(search, goal, op, only, constant);
     }
-    for (unsigned i = 0; !found && goal->width > 1 && i < COUNT_OF(unary_ops); i++)
-        found = try_operation(search, goal, unary_ops[i], only, only);
+    for (unsigned i = 0; !found && i < COUNT_OF(unaries); i++)
+        if (search_allows(search, unaries[i], goal->width))
+            found = try_operation(search, goal, unaries[i].op, only, only);
     return found || goal->width == 1 ? found : constant_then(search, goal, a);
 }
 
 static Term *with_two(Search *search, const Goal *goal, Term *a, Term *b, bool is_reversed)
 {
     Term *found = NULL;
-    for (unsigned i = 0; !found && i < op_count(search, goal->width); i++) {
-        const Op op = binary_ops[i];
+    for (unsigned i = 0; !found && i < COUNT_OF(binaries); i++) {
+        const Op op = binaries[i].op;
+        if (!search_allows(search, binaries[i], goal->width))
+            continue;
+        /* A hole in an outer operation stands for the other ways to use a term of the bank. */
+        if ((a->fresh || b->fresh) && op != OP_MUL && !op_has(op, TRAIT_SHIFTS | TRAIT_DIVIDES))
+            continue;
         /* With a constant operand only a division is left, as the others have been solved for. */
         if ((is_reversed && op_has(op, TRAIT_COMMUTES)) ||
             (!(a->inputs && b->inputs) && !op_has(op, TRAIT_DIVIDES)))
@@ -227,7 +266,6 @@ static Term *with_funnel(Search *search, const Goal *goal, Budget budget, Term *
         if (is_cast)
             amount = search_operation(search, amount->width < goal->width ? OP_ZEXT : OP_TRUNC,
                                       goal->width, amount, NULL, NULL);
-        search->effort -= BATCH_SIZE;
         found = search_check(search, goal,
                              search_operation(search, OP_FSHL, goal->width, a, b, amount));
         found = found ? found
@@ -333,11 +371,43 @@ static Term *compare_masked(Search *search, const Goal *goal, Term *a)
     return found;
 }
 
+/* `a + offset <u size`, where the rows with one outcome lie together. */
+static Term *compare_within(Search *search, const Goal *goal, Term *a)
+{
+    const uint64_t mask = word_mask(a->width);
+    Term *found = NULL;
+    for (unsigned truth = 0; truth < 2 && !found; truth++) {
+        unsigned outside = 0;
+        while (outside < goal->count && (!goal->care[outside] || goal->want[outside] == truth))
+            outside++;
+        const uint64_t origin = a->column->bits[goal->rows[outside % goal->count]];
+        uint64_t low = mask, high = 0, second = 0;
+        for (unsigned i = 0; i < goal->count && !(low <= second && second <= high); i++) {
+            const uint64_t x = (a->column->bits[goal->rows[i]] - origin) & mask;
+            const bool is_inside = goal->care[i] && goal->want[i] == truth;
+            low = is_inside && x < low ? x : low;
+            high = is_inside && x > high ? x : high;
+            second = goal->care[i] && !is_inside ? x : second;
+        }
+        if (low <= second && second <= high)
+            continue;
+        search->effort -= BATCH_SIZE / 2;
+        Term *moved = search_operation(search, OP_ADD, a->width, a,
+                                       search_constant(search, a->width, -(low + origin)), NULL);
+        found = checked_compare(search, goal, truth ? PRED_ULT : PRED_UGT, moved,
+                                search_constant(search, a->width, high - low + truth));
+    }
+    return found;
+}
+
 static Term *compare_one(Search *search, const Goal *goal, Budget budget, Term *a)
 {
     Term *found = compare_with_bound(search, goal, a, false);
     found = found ? found : compare_with_bound(search, goal, a, true);
-    return found || budget.size < 1 || budget.fresh < 1 ? found : compare_masked(search, goal, a);
+    if (found || budget.size < 1 || budget.fresh < 1)
+        return found;
+    found = compare_masked(search, goal, a);
+    return found ? found : compare_within(search, goal, a);
 }
 
 /* ---- Choosing operands */
@@ -346,20 +416,21 @@ static void add_to_bank(Search *search, Op op, Term *a, Term *b)
 {
     if (search->bank_count == MAX_BANK)
         return;
-    search->effort -= BATCH_SIZE / 4;
+    search->effort -= 4;
     search->bank[search->bank_count++] = search_operation(search, op, a->width, a, b, NULL);
 }
 
-static bool is_worth_banking(Op op, const Term *a, const Term *b, bool is_reversed)
+static bool is_worth_banking(const Search *search, Op op, const Term *a, const Term *b,
+                             bool is_reversed)
 {
+    const bool shifts = op_has(op, TRAIT_SHIFTS), is_variable = search->kinds & KIND_VARIABLE_SHIFT;
     if (a->op == OP_CONST)
-        return op == OP_SUB ? !a->constant : op_has(op, TRAIT_SHIFTS) && a->constant;
-    if (b->op == OP_CONST)
-        return op != OP_SUB && b->constant &&
-               (op_has(op, TRAIT_SHIFTS)
-                    ? b->constant < a->width
-                    : op == OP_XOR || op == OP_ADD || b->constant != word_mask(a->width));
-    return !is_reversed || !op_has(op, TRAIT_COMMUTES);
+        return op == OP_SUB ? !a->constant : shifts && is_variable && a->constant;
+    if (b->op != OP_CONST)
+        return shifts ? is_variable : !is_reversed || op == OP_SUB;
+    if (b->constant == word_mask(a->width))
+        return op == OP_XOR || op == OP_ADD;
+    return b->value && b->constant && (shifts ? b->constant < a->width : op != OP_SUB);
 }
 
 static void fill_bank(Search *search, int size)
@@ -367,18 +438,19 @@ static void fill_bank(Search *search, int size)
     search->has_bank = true;
     for (unsigned i = 0; i < search->pool_count; i++) {
         Term *a = search->pool[i];
-        if (a->width == 1 || (int)term_set_size(a->keeps) >= size)
+        if (a->width == 1 || a->fresh || (int)term_set_size(a->keeps) >= size)
             continue;
-        if (a->inputs)
+        if (a->inputs && (search->kinds & KIND_COUNT))
             add_to_bank(search, OP_CTPOP, a, NULL);
         for (unsigned k = 0; k < search->pool_count; k++) {
             Term *b = search->pool[k];
-            if (b->width != a->width || !(a->inputs | b->inputs) || (a->inputs & b->inputs) ||
-                (int)term_set_size(a->keeps | b->keeps) >= size)
+            if (b->width != a->width || b->fresh || !(a->inputs | b->inputs) ||
+                (a->inputs & b->inputs) || (int)term_set_size(a->keeps | b->keeps) >= size)
                 continue;
-            for (unsigned n = 0; n < BANKED_OPS; n++)
-                if (is_worth_banking(binary_ops[n], a, b, k < i))
-                    add_to_bank(search, binary_ops[n], a, b);
+            for (const Candidate *it = binaries; it->op != OP_MUL; it++)
+                if (search_allows(search, *it, a->width) &&
+                    is_worth_banking(search, it->op, a, b, k < i))
+                    add_to_bank(search, it->op, a, b);
         }
     }
 }
@@ -387,12 +459,15 @@ static void fill_bank(Search *search, int size)
 static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a, unsigned index)
 {
     const bool compares = a->width != goal->width;
+    const bool rotates = (search->kinds & KIND_FUNNEL) && !compares && a->inputs && a->width > 1 &&
+                         (!a->fresh || a->op == OP_FREEZE);
     Term *found = NULL;
+    search->effort -= 2;
     if (!budget.needed && a->inputs) {
-        term_evaluate(search->expression, a);
+        evaluate(search, a);
         found = compares ? compare_one(search, goal, budget, a) : with_one(search, goal, a);
     }
-    if (!found && search->rotates && !compares && a->inputs && !a->fresh && a->width > 1)
+    if (!found && rotates)
         found = with_funnel(search, goal, budget, a, a);
     for (unsigned k = 0; !found && k < search->pool_count; k++) {
         Term *b = search->pool[k];
@@ -400,11 +475,12 @@ static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a
         if (b->width != a->width || !(a->inputs | b->inputs) || a == b ||
             !budget_spend(search, &left, b))
             continue;
-        if (search->rotates && !compares && a->inputs && b->inputs && !a->fresh && a->width > 1)
+        if (rotates && b->inputs)
             found = with_funnel(search, goal, left, a, b);
-        if (found || left.needed || (!(a->inputs && b->inputs) && (compares || !search->divides)))
+        if (found || left.needed ||
+            (!(a->inputs && b->inputs) && (compares || !(search->kinds & KIND_DIVISION))))
             continue;
-        term_evaluate(search->expression, a);
+        evaluate(search, a);
         if (compares)
             found = k < index && !a->fresh ? NULL : compare_two(search, goal, a, b);
         else
@@ -415,9 +491,33 @@ static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a
     return found;
 }
 
+static Term *three_way(Search *search, const Goal *goal, Budget budget)
+{
+    for (unsigned i = 0; i < goal->count; i++)
+        if (((goal->want[i] + 1) & word_mask(goal->width)) > 2)
+            return NULL;
+    Term *found = NULL;
+    for (unsigned i = 0; !found && i < search->pool_count * search->pool_count; i++) {
+        Term *a = search->pool[i / search->pool_count], *b = search->pool[i % search->pool_count];
+        Budget left = budget;
+        if (a->width != b->width || a->width == 1 || !a->inputs || !(b->value || b->inputs) ||
+            !budget_spend(search, &left, a) || !budget_spend(search, &left, b) || left.needed)
+            continue;
+        found =
+            search_check(search, goal, search_operation(search, OP_UCMP, goal->width, a, b, NULL));
+        found = found ? found
+                      : search_check(search, goal,
+                                     search_operation(search, OP_SCMP, goal->width, a, b, NULL));
+    }
+    return found;
+}
+
 Term *search_single(Search *search, const Goal *goal, Budget budget)
 {
-    const bool uses_bank = budget.fresh > 0 && budget.size > 0;
+    const unsigned nesting =
+        KIND_VARIABLE_SHIFT | KIND_PRODUCT | KIND_DIVISION | KIND_CHOICE | KIND_COUNT;
+    const bool uses_bank = budget.fresh > 0 && budget.size > 0 &&
+                           (goal->width == 1 || (search->expression->kinds & nesting));
     if (uses_bank && !search->has_bank)
         fill_bank(search, (int)term_set_size(search->expression->dying) - 2);
     const unsigned count = search->pool_count + (uses_bank ? search->bank_count : 0);
@@ -428,5 +528,5 @@ Term *search_single(Search *search, const Goal *goal, Budget budget)
         if ((a->width == goal->width || goal->width == 1) && budget_spend(search, &left, a))
             found = with_first(search, goal, left, a, i);
     }
-    return found;
+    return found || goal->width == 1 ? found : three_way(search, goal, budget);
 }
