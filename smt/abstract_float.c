@@ -57,8 +57,21 @@ static Term sign_of(Terms *ts, TermOp op, Parts a, Parts b)
     return term_ite(ts, term_eq(ts, a.size, b.size), both, larger);
 }
 
+/* Multiplying or dividing by one changes nothing, and a number divided by itself is one. */
+static void assume_units(Abstraction *ab, TermOp op, IeeeFormat format, Term valid, Parts a,
+                         Parts b, Parts r)
+{
+    Terms *ts = ab->ts;
+    const Term one = float_magnitude(ts, float_of_int(ts, format, 1));
+    const Term by_one = term_and(ts, valid, term_eq(ts, b.size, one));
+    assume_if(ab, by_one, term_eq(ts, r.size, a.size));
+    const Term other = term_and(ts, valid, term_eq(ts, a.size, op == TERM_FMUL ? one : b.size));
+    assume_if(ab, other, term_eq(ts, r.size, op == TERM_FMUL ? b.size : one));
+}
+
 /* Of the magnitude `r` of a result that is `valid`, which means no NaN. */
-static void assume_special_cases(Abstraction *ab, TermOp op, Term valid, Parts a, Parts b, Parts r)
+static void assume_special_cases(Abstraction *ab, TermOp op, IeeeFormat format, Term valid, Parts a,
+                                 Parts b, Parts r)
 {
     Terms *ts = ab->ts;
     Term zero = a.zero, infinite = a.infinite;
@@ -73,6 +86,7 @@ static void assume_special_cases(Abstraction *ab, TermOp op, Term valid, Parts a
         zero = term_bool(ts, false);
     } else if (op == TERM_FMUL || op == TERM_FDIV) {
         zero = term_or(ts, zero, op == TERM_FMUL ? b.zero : b.infinite);
+        assume_units(ab, op, format, valid, a, b, r);
     } else if (op == TERM_FMOD) {
         assume_if(ab, valid, term_ult(ts, r.size, b.size));
     } else if (op == TERM_FSQRT) {
@@ -144,6 +158,6 @@ Term abstract_float(Abstraction *ab, Term shape, const Term *args)
         operands[count++] = a.sign;
     const Term size = unknown(ab, shape, shape->width - 1, operands, count);
     const Term number = term_concat(ts, sign_of(ts, op, a, b), size);
-    assume_special_cases(ab, op, term_not(ts, nan), a, b, parts_of(ts, format, number));
+    assume_special_cases(ab, op, format, term_not(ts, nan), a, b, parts_of(ts, format, number));
     return term_ite(ts, nan, float_nan(ts, format), number);
 }

@@ -14,45 +14,6 @@ static Term float_node(Terms *ts, TermOp op, IeeeFormat format, unsigned mode, T
     return term_float_rebuild(ts, &shape, (Term[]){a, b});
 }
 
-/* The reciprocal of a power of two, if that is exact; otherwise NULL. */
-static Term exact_reciprocal(Terms *ts, IeeeFormat format, Term c)
-{
-    if (!(ieee_class(format, c->value) & CLASS_NORMAL) ||
-        wide_trailing_zeros(c->value) < ieee_info(format)->precision - 1)
-        return NULL;
-    return term_float_binary(ts, format, IEEE_DIV, float_of_int(ts, format, 1), c);
-}
-
-static Term simplify_with_constant(Terms *ts, TermOp op, IeeeFormat format, Term a, Term c)
-{
-    if (ieee_class(format, c->value) & CLASS_NAN)
-        return float_nan(ts, format);
-    if (op == TERM_FADD && wide_is_smin(c->value))
-        return float_canonical(ts, format, a);
-    if (op == TERM_FMUL && float_abs(ts, c) == float_of_int(ts, format, 1))
-        return float_canonical(ts, format, wide_is_negative(c->value) ? float_negate(ts, a) : a);
-    const Term reciprocal = op == TERM_FDIV ? exact_reciprocal(ts, format, c) : NULL;
-    return reciprocal ? term_float_binary(ts, format, IEEE_MUL, a, reciprocal) : NULL;
-}
-
-Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *args)
-{
-    const TermOp op = shape->op;
-    assert(shape->format != IEEE_X87 && !(op == TERM_FCONVERT && shape->mode == IEEE_X87));
-    if (ts->plain || op > TERM_FMA)
-        return store_fold(ts, shape, args);
-    const bool swap = op != TERM_FDIV && op != TERM_FMOD && !term_is_const(args[1]) &&
-                      (term_is_const(args[0]) || args[0]->id > args[1]->id);
-    const Term a = args[swap], b = args[!swap];
-    Term better = NULL;
-    if (!term_is_const(a) && term_is_const(b))
-        better = simplify_with_constant(ts, op, shape->format, a, b);
-    else if (op == TERM_FADD && a == b)
-        better =
-            term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));
-    return better ? better : store_fold(ts, shape, (Term[]){a, b, args[shape->count - 1]});
-}
-
 Term term_float_binary(Terms *ts, IeeeFormat format, IeeeBinary op, Term a, Term b)
 {
     static const TermOp ops[] = {[IEEE_ADD] = TERM_FADD,
@@ -157,6 +118,10 @@ static Term magnitude_is(Terms *ts, IeeeFormat format, unsigned kinds, Term magn
 Term term_float_is(Terms *ts, IeeeFormat format, unsigned classes, Term a)
 {
     assert(format != IEEE_X87 && a->width == ieee_info(format)->width);
+    /* Widening keeps these classes. */
+    const unsigned nans = classes & CLASS_NAN;
+    if (!(classes & (CLASS_NORMAL | CLASS_SUBNORMAL)) && (!nans || nans == CLASS_NAN))
+        float_narrow(ts, &format, &a, 1);
     unsigned positive = (classes & CLASS_NAN) << 4, negative = positive;
     for (unsigned kind = 0; kind < 4; kind++) {
         positive |= (unsigned)((classes & CLASS_POS_ZERO << kind) != 0) << kind;
@@ -183,6 +148,9 @@ static Term float_less(Terms *ts, Term a, Term b)
 Term term_float_compare(Terms *ts, IeeeFormat format, unsigned orders, Term a, Term b)
 {
     enum { ORDERED = ORDER_EQUAL | ORDER_GREATER | ORDER_LESS };
+    Term both[] = {a, b};
+    if (float_narrow(ts, &format, both, 2))
+        return term_float_compare(ts, format, orders, both[0], both[1]);
     if (orders & ORDER_NONE)
         return term_not(ts, term_float_compare(ts, format, ~orders & ORDERED, a, b));
     const Term a_zero = term_float_is(ts, format, CLASS_ZERO, a);

@@ -38,6 +38,10 @@ static inline Term float_of_int(Terms *ts, IeeeFormat format, int value)
     return term_float_from_int(ts, format, term_int(ts, 32, value), true);
 }
 
+/* If some narrower format is known to hold all these values, puts them in it, up to which NaN each
+ * is. */
+bool float_narrow(Terms *ts, IeeeFormat *format, Term *args, unsigned count);
+
 /* What TERM_TO_INT gives for an operand that does not fit. */
 Term float_saturated(Terms *ts, IeeeFormat format, Term a, unsigned width, bool is_signed);
 

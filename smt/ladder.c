@@ -60,6 +60,7 @@ static const Step steps[] = {
     {EFFORT_FAIR, by_bit_polynomials, 100000, TRAIT_POPCOUNT, 0, 0},
     {EFFORT_FAIR, solve_by_linear_integers, 100000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
+    {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
     {EFFORT_FULL, solve_by_nonlinear_integers, 500000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},

@@ -77,11 +77,13 @@ static Wide pick(Sampler *sampler, Random *random, unsigned width, unsigned lane
         return (Wide){.width = width, .word = word & word_mask(width)};
     Arena *arena = &sampler->rows.values;
     const Wide narrow = wide_of_signed(arena, width, (int64_t)word);
-    switch (random_below(random, 6)) {
+    switch (random_below(random, 7)) {
     case 0: return wide_random(arena, width, random);
     case 1: return wide_xor(arena, narrow, wide_smin(arena, width));
     case 2: return wide_shl(arena, narrow, random_below(random, width));
     case 3: return wide_of(arena, width, random_below(random, width));
+    case 4: /* as a float, near the top of the range */
+        return wide_xor(arena, wide_smax(arena, width), wide_shl(arena, narrow, width - 16));
     default: return narrow;
     }
 }

@@ -28,7 +28,8 @@ typedef struct {
 struct Terms {
     Arena arena;
     bool plain;
-    unsigned depth; /* of constructors calling one another */
+    unsigned float_depth; /* of the selects that a float operation is being moved into */
+    unsigned depth;       /* of constructors calling one another */
     uint32_t count;
     Term *table; /* open addressing */
     uint32_t table_size;

@@ -47,6 +47,9 @@ Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned co
 Scalar float_flagged(Encoder *e, const Value *inst, IeeeFormat format, Scalar result);
 /* Whether the bits are in one of a set of CLASS_ bits, in any format. */
 Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits);
+/* If `choice` picks the NaN or zero that a float operation returns, gives a positive value of it
+ * that asks for the payload of the float `wanted`. Otherwise NULL. */
+Term float_wish(Encoder *e, Term choice, Term wanted);
 /* The operation that a float reduction applies to each lane in turn. */
 Op float_reduction_step(Op reduction);
 

@@ -15,7 +15,8 @@ enum { MAX_OPERANDS = 3, MAX_SELECT_DEPTH = 6, X87_FRACTION_BITS = 63, X87_EXPON
 typedef enum {
     SEES_SIGNED_ZEROS, /* all but which NaN it is */
     SEES_NUMBER,       /* nor which zero */
-    SIGHT_COUNT
+    SIGHT_COUNT,
+    IS_CHOICE = SIGHT_COUNT /* no sight, but a third kind of note */
 } Sight;
 
 /* One lane of one operation. */
@@ -89,7 +90,7 @@ Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits)
 
 static uint64_t note_key(Term bits, IeeeFormat format, Sight sight)
 {
-    return ((uint64_t)bits->id * IEEE_FORMAT_COUNT + format) * SIGHT_COUNT + sight;
+    return ((uint64_t)bits->id * IEEE_FORMAT_COUNT + format) * (IS_CHOICE + 1) + sight;
 }
 
 static void note(const Step *s, Term bits, Sight sight, Term plain)
@@ -150,16 +151,15 @@ static unsigned forbidden_classes(Flags flags)
 }
 
 /* A NaN operand in the result's format: the high bits of its quiet bit and payload are kept. */
-static Term carried_nan(const Step *s, Term nan)
+static Term carried_nan(Terms *ts, IeeeFormat from, IeeeFormat to, Term nan)
 {
-    if (s->from == s->to)
+    if (from == to)
         return nan;
-    Terms *ts = s->ts;
-    const unsigned had = ieee_info(s->from)->precision - 1, has = ieee_info(s->to)->precision - 1;
+    const unsigned had = ieee_info(from)->precision - 1, has = ieee_info(to)->precision - 1;
     const Term fraction =
         has <= had ? term_extract(ts, nan, had - has, has)
                    : term_concat(ts, term_extract(ts, nan, 0, had), term_uint(ts, has - had, 0));
-    const Term preferred = preferred_nan(ts, s->to);
+    const Term preferred = preferred_nan(ts, to);
     return term_concat(ts, term_extract(ts, preferred, has, preferred->width - has), fraction);
 }
 
@@ -172,7 +172,8 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
     const Term which = term_extract(ts, choice, 0, 2), unchanged = term_extract(ts, choice, 2, 1);
     Term legal = term_bool(ts, false), selected = preferred;
     for (unsigned i = 0; i < s->count; i++) {
-        const Term is_nan = operand_is(s, i, CLASS_NAN), carried = carried_nan(s, s->operands[i]);
+        const Term is_nan = operand_is(s, i, CLASS_NAN),
+                   carried = carried_nan(ts, s->from, s->to, s->operands[i]);
         const Term kept = magnitude(ts, carried), quieted = term_or(ts, kept, preferred);
         /* Narrowing may leave a signalling NaN with no payload, which would be an infinity. */
         const Term can_keep =
@@ -222,7 +223,26 @@ static Scalar flagged(const Step *s, Term bits, const Term plain[SIGHT_COUNT], T
 
 static Term choose_result(const Step *s)
 {
-    return encoder_choose(s->e, ieee_info(s->to)->width, NULL);
+    const Term choice = encoder_choose(s->e, ieee_info(s->to)->width, NULL);
+    const Term fresh = choice->op == TERM_ITE ? choice->args[2] : choice;
+    note(s, fresh, IS_CHOICE, fresh);
+    return choice;
+}
+
+Term float_wish(Encoder *e, Term choice, Term wanted)
+{
+    Terms *ts = encoder_terms(e);
+    for (IeeeFormat to = 0; to < IEEE_FORMAT_COUNT; to++) {
+        if (!intmap_get(encoder_float_notes(e), note_key(choice, to, IS_CHOICE)))
+            continue;
+        IeeeFormat from = wanted->width == choice->width ? to : 0;
+        while (from < IEEE_FORMAT_COUNT && ieee_info(from)->width != wanted->width)
+            from++;
+        return from < IEEE_FORMAT_COUNT
+                   ? with_sign(ts, term_bool(ts, false), carried_nan(ts, from, to, wanted))
+                   : NULL;
+    }
+    return NULL;
 }
 
 static Scalar math_result_of(const Step *s, Term value, Term choice, Term may_signal)
@@ -441,6 +461,12 @@ static Scalar take_step(Step s, const Value *inst, const Scalar *args, unsigned 
         s.poison = term_or(s.ts, s.poison, args[i].poison);
         if (i < float_count)
             s.poison = term_or(s.ts, s.poison, operand_is(&s, i, forbidden_classes(s.flags)));
+    }
+    /* So that a choice means the same whichever way round the operands are written. */
+    if (op_has(s.op, TRAIT_COMMUTES) &&
+        seen(&s, 0, SEES_NUMBER)->id > seen(&s, 1, SEES_NUMBER)->id) {
+        s.operands[0] = args[1].bits;
+        s.operands[1] = args[0].bits;
     }
     return compute(&s, inst, args);
 }

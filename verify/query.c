@@ -177,6 +177,8 @@ static void fill_row(Guesser *g, Term *row, RowKind kind)
     for (unsigned i = 0; i < g->count; i++)
         if (!row[i])
             row[i] = fallback(g, i, kind);
+    if (kind <= ROW_SOLVED)
+        refinement_guess_floats(g->r, (TermList){g->variables, g->count}, row, kind == ROW_TWINS);
 }
 
 static Guesser guesser_new(const Refinement *r, Term formula)

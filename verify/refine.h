@@ -44,6 +44,11 @@ Term scalars_differ(Encoder *e, Scalar source, Scalar target);
  * when it need not be, but for some values of its variables is false whenever it must be. */
 Term call_refines(Encoder *e, const Call *source, const Call *target);
 
+/* ---- float_guess.c */
+
+/* Improves a whole row of guesses at the encoder's universal variables. */
+void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool keep_twins);
+
 /* ---- query.c */
 
 /* Is there an input on which the source is defined, and `fault` holds whatever it chooses? */

@@ -242,19 +242,22 @@ static Outcome run_bounds(Attempt *a)
 
 Outcome attempt_decide(Attempt *a)
 {
+    /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
+     */
+    enum { EFFORT_ONCE_LICENSED = VERIFY_USUAL_BUDGET / 10 };
+    Outcome licensed = {VERDICT_LICENSED, .rung = STR("reals")};
+    terms_reset(a->ts, a->options->z3_only);
+    const bool is_licensed = license_pair(a->ts, a->arena, a->pair, &a->smt, &licensed.reason);
+    if (is_licensed)
+        a->smt.budget = a->smt.spent + EFFORT_ONCE_LICENSED;
     Outcome outcome = run_bounds(a);
     const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
                              ? license_invented(a->arena, a->pair)
                              : STR("");
     if (invented.len)
-        return (Outcome){VERDICT_UNKNOWN, .reason = invented};
-    if (outcome.verdict != VERDICT_REFUTED && outcome.verdict != VERDICT_UNKNOWN)
-        return outcome;
-    Str reason = {0};
-    terms_reset(a->ts, a->options->z3_only);
-    if (license_pair(a->ts, a->arena, a->pair, &a->smt, &reason))
-        return (Outcome){VERDICT_LICENSED, .rung = STR("reals"), .reason = reason};
-    return outcome;
+        outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
+    const bool is_open = outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNKNOWN;
+    return is_licensed && is_open ? licensed : outcome;
 }
 
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,

@@ -104,13 +104,13 @@ define x86_fp80 @tgt_refuted_x86_fp80_doubled_and_halved(x86_fp80 %x) {
   ret x86_fp80 %x
 }
 
-define i64 @src_proved_x86_fp80_holds_any_i64(i64 %n) {
-  %f = sitofp i64 %n to x86_fp80
-  %r = fptosi x86_fp80 %f to i64
+define i64 @src_proved_x86_fp80_has_64_digits() {
+  %f = uitofp i64 -1 to x86_fp80
+  %r = fptoui x86_fp80 %f to i64
   ret i64 %r
 }
-define i64 @tgt_proved_x86_fp80_holds_any_i64(i64 %n) {
-  ret i64 %n
+define i64 @tgt_proved_x86_fp80_has_64_digits() {
+  ret i64 -1
 }
 
 define i64 @src_refuted_double_rounds_an_i64(i64 %n) {

@@ -156,10 +156,66 @@ static void rewriting_keeps_values(void **state)
     terms_free(ts);
 }
 
+/* A value of `format`: often a widened one, or a select, as the rewriter likes them. */
+static Term any_tree(Terms *ts, Random *random, IeeeFormat format, const Term *leaves,
+                     unsigned depth)
+{
+    const IeeeFormat other = formats[random_below(random, 4)];
+    const unsigned kind = random_below(random, depth ? 12 : 3), mode = random_below(random, 5);
+    if (kind == 0)
+        return mode < 3 ? float_of_int(ts, format, (int)mode - 1)
+                        : term_const(ts, any_float(terms_arena(ts), random, format));
+    if (kind < 3)
+        return term_float_convert(ts, IEEE_HALF, format, leaves[kind - 1]);
+    if (kind < 6)
+        return term_float_convert(ts, other, format,
+                                  any_tree(ts, random, other, leaves, depth - 1));
+    const Term a = any_tree(ts, random, format, leaves, depth - 1);
+    const Term b = any_tree(ts, random, format, leaves, random_below(random, depth));
+    switch (kind) {
+    case 6:
+        return mode < 2   ? float_negate(ts, a)
+               : mode < 4 ? float_abs(ts, a)
+                          : term_sqrt(ts, format, a);
+    case 7: return term_round_integral(ts, format, mode, a);
+    case 8:
+        return term_ite(ts, term_float_compare(ts, format, random_below(random, 16), a, b), a, b);
+    case 9: return term_ite(ts, term_float_is(ts, format, 3U << 2 * mode, a), b, a);
+    default: return term_float_binary(ts, format, mode % 4, a, b);
+    }
+}
+
+/* Building from constants only folds them, so it is the reference for building from variables. */
+static void rewriting_keeps_trees(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned seed = 0; seed < scaled_rounds(4000); seed++) {
+        terms_reset(ts, false);
+        Random random = {~(uint64_t)seed};
+        const IeeeFormat format = any_format(&random);
+        const Term variables[] = {term_var(ts, 16, NULL), term_var(ts, 16, NULL)};
+        const Term tree = any_tree(ts, &(Random){seed}, format, variables, 3);
+        Term constants[2];
+        for (unsigned round = 0; round < 10; round++) {
+            Model *model = model_new(ts);
+            for (unsigned i = 0; i < 2; i++) {
+                constants[i] = term_const(ts, any_float(terms_arena(ts), &random, IEEE_HALF));
+                model_set(model, variables[i], constants[i]->value);
+            }
+            const Term folded = any_tree(ts, &(Random){seed}, format, constants, 3);
+            if (!wide_equal(model_value(model, tree), folded->value))
+                fail_msg("seed %u", seed);
+        }
+    }
+    terms_free(ts);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expansions_are_exact),
+        cmocka_unit_test(rewriting_keeps_trees),
         cmocka_unit_test(abstractions_admit_the_true_results),
         cmocka_unit_test(rewriting_keeps_values),
     };

@@ -118,14 +118,16 @@ static void limits_cost_one_pair(void **state)
     assert_contains(slow.out, "timeout");
 }
 
-/* The first dumped query shows that the worker is at work. */
-static void a_killed_worker_costs_one_pair(void **state)
+/* Field 14 of a process's stat counts its ticks, and shows that the worker is at its first job. */
+static void a_crashed_worker_costs_one_pair(void **state)
 {
     sandbox_write(*state, "in.ll", ENDLESS("_a") RIGHT("_b"));
-    const Ran ran =
-        sandbox_run(*state, "mkdir q; peepverify --json -j1 --timeout 0 --dump-smt q in.ll & "
-                            "until [ -n \"$(ls q)\" ]; do sleep 0.01; done; "
-                            "kill -KILL $(cat /proc/$!/task/$!/children); wait $!");
+    const Ran ran = sandbox_run(
+        *state, "ulimit -c 0; peepverify --json -j1 --timeout 30 in.ll & "
+                "worker() { tr -d ' ' </proc/$!/task/$!/children; }; "
+                "until [ \"$(worker)\" ] && [ $(cut -d' ' -f14 /proc/$(worker)/stat) -gt 5 ]; "
+                "do sleep 0.02; done; kill -SEGV $(worker); wait $!");
+    assert_contains(ran.out, "the solver crashed");
     assert_status(ran, 3);
     assert_string_equal(verdicts(*state, ran), "a=unknown b=proved");
 }
@@ -245,7 +247,7 @@ int main(void)
         SANDBOXED(options_choose_the_model_of_inputs),
         SANDBOXED(a_bound_passes_only_if_asked_for),
         SANDBOXED(limits_cost_one_pair),
-        SANDBOXED(a_killed_worker_costs_one_pair),
+        SANDBOXED(a_crashed_worker_costs_one_pair),
         SANDBOXED(z3_can_be_asked_alone),
         SANDBOXED(files_as_people_save_them_read_alike),
         SANDBOXED(mistakes_are_named),

@@ -77,8 +77,7 @@ static void as_alive(void **state)
 {
 #define DOUBLING "Name: double\n%r = shl i4 %x, 1\n  =>\n%r = add i4 %x, %x\n"
     static const Expectation rows[] = {
-        {"in", DOUBLING, 0, "Processing in..\n",
-         "ERROR: Target's return value is more undefined for ", CORRECT},
+        {"in", DOUBLING, 0, "Processing in..\n", "ERROR: Value mismatch for ", CORRECT},
         {"-smt-to:5000 -max-mem:500 -disable-undef-input -root-only in in", DOUBLING, 0,
          .out = CORRECT},
         {"in", "%r = add %x,\n", 253, .err = "Parse error in line: 1:"},
