@@ -10,6 +10,7 @@ typedef struct {
     VEC(uint32_t) variables; /* those filled in so far */
     Random random;
     uint64_t salt; /* of this round's functions */
+    bool has_floats;
 } Sampler;
 
 static SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtRung rung)
@@ -31,6 +32,18 @@ static uint64_t pick_float(unsigned width, uint64_t dice)
     const uint64_t exponent = (dice & 1 ? top / 2 + (dice >> 8) % 4 : top) + (dice >> 1 & 3) - 1;
     return (dice >> 3 & 1) << (width - 1) | (exponent & top) << fraction |
            (dice >> 4 & dice >> 6 & 3) << (fraction - 2);
+}
+
+/* A float near 1 with all its digits, so that arithmetic on several of them has to round. */
+static Wide pick_ordinary_float(Arena *arena, Random *random, unsigned width)
+{
+    const unsigned exponent_bits = width == 16 ? 5 : width == 32 ? 8 : width == 64 ? 11 : 15;
+    const uint64_t high = (uint64_t)random_below(random, 2) << exponent_bits |
+                          (word_mask(exponent_bits - 1) + random_below(random, 3));
+    Wide digits = wide_random(arena, width - exponent_bits - 1, random);
+    if (width == 80)
+        digits = wide_or(arena, digits, wide_smin(arena, digits.width));
+    return wide_concat(arena, wide_of(arena, exponent_bits + 1, high), digits);
 }
 
 /* Early lanes get the values that make the plainest counterexamples. */
@@ -72,6 +85,9 @@ static uint64_t pick_word(const Sampler *sampler, Random *random, unsigned width
 
 static Wide pick(Sampler *sampler, Random *random, unsigned width, unsigned lane)
 {
+    if (sampler->has_floats && lane >= LANES - LANES / 8 &&
+        (width == 80 || (width >= 16 && width <= 128 && !(width & (width - 1)))))
+        return pick_ordinary_float(&sampler->rows.values, random, width);
     const uint64_t word = pick_word(sampler, random, width < 64 ? width : 64, lane);
     if (width <= 64)
         return (Wide){.width = width, .word = word & word_mask(width)};
@@ -138,7 +154,7 @@ static void run_round(Sampler *sampler)
 
 SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit)
 {
-    Sampler sampler = {.random = {limit}};
+    Sampler sampler = {.random = {limit}, .has_floats = formula->traits & TRAIT_FLOAT};
     Rows *rows = &sampler.rows;
     rows_init(rows, solver->ts, formula);
     for (uint32_t i = 0; i < rows->cone.len; i++)

@@ -1,5 +1,6 @@
-/* The jobs that are left to an installed LLVM. Its programs are looked for on PATH under their
- * plain names first, and then with a release number, the newest first. */
+/* The jobs that are left to an installed LLVM, whose programs are looked for on PATH with and
+ * without a release number. The newest llvm-dis is used; the plain opt is, unless it predates
+ * LLVM 15. */
 #ifndef TOOLS_INSTALLED_H
 #define TOOLS_INSTALLED_H
 

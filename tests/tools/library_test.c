@@ -30,7 +30,7 @@ static void errors_are_returned(void **state)
     (void)state;
     PeepContext *context = peep_new(), *other = peep_new();
     assert_null(read_text(context, "\ndefine oops @f() {}"));
-    assert_contains(peep_error(context), "in.ll:2:8: error: ");
+    assert_contains(peep_error(context), "in.ll:2:13: error: ");
     assert_null(peep_read(context, "in.rules", "", 0));
     assert_contains(peep_error(context), "expected functions");
     PeepModule *module = read_text(context, RIGHT("") ENDLESS("2"));

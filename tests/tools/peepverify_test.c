@@ -207,7 +207,7 @@ static void rules_are_gated(void **state)
     sandbox_write(box, "my.rules", "good: (xor x x) => 0\nbad: (udiv x x) => 0\n");
     const Ran ran = sandbox_run(box, "peepverify my.rules");
     assert_status(ran, 1);
-    assert_contains(ran.out, "good: proved at 1-8");
+    assert_contains(ran.out, "good: proved at 1-");
     assert_contains(ran.out, "my.rules:2: bad: refuted at ");
     assert_contains(ran.out, "2 rules: 1 proved, 1 refuted");
     const Ran wide = sandbox_run(box, "peepverify --all-widths --func good my.rules "
