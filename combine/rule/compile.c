@@ -36,11 +36,21 @@ static Term *read_names(Parser *parser)
     return names;
 }
 
+/* An `if` on the next line is the rule's, and not part of the `keep` above it. */
+static bool accept_on_line(Parser *parser, const char *word)
+{
+    Parser ahead = *parser;
+    if (!parser_accept(&ahead, word) || memchr(parser->at, '\n', (size_t)(ahead.at - parser->at)))
+        return false;
+    *parser = ahead;
+    return true;
+}
+
 static bool read_keep(Parser *parser, Clauses *clauses)
 {
     KeepClause keep = {.flags = read_names(parser)};
-    if (!keep.flags || (parser_accept(parser, "from") && !(keep.sources = read_names(parser))) ||
-        (parser_accept(parser, "if") && !(keep.condition = parse_expression(parser))))
+    if (!keep.flags || (accept_on_line(parser, "from") && !(keep.sources = read_names(parser))) ||
+        (accept_on_line(parser, "if") && !(keep.condition = parse_expression(parser))))
         return false;
     VEC_PUSH(parser->arena, &clauses->keeps, keep);
     return true;

@@ -112,6 +112,21 @@ static Trial run_inst(Binding *binding, const Expr *expr)
     return TRIAL_FIRES;
 }
 
+/* Whether the result is the root over again, on these constants. */
+static bool changes_nothing(Binding *binding)
+{
+    const Expr *root = binding->form->pattern, *result = binding->form->result;
+    bool same = result->kind == EXPR_INST && result->op == root->op &&
+                result->flags == root->flags && !binding->form->keeps.len &&
+                binding_pred(binding, result) == binding_pred(binding, root);
+    for (unsigned i = 0; same && i < root->arg_count; i++) {
+        const Expr *a = root->args[i], *b = result->args[i];
+        same = a == b || (expr_is_constant(a) && expr_is_constant(b) &&
+                          binding_constant(binding, a, 1) == binding_constant(binding, b, 1));
+    }
+    return same;
+}
+
 static Trial run_trial(Binding *binding, bool wants_defined)
 {
     const Form *form = binding->form;
@@ -126,7 +141,8 @@ static Trial run_trial(Binding *binding, bool wants_defined)
     VEC_EACH (Expr *, condition, &form->conditions)
         if (!binding_holds(binding, *condition))
             return TRIAL_FAILS;
-    if (expr_is_constant(form->result) && !binding_constant(binding, form->result, 1))
+    if (changes_nothing(binding) ||
+        (expr_is_constant(form->result) && !binding_constant(binding, form->result, 1)))
         return TRIAL_FAILS;
     return wants_defined && binding->slots[form->pattern->id].value->op == OP_POISON ? TRIAL_FAILS
                                                                                      : TRIAL_FIRES;

@@ -76,6 +76,8 @@ static void test_flags_are_required_and_kept(void **state)
     check(rule, "i8", "%r = mul nuw nsw i8 %x, 4", "shl nsw i8 %x, 2");
     check(rule, "i8", "%r = mul nuw nsw i8 %x, -128", "shl i8 %x, 7");
     check(rule, "i8", "%r = mul nuw i8 %x, 6", NULL);
+    check("r: (mul:m a C) => (shl a 1)\n  keep nsw from m\n  if C == 2", "i8", "%r = mul i8 %x, 6",
+          NULL);
 }
 
 static void test_literals_must_fit(void **state)

@@ -2,7 +2,7 @@
  * variant changes one flag or leaves out one condition, so each line of advice stands alone. */
 #include "tools/gate/prove.h"
 
-#include "combine/rule/set.h"
+#include "combine/rule/query.h"
 
 typedef struct {
     const Proof *proof;
@@ -98,6 +98,8 @@ static void advise_on_condition(Adviser *adviser, const Expr *condition, uint32_
     if (expr_is_conjunction(condition) && condition->args[0]->offset != condition->offset) {
         advise_on_condition(adviser, condition->args[0], condition->offset);
         advise_on_condition(adviser, condition->args[1], condition->offset);
+    } else if (condition->kind == EXPR_FACT && condition->query->kind == QUERY_ONE_USE) {
+        return;
     } else if (condition->offset != outer_offset &&
                variant_holds(adviser, (Goal){.dropped = condition})) {
         advise(adviser, condition, "the proof does not need this condition");
