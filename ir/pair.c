@@ -3,6 +3,8 @@
  * meaning must be added here. */
 #include "ir/pair.h"
 
+#include "ir/llvm/llvm.h"
+
 typedef struct {
     Buf *out;
     Arena arena;
@@ -120,6 +122,12 @@ static void put_operand(Key *key, Globals *pending, const Value *value)
         put_operand(key, pending, value_arg(value, i));
 }
 
+static bool inst_is_unmodelled(const Value *inst)
+{
+    return (inst->attrs && inst->attrs->unmodelled.len) ||
+           (inst->call && inst->call->function.unmodelled.len);
+}
+
 static void put_inst(Key *key, Globals *pending, const Value *inst)
 {
     put(key, 1 + inst->op);
@@ -130,6 +138,12 @@ static void put_inst(Key *key, Globals *pending, const Value *inst)
     put_type(key, inst->pointee);
     put_attrs(key, inst->attrs);
     put_attrs(key, inst->call ? &inst->call->function : NULL);
+    if (inst_is_unmodelled(inst)) {
+        Buf description = {0};
+        llvm_describe(&description, inst);
+        put_text(key, buf_view(&description));
+        buf_release(&description);
+    }
     put(key, inst->arg_count);
     for (unsigned i = 0; i < inst->arg_count; i++) {
         put_operand(key, pending, value_arg(inst, i));

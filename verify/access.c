@@ -68,6 +68,7 @@ static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size,
     const Term low = term_and(ts, place.address, term_uint(ts, width, align - 1));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
     now->guard = guard;
+    promises_of_access(e, inst, place, size, writing);
     return place;
 }
 
@@ -191,13 +192,11 @@ static void run_marker(Encoder *e, const Value *inst)
 Cells access_run(Encoder *e, const Value *inst)
 {
     const Op op = inst->op;
-    if (inst->flags & FLAG_VOLATILE)
-        encoder_unsupported(e, "instruction: volatile %.*s", STR_ARG(op_info(op)->name));
-    else if (op == OP_ALLOCA)
+    if (op == OP_ALLOCA)
         return run_alloca(e, inst);
-    else if (op == OP_LOAD || op == OP_STORE)
+    if (op == OP_LOAD || op == OP_STORE)
         return run_load_or_store(e, inst);
-    else if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
+    if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
         run_marker(e, inst);
     else if (op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET)
         run_bulk(e, inst);

@@ -7,45 +7,15 @@
 
 enum { DENY_UNSEEN_READS = DENY_INACCESSIBLE_READ | DENY_OTHER_READ };
 
-/* Functions of the C library that optimizers know the meaning of. Those of <math.h> also come with
- * an f or an l. */
-static const char library[] =
-    " abs acos acosh aligned_alloc asin asinh atan atan2 atanh atoi atol atoll bcmp bcopy bzero "
-    "cabs calloc cbrt ceil copysign cos cosh erf exit exp exp10 exp2 expm1 fabs fdim ffs ffsl "
-    "ffsll floor fls fma fmax fmin fmod fprintf fputc fputs fread free frexp fwrite isascii "
-    "isdigit labs ldexp llabs log log10 log1p log2 logb malloc memccpy memchr memcmp memcpy "
-    "memmove mempcpy memrchr memset modf nan nearbyint perror pow printf putc putchar puts qsort "
-    "realloc remainder remquo rint round roundeven sin sincos sinh snprintf sprintf sqrt stpcpy "
-    "stpncpy strcat strchr strcmp strcpy strcspn strdup strlcat strlcpy strlen strncat strncmp "
-    "strncpy strndup strnlen strpbrk strrchr strspn strstr strtod strtol strtoll strtoul "
-    "strtoull tan tanh toascii trunc vsnprintf wcslen _ZdaPv _ZdlPv _ZdlPvm _Znam _Znwm ";
-
-static bool is_listed(Str name)
-{
-    for (const char *at = library; at[1]; at = strchr(at + 1, ' '))
-        if (!strncmp(at + 1, name.ptr, name.len) && at[name.len + 1] == ' ')
-            return true;
-    return false;
-}
-
-static bool has_known_meaning(Str name)
-{
-    if (!name.len || memchr(name.ptr, '\0', name.len))
-        return false;
-    const char last = name.ptr[name.len - 1];
-    return str_starts(name, STR("llvm.")) || str_starts(name, STR("__")) || is_listed(name) ||
-           ((last == 'f' || last == 'l') && is_listed((Str){name.ptr, name.len - 1}));
-}
-
 /* The objects that the callee may use in one of these ways. */
 static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
 {
     const Value *inst = call->inst;
     const unsigned kinds =
         (uses & USE_READS ? DENY_OTHER_READ : 0) | (uses & USE_WRITES ? DENY_OTHER_WRITE : 0);
-    const Reach all_of = ~call_promises(inst).denied & kinds ? call->escaped | REACH_PUBLIC : 0;
+    const Reach all_of = ~callee_promises(inst).denied & kinds ? call->escaped | REACH_PUBLIC : 0;
     Places args = {0};
-    for (unsigned i = 0, at = 0; i + 1 < inst->arg_count; i++) {
+    for (unsigned i = 0, at = 0; i + inst_is_call(inst) < inst->arg_count; i++) {
         const Type *type = value_arg(inst, i)->type;
         for (unsigned k = type_scalar_count(e, type); k > 0; k--) {
             const Cell *cell = call->args.items[at++];
@@ -59,40 +29,6 @@ static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
 Exposure call_sees(Encoder *e, const Call *call)
 {
     return exposure_for(e, call, USE_READS | USE_WRITES);
-}
-
-static uint32_t result_promises(const Value *call)
-{
-    const Function *callee = inst_callee(call);
-    return (call->attrs ? call->attrs->set : 0) | (callee ? callee->result_attrs.set : 0);
-}
-
-bool call_may_replace(const Call *before, const Call *after)
-{
-    /* The other attributes are encoded. */
-    const uint32_t encoded = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_WILLRETURN |
-                             ATTR_NOUNWIND | ATTR_OPTNONE;
-    const uint32_t passing = ATTR_ZEROEXT | ATTR_SIGNEXT;
-    const Value *a = before->inst, *b = after->inst;
-    if (a->arg_count != b->arg_count || !type_same_shape(a->pointee, b->pointee))
-        return false;
-    const Attrs old = call_promises(a), new = call_promises(b);
-    if (new.denied & ~old.denied || new.set & ~old.set & ~encoded ||
-        result_promises(b) & ~result_promises(a) & ~encoded)
-        return false;
-    Reach reached = after->escaped;
-    for (unsigned i = 0; i < after->args.len; i++)
-        reached |= after->args.items[i]->reach;
-    if (b->flags & ~a->flags & FLAG_TAIL && reached & ~REACH_PUBLIC)
-        return false;
-    for (unsigned i = 0; i < a->arg_count; i++) {
-        const Attrs x = call_arg_promises(a, i), y = call_arg_promises(b, i);
-        if (!type_same_shape(value_arg(a, i)->type, value_arg(b, i)->type) ||
-            y.set & ~x.set & ~encoded || (x.set ^ y.set) & passing || !x.byval != !y.byval ||
-            (x.byval && !type_same_shape(x.byval, y.byval)))
-            return false;
-    }
-    return true;
 }
 
 /* ---- Results */
@@ -130,39 +66,68 @@ static Cells unknown_result(Encoder *e, const Call *call, Term number)
 
 Term call_unwinds(Encoder *e, const Call *call)
 {
-    const uint32_t promised = call_promises(call->inst).set | e->pair->before->attrs.set;
-    return promised & ATTR_NOUNWIND ? term_bool(e->ts, false)
-                                    : term_apply(e->ts, "unwinds", 1, &call->state.calls, 1);
+    const uint32_t promised = callee_promises(call->inst).set | e->pair->before->attrs.set;
+    return promised & ATTR_NOUNWIND || call->inst->op == OP_INVOKE
+               ? term_bool(e->ts, false)
+               : term_apply(e->ts, "unwinds", 1, &call->state.calls, 1);
 }
 
-/* The run goes on only if the call does not end in this way, which may be promised away. */
-static void unless(Encoder *e, const Call *call, const char *ending, uint32_t promise)
+/* The run goes on only if the call does not end in this way. Returns when it does. */
+static Term unless(Encoder *e, const Call *call, const char *ending, bool is_promised)
 {
     State *now = &e->side->now;
-    const Term ends = term_apply(e->ts, ending, 1, &call->state.calls, 1);
-    if ((call_promises(call->inst).set | e->side->function->attrs.set) & promise)
+    const Term guard = now->guard, ends = term_apply(e->ts, ending, 1, &call->state.calls, 1);
+    if (is_promised)
         encoder_ub(e, ends);
     else
-        now->guard = term_and(e->ts, now->guard, term_not(e->ts, ends));
+        now->guard = term_and(e->ts, guard, term_not(e->ts, ends));
+    return is_promised ? term_bool(e->ts, false) : term_and(e->ts, guard, ends);
+}
+
+static Term calls_equal(Encoder *e, const Call *a, const Call *b);
+
+/* A call that writes nothing, made again at once, does again what it did: it returns. */
+static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *promises)
+{
+    Terms *ts = e->ts;
+    if ((promises->denied & DENY_WRITES) != DENY_WRITES || !e->side->events.len)
+        return NULL;
+    const Call *last = &VEC_LAST(&e->side->events);
+    const bool follows =
+        last->inst->op == OP_CALL && last->returns == call->state.guard &&
+        call->state.calls == term_add(ts, last->state.calls, term_uint(ts, CALL_COUNT_BITS, 1));
+    return follows && last->inst->block == call->inst->block && calls_may_meet(last, call) &&
+                   term_is_true(calls_equal(e, last, call))
+               ? last
+               : NULL;
 }
 
 static void run_event(Encoder *e, Call *call, const Attrs *promises)
 {
     Terms *ts = e->ts;
-    State *now = &e->side->now;
-    const Exposure written = exposure_for(e, call, USE_WRITES);
-    call->result = unknown_result(e, call, now->calls);
-    VEC_PUSH(e->arena, &e->side->events, *call);
-    e->too_large |= e->side->events.len >= 1U << (CALL_COUNT_BITS - 1);
-    if (written.all_of || written.arg_count)
-        now->memory = memory_clobber(e, now->memory, now->calls, written, call->escaped,
-                                     !(promises->set & ATTR_NOFREE));
-    if ((promises->denied & DENY_WRITES) == DENY_WRITES)
-        encoder_approximate(e, "a call that writes nothing but may not return");
+    Side *side = e->side;
+    State *now = &side->now;
+    const Call *repeated = repeated_event(e, call, promises);
+    call->result = repeated ? repeated->result : unknown_result(e, call, now->calls);
+    if (repeated)
+        return;
+    Exposure written = exposure_for(e, call, USE_WRITES);
+    /* The heap's own records are inaccessible memory. */
+    const bool frees =
+        !(promises->set & ATTR_NOFREE) && !(promises->denied & DENY_INACCESSIBLE_WRITE);
+    if (written.all_of || written.arg_count || frees)
+        now->memory = memory_clobber(e, now->memory, now->calls, written, call->escaped, frees);
+    e->has_quiet_event |= promises->denied && !(promises->set & ATTR_NORETURN);
     now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
-    unless(e, call, "unwinds", ATTR_NOUNWIND);
-    unless(e, call, "halts", ATTR_WILLRETURN);
-    VEC_LAST(&e->side->events).returns = now->guard;
+
+    const uint32_t own = side->function->attrs.set;
+    const bool catches = call->inst->op == OP_INVOKE;
+    unless(e, call, "halts", (promises->set | own) & ATTR_WILLRETURN);
+    side->unwinding =
+        unless(e, call, "unwinds", (promises->set | (catches ? 0 : own)) & ATTR_NOUNWIND);
+    call->returns = now->guard;
+    VEC_PUSH(e->arena, &side->events, *call);
+    e->too_large |= side->events.len >= 1U << (CALL_COUNT_BITS - 1);
 }
 
 /* ---- Pure calls */
@@ -171,7 +136,7 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
 static Term calls_equal(Encoder *e, const Call *a, const Call *b)
 {
     Terms *ts = e->ts;
-    if (!call_may_replace(a, b) || !call_may_replace(b, a))
+    if (!call_may_replace(e, a, b) || !call_may_replace(e, b, a))
         return term_bool(ts, false);
     Term equal = term_bool(ts, true);
     for (unsigned i = 0; i < a->args.len; i++) {
@@ -200,7 +165,7 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b)
 static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term condition)
 {
     Terms *ts = e->ts;
-    if ((call_promises(call->inst).denied & DENY_UNSEEN_READS) != DENY_UNSEEN_READS &&
+    if ((callee_promises(call->inst).denied & DENY_UNSEEN_READS) != DENY_UNSEEN_READS &&
         call->state.calls != earlier->state.calls) {
         encoder_approximate(e, "what a function that only reads sees of other calls");
         condition = term_and(ts, condition, term_eq(ts, call->state.calls, earlier->state.calls));
@@ -234,32 +199,19 @@ static void run_pure(Encoder *e, Call *call, const Attrs *promises)
 
 /* ---- Any call */
 
-bool calls_may_meet(const Call *a, const Call *b)
+/* What runs depends on the address alone. */
+static Cells called_address(Encoder *e, const Type *type, Cell *pointer)
 {
-    const Value *x = value_arg(a->inst, a->inst->arg_count - 1);
-    const Value *y = value_arg(b->inst, b->inst->arg_count - 1);
-    return x->op != OP_GLOBAL || y->op != OP_GLOBAL || str_equal(x->global->name, y->global->name);
-}
-
-static bool call_fits_callee(const Value *inst, const Function *callee)
-{
-    const Type *type = inst->pointee;
-    bool fits = type->count == callee->args.len && type_same_shape(type->element, callee->result);
-    for (unsigned i = 0; fits && i < type->count; i++)
-        fits = type_same_shape(type->fields[i], callee->args.items[i]->type);
-    return fits;
-}
-
-static void check_callee(Encoder *e, const Value *inst, const Function *callee)
-{
-    if (!callee)
-        return;
-    if (!call_fits_callee(inst, callee))
-        encoder_unsupported(e, "a call of @%.*s with another type", STR_ARG(callee->name));
-    if (str_starts(callee->name, STR("llvm.stackrestore")))
-        encoder_unsupported(e, "instruction: llvm.stackrestore");
-    if (has_known_meaning(callee->name))
-        encoder_approximate(e, "what @%.*s does", STR_ARG(callee->name));
+    const Scalar value = cell_require(e, pointer);
+    const Cells cells = cells_new(e, 1);
+    const KnownObject *known = object_known(e, value.object);
+    const bool is_function = known && known->global && !known->global->may_be_null;
+    if (!is_function && !null_is_valid(e, type))
+        encoder_ub(e, term_is_zero(e->ts, pointer_address(e, type, value.bits)));
+    if (!known && pointer->reach && value.bits->op == TERM_ITE)
+        encoder_approximate(e, "which function an indirect call reaches");
+    cells.items[0] = cell_fixed(e, (Scalar){value.bits, term_bool(e->ts, false), object_none(e)});
+    return cells;
 }
 
 /* Returns the operand that is `returned`, if there is one. */
@@ -271,7 +223,8 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
     for (unsigned i = 0; i < inst->arg_count && !encoder_failed(e); i++) {
         const Type *type = value_arg(inst, i)->type;
         const Attrs promises = call_arg_promises(inst, i);
-        Cells cells = operand_cells(e, inst, i);
+        Cells cells =
+            attrs_apply(e, value_cells(e, value_arg(inst, i)), type, inst_arg_attrs(inst, i));
         if (callee && i < callee->args.len && !encoder_failed(e))
             cells = attrs_apply(e, cells, type, callee->args.items[i]->attrs);
         if (encoder_failed(e))
@@ -283,8 +236,8 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
             access_require(e, type, cells.items[0], layout_store_size(e->layout, promises.byval),
                            false);
         }
-        if (i + 1 == inst->arg_count)
-            cell_require(e, cells.items[0]);
+        if (i + 1 == inst->arg_count && inst_is_call(inst))
+            cells = called_address(e, type, cells.items[0]);
         for (unsigned k = 0; k < cells.len; k++) {
             VEC_PUSH(e->arena, &all, cells.items[k]);
             if (cells.items[k]->reach && call_arg_uses(inst, i) & USE_CAPTURES)
@@ -298,14 +251,13 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
 
 Cells call_run(Encoder *e, const Value *inst)
 {
-    const Function *callee = inst_callee(inst);
-    const Attrs promises = call_promises(inst);
-    Call call = {.inst = inst, .state = e->side->now, .returns = term_bool(e->ts, true)};
-    if (promises.unmodelled.len)
-        encoder_unsupported(e, "attribute: %.*s", STR_ARG(promises.unmodelled));
-    if (result_promises(inst) & ATTR_NOALIAS)
-        encoder_approximate(e, "a call whose result is noalias");
-    check_callee(e, inst, callee);
+    Cells known;
+    if (callee_run_known(e, inst, &known))
+        return known;
+    const Function *callee = call_callee(inst);
+    const Attrs promises = callee_promises(inst);
+    Call call = {inst, callee_check(e, inst), e->side->now, .returns = term_bool(e->ts, true)};
+    e->side->unwinding = term_bool(e->ts, false);
     const Cells returned = pass_arguments(e, &call, callee);
     if (encoder_failed(e))
         return (Cells){0};

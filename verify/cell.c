@@ -58,6 +58,12 @@ void encoder_ub(Encoder *e, Term condition)
         VEC_PUSH(e->arena, &e->side->ub, ub);
 }
 
+void encoder_doubt(Encoder *e, Term when, const char *reason)
+{
+    if (!term_is_false(when))
+        VEC_PUSH(e->arena, &e->doubts, (Doubt){when, reason});
+}
+
 bool encoder_step(Encoder *e)
 {
     if (++e->work > MAX_WORK || terms_count(e->ts) > MAX_TERMS)
@@ -232,6 +238,8 @@ static bool keeps_undef(const Cell *cell, unsigned index)
 static void settle(Encoder *e, Cell *cell)
 {
     cell->settled = true;
+    if (cell->input && cell->input->undef)
+        encoder_ub(e, cell->input->undef);
     for (unsigned i = 1; cell->input && i < cell->input->reads.len; i++)
         encoder_ub(e, term_ne(e->ts, cell->input->reads.items[i], cell->base.bits));
     for (unsigned i = 0; i < cell->count; i++)

@@ -302,19 +302,17 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const Attrs *site = inst->call ? &inst->call->function : NULL;
     if (op == OP_DEBUG || op == OP_SCOPE_DECL)
         return (Cells){0};
-    if (op == OP_OPAQUE)
-        encoder_unsupported(e, "instruction: %.*s",
-                            STR_ARG(inst->attrs ? inst->attrs->unmodelled : STR("unknown")));
-    if (site && site->unmodelled.len)
-        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(site->unmodelled));
-    if (op != OP_CALL && attrs_has(site, ATTR_NORETURN))
-        encoder_ub(e, term_bool(e->ts, true));
-    if (encoder_failed(e))
-        return (Cells){0};
-
+    const bool is_event = inst_is_call(inst) || inst_is_opaque(inst) || inst->flags & FLAG_VOLATILE;
     const bool accesses = op_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES);
-    const Cells result = op == OP_CALL ? call_run(e, inst)
-                         : accesses    ? access_run(e, inst)
-                                       : compute_value(e, inst);
+    if (!inst_is_call(inst)) {
+        promises_refuse(e, site);
+        if (!is_event && !inst_is_access(inst))
+            promises_refuse(e, inst->attrs);
+        if (attrs_has(site, ATTR_NORETURN))
+            encoder_ub(e, term_bool(e->ts, true));
+    }
+    const Cells result = is_event   ? call_run(e, inst)
+                         : accesses ? access_run(e, inst)
+                                    : compute_value(e, inst);
     return encoder_failed(e) ? (Cells){0} : attrs_apply(e, result, inst->type, inst->attrs);
 }

@@ -86,6 +86,7 @@ typedef struct {
 /* A call of a function whose body is not looked at. */
 typedef struct {
     const Value *inst;
+    Str name; /* empty if the call is indirect */
     State state;
     Cells args; /* flattened, so the callee is last */
     Cells result;
@@ -101,6 +102,19 @@ typedef struct {
     unsigned ub_count, check_count; /* of its side, once it had run */
 } Step;
 
+/* An access that has metadata such as !tbaa. */
+typedef struct {
+    Str description;
+    Term guard, object, address, size;
+    bool writes;
+} Tagged;
+
+/* A counterexample is not believed if this holds of it. */
+typedef struct {
+    Term when;
+    const char *reason;
+} Doubt;
+
 typedef enum { SOURCE, TARGET } SideId;
 
 typedef struct {
@@ -111,6 +125,8 @@ typedef struct {
     TermVec ub; /* apart from `checks` */
     VEC(Check) checks;
     VEC(Call) events, pure_calls;
+    Term unwinding; /* the latest call ends in an exception */
+    VEC(Tagged) tagged;
     Reach escaped;
     State exit; /* all returns, merged */
     Cells result;
@@ -155,6 +171,9 @@ struct Encoder {
     Term facts;
 
     Str unsupported, approximate;
+    VEC(Doubt) doubts;
+    bool has_quiet_event; /* one that memory(...) may let an optimizer move or drop */
+    bool binds_callees;   /* the function makes a promise that a callee could break */
     bool too_large;
     bool guessed;     /* the source was denied some of its behaviours */
     bool reread;      /* the target read an input other than at its base */
@@ -163,7 +182,7 @@ struct Encoder {
 
     /* cell.c */
     Map cells;
-    IntMap float_notes;
+    IntMap float_notes, descriptions;
     IntMap undefs;
     VEC(Input *) all_inputs;
     VEC(Universal) universals;
@@ -189,6 +208,7 @@ static inline bool encoder_failed(const Encoder *e)
 
 /* UB where the run is now, if the condition holds. */
 void encoder_ub(Encoder *e, Term condition);
+void encoder_doubt(Encoder *e, Term when, const char *reason);
 /* Counts a step, and tells whether the encoding may go on. */
 bool encoder_step(Encoder *e);
 

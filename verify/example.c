@@ -114,7 +114,7 @@ static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
     };
     if (!sink || !sink->call)
         return str_of(reasons[fault]);
-    const Function *callee = inst_callee(sink->call->inst);
+    const Function *callee = call_callee(sink->call->inst);
     return str_format(arena, "a call of %s%.*s %s", callee ? "@" : "a pointer",
                       STR_ARG(callee ? callee->name : STR("")),
                       sink->place.object ? "sees other memory" : "is passed another value");

@@ -8,8 +8,8 @@ typedef struct {
     Buf *out;
     Encoder *e;
     Model *model;
-    unsigned *numbers; /* of the current function's unnamed values, by id */
-    IntMap undef;      /* the cells that have been looked at: to themselves if they rest on undef */
+    const Str *names; /* of the current function's values, by id */
+    IntMap undef;     /* the cells that have been looked at: to themselves if they rest on undef */
 } Writer;
 
 static void write_bits(Buf *out, const Type *type, Wide bits)
@@ -125,28 +125,10 @@ static Cell **write_cells(Writer *w, const Type *type, Cell **cells)
     return cells;
 }
 
-/* As LLVM numbers them: arguments, blocks and results that have no name, in order. */
-static void number_values(Writer *w, const Function *function)
-{
-    unsigned next = 0;
-    w->numbers = ARENA_ARRAY(w->e->arena, unsigned, function->value_count);
-    VEC_EACH (Value *, arg, &function->args)
-        w->numbers[(*arg)->id] = (*arg)->name.len ? 0 : next++;
-    FOR_BLOCKS (block, function) {
-        next += !block->name.len;
-        FOR_INSTS (inst, block)
-            if (!inst->name.len && inst->type->kind != TYPE_VOID)
-                w->numbers[inst->id] = next++;
-    }
-}
-
 static void write_name(Writer *w, const Value *value)
 {
     llvm_write_type(w->out, value->type);
-    if (value->name.len)
-        buf_printf(w->out, " %%%.*s = ", STR_ARG(value->name));
-    else
-        buf_printf(w->out, " %%%u = ", w->numbers[value->id]);
+    buf_printf(w->out, " %%%.*s = ", STR_ARG(w->names[value->id]));
 }
 
 /* Whether the UB that was recorded since the step before is met. */
@@ -164,7 +146,7 @@ static bool triggers_ub(const Writer *w, const Side *side, const Step *step)
 
 static void write_effect(Writer *w, const Value *inst, bool is_ub)
 {
-    const Function *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
+    const Function *callee = call_callee(inst);
     if (callee)
         buf_printf(w->out, "call @%.*s", STR_ARG(callee->name));
     else if (is_ub)
@@ -177,7 +159,7 @@ static void write_run(Writer *w, const Side *side)
 {
     const Block *block = side->function->blocks.items[0];
     unsigned shown = 0;
-    number_values(w, side->function);
+    w->names = llvm_value_names(w->e->arena, side->function);
     VEC_EACH (Step, step, &side->steps) {
         const Value *value = step->value;
         if (!model_holds(w->model, step->guard))
@@ -248,7 +230,7 @@ void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink)
 {
     Writer w = {out, e, model, NULL, {0}};
     const Function *source = e->pair->before;
-    number_values(&w, source);
+    w.names = llvm_value_names(e->arena, source);
     buf_text(out, "Example:\n");
     for (unsigned i = 0; i < source->args.len; i++) {
         write_name(&w, source->args.items[i]);

@@ -1,7 +1,7 @@
 /* Runs a function symbolically, all paths at once. Blocks are run in reverse post-order, each on
  * the merged states of the edges that wait at it. A loop is an interval of that order, and is run
  * again for as long as an edge waits at its header, up to the bound. */
-#include "verify/refine.h"
+#include "verify/memory.h"
 
 /* A loop whose trip count is evident is run to its end, if that is no further than this. */
 enum { MAX_CERTAIN_TRIPS = 256, MAX_LOOP_NESTING = 256 };
@@ -94,6 +94,7 @@ static bool enter(Flow *f, const Block *block)
     if (f->has_loops)
         merge_values(f, block, edges, count);
     for (const Value *phi = block->first; phi->op == OP_PHI; phi = phi->next) {
+        promises_refuse(e, phi->attrs);
         Cells cells = incoming(e, phi, &edges[count - 1]);
         for (unsigned i = count - 1; i-- > 0 && !encoder_failed(e);)
             cells = cells_merge(e, edges[i].state.guard, incoming(e, phi, &edges[i]), cells);
@@ -116,29 +117,33 @@ static void run_switch(Flow *f, const Value *inst)
     follow(f, inst->block, inst->targets[0], other);
 }
 
-static Scalar evaluate_differs(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+/* The operands are an argument that is `returned`, and the result. */
+static Scalar evaluate_returned(Encoder *e, const Recipe *recipe, const Scalar *args,
+                                unsigned count)
 {
     (void)recipe, (void)count;
-    const Term differs = term_or(e->ts, args[1].poison, scalars_differ(e, args[0], args[1]));
-    return (Scalar){term_and(e->ts, term_not(e->ts, args[0].poison), differs),
-                    term_bool(e->ts, false), NULL};
+    Scalar result = args[1];
+    const Term broken =
+        term_and(e->ts, term_not(e->ts, args[0].poison), term_ne(e->ts, args[0].bits, result.bits));
+    result.poison = term_or(e->ts, result.poison, broken);
+    return result;
 }
 
-static void check_returned(Encoder *e, Cells result)
+static Cells apply_returned(Encoder *e, Cells result)
 {
     VEC_EACH (Value *, arg, &e->side->function->args) {
         const Cells given = e->side->values[(*arg)->id];
-        if (!attrs_has((*arg)->attrs, ATTR_RETURNED) || given.len != result.len)
+        if (!attrs_has((*arg)->attrs, ATTR_RETURNED) || (*arg)->type != e->side->function->result)
             continue;
-        for (unsigned i = 0; i < result.len; i++) {
-            if (cell_same(given.items[i], result.items[i]))
-                continue;
-            encoder_approximate(e, "the attribute returned");
-            Cell *const args[] = {given.items[i], result.items[i]};
-            if (e->side->id == TARGET)
-                cell_forbid(e, cell_make(e, (Recipe){.evaluate = evaluate_differs}, args, 2));
-        }
+        const Cells kept = cells_new(e, result.len);
+        for (unsigned i = 0; i < result.len; i++)
+            kept.items[i] = cell_same(given.items[i], result.items[i])
+                                ? result.items[i]
+                                : cell_make(e, (Recipe){.evaluate = evaluate_returned},
+                                            (Cell *[]){given.items[i], result.items[i]}, 2);
+        result = kept;
     }
+    return result;
 }
 
 static void run_return(Flow *f, const Value *inst)
@@ -149,8 +154,7 @@ static void run_return(Flow *f, const Value *inst)
     Cells result = inst->arg_count ? value_cells(e, value_arg(inst, 0)) : (Cells){0};
     if (encoder_failed(e))
         return;
-    check_returned(e, result);
-    result = attrs_apply(e, result, function->result, &function->result_attrs);
+    result = attrs_apply(e, apply_returned(e, result), function->result, &function->result_attrs);
     if (attrs_has(&function->attrs, ATTR_NORETURN))
         encoder_ub(e, term_bool(e->ts, true));
     for (unsigned i = 0; i < result.len; i++)
@@ -160,20 +164,39 @@ static void run_return(Flow *f, const Value *inst)
     side->exit = state_merge(e, side->now, side->exit);
 }
 
+/* The one opaque terminator that is supported is a resume. */
+static void run_exceptional(Flow *f, const Value *inst)
+{
+    Encoder *e = f->e;
+    Side *side = f->side;
+    const Term guard = side->now.guard, always = term_bool(e->ts, true);
+    note_step(e, inst, guard, compute_inst(e, inst));
+    if (encoder_failed(e))
+        return;
+    if (inst->op == OP_INVOKE) {
+        follow(f, inst->block, inst->targets[0], always);
+        side->now.guard = side->unwinding;
+        follow(f, inst->block, inst->targets[1], always);
+    } else if (attrs_has(&side->function->attrs, ATTR_NOUNWIND)) {
+        encoder_ub(e, always);
+    }
+}
+
 static void run_terminator(Flow *f, const Value *inst)
 {
     Encoder *e = f->e;
-    const Term always = term_bool(e->ts, true);
-    if (inst->attrs && inst->attrs->unmodelled.len) {
-        encoder_unsupported(e, "instruction: %.*s", STR_ARG(inst->attrs->unmodelled));
-    } else if (inst->op == OP_RET) {
+    const Term guard = f->side->now.guard, always = term_bool(e->ts, true);
+    if (inst->op == OP_INVOKE || inst->op == OP_OPAQUE_TERMINATOR) {
+        run_exceptional(f, inst);
+        return;
+    }
+    promises_refuse(e, inst->attrs);
+    if (inst->op == OP_RET) {
         run_return(f, inst);
     } else if (inst->op == OP_UNREACHABLE) {
         encoder_ub(e, always);
     } else if (inst->op == OP_SWITCH) {
         run_switch(f, inst);
-    } else if (inst->op != OP_BR) {
-        encoder_unsupported(e, "instruction: %.*s", STR_ARG(op_info(inst->op)->name));
     } else if (inst->arg_count) {
         const Term taken = cell_require(e, value_cells(e, value_arg(inst, 0)).items[0]).bits;
         follow(f, inst->block, inst->targets[0], taken);
@@ -181,6 +204,7 @@ static void run_terminator(Flow *f, const Value *inst)
     } else {
         follow(f, inst->block, inst->targets[0], always);
     }
+    note_step(e, inst, guard, (Cells){0});
 }
 
 static void run_block(Flow *f, uint32_t rank)
@@ -191,9 +215,10 @@ static void run_block(Flow *f, uint32_t rank)
         return;
     for (const Value *inst = block_body(block); inst && encoder_step(e); inst = inst->next) {
         const Term guard = f->side->now.guard;
-        if (!inst->next)
+        if (inst->next)
+            note_step(e, inst, guard, compute_inst(e, inst));
+        else
             run_terminator(f, inst);
-        note_step(e, inst, guard, inst->next ? compute_inst(e, inst) : (Cells){0});
     }
 }
 
@@ -340,4 +365,6 @@ void encode_pair(Encoder *e)
     run_function(e, &e->sides[SOURCE]);
     if (e->sides[SOURCE].escaped & ~e->sides[TARGET].escaped & ~REACH_PUBLIC)
         encoder_approximate(e, "an alloca whose address only the source gives away");
+    if (e->binds_callees && e->address_width)
+        encoder_approximate(e, "what the function promises of its callees");
 }

@@ -10,7 +10,7 @@ typedef enum {
     MEMORY_FILL,    /* `size` copies of the byte `value`, or undef if it is NULL */
     MEMORY_COPY,    /* `size` bytes of `previous`, at `from` */
     MEMORY_MARK,    /* the object of `place` starts its life if `flag`, or else ends it */
-    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free it if `flag` */
+    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free if `flag` */
     MEMORY_MERGE,   /* `previous` if `term`, or else `other` */
 } MemoryKind;
 

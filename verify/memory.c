@@ -166,7 +166,8 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
     const bool immortal = is_immortal(e, place.object);
     for (entry = life_of(entry); entry && entry->kind != MEMORY_MERGE;
          entry = life_of(entry->previous))
-        if ((entry->kind == MEMORY_MARK ? writing : !immortal) && memory_may_touch(entry, place))
+        if (entry->kind == MEMORY_MARK ? writing && memory_may_touch(entry, place)
+                                       : !immortal && place.reach & (entry->escaped | REACH_PUBLIC))
             break;
     e->too_large |= depth++ > MAX_DEPTH;
     if (!entry || (immortal && !writing) || !encoder_step(e))
@@ -184,8 +185,8 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
                          term_bool(ts, entry->flag), alive);
     } else {
         const Term frees = term_apply(ts, "frees", 1, (Term[]){entry->term, place.object}, 2);
-        const Term freed = term_and(ts, frees, exposure_holds(e, &entry->exposure, place.object));
-        alive = term_and(ts, alive, term_not(ts, freed));
+        const Term reaches = object_within(e, place.object, entry->escaped | REACH_PUBLIC);
+        alive = term_and(ts, alive, term_not(ts, term_and(ts, frees, reaches)));
     }
     *memory_slot(e, key, COUNT_OF(key)) = (void *)alive;
     return alive;
@@ -216,8 +217,9 @@ static bool list_bytes(Encoder *e, const Memory *entry, Places *places)
 
 static bool may_change(const Memory *entry, const Exposure *exposure)
 {
-    return entry->kind == MEMORY_CLOBBER ||
-           (entry->kind != MEMORY_MERGE && may_expose(exposure, entry->place));
+    if (entry->kind == MEMORY_CLOBBER)
+        return entry->exposure.all_of || entry->exposure.arg_count;
+    return entry->kind != MEMORY_MERGE && may_expose(exposure, entry->place);
 }
 
 static bool list_writes(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,

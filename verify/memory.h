@@ -76,12 +76,9 @@ enum {
 
 /* What the function may do through the pointer or those derived from it, as USE_ bits. */
 unsigned pointer_uses(Arena *arena, const Value *pointer);
-/* The promises of a call's site and of its callee, together. */
-Attrs call_promises(const Value *call);
-Attrs call_arg_promises(const Value *call, unsigned index);
+/* What one use does; 0 if it only derives another pointer. */
+unsigned pointer_use(const Use *use);
 unsigned call_arg_uses(const Value *call, unsigned index);
-/* Deals with the promises of the running function that are not encoded. */
-void promises_check(Encoder *e);
 
 /* ---- memory.c */
 
@@ -140,15 +137,56 @@ Cells access_run(Encoder *e, const Value *inst);
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null);
 Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align);
 
+/* ---- promise.c */
+
+/* `list` has a space before and after each word. */
+bool word_is_listed(const char *list, Str word);
+/* These two are on lists of what is unmodelled, as in Attrs. The first takes off one item. */
+Str promise_take(Str *list);
+bool promise_is_among(Str item, Str list);
+/* Makes the pair unsupported if the attributes, which may be NULL, have anything unmodelled. */
+void promises_refuse(Encoder *e, const Attrs *attrs);
+/* Passes over a promise that call_may_replace will compare, or else refuses it. */
+void promise_of_call(Encoder *e, Str item);
+Str promise_description(Encoder *e, const Value *inst);
+void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
+/* When the target makes an access whose metadata the source's accesses do not vouch for. */
+Term promises_unmatched(Encoder *e);
+/* Deals with the promises of the running function. */
+void promises_check(Encoder *e);
+
+/* ---- callee.c */
+
+static inline bool inst_is_call(const Value *inst)
+{
+    return inst->op == OP_CALL || inst->op == OP_INVOKE;
+}
+
+static inline bool inst_is_opaque(const Value *inst)
+{
+    return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+}
+
+/* NULL unless the call names a function of its own type. */
+const Function *call_callee(const Value *inst);
+/* What the site and the callee promise together, `unmodelled` and ranges aside. */
+Attrs callee_promises(const Value *inst);
+Attrs call_arg_promises(const Value *inst, unsigned index);
+uint32_t call_result_promises(const Value *inst);
+/* False if they name different functions. */
+bool calls_may_meet(const Call *a, const Call *b);
+/* Whether the second promises no more than the first, and passes its arguments in the same way. */
+bool call_may_replace(Encoder *e, const Call *before, const Call *after);
+/* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */
+Str callee_check(Encoder *e, const Value *inst);
+/* Runs the call if its meaning is known exactly. */
+bool callee_run_known(Encoder *e, const Value *inst, Cells *result);
+
 /* ---- call.c */
 
 Cells call_run(Encoder *e, const Value *inst);
 /* The objects whose contents the callee may see, or keep in part by not writing them. */
 Exposure call_sees(Encoder *e, const Call *call);
-/* False if they name different functions. */
-bool calls_may_meet(const Call *a, const Call *b);
-/* Whether the second promises no more than the first, and passes its arguments in the same way. */
-bool call_may_replace(const Call *before, const Call *after);
 /* Whether the call, which is an event, ends in an exception. */
 Term call_unwinds(Encoder *e, const Call *call);
 

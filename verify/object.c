@@ -355,9 +355,13 @@ static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
     /* It may be a global that can merge, or a noalias argument's twin. */
     Term counts =
         term_and(ts, memory_is_initially_alive(e, object), term_not(ts, term_sign(ts, object)));
-    VEC_EACH (KnownObject, known, &e->globals)
+    VEC_EACH (KnownObject, known, &e->globals) {
         if (known->global->may_merge)
             counts = term_and(ts, counts, term_ne(ts, object, known->object));
+        if (known->global->is_constant && e->address_width && object->op != TERM_ITE)
+            encoder_doubt(e, term_eq(ts, object, known->object),
+                          "a constant that is read through an unknown pointer");
+    }
     VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->frees});
 }
 

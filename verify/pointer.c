@@ -114,8 +114,11 @@ static Scalar evaluate_gep(Encoder *e, const Recipe *recipe, const Scalar *args,
             advance(&w, term_uint(ts, zero->width, layout_field_offset(e->layout, type, field)));
             type = type->fields[field];
         } else {
+            const bool is_packed = i > 1 && type->kind == TYPE_VECTOR;
             type = i > 1 ? type->element : type;
-            advance(&w, scaled_index(&w, index, layout_alloc_size(e->layout, type)));
+            const uint64_t size =
+                (is_packed ? layout_store_size : layout_alloc_size)(e->layout, type);
+            advance(&w, scaled_index(&w, index, size));
         }
     }
     return (Scalar){with_address(ts, args[0].bits, w.address),
@@ -156,7 +159,6 @@ static Cell *forge(Encoder *e, const Type *type, Cell *integer)
     Cell *const args[] = {integer, cell_of_term(e, term_uint(e->ts, 64, reach))};
     Cell *pointer = cell_make(e, (Recipe){evaluate_forge, .type = type}, args, 2);
     pointer->reach = reach;
-    encoder_approximate(e, "the provenance of inttoptr");
     return pointer;
 }
 

@@ -22,6 +22,19 @@ static void add_fault(Refinement *r, Fault fault, Term condition)
     r->faults[fault] = term_or(r->e->ts, r->faults[fault], condition);
 }
 
+/* LLVM puts null for a pointer that equals it, and copies pointers as integers. The LangRef does
+ * not say whether it may. */
+static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
+{
+    Terms *ts = e->ts;
+    const Term same = sink->place.object
+                          ? term_eq(ts, sink->source.bits, sink->target.bits)
+                          : term_is_zero(ts, term_or(ts, sink->source.bits, sink->target.bits));
+    const Term only = term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)), same);
+    encoder_doubt(e, term_and(ts, only, term_is_zero(ts, sink->target.object)),
+                  "the provenance of null, or of a pointer that is copied as an integer,");
+}
+
 static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
                          Sink sink)
 {
@@ -39,6 +52,8 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     if (term_is_false(sink.fails))
         return;
     VEC_PUSH(e->arena, &r->sinks, sink);
+    if (sink.source.object)
+        doubt_provenance(e, &sink, poison);
     add_fault(r, sink_fault(&sink, true), poison);
     add_fault(r, sink_fault(&sink, false), value);
 }
@@ -81,7 +96,7 @@ static void compare_calls(Refinement *r, Term guard, const Call *source, const C
                           TargetRead kind)
 {
     Encoder *e = r->e;
-    if (!calls_may_meet(source, target) || !call_may_replace(source, target)) {
+    if (!calls_may_meet(source, target) || !call_may_replace(e, source, target)) {
         add_fault(r, FAULT_DOMAIN, guard);
         return;
     }
@@ -248,6 +263,15 @@ static void source_ub(Refinement *r)
             add_source_ub(r, check_fails(e, check, read_generation(e, check->cell, generation)));
 }
 
+static bool have_same_callees(const Side *a, const Side *b)
+{
+    bool same = a->events.len == b->events.len;
+    for (unsigned i = 0; same && i < a->events.len; i++)
+        same = calls_may_meet(&a->events.items[i], &b->events.items[i]) &&
+               !(callee_promises(a->events.items[i].inst).set & ATTR_WILLRETURN);
+    return same;
+}
+
 Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
@@ -258,6 +282,11 @@ Refinement refinement_of(Encoder *e)
     const Term in_bound = term_not(e->ts, target->beyond);
     for (unsigned i = 0; i < FAULT_COUNT; i++)
         r.faults[i] = term_and(e->ts, r.faults[i], in_bound);
+    if (e->has_quiet_event && !have_same_callees(source, target))
+        encoder_doubt(e, r.faults[FAULT_DOMAIN], "which calls may be moved or dropped");
+    const Term unmatched = promises_unmatched(e);
+    encoder_doubt(e, unmatched, "metadata such as !tbaa on an access that the source lacks");
+    add_fault(&r, FAULT_UB, unmatched);
     target_ub(&r);
     source_ub(&r);
     objects_describe(e);

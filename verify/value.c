@@ -142,6 +142,7 @@ Cells value_cells(Encoder *e, const Value *value)
 Cells operand_cells(Encoder *e, const Value *inst, unsigned index)
 {
     const Value *value = value_arg(inst, index);
+    promises_refuse(e, inst_arg_attrs(inst, index));
     return attrs_apply(e, value_cells(e, value), value->type, inst_arg_attrs(inst, index));
 }
 
@@ -214,8 +215,6 @@ Cells attrs_apply(Encoder *e, Cells cells, const Type *type, const Attrs *attrs)
 {
     if (!attrs)
         return cells;
-    if (attrs->unmodelled.len)
-        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(attrs->unmodelled));
     const Cells result = cells_new(e, cells.len);
     for (unsigned i = 0; i < cells.len; i++) {
         const Type *scalar = type_scalar_at(e, type, i);

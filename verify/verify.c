@@ -48,14 +48,12 @@ static bool has_loop(const Function *function)
     return false;
 }
 
-/* An opaque instruction's text is no part of a key. */
+/* The key of such a function holds its opaque text, but not what that refers to. */
 static bool has_opaque(const Function *function)
 {
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            if (inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR ||
-                (inst->attrs && inst->attrs->unmodelled.len) ||
-                (inst->call && inst->call->function.unmodelled.len))
+            if (inst_is_opaque(inst) || (inst->call && inst->call->function.unmodelled.len))
                 return true;
     return false;
 }
@@ -170,15 +168,52 @@ static Outcome holds(Attempt *a, SmtRung rung)
     return outcome;
 }
 
+/* Some of the functions that stand for what is unknown are known to allow too much. */
+static const char *loose_function_in(Terms *ts, Term term)
+{
+    const TermList all = term_subterms(ts, &term, 1);
+    for (unsigned i = 0; i < all.len; i++) {
+        const char *name = all.items[i]->op == TERM_APPLY ? all.items[i]->function->name : "";
+        if (!strcmp(name, "owner"))
+            return "the provenance of a pointer that is made from an integer";
+        if (!strcmp(name, "padding"))
+            return "the padding of an integer in memory";
+    }
+    return NULL;
+}
+
+/* Leaves only the faults that can be believed. Returns why not the others, or NULL if none. */
+static const char *drop_doubtful(Attempt *a, Model *model)
+{
+    Terms *ts = a->ts;
+    const char *reason = NULL;
+    Term doubted = term_bool(ts, false);
+    VEC_EACH (Doubt, doubt, &a->encoder.doubts) {
+        doubted = term_or(ts, doubted, doubt->when);
+        reason = !reason || model_holds(model, doubt->when) ? doubt->reason : reason;
+    }
+    for (unsigned i = 0; i < FAULT_COUNT; i++) {
+        Term *fault = &a->refinement.faults[i];
+        const char *loose = loose_function_in(ts, *fault);
+        reason = loose ? loose : reason;
+        *fault = loose ? term_bool(ts, false) : term_and(ts, *fault, term_not(ts, doubted));
+    }
+    return reason;
+}
+
 static Outcome fails(Attempt *a, SmtAnswer answer)
 {
-    const Str approximate = a->encoder.approximate;
-    if (approximate.len)
-        return conclude(a, VERDICT_UNKNOWN, answer.rung,
-                        str_format(a->encoder.arena,
-                                   "a counterexample was found, but %.*s is only approximated",
-                                   STR_ARG(approximate)));
-    return attempt_refute(a, answer);
+    Str approximate = a->encoder.approximate;
+    const char *doubt = approximate.len ? NULL : drop_doubtful(a, answer.model);
+    const SmtAnswer believed = doubt ? find_fault(a, false) : answer;
+    if (believed.status != SMT_SAT)
+        approximate = str_of(doubt ? doubt : "");
+    if (!approximate.len)
+        return attempt_refute(a, believed);
+    return conclude(a, VERDICT_UNKNOWN, answer.rung,
+                    str_format(a->encoder.arena,
+                               "a counterexample was found, but %.*s is only approximated",
+                               STR_ARG(approximate)));
 }
 
 static Outcome run_passes(Attempt *a)

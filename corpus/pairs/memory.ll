@@ -411,11 +411,11 @@ define ptr @tgt_refuted_nonnull_metadata_added(ptr %p) {
   ret ptr %r
 }
 
-define i8 @src_unsupported_volatile(ptr %p) {
+define i8 @src_unknown_volatile_dropped(ptr %p) {
   %v = load volatile i8, ptr %p
   ret i8 0
 }
-define i8 @tgt_unsupported_volatile(ptr %p) {
+define i8 @tgt_unknown_volatile_dropped(ptr %p) {
   ret i8 0
 }
 

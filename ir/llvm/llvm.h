@@ -25,6 +25,14 @@ void llvm_write_function(Buf *out, const Function *function);
 /* The names that llvm_write_function gives to the values, by id and without the sigil. */
 const Str *llvm_value_names(Arena *arena, const Function *function);
 
+/* What the fields do not hold of an instruction that was read from LLVM's text: an opaque one's
+ * own words, the tags of its operand bundles, and the contents of its unmodelled metadata. Equal
+ * descriptions mean the same, in any module. False, with nothing written, for other instructions.
+ */
+bool llvm_describe(Buf *out, const Value *inst);
+/* The tag, in its quotes, and the number of operands of a call's bundle; false past the last. */
+bool llvm_bundle(const Value *call, unsigned index, Str *tag, unsigned *count);
+
 /* Collects pairs as one file of @src_NAME and @tgt_NAME functions, with the types, globals and
  * declarations that they need. Names are made legal and unique. A pair may be freed once added. */
 typedef struct PairFile PairFile;

@@ -2,10 +2,22 @@
  * as attributes too. words.c says how each is sorted. */
 #include "ir/llvm/reader.h"
 
-void note_unmodelled(Attrs *attrs, Str what)
+void note_unmodelled(Reader *r, Attrs *attrs, Str what)
 {
-    if (!attrs->unmodelled.len)
+    enum { MAX_LISTED = 1024 };
+    const Str old = attrs->unmodelled;
+    if (!old.len)
         attrs->unmodelled = what;
+    else if (what.len && old.len + what.len > MAX_LISTED)
+        attrs->unmodelled = STR("a great many attributes");
+    else if (what.len)
+        attrs->unmodelled = str_format(r->arena, "%.*s; %.*s", STR_ARG(old), STR_ARG(what));
+}
+
+static void note_with_operands(Reader *r, Attrs *attrs, const char *name, uint32_t start)
+{
+    const Str operands = lexer_since(&r->lexer, start);
+    note_unmodelled(r, attrs, str_format(r->arena, "%s(%.*s)", name, STR_ARG(operands)));
 }
 
 uint64_t read_alignment(Reader *r)
@@ -83,6 +95,7 @@ static void read_memory(Reader *r, Attrs *attrs)
     enum { ARG, INACCESSIBLE, OTHER, ERRNO, FURTHER, PLACES };
     static const Choice denials[] = {
         {"none", READ | WRITE}, {"read", WRITE}, {"write", READ}, {"readwrite", 0}, {NULL, 0}};
+    const uint32_t start = here(r);
     unsigned denied[PLACES] = {READ | WRITE, READ | WRITE, READ | WRITE, READ | WRITE,
                                READ | WRITE};
     do {
@@ -102,12 +115,13 @@ static void read_memory(Reader *r, Attrs *attrs)
     attrs->denied |= denied[ARG] | (denied[INACCESSIBLE] & denied[FURTHER]) << 2 |
                      (denied[OTHER] & denied[ERRNO]) << 4;
     if (denied[OTHER] != denied[ERRNO] || denied[INACCESSIBLE] != denied[FURTHER])
-        note_unmodelled(attrs, STR("memory"));
+        note_with_operands(r, attrs, "memory", start);
 }
 
 /* What stands between the parentheses of a held attribute. */
 static void read_held_operands(Reader *r, Keyword key, Attrs *attrs)
 {
+    const uint32_t start = here(r);
     switch (key) {
     case KEY_ALIGN: attrs->align = read_alignment(r); break;
     case KEY_BYVAL: attrs->byval = read_value_type(r); break;
@@ -123,9 +137,9 @@ static void read_held_operands(Reader *r, Keyword key, Attrs *attrs)
             attrs->set |= ATTR_NOCAPTURE;
             break;
         }
-        note_unmodelled(attrs, STR("captures"));
         while (accept(r, TOKEN_WORD) || accept(r, TOKEN_LABEL) || accept(r, ','))
             continue;
+        note_with_operands(r, attrs, "captures", start);
     }
 }
 
@@ -168,7 +182,7 @@ static void read_string_attribute(Reader *r, Attrs *attrs)
         attrs->set |= ATTR_FLUSHES_DENORMALS;
     for (unsigned i = 0; i < COUNT_OF(promises); i++)
         if (str_is(key, promises[i]) && !str_is(value, "false"))
-            note_unmodelled(attrs, key);
+            note_unmodelled(r, attrs, key);
 }
 
 static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
@@ -180,12 +194,12 @@ static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
         read_held(r, place, &list->attrs);
         return;
     }
+    if (!lexer_skip_attribute(&r->lexer))
+        fail_at(r, token.start, "malformed attribute");
     if (word->marks & MARK_ABOUT_CALLS)
         list->about_calls = word->name;
     else if (word->sort != SORT_HINT)
-        note_unmodelled(&list->attrs, lexer_text(&r->lexer));
-    if (!lexer_skip_attribute(&r->lexer))
-        fail_at(r, token.start, "malformed attribute");
+        note_unmodelled(r, &list->attrs, lexer_since(&r->lexer, token.start));
     if (word->key == KEY_WITH_CONSTANT)
         read_typed_constant(r);
     if (word->marks & MARK_CONVENTION)
@@ -284,7 +298,7 @@ AttrList read_function_attrs(Reader *r, Attrs *attrs, Function *function)
     read_attrs(r, ON_FUNCTION, &list);
     attrs->set |= list.attrs.set;
     attrs->denied |= list.attrs.denied;
-    note_unmodelled(attrs, list.attrs.unmodelled);
+    note_unmodelled(r, attrs, list.attrs.unmodelled);
     if (list.has_groups || list.about_calls.len)
         VEC_PUSH(&r->temporary, &r->group_uses, (GroupUse){attrs, list.text, function});
     return list;
@@ -313,13 +327,13 @@ static void finish_use(Reader *r, const GroupUse *use)
             continue;
         use->attrs->set |= group->attrs.set;
         use->attrs->denied |= group->attrs.denied;
-        note_unmodelled(use->attrs, group->attrs.unmodelled);
+        note_unmodelled(r, use->attrs, group->attrs.unmodelled);
         about_calls = group->about_calls.len ? group->about_calls : about_calls;
         if ((group->marks & MARK_FRAGILE) && use->function)
             use->function->left_alone = group->attrs.unmodelled;
     }
     if (about_calls.len && (!use->function || makes_calls(use->function)))
-        note_unmodelled(use->attrs, about_calls);
+        note_unmodelled(r, use->attrs, about_calls);
 }
 
 void finish_attrs(Reader *r)

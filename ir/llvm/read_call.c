@@ -218,7 +218,7 @@ void read_call(Reader *r, Draft *draft, Keyword marker)
 static void note_on_call(Reader *r, Value *inst, Str what)
 {
     CallAttrs *call = inst->call ? (CallAttrs *)inst->call : ARENA_NEW(r->arena, CallAttrs);
-    note_unmodelled(&call->function, what);
+    note_unmodelled(r, &call->function, what);
     inst->call = ((CallSyntax *)((const InstSyntax *)inst->syntax)->call)->call = call;
 }
 

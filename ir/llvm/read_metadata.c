@@ -71,7 +71,7 @@ Str read_attachments(Reader *r, Value *inst)
         is_held |= word->sort == SORT_HELD || word->key == KEY_LOOP;
         attrs.set |= word->bits;
         if (word->sort != SORT_HELD && word->sort != SORT_HINT)
-            note_unmodelled(&attrs, name);
+            note_unmodelled(r, &attrs, name);
         if (word->key == KEY_LOOP || (word->sort == SORT_HELD && !word->bits))
             VEC_PUSH(&r->temporary, &r->node_uses, (NodeUse){inst, word->key, node});
     }
@@ -131,7 +131,7 @@ static void read_ranges(Reader *r, Attrs *attrs)
         VEC_PUSH(r->arena, &ranges, (AttrRange){low, high});
     } while (accept(r, ','));
     if (attrs->range_count)
-        note_unmodelled(attrs, STR("!range"));
+        note_unmodelled(r, attrs, STR("!range"));
     else {
         attrs->ranges = ranges.items;
         attrs->range_count = ranges.len;

@@ -216,7 +216,7 @@ void read_attribute_group(Reader *r);
 /* Reads a function's or a call's own attributes into `attrs`, which is completed at the end. */
 AttrList read_function_attrs(Reader *r, Attrs *attrs, Function *function);
 void finish_attrs(Reader *r);
-void note_unmodelled(Attrs *attrs, Str what);
+void note_unmodelled(Reader *r, Attrs *attrs, Str what);
 
 /* ---- read_metadata.c */
 

@@ -12,7 +12,7 @@ typedef struct {
     bool is_unclear; /* some list could not be read */
 } Scopes;
 
-static Lexer lexer_for(const Module *module, const char *text)
+Lexer lexer_for(const Module *module, const char *text)
 {
     const ModuleSyntax *syntax = module->syntax;
     const Str source = module->source.text;

@@ -80,6 +80,8 @@ typedef struct {
     const Template *template;
 } InstSyntax;
 
+/* A lexer over the whole source, at some of its text. */
+Lexer lexer_for(const Module *module, const char *text);
 /* Moves a lexer from a reference to metadata to the node's own text, and past `distinct`.
  * The lexer must be over the whole source. False if there is no such node. */
 bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);

@@ -1,0 +1,236 @@
+/* Attributes and metadata that promise something and are not encoded, such as readonly and !tbaa.
+ * A promise can only add UB. So it is sound to ignore in the source, though a counterexample may
+ * then break it; and in the target once it is shown to be kept wherever the source's are. */
+#include "ir/llvm/llvm.h"
+#include "verify/memory.h"
+
+/* The first word of each. These change nothing that is modelled. */
+static const char harmless[] = " sret nobuiltin norecurse nocallback ";
+/* These speak of what a callee or a caller does. */
+static const char of_others[] = " dead_on_unwind dead_on_return initializes captures memory "
+                                "allocsize allockind allocptr allocalign alloc-family "
+                                "nocreateundeforpoison ";
+/* These speak of an access. */
+static const char of_accesses[] = " !tbaa !tbaa.struct !alias.scope !noalias !invariant.load ";
+
+bool word_is_listed(const char *list, Str word)
+{
+    for (const char *at = list; at[1]; at = strchr(at + 1, ' '))
+        if (str_equal((Str){at + 1, strcspn(at + 1, " ")}, word))
+            return true;
+    return false;
+}
+
+Str promise_take(Str *list)
+{
+    const char *end = list->len ? memmem(list->ptr, list->len, "; ", 2) : NULL;
+    const Str item = {list->ptr, end ? (size_t)(end - list->ptr) : list->len};
+    *list = end ? (Str){end + 2, list->len - item.len - 2} : (Str){0};
+    return item;
+}
+
+static Str name_of(Str item)
+{
+    const char *end = memchr(item.ptr, '(', item.len);
+    return (Str){item.ptr, end ? (size_t)(end - item.ptr) : item.len};
+}
+
+bool promise_is_among(Str item, Str list)
+{
+    while (list.len)
+        if (str_equal(promise_take(&list), item))
+            return true;
+    return false;
+}
+
+static void ignore(Encoder *e, Str item, bool may)
+{
+    if (word_is_listed(harmless, name_of(item)))
+        return;
+    if (!may)
+        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(item));
+    else if (e->side->id == SOURCE)
+        encoder_approximate(e, "%.*s", STR_ARG(name_of(item)));
+}
+
+void promise_of_call(Encoder *e, Str item)
+{
+    ignore(e, item, word_is_listed(of_others, name_of(item)) || word_is_listed(of_accesses, item));
+}
+
+void promises_refuse(Encoder *e, const Attrs *attrs)
+{
+    if (attrs && attrs->unmodelled.len)
+        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(attrs->unmodelled));
+}
+
+Str promise_description(Encoder *e, const Value *inst)
+{
+    const Str *known = ptrmap_get(&e->descriptions, inst);
+    if (known)
+        return *known;
+    Buf text = {0};
+    if (!llvm_describe(&text, inst))
+        promises_refuse(e, inst->attrs);
+    const Str description = str_copy(e->arena, buf_view(&text));
+    buf_release(&text);
+    ptrmap_put(e->arena, &e->descriptions, inst, arena_copy(e->arena, &description, sizeof(Str)));
+    return description;
+}
+
+void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes)
+{
+    if (!inst->attrs || !inst->attrs->unmodelled.len)
+        return;
+    for (Str list = inst->attrs->unmodelled; list.len;) {
+        const Str item = promise_take(&list);
+        ignore(e, item, word_is_listed(of_accesses, item));
+    }
+    const Tagged tagged = {promise_description(e, inst),
+                           e->side->now.guard,
+                           place.object,
+                           place.address,
+                           size,
+                           writes};
+    VEC_PUSH(e->arena, &e->side->tagged, tagged);
+}
+
+/* Metadata on accesses makes two of them UB together, so fewer such accesses add no UB. */
+Term promises_unmatched(Encoder *e)
+{
+    Terms *ts = e->ts;
+    Term unmatched = term_bool(ts, false);
+    VEC_EACH (Tagged, own, &e->sides[TARGET].tagged) {
+        Term met = term_bool(ts, false);
+        for (unsigned exact = 2; exact-- > 0 && met != own->guard;) {
+            VEC_EACH (Tagged, other, &e->sides[SOURCE].tagged) {
+                const bool same = other->guard == own->guard && other->address == own->address &&
+                                  other->object == own->object;
+                if (same != exact || other->size != own->size || other->writes < own->writes ||
+                    !str_equal(other->description, own->description) || !encoder_step(e))
+                    continue;
+                const Term there = term_and(ts, term_eq(ts, other->object, own->object),
+                                            term_eq(ts, other->address, own->address));
+                met = term_or(ts, met, term_and(ts, other->guard, there));
+            }
+        }
+        if (met != own->guard)
+            unmatched = term_or(ts, unmatched, term_and(ts, own->guard, term_not(ts, met)));
+    }
+    return unmatched;
+}
+
+/* ---- The promises of the function itself */
+
+static void not_shown(Encoder *e, const char *promise)
+{
+    if (e->side->id == SOURCE)
+        encoder_approximate(e, "the attribute %s", promise);
+    else
+        encoder_unsupported(e, "attribute: %s, which the target does not plainly keep", promise);
+}
+
+/* The name of a promise among `set` that these uses may break, or NULL. */
+static const char *broken_by(uint32_t set, unsigned uses)
+{
+    if (uses & (USE_WRITES | USE_LOST) && set & (ATTR_READNONE | ATTR_READONLY))
+        return set & ATTR_READNONE ? "readnone" : "readonly";
+    if (uses & (USE_READS | USE_LOST) && set & (ATTR_READNONE | ATTR_WRITEONLY))
+        return set & ATTR_READNONE ? "readnone" : "writeonly";
+    if (uses & USE_CAPTURES && set & ATTR_NOCAPTURE)
+        return "captures";
+    const bool frees = uses & USE_LOST || (uses & USE_PASSED && uses & USE_WRITES);
+    return frees && set & ATTR_NOFREE ? "nofree" : NULL;
+}
+
+static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
+{
+    uint32_t set = arg->attrs->set;
+    bool keeps_captures = true;
+    if (set & ~in_source.set & (ATTR_NOALIAS | ATTR_WRITABLE))
+        not_shown(e, set & ATTR_NOALIAS ? "noalias" : "writable");
+    if (set & ATTR_WRITABLE)
+        encoder_approximate(e, "the attribute writable");
+    for (Str list = arg->attrs->unmodelled; list.len;) {
+        const Str item = promise_take(&list), name = name_of(item);
+        const bool is_shared = promise_is_among(item, in_source.unmodelled);
+        if (str_is(name, "captures"))
+            set |= ATTR_NOCAPTURE, keeps_captures &= is_shared;
+        else
+            ignore(e, item, is_shared && str_starts(name, STR("dead_on_")));
+    }
+    /* A noalias argument has an object to itself. So what the target writes or gives away through
+     * it, the source must be seen to as well, and breaks the same promise. */
+    if (e->side->id == TARGET && set & ATTR_NOALIAS) {
+        set &= ~(in_source.set & (ATTR_READONLY | ATTR_NOCAPTURE | ATTR_NOFREE));
+        if (keeps_captures && !attrs_has(arg->attrs, ATTR_NOCAPTURE))
+            set &= ~ATTR_NOCAPTURE;
+    }
+    const char *broken = broken_by(set, ~0U) ? broken_by(set, pointer_uses(e->arena, arg)) : NULL;
+    if (broken)
+        not_shown(e, broken);
+}
+
+/* The DENY_ bits that an access through the pointer may break. */
+static unsigned access_breaks(const Value *pointer, unsigned uses)
+{
+    while (pointer->op == OP_GEP || pointer->op == OP_BITCAST)
+        pointer = value_arg(pointer, 0);
+    if (pointer->op == OP_ALLOCA)
+        return 0;
+    if (pointer->op == OP_GLOBAL && pointer->global->is_constant)
+        uses &= ~USE_READS;
+    const unsigned kinds = (pointer->op != OP_GLOBAL ? DENY_ARG_READ | DENY_ARG_WRITE : 0) |
+                           (pointer->op != OP_ARG ? DENY_OTHER_READ | DENY_OTHER_WRITE : 0);
+    return kinds & ((uses & USE_READS ? DENY_READS : 0) | (uses & USE_WRITES ? DENY_WRITES : 0));
+}
+
+static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
+{
+    const Attrs *in_source = &e->pair->before->attrs;
+    const bool is_call = inst_is_call(inst) || inst_is_opaque(inst);
+    if (!op_has(inst->op, TRAIT_READS | TRAIT_WRITES))
+        return;
+    const Attrs call = is_call ? callee_promises(inst) : (Attrs){0};
+    const unsigned of_args = DENY_ARG_READ | DENY_ARG_WRITE;
+    unsigned breaks = 0;
+    for (unsigned i = 0; i + inst_is_call(inst) < inst->arg_count; i++)
+        if (type_is_ptr(value_arg(inst, i)->type))
+            breaks |= access_breaks(value_arg(inst, i), pointer_use(&inst->args[i]));
+    const unsigned unseen = is_call ? ~call.denied & ~of_args & promised->denied : 0;
+    const bool writes = is_call && (call.denied & DENY_WRITES) != DENY_WRITES;
+    const uint32_t lacking = writes ? promised->set & ~call.set & (ATTR_NOFREE | ATTR_NOSYNC) : 0;
+    if (breaks & promised->denied || unseen & ~in_source->denied)
+        not_shown(e, "memory");
+    if (lacking & ~in_source->set)
+        not_shown(e, lacking & ATTR_NOFREE ? "nofree" : "nosync");
+    /* The target's callees are the source's, and break no more than they do. */
+    e->binds_callees |= unseen || lacking;
+}
+
+void promises_check(Encoder *e)
+{
+    const Function *function = e->side->function, *source = e->pair->before;
+    for (Str list = function->attrs.unmodelled; list.len;) {
+        const Str item = promise_take(&list);
+        ignore(e, item, false);
+        if (!promise_is_among(item, source->attrs.unmodelled))
+            promises_refuse(e, &function->attrs);
+    }
+    promises_refuse(e, &function->result_attrs);
+    if ((function->attrs.set ^ source->attrs.set) & ATTR_NULL_IS_VALID)
+        encoder_unsupported(e, "attribute: null_pointer_is_valid on one side only");
+    if (function->attrs.set & ~source->attrs.set & ATTR_SPECULATABLE)
+        not_shown(e, "speculatable");
+    if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS)
+        not_shown(e, "noalias");
+    for (unsigned i = 0; i < function->args.len; i++) {
+        const Attrs *in_source = source->args.items[i]->attrs;
+        if (function->args.items[i]->attrs)
+            check_argument(e, function->args.items[i], in_source ? *in_source : (Attrs){0});
+    }
+    if (function->attrs.denied || attrs_has(&function->attrs, ATTR_NOFREE | ATTR_NOSYNC))
+        FOR_BLOCKS (block, function)
+            FOR_INSTS (inst, block)
+                check_inst(e, inst, &function->attrs);
+}
