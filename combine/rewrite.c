@@ -114,6 +114,19 @@ void rewrite_erase(Rewrite *rewrite, Value *inst)
     VEC_PUSH(rewrite->arena, &rewrite->edits, (Edit){EDIT_ERASE, inst, NULL, 0});
 }
 
+static bool lengthens_text(const Plan *plan)
+{
+    const Dialect *dialect = plan->rewrite->module->dialect;
+    if (!dialect || !dialect->is_part)
+        return false;
+    int added = 0;
+    VEC_EACH (Addition, addition, &plan->additions)
+        added += !dialect->is_part(addition->inst);
+    VEC_EACH (Value *, inst, &plan->dying)
+        added -= !dialect->is_part(*inst);
+    return added > 0;
+}
+
 Gain rewrite_gain(Rewrite *rewrite)
 {
     const Plan plan = plan_make(rewrite);
@@ -122,6 +135,8 @@ Gain rewrite_gain(Rewrite *rewrite)
         gain.cost += op_info((*inst)->op)->cost;
     VEC_EACH (Addition, addition, &plan.additions)
         gain.cost -= op_info(addition->inst->op)->cost;
+    if (lengthens_text(&plan))
+        gain = (Gain){gain.cost < 0 ? gain.cost : -1, gain.count < 0 ? gain.count : -1};
     return gain;
 }
 

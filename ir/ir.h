@@ -120,6 +120,9 @@ typedef struct {
     /* NULL where signatures are spelled out. Otherwise it gives two functions that are to be
      * compared the same arguments, and returns NULL or why they cannot be compared. */
     const char *(*match_signatures)(Function *a, Function *b);
+    /* NULL, or else the language wants fewer operations above cheaper ones, and this tells which
+     * instructions are written as part of another. */
+    bool (*is_part)(const Value *inst);
     bool is_machine; /* it is machine code, whose blocks are laid out in order */
 } Dialect;
 

@@ -44,8 +44,36 @@ static Flags writable_flags(const Module *module, Op op)
     return mlir_flags(op);
 }
 
-const Dialect mlir_dialect = {
-    .can_write = can_write, .writable_flags = writable_flags, .write = mlir_write};
+static bool is_high_half(const Value *inst)
+{
+    return inst->op == OP_UMULH || inst->op == OP_SMULH;
+}
+
+Value *mlir_other_half(const Value *inst)
+{
+    enum { MOST_USERS = 64 };
+    if (inst->op != OP_MUL && !is_high_half(inst))
+        return NULL;
+    const bool swapped = value_is_constant(value_arg(inst, 0));
+    const Value *a = value_arg(inst, swapped), *b = value_arg(inst, !swapped);
+    for (const Use *use = a->use_count <= MOST_USERS ? a->uses : NULL; use; use = use->next) {
+        Value *other = use->user;
+        if ((inst->op == OP_MUL ? is_high_half(other) : other->op == OP_MUL) &&
+            other->block == inst->block && value_arg(other, use == other->args) == b)
+            return other;
+    }
+    return NULL;
+}
+
+static bool is_part(const Value *inst)
+{
+    return front_is_member_access(inst) || mlir_other_half(inst);
+}
+
+const Dialect mlir_dialect = {.can_write = can_write,
+                              .writable_flags = writable_flags,
+                              .write = mlir_write,
+                              .is_part = is_part};
 
 Module *mlir_new_module(Context *context)
 {

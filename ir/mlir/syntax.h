@@ -180,6 +180,8 @@ bool mlir_lower(Mlir *m);
 /* The token's text with aliases expanded. False if that is too long or is kept elsewhere. */
 bool mlir_append_meaning(const Mlir *m, Buf *out, uint32_t token);
 void mlir_write(Buf *out, const Module *module);
+/* Of a product whose block wants both halves, which one operation gives; else NULL. */
+Value *mlir_other_half(const Value *inst);
 extern const Dialect mlir_dialect;
 
 static inline bool node_is_function(const Node *node)

@@ -431,15 +431,8 @@ static void pair_products(Unit *unit)
 {
     FOR_BLOCKS (block, unit->function)
         FOR_INSTS (high, block) {
-            if (high->op != OP_UMULH && high->op != OP_SMULH)
-                continue;
-            const Value *a = value_arg(high, 0), *b = value_arg(high, 1);
-            FOR_USES (use, value_is_constant(a) ? b : a) {
-                Value *low = use->user;
-                if (low->op != OP_MUL || low->block != block || unit->partner[low->id] ||
-                    unit->partner[high->id] ||
-                    value_arg(low, use == low->args) != (value_is_constant(a) ? a : b))
-                    continue;
+            Value *low = high->op == OP_MUL ? NULL : mlir_other_half(high);
+            if (low && !unit->partner[low->id]) {
                 unit->partner[low->id] = high;
                 unit->partner[high->id] = low;
             }
