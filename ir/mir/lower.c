@@ -68,28 +68,41 @@ static Value *recast_constant(Context *context, const Value *constant, const Typ
     return constant_aggregate(context, type, lanes);
 }
 
-static Value *recast(const Emitter *emitter, Value *value, const Type *type)
+static bool is_stand_in(const Value *value)
+{
+    return value->op == OP_ARG && !value->id;
+}
+
+/* A value has one cast, just after its definition, for all the uses that want the other type. */
+static Value *recast(MirLowering *l, Value *value, const Type *type)
 {
     if (value->type == type)
         return value;
     if (value->op == OP_BITCAST && value_arg(value, 0)->type == type)
         return value_arg(value, 0);
-    const bool is_alike = value->type->width == type->width && value->type->count == type->count;
-    if (value_is_constant(value) && is_alike && type->width)
-        return recast_constant(emitter->context, value, type);
-    return emit(emitter, OP_BITCAST, 0, type, ARGS(value));
+    if (value_is_constant(value))
+        return recast_constant(l->m->context, value, type);
+    if (is_stand_in(value))
+        return emit(&l->emitter, OP_BITCAST, 0, type, ARGS(value));
+    void **slot = intmap_slot(l->m->arena, &l->casts, (uintptr_t)value);
+    if (*slot)
+        return *slot;
+    Block *block = value->op == OP_ARG ? l->function->blocks.items[0] : value->block;
+    Value *place = value->op == OP_ARG || value->op == OP_PHI ? block_body(block) : value->next;
+    Value *cast = *slot = inst_new(l->m->arena, OP_BITCAST, type, ARGS(value));
+    cast->offset = value->offset;
+    if (place)
+        inst_insert_before(cast, place);
+    else
+        block_append(block, cast);
+    return cast;
 }
 
 Value *mir_read_reg(MirLowering *l, Reg *reg, const Type *type)
 {
     if (!reg->value)
         reg->value = inst_new(l->m->arena, OP_ARG, mir_held_type(l->m, reg), 0, NULL);
-    return type ? recast(&l->emitter, reg->value, type) : reg->value;
-}
-
-static bool is_stand_in(const Value *value)
-{
-    return value->op == OP_ARG && !value->id;
+    return type ? recast(l, reg->value, type) : reg->value;
 }
 
 void mir_define(MirLowering *l, Reg *reg, Value *value)
@@ -102,7 +115,7 @@ void mir_define(MirLowering *l, Reg *reg, Value *value)
     if (!value_is_constant(value) && !value->name.len)
         value->name = reg->name;
     if (reg->value)
-        value_replace_uses(reg->value, recast(&l->emitter, value, reg->value->type));
+        value_replace_uses(reg->value, recast(l, value, reg->value->type));
     reg->value = value;
 }
 
@@ -154,7 +167,7 @@ static bool lower_input(MirLowering *l, const Line *line)
     } else if (arg->type != reg->type || ((const Input *)arg->syntax)->assertion) {
         return false;
     }
-    mir_define(l, reg, recast(&l->emitter, arg, mir_held_type(l->m, reg)));
+    mir_define(l, reg, arg);
     return true;
 }
 
@@ -445,11 +458,8 @@ static bool finish_phi(MirLowering *l, Value *phi)
         if (!reg || reg->type != line->defs.items[0]->type)
             return mir_fail(l->m, line->opcode.ptr, "the phi needs a value of its type from %%%.*s",
                             STR_ARG(from->name));
-        const Emitter at_end = emitter_before(from->last);
-        const bool repeats = i && from == block->preds.items[i - 1];
         phi->args[i].user = phi;
-        inst_set_arg(phi, i,
-                     repeats ? value_arg(phi, i - 1) : recast(&at_end, reg->value, phi->type));
+        inst_set_arg(phi, i, recast(l, reg->value, phi->type));
     }
     return true;
 }

@@ -140,6 +140,7 @@ typedef struct {
     const Line *line;
     Emitter emitter; /* appends to `block`, for `line` */
     Map inputs;
+    IntMap casts;    /* from a value to itself as floats, or as integers */
     bool past_entry; /* a physical register may have changed */
 } MirLowering;
 
