@@ -126,7 +126,7 @@ static void visit(Engine *engine, Value *inst, const char *pack)
                          .root = inst,
                          .analysis = rewrite->analysis,
                          .engine = engine};
-    analysis_forget(rewrite->analysis);
+    analysis_leave_root(rewrite->analysis);
     if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block)
         engine_revisit(engine, inst);
 }
@@ -174,6 +174,7 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     for (unsigned i = 0; i < options->pack_count; i++)
         run_to_fixpoint(&engine, order, options->packs[i]);
     engine.result.out_of_fuel = !engine.fuel;
+    analysis_free(engine.rewrite.analysis);
     arena_release(&engine.arena);
     arena_release(&engine.scratch);
     return engine.result;

@@ -25,9 +25,9 @@ typedef struct {
     bool (*accept)(void *state, const Proposal *proposal);
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */
-    /* NULL, or where to remember the expressions that no guess shortens. It only saves time. Its
-     * entries live in the function's Context. */
-    IntMap *futile_shapes;
+    /* NULL, or where to remember how guessing went for each shape of expression. It only saves
+     * time. Its entries live in the function's Context. */
+    IntMap *guessed_shapes;
 } OptimizeOptions;
 
 enum { OPTIMIZE_RECENT = 4 };

@@ -21,7 +21,7 @@ typedef struct {
     Module *module;
     Checker checker;
     OptimizeOptions options;
-    IntMap futile_shapes;
+    IntMap guessed_shapes;
     Diag diag;
 } Run;
 
@@ -117,7 +117,7 @@ static bool optimize(Run *run)
     run->options.rules = run->rules;
     run->options.accept = checker_accept;
     run->options.state = checker;
-    run->options.futile_shapes = &run->futile_shapes;
+    run->options.guessed_shapes = &run->guessed_shapes;
     if (command->jobs > 1 && !prove_in_parallel(run))
         return false;
     Journal journal;

@@ -16,14 +16,17 @@ typedef struct Analysis Analysis;
 /* ---- For the engine */
 
 Analysis *analysis_new(Arena *arena, Function *function);
-/* Must be called whenever the root, the IR or the contents of rewrite->arena go. Costs nothing. */
+void analysis_free(Analysis *analysis);
+/* Must be called whenever the IR changes. Costs nothing. */
 void analysis_forget(Analysis *analysis);
+/* Must be called whenever the root or the contents of rewrite->arena go. Costs nothing. */
+void analysis_leave_root(Analysis *analysis);
 /* Tells of an assume that a rewrite has inserted. */
 void analysis_add_assume(Analysis *analysis, Value *assume);
 
 /* ---- Looking first, and recording only what was used */
 
-/* Records nothing. facts_width(value->type) must not be 0. Valid until analysis_forget. */
+/* Records nothing. facts_width(value->type) must not be 0. Valid while the root and the IR stay. */
 const Facts *analysis_facts(Rewrite *rewrite, Value *value);
 /* Whether the facts of `value` imply `need`, which is facts_unknown with some parts filled in. */
 bool analysis_proves(Rewrite *rewrite, Value *value, const Facts *need);

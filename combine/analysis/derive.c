@@ -4,7 +4,14 @@
 #include "combine/analysis/state.h"
 #include "ir/cfg.h"
 
-enum { MAX_DEPTH = 6, MAX_DERIVED = 24, MAX_INCOMING = 6, PHI_DEPTH = 2, CLUE_DEPTH = 1 };
+enum {
+    MAX_DEPTH = 6,
+    SPARE_DEPTH = 2,
+    MAX_DERIVED = 24,
+    MAX_INCOMING = 6,
+    PHI_DEPTH = 2,
+    CLUE_DEPTH = 1
+};
 
 /* ---- Evaluating */
 
@@ -117,7 +124,7 @@ static Node *derive(Rewrite *rewrite, Value *value, unsigned depth);
 
 static void add_clue(Rewrite *rewrite, Node *node, const Premise *premise, int side, unsigned steps)
 {
-    Clue *clue = ARENA_NEW(rewrite->arena, Clue);
+    Clue *clue = ARENA_NEW(&rewrite->analysis->nodes, Clue);
     *clue = (Clue){premise, side, steps, .next = node->clues};
     if (side >= 0 && premise->condition->op == OP_ICMP && !premise->equals) {
         Value *other = value_arg(premise->condition, !side);
@@ -133,6 +140,8 @@ static void add_clue(Rewrite *rewrite, Node *node, const Premise *premise, int s
 static void find_clues(Rewrite *rewrite, Node *node)
 {
     const Analysis *analysis = rewrite->analysis;
+    if (!(analysis->scope->subjects & subject_bit(node->value)))
+        return;
     for (unsigned i = 0; i < analysis->scope->premise_count; i++) {
         const Premise *premise = &analysis->premises[i];
         if (premise->condition == node->value) {
@@ -172,6 +181,10 @@ static void derive_operands(Rewrite *rewrite, Node *node)
     node->derived = value->op == OP_ALLOCA;
     if (!count || (analysis->scope->lanewise && !op_has(definition->op, TRAIT_LANEWISE)))
         return;
+    /* Beyond a phi a division may not have run, and no pair can rely on it. */
+    if (op_has(value->op, TRAIT_DIVIDES) && value->block && inst_may_trap(value) &&
+        !block_dominates(value->block, rewrite->root->block))
+        return;
     if (!depth || !analysis->fuel) {
         node->cut_short = true;
         return;
@@ -179,24 +192,39 @@ static void derive_operands(Rewrite *rewrite, Node *node)
     analysis->fuel--;
     node->derived = true;
     node->operand_count = count;
-    node->operands = arena_take(rewrite->arena, count * sizeof(Node *));
+    node->operands = arena_take(&rewrite->analysis->nodes, count * sizeof(Node *));
     for (unsigned i = 0; i < count; i++) {
         node->operands[i] = derive(rewrite, value_arg(definition, i), depth - 1);
         node->cut_short |= node->operands[i]->cut_short;
+        if (node->operands[i]->height >= node->height)
+            node->height = node->operands[i]->height + 1;
     }
+}
+
+/* A node that is deeper than was asked for would let the evidence grow along a block. */
+static bool serves(const Node *node, unsigned depth)
+{
+    const bool is_deep_enough = !node->cut_short || node->depth + node->derived >= depth;
+    return is_deep_enough && node->height <= depth + SPARE_DEPTH;
+}
+
+static bool says_nothing(const Facts *facts)
+{
+    return !facts_known(facts) && range_is_full(facts->range) && facts->sign_copies == 1 &&
+           !facts->never && !facts->nonzero && !facts->single_bit;
 }
 
 static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
 {
-    Node **bucket =
-        &rewrite->analysis->scope->buckets[hash_mix(0, (uintptr_t)value) % NODE_TABLE_SIZE];
+    Analysis *analysis = rewrite->analysis;
+    Node **bucket = &analysis->scope->buckets[hash_mix(0, (uintptr_t)value) % NODE_TABLE_SIZE];
     Node *node = *bucket;
-    while (node && node->value != value)
+    while (node && (node->value != value || !serves(node, depth)))
         node = node->next;
-    if (node &&
-        (!node->cut_short || node->depth >= depth || (node->derived && node->depth + 1 == depth)))
+    if (node)
         return node;
-    node = arena_take(rewrite->arena, sizeof *node);
+    analysis->node_count++;
+    node = arena_take(&analysis->nodes, sizeof *node);
     memset(&node->value, 0, sizeof *node - offsetof(Node, value));
     node->value = value;
     node->depth = depth;
@@ -208,6 +236,14 @@ static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
         find_clues(rewrite, node);
         evaluate(node, 0, &node->facts);
     }
+    if (says_nothing(&node->facts)) {
+        node->cut_short &= depth < MAX_DEPTH / 2 || !analysis->fuel;
+        node->derived = false;
+        node->height = 0;
+    }
+    /* A new instruction goes with the root, and another may then have its address. */
+    if (value_is_inst(value) && !value->block)
+        analysis->kept = NULL;
     node->next = *bucket;
     return *bucket = node;
 }

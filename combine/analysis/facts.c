@@ -62,11 +62,11 @@ Facts facts_of_constant(const Value *constant)
 Facts facts_of_attrs(const Attrs *attrs, const Type *type)
 {
     const unsigned width = facts_width(type);
-    if (attrs && attrs->nofpclass)
+    if (!attrs)
+        return facts_unknown(width);
+    if (attrs->nofpclass)
         return facts_of_classes(width, CLASS_ALL & ~attrs->nofpclass);
     Facts facts = facts_unknown(width);
-    if (!attrs)
-        return facts;
     if (type_is_ptr(type)) {
         facts.nonzero = attrs_has(attrs, ATTR_NONNULL);
         facts.zeros = attrs->align ? attrs->align - 1 : 0;

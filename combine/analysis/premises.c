@@ -26,13 +26,24 @@ Analysis *analysis_new(Arena *arena, Function *function)
     analysis->function = function;
     analysis->guards = NULL;
     analysis->clock = 0;
+    analysis->nodes = (Arena){0};
     analysis_forget(analysis);
     return analysis;
 }
 
+void analysis_free(Analysis *analysis)
+{
+    arena_release(&analysis->nodes);
+}
+
 void analysis_forget(Analysis *analysis)
 {
-    analysis->scope = analysis->outer = NULL;
+    analysis->scope = analysis->kept = NULL;
+}
+
+void analysis_leave_root(Analysis *analysis)
+{
+    analysis->scope = NULL;
 }
 
 static void link_assume(Analysis *analysis, Assume *after, Value *inst)
@@ -107,11 +118,12 @@ static Value *reversible_operand(const Value *value)
     return type_lanes(operand->type) == type_lanes(value->type) ? operand : NULL;
 }
 
-static void list_subjects(Value **subjects, Value *value)
+static void list_subjects(Scope *scope, Value **subjects, Value *value)
 {
     for (unsigned i = 0; i < 3 && value && !value_is_constant(value) && facts_width(value->type);
          i++) {
         subjects[i] = value;
+        scope->subjects |= subject_bit(value);
         value = reversible_operand(value);
     }
 }
@@ -124,14 +136,15 @@ static void add_premise(Analysis *analysis, Premise premise, unsigned limit, uns
         return;
     Premise *added = &analysis->premises[scope->premise_count++];
     *added = premise;
+    scope->subjects |= subject_bit(condition);
     Junction junction;
     if (premise.equals || condition->op == OP_TRUNC) {
-        list_subjects(added->subjects[0], condition);
+        list_subjects(scope, added->subjects[0], condition);
     } else if (condition->op == OP_ICMP || condition->op == OP_FCMP) {
-        list_subjects(added->subjects[0], value_arg(condition, 0));
-        list_subjects(added->subjects[1], value_arg(condition, 1));
+        list_subjects(scope, added->subjects[0], value_arg(condition, 0));
+        list_subjects(scope, added->subjects[1], value_arg(condition, 1));
     } else if (condition->op == OP_IS_FPCLASS) {
-        list_subjects(added->subjects[0], value_arg(condition, 0));
+        list_subjects(scope, added->subjects[0], value_arg(condition, 0));
     } else if (depth && shape_not(condition)) {
         const Premise part = {shape_not(condition), .truth = !premise.truth, .whole = added};
         add_premise(analysis, part, limit, depth - 1);
@@ -158,12 +171,8 @@ static void add_entry(Analysis *analysis, const Guards *guards)
     add_premise(analysis, premise, MAX_GUARD_PREMISES, MAX_PARTS_DEPTH);
 }
 
-static void gather_premises(Analysis *analysis, const Value *root)
+static void gather_premises(Analysis *analysis, Guards *guards, Assume *assume)
 {
-    if (!analysis->guards)
-        find_guards(analysis);
-    Guards *guards = &analysis->guards[root->block->id];
-    Assume *assume = assume_before(guards, root);
     for (unsigned left = MAX_GUARDS; left;) {
         for (; assume->inst && left; assume = neighbour(assume, false), left--) {
             const Premise premise = {value_arg(assume->inst, 0), .truth = true,
@@ -181,15 +190,28 @@ static void gather_premises(Analysis *analysis, const Value *root)
     }
 }
 
+static void enter_root(Analysis *analysis, const Value *root)
+{
+    if (!analysis->guards)
+        find_guards(analysis);
+    Guards *guards = &analysis->guards[root->block->id];
+    Assume *origin = block_is_reachable(root->block) ? assume_before(guards, root) : NULL;
+    analysis->scope = analysis->kept;
+    if (analysis->kept && origin == analysis->origin && analysis->node_count < 2 * NODE_TABLE_SIZE)
+        return;
+    arena_reset(&analysis->nodes);
+    analysis->scope = analysis->kept = ARENA_NEW(&analysis->nodes, Scope);
+    analysis->origin = origin;
+    analysis->node_count = 0;
+    if (origin)
+        gather_premises(analysis, guards, origin);
+}
+
 Scope *analysis_scope(Rewrite *rewrite)
 {
-    Analysis *analysis = rewrite->analysis;
-    if (!analysis->scope) {
-        analysis->scope = ARENA_NEW(rewrite->arena, Scope);
-        if (block_is_reachable(rewrite->root->block))
-            gather_premises(analysis, rewrite->root);
-    }
-    return analysis->scope;
+    if (!rewrite->analysis->scope)
+        enter_root(rewrite->analysis, rewrite->root);
+    return rewrite->analysis->scope;
 }
 
 void analysis_suppose(Rewrite *rewrite, Value *premise, bool truth)
@@ -199,6 +221,7 @@ void analysis_suppose(Rewrite *rewrite, Value *premise, bool truth)
     analysis->outer = outer;
     analysis->scope = ARENA_NEW(rewrite->arena, Scope);
     analysis->scope->premise_count = outer->premise_count;
+    analysis->scope->subjects = outer->subjects;
     analysis->scope->lanewise = premise->type->kind == TYPE_VECTOR;
     add_premise(analysis, (Premise){premise, .truth = truth}, MAX_PREMISES, MAX_PARTS_DEPTH);
 }

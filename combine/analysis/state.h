@@ -43,7 +43,8 @@ struct Node {
     Clue *clues;
     Node *next; /* in its bucket */
     unsigned operand_count;
-    unsigned depth; /* how far down it was allowed to look */
+    unsigned depth;  /* how far down it was allowed to look */
+    unsigned height; /* how far down its facts come from */
     unsigned epoch, visit;
     bool cut_short; /* a greater depth might tell more */
     bool derived;   /* from the value's definition */
@@ -54,7 +55,8 @@ struct Node {
 typedef struct {
     Node *buckets[NODE_TABLE_SIZE];
     unsigned premise_count;
-    bool lanewise; /* a premise holds in some lanes only */
+    uint64_t subjects; /* a hashed set of the values that the premises tell of */
+    bool lanewise;     /* a premise holds in some lanes only */
 } Scope;
 
 struct Analysis {
@@ -62,10 +64,20 @@ struct Analysis {
     Function *function;
     struct Guards *guards; /* for each block; made when first needed */
     Premise premises[MAX_PREMISES];
-    Scope *scope, *outer; /* in the rewrite's arena; NULL until the first query */
-    unsigned clock;       /* gives epochs and visits */
-    unsigned fuel;        /* how many more nodes the current query may derive */
+    Scope *scope, *outer; /* NULL until the root's first query */
+    /* The nodes of one root serve the next, as long as the IR and the premises are the same. */
+    Arena nodes;
+    Scope *kept;                 /* NULL if they cannot */
+    const struct Assume *origin; /* where the premises of `kept` start */
+    unsigned node_count;
+    unsigned clock; /* gives epochs and visits */
+    unsigned fuel;  /* how many more nodes the current query may derive */
 };
+
+static inline uint64_t subject_bit(const Value *value)
+{
+    return (uint64_t)1 << value->id % 64;
+}
 
 /* ---- premises.c */
 

@@ -5,7 +5,7 @@
 #include "ir/interp/kernel.h"
 
 /* The first rows stay random, because those tell wrong guesses soonest. */
-enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 10, MAX_TARGETS = 2 * MAX_TERMS };
+enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 8, MAX_TARGETS = 2 * MAX_TERMS };
 
 typedef struct {
     Expression *expression;
@@ -334,7 +334,12 @@ static void draw_batch(Expression *expression, Term *guess, uint64_t seed)
     if (guess)
         list_guess(&sampler, guess);
     fill_inputs(&sampler);
-    for (unsigned round = 0; round <= AIM_ROUNDS; round++) {
+    /* Without conditions, random inputs tell nearly as much, and a wrong guess is still caught. */
+    const unsigned sharp = KIND_CONDITION | KIND_VARIABLE_SHIFT | KIND_COUNT;
+    const bool aims =
+        guess || ((expression->kinds & sharp) && (term_set_size(expression->dying) > 1 ||
+                                                  expression_root(expression)->width == 1));
+    for (unsigned round = aims ? 0 : AIM_ROUNDS; round <= AIM_ROUNDS; round++) {
         run_all(expression, guess);
         for (sampler.row = 0; sampler.row < BATCH_SIZE; sampler.row++)
             aim_row(&sampler, round);

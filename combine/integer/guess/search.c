@@ -379,7 +379,9 @@ Term *expression_search(Expression *expression)
     search.pool_count = search.bank_count = 0;
     search.has_bank = false;
     search.kinds = expected_kinds(expression);
-    search.effort = EFFORT;
+    const bool is_arithmetic = expression->kinds & (KIND_PRODUCT | KIND_DIVISION);
+    const bool is_broad = term_set_size(expression_root(expression)->inputs) > 3;
+    search.effort = is_arithmetic || is_broad ? EFFORT / 4 : EFFORT;
     fill_pool(&search);
     add_freezes(&search);
     Budget budget = {.size = (int)term_set_size(expression->dying) - 1};

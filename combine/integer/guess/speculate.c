@@ -68,28 +68,50 @@ static bool have_same_form(const Term *a, const Term *b)
     return true;
 }
 
-static Term *find_guess(Expression *expression)
+/* What is remembered of a shape. */
+typedef struct {
+    bool is_futile;
+    bool is_easy; /* the first guess was confirmed */
+} Experience;
+
+static Term *find_guess(Expression *expression, Experience *experience)
 {
     while (expression->failure_count < MAX_FAILURES) {
         expression_sample(expression);
         Term *guess = expression_search(expression);
-        if (!guess || expression_confirms(expression, guess))
+        if (!guess)
+            break;
+        if (experience->is_easy || expression_confirms(expression, guess)) {
+            experience->is_easy = !expression->failure_count;
             return guess;
+        }
     }
+    experience->is_futile = true;
     return NULL;
 }
 
-static bool guess_each_lane(Expression *expression, Guesses *guesses)
+static bool guess_each_lane(Expression *expression, Guesses *guesses, Experience *experience)
 {
     for (unsigned lane = 0; lane < guesses->count; lane++) {
         if (!expression_set_lane(expression, lane))
             continue;
-        Term *guess = find_guess(expression);
+        Term *guess = find_guess(expression, experience ? experience : &(Experience){0});
         if (!guess || (guesses->model && !have_same_form(guess, guesses->model)))
             return false;
         guesses->model = guesses->of[lane] = snapshot(expression->arena, guess);
     }
     return guesses->model;
+}
+
+/* NULL if there is no place to remember it. */
+static Experience *experience_of(Rewrite *rewrite, const Expression *expression)
+{
+    IntMap *shapes = rewrite->engine->options->guessed_shapes;
+    if (!shapes || expression->has_lanes)
+        return NULL;
+    Arena *arena = &rewrite->context->arena;
+    void **slot = intmap_slot(arena, shapes, expression->shape);
+    return *slot = *slot ? *slot : ARENA_NEW(arena, Experience);
 }
 
 bool combine_speculate(Rewrite *rewrite, Value *root)
@@ -98,14 +120,10 @@ bool combine_speculate(Rewrite *rewrite, Value *root)
     if (!expression_cut(rewrite, &expression))
         return false;
     Guesses guesses = {.count = expression.has_lanes ? type_lanes(root->type) : 1};
-    IntMap *futile = expression.has_lanes ? NULL : rewrite->engine->options->futile_shapes;
-    if (guesses.count > MAX_GUESSED_LANES || (futile && intmap_get(futile, expression.shape)))
+    Experience *experience = experience_of(rewrite, &expression);
+    if (guesses.count > MAX_GUESSED_LANES || (experience && experience->is_futile) ||
+        !guess_each_lane(&expression, &guesses, experience))
         return false;
-    if (!guess_each_lane(&expression, &guesses)) {
-        if (futile)
-            *intmap_slot(&rewrite->context->arena, futile, expression.shape) = futile;
-        return false;
-    }
     for (unsigned i = 0; i < expression.count; i++) {
         const Term *term = &expression.terms[i];
         if (term->arg_count)
