@@ -7,11 +7,22 @@ Function *pairing_find(const Module *module, Str name)
     return global && global->function && global->function->blocks.len ? global->function : NULL;
 }
 
+/* llc adds its target's layout to MIR that has none. Without one, only the byte order and the size
+ * of a plain pointer were assumed. */
+static bool layouts_agree(const Module *before, const Module *after)
+{
+    const Type *pointer = type_ptr(after->context, 0);
+    if (before->dialect && before->dialect->is_machine && !before->layout.text.len)
+        return !after->layout.big_endian && layout_index_bits(&after->layout, pointer) == 64 &&
+               layout_pointer_bits(&after->layout, pointer) == 64;
+    return str_equal(before->layout.text, after->layout.text);
+}
+
 bool pairing_check_modules(const Module *before, const Module *after, Diag *diag)
 {
-    const char *difference = before->dialect != after->dialect                     ? "language"
-                             : !str_equal(before->layout.text, after->layout.text) ? "data layout"
-                                                                                   : NULL;
+    const char *difference = before->dialect != after->dialect ? "language"
+                             : !layouts_agree(before, after)   ? "data layout"
+                                                               : NULL;
     return !difference || diag_about(diag, after->source.name, "its %s is not that of %s",
                                      difference, before->source.name);
 }

@@ -22,11 +22,6 @@ bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value)
 
 bool propose_if_smaller(Rewrite *rewrite, const char *name, Value *value)
 {
-    /* A rule would spell `select c, 0, 1` out again. */
-    if (value && value->op == OP_SELECT && value_is_zero(value_arg(value, 1)) &&
-        value_arg(value, 2)->op == OP_CONST && wide_is_one(value_arg(value, 2)->bits) &&
-        rewrite->root->op == OP_ZEXT)
-        return abandon(rewrite);
     return commit_by_gain(rewrite, name, value, false, ORIGIN_SPECULATIVE);
 }
 

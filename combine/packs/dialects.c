@@ -3,7 +3,7 @@
 #include "combine/packs/lowering.h"
 #include "combine/packs/packs.h"
 
-/* ---- MLIR's index */
+/* ---- MLIR */
 
 static bool is_index_cast(const Value *value)
 {
@@ -31,6 +31,17 @@ static bool join_casts(Rewrite *rewrite, Value *root)
             return true;
     }
     return false;
+}
+
+/* Where the language will not have `select c, 0, 1`. */
+static Value *spell_out_select(Rewrite *rewrite, Value *select)
+{
+    if (!value_is_zero(value_arg(select, 1)) || value_arg(select, 2)->op != OP_CONST ||
+        !wide_is_one(value_arg(select, 2)->bits) || select->type->kind != TYPE_INT ||
+        module_can_write(rewrite->module, select))
+        return NULL;
+    return rewrite_resize(rewrite, OP_ZEXT, rewrite_not(rewrite, value_arg(select, 0)),
+                          select->type);
 }
 
 /* ---- MIR's merges */
@@ -127,6 +138,8 @@ bool combine_dialects(Rewrite *rewrite, Value *root)
         return rewrite_commit_root(rewrite, "piece-known", simplify_piece(rewrite, root));
     case OP_MERGE:
         return rewrite_commit_root(rewrite, "merge-of-pieces", simplify_merge(rewrite, root));
+    case OP_SELECT:
+        return rewrite_commit_root(rewrite, "select-as-extension", spell_out_select(rewrite, root));
     case OP_BR: return is_machine && fall_through(rewrite, root);
     case OP_GEP:
         return is_machine &&

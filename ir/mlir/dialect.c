@@ -9,6 +9,15 @@ static bool is_shaped_alike(const Type *a, const Type *b)
                                   : b->kind != TYPE_VECTOR;
 }
 
+/* arith's canonical form of this is an extension of the negated condition. */
+static bool selects_zero_or_one(const Value *inst)
+{
+    const Value *last = value_arg(inst, inst->arg_count - 1);
+    return inst->op == OP_SELECT && inst->type->kind == TYPE_INT && inst->type->width > 1 &&
+           !type_is_index(inst->type) && value_is_zero(value_arg(inst, 1)) &&
+           last->op == OP_CONST && wide_is_one(last->bits);
+}
+
 static bool can_write(const Module *module, const Value *value)
 {
     const Mlir *m = module->syntax;
@@ -26,7 +35,7 @@ static bool can_write(const Module *module, const Value *value)
         return value->type->width;
     }
     const Spelling *spelling = mlir_spelling_of(value);
-    if (!spelling || op_has(value->op, TRAIT_TERMINATOR) ||
+    if (!spelling || op_has(value->op, TRAIT_TERMINATOR) || selects_zero_or_one(value) ||
         (!m->has_math && str_starts(str_of(spelling->name), STR("math."))))
         return false;
     const Type *from = value_arg(value, value->op == OP_SELECT)->type;
