@@ -51,6 +51,37 @@ static bool computes_with_floats(OpForm form)
            (form >= FORM_FPTRUNC && form <= FORM_INT_TO_FP);
 }
 
+static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned part);
+
+static unsigned count_arms(const Cell *cell, unsigned most)
+{
+    if (cell->recipe.evaluate != evaluate_select || !most)
+        return 1;
+    return count_arms(cell->args[1], most - 1) + count_arms(cell->args[2], most - 1);
+}
+
+/* A gep of a select becomes a select of geps, each within the bounds of one object. Returns NULL
+ * if that would read anything more often. */
+static Cell *gep_in_arms(Encoder *e, const Value *inst, Cell *const *args)
+{
+    enum { MAX_ARMS = 8 };
+    if (args[0]->recipe.evaluate != evaluate_select || count_arms(args[0], MAX_ARMS) > MAX_ARMS)
+        return NULL;
+    Cell *arms[] = {args[0]->args[0], NULL, NULL};
+    const Cells operands[] = {cells_new(e, inst->arg_count), cells_new(e, inst->arg_count)};
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const bool splits = !i || (args[i]->recipe.evaluate == evaluate_select &&
+                                   !arms[0]->varies && cell_same(args[i]->args[0], arms[0]));
+        if (!splits && args[i]->varies)
+            return NULL;
+        for (unsigned k = 0; k < 2; k++)
+            operands[k].items[i] = splits ? args[i]->args[1 + k] : args[i];
+    }
+    for (unsigned k = 0; k < 2; k++)
+        arms[1 + k] = one_lane(e, inst, operands[k].items, 0);
+    return cell_make(e, (Recipe){.evaluate = evaluate_select}, arms, COUNT_OF(arms));
+}
+
 static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned part)
 {
     const Op op = inst->op;
@@ -63,6 +94,9 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
         return !cell_varies(args[0]) && term_is_false(args[0]->base.poison)
                    ? args[0]
                    : cell_make(e, (Recipe){.evaluate = evaluate_freeze, .freezes = true}, args, 1);
+    Cell *split = op == OP_GEP ? gep_in_arms(e, inst, args) : NULL;
+    if (split)
+        return split;
     if (args[0]->base.object || op == OP_INTTOPTR)
         return pointer_compute(e, inst, args, count);
     if (op_has(op, TRAIT_DIVIDES))

@@ -294,7 +294,7 @@ static Cell *make_input(Encoder *e, const Value *arg, const Type *type)
     if (reach && attrs_has(attrs, ATTR_NOALIAS) && arg->type == type)
         base.object = object_of_noalias(e, arg, &reach);
     else if (reach)
-        base.object = object_unknown(e, term_var(ts, OBJECT_BITS, "object"), 0);
+        base.object = term_zext(ts, term_var(ts, OBJECT_BITS - 1, "object"), OBJECT_BITS);
 
     const UndefModel model = defined || e->pass == PASS_NO_UNDEF ? UNDEF_NEVER : e->pair->undef;
     Cell *cell = model == UNDEF_NEVER

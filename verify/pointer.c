@@ -162,11 +162,48 @@ static Cell *forge(Encoder *e, const Type *type, Cell *integer)
     return pointer;
 }
 
+static const Cell *inbounds_root(const Cell *cell)
+{
+    while (cell->recipe.evaluate == evaluate_gep && cell->recipe.inst->flags & FLAG_INBOUNDS)
+        cell = cell->args[0];
+    return cell;
+}
+
+/* States two consequences of staying in bounds, which a solver is slow to find: no step leads to
+ * or from null, and addresses are in the order of their offsets. */
+static void assume_in_order(Encoder *e, const Type *type, Cell *const *args)
+{
+    Terms *ts = e->ts;
+    const Cell *roots[] = {inbounds_root(args[0]), inbounds_root(args[1])};
+    Term at[2], from[2];
+    for (unsigned i = 0; i < 2; i++) {
+        at[i] = pointer_address(e, type, args[i]->base.bits);
+        from[i] = pointer_address(e, type, roots[i]->base.bits);
+    }
+    const Term defined = term_not(ts, term_or(ts, args[0]->base.poison, args[1]->base.poison));
+    for (unsigned i = 0; i < 2; i++)
+        if (term_is_const(at[1 - i]) && !null_is_valid(e, type))
+            encoder_assume(
+                e, term_implies(ts, defined,
+                                term_eq(ts, term_is_zero(ts, at[i]), term_is_zero(ts, from[i]))));
+    if (roots[0] != roots[1])
+        return;
+    const Term offsets[] = {term_sub(ts, at[0], from[0]), term_sub(ts, at[1], from[1])};
+    encoder_assume(e, term_implies(ts, defined,
+                                   term_eq(ts, term_ult(ts, at[0], at[1]),
+                                           term_slt(ts, offsets[0], offsets[1]))));
+    encoder_assume(e, term_implies(ts, defined,
+                                   term_eq(ts, term_ult(ts, at[1], at[0]),
+                                           term_slt(ts, offsets[1], offsets[0]))));
+}
+
 static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *const *args)
 {
     const Recipe address = {evaluate_bits, .part = layout_index_bits(e->layout, type)};
     Cell *const addresses[] = {cell_make(e, address, &args[0], 1),
                                cell_make(e, address, &args[1], 1)};
+    if (e->side->id == SOURCE && !e->plain)
+        assume_in_order(e, type, args);
     if (e->side->id == SOURCE && args[0]->reach && args[1]->reach &&
         args[0]->reach != args[1]->reach)
         encoder_approximate(e, "where the source places an alloca");

@@ -87,7 +87,8 @@ bool attempt_encode(Attempt *a, Pass pass)
                    .pair = a->pair,
                    .pass = pass,
                    .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
-                   .keep_steps = a->options->explain};
+                   .keep_steps = a->options->explain,
+                   .plain = a->options->z3_only};
     encode_pair(e);
     if (!encoder_failed(e))
         a->refinement = refinement_of(e);
