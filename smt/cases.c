@@ -38,7 +38,7 @@ static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
     return false;
 }
 
-bool cases_find(Solver *solver, Term formula, Cases *cases)
+bool cases_of_operand(Solver *solver, Term formula, Cases *cases)
 {
     Terms *ts = solver->ts;
     *cases = (Cases){.formula = formula};
@@ -67,6 +67,30 @@ bool cases_find(Solver *solver, Term formula, Cases *cases)
     return true;
 }
 
+bool cases_of_condition(Solver *solver, Term formula, Cases *cases)
+{
+    Terms *ts = solver->ts;
+    Arena arena = {0};
+    const Cone cone = cone_of(ts, &arena, &formula, 1);
+    unsigned *weights = ARENA_ARRAY(&arena, unsigned, cone.len), heaviest = 0;
+    *cases = (Cases){.formula = formula, .count = 2};
+    for (uint32_t i = 0; i < cone.len; i++) {
+        const Term a = cone.nodes[i].term;
+        if (a->op != TERM_ITE || a->width == 1)
+            continue;
+        /* A variable leaves no condition behind. */
+        const unsigned weight = weights[cone.nodes[i].args[0]] += a->args[0]->count ? 1 : 4;
+        if (weight > heaviest) {
+            heaviest = weight;
+            cases->subject = a->args[0];
+        }
+    }
+    arena_release(&arena);
+    for (unsigned value = 0; value < 2; value++)
+        VEC_PUSH(&ts->arena, &cases->values, term_bool(ts, value));
+    return cases->subject;
+}
+
 typedef struct {
     Terms *ts;
     Term amount, width;
@@ -80,8 +104,9 @@ static Term shift_out(void *context, Term old, const Term *args)
     return term_binary(far->ts, old->op, args[0], far->width);
 }
 
-Term cases_formula(Terms *ts, const Cases *cases, unsigned index)
+Term cases_formula(Solver *solver, const Cases *cases, unsigned index)
 {
+    Terms *ts = solver->ts;
     const Term subject = cases->subject;
     if (index == cases->values.len) {
         TooFar far = {ts, subject, term_uint(ts, subject->width, subject->width)};
@@ -91,5 +116,8 @@ Term cases_formula(Terms *ts, const Cases *cases, unsigned index)
     const Term value = cases->values.items[index], premise = term_eq(ts, subject, value);
     if (term_is_false(premise))
         return premise;
-    return term_and(ts, premise, term_substitute(ts, cases->formula, &subject, &value, 1));
+    const uint32_t before = ts->count;
+    const Term rest = term_substitute(ts, cases->formula, &subject, &value, 1);
+    solver->options->spent += 2 + (ts->count - before) / 4;
+    return term_and(ts, premise, rest);
 }

@@ -2,53 +2,80 @@
  * each of its instances, so if some instances cannot all hold then it is unsatisfiable. A model of
  * the instances is an answer only once no values of the universal variables falsify it. */
 #include "smt/formula.h"
+#include "smt/instances.h"
 
-enum { MAX_ROUNDS = 40, MAX_GUESSES = 200 };
+enum { MAX_ROUNDS = 48, MAX_SPLIT_DEPTH = 3 };
 
 typedef struct {
-    Solver *solver;
-    Terms *ts;
-    SmtQuery query;
-    IntMap open;    /* the subterms with a universal variable in them */
-    TermVec closed; /* the others, oldest first */
-    TermVec unused; /* instances from the candidates */
+    Quantified q;
+    TermVec unused; /* instances from the candidates, the best last */
     Term instances;
     Model *model; /* the one under test */
 } Search;
 
-static Term instance(const Search *search, const Term *row)
+static Term instance(Terms *ts, const SmtQuery *query, const Term *row)
 {
-    const TermList universal = search->query.universal;
-    Term *values = ARENA_ARRAY(&search->ts->arena, Term, universal.len);
-    for (uint32_t i = 0; i < universal.len; i++)
-        values[i] = row && row[i] ? row[i] : term_zero(search->ts, universal.items[i]->width);
-    return term_substitute(search->ts, search->query.formula, universal.items, values,
-                           universal.len);
+    return term_substitute(ts, query->formula, query->universal.items, row, query->universal.len);
+}
+
+/* The rows of the query, without NULLs; at least one. */
+static const Term *complete_rows(Terms *ts, const SmtQuery *query)
+{
+    const uint32_t count = query->universal.len, given = query->candidate_count * count;
+    Term *rows = ARENA_ARRAY(&ts->arena, Term, given ? given : count);
+    for (uint32_t i = 0; i < given || i < count; i++)
+        rows[i] = given && query->candidates[i]
+                      ? query->candidates[i]
+                      : term_zero(ts, query->universal.items[i % count]->width);
+    return rows;
+}
+
+/* Keeps only the universal variables that occur. */
+static Quantified quantified_of(Solver *solver, const SmtQuery *query)
+{
+    Arena *arena = &solver->ts->arena;
+    Quantified q = {.solver = solver, .ts = solver->ts, .formula = query->formula};
+    IntMap given = {0};
+    for (uint32_t i = 0; i < query->universal.len; i++)
+        ptrmap_put(arena, &given, query->universal.items[i], (void *)&query->universal.items[i]);
+    const TermList terms = term_subterms(q.ts, &q.formula, 1);
+    Term *universal = ARENA_ARRAY(arena, Term, query->universal.len);
+    q.universal.items = universal;
+    for (uint32_t i = 0; i < terms.len; i++) {
+        const Term a = terms.items[i];
+        bool open = a->op == TERM_VAR && ptrmap_get(&given, a);
+        if (open) {
+            universal[q.universal.len] = a;
+            ptrmap_put(arena, &q.places, a, (void *)&universal[q.universal.len++]);
+        }
+        for (uint32_t k = 0; k < a->count; k++)
+            open |= is_open(&q, a->args[k]);
+        if (open)
+            ptrmap_put(arena, &q.open, a, solver);
+        if (open && a->op == TERM_EQ)
+            VEC_PUSH(arena, &q.equations, a);
+    }
+    for (unsigned r = 0; r < query->candidate_count; r++) {
+        Term *row = ARENA_ARRAY(arena, Term, q.universal.len);
+        for (uint32_t i = 0; i < q.universal.len; i++) {
+            const Term *place = ptrmap_get(&given, universal[i]);
+            row[i] = query->candidates[r * query->universal.len + (place - query->universal.items)];
+        }
+        VEC_PUSH(arena, &q.rows, row);
+    }
+    solver->options->spent += terms.len / 4;
+    return q;
+}
+
+static Term instance_of(const Quantified *q, const Term *row)
+{
+    q->solver->options->spent += q->open.len / 4;
+    return instance(q->ts, &(SmtQuery){.formula = q->formula, .universal = q->universal}, row);
 }
 
 static void add_instance(Search *search, Term added)
 {
-    search->instances = term_and(search->ts, search->instances, added);
-}
-
-static void prepare(Search *search)
-{
-    Arena *arena = &search->ts->arena;
-    const SmtQuery *query = &search->query;
-    for (uint32_t i = 0; i < query->universal.len; i++)
-        ptrmap_put(arena, &search->open, query->universal.items[i], search);
-    const TermList terms = term_subterms(search->ts, &query->formula, 1);
-    for (uint32_t i = 0; i < terms.len; i++) {
-        const Term a = terms.items[i];
-        for (uint32_t k = 0; k < a->count; k++)
-            if (ptrmap_get(&search->open, a->args[k]))
-                ptrmap_put(arena, &search->open, a, search);
-        if (!ptrmap_get(&search->open, a) && !term_is_const(a))
-            VEC_PUSH(arena, &search->closed, a);
-    }
-    for (unsigned i = query->candidate_count; i-- > 1;)
-        VEC_PUSH(arena, &search->unused,
-                 instance(search, query->candidates + i * query->universal.len));
+    search->instances = term_and(search->q.ts, search->instances, added);
 }
 
 /* Adds the first candidate that the model fails; or all that are left, if there is no model. */
@@ -60,7 +87,7 @@ static bool add_candidates(Search *search, Model *model)
         if (model && model_holds(model, *candidate))
             continue;
         add_instance(search, *candidate);
-        *candidate = term_bool(search->ts, true);
+        *candidate = term_bool(search->q.ts, true);
     }
     return search->instances != before;
 }
@@ -68,105 +95,145 @@ static bool add_candidates(Search *search, Model *model)
 static Term fix_existential(void *context, Term old, const Term *args)
 {
     Search *search = context;
-    if (!ptrmap_get(&search->open, old))
-        return term_const(search->ts, model_value(search->model, old));
+    if (!is_open(&search->q, old))
+        return term_const(search->q.ts, model_value(search->model, old));
     return old->op == TERM_APPLY ? model_function(search->model, old, args) : NULL;
 }
 
 /* Looks for values of the universal variables that falsify the formula under the model. */
 static SmtAnswer challenge(Search *search, Model *model)
 {
+    const Quantified *q = &search->q;
     search->model = model;
-    const Term fixed = term_map(search->ts, search->query.formula, fix_existential, search);
-    search->solver->options->spent += search->closed.len / 2;
-    return solve_ground(search->solver, term_not(search->ts, fixed), EFFORT_FULL);
+    const Term fixed = term_map(q->ts, q->formula, fix_existential, search);
+    q->solver->options->spent += q->open.len / 2;
+    return solve_ground(q->solver, term_not(q->ts, fixed), EFFORT_FULL);
 }
 
-/* A constant refutes one model, but a term may refute them all. Puts in the row, one variable at a
- * time, any term of the formula with which the model is still refuted. */
-static void generalize(Search *search, Term *row, unsigned round)
+static void learn(Search *search, Model *model, Model *reply, unsigned round)
 {
-    const TermList universal = search->query.universal;
-    Model *trial = model_new(search->ts);
-    model_merge(trial, search->model);
-    for (uint32_t i = 0; i < universal.len; i++)
-        model_set(trial, universal.items[i], row[i]->value);
-    unsigned guesses = 0;
-    for (uint32_t i = 0; i < universal.len; i++) {
-        Wide value = row[i]->value;
-        for (uint32_t k = 0; k < search->closed.len && guesses < MAX_GUESSES; k++) {
-            const Term guess =
-                search->closed.items[round % 4 == 1 ? search->closed.len - 1 - k : k];
-            if (guess->width != value.width)
-                continue;
-            guesses++;
-            model_set(trial, universal.items[i], model_value(search->model, guess));
-            if (!model_holds(trial, search->query.formula)) {
-                row[i] = guess;
-                value = model_value(search->model, guess);
-                break;
-            }
-        }
-        model_set(trial, universal.items[i], value);
+    Quantified *q = &search->q;
+    const Term *row = round % 2 ? NULL : row_by_climbing(q, search->instances, model);
+    if (row && !model_holds(model, instance_of(q, row))) {
+        VEC_PUSH(&q->ts->arena, &q->rows, row);
+    } else {
+        for (uint32_t i = 0; i < q->universal.len; i++)
+            model_set(model, q->universal.items[i], model_value(reply, q->universal.items[i]));
+        row = row_by_solving(q, model);
     }
-    search->solver->options->spent +=
-        (uint64_t)guesses * (search->closed.len + search->open.len) / 16;
-}
-
-static void learn(Search *search, Model *reply, unsigned round)
-{
-    const TermList universal = search->query.universal;
-    Term *row = ARENA_ARRAY(&search->ts->arena, Term, universal.len);
-    for (uint32_t i = 0; i < universal.len; i++)
-        row[i] = term_const(search->ts, model_value(reply, universal.items[i]));
-    if (round % 2)
-        generalize(search, row, round);
-    add_instance(search, instance(search, row));
+    add_instance(search, instance_of(q, row));
 }
 
 /* Unsat, or a model of the instances that is not known to fail a candidate. */
-static SmtAnswer propose(Search *search, Effort effort)
+static SmtAnswer propose(Search *search)
 {
     for (;;) {
-        const SmtAnswer guess = solve_ground(search->solver, search->instances, effort);
-        if (guess.status == SMT_UNSAT || !add_candidates(search, guess.model))
+        const Effort effort = search->unused.len ? EFFORT_QUICK : EFFORT_FULL;
+        const SmtAnswer guess = solve_ground(search->q.solver, search->instances, effort);
+        if (guess.status == SMT_UNSAT)
             return guess;
+        if (add_candidates(search, guess.model))
+            continue;
+        if (guess.status == SMT_SAT || effort == EFFORT_FULL)
+            return guess;
+        search->unused.len = 0;
     }
 }
 
 /* Takes all values of the universal variables at once. A model is not replayed. */
-static SmtAnswer eliminate(Search *search, unsigned round)
+static SmtAnswer eliminate(const Quantified *q, unsigned round)
 {
-    const SmtQuery *query = &search->query;
-    if (round == MAX_ROUNDS || round == MAX_ROUNDS / 4)
-        return solve_by_z3(search->solver, query->formula, query->universal,
-                           round == MAX_ROUNDS ? NO_LIMIT : 200000);
-    if ((round != 1 && round != 6) || search->ts->plain || query->formula->traits & TRAIT_APPLY)
+    if (round == MAX_ROUNDS)
+        return solve_by_z3(q->solver, q->formula, q->universal, NO_LIMIT);
+    if (q->ts->plain || q->formula->traits & TRAIT_APPLY || (round != 3 && round != MAX_ROUNDS / 3))
         return answer_open(RUNG_QUANTIFIER);
-    return solve_forall_by_diagram(search->solver, query->formula, query->universal,
-                                   round == 1 ? 3000 : 60000);
+    return solve_forall_by_diagram(q->solver, q->formula, q->universal, round == 3 ? 2000 : 40000);
 }
 
-SmtAnswer solve_forall(Solver *solver, const SmtQuery *query)
+static SmtAnswer refine(const Quantified *q)
 {
-    Search search = {.solver = solver, .ts = solver->ts, .query = *query};
-    search.instances = instance(&search, query->candidate_count ? query->candidates : NULL);
-    SmtAnswer guess = solve_ground(solver, search.instances, EFFORT_QUICK);
-    if (guess.status == SMT_UNSAT)
-        return guess;
-    prepare(&search);
-    const bool is_stale = add_candidates(&search, guess.model) || !is_decided(guess);
+    Search search = {.q = *q, .instances = instance_of(q, q->rows.items[0])};
+    for (uint32_t i = q->rows.len; i-- > 1;)
+        VEC_PUSH(&q->ts->arena, &search.unused, instance_of(q, q->rows.items[i]));
     for (unsigned round = 0; round <= MAX_ROUNDS; round++) {
-        if (round > 0)
-            guess = eliminate(&search, round);
-        if (round ? !is_decided(guess) : is_stale)
-            guess = propose(&search, EFFORT_FULL);
+        SmtAnswer guess;
+        guess = eliminate(q, round);
+        if (!is_decided(guess))
+            guess = propose(&search);
         if (guess.status != SMT_SAT)
             return guess;
         const SmtAnswer reply = challenge(&search, guess.model);
         if (reply.status != SMT_SAT)
             return reply.status == SMT_UNSAT ? answer_after(reply.rung, guess) : reply;
-        learn(&search, reply.model, round);
+        learn(&search, guess.model, reply.model, round);
     }
     return answer_unknown(RUNG_QUANTIFIER, "too many choices to rule out");
+}
+
+/* The disjuncts of `goal`, joined into groups that share no universal variable. */
+static TermVec independent_groups(const Quantified *q, Term goal)
+{
+    Arena *arena = &q->ts->arena;
+    const TermVec disjuncts = formula_disjuncts(q->ts, goal);
+    uint32_t *groups = ARENA_ARRAY(arena, uint32_t, disjuncts.len);
+    IntMap first_uses = {0};
+    for (uint32_t i = 0; i < disjuncts.len; i++) {
+        groups[i] = i;
+        const TermList variables = term_variables(q->ts, &disjuncts.items[i], 1);
+        for (uint32_t k = 0; k < variables.len; k++) {
+            if (!is_open(q, variables.items[k]))
+                continue;
+            void **use = intmap_slot(arena, &first_uses, variables.items[k]->id);
+            *use = *use ? *use : &groups[i];
+            const uint32_t merged = *(const uint32_t *)*use;
+            for (uint32_t n = 0; merged != i && n < i; n++)
+                groups[n] = groups[n] == merged ? i : groups[n];
+        }
+    }
+    TermVec joined = {0};
+    for (uint32_t i = disjuncts.len; i-- > 0;) {
+        if (groups[i] == i)
+            VEC_PUSH(arena, &joined, disjuncts.items[i]);
+        for (uint32_t n = 0; groups[i] == i && n < i; n++)
+            if (groups[n] == i)
+                VEC_LAST(&joined) = term_or(q->ts, VEC_LAST(&joined), disjuncts.items[n]);
+    }
+    return joined;
+}
+
+/* "For all" passes into a disjunction whose parts share no universal variable. */
+static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Term goal,
+                       unsigned depth)
+{
+    enum { MAX_TERMS = 5000 };
+    Terms *ts = solver->ts;
+    SmtQuery part = *query;
+    part.formula = term_and(ts, premises, goal);
+    const Quantified q = quantified_of(solver, &part);
+    if (q.universal.len == 0)
+        return solve_ground(solver, part.formula, EFFORT_FULL);
+    if (depth == MAX_SPLIT_DEPTH || ts->plain || q.open.len > MAX_TERMS)
+        return refine(&q);
+    const TermVec conjuncts = formula_goal_first(ts, goal);
+    const TermVec groups = independent_groups(&q, conjuncts.items[0]);
+    if (groups.len == 1)
+        return refine(&q);
+    premises =
+        term_and(ts, premises, formula_conjunction(ts, conjuncts.items + 1, conjuncts.len - 1));
+    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
+    for (uint32_t i = groups.len; i-- > 0 && answer.status != SMT_SAT;)
+        answer = answer_either(answer, split(solver, query, premises, groups.items[i], depth + 1));
+    return answer;
+}
+
+SmtAnswer solve_forall(Solver *solver, const SmtQuery *query)
+{
+    SmtQuery complete = *query;
+    complete.candidates = complete_rows(solver->ts, query);
+    complete.candidate_count += !query->candidate_count;
+    const Term first = instance(solver->ts, query, complete.candidates);
+    const SmtAnswer answer = solve_ground(solver, first, EFFORT_GLANCE);
+    if (answer.status == SMT_UNSAT)
+        return answer;
+    return split(solver, &complete, term_bool(solver->ts, true), query->formula, 0);
 }

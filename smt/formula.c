@@ -56,6 +56,25 @@ TermVec formula_disjuncts(Terms *ts, Term formula)
     return flatten(ts, formula, TERM_OR);
 }
 
+TermVec formula_goal_first(Terms *ts, Term formula)
+{
+    enum { CONSIDERED = 6 };
+    const TermVec conjuncts = formula_conjuncts(ts, formula);
+    Arena arena = {0};
+    uint32_t largest = 0;
+    for (uint32_t i = 0; conjuncts.len > 1 && i < conjuncts.len && i < CONSIDERED; i++) {
+        const Term conjunct = conjuncts.items[i];
+        const uint32_t size = cone_of(ts, &arena, &conjunct, 1).len;
+        if (size <= largest)
+            continue;
+        largest = size;
+        conjuncts.items[i] = conjuncts.items[0];
+        conjuncts.items[0] = conjunct;
+    }
+    arena_release(&arena);
+    return conjuncts;
+}
+
 Term formula_conjunction(Terms *ts, const Term *conjuncts, unsigned count)
 {
     Term all = term_bool(ts, true);

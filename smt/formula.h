@@ -7,6 +7,8 @@
 /* Without repeats, the youngest first: a query's goal is made after its premises. */
 TermVec formula_conjuncts(Terms *ts, Term formula);
 TermVec formula_disjuncts(Terms *ts, Term formula);
+/* The conjuncts, with the one likeliest to be the goal first: the largest of the youngest. */
+TermVec formula_goal_first(Terms *ts, Term formula);
 /* Keeps the first the youngest. */
 Term formula_conjunction(Terms *ts, const Term *conjuncts, unsigned count);
 
@@ -35,7 +37,9 @@ typedef struct {
     unsigned count;
 } Cases;
 
-bool cases_find(Solver *solver, Term formula, Cases *cases);
-Term cases_formula(Terms *ts, const Cases *cases, unsigned index);
+/* On a shift amount or a factor; and on the condition of selections. */
+bool cases_of_operand(Solver *solver, Term formula, Cases *cases);
+bool cases_of_condition(Solver *solver, Term formula, Cases *cases);
+Term cases_formula(Solver *solver, const Cases *cases, unsigned index);
 
 #endif

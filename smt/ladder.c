@@ -2,13 +2,7 @@
  * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
 #include "smt/formula.h"
 
-enum { MAX_GOALS = 2048, MAX_CASE_DEPTH = 3 };
-
-typedef struct {
-    Solver *solver;
-    Effort effort;
-    unsigned depth; /* of case splits */
-} Attempt;
+enum { MAX_GOALS = 2048, MAX_CASES = 40000 };
 
 /* A rung, and when to try it. */
 typedef struct {
@@ -46,30 +40,71 @@ static SmtAnswer by_bit_polynomials(Solver *solver, Term formula, uint64_t limit
     return after_merging(solver, formula, true, limit);
 }
 
+static SmtAnswer decide(Solver *solver, Term formula, Effort effort);
+
+/* Gives up at the first case that stays open, or once the limit is passed. */
+static SmtAnswer by_cases(Solver *solver, const Cases *cases, Effort effort, uint64_t limit)
+{
+    const unsigned outer = solver->cases ? solver->cases : 1;
+    const uint64_t start = solver->options->spent;
+    if (outer * (cases->count + 1) > MAX_CASES)
+        return answer_open(RUNG_REWRITE);
+    solver->cases = outer * (cases->count + 1);
+    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
+    for (unsigned i = 0; i < cases->count && answer.status == SMT_UNSAT; i++)
+        answer =
+            solver->options->spent - start > limit
+                ? answer_open(RUNG_REWRITE)
+                : answer_either(answer, decide(solver, cases_formula(solver, cases, i), effort));
+    solver->cases = outer;
+    return answer;
+}
+
+static SmtAnswer by_operand(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (!cases_of_operand(solver, formula, &cases))
+        return answer_open(RUNG_REWRITE);
+    return by_cases(solver, &cases, limit == NO_LIMIT ? EFFORT_FAIR : EFFORT_QUICK, limit);
+}
+
+static SmtAnswer by_condition(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (!cases_of_condition(solver, formula, &cases))
+        return answer_open(RUNG_REWRITE);
+    return by_cases(solver, &cases, EFFORT_GLANCE, limit);
+}
+
 static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_diagram, 1000, 0, 0, COSTLY},
+    {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
     {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
-    {EFFORT_GLANCE, by_word_polynomials, 2000, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_normal_form, 2000, TRAIT_ARITHMETIC, 0, 0},
-    {EFFORT_QUICK, solve_by_sampling, 100, 0, 0, 0},
-    {EFFORT_QUICK, solve_by_diagram, 4000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
+    {EFFORT_GLANCE, by_condition, 6000, 0, 0, 0},
+    {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
+    {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC, 0, 0},
+    {EFFORT_QUICK, solve_by_sampling, 50, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
+    {EFFORT_QUICK, by_word_polynomials, 2000, TRAIT_SHIFT, 0, 0},
     {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
-    {EFFORT_QUICK, solve_by_clauses, 20000, 0, 0, COSTLY},
-    {EFFORT_QUICK, solve_by_diagram, 10000, 0, 0, COSTLY},
-    {EFFORT_FAIR, by_bit_polynomials, 100000, TRAIT_POPCOUNT, 0, 0},
+    {EFFORT_QUICK, by_operand, 400000, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_diagram, 3000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
+    {EFFORT_QUICK, solve_by_diagram, 5000, 0, 0, COSTLY},
+    {EFFORT_FAIR, by_bit_polynomials, 200000, TRAIT_POPCOUNT, 0, 0},
     {EFFORT_FAIR, solve_by_linear_integers, 100000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
+    {EFFORT_FAIR, solve_by_clauses, 40000, 0, 0, COSTLY},
+    {EFFORT_FAIR, solve_by_sampling, 2000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
+    {EFFORT_FAIR, by_operand, NO_LIMIT, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
     {EFFORT_FULL, solve_by_nonlinear_integers, 500000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
     {EFFORT_FULL, by_z3, NO_LIMIT, 0, 0, 0},
 };
 
-static SmtAnswer climb(const Attempt *attempt, Term formula, Effort effort)
+static SmtAnswer climb(Solver *solver, Term formula, Effort effort)
 {
-    Solver *solver = attempt->solver;
     SmtAnswer answer = answer_open(RUNG_REWRITE);
     for (const Step *step = steps; step < steps + COUNT_OF(steps) && !is_decided(answer); step++) {
         if (step->effort != effort || (step->needs && !(formula->traits & step->needs)) ||
@@ -82,49 +117,21 @@ static SmtAnswer climb(const Attempt *attempt, Term formula, Effort effort)
     return answer;
 }
 
-static SmtAnswer decide(const Attempt *attempt, Term formula);
-
-/* The answer for a disjunction, from the one so far and the next. */
-static SmtAnswer either(SmtAnswer so_far, SmtAnswer next)
-{
-    if (next.status == SMT_SAT || (next.status == SMT_UNKNOWN && so_far.status == SMT_UNSAT))
-        return next;
-    return answer_after(next.rung, so_far);
-}
-
-static SmtAnswer by_cases(const Attempt *attempt, Term formula, Effort effort)
-{
-    Cases cases;
-    if (attempt->depth == MAX_CASE_DEPTH || !cases_find(attempt->solver, formula, &cases))
-        return answer_open(RUNG_REWRITE);
-    const Attempt inner = {attempt->solver, effort, attempt->depth + 1};
-    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
-    for (unsigned i = 0; i < cases.count && answer.status == SMT_UNSAT; i++)
-        answer = either(answer, decide(&inner, cases_formula(attempt->solver->ts, &cases, i)));
-    return answer;
-}
-
 /* What is known of the formulas of one shape. */
 typedef struct {
     SmtAnswer answer; /* never sat: a model would name the variables of just one */
     Effort next;      /* the least effort that has not been made */
 } History;
 
-static SmtAnswer decide_connected(const Attempt *attempt, Term formula)
+static SmtAnswer decide_connected(Solver *solver, Term formula, Effort effort)
 {
-    Solver *solver = attempt->solver;
     Arena *arena = &solver->ts->arena;
     void **slot = map_slot(arena, &solver->histories, formula_shape(solver->ts, formula));
     if (!*slot)
         *slot = arena_copy(arena, &(History){answer_open(RUNG_REWRITE), 0}, sizeof(History));
     History *history = *slot;
-    for (; history->next <= attempt->effort && !is_decided(history->answer); history->next++) {
-        const Effort effort = history->next;
-        SmtAnswer answer = answer_open(RUNG_REWRITE);
-        if (effort == EFFORT_QUICK || effort == EFFORT_FAIR)
-            answer = by_cases(attempt, formula, effort);
-        if (!is_decided(answer))
-            answer = climb(attempt, formula, effort);
+    for (; history->next <= effort && !is_decided(history->answer); history->next++) {
+        const SmtAnswer answer = climb(solver, formula, history->next);
         if (answer.status == SMT_SAT)
             return answer;
         history->answer = answer;
@@ -132,17 +139,18 @@ static SmtAnswer decide_connected(const Attempt *attempt, Term formula)
     return history->answer;
 }
 
-static SmtAnswer decide_components(const Attempt *attempt, Term formula)
+static SmtAnswer decide_components(Solver *solver, Term formula, Effort effort)
 {
-    Terms *ts = attempt->solver->ts;
+    Terms *ts = solver->ts;
     if (term_is_const(formula))
         return term_is_true(formula) ? answer_replay(RUNG_REWRITE, model_new(ts), formula)
                                      : answer_unsat(RUNG_REWRITE);
     const TermVec components = formula_components(ts, formula);
     SmtAnswer all = {.status = SMT_SAT, .model = model_new(ts)};
     VEC_EACH (Term, component, &components) {
-        const SmtAnswer answer = term_is_const(*component) ? decide_components(attempt, *component)
-                                                           : decide_connected(attempt, *component);
+        const SmtAnswer answer = term_is_const(*component)
+                                     ? decide_components(solver, *component, effort)
+                                     : decide_connected(solver, *component, effort);
         if (answer.status == SMT_UNSAT)
             return answer;
         if (answer.status == SMT_SAT && all.model)
@@ -152,9 +160,8 @@ static SmtAnswer decide_components(const Attempt *attempt, Term formula)
     return all;
 }
 
-static SmtAnswer decide(const Attempt *attempt, Term formula)
+static SmtAnswer decide(Solver *solver, Term formula, Effort effort)
 {
-    Solver *solver = attempt->solver;
     if (term_is_false(formula))
         return answer_unsat(RUNG_REWRITE);
     if (solver_exhausted(solver))
@@ -163,36 +170,17 @@ static SmtAnswer decide(const Attempt *attempt, Term formula)
     Eliminated eliminated = {0};
     const Term simpler = formula_propagate(solver->ts, formula, &eliminated);
     solver->options->spent += 4 + (solver->ts->count - before) / 4;
-    const SmtAnswer answer = decide_components(attempt, simpler);
+    const SmtAnswer answer = decide_components(solver, simpler, effort);
     if (answer.status != SMT_SAT)
         return answer;
     eliminated_restore(&eliminated, answer.model);
     return answer_replay(answer.rung, answer.model, formula);
 }
 
-/* Moves to the front the conjunct that is likeliest to be the goal: the largest of the youngest. */
-static void goal_first(Terms *ts, TermVec *conjuncts)
-{
-    enum { CONSIDERED = 6 };
-    Arena arena = {0};
-    uint32_t largest = 0;
-    for (uint32_t i = 0; conjuncts->len > 1 && i < conjuncts->len && i < CONSIDERED; i++) {
-        const Term conjunct = conjuncts->items[i];
-        const uint32_t size = cone_of(ts, &arena, &conjunct, 1).len;
-        if (size <= largest)
-            continue;
-        largest = size;
-        conjuncts->items[i] = conjuncts->items[0];
-        conjuncts->items[0] = conjunct;
-    }
-    arena_release(&arena);
-}
-
 /* Adds formulas whose disjunction is `premises and goal`. */
 static void add_goals(Terms *ts, TermVec *goals, Term premises, Term goal, unsigned depth)
 {
-    TermVec conjuncts = formula_conjuncts(ts, goal);
-    goal_first(ts, &conjuncts);
+    const TermVec conjuncts = formula_goal_first(ts, goal);
     const TermVec disjuncts = formula_disjuncts(ts, conjuncts.items[0]);
     if (disjuncts.len == 1 || depth == 0 || goals->len + disjuncts.len > MAX_GOALS) {
         VEC_PUSH(&ts->arena, goals, term_and(ts, premises, goal));
@@ -205,17 +193,17 @@ static void add_goals(Terms *ts, TermVec *goals, Term premises, Term goal, unsig
 }
 
 /* Drops the goals that it proves. */
-static SmtAnswer decide_goals(const Attempt *attempt, TermVec *goals, SmtRung *highest)
+static SmtAnswer decide_goals(Solver *solver, TermVec *goals, Effort effort, SmtRung *highest)
 {
     SmtAnswer answer = answer_unsat(*highest);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < goals->len && answer.status != SMT_SAT; i++) {
-        const SmtAnswer next = decide(attempt, goals->items[i]);
+        const SmtAnswer next = decide(solver, goals->items[i], effort);
         if (next.status != SMT_UNSAT)
             goals->items[kept++] = goals->items[i];
         else if (next.rung > *highest)
             *highest = next.rung;
-        answer = either(answer, next);
+        answer = answer_either(answer, next);
     }
     goals->len = kept;
     return answer;
@@ -226,7 +214,7 @@ SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort)
     enum { GOAL_DEPTH = 4 };
     Terms *ts = solver->ts;
     if (term_is_const(formula))
-        return decide_components(&(Attempt){solver, effort, 0}, formula);
+        return decide_components(solver, formula, effort);
     SmtAnswer answer = solve_by_sampling(solver, formula, 0);
     if (is_decided(answer))
         return answer;
@@ -236,7 +224,7 @@ SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort)
     add_goals(ts, &goals, term_bool(ts, true), formula, GOAL_DEPTH);
     SmtRung highest = RUNG_REWRITE;
     for (Effort now = 0; now <= effort && !is_decided(answer); now++)
-        answer = decide_goals(&(Attempt){solver, now, 0}, &goals, &highest);
+        answer = decide_goals(solver, &goals, now, &highest);
     if (answer.status == SMT_SAT)
         return answer_replay(answer.rung, answer.model, formula);
     const char *exhausted = is_decided(answer) ? NULL : solver_exhausted(solver);

@@ -137,10 +137,13 @@ static unsigned row_cost(Term a)
     return op_is_division(a->op) || a->op == TERM_APPLY ? 12 : 1;
 }
 
-void rows_init(Rows *rows, Terms *ts, Term formula)
+bool rows_init(Rows *rows, Terms *ts, const Term *roots, unsigned count)
 {
+    enum { MAX_ROWS = 100000 };
     *rows = (Rows){.avx2 = HAS_AVX2};
-    rows->cone = cone_of(ts, &rows->arena, &formula, 1);
+    rows->cone = cone_of(ts, &rows->arena, roots, count);
+    if (rows->cone.len > MAX_ROWS)
+        return false;
     rows->of = arena_take(&rows->arena, rows->cone.len * sizeof(Row));
     for (uint32_t i = 0; i < rows->cone.len; i++) {
         const Term a = rows->cone.nodes[i].term;
@@ -148,6 +151,7 @@ void rows_init(Rows *rows, Terms *ts, Term formula)
         for (unsigned lane = 0; term_is_const(a) && lane < LANES; lane++)
             rows_set(rows, i, lane, a->value);
     }
+    return true;
 }
 
 void rows_release(Rows *rows)

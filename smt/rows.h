@@ -21,14 +21,15 @@ typedef struct {
     bool avx2;
 } Rows;
 
-/* Fills the rows of constants. */
-void rows_init(Rows *rows, Terms *ts, Term formula);
+/* Fills the rows of constants. False if there are too many terms; either way the caller releases.
+ */
+bool rows_init(Rows *rows, Terms *ts, const Term *roots, unsigned count);
 void rows_release(Rows *rows);
 
 /* Computes the row of an operation from its operands' rows. */
 void rows_compute(Rows *rows, uint32_t index);
 
-/* The first lane in which the formula holds, or LANES. */
+/* The first lane in which the last term holds, or LANES. */
 unsigned rows_first_true(const Rows *rows);
 
 static inline Wide rows_get(const Rows *rows, uint32_t index, unsigned lane)

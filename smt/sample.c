@@ -2,8 +2,6 @@
 #include "smt/rows.h"
 #include "smt/solver.h"
 
-enum { MAX_ROWS = 100000 };
-
 typedef struct {
     Rows rows;
     TermVec constants;
@@ -156,13 +154,13 @@ SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit)
 {
     Sampler sampler = {.random = {limit}, .has_floats = formula->traits & TRAIT_FLOAT};
     Rows *rows = &sampler.rows;
-    rows_init(rows, solver->ts, formula);
+    const bool fits = rows_init(rows, solver->ts, &formula, 1);
     for (uint32_t i = 0; i < rows->cone.len; i++)
         if (term_is_const(rows->cone.nodes[i].term) && rows->cone.nodes[i].term->width > 1)
             VEC_PUSH(&rows->arena, &sampler.constants, rows->cone.nodes[i].term);
     SmtAnswer answer = answer_open(RUNG_SAMPLE);
     uint64_t spent = 0;
-    while (rows->cone.len < MAX_ROWS && !is_decided(answer) && spent <= limit) {
+    while (fits && !is_decided(answer) && spent <= limit) {
         run_round(&sampler);
         spent += 1 + rows->cost / 32 + sampler.variables.len;
         const unsigned lane = rows_first_true(rows);
@@ -247,10 +245,10 @@ SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit)
     Field *fields = ARENA_ARRAY(&arena, Field, cone.len);
     const unsigned bits = assign_fields(&cone, fields);
     limit = solver_allowance(solver, limit);
-    if (bits <= MAX_BITS && cone.len < MAX_ROWS && (uint64_t)cone.len << bits >> 12 <= limit) {
+    if (bits <= MAX_BITS && (uint64_t)cone.len << bits >> 12 <= limit) {
         Rows rows;
-        rows_init(&rows, solver->ts, formula);
-        if (rows.cost < 1 << 24 && rows.cost << bits >> 11 <= limit)
+        if (rows_init(&rows, solver->ts, &formula, 1) && rows.cost < 1 << 24 &&
+            rows.cost << bits >> 11 <= limit)
             answer = enumerate(solver, &rows, fields, bits);
         rows_release(&rows);
     }

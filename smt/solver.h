@@ -9,7 +9,8 @@
 typedef struct {
     Terms *ts;
     SmtOptions *options;
-    Map histories; /* by the shapes of formulas: see smt/ladder.c */
+    Map histories;  /* by the shapes of formulas: see smt/ladder.c */
+    unsigned cases; /* about how many the splits in progress make; 0 is 1 */
 } Solver;
 
 /* How far up the ladder to go: for about 0.5 ms, 10 ms or 0.5 s a goal, or to the top. */
@@ -51,6 +52,14 @@ static inline SmtAnswer answer_after(SmtRung rung, SmtAnswer answer)
 {
     answer.rung = rung > answer.rung ? rung : answer.rung;
     return answer;
+}
+
+/* The answer for a disjunction, from the one so far and the next. */
+static inline SmtAnswer answer_either(SmtAnswer so_far, SmtAnswer next)
+{
+    if (next.status == SMT_SAT || (next.status == SMT_UNKNOWN && so_far.status == SMT_UNSAT))
+        return next;
+    return answer_after(next.rung, so_far);
 }
 
 /* NULL, or why no more work may be done. */

@@ -272,6 +272,7 @@ SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t
     if (exhausted)
         return answer_unknown(rung, exhausted);
     Session session = session_open();
+    session.weight = universal.len ? 16 : 1;
     Translation t = {.z3 = session.z3};
     Z3_ast ast = translate(&t, solver->ts, formula, universal);
     SmtAnswer answer = {.status = session_check(&session, solver, ast, tactics, limit),

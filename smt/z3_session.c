@@ -6,7 +6,7 @@
 Session session_open(void)
 {
     Z3_config config = Z3_mk_config();
-    const Session session = {.z3 = Z3_mk_context(config)};
+    const Session session = {.z3 = Z3_mk_context(config), .weight = 1};
     Z3_del_config(config);
     Z3_set_error_handler(session.z3, NULL);
     return session;
@@ -75,14 +75,15 @@ SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
     Z3_tactic tactic = chain(z3, tactics);
     Z3_solver z3_solver = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_solver_inc_ref(z3, z3_solver);
-    set_limits(z3, z3_solver, solver->options->deadline, solver_allowance(solver, limit));
+    set_limits(z3, z3_solver, solver->options->deadline,
+               solver_allowance(solver, limit) / session->weight);
     Z3_solver_assert(z3, z3_solver, formula);
     Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
     if (Z3_get_error_code(z3) != Z3_OK)
         result = Z3_L_UNDEF;
     if (result == Z3_L_TRUE && (session->model = Z3_solver_get_model(z3, z3_solver)))
         Z3_model_inc_ref(z3, session->model);
-    solver->options->spent += SESSION_COST + units_used(z3, z3_solver);
+    solver->options->spent += SESSION_COST + session->weight * units_used(z3, z3_solver);
     Z3_solver_dec_ref(z3, z3_solver);
     Z3_tactic_dec_ref(z3, tactic);
     if (result == Z3_L_FALSE || session->model)

@@ -9,6 +9,7 @@
 
 typedef struct {
     Z3_context z3;
+    unsigned weight;    /* of Z3's units in ours: its slower engines count too few */
     Z3_model model;     /* after session_check has said sat */
     const char *reason; /* after it has said unknown */
 } Session;

@@ -72,11 +72,10 @@ static void abstraction(void **state)
 static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
 {
     Cases cases;
-    if (!cases_find(solver, formula, &cases))
+    if (!(formula->id % 2 ? cases_of_operand : cases_of_condition)(solver, formula, &cases))
         return answer_open(RUNG_REWRITE);
     for (unsigned i = 0; i < cases.count; i++) {
-        const SmtAnswer answer =
-            solve_by_diagram(solver, cases_formula(solver->ts, &cases, i), limit);
+        const SmtAnswer answer = solve_by_diagram(solver, cases_formula(solver, &cases, i), limit);
         if (answer.status == SMT_SAT)
             assert_true(model_holds(answer.model, formula));
         if (answer.status != SMT_UNSAT)
@@ -88,7 +87,7 @@ static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
 static void case_splits(void **state)
 {
     (void)state;
-    check_rung(by_cases, MIX_ALL, 2000, 30);
+    check_rung(by_cases, MIX_ALL, 2000, 20);
 }
 
 static SmtAnswer by_propagation(Solver *solver, Term formula, uint64_t limit)
@@ -153,7 +152,7 @@ static void the_whole_ladder(void **state)
 static void check_batch(Generator *g, Term term, bool avx2)
 {
     Rows rows;
-    rows_init(&rows, g->ts, term);
+    assert_true(rows_init(&rows, g->ts, &term, 1));
     rows.avx2 &= avx2;
     Model *model = model_new(g->ts);
     for (uint32_t i = 0; i < rows.cone.len; i++) {

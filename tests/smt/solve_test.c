@@ -40,7 +40,7 @@ static void quantifiers_agree_with_exhaustion(void **state)
 {
     (void)state;
     Terms *ts = terms_new(false);
-    for (unsigned seed = 0; seed < scaled_rounds(60); seed++) {
+    for (unsigned seed = 0; seed < scaled_rounds(2000); seed++) {
         Generator g = generator_new(ts, false, seed, MIX_ALL, 1 + seed % 4);
         const unsigned existential = 1 + seed / 4 % 2;
         const SmtQuery query = {generate_condition(&g, 2),
