@@ -68,11 +68,22 @@ static bool is_cheap(Term a)
     return (a->op == TERM_SDIV || a->op == TERM_SREM) && term_is_const(b) && wide_is_pow2(b->value);
 }
 
+static Term term_abs(Terms *ts, Term a)
+{
+    const Term sign = term_sign(ts, a);
+    return term_ite(ts, sign, term_neg(ts, a), a);
+}
+
 static void assume_bounds(Abstraction *ab, Term operation, Term value)
 {
     Terms *ts = ab->ts;
     const Term a = operation->args[0], b = operation->args[1];
-    if (operation->op == TERM_UREM) {
+    if (operation->op == TERM_SREM) {
+        const Term size = term_abs(ts, value), below = term_ult(ts, size, term_abs(ts, b));
+        abstraction_assume(ab, term_or(ts, term_is_zero(ts, b), below));
+        const Term a_sign = term_sign(ts, a), same_sign = term_eq(ts, a_sign, term_sign(ts, value));
+        abstraction_assume(ab, term_or(ts, term_is_zero(ts, value), same_sign));
+    } else if (operation->op == TERM_UREM) {
         const Term below = term_ult(ts, value, b);
         abstraction_assume(ab, term_or(ts, term_is_zero(ts, b), below));
     } else if (operation->op == TERM_UDIV && term_is_const(b)) {

@@ -82,20 +82,28 @@ static void add_new(Algebra *al, Polys *polys, Poly a, unsigned most)
     VEC_PUSH(&al->arena, polys, a);
 }
 
-static Poly without_offset(Algebra *al, Poly a)
+/* The thresholds cover an offset of 1. */
+static Poly without_small_offset(Algebra *al, Poly a)
 {
-    return poly_sub(al, a, poly_constant(al, poly_offset(al, a)));
+    const Big offset = poly_offset(al, a);
+    return mpz_cmpabs_ui(offset, 1) == 0 ? poly_sub(al, a, poly_constant(al, offset)) : a;
 }
 
 /* The constraints have multiples of the factor in them; so have their sums and differences. */
-static void bound_multiples(Lemmas *l, const Closure *closure, Poly factor, bool combine)
+static void bound_multiples(Lemmas *l, const Closure *closure, Poly factor)
 {
     Algebra *al = l->in->al;
     Polys cofactors = {0};
     VEC_EACH (const Proposition *const, it, &closure->propositions)
-        add_new(al, &cofactors, without_offset(al, poly_cofactor(al, (*it)->poly, factor)),
+        add_new(al, &cofactors, without_small_offset(al, poly_cofactor(al, (*it)->poly, factor)),
                 MAX_COFACTORS);
-    for (uint32_t i = 0, count = cofactors.len; combine && i < count; i++) {
+    for (uint32_t i = 0, count = cofactors.len; i < count; i++) {
+        /* Dividing a constraint by one factor leaves multiples of the others. */
+        const Monomial first = cofactors.items[i]->items[0].monomial;
+        for (uint32_t k = 0; first->degree > 1 && k < first->degree; k++)
+            add_new(al, &cofactors, poly_of_atoms(al, first->atoms + k, 1), MAX_COFACTORS);
+    }
+    for (uint32_t i = 0, count = cofactors.len; i < count; i++) {
         for (uint32_t k = 0; k < i; k++) {
             const Poly a = cofactors.items[i], b = cofactors.items[k];
             add_new(al, &cofactors, poly_sub(al, a, b), 3 * MAX_COFACTORS);
@@ -107,7 +115,7 @@ static void bound_multiples(Lemmas *l, const Closure *closure, Poly factor, bool
         bound_by_thresholds(l, factor, *k);
 }
 
-Term int_product_lemmas(Integers *in, const Closure *closure, bool combine)
+Term int_product_lemmas(Integers *in, const Closure *closure)
 {
     Algebra *al = in->al;
     Lemmas l = {in, term_bool(in->ts, true)};
@@ -122,6 +130,6 @@ Term int_product_lemmas(Integers *in, const Closure *closure, bool combine)
             add_new(al, &factors, poly_of_atoms(al, product->atoms + i, 1), MAX_FACTORS);
     }
     VEC_EACH (Poly, factor, &factors)
-        bound_multiples(&l, closure, *factor, combine);
+        bound_multiples(&l, closure, *factor);
     return l.lemmas;
 }

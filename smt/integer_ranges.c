@@ -256,8 +256,40 @@ Term int_within(Integers *in, Poly a, Range range)
                     int_nonnegative(in, poly_sub(al, poly_constant(al, range.high), a)));
 }
 
+/* Given that a nonlinear `a` is zero, reads a variable in it as what the rest makes it. */
+static void solve_equation(Integers *in, Poly a)
+{
+    Algebra *al = in->al;
+    for (uint32_t i = 0; poly_degree(a) > 1 && i < a->len; i++) {
+        const Summand s = a->items[i];
+        if (s.monomial->degree != 1 || mpz_cmpabs_ui(s.coefficient, 1) != 0)
+            continue;
+        const Term variable = in->system.atoms.items[s.monomial->atoms[0]].origin;
+        const Poly atom = poly_of_atoms(al, s.monomial->atoms, 1);
+        if (!variable || poly_degree(poly_cofactor(al, a, atom)) > 0)
+            continue;
+        const Poly value = poly_sub(al, atom, poly_scale(al, a, s.coefficient));
+        *intmap_slot(&al->arena, &in->unknowns, variable->id) =
+            (void *)noted(in, value, int_range(in, atom));
+        return;
+    }
+}
+
+/* No factor of a positive product is zero. */
+static void note_factors(Integers *in, Poly core)
+{
+    if (core->len != 1 || mpz_sgn(int_range(in, core).low) <= 0)
+        return;
+    const Monomial product = core->items[0].monomial;
+    for (uint32_t i = 0; i < product->degree; i++) {
+        Range *range = &in->atom_ranges.items[product->atoms[i]];
+        range->low = mpz_sgn(range->low) == 0 ? in->al->one : range->low;
+    }
+}
+
 void int_assume(Integers *in, Term condition)
 {
+
     const TermVec conjuncts = formula_conjuncts(in->ts, condition);
     VEC_EACH (Term, it, &conjuncts) {
         const bool negated = (*it)->op == TERM_NOT;
@@ -265,10 +297,15 @@ void int_assume(Integers *in, Term condition)
             system_meaning(&in->system, negated ? (*it)->args[0] : *it);
         if (!proposition)
             continue;
+        in->views = (IntMap){0};
         const Range range = int_range(in, proposition->poly);
         int_note(in, proposition->poly,
                  negated ? (Range){range.low, big_of(in->al, -1)}
                          : (Range){in->al->zero, range.high});
+        note_factors(in, int_affine(in, proposition->poly).core);
+        const Range now = int_range(in, proposition->poly);
+        if (mpz_cmp(now.low, now.high) == 0)
+            solve_equation(in, poly_sub(in->al, proposition->poly, poly_constant(in->al, now.low)));
     }
 }
 

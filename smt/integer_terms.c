@@ -161,82 +161,12 @@ static Poly bitwise(Integers *in, Term a)
     return result;
 }
 
-static Range around_zero(Integers *in, Range range)
-{
-    return (Range){big_min(range.low, in->al->zero), big_max(range.high, in->al->zero)};
-}
-
-/* The range of a / d, however it is rounded toward zero or down, for any d but zero. */
-static Range quotient_range(Integers *in, Range a, Range d, bool truncates)
-{
-    Algebra *al = in->al;
-    a = around_zero(in, a);
-    if (mpz_sgn(d.low) < 0) {
-        const Big most = big_max(a.high, big_neg(al, a.low));
-        return (Range){big_neg(al, most), most};
-    }
-    const Big least = big_max(d.low, al->one);
-    return (Range){big_op(al, truncates ? mpz_tdiv_q : mpz_fdiv_q, a.low, least),
-                   big_op(al, mpz_fdiv_q, a.high, least)};
-}
-
-/* The remainder is smaller than the divisor, and has the sign that the rounding gives it. */
-static Term remainder_fact(Integers *in, Poly a, Poly d, Poly rest, bool truncates)
-{
-    Terms *ts = in->ts;
-    Algebra *al = in->al;
-    Term fact = term_bool(ts, true);
-    const Term negative = truncates ? term_not(ts, int_nonnegative(in, a)) : term_bool(ts, false);
-    for (unsigned signs = 0; signs < 4; signs++) {
-        const Poly size = signs & 1 ? poly_neg(al, d) : d,
-                   left = signs & 2 ? poly_neg(al, rest) : rest;
-        const Term positive = int_nonnegative(in, poly_plus(al, size, -1));
-        const Term when = term_and(ts, positive, signs & 2 ? negative : term_not(ts, negative));
-        if (term_is_false(when))
-            continue;
-        const Term above = int_plainly_nonnegative(in, left);
-        const Term below = term_not(ts, int_plainly_nonnegative(in, poly_sub(al, left, size)));
-        fact = term_and(ts, fact, term_implies(ts, when, term_and(ts, above, below)));
-    }
-    return fact;
-}
-
-/* a / d rounded toward zero, or down if `d` is not negative. It is 0 if `d` is. */
-static Poly quotient(Integers *in, Poly a, Poly d, bool truncates)
-{
-    Algebra *al = in->al;
-    const Range a_range = int_range(in, a), d_range = int_range(in, d);
-    truncates &= mpz_sgn(a_range.low) < 0 || mpz_sgn(d_range.low) < 0;
-    if (!truncates && poly_degree(d) == 0 && mpz_sgn(d_range.low) > 0)
-        return int_floor(in, a, d_range.low);
-    Poly *atom = int_derived(in, truncates ? TERM_SDIV : TERM_UDIV, a, d);
-    if (*atom)
-        return *atom;
-    *atom = int_new_atom(in, quotient_range(in, a_range, d_range, truncates));
-    const Poly multiple = poly_mul(al, *atom, d), rest = poly_sub(al, a, multiple);
-    const Poly zero = poly_of(al, 0);
-    const Term by_zero = int_equal(in, d, zero);
-    int_add_fact(in, *atom, term_implies(in->ts, by_zero, int_equal(in, *atom, zero)));
-    int_add_fact(in, *atom, remainder_fact(in, a, d, rest, truncates));
-    if (poly_degree(d))
-        VEC_PUSH(&al->arena, &in->divisors, d);
-    if (truncates || mpz_sgn(a_range.low) >= 0) {
-        int_note(in, multiple, around_zero(in, a_range));
-        int_note(in, rest, around_zero(in, a_range));
-    }
-    if (mpz_sgn(d_range.low) > 0) {
-        const Big most = big_op(al, mpz_sub, d_range.high, al->one);
-        int_note(in, rest, (Range){truncates ? big_neg(al, most) : al->zero, most});
-    }
-    return *atom;
-}
-
 static Poly division(Integers *in, Term a)
 {
     Algebra *al = in->al;
     const bool is_signed = a->op == TERM_SDIV || a->op == TERM_SREM;
     const Poly x = value_of(in, a->args[0], is_signed), d = value_of(in, a->args[1], is_signed);
-    const Poly q = quotient(in, x, d, is_signed), zero = poly_of(al, 0);
+    const Poly q = int_quotient(in, x, d, is_signed), zero = poly_of(al, 0);
     if (a->op == TERM_UREM || a->op == TERM_SREM)
         return poly_sub(al, x, poly_mul(al, q, d));
     const Term by_zero = int_equal(in, d, zero);
@@ -269,14 +199,17 @@ static Poly shift(Integers *in, Term a)
     const Poly power = power_of(in, a->args[1]);
     if (a->op == TERM_SHL)
         return int_mul(in, int_residue(in, a->args[0]), power);
-    const Poly x = value_of(in, a->args[0], a->op == TERM_ASHR), q = quotient(in, x, power, false);
+    const Poly x = value_of(in, a->args[0], a->op == TERM_ASHR),
+               q = int_quotient(in, x, power, false);
     const Term too_far = int_equal(in, power, poly_of(in->al, 0));
     const Term fills = term_and(in->ts, too_far, term_not(in->ts, int_nonnegative(in, x)));
     return int_choose(in, fills, poly_of(in->al, -1), q);
 }
 
-static Poly unknown(Integers *in, Term a)
+static Poly new_unknown(Integers *in, Term a)
 {
+    if (a->width == 1)
+        return int_indicator(in, term_var(in->ts, 1, NULL));
     if (in->by_bits) {
         Poly sum = poly_of(in->al, 0);
         for (unsigned i = 0; i < a->width; i++)
@@ -287,6 +220,12 @@ static Poly unknown(Integers *in, Term a)
     const Poly atom = int_new_atom(in, int_range_of_width(in, a->width, in->is_signed));
     VEC_LAST(&in->system.atoms).origin = a->op == TERM_VAR ? a : NULL;
     return atom;
+}
+
+static Poly unknown(Integers *in, Term a)
+{
+    void **slot = intmap_slot(&in->al->arena, &in->unknowns, a->id);
+    return *slot ? *slot : (*slot = (void *)new_unknown(in, a));
 }
 
 static Poly count_bits(Integers *in, Term a)
@@ -392,7 +331,7 @@ static Term encode_truth(Integers *in, Term a)
         return int_nonnegative(
             in, poly_plus(in->al, field(in, int_residue(in, a->args[0]), a->low, 1), -1));
     if (a->op != TERM_NOT && a->op != TERM_ITE && !op_is_bitwise(a->op))
-        return term_var(in->ts, 1, NULL);
+        return int_nonnegative(in, poly_plus(in->al, unknown(in, a), -1));
     Term args[3];
     for (uint32_t i = 0; i < a->count; i++)
         args[i] = int_truth(in, a->args[i]);

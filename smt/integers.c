@@ -69,14 +69,16 @@ static Term encode_formula(Integers *in, Term formula)
 {
     const TermVec conjuncts = formula_conjuncts(in->ts, formula);
     Term all = term_bool(in->ts, true);
-    for (unsigned pass = 0; pass < 3; pass++) {
+    for (unsigned pass = 0; pass < 4; pass++) {
         for (uint32_t i = conjuncts.len; i-- > 0;) {
             const Term conjunct = conjuncts.items[i];
             const Term atom = conjunct->op == TERM_NOT ? conjunct->args[0] : conjunct;
             const bool guards = atom->op >= TERM_UADD_OVERFLOW && atom->op <= TERM_SMUL_OVERFLOW;
+            const bool divides = conjunct->op == TERM_EQ && is_zero(conjunct->args[1]);
             if (pass != (!(atom->traits & TRAIT_ARITHMETIC) ? 0
-                         : guards && atom != conjunct       ? 1
-                                                            : 2))
+                         : divides                          ? 1
+                         : guards && atom != conjunct       ? 2
+                                                            : 3))
                 continue;
             const Term truth = int_truth(in, conjunct);
             all = term_and(in->ts, all, truth);
@@ -115,7 +117,7 @@ static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64
     const Closure closure = system_close(&in->system, encoded);
     if (method == METHOD_NONLINEAR || closure.products.len == 0)
         return ask(in, formula, encoded, false, limit);
-    const Term lemmas = int_product_lemmas(in, &closure, true);
+    const Term lemmas = int_product_lemmas(in, &closure);
     return ask(in, formula, term_and(in->ts, encoded, lemmas), true, limit);
 }
 

@@ -17,6 +17,12 @@ typedef struct {
     Big divisor;
 } Floor;
 
+/* dividend / divisor, for a divisor that is not zero */
+typedef struct {
+    Poly dividend, divisor;
+    bool truncates;
+} Quotient;
+
 typedef struct {
     System system;
     Terms *ts;
@@ -25,9 +31,10 @@ typedef struct {
     bool by_bits;           /* a variable is a sum of its bits */
     IntMap affines, ranges; /* by the id of a polynomial, and of a core */
     VEC(Range) atom_ranges;
-    IntMap floors; /* by atom */
-    IntMap views;  /* by term and view */
-    Map derived;   /* by an operation and its operands */
+    IntMap floors, quotients; /* by atom */
+    IntMap unknowns;          /* by term: what stands for one that is not taken apart */
+    IntMap views;             /* by term and view */
+    Map derived;              /* by an operation and its operands */
     VEC(Poly) divisors;
 } Integers;
 
@@ -64,7 +71,7 @@ Term int_plainly_nonnegative(Integers *in, Poly a);
 Term int_less(Integers *in, Poly a, Poly b);
 Term int_equal(Integers *in, Poly a, Poly b);
 Term int_within(Integers *in, Poly a, Range range);
-/* Notes the ranges that follow from a condition, which the caller must assert. */
+/* Learns from a condition, which the caller must assert. Terms read after this are read anew. */
 void int_assume(Integers *in, Term condition);
 
 static inline bool range_contains(Range outer, Range inner)
@@ -82,6 +89,10 @@ static inline Big big_max(Big a, Big b)
     return mpz_cmp(a, b) > 0 ? a : b;
 }
 
+/* smt/integer_quotient.c: a / d rounded toward zero, or down if `d` cannot be negative; 0 if d is.
+ */
+Poly int_quotient(Integers *in, Poly a, Poly d, bool truncates);
+
 /* smt/integer_terms.c: the encoding, which recurses on terms. */
 /* Some polynomial that is congruent to the term modulo 2^width. */
 Poly int_residue(Integers *in, Term a);
@@ -90,6 +101,6 @@ Term int_truth(Integers *in, Term a);
 
 /* smt/integer_lemmas.c: true facts about the closure's propositions, and about its products. */
 Term int_order_lemmas(Integers *in, const Closure *closure);
-Term int_product_lemmas(Integers *in, const Closure *closure, bool combine);
+Term int_product_lemmas(Integers *in, const Closure *closure);
 
 #endif

@@ -8,6 +8,21 @@ static Term equal_pieces(Terms *ts, Term a, Term b)
     return term_and(ts, high, term_eq(ts, a->args[1], term_extract(ts, b, 0, at)));
 }
 
+/* `x * factor == c`. The odd part of the factor has an inverse, which Newton's method finds. */
+static Term equal_multiple(Terms *ts, Term x, Wide factor, Term c)
+{
+    Arena *arena = &ts->arena;
+    const unsigned zeros = wide_trailing_zeros(factor);
+    const Wide odd = wide_lshr(arena, factor, zeros);
+    Wide inverse = odd;
+    for (unsigned correct = 3; correct < odd.width; correct *= 2) {
+        const Wide error = wide_neg(arena, wide_mul(arena, odd, inverse));
+        inverse = wide_mul(arena, inverse, wide_add_small(arena, error, 2));
+    }
+    const Term shifted = term_shl(ts, x, term_uint(ts, x->width, zeros));
+    return term_eq(ts, shifted, term_mul(ts, c, term_const(ts, inverse)));
+}
+
 static Term equal_to_constant(Terms *ts, Term a, Term c)
 {
     if (a->count == 0)
@@ -20,6 +35,8 @@ static Term equal_to_constant(Terms *ts, Term a, Term c)
         return term_is_const(y) || is_zero(c) ? term_eq(ts, x, term_xor(ts, c, y)) : NULL;
     case TERM_SUB:
         return term_is_const(x) || is_zero(c) ? term_eq(ts, y, term_sub(ts, x, c)) : NULL;
+    case TERM_MUL:
+        return term_is_const(y) && !is_zero(y) ? equal_multiple(ts, x, y->value, c) : NULL;
     case TERM_CONCAT: return equal_pieces(ts, a, c);
     case TERM_SEXT:
         return sign_bits(c) >= sign_bits(a) ? term_eq(ts, x, term_sext(ts, c, x->width))
@@ -73,6 +90,11 @@ static Term equal_alike(Terms *ts, Term a, Term b)
         if (a->args[0] == b->args[0])
             return term_eq(ts, a->args[1], b->args[1]);
         return a->args[1] == b->args[1] ? term_eq(ts, a->args[0], b->args[0]) : NULL;
+    case TERM_MUL:
+        for (unsigned i = 0; i < 2; i++)
+            if (a->args[i]->ones & 1 && other_operand(b, TERM_MUL, a->args[i]))
+                return term_eq(ts, a->args[1 - i], other_operand(b, TERM_MUL, a->args[i]));
+        return NULL;
     case TERM_CONCAT:
         return a->args[0] == b->args[0] || a->args[1] == b->args[1] ? equal_pieces(ts, a, b) : NULL;
     case TERM_ITE: {

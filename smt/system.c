@@ -215,6 +215,7 @@ SmtAnswer system_solve(System *system, Term formula, bool linear, uint64_t limit
     if (system->algebra.failed || solver_exhausted(system->solver))
         return answer_open(RUNG_INTEGER);
     Session session = session_open();
+    session.weight = 2;
     Emitter e = {.system = system, .z3 = session.z3, .linear = linear};
     e.sort = system->is_real ? Z3_mk_real_sort(e.z3) : Z3_mk_int_sort(e.z3);
     e.atoms = ARENA_ARRAY(&system->algebra.arena, Z3_ast, system->atoms.len);
