@@ -128,7 +128,12 @@ static Term abstract_from_int(Abstraction *ab, Term shape, Term a)
 {
     Terms *ts = ab->ts;
     const Term sign = shape->mode ? term_sign(ts, a) : term_bool(ts, false);
-    const Term value = term_concat(ts, sign, unknown(ab, shape, shape->width - 1, &a, 1));
+    /* One function serves all widths up to 64, signed or not. */
+    enum { COMMON_WIDTH = 65 };
+    const Term whole = (shape->mode ? term_sext : term_zext)(
+        ts, a, a->width < COMMON_WIDTH ? COMMON_WIDTH : a->width + 1);
+    const struct TermNode any_sign = {.op = shape->op, .format = shape->format};
+    const Term value = term_concat(ts, sign, unknown(ab, &any_sign, shape->width - 1, &whole, 1));
     const Parts r = parts_of(ts, shape->format, value);
     abstraction_assume(ab, term_not(ts, r.nan));
     abstraction_assume(ab, term_eq(ts, r.zero, term_is_zero(ts, a)));

@@ -75,6 +75,7 @@ Term float_saturated(Terms *ts, IeeeFormat format, Term a, unsigned width, bool 
 Term term_float_fits_int(Terms *ts, IeeeFormat format, Term a, unsigned width, bool is_signed)
 {
     Arena *arena = &ts->arena;
+    float_narrow(ts, &format, &a, 1);
     const Wide power = wide_one_bit(arena, width + 2, width - is_signed);
     const Wide above = ieee_from_int(arena, format, power, false, NULL);
     bool exact;

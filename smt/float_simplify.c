@@ -114,12 +114,80 @@ static Term simplify_conversion(Terms *ts, IeeeFormat from, IeeeFormat to, Term 
 static Term simplify_rounding(Terms *ts, Term shape, Term a)
 {
     IeeeFormat format = shape->format;
-    if (a->op == TERM_FROUND && a->format == format)
+    if ((a->op == TERM_FROUND || a->op == TERM_FROM_INT) && a->format == format)
         return a;
     if (!float_narrow(ts, &format, &a, 1))
         return NULL;
     return term_float_convert(ts, format, shape->format,
                               term_round_integral(ts, format, shape->mode, a));
+}
+
+/* ---- Whole numbers */
+
+/* `a` as a signed integer in as few bits as are known to hold it. */
+static Term as_signed(Terms *ts, Term a, bool is_signed)
+{
+    while (is_signed && a->op == TERM_SEXT)
+        a = a->args[0];
+    unsigned width = a->width;
+    while (a->width <= 64 && width > 1 && a->zeros >> (width - 1) & 1)
+        width--;
+    return is_signed && width == a->width ? a : term_zext(ts, term_zext(ts, a, width), width + 1);
+}
+
+/* The signed integer that `a` equals, if it is a conversion that cannot round or a constant; else
+ * NULL. A zero is then +0. */
+static Term exact_integer(Terms *ts, IeeeFormat format, Term a)
+{
+    const unsigned precision = ieee_info(format)->precision;
+    if (term_is_const(a)) {
+        Wide whole;
+        if (!ieee_to_int(&ts->arena, format, a->value, precision + 1, true, &whole) ||
+            !wide_equal(ieee_from_int(&ts->arena, format, whole, true, NULL), a->value))
+            return NULL;
+        return term_const(ts,
+                          wide_sext(&ts->arena, whole, whole.width + 1 - wide_sign_bits(whole)));
+    }
+    if (a->op != TERM_FROM_INT || a->format != format)
+        return NULL;
+    const Term whole = as_signed(ts, a->args[0], a->mode);
+    return whole->width <= precision + 1 ? whole : NULL;
+}
+
+/* A sum or a product of exact integers is the integer result, rounded once. */
+static Term in_integers(Terms *ts, TermOp op, IeeeFormat format, Term a, Term b)
+{
+    if (!((a->traits | b->traits) & TRAIT_FLOAT))
+        return NULL;
+    const Term x = exact_integer(ts, format, a);
+    Term y = x ? exact_integer(ts, format, b) : NULL;
+    const bool subtracts = x && !y && op == TERM_FADD;
+    if (subtracts)
+        y = exact_integer(ts, format, float_negate(ts, b));
+    if (!y)
+        return NULL;
+    const unsigned width =
+        op == TERM_FMUL ? x->width + y->width : (x->width > y->width ? x : y)->width + 1;
+    const Term left = term_sext(ts, x, width), right = term_sext(ts, y, width);
+    const Term whole = term_binary(ts,
+                                   op == TERM_FMUL ? TERM_MUL
+                                   : subtracts     ? TERM_SUB
+                                                   : TERM_ADD,
+                                   left, right);
+    const Term result = term_float_from_int(ts, format, whole, true);
+    if (op == TERM_FADD)
+        return result;
+    /* A product that is zero has a sign too. */
+    const Term x_sign = term_sign(ts, x), sign = term_xor(ts, x_sign, term_sign(ts, y));
+    return term_is_false(sign) ? result : term_concat(ts, sign, float_magnitude(ts, result));
+}
+
+static Term simplify_to_int(Terms *ts, Term shape, Term a)
+{
+    IeeeFormat format = shape->format;
+    return float_narrow(ts, &format, &a, 1)
+               ? term_float_to_int(ts, format, a, shape->width, shape->mode)
+               : NULL;
 }
 
 /* ---- Constants */
@@ -176,11 +244,15 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
         better = simplify_conversion(ts, shape->mode, shape->format, a);
     else if (op == TERM_FROUND)
         better = simplify_rounding(ts, shape, a);
+    else if (op == TERM_TO_INT)
+        better = simplify_to_int(ts, shape, a);
     else if (op <= TERM_FMA && !term_is_const(a) && term_is_const(args[1]))
         better = simplify_with_constant(ts, op, shape->format, a, args[1]);
     else if (op == TERM_FADD && a == args[1] && !term_is_const(a))
         better =
             term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));
+    for (unsigned i = 0; i < 2 && !better && (op == TERM_FADD || op == TERM_FMUL); i++)
+        better = in_integers(ts, op, shape->format, args[i], args[!i]);
     for (unsigned i = 0; i < shape->count && !better && ts->float_depth < MAX_SELECT_DEPTH; i++) {
         ts->float_depth++;
         better = into_select(ts, shape, args, i);

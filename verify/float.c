@@ -163,8 +163,9 @@ static Term carried_nan(Terms *ts, IeeeFormat from, IeeeFormat to, Term nan)
     return term_concat(ts, term_extract(ts, preferred, has, preferred->width - has), fraction);
 }
 
-/* The choice itself, if it is a NaN that the operation may return. Any other choice selects a legal
- * one by its low bits, so that a few constant choices between them reach every behaviour. */
+/* The choice's own magnitude, if it is that of a NaN that the operation may return. Any other
+ * choice selects a legal one by its low bits, so that a few constant choices between them reach
+ * every behaviour. */
 static Term chosen_nan(const Step *s, Term choice, Term may_signal)
 {
     Terms *ts = s->ts;
@@ -186,7 +187,7 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
                      term_ite(ts, term_and(ts, can_keep, unchanged), kept, quieted), selected);
     }
     legal = term_or(ts, legal, term_eq(ts, wish, preferred));
-    return term_ite(ts, legal, choice, term_concat(ts, term_sign(ts, choice), selected));
+    return term_ite(ts, legal, wish, selected);
 }
 
 /* x86_fp80 has a second encoding of its least normal numbers. LLVM folds x * 1.0 to x all the same,
@@ -209,10 +210,11 @@ static Scalar flagged(const Step *s, Term bits, const Term plain[SIGHT_COUNT], T
     Term signed_plain = plain[SEES_SIGNED_ZEROS];
     if (s->flags & FLAG_NSZ) {
         const Term is_zero = term_float_is(ts, s->out, CLASS_ZERO, plain[SEES_NUMBER]);
-        const Term zero =
-            term_concat(ts, term_sign(ts, choice), term_uint(ts, signed_plain->width - 1, 0));
-        bits = term_ite(ts, is_zero, bits_of(ts, s->to, zero), bits);
-        signed_plain = term_ite(ts, is_zero, zero, plain[SEES_NUMBER]);
+        const Term sign = term_ite(ts, is_zero, term_sign(ts, choice), term_sign(ts, bits));
+        bits = with_sign(ts, sign, bits);
+        const Term number = plain[SEES_NUMBER];
+        signed_plain = with_sign(
+            ts, term_ite(ts, is_zero, term_sign(ts, choice), term_sign(ts, number)), number);
     }
     note(s, bits, SEES_SIGNED_ZEROS, signed_plain);
     note(s, bits, SEES_NUMBER, plain[SEES_NUMBER]);
@@ -221,9 +223,10 @@ static Scalar flagged(const Step *s, Term bits, const Term plain[SIGHT_COUNT], T
     return (Scalar){.bits = bits, .poison = term_or(ts, s->poison, forbidden)};
 }
 
-static Term choose_result(const Step *s)
+/* A whole float, or only a sign. */
+static Term choose_result(const Step *s, unsigned width)
 {
-    const Term choice = encoder_choose(s->e, ieee_info(s->to)->width, NULL);
+    const Term choice = encoder_choose(s->e, width, NULL);
     const Term fresh = choice->op == TERM_ITE ? choice->args[2] : choice;
     note(s, fresh, IS_CHOICE, fresh);
     return choice;
@@ -235,6 +238,8 @@ Term float_wish(Encoder *e, Term choice, Term wanted)
     for (IeeeFormat to = 0; to < IEEE_FORMAT_COUNT; to++) {
         if (!intmap_get(encoder_float_notes(e), note_key(choice, to, IS_CHOICE)))
             continue;
+        if (choice->width == 1)
+            return term_bool(ts, false);
         IeeeFormat from = wanted->width == choice->width ? to : 0;
         while (from < IEEE_FORMAT_COUNT && ieee_info(from)->width != wanted->width)
             from++;
@@ -245,21 +250,27 @@ Term float_wish(Encoder *e, Term choice, Term wanted)
     return NULL;
 }
 
-static Scalar math_result_of(const Step *s, Term value, Term choice, Term may_signal)
+static Scalar math_result_of(const Step *s, Term value, Term may_signal)
 {
+    const Term choice = choose_result(s, ieee_info(s->to)->width);
     Term bits = bits_of(s->ts, s->to, value);
     if (s->from == IEEE_X87 && s->to == IEEE_X87 && s->op != OP_CANONICALIZE)
         bits = with_operands_encoding(s, value, choice);
-    if (!(s->flags & FLAG_NNAN))
-        bits = term_ite(s->ts, term_float_is(s->ts, s->out, CLASS_NAN, value),
-                        chosen_nan(s, choice, may_signal), bits);
+    if (!(s->flags & FLAG_NNAN)) {
+        /* Sign and magnitude stay apart, so that a change of sign leaves the rest as it is. */
+        Terms *ts = s->ts;
+        const Term is_nan = term_float_is(ts, s->out, CLASS_NAN, value);
+        const Term sign = term_ite(ts, is_nan, term_sign(ts, choice), term_sign(ts, bits));
+        bits = term_concat(
+            ts, sign, term_ite(ts, is_nan, chosen_nan(s, choice, may_signal), magnitude(ts, bits)));
+    }
     return flagged(s, bits, (Term[]){value, value}, choice);
 }
 
 /* The result of what the LangRef calls a floating-point math operation. */
 static Scalar math_result(const Step *s, Term value)
 {
-    return math_result_of(s, value, choose_result(s), term_bool(s->ts, s->op != OP_CANONICALIZE));
+    return math_result_of(s, value, term_bool(s->ts, s->op != OP_CANONICALIZE));
 }
 
 /* ---- Operations */
@@ -285,7 +296,7 @@ static Scalar bitwise(const Step *s, bool changes_sign)
     Term views[] = {seen(s, 0, SEES_SIGNED_ZEROS), seen(s, 0, SEES_NUMBER), s->operands[0]};
     for (size_t i = 0; changes_sign && i < COUNT_OF(views); i++)
         views[i] = change_sign(s, views[i], copied);
-    return flagged(s, views[SIGHT_COUNT], views, s->flags & FLAG_NSZ ? choose_result(s) : NULL);
+    return flagged(s, views[SIGHT_COUNT], views, s->flags & FLAG_NSZ ? choose_result(s, 1) : NULL);
 }
 
 /* Whether a < b, where neither is a NaN and -0 is less than +0. */
@@ -300,14 +311,14 @@ static Scalar extremum(const Step *s)
 {
     Terms *ts = s->ts;
     const Op op = s->op;
-    const Term a = number(s, 0), b = number(s, 1), choice = choose_result(s);
+    const Term a = number(s, 0), b = number(s, 1);
     const Term a_is_nan = operand_is(s, 0, CLASS_NAN), b_is_nan = operand_is(s, 1, CLASS_NAN);
     const bool is_min = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;
     const Term ordered = term_ite(ts, is_min ? precedes(s, a, b) : precedes(s, b, a), a, b);
     const Term nan = preferred_nan(ts, s->out);
     if (op == OP_MINIMUM || op == OP_MAXIMUM)
         return math_result_of(s, term_ite(ts, term_or(ts, a_is_nan, b_is_nan), nan, ordered),
-                              choice, term_bool(ts, true));
+                              term_bool(ts, true));
     Term value = term_ite(ts, a_is_nan, b, term_ite(ts, b_is_nan, a, ordered));
     if ((op == OP_MINNUM || op == OP_MAXNUM) && !(s->flags & FLAG_NNAN)) {
         /* A signalling NaN gives a quiet one, unless it is treated as quiet itself. */
@@ -315,7 +326,7 @@ static Scalar extremum(const Step *s)
             term_or(ts, operand_is(s, 0, CLASS_SNAN), operand_is(s, 1, CLASS_SNAN));
         value = term_ite(ts, term_and(ts, signals, encoder_choose(s->e, 1, NULL)), nan, value);
     }
-    return math_result_of(s, value, choice, term_and(ts, a_is_nan, b_is_nan));
+    return math_result_of(s, value, term_and(ts, a_is_nan, b_is_nan));
 }
 
 static Scalar binary(const Step *s, IeeeBinary op)
@@ -341,6 +352,24 @@ static Scalar rounded(const Step *s, IeeeRounding mode)
     return math_result(s, term_round_integral(s->ts, s->in, mode, number(s, 0)));
 }
 
+/* Only that x^0 and 1^y are 1 is known. A signalling NaN may still give a NaN there. */
+static Scalar power(const Step *s, const char *symbol, Term exponent)
+{
+    Terms *ts = s->ts;
+    const Term one = term_float_from_int(ts, s->out, term_bool(ts, true), false);
+    Term signals = operand_is(s, 0, CLASS_SNAN), is_one = term_is_zero(ts, exponent);
+    if (s->op == OP_POW) {
+        signals = term_or(ts, signals, operand_is(s, 1, CLASS_SNAN));
+        is_one = term_or(ts, operand_is(s, 1, CLASS_ZERO), term_eq(ts, number(s, 0), one));
+    }
+    const Term base = term_ite(ts, operand_is(s, 0, CLASS_NAN),
+                               value_of(ts, s->from, s->operands[0]), signed_number(s, 0));
+    const Term unknown = term_apply(ts, symbol, one->width, (Term[]){base, exponent}, 2);
+    const Term known = term_ite(ts, term_and(ts, signals, encoder_choose(s->e, 1, NULL)),
+                                preferred_nan(ts, s->out), one);
+    return math_result(s, term_ite(ts, is_one, known, unknown));
+}
+
 /* A libm function: some function of its operands, of which only its NaN rule is known. */
 static Scalar inexact(const Step *s, const Scalar *args)
 {
@@ -350,12 +379,8 @@ static Scalar inexact(const Step *s, const Scalar *args)
         str_format(terms_arena(ts), "%.*s.%s", STR_ARG(name), ieee_info(s->out)->name).ptr;
     const unsigned width = ieee_info(s->out)->width;
     encoder_approximate(s->e, "llvm.%.*s", STR_ARG(name));
-    if (s->op == OP_POW || s->op == OP_POWI) {
-        /* These may tell a signalling NaN from a quiet one. */
-        const Term base = term_ite(ts, operand_is(s, 0, CLASS_NAN),
-                                   value_of(ts, s->from, s->operands[0]), signed_number(s, 0));
-        return math_result(s, term_apply(ts, symbol, width, (Term[]){base, args[1].bits}, 2));
-    }
+    if (s->op == OP_POW || s->op == OP_POWI)
+        return power(s, symbol, args[1].bits);
     const Term a = number(s, 0);
     return math_result(s, term_ite(ts, operand_is(s, 0, CLASS_NAN), preferred_nan(ts, s->out),
                                    term_apply(ts, symbol, width, &a, 1)));
@@ -463,8 +488,8 @@ static Scalar take_step(Step s, const Value *inst, const Scalar *args, unsigned 
             s.poison = term_or(s.ts, s.poison, operand_is(&s, i, forbidden_classes(s.flags)));
     }
     /* So that a choice means the same whichever way round the operands are written. */
-    if (op_has(s.op, TRAIT_COMMUTES) &&
-        seen(&s, 0, SEES_NUMBER)->id > seen(&s, 1, SEES_NUMBER)->id) {
+    if (op_has(s.op, TRAIT_COMMUTES) && magnitude(s.ts, seen(&s, 0, SEES_NUMBER))->id >
+                                            magnitude(s.ts, seen(&s, 1, SEES_NUMBER))->id) {
         s.operands[0] = args[1].bits;
         s.operands[1] = args[0].bits;
     }

@@ -46,8 +46,9 @@ Term call_refines(Encoder *e, const Call *source, const Call *target);
 
 /* ---- float_guess.c */
 
-/* Improves a whole row of guesses at the encoder's universal variables. */
-void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool keep_twins);
+/* Improves a whole row of guesses at the encoder's universal variables. With `copies` it keeps
+ * those that copy the target's choices, and prefers more of that kind. */
+void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool copies);
 
 /* ---- query.c */
 

@@ -496,6 +496,46 @@ define float @tgt_refuted_signed_conversion(i8 %n) {
   ret float %r
 }
 
+define float @src_proved_product_of_integers(i8 %m, i8 %n) {
+  %a = uitofp i8 %m to float
+  %b = uitofp i8 %n to float
+  %r = fmul float %a, %b
+  ret float %r
+}
+define float @tgt_proved_product_of_integers(i8 %m, i8 %n) {
+  %a = zext i8 %m to i32
+  %b = zext i8 %n to i32
+  %p = mul i32 %a, %b
+  %r = sitofp i32 %p to float
+  ret float %r
+}
+
+define float @src_refuted_product_of_integers_has_signed_zeros(i8 %m, i8 %n) {
+  %a = sitofp i8 %m to float
+  %b = sitofp i8 %n to float
+  %r = fmul float %a, %b
+  ret float %r
+}
+define float @tgt_refuted_product_of_integers_has_signed_zeros(i8 %m, i8 %n) {
+  %a = sext i8 %m to i32
+  %b = sext i8 %n to i32
+  %p = mul i32 %a, %b
+  %r = sitofp i32 %p to float
+  ret float %r
+}
+
+define float @src_proved_quotient_rounded_twice(float %x, float %y) {
+  %a = fpext float %x to double
+  %b = fpext float %y to double
+  %q = fdiv double %a, %b
+  %r = fptrunc double %q to float
+  ret float %r
+}
+define float @tgt_proved_quotient_rounded_twice(float %x, float %y) {
+  %r = fdiv float %x, %y
+  ret float %r
+}
+
 ; ---- Minima and maxima
 
 define float @src_proved_minnum_orders_zeros() {
@@ -687,6 +727,22 @@ define half @tgt_proved_libm_is_a_function(half %x) {
   ret half %r
 }
 
+define half @src_proved_zeroth_power(half %x) {
+  %r = call half @llvm.pow.f16(half %x, half 0.0)
+  ret half %r
+}
+define half @tgt_proved_zeroth_power(half %x) {
+  ret half 1.0
+}
+
+define half @src_unknown_zeroth_power_of_a_signalling_nan(half %x) {
+  ret half 1.0
+}
+define half @tgt_unknown_zeroth_power_of_a_signalling_nan(half %x) {
+  %r = call half @llvm.powi.f16.i32(half %x, i32 0)
+  ret half %r
+}
+
 define half @src_unknown_libm_is_not_known(half %x) {
   %r = call half @llvm.exp.f16(half %x)
   ret half %r
@@ -762,6 +818,8 @@ declare float @llvm.maxnum.f32(float, float)
 declare float @llvm.minimumnum.f32(float, float)
 declare float @llvm.minnum.f32(float, float)
 declare half @llvm.nearbyint.f16(half)
+declare half @llvm.pow.f16(half, half)
+declare half @llvm.powi.f16.i32(half, i32)
 declare half @llvm.rint.f16(half)
 declare half @llvm.round.f16(half)
 declare half @llvm.roundeven.f16(half)

@@ -378,7 +378,7 @@ define half @tgt_refuted_root_of_product(half %x, half %y) {
 }
 
 define float @src_licensed_square(float noundef %x) {
-  %r = call afn float @llvm.pow.f32(float %x, float 2.0)
+  %r = call float @llvm.pow.f32(float %x, float 2.0)
   ret float %r
 }
 define float @tgt_licensed_square(float noundef %x) {
@@ -386,12 +386,61 @@ define float @tgt_licensed_square(float noundef %x) {
   ret float %r
 }
 
-define float @src_unknown_square_needs_a_flag(float noundef %x) {
-  %r = call float @llvm.pow.f32(float %x, float 2.0)
+define float @src_licensed_first_power(float %x) {
+  %r = call float @llvm.pow.f32(float %x, float 1.0)
   ret float %r
 }
-define float @tgt_unknown_square_needs_a_flag(float noundef %x) {
-  %r = fmul float %x, %x
+define float @tgt_licensed_first_power(float %x) {
+  ret float %x
+}
+
+define float @src_licensed_cube(float noundef %x) {
+  %r = call afn float @llvm.pow.f32(float %x, float 3.0)
+  ret float %r
+}
+define float @tgt_licensed_cube(float noundef %x) {
+  %s = fmul float %x, %x
+  %r = fmul float %s, %x
+  ret float %r
+}
+
+define float @src_unknown_cube_needs_a_flag(float noundef %x) {
+  %r = call float @llvm.pow.f32(float %x, float 3.0)
+  ret float %r
+}
+define float @tgt_unknown_cube_needs_a_flag(float noundef %x) {
+  %s = fmul float %x, %x
+  %r = fmul float %s, %x
+  ret float %r
+}
+
+define float @src_licensed_even_power(float %x) {
+  %n = fneg float %x
+  %r = call float @llvm.powi.f32.i32(float %n, i32 4)
+  ret float %r
+}
+define float @tgt_licensed_even_power(float %x) {
+  %r = call float @llvm.powi.f32.i32(float %x, i32 4)
+  ret float %r
+}
+
+define float @src_unknown_odd_power(float %x) {
+  %n = fneg float %x
+  %r = call float @llvm.powi.f32.i32(float %n, i32 3)
+  ret float %r
+}
+define float @tgt_unknown_odd_power(float %x) {
+  %r = call float @llvm.powi.f32.i32(float %x, i32 3)
+  ret float %r
+}
+
+define float @src_unknown_even_power_may_be_a_negative_nan(float %x) {
+  %p = call float @llvm.powi.f32.i32(float %x, i32 4)
+  %r = call float @llvm.fabs.f32(float %p)
+  ret float %r
+}
+define float @tgt_unknown_even_power_may_be_a_negative_nan(float %x) {
+  %r = call float @llvm.powi.f32.i32(float %x, i32 4)
   ret float %r
 }
 
@@ -515,6 +564,7 @@ declare float @llvm.log.f32(float)
 declare float @llvm.log10.f32(float)
 declare float @llvm.log2.f32(float)
 declare float @llvm.pow.f32(float, float)
+declare float @llvm.powi.f32.i32(float, i32)
 declare float @llvm.sin.f32(float)
 declare half @llvm.sqrt.f16(half)
 declare float @llvm.vector.reduce.fadd.v2f32(float, <2 x float>)

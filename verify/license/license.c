@@ -8,10 +8,18 @@
 enum { MAX_TREE_SIZE = 200, MAX_STEPS = 2000, MAX_ZERO_ATOMS = 8 };
 
 /* Weakest first. */
-typedef enum { BY_SYMMETRY, BY_CONTRACT, BY_ARCP, BY_AFN, BY_REASSOC, LICENSE_COUNT } License;
+typedef enum {
+    BY_SYMMETRY,
+    BY_POWER,
+    BY_CONTRACT,
+    BY_ARCP,
+    BY_AFN,
+    BY_REASSOC,
+    LICENSE_COUNT
+} License;
 
-static const Flags license_flags[LICENSE_COUNT] = {0, FLAG_CONTRACT, FLAG_ARCP, FLAG_AFN,
-                                                   FLAG_REASSOC};
+static const Flags license_flags[LICENSE_COUNT] = {0,         0,        FLAG_CONTRACT,
+                                                   FLAG_ARCP, FLAG_AFN, FLAG_REASSOC};
 
 typedef struct {
     Terms *ts;
@@ -38,10 +46,10 @@ typedef struct {
     VEC(Atom) atoms;
     Nodes constants[SIDE_COUNT];
     unsigned size, roundings[SIDE_COUNT];
-    bool has_compound; /* the source has an operation that stands for several, such as fma */
-    Flags common;      /* to the source's operations that round */
-    Flags outermost;   /* of the first of them */
-    Flags wanted;      /* by the target's new operations */
+    bool has_compound;     /* the source has an operation that stands for several, such as fma */
+    Flags common;          /* to the source's operations that round */
+    const Node *outermost; /* of those */
+    Flags wanted;          /* by the target's new operations */
 } Attempt;
 
 /* ---- What each licence may look into */
@@ -82,6 +90,16 @@ static bool arcp_opens(const Attempt *a, const Node *node, Side side, unsigned d
                           !has_operand(product->args[product->args[0] == quotient->args[0]], node));
 }
 
+/* A power is odd or even, and one that takes at most one operation is that operation. */
+static bool power_opens(const Attempt *a, const Node *node, Side side)
+{
+    if (side == SOURCE || !a->outermost)
+        return side == SOURCE && reals_power(node);
+    const int power = reals_power(a->outermost);
+    return (node->op == a->outermost->op && reals_power(node) == power) ||
+           (power == 2 && node->op == OP_FMUL) || (power == -1 && node->op == OP_FDIV);
+}
+
 static bool is_open_in_source(const Attempt *a, const Node *node)
 {
     const Flags flags = node->flags[SOURCE];
@@ -102,11 +120,13 @@ static bool opens(const Attempt *a, const Node *node, Side side, unsigned depth)
 {
     if (!reals_understand(node) || (side == TARGET && find_atom(a, node)))
         return false;
+    /* An outer fabs settles the sign of a NaN, which only a flag can excuse the target from. */
     if (!license_matters(node->op))
-        return true;
+        return node->op != OP_FABS || depth || side == TARGET || license_flags[a->license];
     const bool permitted = side == TARGET || node->flags[SOURCE] & license_flags[a->license];
     switch (a->license) {
     case BY_SYMMETRY: return node->op == OP_SIN || node->op == OP_COS;
+    case BY_POWER: return depth == 0 && power_opens(a, node, side);
     case BY_CONTRACT: return permitted && contract_opens(a, node, side, depth);
     case BY_ARCP: return permitted && arcp_opens(a, node, side, depth);
     case BY_AFN:
@@ -146,7 +166,7 @@ static void count_operation(Attempt *a, const Node *node, Side side)
     if (!license_matters(node->op))
         return;
     if (side == SOURCE) {
-        a->outermost = a->roundings[SOURCE] ? a->outermost : flags;
+        a->outermost = a->outermost ? a->outermost : node;
         a->common &= flags;
         a->has_compound |= !is_basic(node->op);
     }
@@ -163,7 +183,7 @@ static const Tree *grow(Attempt *a, const Node *node, Side side, unsigned depth,
     if (!opens(a, node, side, depth))
         return add_leaf(a, tree, side, reader_flags) ? tree : NULL;
     count_operation(a, node, side);
-    tree->count = node->op == OP_POW || node->op == OP_POWI ? 1 : node->count;
+    tree->count = reals_power(node) ? 1 : node->count;
     for (unsigned i = 0; i < tree->count; i++) {
         tree->args[i] =
             grow(a, node->args[i], side, depth + license_matters(node->op), node->flags[side]);
@@ -205,6 +225,8 @@ static Wide at_zeros(const Attempt *a, const Tree *tree, unsigned signs)
     Wide x[3] = {0};
     for (unsigned i = 0; i < tree->count; i++)
         x[i] = at_zeros(a, tree->args[i], signs);
+    if (reals_power(node) > 0)
+        return reals_power(node) % 2 ? x[0] : wide_and(arena, x[0], wide_not(arena, sign));
     switch (node->op) {
     case OP_FNEG: return wide_xor(arena, x[0], sign);
     case OP_FABS: return wide_and(arena, x[0], wide_not(arena, sign));
@@ -250,9 +272,11 @@ static bool has_new_constant(const Attempt *a)
 
 static bool fits_license(const Attempt *a)
 {
+    if (!a->outermost)
+        return false;
     /* A NaN reaches the outermost operation, and so does the sign of a zero result. */
-    const Flags allowed = a->common | (a->outermost & (FLAG_NNAN | FLAG_NSZ));
-    if (!a->roundings[SOURCE] || a->wanted & ~allowed)
+    const Flags allowed = a->common | (a->outermost->flags[SOURCE] & (FLAG_NNAN | FLAG_NSZ));
+    if (a->wanted & ~allowed)
         return false;
     if (a->license == BY_CONTRACT)
         return a->roundings[SOURCE] == 2 && a->roundings[TARGET] == 1 && !has_new_constant(a);
@@ -267,14 +291,16 @@ static bool try_license(Judge *judge, License license, const Node *source, const
     for (Side side = SOURCE; side < SIDE_COUNT; side++)
         if (!(identity.trees[side] = grow(&a, a.roots[side], side, 0, 0)))
             return false;
-    if (!fits_license(&a) || (!(a.outermost & FLAG_NSZ) && !keeps_zeros(&a, &identity)))
+    if (!fits_license(&a) ||
+        (!(a.outermost->flags[SOURCE] & FLAG_NSZ) && !keeps_zeros(&a, &identity)))
         return false;
     VEC_EACH (Atom, atom, &a.atoms)
         number_reads(atom);
-    identity.source_is_defined = a.outermost & FLAG_NNAN;
+    identity.source_is_defined = a.outermost->flags[SOURCE] & FLAG_NNAN;
     if (!reals_prove(judge->ts, &identity, judge->options, &judge->by_axiom))
         return false;
     judge->used |= license_flags[license];
+    judge->by_axiom |= license == BY_POWER;
     return true;
 }
 
@@ -322,7 +348,7 @@ static bool *find_unchanged(Arena *arena, const Graph *graph)
 static bool may_be_licensed(const Function *function)
 {
     FOR_INSTS (inst, function->blocks.items[0])
-        if (inst->flags & FLAG_LICENSES || inst->op == OP_SIN || inst->op == OP_COS)
+        if (inst->flags & FLAG_LICENSES || op_has(inst->op, TRAIT_INEXACT))
             return true;
     return false;
 }
@@ -330,14 +356,12 @@ static bool may_be_licensed(const Function *function)
 static Str describe(Arena *arena, const Judge *judge)
 {
     if (!judge->used)
-        return STR("sin is odd and cos is even");
+        return STR("true by the axioms of sin, cos and pow");
     Str text = STR("true over the reals, as permitted by");
     for (Flags left = judge->used; left; left &= left - 1)
         text = str_format(arena, "%s%s %.*s", text.ptr, left == judge->used ? "" : " and",
                           STR_ARG(flag_name(left & -left)));
-    return judge->by_axiom
-               ? str_format(arena, "%s, given the axioms of exp, log, sin and cos", text.ptr)
-               : text;
+    return judge->by_axiom ? str_format(arena, "%s, given the axioms of libm", text.ptr) : text;
 }
 
 bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options, Str *reason)

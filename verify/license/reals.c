@@ -198,9 +198,10 @@ static Real read_constant(Reader *r, const Node *node, Side side)
     return exact_value(r, node);
 }
 
-/* The exponent of a pow or a powi if it is a small whole number, or else 0. */
-static int small_power(const Node *node)
+int reals_power(const Node *node)
 {
+    if (node->op != OP_POW && node->op != OP_POWI)
+        return 0;
     const Node *exponent = node->args[1];
     if (!exponent->constant || exponent->type->width < 8)
         return 0;
@@ -223,7 +224,7 @@ static int small_power(const Node *node)
 bool reals_understand(const Node *node)
 {
     if (node->op == OP_POW || node->op == OP_POWI)
-        return small_power(node) != 0;
+        return reals_power(node) != 0;
     return node->op == OP_FNEG || node->op == OP_FABS ||
            (license_matters(node->op) && node->op != OP_FREM);
 }
@@ -258,8 +259,8 @@ static Real read_tree(Reader *r, const Tree *tree, Side side)
         return read_leaf(r, tree, side);
     const Op op = tree->node->op;
     const Real a = read_tree(r, tree->args[0], side);
-    if (op == OP_POW || op == OP_POWI)
-        return power(r, a, small_power(tree->node));
+    if (reals_power(tree->node))
+        return power(r, a, reals_power(tree->node));
     if (op == OP_FNEG)
         return OP1(NEG, a);
     if (op == OP_FABS)

@@ -22,6 +22,8 @@ typedef struct {
     bool folds_constants;   /* a target's constant may be rounded from those of the source */
 } Identity;
 
+/* The exponent of a pow or a powi if it is a small whole number, or else 0. */
+int reals_power(const Node *node);
 /* Whether a Tree may have operands under this node. */
 bool reals_understand(const Node *node);
 
