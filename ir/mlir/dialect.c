@@ -1,4 +1,5 @@
 /* What may be written in MLIR: operations of arith, and of math if the input has any. */
+#include "ir/constant.h"
 #include "ir/front.h"
 #include "ir/mlir/mlir.h"
 #include "ir/mlir/syntax.h"
