@@ -186,6 +186,9 @@ static const char *match_signatures(Function *a, Function *b)
     const MachineFunction *first = a->syntax, *second = b->syntax;
     if (!first || !second || a == b)
         return NULL;
+    /* llc gives its target's layout to a file that has none. */
+    if (!a->module->layout.text.len)
+        a->module->layout = b->module->layout;
     if (first->unreadable || second->unreadable)
         return (first->unreadable ? first : second)->left_alone.ptr;
     if (!str_equal(first->results, second->results) || a->result != b->result)
