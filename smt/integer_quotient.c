@@ -59,9 +59,9 @@ static Poly quotient_atom(Integers *in, Poly a, Poly d, bool truncates)
     return *atom;
 }
 
-static bool excludes_zero(Range range)
+static bool is_nonzero(Integers *in, Poly a)
 {
-    return mpz_sgn(range.low) > 0 || mpz_sgn(range.high) < 0;
+    return term_is_false(int_equal(in, a, poly_of(in->al, 0)));
 }
 
 /* The quotient in a simpler form, or NULL. The divisor is not zero. */
@@ -75,7 +75,7 @@ static Poly by_algebra(Integers *in, Poly a, Poly d, bool truncates)
         a->len == 1 && poly_degree(a) == 1 && mpz_cmp_ui(a->items[0].coefficient, 1) == 0;
     const Quotient *inner =
         is_atom ? intmap_get(&in->quotients, a->items[0].monomial->atoms[0]) : NULL;
-    if (!inner || inner->truncates != truncates || !excludes_zero(int_range(in, inner->divisor)))
+    if (!inner || inner->truncates != truncates || !is_nonzero(in, inner->divisor))
         return NULL;
     return int_quotient(in, inner->dividend, int_mul(in, inner->divisor, d), truncates);
 }
@@ -85,13 +85,17 @@ Poly int_quotient(Integers *in, Poly a, Poly d, bool truncates)
     Algebra *al = in->al;
     const Range a_range = int_range(in, a), d_range = int_range(in, d);
     truncates &= mpz_sgn(a_range.low) < 0 || mpz_sgn(d_range.low) < 0;
+    if (truncates && mpz_sgn(a_range.low) < 0 && mpz_sgn(a_range.high) <= 0)
+        return poly_neg(al, int_quotient(in, poly_neg(al, a), d, true));
+    if (truncates && mpz_sgn(d_range.low) < 0 && mpz_sgn(d_range.high) <= 0)
+        return poly_neg(al, int_quotient(in, a, poly_neg(al, d), true));
     if (!truncates && poly_degree(d) == 0 && mpz_sgn(d_range.low) > 0)
         return int_floor(in, a, d_range.low);
     const Poly zero = poly_of(al, 0), whole = poly_cofactor(al, a, d);
     Poly q = NULL;
     if (poly_mul(al, whole, d) == a)
         q = int_choose(in, int_equal(in, d, zero), zero, whole);
-    else if (excludes_zero(d_range))
+    else if (is_nonzero(in, d))
         q = by_algebra(in, a, d, truncates);
     if (!q)
         q = quotient_atom(in, a, d, truncates);

@@ -252,8 +252,9 @@ Term int_within(Integers *in, Poly a, Range range)
 {
     Algebra *al = in->al;
     const Term above = int_nonnegative(in, poly_sub(al, a, poly_constant(al, range.low)));
-    return term_and(in->ts, above,
-                    int_nonnegative(in, poly_sub(al, poly_constant(al, range.high), a)));
+    const Term below = int_nonnegative(in, poly_sub(al, poly_constant(al, range.high), a));
+    const Term within = term_and(in->ts, above, below);
+    return ptrmap_get(&in->denied, within) ? term_bool(in->ts, false) : within;
 }
 
 /* Given that a nonlinear `a` is zero, reads a variable in it as what the rest makes it. */
@@ -295,9 +296,12 @@ void int_assume(Integers *in, Term condition)
         const bool negated = (*it)->op == TERM_NOT;
         const Proposition *proposition =
             system_meaning(&in->system, negated ? (*it)->args[0] : *it);
+        if (negated)
+            ptrmap_put(&in->al->arena, &in->denied, (*it)->args[0], in);
+        if (proposition || negated)
+            in->views = (IntMap){0};
         if (!proposition)
             continue;
-        in->views = (IntMap){0};
         const Range range = int_range(in, proposition->poly);
         int_note(in, proposition->poly,
                  negated ? (Range){range.low, big_of(in->al, -1)}

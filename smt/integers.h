@@ -35,6 +35,7 @@ typedef struct {
     IntMap unknowns;          /* by term: what stands for one that is not taken apart */
     IntMap views;             /* by term and view */
     Map derived;              /* by an operation and its operands */
+    IntMap denied;            /* formulas that are assumed not to hold */
     VEC(Poly) divisors;
 } Integers;
 
