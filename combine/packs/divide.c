@@ -1,6 +1,6 @@
 /* Division and remainder by constants through multiplication, after Granlund and Montgomery
- * (PLDI 1994). Each lane has its own constants, and all lanes take the same steps. Nothing here is
- * trusted: each instance is proved at its own width. */
+ * (PLDI 1994) and Robison (ARITH 2005). Each lane has its own constants, and all lanes take the
+ * same steps. Nothing here is trusted: each instance is proved at its own width. */
 #include "combine/packs/lowering.h"
 
 enum { WIDEST = 128 };
@@ -8,9 +8,8 @@ enum { WIDEST = 128 };
 /* One lane's constants. */
 typedef struct {
     Wide multiplier;
-    unsigned
-        before; /* a shift ahead of the multiplication, or in the long form of the difference */
-    unsigned after;
+    unsigned before, after; /* right shifts, around the multiplication */
+    bool increments;        /* the dividend, short of overflow */
 } Magic;
 
 typedef struct {
@@ -56,45 +55,62 @@ static bool find_short(Arena *arena, Wide divisor, unsigned bits, unsigned room,
     return false;
 }
 
-/* The multiplier has one bit too many, which is left out and made up for by an addition. */
-static Magic long_magic(Arena *arena, Wide divisor, bool is_signed)
-{
-    const unsigned log = ceiling_log2(divisor), after = log ? log - 1 : 0;
-    Wide excess;
-    const Wide multiplier =
-        reciprocal(arena, divisor, divisor.width + (is_signed ? after : log), &excess);
-    return (Magic){wide_zext(arena, multiplier, divisor.width), !is_signed && log, after};
-}
-
-static bool unsigned_short(Arena *arena, Wide divisor, Magic *magic)
+static void unsigned_magic(Arena *arena, Wide divisor, Magic *magic)
 {
     const unsigned width = divisor.width, zeros = wide_trailing_zeros(divisor);
-    if (wide_is_pow2(divisor) && zeros) {
-        magic->multiplier = wide_one_bit(arena, width, width - zeros);
-        return true;
+    if (wide_is_pow2(divisor)) {
+        magic->multiplier = wide_shl(arena, wide_of(arena, width, 1), width - zeros);
+        return;
     }
     if (find_short(arena, divisor, width, width, magic))
-        return true;
+        return;
     magic->before = zeros;
-    return find_short(arena, wide_lshr(arena, divisor, zeros), width - zeros, width, magic);
+    if (find_short(arena, wide_lshr(arena, divisor, zeros), width - zeros, width, magic))
+        return;
+    /* Where rounding the multiplier up errs too much, rounding it down does not. */
+    Wide excess;
+    const unsigned log = ceiling_log2(divisor) - 1;
+    const Wide above = reciprocal(arena, divisor, width + log, &excess);
+    *magic = (Magic){wide_zext(arena, wide_add_small(arena, above, -1), width), 0, log, true};
 }
 
-typedef enum { MULTIPLIERS, SHIFTS_BEFORE, SHIFTS_AFTER, SIGNS } Column;
+/* Returns whether the multipliers are short. If not, each has wrapped round to a negative number,
+ * which adding the dividend makes up for. */
+static bool signed_magics(Division *d)
+{
+    bool is_short = true;
+    for (unsigned i = 0; i < d->lanes; i++)
+        is_short &= find_short(d->arena, wide_abs(d->arena, d->divisors[i]), d->width - 1,
+                               d->width - 1, &d->magics[i]);
+    for (unsigned i = 0; !is_short && i < d->lanes; i++) {
+        Wide excess;
+        const Wide size = wide_abs(d->arena, d->divisors[i]);
+        const unsigned after = ceiling_log2(size) - !wide_is_one(size);
+        const Wide multiplier = reciprocal(d->arena, size, d->width + after, &excess);
+        d->magics[i] = (Magic){wide_zext(d->arena, multiplier, d->width), 0, after, false};
+    }
+    return is_short;
+}
+
+typedef enum { MULTIPLIERS, SHIFTS_BEFORE, SHIFTS_AFTER, INCREMENTS, SIGNS, ARE_ONE } Column;
 
 static Value *column(const Division *d, Column which)
 {
     Context *context = d->rewrite->context;
-    const Type *scalar = type_scalar(d->type);
+    const Type *type = which == ARE_ONE ? type_with_width(context, d->type, 1) : d->type;
     Value **lanes = ARENA_ARRAY(d->arena, Value *, d->lanes);
     for (unsigned i = 0; i < d->lanes; i++) {
         const Magic *magic = &d->magics[i];
-        const int64_t number = which == SIGNS          ? 1 - 2 * wide_is_negative(d->divisors[i])
-                               : which == SHIFTS_AFTER ? (int64_t)magic->after
-                                                       : (int64_t)magic->before;
-        lanes[i] = which == MULTIPLIERS ? constant_bits(context, scalar, magic->multiplier)
-                                        : constant_int(context, scalar, number);
+        const int64_t numbers[] = {[SHIFTS_BEFORE] = magic->before,
+                                   [SHIFTS_AFTER] = magic->after,
+                                   [INCREMENTS] = magic->increments,
+                                   [SIGNS] = wide_is_negative(d->divisors[i]) ? -1 : 1,
+                                   [ARE_ONE] = wide_is_one(d->divisors[i])};
+        lanes[i] = which == MULTIPLIERS
+                       ? constant_bits(context, type_scalar(type), magic->multiplier)
+                       : constant_int(context, type_scalar(type), numbers[which]);
     }
-    return d->type->kind == TYPE_VECTOR ? constant_aggregate(context, d->type, lanes) : lanes[0];
+    return type->kind == TYPE_VECTOR ? constant_aggregate(context, type, lanes) : lanes[0];
 }
 
 static Value *apply(const Division *d, Op op, Value *a, Column which)
@@ -102,34 +118,31 @@ static Value *apply(const Division *d, Op op, Value *a, Column which)
     return emit_binary(&d->emitter, op, 0, a, column(d, which));
 }
 
-static bool choose_magics(Division *d, bool is_signed)
+static Value *saturating_increment(const Division *d, Value *x)
 {
-    bool is_short = true;
-    for (unsigned i = 0; i < d->lanes; i++) {
-        const Wide size = is_signed ? wide_abs(d->arena, d->divisors[i]) : d->divisors[i];
-        is_short &= is_signed
-                        ? find_short(d->arena, size, d->width - 1, d->width - 1, &d->magics[i])
-                        : unsigned_short(d->arena, size, &d->magics[i]);
-    }
-    for (unsigned i = 0; !is_short && i < d->lanes; i++)
-        d->magics[i] = long_magic(
-            d->arena, is_signed ? wide_abs(d->arena, d->divisors[i]) : d->divisors[i], is_signed);
-    return is_short;
+    Value *increments = column(d, INCREMENTS);
+    if (value_is_zero(increments))
+        return x;
+    if (lowering_has(d->rewrite, OP_UADD_SAT, x))
+        return emit_binary(&d->emitter, OP_UADD_SAT, 0, x, increments);
+    Value *limited = emit_binary(&d->emitter, OP_UMIN, 0, x, rewrite_not(d->rewrite, increments));
+    return emit_binary(&d->emitter, OP_ADD, 0, limited, increments);
 }
 
-static Value *unsigned_quotient(const Division *d, Value *x, bool is_short)
+/* Each lane reads the dividend once, so it may be undef. */
+static Value *unsigned_quotient(Division *d, Value *x)
 {
-    if (is_short)
-        return apply(d, OP_LSHR,
-                     apply(d, OP_UMULH, apply(d, OP_LSHR, x, SHIFTS_BEFORE), MULTIPLIERS),
-                     SHIFTS_AFTER);
-    Value *high = apply(d, OP_UMULH, x, MULTIPLIERS);
-    Value *half = apply(d, OP_LSHR, emit_binary(&d->emitter, OP_SUB, 0, x, high), SHIFTS_BEFORE);
-    return apply(d, OP_LSHR, emit_binary(&d->emitter, OP_ADD, 0, half, high), SHIFTS_AFTER);
+    for (unsigned i = 0; i < d->lanes; i++)
+        unsigned_magic(d->arena, d->divisors[i], &d->magics[i]);
+    Value *adjusted = saturating_increment(d, apply(d, OP_LSHR, x, SHIFTS_BEFORE));
+    Value *quotient = apply(d, OP_LSHR, apply(d, OP_UMULH, adjusted, MULTIPLIERS), SHIFTS_AFTER);
+    Value *are_one = column(d, ARE_ONE);
+    return value_is_zero(are_one) ? quotient : rewrite_select(d->rewrite, are_one, x, quotient);
 }
 
-static Value *signed_quotient(const Division *d, Value *x, const Value *divisor, bool is_short)
+static Value *signed_quotient(Division *d, Value *x, const Value *divisor)
 {
+    const bool is_short = signed_magics(d);
     const Emitter *e = &d->emitter;
     Value *sign = emit_with(e, OP_ASHR, 0, x, d->width - 1), *signs = column(d, SIGNS);
     const Wide size = wide_abs(d->arena, d->divisors[0]);
@@ -185,11 +198,9 @@ bool lower_division(Rewrite *rewrite, Value *root)
     Value *x = value_arg(root, 0), *divisor = value_arg(root, 1);
     if (!read_divisors(&d, divisor))
         return false;
-    const bool is_short = choose_magics(&d, is_signed);
-    if (is_signed || wants_rest || !is_short)
+    if (is_signed || wants_rest)
         x = lowering_steady(rewrite, x);
-    Value *result =
-        is_signed ? signed_quotient(&d, x, divisor, is_short) : unsigned_quotient(&d, x, is_short);
+    Value *result = is_signed ? signed_quotient(&d, x, divisor) : unsigned_quotient(&d, x);
     if (wants_rest)
         result = emit_binary(&d.emitter, OP_SUB, 0, x,
                              emit_binary(&d.emitter, OP_MUL, 0, result, divisor));
