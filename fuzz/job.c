@@ -72,15 +72,33 @@ static void choose_features(Job *job, const Function *seed)
         g->features &= WITH_VECTORS | WITH_FLOATS;
 }
 
-static Function *make_from(Job *job, const Seeds *seeds, bool may_keep)
+static Function *make_random(Job *job)
+{
+    choose_features(job, NULL);
+    return generate_function(&job->generator);
+}
+
+/* One in `keep_rarity` is the seed itself, and as many differ from it in one place only. */
+static Function *make_mutant(Job *job, const Seeds *seeds, unsigned keep_rarity)
 {
     Generator *g = &job->generator;
-    const Function *seed = seeds && seeds->len ? random_seed(&g->random, seeds) : NULL;
+    const Function *seed = random_seed(&g->random, seeds);
     choose_features(job, seed);
-    if (!seed)
-        return generate_function(g);
-    return may_keep && random_one_in(&g->random, 8) ? copy_function(g->module, seed, NULL)
-                                                    : mutate_function(g, seed);
+    switch (random_below(&g->random, keep_rarity)) {
+    case 0: return copy_function(g->module, seed, NULL);
+    case 1: return mutate_slightly(g, seed);
+    default: return mutate_function(g, seed);
+    }
+}
+
+static Inputs choose_inputs(Job *job)
+{
+    Random *random = &job->generator.random;
+    if (job->plan->inputs != INPUTS_MIXED)
+        return job->plan->inputs;
+    if (job->plan->from_files.len && !random_one_in(random, 8))
+        return INPUTS_FILES;
+    return random_one_in(random, 3) ? INPUTS_RANDOM : INPUTS_RULES;
 }
 
 /* Input `index` of the job, or NULL if that attempt gave nothing. */
@@ -90,19 +108,28 @@ static Function *make_input(Job *job, unsigned index)
     Generator *g = &job->generator;
     if (plan->inputs == INPUTS_TINY)
         return enumerate_function(g->module, job->number * JOB_RUNS + index);
-    if (index >= ROUND_RUNS && job->changed.len)
-        return make_from(job, &job->changed, false);
-    if (plan->inputs != INPUTS_MIXED)
-        return make_from(job,
-                         plan->inputs == INPUTS_FILES   ? &plan->from_files
-                         : plan->inputs == INPUTS_RULES ? &plan->from_rules
-                                                        : NULL,
-                         true);
-    if (index < TINY_PER_JOB)
+    if (plan->inputs == INPUTS_MIXED && index < TINY_PER_JOB)
         return enumerate_function(g->module, job->number * TINY_PER_JOB + index);
-    if (plan->from_files.len && !random_one_in(&g->random, 8))
-        return make_from(job, &plan->from_files, true);
-    return make_from(job, random_one_in(&g->random, 2) ? &plan->from_rules : NULL, true);
+    if (index >= ROUND_RUNS && job->changed.len)
+        return make_mutant(job, &job->changed, 64);
+    const Inputs inputs = choose_inputs(job);
+    if (inputs == INPUTS_FILES)
+        return make_mutant(job, &plan->from_files, 12);
+    if (inputs == INPUTS_RULES && plan->from_rules.len)
+        return make_mutant(
+            job, &plan->from_rules.items[random_below(&g->random, plan->from_rules.len)], 4);
+    return make_random(job);
+}
+
+/* Not NULL, unless it is to be one of the tiny functions and the target cannot take that one. */
+static Function *make_sendable(Job *job, unsigned index)
+{
+    for (unsigned tries = 0;; tries++) {
+        Function *function = tries < MAX_RETRIES ? make_input(job, index) : make_random(job);
+        if (job->plan->inputs == INPUTS_TINY ||
+            (function && target_takes(&job->bench->target, function)))
+            return function;
+    }
 }
 
 static void look_into(Job *job, const Case *failed, Suspicion suspicion)
@@ -155,13 +182,7 @@ JobReport job_run(Context *context, Bench *bench, const JobPlan *plan, uint64_t 
         Case *cases = ARENA_ARRAY(job.arena, Case, ROUND_RUNS);
         unsigned count = 0;
         do {
-            Function *function = make_input(&job, index);
-            for (unsigned tries = 0; plan->inputs != INPUTS_TINY &&
-                                     !(function && target_takes(&bench->target, function));
-                 tries++)
-                function = tries < MAX_RETRIES && index >= TINY_PER_JOB
-                               ? make_input(&job, index)
-                               : make_from(&job, NULL, false);
+            Function *function = make_sendable(&job, index);
             if (function)
                 cases[count++].function = function;
         } while (++index < runs && index % ROUND_RUNS);

@@ -14,7 +14,8 @@ typedef VEC(const Function *) Seeds;
 typedef struct {
     uint64_t seed;
     Inputs inputs;
-    Seeds from_files, from_rules; /* the kind that `inputs` names has some */
+    Seeds from_files;
+    VEC(Seeds) from_rules; /* the witnesses of each rule, so that all rules count the same */
 } JobPlan;
 
 /* Adds the module's functions that are small enough to mutate, and that the target can be sent. */

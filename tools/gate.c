@@ -106,13 +106,14 @@ void gate_list_rules(Buf *out, const RuleSet *set)
     arena_release(&context.arena);
 }
 
-unsigned gate_add_witnesses(Module *module, const Rule *rule)
+unsigned gate_add_witnesses(Module *module, const Rule *rule, unsigned variant)
 {
     const Forms *forms = rule_forms(rule);
     unsigned count = 0;
     VEC_EACH (Form *, it, forms) {
-        const Str name = str_format(&module->context->arena, "%s.%u", rule_name(rule), count);
-        Function *witness = (*it)->can_apply ? witness_find(module, *it, name) : NULL;
+        const Str name =
+            str_format(&module->context->arena, "%s.%u.%u", rule_name(rule), variant, count);
+        Function *witness = (*it)->can_apply ? witness_find(module, *it, name, variant) : NULL;
         if (witness)
             function_publish(witness, 0);
         count += witness != NULL;

@@ -20,6 +20,7 @@
 #include "tools/peepopt/user_rules.h"
 
 enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
+enum { WITNESSES_PER_RULE = 8 };
 
 static const Format formats[] = {
     [LANGUAGE_LLVM] = {"ll", ";", true, false, llvm_new_module, llvm_read},
@@ -91,11 +92,18 @@ static bool choose_target(Fuzzer *f)
 /* A user's rules, if there are any, are what is under test. */
 static void add_witnesses(Fuzzer *f)
 {
-    Module *module = llvm_new_module(&f->context);
-    for (unsigned i = 0; i < (f->user_rule_count ? f->user_rule_count : rules_count(f->rules)); i++)
-        gate_add_witnesses(module, rules_at(f->rules, i));
-    job_add_seeds(&f->context.arena, &f->campaign.plan.from_rules, module,
-                  &f->campaign.bench.target);
+    Arena *arena = &f->context.arena;
+    const unsigned count = f->user_rule_count ? f->user_rule_count : rules_count(f->rules);
+    for (unsigned i = 0; i < count; i++) {
+        Module *module = llvm_new_module(&f->context);
+        Seeds witnesses = {0};
+        for (unsigned variant = 0; module->functions.len < WITNESSES_PER_RULE; variant++)
+            if (!gate_add_witnesses(module, rules_at(f->rules, i), variant))
+                break;
+        job_add_seeds(arena, &witnesses, module, &f->campaign.bench.target);
+        if (witnesses.len)
+            VEC_PUSH(arena, &f->campaign.plan.from_rules, witnesses);
+    }
 }
 
 static bool add_seeds(Fuzzer *f)

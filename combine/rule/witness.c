@@ -16,6 +16,7 @@ typedef struct {
     Random random;
     bool wants_usual_widths;
     Function *found;
+    unsigned to_skip; /* typings */
 } Search;
 
 static Wide random_float(Arena *arena, Random *random, IeeeFormat format)
@@ -208,12 +209,37 @@ static bool search_typing(void *state, Binding *binding)
     return !search->found;
 }
 
-Function *witness_find(Module *module, const Form *form, Str name)
+static bool count_typing(void *state, Binding *binding)
+{
+    (void)binding;
+    ((Search *)state)->to_skip++;
+    return true;
+}
+
+static bool search_later_typings(void *state, Binding *binding)
+{
+    Search *search = state;
+    if (search->to_skip) {
+        search->to_skip--;
+        return true;
+    }
+    search->wants_usual_widths = has_usual_widths(binding);
+    return search_typing(search, binding);
+}
+
+Function *witness_find(Module *module, const Form *form, Str name, unsigned variant)
 {
     Arena scratch = {0};
     Binding binding = binding_new(module, &scratch, form);
-    Search search = {name, {1}, true, NULL};
-    extent_visit(&binding, false, search_typing, &search);
+    Search search = {name, {1 + variant}, true, NULL, 0};
+    if (variant) {
+        extent_visit(&binding, false, count_typing, &search);
+        search.to_skip = random_below(&search.random, search.to_skip);
+        extent_visit(&binding, false, search_later_typings, &search);
+        search.wants_usual_widths = true;
+    }
+    if (!search.found)
+        extent_visit(&binding, false, search_typing, &search);
     search.wants_usual_widths = false;
     if (!search.found)
         extent_visit(&binding, false, search_typing, &search);

@@ -5,7 +5,8 @@
 #include "combine/rule/form.h"
 
 /* An unlisted function in the module's context, whose last instruction but one is the pattern's
- * root. NULL if the search, which is seeded and bounded, finds none. */
-Function *witness_find(Module *module, const Form *form, Str name);
+ * root. NULL if the search, which is seeded and bounded, finds none. Variant 0 has the plainest
+ * types; the others have other types and constants. */
+Function *witness_find(Module *module, const Form *form, Str name, unsigned variant);
 
 #endif

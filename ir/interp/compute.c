@@ -148,6 +148,8 @@ static Lane compute_reduction(Machine *m, const Value *inst, const Datum *args)
     const Datum vector = args[inst->arg_count - 1];
     Lane total = args[0].lanes[0];
     machine_enter_lane(m, 0);
+    if (type->kind == TYPE_FLOAT && vector.count == 1 && inst->arg_count == 1)
+        return machine_float_apply_flags(m, inst->flags, type->format, total);
     for (unsigned i = inst->arg_count == 1; i < vector.count; i++) {
         Lane lanes[2] = {total, vector.lanes[i]};
         Wide bits[3] = {0};
