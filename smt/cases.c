@@ -24,6 +24,7 @@ static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
     Terms *ts = solver->ts;
     const TermList variables = term_variables(ts, operands->items, operands->len);
     const TermVec conjuncts = formula_conjuncts(ts, cases->formula);
+    cases->unknowns = variables.len;
     for (uint32_t i = 0; i < variables.len && i < MAX_TRIES; i++) {
         const Term variable = variables.items[i];
         const Term condition = conditions_on(ts, &conjuncts, variable);
@@ -61,7 +62,7 @@ bool cases_of_operand(Solver *solver, Term formula, Cases *cases)
         return true;
     if (!amount)
         return false;
-    *cases = (Cases){.formula = formula, .subject = amount, .count = amount->width + 1};
+    *cases = (Cases){formula, amount, .count = amount->width + 1, .unknowns = cases->unknowns};
     for (unsigned i = 0; i < amount->width; i++)
         VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, amount->width, i));
     return true;

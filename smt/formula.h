@@ -35,6 +35,7 @@ typedef struct {
     Term formula, subject;
     TermVec values;
     unsigned count;
+    unsigned unknowns; /* how many variables all the costly operands have */
 } Cases;
 
 /* On a shift amount or a factor; and on the condition of selections. */

@@ -68,6 +68,15 @@ static SmtAnswer by_operand(Solver *solver, Term formula, uint64_t limit)
     return by_cases(solver, &cases, limit == NO_LIMIT ? EFFORT_FAIR : EFFORT_QUICK, limit);
 }
 
+/* With so few amounts, all their cases together cost less than one search. */
+static SmtAnswer by_few_operands(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (!cases_of_operand(solver, formula, &cases) || cases.unknowns > (solver->cases > 1 ? 1 : 2))
+        return answer_open(RUNG_REWRITE);
+    return by_cases(solver, &cases, EFFORT_GLANCE, limit);
+}
+
 static SmtAnswer by_condition(Solver *solver, Term formula, uint64_t limit)
 {
     Cases cases;
@@ -80,6 +89,7 @@ static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
     {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
+    {EFFORT_GLANCE, by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
     {EFFORT_GLANCE, by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
     {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC, 0, 0},
