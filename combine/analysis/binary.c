@@ -203,6 +203,8 @@ static void transfer_remainder(Facts *result, Op op, const Facts *a, const Facts
         result->range = range_between(width, 0, high < limit ? high : limit);
         return;
     }
+    if (limit <= kept && (a->zeros & kept) == kept)
+        result->zeros = bits_mask(width);
     const Bits below = low & sign ? bits_abs(low, width) : 0, above = high & sign ? 0 : high;
     result->range =
         range_between(width, -(below < limit ? below : limit), above < limit ? above : limit);

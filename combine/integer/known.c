@@ -1,12 +1,28 @@
 /* Instructions whose result, or whose choice between operands, the facts decide. */
 #include "combine/integer/combines.h"
 
+static Value *known_three_way(Rewrite *rewrite, Value *compare)
+{
+    static const Pred preds[] = {PRED_ULT, PRED_EQ, PRED_UGT};
+    for (int i = 0; i < 3; i++) {
+        const Pred pred = pred_with_sign(preds[i], compare->op == OP_SCMP);
+        if (analysis_holds(rewrite, pred, value_arg(compare, 0), value_arg(compare, 1)))
+            return constant_int(rewrite->context, rewrite_see(rewrite, compare)->type, i - 1);
+    }
+    return NULL;
+}
+
 static Value *known_constant(Rewrite *rewrite, Value *value)
 {
     const Facts *facts = analysis_facts(rewrite, value);
-    if (!facts->range.empty && !facts_is_constant(facts))
-        return NULL;
-    analysis_has_bits(rewrite, value, bits_mask(value->type->width) & ~facts->ones, facts->ones);
+    if (facts->range.empty && analysis_proves(rewrite, value, facts)) {
+        Value *poison = constant_poison(rewrite->context, value->type);
+        return module_can_write(rewrite->module, poison) ? poison
+                                                         : emit_bits(rewrite, value->type, 0);
+    }
+    if (!facts_is_constant(facts))
+        return op_info(value->op)->form == FORM_CMP3 ? known_three_way(rewrite, value) : NULL;
+    analysis_has_bits(rewrite, value, facts->zeros, facts->ones);
     return emit_bits(rewrite, value->type, facts->ones);
 }
 

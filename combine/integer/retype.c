@@ -12,6 +12,14 @@ typedef struct {
 
 static Built retype(const Retyping *job, Value *value, unsigned depth);
 
+/* As the operand of a square has. */
+static bool has_one_user(const Value *value)
+{
+    const Use *use = value->uses;
+    return value_is_inst(value) &&
+           (value->use_count == 1 || (value->use_count == 2 && use->user == use->next->user));
+}
+
 static bool fits(const Retyping *job, Value *value, bool is_signed)
 {
     const unsigned width = value->type->width, lost = width - job->kept;
@@ -56,6 +64,10 @@ static Built rebuild(const Retyping *job, Value *inst, unsigned depth)
     int growth = 0;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const bool is_condition = inst->op == OP_SELECT && i == 0;
+        if (i && value_arg(inst, i) == value_arg(inst, i - 1) && inst->op != OP_SELECT) {
+            args[i] = args[i - 1];
+            continue;
+        }
         const Built arg = is_condition ? (Built){value_arg(inst, i), 0}
                                        : retype(job, value_arg(inst, i), depth - 1);
         args[i] = arg.value;
@@ -72,10 +84,10 @@ static Built retype(const Retyping *job, Value *value, unsigned depth)
         Value *source = value_arg(rewrite_see(rewrite, value), 0);
         Value *cast =
             rewrite_resize(rewrite, value->op == OP_SEXT ? OP_SEXT : OP_ZEXT, source, job->type);
-        return (Built){cast, (cast != source) - (value->use_count == 1)};
+        return (Built){cast, (cast != source) - has_one_user(value)};
     }
     const Evidence mark = evidence_mark(rewrite);
-    if (depth && value_dies_with_user(value) && can_be_retyped(job, value)) {
+    if (depth && has_one_user(value) && can_be_retyped(job, value)) {
         const Built built = rebuild(job, value, depth);
         if (built.growth < 1)
             return built;
@@ -95,7 +107,7 @@ static const Type *source_type(const Value *value, bool is_extension, unsigned d
     for (unsigned i = value->op == OP_SELECT; i < value->arg_count; i++) {
         const Value *operand = value_arg(value, i);
         const Type *type =
-            source_type(operand, is_extension, operand->use_count == 1 ? depth - 1 : 0);
+            source_type(operand, is_extension, has_one_user(operand) ? depth - 1 : 0);
         widest = type && (!widest || type->width > widest->width) ? type : widest;
     }
     return widest;

@@ -212,6 +212,9 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
         analysis_suppose(rewrite, condition, truth);
         arms[truth] = simplify_with(rewrite, root, args[truth]);
         analysis_end_supposing(rewrite);
+        /* What the condition says of an undef does not hold of another read of it. */
+        if (arms[truth] && !value_is_constant(arms[truth]))
+            arms[truth] = simplify_with(rewrite, root, args[truth]);
     }
     if (arms[0] && arms[1]) {
         Value *value =
@@ -222,7 +225,9 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
     if (!arms[!open] || inst_may_trap(root))
         return abandon(rewrite);
     arms[open] = rewrite_rebuild(rewrite, root, root->flags, args[open]);
-    Value *value = rewrite_select(rewrite, condition, arms[1], arms[0]);
+    Value *value = arms[!open]->op == OP_POISON
+                       ? arms[open]
+                       : rewrite_select(rewrite, condition, arms[1], arms[0]);
     /* A compare with one arm decided is an and or an or, which the other combines know well. */
     const bool is_junction = root->op == OP_ICMP && value_is_constant(arms[!open]);
     return (is_junction ? commit_unless_larger : commit_if_smaller)(rewrite, "fold-into-select",

@@ -241,8 +241,10 @@ static bool is_promising(Expression *expression)
         return is_unusual || (kinds & KIND_CONDITION) || !(kinds & KIND_SHIFT_DOWN);
     const bool compares_steps =
         root->op == OP_ICMP && root->args[0]->arg_count && root->args[1]->arg_count;
+    const bool is_short_chain = inputs == 1 && !(kinds & KIND_SHIFT) && (kinds & KIND_BITWISE) &&
+                                (dying > 2 || (kinds & (KIND_PRODUCT | KIND_DIVISION)));
     return fixed + conditions > 1 && dying > inputs &&
-           (is_unusual || compares_steps || (conditions && dying > 2));
+           (is_unusual || compares_steps || is_short_chain || (conditions && dying > 2));
 }
 
 /* What conditions and attributes say of an input; its own definition was cut off on purpose. */
