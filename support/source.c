@@ -24,7 +24,7 @@ static Str clean(char *text, size_t len)
     if (to) {
         for (const char *from = to; from < end; from++)
             if (*from != '\r' || from + 1 == end || from[1] != '\n')
-                *to++ = *from;
+                *to++ = *from == '\r' ? '\n' : *from;
         end = to;
     }
     *end = '\0';

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "smt/solve.h"
 #include "tools/peepverify/batch.h"
@@ -32,8 +33,13 @@ static int complain(const Settings *settings, Trouble trouble, const Diag *diag)
 
 static bool make_dump_folder(const char *path, Diag *diag)
 {
-    return !path || mkdir(path, 0777) == 0 || errno == EEXIST ||
-           diag_about(diag, path, "cannot make the folder: %s", strerror(errno));
+    struct stat status;
+    if (!path || mkdir(path, 0777) == 0)
+        return true;
+    if (errno == EEXIST && stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        errno = ENOTDIR;
+    return (errno == EEXIST && access(path, W_OK) == 0) ||
+           diag_about(diag, path, "cannot write queries there: %s", strerror(errno));
 }
 
 static int check_cases(const Settings *settings, const Cases *cases, Diag *diag)

@@ -299,7 +299,7 @@ Outcome attempt_decide(Attempt *a)
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                           const VerifyOptions *options)
 {
-    if (!options->z3_only && !options->detect_ub && are_identical(verifier, pair))
+    if (!options->z3_only && are_identical(verifier, pair))
         return (Outcome){VERDICT_PROVED, .rung = STR("identical")};
     Attempt attempt = {
         .ts = verifier->ts,

@@ -229,23 +229,30 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
     Reader reader = {
         .set = set, .scope = scope, .pack = set->packs.items[0], .is_builtin = is_builtin};
     const char *end = source->text.ptr + source->text.len;
+    bool awaits_rule = false; /* the last item was a `for` line */
     for (const char *line = source->text.ptr, *stop; line < end; line = stop + 1) {
         stop = line_end(line, end);
         const char mark = first_mark(line, end);
-        if (mark == '\n') {
+        if (mark == '\n' && !awaits_rule) {
             reader.lists = NULL;
             reader.list_count = 0;
         }
         if (mark == '\n' || mark == '#')
             continue;
-        while (stop + 1 < end && (stop[1] == ' ' || stop[1] == '\t') &&
-               first_mark(stop + 1, end) != '\n')
-            stop = line_end(stop + 1, end);
+        for (const char *next = stop + 1; next < end; next = line_end(next, end) + 1) {
+            if (first_mark(next, end) == '\n')
+                continue;
+            if (*next != ' ' && *next != '\t')
+                break;
+            stop = line_end(next, end);
+        }
         reader.parser = (Parser){&set->arena, source, diag, line, stop, .depth = 0};
         if (mark != *line)
             return parser_fail(&reader.parser, "an indented line must continue the one above it");
+        const unsigned list_count = reader.list_count;
         if (!read_item(&reader))
             return false;
+        awaits_rule = reader.list_count > list_count;
     }
     return true;
 }

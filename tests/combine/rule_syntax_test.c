@@ -50,7 +50,7 @@ static void test_mistakes_are_located(void **state)
         {"r: (add x y) => x\n  widths 0-4", "in:2:10: error: expected a number from 1 to 128"},
         {"r: (add x y) => A\n  let A = A + 1", "in:2:11: error: 'A' is defined by itself"},
         {"r: (add x 0) => x\nr: (or x 0) => x", "in:2:1: error: there is already a rule 'r'"},
-        {"r: (add x 0) => x\n\n  if true", "in:3:3: error: an indented line must continue"},
+        {"\n\n  if true", "in:3:3: error: an indented line must continue"},
         {"def not(a) = a", "in:1:5: error: 'not' is already defined"},
         {"def f(a) = f(a)\nr: (add x C) => {f(C)}", "in:2:18: error: definitions are nested too"},
         {"for a/b in add/sub or\nr: (a x y) => x", "in:1:22: error: expected '/'"},

@@ -19,7 +19,7 @@ static void pairs_get_their_verdicts(void **state)
     const PeepResult *wrong = peep_verify(module, "src2", module, "tgt2", 0);
     assert_string_equal(peep_verdict_name(wrong->verdict), "refuted");
     assert_contains(wrong->example, "%x = ");
-    assert_contains(peep_verify(module, "src3", module, "tgt3", 0)->reason, "atomicrmw");
+    assert_contains(peep_verify(module, "src3", module, "tgt3", 0)->reason, "vscale");
     assert_int_equal(peep_verify(module, "src4", module, "tgt4", 0.1)->verdict, PEEP_UNKNOWN);
     assert_string_equal(peep_version(), PEEP_VERSION);
     peep_free(context);

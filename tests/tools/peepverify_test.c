@@ -51,7 +51,8 @@ static void the_worst_result_gives_the_status(void **state)
     const Ran lone = check(box, "--json", WRONG("_a") FUNCTION("tgt_b", "%r = add i8 %x, 1"), 2);
     assert_string_equal(verdicts(box, lone), "a=refuted");
     assert_contains(lone.err, "in.ll:9:1: error: @tgt_b lacks its partner @src_b");
-    assert_contains(check(box, "", "", 3).err, "nothing was compared");
+    assert_contains(check(box, "", "", 3).err, "in.ll: warning: the file is empty");
+    assert_contains(check(box, "", "; a comment", 3).err, "nothing was compared");
     assert_contains(check(box, "--func typo", RIGHT(""), 3).err, "--func");
 }
 
@@ -141,10 +142,12 @@ static void z3_can_be_asked_alone(void **state)
 static void files_as_people_save_them_read_alike(void **state)
 {
     static const char *const edits[] = {"sed 's/$/\\r/'", "sed '1s/^/\\xef\\xbb\\xbf/'",
-                                        "tr ' ' '\\t'", "sed G", "head -c -1"};
+                                        "tr ' ' '\\t'",   "sed G",
+                                        "tr '\\n' '\\r'", "head -c -1"};
     static const char *const files[][3] = {
         {"ll", "LL", RIGHT("_a") WRONG("_b")},
-        {"rules", "RULES", "a: (xor x x) => 0\nb: (sdiv x C) => x\n  if C != 0\n"},
+        {"rules", "RULES",
+         "for op in xor sub\na: (op x x) => 0\n\nb: (sdiv x C) => x\n  if C != 0\n"},
         {"opt", "OPT",
          "Name: a\n%r = xor i8 %x, 0\n  =>\n%r = %x\n\nName: b\n%r = or i8 %x, 1\n  =>\n%r = "
          "%x\n"}};
@@ -177,6 +180,7 @@ static void mistakes_are_named(void **state)
         {"--builtin in.ll", "expected rules"},
         {"in.ll -o absent/out", "absent/out: error: cannot write"},
         {"in.ll --report absent/out", "absent/out: error: cannot write"},
+        {"in.ll --dump-smt in.ll", "Not a directory"},
         {"in.ll >/dev/full", "<stdout>: error: cannot write"},
     };
     sandbox_write(*state, "in.ll", RIGHT(""));
@@ -214,7 +218,7 @@ static void rules_are_gated(void **state)
                                       "--emit-pairs pairs.ll && peepverify --quiet pairs.ll");
     assert_status(wide, 0);
     assert_contains(wide.out, "good: proved at 1-64, 128");
-    assert_contains(wide.out, "65 correct transformations");
+    assert_contains(sandbox_read(box, "pairs.ll"), "xor i37 ");
 }
 
 static void only_a_terminal_gets_colour_and_progress(void **state)

@@ -15,6 +15,14 @@ typedef struct {
     size_t counted_to, newlines;
 } Loader;
 
+static void warn_if_empty(Loader *loader, const Source *source)
+{
+    Arena *arena = &loader->context->arena;
+    if (!source->text.len)
+        VEC_PUSH(arena, &loader->cases->warnings,
+                 str_format(arena, "%s: warning: the file is empty", source->name).ptr);
+}
+
 static Module *read_module(Loader *loader, const char *path)
 {
     Language language;
@@ -22,6 +30,7 @@ static Module *read_module(Loader *loader, const char *path)
     if (!language_choose(path, loader->settings->language, &language, loader->diag) ||
         !installed_read(&loader->context->arena, path, &source, loader->diag))
         return NULL;
+    warn_if_empty(loader, &source);
     Module *module = language_read(language, loader->context, &source, loader->diag);
     loader->cases->unparsed = !module;
     return module;
@@ -203,6 +212,7 @@ static bool load_rule_file(Loader *loader, const char *path)
     if (!is_alive && language != LANGUAGE_RULES)
         return diag_about(loader->diag, path, "expected rules, but this is a .%s file",
                           language_name(language));
+    warn_if_empty(loader, source);
     RuleSet *set = new_rule_set(loader);
     loader->cases->unparsed =
         !rules_add_source(set, source, is_alive ? RULES_ALIVE : RULES_NATIVE, loader->diag);
