@@ -3,11 +3,12 @@
 
 static const uint64_t TOO_LARGE = (uint64_t)1 << 61;
 
-/* What is known of a struct under one layout. */
+/* What is known of a type under one layout. */
 typedef struct TypeLayout {
-    const Layout *owner;
+    const LayoutEntry *owner; /* each reading of a layout string has entries of its own */
     struct TypeLayout *next;
-    uint64_t size, align; /* the size is TOO_LARGE if there is none */
+    uint64_t store_size, alloc_size; /* TOO_LARGE if there is none */
+    uint64_t align;
     uint64_t offsets[];
 } TypeLayout;
 
@@ -162,57 +163,10 @@ static uint64_t round_up(uint64_t size, uint64_t align)
     return size >= TOO_LARGE ? TOO_LARGE : (size + align - 1) / align * align;
 }
 
-static const TypeLayout *struct_layout(const Layout *layout, const Type *type)
-{
-    for (const TypeLayout *known = type->layout; known; known = known->next)
-        if (known->owner == layout)
-            return known;
-    TypeLayout *result =
-        arena_alloc(layout->arena, sizeof *result + type->count * sizeof(uint64_t));
-    /* Registered while still unsized, so that a struct which holds itself stays so. */
-    *result = (TypeLayout){.owner = layout, .next = type->layout, .size = TOO_LARGE, .align = 1};
-    ((Type *)type)->layout = result;
-    uint64_t size = type->unsized ? TOO_LARGE : 0;
-    for (unsigned i = 0; i < type->count; i++) {
-        const uint64_t align = type->packed ? 1 : layout_align(layout, type->fields[i]);
-        result->offsets[i] = round_up(size, align);
-        size = result->offsets[i] + layout_alloc_size(layout, type->fields[i]);
-        if (align > result->align)
-            result->align = align;
-    }
-    result->size = round_up(size, result->align);
-    return result;
-}
-
-bool layout_is_sized(const Layout *layout, const Type *type)
-{
-    return layout_alloc_size(layout, type) < TOO_LARGE;
-}
-
 uint64_t layout_bits(const Layout *layout, const Type *type)
 {
     const uint64_t lane = type_is_ptr(type) ? layout_pointer_bits(layout, type) : type->width;
     return lane * type_lanes(type);
-}
-
-uint64_t layout_store_size(const Layout *layout, const Type *type)
-{
-    uint64_t size = TOO_LARGE;
-    if (type->kind == TYPE_STRUCT)
-        return struct_layout(layout, type)->size;
-    if (type->kind == TYPE_ARRAY) {
-        const uint64_t each = layout_alloc_size(layout, type->element);
-        if (each == TOO_LARGE || __builtin_mul_overflow(each, type->count, &size))
-            return TOO_LARGE;
-    } else if (type->width || type_is_ptr(type)) {
-        size = (layout_bits(layout, type) + 7) / 8;
-    }
-    return round_up(size, 1);
-}
-
-uint64_t layout_alloc_size(const Layout *layout, const Type *type)
-{
-    return round_up(layout_store_size(layout, type), layout_align(layout, type));
 }
 
 /* That of the narrowest listed integer that is wide enough, or else of the widest. */
@@ -239,27 +193,80 @@ static uint64_t natural_align(const Layout *layout, char kind, const Type *type)
     return entry ? entry->align : align;
 }
 
-uint64_t layout_align(const Layout *layout, const Type *type)
+static void lay_out_struct(const Layout *layout, const Type *type, TypeLayout *result)
+{
+    uint64_t size = type->unsized ? TOO_LARGE : 0;
+    for (unsigned i = 0; i < type->count; i++) {
+        const uint64_t align = type->packed ? 1 : layout_align(layout, type->fields[i]);
+        result->offsets[i] = round_up(size, align);
+        size = result->offsets[i] + layout_alloc_size(layout, type->fields[i]);
+        if (align > result->align)
+            result->align = align;
+    }
+    result->store_size = round_up(size, result->align);
+    if (!type->packed && find(layout, 'a', 0)->align > result->align)
+        result->align = find(layout, 'a', 0)->align;
+}
+
+static void lay_out(const Layout *layout, const Type *type, TypeLayout *result)
 {
     switch (type->kind) {
-    case TYPE_INT: return int_align(layout, type->width);
-    case TYPE_FLOAT: return natural_align(layout, 'f', type);
-    case TYPE_VECTOR: return natural_align(layout, 'v', type);
-    case TYPE_PTR: return pointer_entry(layout, type)->align;
-    case TYPE_ARRAY: return layout_align(layout, type->element);
-    case TYPE_STRUCT: {
-        const uint64_t least = type->packed ? 1 : find(layout, 'a', 0)->align;
-        const uint64_t own = struct_layout(layout, type)->align;
-        return own > least ? own : least;
+    case TYPE_INT: result->align = int_align(layout, type->width); break;
+    case TYPE_FLOAT: result->align = natural_align(layout, 'f', type); break;
+    case TYPE_VECTOR: result->align = natural_align(layout, 'v', type); break;
+    case TYPE_PTR: result->align = pointer_entry(layout, type)->align; break;
+    case TYPE_STRUCT: lay_out_struct(layout, type, result); return;
+    case TYPE_ARRAY: {
+        uint64_t size = layout_alloc_size(layout, type->element);
+        if (size < TOO_LARGE && !__builtin_mul_overflow(size, type->count, &size))
+            result->store_size = round_up(size, 1);
+        result->align = layout_align(layout, type->element);
+        return;
     }
     case TYPE_VOID:
     case TYPE_FUNCTION:
-    case TYPE_OPAQUE: break;
+    case TYPE_OPAQUE: return;
     }
-    return 1;
+    if (type->width || type_is_ptr(type))
+        result->store_size = (layout_bits(layout, type) + 7) / 8;
+}
+
+static const TypeLayout *layout_of(const Layout *layout, const Type *type)
+{
+    for (const TypeLayout *known = type->layout; known; known = known->next)
+        if (known->owner == layout->entries.items)
+            return known;
+    const uint64_t fields = type->kind == TYPE_STRUCT ? type->count : 0;
+    TypeLayout *result = arena_alloc(layout->arena, sizeof *result + fields * sizeof(uint64_t));
+    /* Registered while still unsized, so that a struct which holds itself stays so. */
+    *result = (TypeLayout){layout->entries.items, type->layout, TOO_LARGE, TOO_LARGE, .align = 1};
+    ((Type *)type)->layout = result;
+    lay_out(layout, type, result);
+    result->alloc_size = round_up(result->store_size, result->align);
+    return result;
+}
+
+bool layout_is_sized(const Layout *layout, const Type *type)
+{
+    return layout_of(layout, type)->alloc_size < TOO_LARGE;
+}
+
+uint64_t layout_store_size(const Layout *layout, const Type *type)
+{
+    return layout_of(layout, type)->store_size;
+}
+
+uint64_t layout_alloc_size(const Layout *layout, const Type *type)
+{
+    return layout_of(layout, type)->alloc_size;
+}
+
+uint64_t layout_align(const Layout *layout, const Type *type)
+{
+    return layout_of(layout, type)->align;
 }
 
 uint64_t layout_field_offset(const Layout *layout, const Type *type, unsigned field)
 {
-    return struct_layout(layout, type)->offsets[field];
+    return layout_of(layout, type)->offsets[field];
 }

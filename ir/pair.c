@@ -4,6 +4,7 @@
 #include "ir/pair.h"
 
 #include "ir/llvm/llvm.h"
+#include "support/pack.h"
 
 typedef struct {
     Buf *out;
@@ -11,17 +12,14 @@ typedef struct {
     IntMap written; /* the number of each aggregate type and global that is in the key already */
 } Key;
 
-static void put(Key *key, uint64_t number)
+static inline void put(Key *key, uint64_t number)
 {
-    for (; number >= 0x80; number >>= 7)
-        buf_char(key->out, (char)(number | 0x80));
-    buf_char(key->out, (char)number);
+    pack_number(key->out, number);
 }
 
 static void put_text(Key *key, Str text)
 {
-    put(key, text.len);
-    buf_str(key->out, text);
+    pack_str(key->out, text);
 }
 
 static void put_wide(Key *key, Wide bits)

@@ -10,9 +10,15 @@
 /* Seven bits to a byte, the lowest first; the top bit says that more follow. */
 static inline void pack_number(Buf *out, uint64_t number)
 {
+    enum { LONGEST = 10 };
+    if (out->cap - out->len <= LONGEST)
+        buf_reserve(out, LONGEST);
+    size_t len = out->len;
+    char *data = out->data;
     for (; number >= 0x80; number >>= 7)
-        buf_char(out, (char)(number | 0x80));
-    buf_char(out, (char)number);
+        data[len++] = (char)(number | 0x80);
+    data[len] = (char)number;
+    out->len = len + 1;
 }
 
 static inline void pack_str(Buf *out, Str s)

@@ -335,12 +335,22 @@ void cache_key(Buf *out, const Pair *pair, const VerifyOptions *options)
     pair_key(out, pair);
 }
 
+/* The outcome is in the cache's arena. */
+static Entry *add_entry(Cache *cache, Str key, Str outcome)
+{
+    Entry *entry = ARENA_NEW(&cache->arena, Entry);
+    *entry = (Entry){str_copy(&cache->arena, key), outcome};
+    return *map_slot(&cache->arena, &cache->known, entry->key) = entry;
+}
+
 bool cache_lookup(Cache *cache, Str key, Outcome *outcome)
 {
     const Entry *entry = map_get(&cache->known, key);
     Str bytes = entry ? entry->outcome : (Str){0};
     if (!entry && !read_outcome(cache, key, &bytes))
         return false;
+    if (!entry)
+        add_entry(cache, key, bytes);
     *outcome = outcome_unpack(&bytes);
     return true;
 }
@@ -349,9 +359,7 @@ static void remember(Cache *cache, Str key, Str outcome)
 {
     if (map_get(&cache->known, key))
         return;
-    Entry *entry = ARENA_NEW(&cache->arena, Entry);
-    *entry = (Entry){str_copy(&cache->arena, key), str_copy(&cache->arena, outcome)};
-    *map_slot(&cache->arena, &cache->known, entry->key) = entry;
+    Entry *entry = add_entry(cache, key, str_copy(&cache->arena, outcome));
     VEC_PUSH(&cache->arena, &cache->stored, entry);
 }
 

@@ -19,6 +19,7 @@ static Place deeper(Place place, const ForList *lists)
 
 static void add_candidate(Rule *rule, Op op, bool makes_inst, Candidate candidate)
 {
+    rule->pack->shortlists = (IntMap){0};
     if (op_has(op, TRAIT_COMMUTES) || op == OP_ICMP || op == OP_FCMP) {
         Candidate swapped = candidate;
         swapped.operands[0] = candidate.operands[1];
@@ -145,4 +146,25 @@ void index_add_form(Rule *rule, const Form *form)
     }
     const bool makes_inst = form->result->kind == EXPR_INST && !form->result->in_pattern;
     add_candidate(rule, root->op, makes_inst, candidate);
+}
+
+Rule *const *index_find(RuleSet *set, Pack *pack, const Value *root)
+{
+    OpMask masks[INDEXED_OPERANDS];
+    uint64_t key = root->op;
+    for (unsigned i = 0; i < INDEXED_OPERANDS; i++) {
+        masks[i] = op_mask(i < root->arg_count ? value_arg(root, i)->op : OP_ARG);
+        key = key << 6 | __builtin_ctzll(masks[i]);
+    }
+    Rule *const *known = intmap_get(&pack->shortlists, key);
+    if (known)
+        return known;
+    VEC(Rule *) rules = {0};
+    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++)
+        VEC_EACH (Candidate, it, &pack->candidates[root->op][group])
+            if (it->operands[0] & masks[0] && it->operands[1] & masks[1] &&
+                it->operands[2] & masks[2] && (!rules.len || VEC_LAST(&rules) != it->rule))
+                VEC_PUSH(&set->arena, &rules, it->rule);
+    VEC_PUSH(&set->arena, &rules, NULL);
+    return *intmap_slot(&set->arena, &pack->shortlists, key) = rules.items;
 }

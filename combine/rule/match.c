@@ -281,22 +281,12 @@ static bool apply_rule(const Rule *rule, Rewrite *rewrite, Slot *slots)
 
 bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
 {
-    const Pack *pack = set_find_pack(set, pack_name);
-    if (!pack)
+    Pack *pack = set_find_pack(set, pack_name);
+    if (!pack || !(pack->candidates[root->op][0].len || pack->candidates[root->op][1].len))
         return false;
-    OpMask masks[INDEXED_OPERANDS];
-    for (unsigned i = 0; i < INDEXED_OPERANDS; i++)
-        masks[i] = op_mask(i < root->arg_count ? value_arg(root, i)->op : OP_ARG);
     Slot slots[FORM_MAX_EXPRS];
-    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++) {
-        const Rule *tried = NULL;
-        VEC_EACH (Candidate, it, &pack->candidates[root->op][group]) {
-            if (!(it->operands[0] & masks[0]) || !(it->operands[1] & masks[1]) ||
-                !(it->operands[2] & masks[2]) || it->rule == tried || it->rule->disabled)
-                continue;
-            if (apply_rule(tried = it->rule, rewrite, slots))
-                return true;
-        }
-    }
+    for (Rule *const *rule = index_find((RuleSet *)set, pack, root); *rule; rule++)
+        if (!(*rule)->disabled && apply_rule(*rule, rewrite, slots))
+            return true;
     return false;
 }

@@ -52,6 +52,7 @@ typedef struct {
     const char *name;
     /* By the root's opcode: the rules that make no instruction, and the others. */
     Candidates candidates[OP_COUNT][2];
+    IntMap shortlists; /* what index_find has worked out from them so far */
 } Pack;
 
 struct Rule {
@@ -89,6 +90,9 @@ const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 /* Lists the rule under each opcode that `pattern` may have at its root. */
 void index_add_term(Rule *rule, const Term *pattern, bool makes_inst);
 void index_add_form(Rule *rule, const Form *form);
+
+/* The rules that may match at `root`, in the order in which to try them, and then NULL. */
+Rule *const *index_find(RuleSet *set, Pack *pack, const Value *root);
 
 /* Fills in the rule's forms from its text. */
 bool rule_compile(Rule *rule, Diag *diag);
