@@ -13,7 +13,7 @@
 #include "support/pack.h"
 #include "support/workers.h"
 
-enum { PROGRESS_VERSION = 1, JOB_TIMEOUTS = 30, THOROUGH_EFFORT = 16 };
+enum { PROGRESS_VERSION = 1, THOROUGH_EFFORT = 16 };
 
 static const size_t WORKER_BYTES = (size_t)4 << 30;
 
@@ -154,6 +154,13 @@ static bool keep_report(Driver *driver, size_t job, Str bytes)
     return !driver->whole || save_progress(driver);
 }
 
+/* A hang of the target within a worker is noticed only by this limit. Elsewhere it is a last
+ * resort, which leaves time to narrow hangs down. */
+static double job_seconds(const Target *target)
+{
+    return target->command || target->isolated ? 600 + 30 * target->timeout : 20 + target->timeout;
+}
+
 static bool deliver(void *context, const JobResult *result);
 
 static bool run_workers(Driver *driver, size_t job_count)
@@ -161,7 +168,7 @@ static bool run_workers(Driver *driver, size_t job_count)
     const Campaign *campaign = driver->campaign;
     const Workers workers = {job_count,
                              campaign->worker_count,
-                             JOB_TIMEOUTS * campaign->bench.target.timeout,
+                             job_seconds(&campaign->bench.target),
                              WORKER_BYTES,
                              driver,
                              .run = run_job,

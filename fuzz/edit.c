@@ -123,6 +123,9 @@ bool edit_can_write(const Module *module, const Value *inst)
         if (constant_is_literal(arg) && !module_can_write(module, arg))
             return false;
     }
+    if (inst->op == OP_PTRMASK &&
+        value_arg(inst, 1)->type->width != layout_index_bits(&module->layout, inst->type))
+        return false;
     return inst->op == OP_RET || module_can_write(module, inst);
 }
 

@@ -1,5 +1,5 @@
 /* Tiny functions by number. The number is read in a mixed radix, one digit for each decision, so
- * different numbers give different functions and none is missed. */
+ * none is missed. */
 #include "fuzz/edit.h"
 #include "fuzz/generate.h"
 #include "ir/build.h"

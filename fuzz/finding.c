@@ -50,8 +50,10 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
     const Trial trial = oracle_try(&bench->scratch, pair, effort);
     if (trial.verdict != REPLAY_REFINES)
         return SUSPICION_INTERPRETED;
+    const bool worth_asking =
+        (may_verify && !trial.exhaustive) || oracle_doubts_undef(&bench->scratch, pair);
     const bool refuted =
-        may_verify && !trial.exhaustive && !is_open_to_dispute(bench, pair->before) &&
+        worth_asking && !is_open_to_dispute(bench, pair->before) &&
         verify(bench, &bench->scratch, pair, (VerifyOptions){.budget = SCREENING_BUDGET}).verdict ==
             VERDICT_REFUTED;
     return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
@@ -277,8 +279,10 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced)
 
     const bool needs_undef =
         needs_undef_input || mentions_undef(pair.before) || mentions_undef(pair.after);
+    const Str gained = list_ops(arena, pair.after, pair.before);
     const Str cause =
-        str_format(arena, "%s%s%s", fault_word(outcome.fault), finding_sketch(arena, &pair).ptr,
+        str_format(arena, "%s%s%s%s%s", fault_word(outcome.fault), finding_sketch(arena, &pair).ptr,
+                   gained.len ? " to" : "", gained.ptr,
                    needs_undef && outcome.fault != FAULT_UNDEF ? " undef" : "");
     Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
                         : blamed_path(bench, reduced->function);

@@ -314,6 +314,34 @@ Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
     return o.trial;
 }
 
+/* How many times each value is read, by id: once for each path to a freeze, a phi or an effect. */
+static const uint64_t *count_reads(Arena *arena, const Function *function)
+{
+    uint64_t *reads = ARENA_ARRAY(arena, uint64_t, function->value_count);
+    for (unsigned b = function->ordered.len; b--;) {
+        for (const Value *inst = function->ordered.items[b]->last; inst; inst = inst->prev) {
+            const bool once = inst->op == OP_FREEZE || inst->op == OP_PHI ||
+                              op_has(inst->op, TRAIT_READS | TRAIT_WRITES | TRAIT_STAYS);
+            for (unsigned i = 0; i < inst->arg_count; i++)
+                reads[value_arg(inst, i)->id] += once ? 1 : reads[inst->id];
+        }
+    }
+    return reads;
+}
+
+bool oracle_doubts_undef(Arena *scratch, const Pair *pair)
+{
+    const uint64_t *before = count_reads(scratch, pair->before),
+                   *after = count_reads(scratch, pair->after);
+    for (unsigned i = 0; i < pair->before->args.len && pair->undef != UNDEF_NEVER; i++) {
+        const Value *old = pair->before->args.items[i];
+        const uint64_t reads = after[pair->after->args.items[i]->id];
+        if (reads > 1 && reads > before[old->id] && !attrs_has(old->attrs, ATTR_NOUNDEF))
+            return true;
+    }
+    return false;
+}
+
 bool oracle_is_unchanged(const Function *before, const Function *after)
 {
     Buf first = {0}, second = {0};

@@ -14,6 +14,10 @@ typedef struct {
 /* Equal pairs get equal inputs. `effort` multiplies their number, from 1. */
 Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort);
 
+/* Whether `after` reads an input more often than `before` does, and more than once. That may be
+ * wrong for undef, at widths where the interpreter cannot try all of its values. */
+bool oracle_doubts_undef(Arena *scratch, const Pair *pair);
+
 /* Whether the two functions are the same but for names. */
 bool oracle_is_unchanged(const Function *before, const Function *after);
 
