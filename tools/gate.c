@@ -2,6 +2,7 @@
 #include "tools/gate.h"
 
 #include "combine/rule/extent.h"
+#include "combine/rule/set.h"
 #include "combine/rule/witness.h"
 #include "tools/gate/prove.h"
 
@@ -77,6 +78,14 @@ static bool note_typing(void *state, Binding *binding)
     return true;
 }
 
+static void list_for_lines(Buf *out, const ForList *list)
+{
+    if (!list)
+        return;
+    list_for_lines(out, list->outer);
+    buf_printf(out, "for %.*s\n", STR_ARG(list->text));
+}
+
 static void list_rule(Buf *out, Module *module, const Rule *rule)
 {
     Arena arena = {0};
@@ -88,6 +97,7 @@ static void list_rule(Buf *out, Module *module, const Rule *rule)
     }
     const Source *source = rule_source(rule);
     const Str text = rule_text(rule);
+    list_for_lines(out, rule->lists);
     buf_printf(out, "%.*s\n  # %s:%u; pack %s; %u form%s; proved where it applies at %.*s%s\n\n",
                STR_ARG(text), source->name,
                source_position(source, (size_t)(text.ptr - source->text.ptr)).line, rule_pack(rule),

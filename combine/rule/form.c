@@ -187,7 +187,7 @@ static void add_steps(FormBuilder *builder, Expr *expr, const Expr *user, unsign
 
 static bool passes_poison(const Expr *inst, unsigned index)
 {
-    if (inst->op == OP_SELECT)
+    if (inst->op == OP_SELECT || inst->op == OP_EXPECT)
         return index == 0;
     return inst->op == OP_EXTRACTVALUE ? inst->args[0]->kind == EXPR_INST &&
                                              op_info(inst->args[0]->op)->form == FORM_OVERFLOW

@@ -12,8 +12,9 @@ typedef struct {
     Parser parser;
     Scope *scope;
     Pack *pack;
-    const ForList *lists;
-    unsigned list_count;
+    const ForList *lists; /* of the next rule, or else of the last one */
+    unsigned list_count;  /* of those that await their rule */
+    bool adjoins;         /* no blank line has come since the last rule */
     bool is_builtin;
 } Reader;
 
@@ -99,8 +100,11 @@ static bool read_pack(Reader *reader)
 static bool read_for(Reader *reader)
 {
     Parser *parser = &reader->parser;
+    if (!reader->list_count)
+        reader->lists = NULL;
     if (++reader->list_count > MAX_FOR_LINES)
-        return parser_fail(parser, "more than %d 'for' lines with no blank line", MAX_FOR_LINES);
+        return parser_fail(parser, "a rule has more than %d 'for' lines", MAX_FOR_LINES);
+    const Str text = {parser->at, (size_t)(parser->end - parser->at)};
     ForList *list = ARENA_NEW(parser->arena, ForList);
     Term *names = NULL, **last = &names;
     do {
@@ -108,7 +112,7 @@ static bool read_for(Reader *reader)
             return false;
         last = &(*last)->next;
     } while (parser_accept(parser, "/"));
-    *list = (ForList){reader->lists, names, term_count(names), {0}};
+    *list = (ForList){reader->lists, text, names, term_count(names), {0}};
     reader->lists = list;
     if (!parser_expect(parser, "in"))
         return false;
@@ -152,7 +156,7 @@ static bool read_def(Reader *reader, DefKind kind)
     return true;
 }
 
-static bool read_rule(Reader *reader)
+static bool read_rule(Reader *reader, bool shares_lists)
 {
     RuleSet *set = reader->set;
     Parser *parser = &reader->parser;
@@ -167,7 +171,10 @@ static bool read_rule(Reader *reader)
     const Str text = {start.at, (size_t)(start.end - start.at)};
     Rule *rule = *slot = set_add_rule(set, name, parser->source, text, reader->pack);
     rule->scope = reader->scope;
-    rule->lists = reader->lists;
+    rule->lists = reader->lists =
+        shares_lists || reader->list_count || reader->adjoins ? reader->lists : NULL;
+    reader->list_count = 0;
+    reader->adjoins = true;
     if (!reader->is_builtin && !rule_compile(rule, parser->diag))
         return false;
     arena_reset(&set->scratch);
@@ -186,12 +193,17 @@ static bool read_item(Reader *reader)
     Parser after = *parser;
     const Str word = parser_title(&after);
     if (parser_peek(&after) == ':')
-        return read_rule(reader);
+        return read_rule(reader, false);
     const Parser start = *parser;
     *parser = after;
     bool done;
     if (str_is(word, "for")) {
         done = read_for(reader);
+    } else if (str_is(word, "also")) {
+        Parser at_word = start;
+        done = reader->lists && !reader->list_count
+                   ? read_rule(reader, true)
+                   : parser_fail(&at_word, "'also' must follow a rule that has 'for' lines");
     } else if (str_is(word, "def")) {
         done = read_def(reader, DEF_EXPRESSION);
     } else if (str_is(word, "fact") && reader->scope == &reader->set->prelude) {
@@ -202,7 +214,7 @@ static bool read_item(Reader *reader)
         done = read_version(reader);
     } else {
         *parser = start;
-        done = read_rule(reader);
+        done = read_rule(reader, false);
     }
     return done && (!parser_peek(parser) || parser_fail(parser, "expected the end of the line"));
 }
@@ -229,18 +241,15 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
     Reader reader = {
         .set = set, .scope = scope, .pack = set->packs.items[0], .is_builtin = is_builtin};
     const char *end = source->text.ptr + source->text.len;
-    bool awaits_rule = false; /* the last item was a `for` line */
+
     for (const char *line = source->text.ptr, *stop; line < end; line = stop + 1) {
         stop = line_end(line, end);
         const char mark = first_mark(line, end);
-        if (mark == '\n' && !awaits_rule) {
-            reader.lists = NULL;
-            reader.list_count = 0;
-        }
+        reader.adjoins &= mark != '\n';
         if (mark == '\n' || mark == '#')
             continue;
         for (const char *next = stop + 1; next < end; next = line_end(next, end) + 1) {
-            if (first_mark(next, end) == '\n')
+            if (first_mark(next, end) == '\n' || first_mark(next, end) == '#')
                 continue;
             if (*next != ' ' && *next != '\t')
                 break;
@@ -249,10 +258,9 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
         reader.parser = (Parser){&set->arena, source, diag, line, stop, .depth = 0};
         if (mark != *line)
             return parser_fail(&reader.parser, "an indented line must continue the one above it");
-        const unsigned list_count = reader.list_count;
+
         if (!read_item(&reader))
             return false;
-        awaits_rule = reader.list_count > list_count;
     }
     return true;
 }

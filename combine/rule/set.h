@@ -24,6 +24,7 @@ typedef struct Scope {
 /* A `for` line. Its items are row after row, each with one for every name. */
 typedef struct ForList {
     const struct ForList *outer;
+    Str text; /* after the `for` */
     const Term *names;
     unsigned name_count;
     VEC(const Term *) items;

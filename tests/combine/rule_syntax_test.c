@@ -54,6 +54,7 @@ static void test_mistakes_are_located(void **state)
         {"def not(a) = a", "in:1:5: error: 'not' is already defined"},
         {"def f(a) = f(a)\nr: (add x C) => {f(C)}", "in:2:18: error: definitions are nested too"},
         {"for a/b in add/sub or\nr: (a x y) => x", "in:1:22: error: expected '/'"},
+        {"r: (add x 0) => x\nalso s: (or x 0) => x", "in:2:1: error: 'also' must follow"},
         {"for a in a\nr: (add x a) => x", "nested too deeply"},
     };
     check_mistakes(mistakes, COUNT_OF(mistakes));
@@ -104,8 +105,8 @@ static void test_forms_are_the_choices_that_a_rule_meets(void **state)
     RuleSet *set = rules_of(&arena, "for op/unit in add/0 mul/1\n"
                                     "for ext in zext sext\n"
                                     "one-list: (op x unit) => x\n"
-                                    "# A comment does not end the lists.\n"
-                                    "both: (ext (op x unit)) => (ext x)\n"
+                                    "\n"
+                                    "also both: (ext (op x unit)) => (ext x)\n"
                                     "\n"
                                     "alternatives: (add_like (add_like x y) z) => (add_like x y)\n"
                                     "pack late\n"
