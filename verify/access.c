@@ -183,6 +183,7 @@ static void run_marker(Encoder *e, const Value *inst)
     const Memory **memory = &e->side->now.memory;
     if (term_is_true(pointer->base.poison))
         return;
+    promises_of_access(e, inst, place, object_size(e, place.object, place.address->width), true);
     if (known && known->origin && known->origin->op == OP_ALLOCA && known->base == place.address)
         *memory = memory_mark(e, *memory, place, inst->op == OP_LIFETIME_START);
     else

@@ -5,8 +5,6 @@
  * Any other call is pure: it gives what an earlier one gave if it is passed the same. */
 #include "verify/refine.h"
 
-enum { DENY_UNSEEN_READS = DENY_INACCESSIBLE_READ | DENY_OTHER_READ };
-
 /* The objects that the callee may use in one of these ways. */
 static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
 {
@@ -117,7 +115,9 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
         !(promises->set & ATTR_NOFREE) && !(promises->denied & DENY_INACCESSIBLE_WRITE);
     if (written.all_of || written.arg_count || frees)
         now->memory = memory_clobber(e, now->memory, now->calls, written, call->escaped, frees);
-    e->has_quiet_event |= promises->denied && !(promises->set & ATTR_NORETURN);
+    const Function *callee = call_callee(call->inst);
+    e->has_quiet_event |=
+        (promises->denied && !(promises->set & ATTR_NORETURN)) || (callee && callee->blocks.len);
     now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
 
     const uint32_t own = side->function->attrs.set;
@@ -165,8 +165,8 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b)
 static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term condition)
 {
     Terms *ts = e->ts;
-    if ((callee_promises(call->inst).denied & DENY_UNSEEN_READS) != DENY_UNSEEN_READS &&
-        call->state.calls != earlier->state.calls) {
+    const unsigned reads = ~callee_promises(call->inst).denied & DENY_READS;
+    if ((e->frees ? reads : reads & ~DENY_ARG_READ) && call->state.calls != earlier->state.calls) {
         encoder_approximate(e, "what a function that only reads sees of other calls");
         condition = term_and(ts, condition, term_eq(ts, call->state.calls, earlier->state.calls));
     }

@@ -3,7 +3,7 @@
 #include "verify/encoder.h"
 
 /* Past these an encoding is given up: the solver would not finish, and memory is limited. */
-enum { MAX_WORK = 1500000, MAX_TERMS = 2000000 };
+enum { MAX_WORK = 600000, MAX_TERMS = 1000000 };
 
 Terms *encoder_terms(Encoder *e)
 {

@@ -340,8 +340,8 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const bool accesses = op_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES);
     if (!inst_is_call(inst)) {
         promises_refuse(e, site);
-        if (!is_event && !inst_is_access(inst))
-            promises_refuse(e, inst->attrs);
+        if (!is_event)
+            promises_of_inst(e, inst);
         if (attrs_has(site, ATTR_NORETURN))
             encoder_ub(e, term_bool(e->ts, true));
     }

@@ -173,13 +173,16 @@ struct Encoder {
 
     Str unsupported, approximate;
     VEC(Doubt) doubts;
-    bool has_quiet_event; /* one that memory(...) may let an optimizer move or drop */
+    bool has_quiet_event; /* one whose memory(...) or body may let it be moved or dropped */
     bool binds_callees;   /* the function makes a promise that a callee could break */
     bool too_large;
     bool guessed;     /* the source was denied some of its behaviours */
     bool reread;      /* the target read an input other than at its base */
     bool own_freeze;  /* the source has a freeze that is not the target's */
     bool frozen_path; /* and it branches on one */
+    /* The outcome of the source's freezes must not depend on what the target's reads give, which
+     * one quantifier cannot say. Here it could. */
+    bool delicate;
 
     /* cell.c */
     Map cells;

@@ -42,6 +42,26 @@ static Term no_input_is_undef(const Encoder *e)
     return none;
 }
 
+/* Each unknown object is small, and starts at a round address of its own. */
+static Term objects_are_tidy(const Encoder *e)
+{
+    enum { SPACING_BITS = 12, NUMBER_BITS = 4 };
+    Terms *ts = e->ts;
+    Term tidy = term_bool(ts, true);
+    VEC_EACH (Scalar, bounded, &e->bounded) {
+        const unsigned width = bounded->bits->width;
+        if (width <= SPACING_BITS + NUMBER_BITS)
+            continue;
+        const Term number = term_extract(ts, bounded->object, 0, NUMBER_BITS);
+        const Term base = term_concat(ts, number, term_uint(ts, SPACING_BITS, 0));
+        const Term size = term_apply(ts, "size", width, &bounded->object, 1);
+        tidy = term_and(ts, tidy, term_eq(ts, bounded->object, term_zext(ts, number, OBJECT_BITS)));
+        tidy = term_and(ts, tidy, term_eq(ts, bounded->bits, term_zext(ts, base, width)));
+        tidy = term_and(ts, tidy, term_ult(ts, size, term_uint(ts, width, 256)));
+    }
+    return tidy;
+}
+
 static bool try_value(Search *s, Term variable, Wide value)
 {
     const Wide old = model_value(s->model, variable);
@@ -80,8 +100,10 @@ static void polish(Search *s)
     for (Fault fault = FAULT_UB; fault < s->fault; fault++)
         if (!term_is_false(a->refinement.faults[fault]) && try_query(s, fault, always))
             break;
-    if (!model_holds(s->model, defined))
-        try_query(s, s->fault, defined);
+    const bool is_defined = model_holds(s->model, defined) || try_query(s, s->fault, defined);
+    const Term tidy = term_and(a->ts, objects_are_tidy(&a->encoder), is_defined ? defined : always);
+    if (!model_holds(s->model, tidy))
+        try_query(s, s->fault, tidy);
     if (s->query.universal.len)
         return;
     const TermList variables = term_variables(a->ts, &s->query.formula, 1);

@@ -149,6 +149,8 @@ void promises_refuse(Encoder *e, const Attrs *attrs);
 /* Passes over a promise that call_may_replace will compare, or else refuses it. */
 void promise_of_call(Encoder *e, Str item);
 Str promise_description(Encoder *e, const Value *inst);
+/* Refuses all metadata but that on accesses, which promises_of_access is then told of. */
+void promises_of_inst(Encoder *e, const Value *inst);
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
 /* When the target makes an access whose metadata the source's accesses do not vouch for. */
 Term promises_unmatched(Encoder *e);

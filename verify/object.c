@@ -327,7 +327,10 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
     const bool nonnull =
         global ? !global->may_be_null && !type->address_space : !null_is_valid(e, type);
     assume_extent(e, known->base, known->size, term_bool(ts, nonnull));
-    if (!global || !global->may_merge)
+    /* Keeping it apart would limit its size, even in runs that do not allocate it. */
+    if (!global && !term_is_const(known->size) && e->sees_addresses)
+        encoder_approximate(e, "the address of an alloca of unknown size");
+    if (global ? !global->may_merge : term_is_const(known->size))
         VEC_PUSH(e->arena, extents,
                  (Extent){known->object, known->base, known->size, term_bool(ts, true),
                           known->uses & USE_MARKED});
@@ -378,6 +381,21 @@ static void assume_apart(Encoder *e, const Extent *a, const Extent *b)
     encoder_assume(e, term_implies(ts, both, term_or(ts, empty, apart)));
 }
 
+/* Objects that no one run has together might not fit, and assuming so would prove anything. */
+static bool have_room(const Extents *extents)
+{
+    uint64_t total = 0, room = UINT64_MAX;
+    VEC_EACH (Extent, extent, extents) {
+        const Term base = extent->base;
+        const unsigned zeros = base->op == TERM_CONCAT ? base->args[1]->width : 0;
+        const uint64_t most = word_mask(base->width < 48 ? base->width - 1 : 47);
+        total += term_is_const(extent->size) ? wide_clamp(extent->size->value, most) : 0;
+        total += (uint64_t)1 << (zeros < 48 ? zeros : 48);
+        room = most < room ? most : room;
+    }
+    return extents->len < 2 || (extents->len <= MAX_SEPARATED && total <= room);
+}
+
 void objects_describe(Encoder *e)
 {
     Extents extents = {0};
@@ -389,9 +407,11 @@ void objects_describe(Encoder *e)
         describe_unknown(e, *bounded, &extents);
     if (!e->sees_addresses)
         return;
-    if (extents.len > MAX_SEPARATED)
-        encoder_approximate(e, "the addresses of more than %d objects", MAX_SEPARATED);
-    for (unsigned i = 0; i < extents.len && extents.len <= MAX_SEPARATED; i++)
+    if (!have_room(&extents)) {
+        encoder_approximate(e, "the layout of so many objects");
+        return;
+    }
+    for (unsigned i = 0; i < extents.len; i++)
         for (unsigned k = 0; k < i; k++)
             assume_apart(e, &extents.items[i], &extents.items[k]);
 }

@@ -25,6 +25,38 @@ Term address_difference(Terms *ts, Term a, Term b)
     return term_add(ts, rest, term_sub(ts, a_constant, b_constant));
 }
 
+enum { MAX_SUMMANDS = 16 };
+
+/* Inserts the terms of a sum into `summands`, which is in the order of their ids. */
+static void add_summands(Terms *ts, Term sum, Term *summands, unsigned *count, Term *constant,
+                         unsigned *splits)
+{
+    if (term_is_const(sum)) {
+        *constant = term_add(ts, *constant, sum);
+    } else if (sum->op == TERM_ADD && *splits + 2 < MAX_SUMMANDS) {
+        ++*splits;
+        add_summands(ts, sum->args[0], summands, count, constant, splits);
+        add_summands(ts, sum->args[1], summands, count, constant, splits);
+    } else {
+        unsigned at = (*count)++;
+        for (; at && summands[at - 1]->id > sum->id; at--)
+            summands[at] = summands[at - 1];
+        summands[at] = sum;
+    }
+}
+
+/* In one form whatever the order of the steps, so that equal addresses are equal terms. */
+static Term address_sum(Terms *ts, Term address, Term step)
+{
+    Term summands[MAX_SUMMANDS], sum = term_uint(ts, step->width, 0), constant = sum;
+    unsigned count = 0, splits = 0;
+    add_summands(ts, address, summands, &count, &constant, &splits);
+    add_summands(ts, step, summands, &count, &constant, &splits);
+    for (unsigned i = 0; i < count; i++)
+        sum = term_add(ts, sum, summands[i]);
+    return term_add(ts, sum, constant);
+}
+
 typedef struct {
     Encoder *e;
     Flags flags;
@@ -71,7 +103,7 @@ static void advance(Walk *w, Term step)
     Terms *ts = w->e->ts;
     if (term_is_const(step) && wide_is_zero(step->value))
         return;
-    const Term next = term_add(ts, w->address, step);
+    const Term next = address_sum(ts, w->address, step);
     /* Staying in bounds implies these two. */
     if ((w->flags & (FLAG_NUSW | FLAG_INBOUNDS)) == FLAG_NUSW) {
         poison_if(w, FLAG_NUSW, term_overflows(ts, TERM_ADD, true, w->offset, step));

@@ -78,14 +78,18 @@ Str promise_description(Encoder *e, const Value *inst)
     return description;
 }
 
+void promises_of_inst(Encoder *e, const Value *inst)
+{
+    for (Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0}; list.len;) {
+        const Str item = promise_take(&list);
+        ignore(e, item, word_is_listed(of_accesses, item));
+    }
+}
+
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes)
 {
     if (!inst->attrs || !inst->attrs->unmodelled.len)
         return;
-    for (Str list = inst->attrs->unmodelled; list.len;) {
-        const Str item = promise_take(&list);
-        ignore(e, item, word_is_listed(of_accesses, item));
-    }
     const Tagged tagged = {promise_description(e, inst),
                            e->side->now.guard,
                            place.object,
@@ -200,12 +204,22 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
     const unsigned unseen = is_call ? ~call.denied & ~of_args & promised->denied : 0;
     const bool writes = is_call && (call.denied & DENY_WRITES) != DENY_WRITES;
     const uint32_t lacking = writes ? promised->set & ~call.set & (ATTR_NOFREE | ATTR_NOSYNC) : 0;
+    if (is_call && promised->set & ~in_source->set & ATTR_MUSTPROGRESS &&
+        !(call.set & (ATTR_WILLRETURN | ATTR_MUSTPROGRESS)))
+        not_shown(e, "mustprogress");
     if (breaks & promised->denied || unseen & ~in_source->denied)
         not_shown(e, "memory");
     if (lacking & ~in_source->set)
         not_shown(e, lacking & ATTR_NOFREE ? "nofree" : "nosync");
     /* The target's callees are the source's, and break no more than they do. */
     e->binds_callees |= unseen || lacking;
+}
+
+static void check_passing(Encoder *e, const Attrs *attrs, const Attrs *in_source)
+{
+    if (attrs_has(attrs, ATTR_ZEROEXT) != attrs_has(in_source, ATTR_ZEROEXT) ||
+        attrs_has(attrs, ATTR_SIGNEXT) != attrs_has(in_source, ATTR_SIGNEXT))
+        encoder_unsupported(e, "attribute: zeroext or signext on one side only");
 }
 
 void promises_check(Encoder *e)
@@ -224,12 +238,15 @@ void promises_check(Encoder *e)
         not_shown(e, "speculatable");
     if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS)
         not_shown(e, "noalias");
+    check_passing(e, &function->result_attrs, &source->result_attrs);
     for (unsigned i = 0; i < function->args.len; i++) {
         const Attrs *in_source = source->args.items[i]->attrs;
+        check_passing(e, function->args.items[i]->attrs, in_source);
         if (function->args.items[i]->attrs)
             check_argument(e, function->args.items[i], in_source ? *in_source : (Attrs){0});
     }
-    if (function->attrs.denied || attrs_has(&function->attrs, ATTR_NOFREE | ATTR_NOSYNC))
+    if (function->attrs.denied ||
+        attrs_has(&function->attrs, ATTR_NOFREE | ATTR_NOSYNC | ATTR_MUSTPROGRESS))
         FOR_BLOCKS (block, function)
             FOR_INSTS (inst, block)
                 check_inst(e, inst, &function->attrs);

@@ -228,7 +228,7 @@ SmtQuery refinement_query(const Refinement *r, Term fault)
     Guesser g = guesser_new(r, query.formula);
     if (!is_open(&g, query.formula))
         return query;
-    if (r->delicate && e->pass == PASS_GUESS) {
+    if (e->delicate && e->pass == PASS_GUESS) {
         query.formula = fix_freezes(&g, query.formula);
         e->guessed = true;
     }

@@ -66,12 +66,13 @@ static void compare(Refinement *r, Term guard, Cell *source, Cell *target, Targe
     if (cell_same(source, target) || term_is_false(guard))
         return;
     compare_read(r, guard, source, target, kind, sink);
-    if (!e->own_freeze || !cell_varies(target) || kind == READ_NEW)
+    const bool has_chosen = e->own_freeze || (e->universals.len && !cell_varies(source));
+    if (!has_chosen || !cell_varies(target))
         return;
-    /* One outcome of a freeze must serve for every read. */
+    /* One outcome of a freeze, or one NaN, must serve for every read. */
     sink.again = true;
     compare_read(r, guard, source, target, READ_NEW, sink);
-    r->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
+    e->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
 }
 
 static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
@@ -89,7 +90,7 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
             compare(r, seen, memory_probe(e, source, *place), memory_probe(e, target, *place), kind,
                     (Sink){.call = call, .place = *place});
     }
-    r->delicate |= !listed && e->own_freeze && r->sinks.len > sinks;
+    e->delicate |= !listed && e->own_freeze && r->sinks.len > sinks;
 }
 
 static void compare_calls(Refinement *r, Term guard, const Call *source, const Call *target,

@@ -30,9 +30,6 @@ typedef struct {
     Term faults[FAULT_COUNT];
     Term source_ub;
     VEC(Sink) sinks;
-    /* The outcome of the source's freezes must not depend on what the target's reads give, which
-     * one quantifier cannot say. Here it could. */
-    bool delicate;
 } Refinement;
 
 /* ---- refine.c */

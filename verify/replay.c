@@ -151,6 +151,8 @@ Confirmation example_replay(Encoder *e, Model *model, const char **why)
     gather(&r);
     Datum *args = ARENA_ARRAY(e->arena, Datum, before->args.len);
     for (unsigned i = 0; i < before->args.len; i++) {
+        r.is_faithful &= !attrs_has(before->args.items[i]->attrs, ATTR_RETURNED) &&
+                         !attrs_has(e->pair->after->args.items[i]->attrs, ATTR_RETURNED);
         args[i] = (Datum){e->inputs[i].len, ARENA_ARRAY(e->arena, Lane, e->inputs[i].len)};
         for (unsigned k = 0; k < args[i].count; k++)
             args[i].lanes[k] = lane_of(&r, e->inputs[i].items[k]);

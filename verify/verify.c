@@ -228,7 +228,7 @@ static Outcome run_passes(Attempt *a)
         answer = find_fault(a, true);
         if (answer.status == SMT_UNSAT)
             return holds(a, answer.rung);
-        if (answer.status == SMT_SAT && !e->guessed && !a->refinement.delicate)
+        if (answer.status == SMT_SAT && !e->guessed && !e->delicate)
             return fails(a, answer);
         if (answer.status == SMT_UNKNOWN && !e->reread)
             return attempt_give_up(a, answer);
@@ -247,7 +247,7 @@ static Outcome run_passes(Attempt *a)
             return not_encoded(a);
         answer = find_fault(a, false);
     }
-    if (answer.status == SMT_UNSAT && a->refinement.delicate)
+    if (answer.status == SMT_UNSAT && e->delicate)
         answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
                              .reason = "no one outcome of the source's freeze was found"};
     return answer.status == SMT_UNSAT ? holds(a, answer.rung)

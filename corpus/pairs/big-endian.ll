@@ -42,6 +42,17 @@ define i8 @tgt_refuted_first_byte_is_low(ptr %p) {
   ret i8 2
 }
 
+define i1 @src_unknown_allocas_that_cannot_all_fit(ptr %p, ptr %q) {
+  %a = alloca [30000 x i8]
+  %b = alloca [30000 x i8]
+  %c = alloca [30000 x i8]
+  %r = icmp eq ptr %p, %q
+  ret i1 %r
+}
+define i1 @tgt_unknown_allocas_that_cannot_all_fit(ptr %p, ptr %q) {
+  ret i1 false
+}
+
 define ptr @src_proved_offset_wraps(ptr %p) {
   %r = getelementptr i8, ptr %p, i32 65536
   ret ptr %r

@@ -10,6 +10,7 @@ declare i8 @reads(ptr) memory(read) willreturn nounwind
 declare void @returns() willreturn nounwind
 declare void @stops() noreturn
 declare i64 @strlen(ptr)
+declare i32 @ffs(i32)
 @text = constant [2 x i8] c"a\00"
 
 define i8 @src_proved_argument_refined(i8 %x) {
@@ -167,6 +168,140 @@ define i8 @tgt_proved_pure_argument_refined(i8 %x) {
   %a = add i8 %x, 1
   %r = call i8 @pure(i8 %a)
   ret i8 %r
+}
+
+define i8 @src_refuted_freeze_dropped_from_pure_argument(i8 %x) {
+  %f = freeze i8 %x
+  %e = shl i8 %f, 1
+  %r = call i8 @pure(i8 %e)
+  ret i8 %r
+}
+define i8 @tgt_refuted_freeze_dropped_from_pure_argument(i8 %x) {
+  %s = select i1 undef, i8 0, i8 2
+  %r = call i8 @pure(i8 %s)
+  ret i8 %r
+}
+
+define i8 @src_proved_reader_repeated() {
+  %a = call i8 @source() memory(read)
+  %b = call i8 @source() memory(read)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_proved_reader_repeated() {
+  %a = call i8 @source() memory(read)
+  ret i8 0
+}
+
+define i8 @src_proved_call_promoted(ptr %f) {
+  %r = call i8 %f()
+  ret i8 %r
+}
+define i8 @tgt_proved_call_promoted(ptr %f) {
+  %c = icmp eq ptr %f, @source
+  br i1 %c, label %a, label %b
+a:
+  %s = call i8 @source()
+  ret i8 %s
+b:
+  %r = call i8 %f()
+  ret i8 %r
+}
+
+define void @src_proved_handler_simplified(i8 %x) personality ptr @source {
+  invoke void @other(i8 %x) to label %fine unwind label %caught
+fine:
+  ret void
+caught:
+  %e = landingpad {ptr, i32} cleanup
+  %d = add i8 %x, %x
+  call void @sink(i8 %d)
+  resume {ptr, i32} %e
+}
+define void @tgt_proved_handler_simplified(i8 %x) personality ptr @source {
+  invoke void @other(i8 %x) to label %fine unwind label %caught
+fine:
+  ret void
+caught:
+  %e = landingpad {ptr, i32} cleanup
+  %d = shl i8 %x, 1
+  call void @sink(i8 %d)
+  resume {ptr, i32} %e
+}
+
+define void @src_unknown_handler_changed(i8 %x) personality ptr @source {
+  invoke void @other(i8 %x) to label %fine unwind label %caught
+fine:
+  ret void
+caught:
+  %e = landingpad {ptr, i32} cleanup
+  call void @sink(i8 1)
+  resume {ptr, i32} %e
+}
+define void @tgt_unknown_handler_changed(i8 %x) personality ptr @source {
+  invoke void @other(i8 %x) to label %fine unwind label %caught
+fine:
+  ret void
+caught:
+  %e = landingpad {ptr, i32} cleanup
+  call void @sink(i8 2)
+  resume {ptr, i32} %e
+}
+
+define i8 @src_proved_atomic_operand_refined(ptr %p, i8 %x) {
+  %d = add i8 %x, %x
+  %r = atomicrmw add ptr %p, i8 %d seq_cst
+  ret i8 %r
+}
+define i8 @tgt_proved_atomic_operand_refined(ptr %p, i8 %x) {
+  %d = shl i8 %x, 1
+  %r = atomicrmw add ptr %p, i8 %d seq_cst
+  ret i8 %r
+}
+
+define i8 @src_unknown_atomic_order_weakened(ptr %p, i8 %x) {
+  %r = atomicrmw add ptr %p, i8 %x seq_cst
+  ret i8 %r
+}
+define i8 @tgt_unknown_atomic_order_weakened(ptr %p, i8 %x) {
+  %r = atomicrmw add ptr %p, i8 %x monotonic
+  ret i8 %r
+}
+
+define void @src_refuted_trap_dropped() {
+  call void @llvm.trap()
+  unreachable
+}
+define void @tgt_refuted_trap_dropped() {
+  unreachable
+}
+
+define i32 @src_proved_ffs(i32 noundef %x) {
+  %r = call i32 @ffs(i32 %x)
+  ret i32 %r
+}
+define i32 @tgt_proved_ffs(i32 noundef %x) {
+  %z = call i32 @llvm.cttz.i32(i32 %x, i1 true)
+  %n = add i32 %z, 1
+  %c = icmp eq i32 %x, 0
+  %r = select i1 %c, i32 0, i32 %n
+  ret i32 %r
+}
+
+define i32 @src_refuted_ffs() {
+  %r = call i32 @ffs(i32 8)
+  ret i32 %r
+}
+define i32 @tgt_refuted_ffs() {
+  ret i32 3
+}
+
+define i32 @src_unknown_ffs_that_is_no_builtin() {
+  %r = call i32 @ffs(i32 8) nobuiltin
+  ret i32 %r
+}
+define i32 @tgt_unknown_ffs_that_is_no_builtin() {
+  ret i32 4
 }
 
 define i8 @src_refuted_pure_call_added(i8 %x) {

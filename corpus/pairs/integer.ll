@@ -431,6 +431,27 @@ define i8 @tgt_refuted_range_of_count(i8 %x) {
   ret i8 %r
 }
 
+define i8 @src_proved_returned_argument(i8 returned noundef %x) {
+  ret i8 %x
+}
+define i8 @tgt_proved_returned_argument(i8 noundef %x) {
+  ret i8 %x
+}
+
+define i8 @src_refuted_returned_added(i8 noundef %x) {
+  ret i8 0
+}
+define i8 @tgt_refuted_returned_added(i8 returned noundef %x) {
+  ret i8 0
+}
+
+define zeroext i8 @src_unsupported_extension_changed(i8 %x) {
+  ret i8 %x
+}
+define signext i8 @tgt_unsupported_extension_changed(i8 %x) {
+  ret i8 %x
+}
+
 define noundef i8 @src_proved_noundef_result(i8 %x) {
   %r = freeze i8 %x
   ret i8 %r

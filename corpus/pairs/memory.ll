@@ -4,6 +4,11 @@
 @b = global i8 0
 @weak = extern_weak global i8
 @squares = constant [4 x i16] [i16 0, i16 1, i16 4, i16 9]
+!0 = !{!1, !1, i64 0}
+!1 = !{!"one", !2, i64 0}
+!2 = !{!"root"}
+!3 = !{!4, !4, i64 0}
+!4 = !{!"other", !2, i64 0}
 
 define ptr @src_proved_inbounds_dropped(ptr %p, i64 %i) {
   %r = getelementptr inbounds i32, ptr %p, i64 %i
@@ -409,6 +414,86 @@ define ptr @src_refuted_nonnull_metadata_added(ptr %p) {
 define ptr @tgt_refuted_nonnull_metadata_added(ptr %p) {
   %r = load ptr, ptr %p, !nonnull !{}
   ret ptr %r
+}
+
+define ptr @src_proved_assumed_alignment(ptr %p) {
+  call void @llvm.assume(i1 true) ["align"(ptr %p, i64 8)]
+  %r = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -8)
+  ret ptr %r
+}
+define ptr @tgt_proved_assumed_alignment(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @src_refuted_nonnull_bundle_added(ptr noundef %p) {
+  ret ptr %p
+}
+define ptr @tgt_refuted_nonnull_bundle_added(ptr noundef %p) {
+  call void @llvm.assume(i1 true) ["nonnull"(ptr %p)]
+  ret ptr %p
+}
+
+define i1 @src_proved_order_within_object(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr inbounds i8, ptr %p, i64 %i
+  %b = getelementptr inbounds i8, ptr %p, i64 %j
+  %r = icmp ult ptr %a, %b
+  ret i1 %r
+}
+define i1 @tgt_proved_order_within_object(ptr %p, i64 %i, i64 %j) {
+  %r = icmp slt i64 %i, %j
+  ret i1 %r
+}
+
+define i1 @src_refuted_unsigned_order_within_object(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr inbounds i8, ptr %p, i64 %i
+  %b = getelementptr inbounds i8, ptr %p, i64 %j
+  %r = icmp ult ptr %a, %b
+  ret i1 %r
+}
+define i1 @tgt_refuted_unsigned_order_within_object(ptr %p, i64 %i, i64 %j) {
+  %r = icmp ult i64 %i, %j
+  ret i1 %r
+}
+
+define void @src_proved_type_tag_kept(ptr %p, ptr %q) {
+  %v = load i8, ptr %p, !tbaa !0
+  %w = load i8, ptr %p, !tbaa !0
+  store i8 %w, ptr %q
+  ret void
+}
+define void @tgt_proved_type_tag_kept(ptr %p, ptr %q) {
+  %v = load i8, ptr %p, !tbaa !0
+  store i8 %v, ptr %q
+  ret void
+}
+
+define void @src_unknown_type_tag_changed(ptr %p, ptr %q) {
+  %v = load i8, ptr %p, !tbaa !0
+  ret void
+}
+define void @tgt_unknown_type_tag_changed(ptr %p, ptr %q) {
+  %v = load i8, ptr %p, !tbaa !3
+  ret void
+}
+
+define ptr @src_unknown_null_for_equal_pointer(ptr noundef %p, ptr %q) {
+  %c = icmp eq ptr %p, null
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
+define ptr @tgt_unknown_null_for_equal_pointer(ptr noundef %p, ptr %q) {
+  %c = icmp eq ptr %p, null
+  %r = select i1 %c, ptr null, ptr %q
+  ret ptr %r
+}
+
+define ptr @src_unknown_round_trip_through_integer(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %i to ptr
+  ret ptr %r
+}
+define ptr @tgt_unknown_round_trip_through_integer(ptr %p) {
+  ret ptr %p
 }
 
 define i8 @src_unknown_volatile_dropped(ptr %p) {

@@ -69,6 +69,16 @@ define i4 @tgt_proved_divisor_is_not_undef(i4 noundef %x, i4 %y) {
   ret i4 %r
 }
 
+define i8 @src_proved_address_is_not_undef(ptr %p) {
+  %q = getelementptr i8, ptr %p, i8 0
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_proved_address_is_not_undef(ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
 define i32 @src_proved_sum_with_undef(i32 %x) {
   %r = add i32 %x, undef
   ret i32 %r

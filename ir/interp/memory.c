@@ -105,7 +105,8 @@ static uint64_t offset_of(Machine *m, Lane pointer)
     return wide_word(pointer.bits, 0) - pointer_allocation(m, pointer)->object.address;
 }
 
-static const char *why_unreachable(Machine *m, Lane pointer, uint64_t size)
+/* An alloca may be read outside its lifetime, and gives poison. */
+static const char *why_unreachable(Machine *m, Lane pointer, uint64_t size, bool writes)
 {
     if (lane_is_poison(pointer))
         return "access through a poison pointer";
@@ -115,7 +116,7 @@ static const char *why_unreachable(Machine *m, Lane pointer, uint64_t size)
             attrs_has(&m->function->attrs, ATTR_NULL_IS_VALID) || !wide_is_zero(pointer.bits);
         return "access through a pointer to no object";
     }
-    if (allocation->object.dead)
+    if (allocation->object.dead && (writes || !allocation->local))
         return "access to a dead object";
     const uint64_t offset = offset_of(m, pointer), limit = allocation->object.size;
     return offset > limit || size > limit - offset ? "access out of bounds" : NULL;
@@ -123,12 +124,12 @@ static const char *why_unreachable(Machine *m, Lane pointer, uint64_t size)
 
 bool memory_is_dereferenceable(Machine *m, Lane pointer, uint64_t size)
 {
-    return !why_unreachable(m, pointer, size);
+    return !why_unreachable(m, pointer, size, false);
 }
 
 static bool may_access(Machine *m, Lane pointer, uint64_t size, uint64_t align, bool writes)
 {
-    const char *reason = why_unreachable(m, pointer, size);
+    const char *reason = why_unreachable(m, pointer, size, writes);
     if (!reason && wide_word(pointer.bits, 0) % align)
         reason = "misaligned access";
     if (!reason && writes && pointer_allocation(m, pointer)->object.read_only)
@@ -145,8 +146,10 @@ const Byte *machine_memory_read(Machine *m, Lane pointer, uint64_t size, uint64_
     if (!may_access(m, pointer, size, align, false))
         return NULL;
     Byte *bytes = ARENA_ARRAY(m->arena, Byte, size);
+    const bool is_dead = pointer_allocation(m, pointer)->object.dead;
     for (uint64_t i = 0; i < size; i++)
-        bytes[i] = cell_at(m, pointer.object, offset_of(m, pointer) + i)->byte;
+        bytes[i] = is_dead ? (Byte){.poison = UINT8_MAX}
+                           : cell_at(m, pointer.object, offset_of(m, pointer) + i)->byte;
     return bytes;
 }
 

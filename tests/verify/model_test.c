@@ -1,0 +1,261 @@
+/* The models of undef and of memory against the interpreter. A pair is a short random program and
+ * the same with a statement changed, dropped or moved, so that many pairs hold by a narrow margin.
+ * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
+#include "fuzz/oracle.h"
+#include "tests/generated.h"
+#include "tests/harness.h"
+#include "tests/parse.h"
+#include "verify/verify.h"
+
+enum { MAX_STATEMENTS = 6, SLOTS = 3, REPLAY_RUNS = 20000 };
+
+/* In a form, $r is the result, $t a temporary, $v some value and $p some pointer. */
+typedef struct {
+    const char *type, *parameters, *prelude, *declarations;
+    const char *const *forms, *const *values, *const *pointers;
+    unsigned form_count, value_count, pointer_count;
+} Language;
+
+static const char *const undef_forms[] = {
+    "$r = add i2 $v, $v",
+    "$r = add nsw i2 $v, $v",
+    "$r = and i2 $v, $v",
+    "$r = or i2 $v, $v",
+    "$r = xor i2 $v, $v",
+    "$r = mul i2 $v, $v",
+    "$r = shl i2 $v, 1",
+    "$r = udiv i2 $v, $v",
+    "$r = freeze i2 $v",
+    "$r = freeze i2 $v",
+    "$t = trunc i2 $v to i1\n$r = select i1 $t, i2 $v, i2 $v",
+    "$r = call noundef i2 @llvm.ctpop.i2(i2 $v)",
+};
+static const char *const undef_values[] = {"%x", "%x", "%y", "1", "2", "undef", "poison"};
+
+static const char *const memory_forms[] = {
+    "$r = load i8, ptr $p",
+    "$r = load i8, ptr $p",
+    "$t = load i16, ptr $p, align 1\n$r = trunc i16 $t to i8",
+    "$t = load ptr, ptr %slot\n$r = load i8, ptr $t",
+    "store i8 $v, ptr $p",
+    "store i8 $v, ptr $p",
+    "$t = sext i8 $v to i16\nstore i16 $t, ptr $p, align 1",
+    "$t = zext i8 $v to i16\nstore i16 $t, ptr $p, align 2",
+    "store ptr $p, ptr %slot",
+    "call void @llvm.memset.p0.i8(ptr $p, i8 $v, i8 2, i1 false)",
+    "call void @llvm.memcpy.p0.p0.i8(ptr $p, ptr $p, i8 2, i1 false)",
+    "$t = and i8 $v, 3\ncall void @llvm.memmove.p0.p0.i8(ptr $p, ptr $p, i8 $t, i1 false)",
+    "call void @llvm.lifetime.end.p0(ptr %a)",
+    "$t = icmp ult ptr $p, %p\n$r = zext i1 $t to i8",
+    "$r = call i8 @event(i8 $v)",
+    "$r = add nuw i8 $v, $v",
+};
+static const char *const memory_values[] = {"%x", "%y", "0", "1"};
+static const char *const memory_pointers[] = {"%p", "%p",  "%p1", "%q",
+                                              "%a", "%a1", "@g",  "%either"};
+
+#define LIST(name, array) .name##s = (array), .name##_count = COUNT_OF(array)
+static const Language undef_language = {"i2", "i2 %x, i2 %y",          "",
+                                        "",   LIST(form, undef_forms), LIST(value, undef_values)};
+static const Language memory_language = {
+    "i8",
+    "i8 %x, i8 %y, i1 noundef %c, ptr %p, ptr %q",
+    "%a = alloca [4 x i8], align 2\n%slot = alloca ptr\nstore ptr %q, ptr %slot\n"
+    "%a1 = getelementptr i8, ptr %a, i8 1\n%p1 = getelementptr inbounds i8, ptr %p, i8 1\n"
+    "%either = select i1 %c, ptr %a, ptr %p1\n",
+    "@g = global [4 x i8] zeroinitializer, align 2\ndeclare i8 @event(i8)\n",
+    LIST(form, memory_forms),
+    LIST(value, memory_values),
+    LIST(pointer, memory_pointers)};
+
+typedef struct {
+    unsigned name, form, slots[SLOTS];
+    bool guarded, dropped;
+} Statement;
+
+typedef struct {
+    Statement statements[MAX_STATEMENTS + 1]; /* the one after the last names the result */
+    unsigned count;
+} Program;
+
+/* An odd slot names the result of some statement, or stands for another value if that has none. */
+static void write_value(Buf *out, const Language *l, const Program *p, unsigned at, unsigned slot)
+{
+    for (unsigned i = 0; slot % 2 && i < at; i++) {
+        const Statement *s = &p->statements[i];
+        if (s->name == slot / 2 % p->count && !s->dropped && strstr(l->forms[s->form], "$r")) {
+            buf_printf(out, "%%r%u", s->name);
+            return;
+        }
+    }
+    buf_text(out, l->values[slot / 2 % l->value_count]);
+}
+
+static void write_statement(Buf *out, const Language *l, const Program *p, unsigned at)
+{
+    const Statement *s = &p->statements[at];
+    const char *form = l->forms[s->form];
+    const unsigned n = s->name, *slot = s->slots;
+    if (s->guarded) {
+        buf_printf(out, "br label %%test%u\ntest%u:\n%%c%u = trunc %s ", n, n, n, l->type);
+        write_value(out, l, p, at, s->slots[SLOTS - 1] / 3);
+        buf_printf(out, " to i1\nbr i1 %%c%u, label %%then%u, label %%end%u\nthen%u:\n", n, n, n,
+                   n);
+    }
+    for (const char *c = form; *c; c++) {
+        if (*c != '$')
+            buf_char(out, *c);
+        else if (*++c == 'v')
+            write_value(out, l, p, at, *slot++);
+        else if (*c == 'p')
+            buf_text(out, l->pointers[*slot++ % l->pointer_count]);
+        else
+            buf_printf(out, "%%%c%u", *c == 'r' && s->guarded ? 'g' : *c, n);
+    }
+    buf_char(out, '\n');
+    if (s->guarded)
+        buf_printf(out, "br label %%end%u\nend%u:\n", n, n);
+    if (s->guarded && strstr(form, "$r"))
+        buf_printf(out, "%%r%u = phi %s [%%g%u, %%then%u], [0, %%test%u]\n", n, l->type, n, n, n);
+}
+
+static void write_program(Buf *out, const Language *l, const Program *p, const char *name)
+{
+    buf_printf(out, "define %s @%s(%s) {\n%s", l->type, name, l->parameters, l->prelude);
+    for (unsigned i = 0; i < p->count; i++)
+        if (!p->statements[i].dropped)
+            write_statement(out, l, p, i);
+    buf_printf(out, "ret %s ", l->type);
+    write_value(out, l, p, p->count, p->statements[p->count].slots[0]);
+    buf_text(out, "\n}\n");
+}
+
+static void mutate(Random *random, const Language *l, Program *p)
+{
+    Statement *s = &p->statements[random_below(random, p->count)], old = *s;
+    Statement *other = &p->statements[random_below(random, p->count)];
+    switch (random_below(random, 6)) {
+    case 0: s->dropped = !s->dropped; break;
+    case 1: s->guarded = !s->guarded; break;
+    case 2: s->form = random_below(random, l->form_count); break;
+    case 3: *s = *other, *other = old; break;
+    case 4: p->statements[p->count].slots[0] = random_below(random, 1000); break;
+    default: s->slots[random_below(random, 2)] = random_below(random, 1000);
+    }
+}
+
+static Pair make_pair(Context *context, Random *random, const Language *l, unsigned most)
+{
+    Program sides[2] = {{.count = 2 + random_below(random, most - 1)}};
+    for (unsigned i = 0; i < sides[0].count; i++) {
+        Statement *s = &sides[0].statements[i];
+        *s = (Statement){i, random_below(random, l->form_count),
+                         .guarded = random_one_in(random, 8)};
+        for (unsigned k = 0; k < SLOTS; k++)
+            s->slots[k] = random_below(random, 1000);
+    }
+    sides[0].statements[sides[0].count].slots[0] = 2 * sides[0].count - 1;
+    sides[1] = sides[0];
+    do
+        mutate(random, l, &sides[random_below(random, 2)]);
+    while (random_one_in(random, 2));
+    Buf text = {0};
+    buf_text(&text, l->declarations);
+    write_program(&text, l, &sides[0], "src");
+    write_program(&text, l, &sides[1], "tgt");
+    const Pair pair = parse_pair(context, str_copy(&context->arena, buf_view(&text)).ptr);
+    buf_release(&text);
+    return pair;
+}
+
+/* Each of 0 to 3, poison and undef, and then each set of two values. */
+static Lane input_number(Arena *arena, unsigned number)
+{
+    static const uint8_t sets[][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
+    if (number < 6)
+        return (Lane){number < 4    ? LANE_DEFINED
+                      : number == 4 ? LANE_POISON
+                                    : LANE_UNDEF,
+                      .bits = wide_of(arena, 2, number)};
+    const Wide other = wide_of(arena, 2, sets[number - 6][1]);
+    return (Lane){.bits = wide_of(arena, 2, sets[number - 6][0]),
+                  .other = arena_copy(arena, &other, sizeof other)};
+}
+
+/* VERDICT_UNKNOWN unless every behaviour on every input was tried, or one is wrong. */
+static Verdict by_enumeration(const Pair *pair)
+{
+    const unsigned inputs = pair->undef == UNDEF_PARTIAL ? 12 : 6;
+    Arena arena = {0};
+    Verdict verdict = pair->undef == UNDEF_PARTIAL ? VERDICT_UNKNOWN : VERDICT_PROVED;
+    for (unsigned i = 0; i < inputs * inputs && verdict != VERDICT_REFUTED; i++) {
+        Lane lanes[] = {input_number(&arena, i / inputs), input_number(&arena, i % inputs)};
+        const World world = {.args = (Datum[]){{1, &lanes[0]}, {1, &lanes[1]}}};
+        const Replay replay = interp_replay(&arena, pair->before, pair->after, &world, REPLAY_RUNS);
+        if (replay_refutes(&replay))
+            verdict = VERDICT_REFUTED;
+        else if (replay.verdict == REPLAY_UNCLEAR || !replay.complete)
+            verdict = VERDICT_UNKNOWN;
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+    return verdict;
+}
+
+static Verdict by_sampling(const Pair *pair)
+{
+    Arena arena = {0};
+    const Trial trial = oracle_try(&arena, pair, 4);
+    arena_release(&arena);
+    return trial.verdict == REPLAY_REFINES ? VERDICT_UNKNOWN : VERDICT_REFUTED;
+}
+
+static void run_trials(const Language *l, unsigned most, Verdict (*oracle)(const Pair *),
+                       unsigned rounds)
+{
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 2, .explain = true};
+    Verifier *verifier = verifier_new();
+    unsigned counts[VERDICT_COUNT] = {0}, confirmed = 0, conflicts = 0;
+    for (unsigned round = 0; round < rounds; round++) {
+        Context context = {0};
+        Random random = generated_start(&context, round, 0).random;
+        Pair pair = make_pair(&context, &random, l, most);
+        pair.undef = round % 2 ? UNDEF_PARTIAL : UNDEF_WHOLE;
+        const Outcome outcome = verify_pair(verifier, &context.arena, &pair, &options);
+        const Verdict expected = oracle(&pair), verdict = outcome.verdict;
+        const bool is_decided = verdict == VERDICT_PROVED || verdict == VERDICT_REFUTED;
+        counts[verdict]++;
+        confirmed += verdict == VERDICT_REFUTED && !strstr(outcome.example.ptr, "NOTE:");
+        if (is_decided ? expected != VERDICT_UNKNOWN && expected != verdict : outcome.example.len) {
+            conflicts++;
+            print_error("round %u, undef model %d: %s\n%s%s%.*s\n", round, pair.undef,
+                        verdict_name(verdict), parsed_text(pair.before), parsed_text(pair.after),
+                        STR_ARG(outcome.example));
+        }
+        arena_release(&context.arena);
+    }
+    verifier_free(verifier);
+    print_message("%u pairs: %u proved, %u refuted, of which %u replayed\n", rounds,
+                  counts[VERDICT_PROVED], counts[VERDICT_REFUTED], confirmed);
+    assert_int_equal(conflicts, 0);
+    assert_true(counts[VERDICT_PROVED] > rounds / 5 && confirmed > rounds / 5);
+}
+
+static void undef_agrees_with_enumeration(void **state)
+{
+    (void)state;
+    run_trials(&undef_language, 4, by_enumeration, generated_rounds(360));
+}
+
+static void memory_agrees_with_the_interpreter(void **state)
+{
+    (void)state;
+    run_trials(&memory_language, MAX_STATEMENTS, by_sampling, generated_rounds(360) / 6);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(undef_agrees_with_enumeration),
+                                       cmocka_unit_test(memory_agrees_with_the_interpreter)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
