@@ -58,6 +58,9 @@ Op float_reduction_step(Op reduction);
 /* Encoding ignores reassoc, arcp, contract and afn, so a proof says nothing of them. Returns why
  * not, if `after` has one that `before` did not give it; else nothing. */
 Str license_invented(Arena *arena, const Pair *pair);
+/* Whether `after` rewrites something that has such a flag, in a pair that license_pair cannot read.
+ * A difference in values then refutes nothing. */
+bool license_is_in_doubt(const Pair *pair);
 
 /* Asked of a pair that was not proved. If its fast-math flags or a listed axiom justify it, returns
  * true and says by what. `ts` is freshly reset, and `reason` must live in `arena`. */

@@ -292,6 +292,12 @@ Outcome attempt_decide(Attempt *a)
                              : STR("");
     if (invented.len)
         outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
+    if (outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
+        outcome.fault != FAULT_POISON && license_is_in_doubt(a->pair))
+        outcome =
+            (Outcome){VERDICT_UNKNOWN,
+                      .reason = STR("the values differ, as fast-math flags may permit; only "
+                                    "straight-line code without memory or calls can be licensed")};
     const bool is_open = outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNKNOWN;
     return is_licensed && is_open ? licensed : outcome;
 }

@@ -223,6 +223,30 @@ define float @tgt_licensed_reduction_in_any_order(float %x, <2 x float> %v) {
   ret float %r
 }
 
+define float @src_unknown_through_memory(ptr %p) {
+  %x = load float, ptr %p
+  %a = fadd reassoc float %x, 1.5
+  %r = fadd reassoc float %a, 2.0
+  ret float %r
+}
+define float @tgt_unknown_through_memory(ptr %p) {
+  %x = load float, ptr %p
+  %r = fadd float %x, 3.5
+  ret float %r
+}
+
+define float @src_refuted_through_memory_without_flags(ptr %p) {
+  %x = load float, ptr %p
+  %a = fadd float %x, 1.5
+  %r = fadd float %a, 2.0
+  ret float %r
+}
+define float @tgt_refuted_through_memory_without_flags(ptr %p) {
+  %x = load float, ptr %p
+  %r = fadd float %x, 3.5
+  ret float %r
+}
+
 define float @src_unknown_flag_from_nowhere(float %x, float %y) {
   %r = fadd float %x, %y
   ret float %r

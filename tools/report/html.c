@@ -19,7 +19,8 @@ static const char style[] =
     "th,td{padding:.35rem .5rem;vertical-align:top;border-bottom:1px solid var(--line)}"
     ".verdict{color:var(--bar);font-weight:600}.time{font-variant-numeric:tabular-nums}"
     "summary{cursor:pointer;overflow-wrap:anywhere}small{opacity:.7;margin-left:.6rem}"
-    "pre{font-size:13px;margin:0;padding:.6rem;overflow:auto;background:var(--tint);"
+    "pre{font-size:13px;margin:0;padding:.6rem;white-space:pre-wrap;overflow-wrap:anywhere;"
+    "background:var(--tint);"
     "border-radius:4px}del,ins{text-decoration:none}del{background:#d63c3c26}"
     "ins{background:#2a914826}"
     "@media(max-width:40rem){tr>:nth-child(n+3){display:none}.columns{display:block}}";

@@ -1,6 +1,6 @@
-/* Whether a target gives itself permissions to rewrite that its source lacked. Instructions are
- * matched by what they compute, flags aside. One that the source has too may keep the permissions
- * that it has there; a new one may have those of the instructions that went. */
+/* Which permissions to rewrite a target gives itself, and which of the source's it may have used.
+ * Instructions are matched by what they compute, flags aside. One that the source has too may keep
+ * the permissions that it has there; a new one may have those of the instructions that went. */
 #include "verify/license/graph.h"
 
 /* The permissions that one function gives to each computation, by its number. */
@@ -57,6 +57,23 @@ static Flags permissions_outside(const Function *function, const Numbering *own,
             if (!other || !intmap_get(&other->granted, own->numbers[inst->id]))
                 flags |= inst->flags & FLAG_LICENSES;
     return flags;
+}
+
+bool license_is_in_doubt(const Pair *pair)
+{
+    if (!permissions_outside(pair->before, NULL, NULL))
+        return false;
+    Arena scratch = {0};
+    const Numbering before = number_function(&scratch, pair->before);
+    const Numbering after = number_function(&scratch, pair->after);
+    Flags freed = 0;
+    VEC_EACH (Block *, block, &pair->before->ordered)
+        FOR_INSTS (inst, *block)
+            if (!intmap_get(&after.granted, before.numbers[inst->id]))
+                freed |= permissions(inst);
+    const bool in_doubt = freed && !graph_build(&scratch, pair, &(Graph){0});
+    arena_release(&scratch);
+    return in_doubt;
 }
 
 Str license_invented(Arena *arena, const Pair *pair)
