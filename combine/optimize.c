@@ -7,9 +7,11 @@
 #include "combine/code/code.h"
 #include "combine/dead.h"
 #include "combine/engine.h"
+#include "combine/float/float.h"
 #include "combine/integer/integer.h"
 #include "combine/packs/packs.h"
 #include "combine/rule/rule.h"
+#include "combine/vector/vector.h"
 #include "ir/cfg.h"
 #include "ir/llvm/llvm.h"
 
@@ -78,9 +80,9 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
 
 /* In the order in which they are tried. */
 static Combine *const canonical[] = {
-    combine_trivial, apply_rules,     combine_integer,   combine_dialects,
-    combine_gep,     combine_pointer, combine_aggregate, combine_phi,
-    combine_branch,  combine_memory,  combine_common,
+    combine_trivial,  apply_rules,    combine_integer, combine_float,     combine_vector,
+    combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
+    combine_branch,   combine_memory, combine_common,
 };
 
 static bool apply_canonical(Engine *engine)

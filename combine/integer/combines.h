@@ -56,6 +56,14 @@ Value *emit_junction(Rewrite *rewrite, Op op, Value *a, Value *b, bool guarded);
 /* Whether `a` lies in the range. */
 Value *emit_range_test(Rewrite *rewrite, Value *a, Range range);
 
+/* Its index among the values, or -1. */
+static inline int value_position(Value *const *values, unsigned count, const Value *value)
+{
+    while (count && values[count - 1] != value)
+        count--;
+    return (int)count - 1;
+}
+
 static inline bool value_dies_with_user(const Value *value)
 {
     return value->use_count == 1 && value_is_inst(value);

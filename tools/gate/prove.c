@@ -146,6 +146,15 @@ static void record_failure(Walk *walk, const Pair *pair, Outcome outcome)
     result->listing = keep_text(walk->proof->arena, &listing);
 }
 
+/* A pair that calls sin or its like is never refuted, since their results are not specified. */
+static bool shows_an_input(const Pair *pair, Verdict verdict)
+{
+    FOR_INSTS (inst, pair->before->blocks.items[0])
+        if (op_has(inst->op, TRAIT_INEXACT) && verdict == VERDICT_UNKNOWN)
+            return true;
+    return verdict == VERDICT_REFUTED;
+}
+
 static void probe_firing(Walk *walk)
 {
     Proof *proof = walk->proof;
@@ -156,9 +165,9 @@ static void probe_firing(Walk *walk)
     if (may_be_undefined && !form->conditions.len)
         proof->can_fire = true;
     else if (make_pair(walk, &goal, &pair))
-        proof->can_fire =
-            proof->options->verify(proof->options->state, proof->arena, &pair, true).verdict ==
-            VERDICT_REFUTED;
+        proof->can_fire = shows_an_input(
+            &pair,
+            proof->options->verify(proof->options->state, proof->arena, &pair, true).verdict);
 }
 
 /* False if there is no such instance. */

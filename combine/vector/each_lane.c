@@ -1,0 +1,256 @@
+/* Vector constants that differ from lane to lane, or have poison lanes. The scalar combines know
+ * only splats, so each lane of the expression is made a scalar function and optimized on trust.
+ * If the results have one shape, their constants are put together again. Only that is proved. */
+#include "combine/analysis/analysis.h"
+#include "combine/engine.h"
+#include "combine/vector/lanes.h"
+
+enum { MAX_NODES = 12, MAX_INPUTS = 8, MAX_OPERANDS = 3, MAX_DISTINCT_LANES = 16 };
+
+typedef struct {
+    Rewrite *rewrite;
+    const Type *shape;
+    Value *nodes[MAX_NODES], *inputs[MAX_INPUTS]; /* operands first */
+    unsigned node_count, input_count;
+    bool is_uneven; /* it has a constant that is no splat */
+    IntMap zipped;  /* the vector made for each instruction of the model lane */
+} Tree;
+
+static bool is_node(const Tree *tree, const Value *value)
+{
+    if (!op_has(value->op, TRAIT_LANEWISE) || op_has(value->op, TRAIT_DERIVED) ||
+        value->op == OP_FREEZE || value->type->kind != TYPE_VECTOR)
+        return false;
+    for (unsigned i = 0; i < value->arg_count; i++) {
+        const Value *arg = value_arg(value, i);
+        if (type_lanes(arg->type) != tree->shape->count || arg->type->kind != TYPE_VECTOR ||
+            !arg->type->width || (value_is_constant(arg) && !constant_is_literal(arg)))
+            return false;
+    }
+    return value->type->width;
+}
+
+/* `pending` counts the nodes above that are still to be added. */
+static bool collect(Tree *tree, Value *value, unsigned pending)
+{
+    if (value_is_constant(value)) {
+        tree->is_uneven |= value->op == OP_AGGREGATE;
+        return true;
+    }
+    if (value_position(tree->nodes, tree->node_count, value) >= 0 ||
+        value_position(tree->inputs, tree->input_count, value) >= 0)
+        return true;
+    if (tree->node_count + pending == MAX_NODES || !is_node(tree, value)) {
+        if (tree->input_count == MAX_INPUTS)
+            return false;
+        tree->inputs[tree->input_count++] = value;
+        return true;
+    }
+    for (unsigned i = 0; i < value->arg_count; i++)
+        if (!collect(tree, value_arg(value, i), pending + 1))
+            return false;
+    tree->nodes[tree->node_count++] = value;
+    return true;
+}
+
+/* ---- One lane */
+
+/* With `fill`, a poison or undef lane is taken to be like the first that is neither. */
+static Value *lane_constant(Context *context, const Value *constant, unsigned lane, bool fill)
+{
+    Value *member = constant_member(context, constant, lane);
+    for (unsigned i = 0; fill && member->op != OP_CONST && i < constant->arg_count; i++)
+        member = value_arg(constant, i);
+    return member;
+}
+
+static bool lanes_are_alike(const Tree *tree, unsigned a, unsigned b)
+{
+    for (unsigned i = 0; i < tree->node_count; i++) {
+        for (unsigned j = 0; j < tree->nodes[i]->arg_count; j++) {
+            const Value *arg = value_arg(tree->nodes[i], j);
+            if (arg->op == OP_AGGREGATE && value_arg(arg, a) != value_arg(arg, b))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool accept_all(void *state, const Proposal *proposal)
+{
+    (void)state;
+    (void)proposal;
+    return true;
+}
+
+/* What the lane comes to, in terms of arguments that are numbered like the inputs. */
+static Value *optimize_lane(const Tree *tree, unsigned lane, bool fill)
+{
+    Rewrite *rewrite = tree->rewrite;
+    Function *function = function_new(rewrite->module, rewrite->arena, STR("lane"), NULL);
+    function->attrs = rewrite->function->attrs;
+    for (unsigned i = 0; i < tree->input_count; i++)
+        function_add_arg(function, tree->inputs[i]->type->element, (Str){0})->attrs =
+            tree->inputs[i]->attrs;
+    Block *block = function_add_block(function, (Str){0});
+    Value *copies[MAX_NODES];
+    for (unsigned i = 0; i < tree->node_count; i++) {
+        const Value *node = tree->nodes[i];
+        Value *args[MAX_OPERANDS];
+        for (unsigned j = 0; j < node->arg_count; j++) {
+            const Value *arg = value_arg(node, j);
+            const int inner = value_position(tree->nodes, i, arg);
+            args[j] =
+                value_is_constant(arg) ? lane_constant(rewrite->context, arg, lane, fill)
+                : inner >= 0
+                    ? copies[inner]
+                    : function->args.items[value_position(tree->inputs, tree->input_count, arg)];
+        }
+        copies[i] = build(block, node->op, node->type->element, node->arg_count, args);
+        copies[i]->flags = node->flags;
+        copies[i]->pred = node->pred;
+    }
+    build_return(block, 1, &copies[tree->node_count - 1]);
+    const OptimizeOptions *outer = rewrite->engine->options;
+    optimize_function(function, &(OptimizeOptions){.rules = outer->rules, .accept = accept_all});
+    return block->last->arg_count ? value_arg(block->last, 0)
+                                  : constant_poison(rewrite->context, function->result);
+}
+
+static bool has_holes(const Tree *tree, unsigned lane)
+{
+    for (unsigned i = 0; i < tree->node_count; i++) {
+        for (unsigned j = 0; j < tree->nodes[i]->arg_count; j++) {
+            const Value *arg = value_arg(tree->nodes[i], j);
+            if (arg->op == OP_AGGREGATE && value_arg(arg, lane)->op != OP_CONST)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* NULL stands for a lane that may be anything. */
+static Value *lane_result(const Tree *tree, unsigned lane)
+{
+    Value *result = optimize_lane(tree, lane, false);
+    if (result->op == OP_POISON)
+        return NULL;
+    return has_holes(tree, lane) ? optimize_lane(tree, lane, true) : result;
+}
+
+/* ---- Putting the lanes together */
+
+static bool is_same_operation(const Value *a, const Value *b)
+{
+    return a->op == b->op && a->pred == b->pred && a->type == b->type &&
+           value_arg(a, 0)->type == value_arg(b, 0)->type;
+}
+
+/* A node of the tree that computes this already, or else a new instruction. */
+static Value *share_or_add(Tree *tree, Value *inst)
+{
+    for (unsigned i = 0; i < tree->node_count; i++) {
+        Value *node = tree->nodes[i];
+        bool is_same = node->op == inst->op && node->pred == inst->pred &&
+                       node->type == inst->type && !(node->flags & ~inst->flags);
+        for (unsigned j = 0; is_same && j < inst->arg_count; j++)
+            is_same = value_arg(node, j) == value_arg(inst, j);
+        if (is_same)
+            return node;
+    }
+    return rewrite_add(tree->rewrite, inst);
+}
+
+static Value *zip_constants(Tree *tree, Value *model, Value *const *lanes)
+{
+    Context *context = tree->rewrite->context;
+    Value *members[MAX_LANES];
+    for (unsigned i = 0; i < tree->shape->count; i++) {
+        members[i] = lanes[i] ? lanes[i] : model;
+        if (!value_is_constant(members[i]) || members[i]->type != model->type)
+            return NULL;
+    }
+    return constant_aggregate(context, type_shaped_like(context, tree->shape, model->type),
+                              members);
+}
+
+/* The vector whose lanes compute these scalars, in the shape of `model`; or NULL. A lane that lacks
+ * an operation with a constant is given it, with the constant that changes nothing. */
+static Value *zip(Tree *tree, Value *model, Value *const *lanes)
+{
+    Rewrite *rewrite = tree->rewrite;
+    const unsigned count = (unsigned)tree->shape->count;
+    if (value_is_constant(model))
+        return zip_constants(tree, model, lanes);
+    if (model->op == OP_ARG) {
+        for (unsigned i = 0; i < count; i++)
+            if (lanes[i] && (lanes[i]->op != OP_ARG || lanes[i]->id != model->id))
+                return NULL;
+        return tree->inputs[model->id - 1];
+    }
+    if (!op_has(model->op, TRAIT_LANEWISE) || type_is_aggregate(model->type) ||
+        model->op == OP_IS_FPCLASS)
+        return NULL;
+    Value *known = ptrmap_get(&tree->zipped, model);
+    if (known)
+        return known;
+    Value *identity = right_identity(rewrite->context, model);
+    Value *inst = inst_new(rewrite->arena, model->op,
+                           type_shaped_like(rewrite->context, tree->shape, model->type),
+                           model->arg_count, NULL);
+    inst->flags = model->flags;
+    inst->pred = model->pred;
+    for (unsigned arg = 0; arg < model->arg_count; arg++) {
+        Value *operands[MAX_LANES];
+        for (unsigned i = 0; i < count; i++) {
+            const bool is_alike = lanes[i] && is_same_operation(lanes[i], model);
+            if (lanes[i] && !is_alike && !identity)
+                return NULL;
+            operands[i] = is_alike          ? value_arg(lanes[i], arg)
+                          : arg && lanes[i] ? identity
+                                            : lanes[i];
+            inst->flags &= is_alike ? lanes[i]->flags : inst->flags;
+        }
+        if (!(inst->args[arg].value = zip(tree, value_arg(model, arg), operands)))
+            return NULL;
+    }
+    known = share_or_add(tree, inst);
+    ptrmap_put(rewrite->arena, &tree->zipped, model, known);
+    return known;
+}
+
+static bool try_model(Tree *tree, Value *model, Value *const *lanes)
+{
+    Rewrite *rewrite = tree->rewrite;
+    tree->zipped = (IntMap){0};
+    Value *result = zip(tree, model, lanes);
+    for (unsigned i = 0; i < tree->node_count; i++)
+        rewrite_see(rewrite, tree->nodes[i]);
+    return propose_if_smaller(rewrite, "each-lane", result);
+}
+
+bool combine_each_lane(Rewrite *rewrite, Value *root)
+{
+    Tree tree = {.rewrite = rewrite, .shape = root->type};
+    if (!is_short_vector(root->type) || !is_node(&tree, root) || !collect(&tree, root, 0) ||
+        !tree.is_uneven)
+        return false;
+    const unsigned count = (unsigned)root->type->count;
+    Value *lanes[MAX_LANES], *models[MAX_DISTINCT_LANES];
+    unsigned model_count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned alike = 0;
+        while (!lanes_are_alike(&tree, alike, i))
+            alike++;
+        if (alike == i && model_count == MAX_DISTINCT_LANES)
+            return false;
+        lanes[i] = alike < i ? lanes[alike] : lane_result(&tree, i);
+        if (alike == i && lanes[i])
+            models[model_count++] = lanes[i];
+    }
+    for (unsigned i = 0; i < model_count; i++)
+        if (try_model(&tree, models[i], lanes))
+            return true;
+    return !model_count &&
+           propose_if_smaller(rewrite, "each-lane", constant_poison(rewrite->context, root->type));
+}

@@ -1,0 +1,248 @@
+/* Rebuilds an instruction that moves lanes from the origins of just the lanes that it gives. That
+ * merges shuffles and insertions, and drops lanes that nobody reads. Where the origins are all one
+ * lane-wise operation, the move may also sink into its operands, which is how an extraction makes a
+ * tree scalar and how two operations blended by a shuffle become one. */
+#include "combine/vector/lanes.h"
+
+enum { MAX_DEPTH = 4, MAX_OPERANDS = 3, MAX_EFFORT = 400 };
+
+typedef struct {
+    Rewrite *rewrite;
+    bool only_exclusive;
+    unsigned effort;
+} Gatherer;
+
+/* A value, and how many instructions it adds less those that it lets die. */
+typedef struct {
+    Value *value;
+    int growth;
+} Gathered;
+
+static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned depth);
+
+static bool is_first_of(const Origin *lanes, unsigned lane)
+{
+    for (unsigned i = 0; i < lane; i++)
+        if (lanes[i].of == lanes[lane].of)
+            return false;
+    return true;
+}
+
+static bool is_sinkable(const Value *value)
+{
+    if (value->op == OP_BITCAST)
+        return type_lanes(value->type) == type_lanes(value_arg(value, 0)->type) &&
+               value->type->kind == value_arg(value, 0)->type->kind;
+    return op_has(value->op, TRAIT_LANEWISE) && !op_has(value->op, TRAIT_DERIVED) &&
+           value->op != OP_FREEZE && op_info(value->op)->form != FORM_OVERFLOW;
+}
+
+/* An operand that is one scalar for all lanes of a vector operation. */
+static bool is_uniform_operand(const Value *inst, unsigned index)
+{
+    return inst->op == OP_IS_FPCLASS || inst->op == OP_POWI
+               ? index == 1
+               : inst->type->kind == TYPE_VECTOR &&
+                     value_arg(inst, index)->type->kind != TYPE_VECTOR;
+}
+
+static bool is_like(const Value *a, const Value *model)
+{
+    if (a->op != model->op || a->pred != model->pred || !is_sinkable(a))
+        return false;
+    for (unsigned i = 0; i < a->arg_count; i++)
+        if (type_scalar(value_arg(a, i)->type) != type_scalar(value_arg(model, i)->type) ||
+            ((is_uniform_operand(model, i) || is_uniform_operand(a, i)) &&
+             value_arg(a, i) != value_arg(model, i)))
+            return false;
+    return true;
+}
+
+/* Where operand `index` of the operation comes from, for one lane. False if it is no such
+ * operation and cannot be taken for one. */
+static bool operand_origin(const Gatherer *g, const Value *model, unsigned index, Origin *lane)
+{
+    Context *context = g->rewrite->context;
+    const Type *type = type_scalar(value_arg(model, index)->type);
+    if (lane->of->op == OP_POISON) {
+        const bool is_divisor = index == 1 && op_has(model->op, TRAIT_DIVIDES);
+        *lane = (Origin){.of = is_divisor ? constant_int(context, type, 1)
+                                          : constant_poison(context, type)};
+        return !op_has(model->op, TRAIT_DIVIDES) || type->width > 1;
+    }
+    if (is_like(lane->of, model)) {
+        lane->of = value_arg(lane->of, index);
+        lane->exclusive &= value_only_user(lane->of) != NULL;
+        return true;
+    }
+    Value *identity = right_identity(context, model);
+    if (index)
+        *lane = (Origin){.of = identity};
+    return identity != NULL && lane->of->op != OP_UNDEF;
+}
+
+/* An operation that chooses the bits of a NaN must not be computed twice. */
+static bool may_recompute(const Origin *lanes, unsigned lane)
+{
+    if (!inst_chooses(lanes[lane].of))
+        return true;
+    for (unsigned i = 0; i < lane; i++)
+        if (lanes[i].of == lanes[lane].of && lanes[i].index == lanes[lane].index)
+            return false;
+    return lanes[lane].exclusive;
+}
+
+/* The lanes as one operation like `model`. The value is NULL if they are not that. */
+static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, const Value *model,
+                     unsigned depth)
+{
+    Rewrite *rewrite = g->rewrite;
+    const unsigned count = type_lanes(type);
+    Gathered result = {.growth = 1};
+    Flags flags = model->flags;
+    for (unsigned i = 0; i < count; i++) {
+        if (!is_like(lanes[i].of, model))
+            continue;
+        if (!may_recompute(lanes, i))
+            return result;
+        flags &= lanes[i].of->flags;
+        if (is_first_of(lanes, i))
+            result.growth -=
+                rewrite_see(rewrite, lanes[i].of)->use_count == 1 && lanes[i].exclusive;
+    }
+    Value *args[MAX_OPERANDS];
+    for (unsigned arg = 0; arg < model->arg_count; arg++) {
+        Origin operands[MAX_LANES];
+        for (unsigned i = 0; i < count; i++) {
+            operands[i] = lanes[i];
+            if (!operand_origin(g, model, arg, &operands[i]))
+                return result;
+        }
+        args[arg] = value_arg(model, arg);
+        if (is_uniform_operand(model, arg))
+            continue;
+        const Type *scalar = type_scalar(args[arg]->type);
+        const Gathered operand =
+            gather(g, type_shaped_like(rewrite->context, type, scalar), operands, depth + 1);
+        args[arg] = operand.value;
+        result.growth += operand.growth;
+    }
+    /* A lane that nobody reads may have been given anything, which only a constant rules out. */
+    if (op_has(model->op, TRAIT_DIVIDES) && type->kind == TYPE_VECTOR &&
+        constant_holds(args[1], OP_POISON))
+        return result;
+    Value *inst = inst_new(rewrite->arena, model->op, type, model->arg_count, args);
+    inst->flags = flags;
+    inst->pred = model->pred;
+    result.value = rewrite_add(rewrite, inst);
+    result.growth -= result.value != inst;
+    return result;
+}
+
+/* Traces the lanes, and counts the instructions passed that will die. */
+static int trace_all(Gatherer *g, Origin *lanes, unsigned count)
+{
+    Rewrite *rewrite = g->rewrite;
+    const uint32_t first = rewrite->seen.len;
+    uint32_t kept = first;
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = trace_lane(rewrite, lanes[i], g->only_exclusive);
+    int dying = 0;
+    for (uint32_t i = first; i < rewrite->seen.len; i++) {
+        Value *passed = rewrite->seen.items[i];
+        uint32_t earlier = first;
+        while (earlier < kept && rewrite->seen.items[earlier] != passed)
+            earlier++;
+        if (earlier == kept) {
+            rewrite->seen.items[kept++] = passed;
+            dying += passed->use_count == 1;
+        }
+    }
+    rewrite->seen.len = kept;
+    return dying;
+}
+
+static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned depth)
+{
+    Rewrite *rewrite = g->rewrite;
+    const unsigned count = type_lanes(type);
+    const int dying = trace_all(g, lanes, count);
+    const uint32_t added = rewrite->additions.len;
+    Gathered best = {.value = assemble_lanes(rewrite, type, lanes)};
+    best.growth = (int)(rewrite->additions.len - added);
+    for (unsigned i = 0; i < count && depth < MAX_DEPTH && g->effort < MAX_EFFORT; i++) {
+        if (!is_sinkable(lanes[i].of) || !is_first_of(lanes, i))
+            continue;
+        const uint32_t seen = rewrite->seen.len;
+        g->effort += count;
+        const Gathered sunk = sink(g, type, lanes, lanes[i].of, depth);
+        if (sunk.value && sunk.growth < best.growth)
+            best = sunk;
+        else
+            rewrite->seen.len = seen;
+    }
+    best.growth -= dying;
+    return best;
+}
+
+bool combine_gather(Rewrite *rewrite, Value *root)
+{
+    if (!moves_lanes(root))
+        return false;
+    for (unsigned only_exclusive = 0; only_exclusive < 2; only_exclusive++) {
+        Gatherer g = {rewrite, only_exclusive, 0};
+        Origin lanes[MAX_LANES];
+        for (unsigned i = 0; i < type_lanes(root->type); i++)
+            lanes[i] = (Origin){root, i, true};
+        if (commit_if_smaller(rewrite, "gather-lanes", gather(&g, root->type, lanes, 0).value))
+            return true;
+    }
+    return false;
+}
+
+/* ---- The other way */
+
+/* The operand as it was before a shuffle like `model`, or NULL. */
+static Value *unshuffled(Rewrite *rewrite, Value *operand, const Value *model)
+{
+    const Type *before = value_arg(model, 0)->type;
+    if (operand->type->kind != TYPE_VECTOR)
+        return operand;
+    if (operand->op == OP_CONST)
+        return constant_bits(rewrite->context,
+                             type_shaped_like(rewrite->context, before, operand->type->element),
+                             operand->bits);
+    if (operand->op != OP_SHUFFLEVECTOR || value_arg(operand, 2) != value_arg(model, 2) ||
+        value_arg(operand, 0)->type->count != before->count)
+        return NULL;
+    return value_arg(rewrite_see(rewrite, operand), 0);
+}
+
+/* op(shuffle a, shuffle b) is shuffle(op(a, b)). */
+bool combine_hoist_shuffle(Rewrite *rewrite, Value *root)
+{
+    if (!is_short_vector(root->type) || !is_sinkable(root) || op_has(root->op, TRAIT_DIVIDES))
+        return false;
+    const Value *model = value_arg(root, 0);
+    if (model->op != OP_SHUFFLEVECTOR)
+        return false;
+    const Type *before = value_arg(model, 0)->type;
+    int mask[MAX_LANES];
+    for (unsigned i = 0; i < root->type->count; i++) {
+        mask[i] = shuffle_source(model, i);
+        if (mask[i] >= (int)before->count)
+            return false;
+    }
+    Value *args[MAX_OPERANDS];
+    for (unsigned i = 0; i < root->arg_count; i++)
+        if (!(args[i] = unshuffled(rewrite, value_arg(root, i), model)))
+            return abandon(rewrite);
+    Value *inst = inst_new(rewrite->arena, root->op,
+                           type_shaped_like(rewrite->context, before, root->type->element),
+                           root->arg_count, args);
+    inst->flags = root->flags;
+    inst->pred = root->pred;
+    return commit_if_smaller(
+        rewrite, "hoist-shuffle",
+        emit_shuffle(rewrite, rewrite_add(rewrite, inst), NULL, mask, (unsigned)root->type->count));
+}
