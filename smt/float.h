@@ -15,10 +15,20 @@ static inline Term float_abs(Terms *ts, Term a)
     return term_zext(ts, float_magnitude(ts, a), a->width);
 }
 
-static inline Term float_negate(Terms *ts, Term a)
+static inline Term float_with_sign_flipped(Terms *ts, Term a)
 {
     const Term sign = term_not(ts, term_sign(ts, a));
     return term_concat(ts, sign, float_magnitude(ts, a));
+}
+
+/* A select of a constant stays one. */
+static inline Term float_negate(Terms *ts, Term a)
+{
+    if (a->op == TERM_ITE && (term_is_const(a->args[1]) || term_is_const(a->args[2]))) {
+        const Term then = float_with_sign_flipped(ts, a->args[1]);
+        return term_ite(ts, a->args[0], then, float_with_sign_flipped(ts, a->args[2]));
+    }
+    return float_with_sign_flipped(ts, a);
 }
 
 static inline Term float_nan(Terms *ts, IeeeFormat format)

@@ -16,12 +16,10 @@ static Term uncanonical(Terms *ts, IeeeFormat format, Term a)
 
 /* ---- Values that a narrower format holds */
 
-static bool is_widening(Term a)
+static bool widens(IeeeFormat from, IeeeFormat to)
 {
-    if (a->op != TERM_FCONVERT)
-        return false;
-    const IeeeInfo *from = ieee_info(a->mode), *to = ieee_info(a->format);
-    return from->precision < to->precision && from->exponent_bits <= to->exponent_bits;
+    const IeeeInfo *a = ieee_info(from), *b = ieee_info(to);
+    return a->precision < b->precision && a->exponent_bits <= b->exponent_bits;
 }
 
 /* The widening conversion whose result is `a` but for its sign, or NULL. */
@@ -29,7 +27,9 @@ static Term widening_under(Terms *ts, IeeeFormat format, Term a)
 {
     const Term size = float_magnitude(ts, a);
     const Term whole = size->op == TERM_EXTRACT && size->low == 0 ? size->args[0] : a;
-    return is_widening(whole) && whole->format == format ? whole : NULL;
+    return whole->op == TERM_FCONVERT && whole->format == format && widens(whole->mode, format)
+               ? whole
+               : NULL;
 }
 
 static bool find_narrow_format(Terms *ts, IeeeFormat format, Term a, IeeeFormat *narrow,
@@ -59,12 +59,13 @@ static Term narrowed_within(Terms *ts, IeeeFormat format, IeeeFormat narrow, Ter
         return y ? term_ite(ts, a->args[0], x, y) : NULL;
     }
     const Term widening = widening_under(ts, format, a);
-    if (!widening || widening->mode != narrow)
+    if (!widening || (widening->mode != narrow && !widens(widening->mode, narrow)))
         return NULL;
     /* The conversion's sign is its operand's, unless that is a NaN. */
     const Term x = widening->args[0], from = term_sign(ts, widening), to = term_sign(ts, x);
-    return term_concat(ts, term_substitute(ts, term_sign(ts, a), &from, &to, 1),
-                       float_magnitude(ts, x));
+    const Term same = term_concat(ts, term_substitute(ts, term_sign(ts, a), &from, &to, 1),
+                                  float_magnitude(ts, x));
+    return widening->mode == narrow ? same : term_float_convert(ts, widening->mode, narrow, same);
 }
 
 static bool narrow_all(Terms *ts, IeeeFormat format, IeeeFormat narrow, Term *args, unsigned count)
@@ -122,6 +123,17 @@ static Term simplify_rounding(Terms *ts, Term shape, Term a)
                               term_round_integral(ts, format, shape->mode, a));
 }
 
+/* A remainder is exact. */
+static Term simplify_remainder(Terms *ts, IeeeFormat wide, Term a, Term b)
+{
+    IeeeFormat format = wide;
+    Term args[] = {a, b};
+    if (!float_narrow(ts, &format, args, 2))
+        return NULL;
+    return term_float_convert(ts, format, wide,
+                              term_float_binary(ts, format, IEEE_FMOD, args[0], args[1]));
+}
+
 /* ---- Whole numbers */
 
 /* `a` as a signed integer in as few bits as are known to hold it. */
@@ -130,6 +142,10 @@ static Term as_signed(Terms *ts, Term a, bool is_signed)
     while (is_signed && a->op == TERM_SEXT)
         a = a->args[0];
     unsigned width = a->width;
+    while (is_signed && a->width <= 64 && width > 1 && (a->ones >> (width - 2) & 3) == 3)
+        width--;
+    if (width < a->width)
+        return term_zext(ts, a, width);
     while (a->width <= 64 && width > 1 && a->zeros >> (width - 1) & 1)
         width--;
     return is_signed && width == a->width ? a : term_zext(ts, term_zext(ts, a, width), width + 1);
@@ -213,6 +229,41 @@ static Term simplify_with_constant(Terms *ts, TermOp op, IeeeFormat format, Term
     return reciprocal ? term_float_binary(ts, format, IEEE_MUL, a, reciprocal) : NULL;
 }
 
+/* At least as many as lie between the constant's first one and its last. */
+static unsigned digit_count(IeeeFormat format, Term c)
+{
+    const unsigned precision = ieee_info(format)->precision, zeros = wide_trailing_zeros(c->value);
+    return zeros < precision ? precision - zeros : 1;
+}
+
+static bool is_exact_factor(Terms *ts, IeeeFormat format, Term a)
+{
+    return term_is_const(a) && (float_abs(ts, a) == float_of_int(ts, format, 1) ||
+                                !(ieee_class(format, a->value) & (CLASS_NORMAL | CLASS_SUBNORMAL)));
+}
+
+/* Fusing changes nothing if the product is exact, or if only a zero is added to it. */
+static Term simplify_fma(Terms *ts, IeeeFormat format, const Term *args)
+{
+    const Term a = args[0], b = args[1], c = args[2];
+    const bool adds_zero = term_is_const(c) && ieee_class(format, c->value) & CLASS_ZERO;
+    bool is_exact = is_exact_factor(ts, format, a) || is_exact_factor(ts, format, b);
+    if (!is_exact && !adds_zero && !(term_is_const(a) && term_is_const(b)))
+        return NULL;
+    const Term product = term_float_binary(ts, format, IEEE_MUL, a, b);
+    const Term sum = term_float_binary(ts, format, IEEE_ADD, product, c);
+    if (adds_zero && !is_exact) {
+        /* A product that only rounds to zero keeps its sign. */
+        const Term a_is_zero = term_float_is(ts, format, CLASS_ZERO, a);
+        return term_ite(ts, term_or(ts, a_is_zero, term_float_is(ts, format, CLASS_ZERO, b)), sum,
+                        product);
+    }
+    /* A normal product has no more digits than its factors together. */
+    if (!is_exact && ieee_class(format, product->value) & CLASS_NORMAL)
+        is_exact = digit_count(format, a) + digit_count(format, b) <= ieee_info(format)->precision;
+    return is_exact ? sum : NULL;
+}
+
 /* Moves the operation into a choice between a constant and something else, if that does away with
  * it for the constant. */
 static Term into_select(Terms *ts, Term shape, const Term *args, unsigned index)
@@ -246,7 +297,11 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
         better = simplify_rounding(ts, shape, a);
     else if (op == TERM_TO_INT)
         better = simplify_to_int(ts, shape, a);
-    else if (op <= TERM_FMA && !term_is_const(a) && term_is_const(args[1]))
+    else if (op == TERM_FMA)
+        better = simplify_fma(ts, shape->format, args);
+    else if (op == TERM_FMOD)
+        better = simplify_remainder(ts, shape->format, a, args[1]);
+    else if (op < TERM_FMA && !term_is_const(a) && term_is_const(args[1]))
         better = simplify_with_constant(ts, op, shape->format, a, args[1]);
     else if (op == TERM_FADD && a == args[1] && !term_is_const(a))
         better =

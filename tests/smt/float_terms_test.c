@@ -161,13 +161,16 @@ static Term any_tree(Terms *ts, Random *random, IeeeFormat format, const Term *l
                      unsigned depth)
 {
     const IeeeFormat other = formats[random_below(random, 4)];
-    const unsigned kind = random_below(random, depth ? 14 : 3), mode = random_below(random, 5);
+    const unsigned kind = random_below(random, depth ? 15 : 3), mode = random_below(random, 5);
     if (kind == 0)
         return mode < 3 ? float_of_int(ts, format, (int)mode - 1)
                         : term_const(ts, any_float(terms_arena(ts), random, format));
     if (kind == 2 && mode < 3) {
         const Term low = term_extract(ts, leaves[mode % 2], 0, 1 + random_below(random, 13));
         const bool sign_extends = random_one_in(random, 2);
+        if (random_one_in(random, 4))
+            return term_float_from_int(ts, format, term_concat(ts, term_int(ts, 3, -1), low),
+                                       sign_extends);
         return term_float_from_int(ts, format, (sign_extends ? term_sext : term_zext)(ts, low, 16),
                                    random_one_in(random, 2));
     }
@@ -192,7 +195,8 @@ static Term any_tree(Terms *ts, Random *random, IeeeFormat format, const Term *l
             ts, term_float_fits_int(ts, format, a, 7, mode % 2),
             term_float_from_int(ts, format, term_float_to_int(ts, format, a, 7, mode % 2), true),
             b);
-    default: return term_float_binary(ts, format, mode % 4, a, b);
+    case 11: return term_fma(ts, format, a, b, any_tree(ts, random, format, leaves, 0));
+    default: return term_float_binary(ts, format, mode, a, b);
     }
 }
 
