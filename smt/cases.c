@@ -68,6 +68,45 @@ bool cases_of_operand(Solver *solver, Term formula, Cases *cases)
     return true;
 }
 
+static bool is_signed_product(Term a)
+{
+    return term_own_traits(a) & TRAIT_PRODUCT &&
+           (a->op == TERM_SDIV || a->op == TERM_SREM || a->op == TERM_SMUL_OVERFLOW);
+}
+
+static bool sign_is_given(Terms *ts, const TermVec *conjuncts, Term sign)
+{
+    VEC_EACH (Term, conjunct, conjuncts)
+        if (*conjunct == sign || *conjunct == term_not(ts, sign))
+            return true;
+    return false;
+}
+
+bool cases_of_signs(Solver *solver, Term formula, Cases *cases)
+{
+    enum { MAX_SIGNS = 4 };
+    Terms *ts = solver->ts;
+    const TermList terms = term_subterms(ts, &formula, 1);
+    TermVec products = {0};
+    for (uint32_t i = 0; i < terms.len; i++)
+        if (is_signed_product(terms.items[i]))
+            VEC_PUSH(&ts->arena, &products, terms.items[i]);
+    const TermList variables = term_variables(ts, products.items, products.len);
+    const TermVec conjuncts = formula_conjuncts(ts, formula);
+    *cases = (Cases){.formula = formula};
+    for (uint32_t i = 0; i < variables.len; i++) {
+        const Term sign = term_sign(ts, variables.items[i]);
+        if (sign != variables.items[i] && !sign_is_given(ts, &conjuncts, sign))
+            cases->subject = cases->subject ? term_concat(ts, sign, cases->subject) : sign;
+    }
+
+    if (!cases->subject || cases->subject->width > MAX_SIGNS)
+        return false;
+    for (; cases->count < 1U << cases->subject->width; cases->count++)
+        VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, cases->subject->width, cases->count));
+    return true;
+}
+
 bool cases_of_condition(Solver *solver, Term formula, Cases *cases)
 {
     Terms *ts = solver->ts;

@@ -94,6 +94,30 @@ static bool occurs_in(Terms *ts, Term variable, Term a)
     return false;
 }
 
+/* Whether the conjunct fixes the low bits of a variable, or says that its high ones only extend it.
+ */
+static bool as_narrowing(Terms *ts, Term conjunct, Term *variable, Term *value)
+{
+    const bool negated = conjunct->op == TERM_NOT, is_equation = conjunct->op == TERM_EQ;
+    const Term part = negated || is_equation ? conjunct->args[0] : conjunct;
+    const Term other = is_equation ? conjunct->args[1] : term_bool(ts, !negated);
+    if (part->op == TERM_VAR && other->op == TERM_SEXT && other->args[0]->op == TERM_EXTRACT &&
+        other->args[0]->args[0] == part && other->args[0]->low == 0) {
+        *variable = part;
+        *value = term_sext(ts, term_var(ts, other->args[0]->width, part->name), part->width);
+        return true;
+    }
+    if (part->op != TERM_EXTRACT || part->args[0]->op != TERM_VAR || !term_is_const(other))
+        return false;
+    *variable = part->args[0];
+    const unsigned rest = (*variable)->width - part->width;
+    if (part->low != 0 && !(part->low == rest && is_zero(other)))
+        return false;
+    const Term narrow = term_var(ts, rest, (*variable)->name);
+    *value = part->low ? term_concat(ts, other, narrow) : term_concat(ts, narrow, other);
+    return true;
+}
+
 /* Whether the conjunct says that a variable equals a term without it. */
 static bool as_definition(Terms *ts, Term conjunct, Term *variable, Term *value)
 {
@@ -114,10 +138,14 @@ static bool as_definition(Terms *ts, Term conjunct, Term *variable, Term *value)
 static Term eliminate(Terms *ts, Term formula, const TermVec *conjuncts, Eliminated *eliminated)
 {
     const uint32_t first = eliminated->variables.len;
-    for (unsigned pass = 0; pass < 2 && eliminated->variables.len == first; pass++) {
+    for (unsigned pass = 0;
+         pass < (formula->traits & TRAIT_ARITHMETIC ? 3 : 2) && eliminated->variables.len == first;
+         pass++) {
         VEC_EACH (Term, conjunct, conjuncts) {
             Term variable, value;
-            if (!as_definition(ts, *conjunct, &variable, &value) || term_is_const(value) == pass)
+            if (pass == 2 ? !as_narrowing(ts, *conjunct, &variable, &value)
+                          : !as_definition(ts, *conjunct, &variable, &value) ||
+                                term_is_const(value) == pass)
                 continue;
             VEC_PUSH(&ts->arena, &eliminated->variables, variable);
             VEC_PUSH(&ts->arena, &eliminated->values, value);

@@ -38,8 +38,9 @@ typedef struct {
     unsigned unknowns; /* how many variables all the costly operands have */
 } Cases;
 
-/* On a shift amount or a factor; and on the condition of selections. */
+/* On a shift amount or a factor; on the signs of factors; and on the condition of selections. */
 bool cases_of_operand(Solver *solver, Term formula, Cases *cases);
+bool cases_of_signs(Solver *solver, Term formula, Cases *cases);
 bool cases_of_condition(Solver *solver, Term formula, Cases *cases);
 Term cases_formula(Solver *solver, const Cases *cases, unsigned index);
 

@@ -111,8 +111,11 @@ static void bound_multiples(Lemmas *l, const Closure *closure, Poly factor)
                 add_new(al, &cofactors, poly_add(al, a, b), 3 * MAX_COFACTORS);
         }
     }
-    VEC_EACH (Poly, k, &cofactors)
+    VEC_EACH (Poly, k, &cofactors) {
         bound_by_thresholds(l, factor, *k);
+        if ((*k)->len == 1 && poly_degree(*k) > 1)
+            bound_by_thresholds(l, *k, factor);
+    }
 }
 
 Term int_product_lemmas(Integers *in, const Closure *closure)

@@ -64,6 +64,25 @@ static bool is_nonzero(Integers *in, Poly a)
     return term_is_false(int_equal(in, a, poly_of(in->al, 0)));
 }
 
+/* A number or an atom that divides both, or NULL. */
+static Poly common_factor(Integers *in, Poly a, Poly d)
+{
+    Algebra *al = in->al;
+    Big content = al->zero;
+    for (uint32_t i = 0; i < a->len + d->len; i++)
+        content = big_op(al, mpz_gcd, content,
+                         (i < a->len ? a->items[i] : d->items[i - a->len]).coefficient);
+    if (mpz_cmp_ui(content, 1) > 0)
+        return poly_constant(al, content);
+    for (uint32_t i = 0; d->len && i < d->items[0].monomial->degree; i++) {
+        const Poly factor = poly_of_atoms(al, &d->items[0].monomial->atoms[i], 1);
+        if (poly_mul(al, poly_cofactor(al, a, factor), factor) == a &&
+            poly_mul(al, poly_cofactor(al, d, factor), factor) == d)
+            return factor;
+    }
+    return NULL;
+}
+
 /* The quotient in a simpler form, or NULL. The divisor is not zero. */
 static Poly by_algebra(Integers *in, Poly a, Poly d, bool truncates)
 {
@@ -71,6 +90,12 @@ static Poly by_algebra(Integers *in, Poly a, Poly d, bool truncates)
     const Poly whole = poly_cofactor(al, a, d), rest = poly_sub(al, a, poly_mul(al, whole, d));
     if (!truncates && rest->len < a->len)
         return poly_add(al, whole, int_quotient(in, rest, d, false));
+    const Poly factor = common_factor(in, a, d);
+    if (factor && !al->failed) {
+        const Poly smaller = poly_cofactor(al, d, factor);
+        if (truncates || mpz_sgn(int_range(in, smaller).low) >= 0)
+            return int_quotient(in, poly_cofactor(al, a, factor), smaller, truncates);
+    }
     const bool is_atom =
         a->len == 1 && poly_degree(a) == 1 && mpz_cmp_ui(a->items[0].coefficient, 1) == 0;
     const Quotient *inner =

@@ -177,7 +177,7 @@ Poly int_choose(Integers *in, Term condition, Poly a, Poly b)
         return term_is_true(condition) ? a : b;
     const Range range = range_hull(int_range(in, a), int_range(in, b));
     const Poly step = poly_sub(in->al, a, b);
-    if (step->len <= MAX_EXPANDED)
+    if (step->len <= MAX_EXPANDED || in->by_bits)
         return noted(in, poly_add(in->al, b, poly_mul(in->al, int_indicator(in, condition), step)),
                      range);
     const Poly atom = int_new_atom(in, range);

@@ -107,10 +107,11 @@ static Poly sum_of_bits(Integers *in, Term a, bool weighted)
     return sum;
 }
 
-/* An operation that is known only by its range, and by being a function. */
-static Poly opaque(Integers *in, Term a, Poly x, Poly y, Range range)
+/* A count of bits that is known only by its range, and by being a function. */
+static Poly opaque(Integers *in, TermOp op, unsigned width, Poly a)
 {
-    Poly *atom = int_derived(in, DERIVED_BITS + 256 * a->width + a->op, x, y);
+    const Range range = {in->al->zero, big_of(in->al, width)};
+    Poly *atom = int_derived(in, op, a, poly_of(in->al, width));
     return *atom ? *atom : (*atom = int_new_atom(in, range));
 }
 
@@ -161,6 +162,16 @@ static Poly bitwise(Integers *in, Term a)
     return result;
 }
 
+/* Whether the formula rules out dividing the least integer by -1. */
+static bool never_overflows(Integers *in, Term a)
+{
+    Terms *ts = in->ts;
+    const Term least = term_eq(ts, a->args[0], term_const(ts, wide_smin(&ts->arena, a->width)));
+    const Term by_minus_one = term_eq(ts, a->args[1], term_int(ts, a->width, -1));
+    return ptrmap_get(&in->excluded, least) || ptrmap_get(&in->excluded, by_minus_one) ||
+           ptrmap_get(&in->excluded, term_and(ts, least, by_minus_one));
+}
+
 static Poly division(Integers *in, Term a)
 {
     Algebra *al = in->al;
@@ -169,6 +180,8 @@ static Poly division(Integers *in, Term a)
     const Poly q = int_quotient(in, x, d, is_signed), zero = poly_of(al, 0);
     if (a->op == TERM_UREM || a->op == TERM_SREM)
         return poly_sub(al, x, poly_mul(al, q, d));
+    if (is_signed && never_overflows(in, a))
+        int_note(in, q, int_range_of_width(in, a->width, true));
     const Term by_zero = int_equal(in, d, zero);
     if (term_is_false(by_zero))
         return q;
@@ -217,7 +230,9 @@ static Poly new_unknown(Integers *in, Term a)
                                   int_indicator(in, term_var(in->ts, 1, NULL)));
         return sum;
     }
-    const Poly atom = int_new_atom(in, int_range_of_width(in, a->width, in->is_signed));
+    const Term extension = ptrmap_get(&in->extensions, a);
+    const bool is_signed = extension ? extension->op == TERM_SEXT : in->is_signed;
+    const Poly atom = int_new_atom(in, int_range_of_width(in, a->width, is_signed));
     VEC_LAST(&in->system.atoms).origin = a->op == TERM_VAR ? a : NULL;
     return atom;
 }
@@ -228,12 +243,42 @@ static Poly unknown(Integers *in, Term a)
     return *slot ? *slot : (*slot = (void *)new_unknown(in, a));
 }
 
+/* The ones of a value are counted as the value itself is built from conjunctions. */
+static Poly count_ones(Integers *in, Term a, unsigned depth)
+{
+    Algebra *al = in->al;
+    if (term_is_const(a))
+        return poly_of(al, wide_popcount(a->value));
+    if (a->width == 1)
+        return value_of(in, a, false);
+    if (a->op == TERM_NOT)
+        return poly_sub(al, poly_of(al, a->width), count_ones(in, a->args[0], depth));
+    if (a->op == TERM_CONCAT) {
+        const Poly high = count_ones(in, a->args[0], depth);
+        return int_add(in, high, count_ones(in, a->args[1], depth));
+    }
+    if (depth && (a->op == TERM_OR || a->op == TERM_XOR)) {
+        const Poly x = count_ones(in, a->args[0], depth - 1),
+                   y = count_ones(in, a->args[1], depth - 1);
+
+        const Poly both = count_ones(in, term_and(in->ts, a->args[0], a->args[1]), depth - 1);
+        return logic(in, a->op, x, y, both);
+    }
+    const Poly value = value_of(in, a, false);
+    const Poly count = opaque(in, TERM_POPCOUNT, a->width, value);
+    int_note(in, count, (Range){al->zero, int_range(in, value).high});
+    return count;
+}
+
 static Poly count_bits(Integers *in, Term a)
 {
-    if (in->by_bits && a->op == TERM_POPCOUNT)
-        return sum_of_bits(in, a->args[0], false);
-    const Poly x = value_of(in, a->args[0], false);
-    return opaque(in, a, x, x, (Range){in->al->zero, big_of(in->al, a->width)});
+    enum { DEPTH = 3 };
+    if (a->op != TERM_POPCOUNT)
+        return opaque(in, a->op, a->width, value_of(in, a->args[0], false));
+    const Poly count =
+        in->by_bits ? sum_of_bits(in, a->args[0], false) : count_ones(in, a->args[0], DEPTH);
+    int_note(in, count, (Range){in->al->zero, big_of(in->al, a->width)});
+    return count;
 }
 
 static Poly encode(Integers *in, Term a)

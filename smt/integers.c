@@ -26,7 +26,10 @@ static bool integers_init(Integers *in, Solver *solver, Term formula, uint64_t l
     for (uint32_t i = 0; i < cone.len; i++) {
         if (cone.nodes[i].term->width > MAX_WIDTH)
             return false;
-        votes += signedness(cone.nodes[i].term->op);
+        const Term a = cone.nodes[i].term;
+        votes += signedness(a->op);
+        if (a->op == TERM_SEXT || a->op == TERM_CONCAT)
+            ptrmap_put(&in->al->arena, &in->extensions, a->args[a->count - 1], (void *)a);
     }
     in->is_signed = votes > 0;
     return cone.len <= MAX_TERMS;
@@ -49,6 +52,10 @@ static Term merge(void *context, Term old, const Term *args)
         return a;
     if (poly_degree(form) == 0)
         return term_const(m->in.ts, big_to_wide(al, poly_offset(al, form), a->width));
+    const Poly negated = int_reduce(&m->in, poly_neg(al, form), a->width);
+    const Term opposite = intmap_get(&m->classes, (uint64_t)a->width << 32 | negated->id);
+    if (opposite && poly_degree(form) > 1 && !al->failed)
+        return term_neg(m->in.ts, opposite);
     void **first = intmap_slot(&al->arena, &m->classes, (uint64_t)a->width << 32 | form->id);
     return *first ? *first : (*first = (void *)a);
 }
@@ -69,6 +76,9 @@ static Term encode_formula(Integers *in, Term formula)
 {
     const TermVec conjuncts = formula_conjuncts(in->ts, formula);
     Term all = term_bool(in->ts, true);
+    VEC_EACH (Term, it, &conjuncts)
+        if ((*it)->op == TERM_NOT)
+            ptrmap_put(&in->al->arena, &in->excluded, (*it)->args[0], in);
     for (unsigned pass = 0; pass < 4; pass++) {
         for (uint32_t i = conjuncts.len; i-- > 0;) {
             const Term conjunct = conjuncts.items[i];

@@ -28,6 +28,7 @@ typedef struct {
     Terms *ts;
     Algebra *al;
     bool is_signed;         /* which way to read variables, which bears on speed alone */
+    IntMap extensions;      /* a term to one that extends it, and so tells how to read it */
     bool by_bits;           /* a variable is a sum of its bits */
     IntMap affines, ranges; /* by the id of a polynomial, and of a core */
     VEC(Range) atom_ranges;
@@ -36,6 +37,7 @@ typedef struct {
     IntMap views;             /* by term and view */
     Map derived;              /* by an operation and its operands */
     IntMap denied;            /* formulas that are assumed not to hold */
+    IntMap excluded;          /* terms that the formula's conjuncts deny */
     VEC(Poly) divisors;
 } Integers;
 
@@ -49,7 +51,7 @@ Poly int_new_atom(Integers *in, Range range);
 void int_add_fact(Integers *in, Poly atom, Term fact);
 /* The place of what this operation gives on these operands, at first NULL. It never moves. */
 Poly *int_derived(Integers *in, unsigned operation, Poly a, Poly b);
-enum { DERIVED_FLOOR = 256, DERIVED_INDICATOR, DERIVED_POWER, DERIVED_BITS = 512 };
+enum { DERIVED_FLOOR = 256, DERIVED_INDICATOR, DERIVED_POWER };
 
 Poly int_add(Integers *in, Poly a, Poly b);
 Poly int_sub(Integers *in, Poly a, Poly b);

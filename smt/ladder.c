@@ -77,6 +77,18 @@ static SmtAnswer by_few_operands(Solver *solver, Term formula, uint64_t limit)
     return by_cases(solver, &cases, EFFORT_GLANCE, limit);
 }
 
+static SmtAnswer by_signs(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (solver->splitting_signs || !cases_of_signs(solver, formula, &cases))
+        return answer_open(RUNG_REWRITE);
+    solver->splitting_signs = true;
+    const SmtAnswer answer =
+        by_cases(solver, &cases, limit == NO_LIMIT ? EFFORT_FAIR : EFFORT_GLANCE, limit);
+    solver->splitting_signs = false;
+    return answer;
+}
+
 static SmtAnswer by_condition(Solver *solver, Term formula, uint64_t limit)
 {
     Cases cases;
@@ -92,8 +104,9 @@ static const Step steps[] = {
     {EFFORT_GLANCE, by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
     {EFFORT_GLANCE, by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
-    {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC, 0, 0},
+    {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},
     {EFFORT_QUICK, solve_by_sampling, 50, 0, 0, 0},
+    {EFFORT_QUICK, by_signs, 40000, TRAIT_PRODUCT, 0, 0},
     {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
     {EFFORT_QUICK, by_word_polynomials, 2000, TRAIT_SHIFT, 0, 0},
     {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
@@ -106,6 +119,7 @@ static const Step steps[] = {
     {EFFORT_FAIR, solve_by_sampling, 2000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
+    {EFFORT_FAIR, by_signs, NO_LIMIT, TRAIT_PRODUCT, 0, 0},
     {EFFORT_FAIR, by_operand, NO_LIMIT, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
     {EFFORT_FULL, solve_by_nonlinear_integers, 800000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},

@@ -1,4 +1,5 @@
-/* Rules for sums, products, quotients and shifts. They are local: smt/ring.c does the algebra. */
+/* Rules for sums, products, quotients and shifts. They are local: smt/integers.h does the algebra.
+ */
 #include "smt/simplify.h"
 
 static Term shift_by(Terms *ts, TermOp op, Term a, unsigned count)
@@ -88,8 +89,10 @@ static Term simplify_sub(Terms *ts, Term a, Term b)
 
 static Term simplify_mul(Terms *ts, Term a, Term b)
 {
+    if (is_neg(b))
+        return term_neg(ts, term_mul(ts, a, b->args[1]));
     if (!term_is_const(b))
-        return NULL;
+        return is_neg(a) ? term_neg(ts, term_mul(ts, a->args[1], b)) : NULL;
     if (is_zero(b))
         return b;
     if (wide_is_pow2(b->value))

@@ -23,6 +23,20 @@ static Term equal_multiple(Terms *ts, Term x, Wide factor, Term c)
     return term_eq(ts, shifted, term_mul(ts, c, term_const(ts, inverse)));
 }
 
+/* The `count` bits that a count of zeros meets first. */
+static Term counted_bits(Terms *ts, Term a, unsigned count)
+{
+    return term_extract(ts, a->args[0], a->op == TERM_CLZ ? a->width - count : 0, count);
+}
+
+static Term equal_count(Terms *ts, Term a, unsigned count)
+{
+    if (count >= a->width)
+        return count == a->width ? term_is_zero(ts, a->args[0]) : term_bool(ts, false);
+    const Wide bits = wide_one_bit(&ts->arena, count + 1, a->op == TERM_CLZ ? 0 : count);
+    return term_eq(ts, counted_bits(ts, a, count + 1), term_const(ts, bits));
+}
+
 static Term equal_to_constant(Terms *ts, Term a, Term c)
 {
     if (a->count == 0)
@@ -35,6 +49,9 @@ static Term equal_to_constant(Terms *ts, Term a, Term c)
         return term_is_const(y) || is_zero(c) ? term_eq(ts, x, term_xor(ts, c, y)) : NULL;
     case TERM_SUB:
         return term_is_const(x) || is_zero(c) ? term_eq(ts, y, term_sub(ts, x, c)) : NULL;
+    case TERM_CLZ:
+    case TERM_CTZ: return equal_count(ts, a, (unsigned)wide_clamp(c->value, a->width + 1));
+    case TERM_POPCOUNT: return is_zero(c) ? term_eq(ts, x, c) : NULL;
     case TERM_MUL:
         return term_is_const(y) && !is_zero(y) ? equal_multiple(ts, x, y->value, c) : NULL;
     case TERM_CONCAT: return equal_pieces(ts, a, c);
@@ -167,6 +184,11 @@ static Term simplify_ult(Terms *ts, Term a, Term b)
         return term_ne(ts, a, b);
     if (term_is_const(b) && wide_is_smin(b->value))
         return term_not(ts, term_sign(ts, a));
+    if ((a->op == TERM_CLZ || a->op == TERM_CTZ) && term_is_const(b)) {
+        const unsigned count = (unsigned)wide_clamp(b->value, a->width + 1);
+        return count > a->width ? term_bool(ts, true)
+                                : term_not(ts, term_is_zero(ts, counted_bits(ts, a, count)));
+    }
     return compare_narrower(ts, TERM_ULT, a, b);
 }
 

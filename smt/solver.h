@@ -11,6 +11,7 @@ typedef struct {
     SmtOptions *options;
     Map histories;  /* by the shapes of formulas: see smt/ladder.c */
     unsigned cases; /* about how many the splits in progress make; 0 is 1 */
+    bool splitting_signs;
 } Solver;
 
 /* How far up the ladder to go: for about 0.5 ms, 10 ms or 0.5 s a goal, or to the top. */

@@ -141,6 +141,18 @@ static const char *const identities[] = {
     "00= a3R3R a3R",
     "00= ab^c} ac}bc}^",
     "00= a2D a0a2R-+2D",
+    "bcO!b0=!&c0=!& abDcD abc*D",
+    "bc%0= ab%c% ac%",
+    "bcR0= abRcR acR",
+    "aco!bco!&c0=!& ac*bc*/ ab/",
+    "acO!bcO!&c0=!& ac*bc*D abD",
+    "b0=!a0L& 0a-bD 0abD-",
+    "ab&0= a#b#+ ab|#",
+    "a1&0= a1}b*2* ab*",
+    "a1{1]a= a2*2D a",
+    "abo!bc%0=&c0=!& ab*c/ abc/*",
+    "b1&1= ab*cb*= ac=",
+    "00= a3*1= a3*2*2=a3*1=&",
 };
 
 static Term apply_symbol(Terms *ts, char symbol, Term a, Term b)

@@ -71,8 +71,10 @@ static void abstraction(void **state)
 
 static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
 {
+    static bool (*const finders[])(Solver *, Term, Cases *) = {cases_of_operand, cases_of_signs,
+                                                               cases_of_condition};
     Cases cases;
-    if (!(formula->id % 2 ? cases_of_operand : cases_of_condition)(solver, formula, &cases))
+    if (!finders[formula->id % COUNT_OF(finders)](solver, formula, &cases))
         return answer_open(RUNG_REWRITE);
     for (unsigned i = 0; i < cases.count; i++) {
         const SmtAnswer answer = solve_by_diagram(solver, cases_formula(solver, &cases, i), limit);
@@ -87,7 +89,7 @@ static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
 static void case_splits(void **state)
 {
     (void)state;
-    check_rung(by_cases, MIX_ALL, 2000, 20);
+    check_rung(by_cases, MIX_ALL, 2000, 15);
 }
 
 static SmtAnswer by_propagation(Solver *solver, Term formula, uint64_t limit)
@@ -198,8 +200,10 @@ static void batches_and_circuits_compute_wide_terms(void **state)
     terms_free(ts);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(enumeration),
         cmocka_unit_test(diagrams),
