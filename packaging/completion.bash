@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Bash completion for peepopt, peepverify and peepfuzz. Options are read from --help, so they are
 # never out of date. Whatever is not completed here is completed as a file name.
 _peep() {

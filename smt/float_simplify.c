@@ -321,7 +321,7 @@ Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *arg
     const TermOp op = shape->op;
     if (ts->plain)
         return store_fold(ts, shape, args);
-    Term operands[3] = {args[0]};
+    Term operands[3] = {args[0], args[0], args[0]};
     for (unsigned i = 0; i < shape->count; i++) {
         const bool is_float = op != TERM_FROM_INT && !(op == TERM_FLDEXP && i == 1);
         operands[i] =

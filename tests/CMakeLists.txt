@@ -19,3 +19,8 @@ foreach(program ${programs})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PEEP_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
 target_link_libraries(library_test peep)
+
+# The tests build the example against an installed copy; this is for the warnings and the linter.
+add_executable(example ../examples/optimize.c)
+target_link_libraries(example peep)
+set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -33,9 +33,9 @@ static Value *expression(Bench *b, Block *block, unsigned depth)
         return leaf == 5 ? number(b, 2) : block->function->args.items[leaf % 2];
     const Op op = ops[random_below(&b->random, COUNT_OF(ops))];
     const unsigned arity = form_arity(op_info(op)->form);
-    Value *args[2];
-    for (unsigned i = 0; i < arity; i++)
-        args[i] = expression(b, block, depth - 1);
+    Value *args[2] = {expression(b, block, depth - 1)};
+    if (arity == 2)
+        args[1] = expression(b, block, depth - 1);
     return build(block, op, args[0]->type, arity, args);
 }
 
