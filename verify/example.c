@@ -124,18 +124,26 @@ static const Sink *failing_sink(const Refinement *r, Model *model, Fault fault)
     return NULL;
 }
 
-static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
+const char *fault_sentence(Fault fault)
 {
-    static const char *const reasons[FAULT_COUNT] = {
+    static const char *const sentences[FAULT_COUNT] = {
+        [FAULT_NONE] = "",
         [FAULT_UB] = "Source is more defined than target",
-        [FAULT_DOMAIN] = "the calls differ in number, in order or in their attributes",
+        [FAULT_DOMAIN] = "Source and target don't have the same return domain",
         [FAULT_POISON] = "Target is more poisonous than source",
         [FAULT_UNDEF] = "Target's return value is more undefined",
         [FAULT_VALUE] = "Value mismatch",
         [FAULT_MEMORY] = "Mismatch in memory",
     };
+    return sentences[fault];
+}
+
+static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
+{
     if (!sink || !sink->call)
-        return str_of(reasons[fault]);
+        return fault == FAULT_DOMAIN
+                   ? STR("the calls differ in number, in order or in their attributes")
+                   : str_of(fault_sentence(fault));
     const Function *callee = call_callee(sink->call->inst);
     return str_format(arena, "a call of %s%.*s %s", callee ? "@" : "a pointer",
                       STR_ARG(callee ? callee->name : STR("")),

@@ -60,6 +60,8 @@ Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                     const VerifyOptions *options);
 
 const char *verdict_name(Verdict verdict);
+/* In Alive2's words, which scripts search for. */
+const char *fault_sentence(Fault fault);
 
 static inline bool verdict_holds(Verdict verdict)
 {

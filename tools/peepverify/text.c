@@ -7,15 +7,6 @@
 #define DASHES "----------------------------------------"
 #define STARS "****************************************"
 
-static const char *const fault_sentences[] = {
-    [FAULT_NONE] = "Value mismatch",
-    [FAULT_UB] = "Source is more defined than target",
-    [FAULT_DOMAIN] = "Source and target don't have the same return domain",
-    [FAULT_POISON] = "Target is more poisonous than source",
-    [FAULT_UNDEF] = "Target's return value is more undefined",
-    [FAULT_VALUE] = "Value mismatch",
-    [FAULT_MEMORY] = "Mismatch in memory"};
-
 static void write_lines(Buf *out, Str text)
 {
     buf_str(out, text);
@@ -45,7 +36,7 @@ static void write_correct(Buf *out, const Finding *finding)
 static void write_counterexample(Buf *out, const Finding *finding)
 {
     const GateResult *result = finding->result;
-    const char *sentence = fault_sentences[result->outcome.fault];
+    const char *sentence = fault_sentence(result->outcome.fault);
     buf_printf(out, "ERROR: %s%s%.*s\n", sentence, result->instance.len ? " for " : "",
                STR_ARG(result->instance));
     if (finding->settings->quiet)
