@@ -201,7 +201,7 @@ void function_expand(Function *function)
     FOR_BLOCKS (block, function)
         for (Value *inst = block->first, *next; inst; inst = next) {
             next = inst->next;
-            if (!op_has(inst->op, TRAIT_DERIVED))
+            if (!op_has(inst->op, TRAIT_DERIVED) || inst->op == OP_RCP)
                 continue;
             const Emitter emitter = emitter_before(inst);
             Value *result = derived_expand(&emitter, inst);

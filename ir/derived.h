@@ -33,7 +33,7 @@ bool derived_is_well_typed(const Value *inst);
 bool function_has_derived(const Function *function);
 bool function_has_index(const Function *function);
 
-/* Rewrites a function of one's own, such as a clone, in place. */
+/* Rewrites a function of one's own, such as a clone, in place. A reciprocal stays. */
 void function_expand(Function *function);
 /* Gives each index this width, and makes an i64 of each value whose type is opaque. */
 void function_fix_types(Function *function, unsigned index_width);

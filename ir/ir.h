@@ -87,6 +87,7 @@ struct Function {
     bool variadic;
     bool changed;   /* since it was read */
     Str left_alone; /* why the optimizer must not touch it, if so */
+    Str text;       /* as it was read, if that was not in LLVM IR */
     VEC(Value *) args;
     VEC(Block *) blocks;
     VEC(Block *) ordered; /* the reachable blocks in reverse post-order; set by cfg_build */

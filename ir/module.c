@@ -126,6 +126,7 @@ Function *function_clone(Arena *arena, const Function *function)
     clone->variadic = function->variadic;
     clone->changed = true;
     clone->left_alone = function->left_alone;
+    clone->text = function->text;
     clone->attrs = function->attrs;
     clone->result_attrs = function->result_attrs;
     clone->offset = function->offset;

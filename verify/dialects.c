@@ -138,6 +138,9 @@ static const Function *restate(Restating *r, SideId side, bool to_prove)
                 Value *call = call_instead(r, inst, STR("amdgcn.rcp"), pure);
                 call->flags = inst->flags;
                 replace(inst, call);
+            } else if (inst->op == OP_RCP) {
+                const Emitter emitter = emitter_before(inst);
+                replace(inst, derived_expand(&emitter, inst));
             } else if (inst->op == OP_GEP) {
                 restate_address(inst, side);
             } else if (identity_of(inst).len && !inst->target_count) {

@@ -125,10 +125,16 @@ static Cell **write_cells(Writer *w, const Type *type, Cell **cells)
     return cells;
 }
 
+/* MLIR and MIR name all their values, so one without a name is a step of ours. */
+static bool is_foreign(const Writer *w)
+{
+    return w->e->pair->before->text.len;
+}
+
 static void write_name(Writer *w, const Value *value)
 {
     llvm_write_type(w->out, value->type);
-    buf_printf(w->out, " %%%.*s = ", STR_ARG(w->names[value->id]));
+    buf_printf(w->out, " %%%.*s = ", STR_ARG(is_foreign(w) ? value->name : w->names[value->id]));
 }
 
 /* Whether the UB that was recorded since the step before is met. */
@@ -165,6 +171,9 @@ static void write_run(Writer *w, const Side *side)
         if (!model_holds(w->model, step->guard))
             continue;
         const bool is_ub = triggers_ub(w, side, step), is_arg = value->op == OP_ARG;
+        const bool is_nameless = is_foreign(w) && !value->name.len;
+        if (is_nameless && !is_ub)
+            continue;
         if (!is_ub && (is_arg || shown++ >= MAX_STEPS_SHOWN)) {
             buf_text(w->out, !is_arg && shown == MAX_STEPS_SHOWN + 1 ? "...\n" : "");
             continue;
@@ -172,7 +181,7 @@ static void write_run(Writer *w, const Side *side)
         if (!is_arg && value == value->block->first && value->block != block &&
             value->block->name.len)
             buf_printf(w->out, "  >> Jump to %%%.*s\n", STR_ARG(value->block->name));
-        if (step->cells.len) {
+        if (step->cells.len && !is_nameless) {
             write_name(w, value);
             if (!is_ub)
                 write_cells(w, value->type, step->cells.items);

@@ -83,10 +83,14 @@ static Value *splat_of(Rewrite *rewrite, Value *vector)
     return scalar;
 }
 
+static Value *summed_lanes(const Value *inst)
+{
+    return inst->op == OP_REDUCE_ADD || inst->op == OP_REDUCE_XOR ? value_arg(inst, 0) : NULL;
+}
+
 bool gpu_uniform_reduction(Rewrite *rewrite, Value *root)
 {
-    Value *lanes =
-        root->op == OP_REDUCE_ADD || root->op == OP_REDUCE_XOR ? value_arg(root, 0) : NULL;
+    Value *lanes = summed_lanes(root);
     if (!lanes || lanes->op != OP_SELECT || value_arg(lanes, 0)->type->kind != TYPE_VECTOR)
         return false;
     const bool is_inverted = value_is_zero(value_arg(rewrite_see(rewrite, lanes), 1));
@@ -98,14 +102,26 @@ bool gpu_uniform_reduction(Rewrite *rewrite, Value *root)
     /* With no lane active the sum is 0, even if the value is poison. */
     if (!analysis_not_poison(rewrite, uniform))
         uniform = rewrite_emit(rewrite, OP_FREEZE, 0, uniform->type, ARGS(uniform));
-    const Type *bits = type_int(rewrite->context, type_lanes(lanes->type));
-    Value *mask = rewrite_emit(rewrite, OP_BITCAST, 0, bits, ARGS(value_arg(lanes, 0)));
-    mask = is_inverted ? rewrite_not(rewrite, mask) : mask;
+    Value *mask = is_inverted ? rewrite_not(rewrite, value_arg(lanes, 0)) : value_arg(lanes, 0);
+    Value *ones = rewrite_resize(rewrite, OP_ZEXT, mask, lanes->type);
+    Value *count = rewrite_rebuild(rewrite, root, 0, &ones);
+    return rewrite_commit_root(rewrite, "uniform-lane-sum",
+                               rewrite_binary(rewrite, OP_MUL, 0, uniform, count));
+}
+
+/* The second step of the above. Taken at once, the two are beyond the solver at 32 lanes. */
+bool gpu_lane_count(Rewrite *rewrite, Value *root)
+{
+    Value *ones = summed_lanes(root);
+    if (!ones || ones->op != OP_ZEXT || !type_is_bool(value_arg(ones, 0)->type))
+        return false;
+    const Type *bits = type_int(rewrite->context, type_lanes(ones->type));
+    Value *mask =
+        rewrite_emit(rewrite, OP_BITCAST, 0, bits, ARGS(value_arg(rewrite_see(rewrite, ones), 0)));
     Value *count = rewrite_resize(rewrite, OP_ZEXT,
                                   rewrite_emit(rewrite, OP_CTPOP, 0, bits, ARGS(mask)), root->type);
     if (root->op == OP_REDUCE_XOR)
         count = rewrite_binary(rewrite, OP_AND, 0, count,
                                constant_int(rewrite->context, root->type, 1));
-    return rewrite_commit_root(rewrite, "uniform-lane-sum",
-                               rewrite_binary(rewrite, OP_MUL, 0, uniform, count));
+    return rewrite_commit_root(rewrite, "count-lanes", count);
 }

@@ -18,7 +18,8 @@ void llvm_write(Buf *out, const Module *module);
  * It does nothing to a function of another language. */
 void llvm_mark_unused_scopes(Function *function);
 
-/* For reports, from the fields alone, so for any language's functions. */
+/* For reports, from the fields alone, so for any language's functions. One of another
+ * language that is as it was read is given in its own words. */
 void llvm_write_type(Buf *out, const Type *type);
 void llvm_write_constant(Buf *out, const Value *constant);
 void llvm_write_function(Buf *out, const Function *function);

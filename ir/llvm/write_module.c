@@ -149,6 +149,10 @@ void write_function(Writer *w, const Function *function, Str name, uint32_t more
 
 void llvm_write_function(Buf *out, const Function *function)
 {
+    if (function->text.len && !function->changed) {
+        buf_printf(out, "%.*s\n", STR_ARG(function->text));
+        return;
+    }
     Writer w = {.out = out, .version = NEWEST_LLVM};
     write_function(&w, function, function->name, 0);
     arena_release(&w.scratch);

@@ -1,6 +1,7 @@
 /* Files that stand alone: functions written from their fields, with the types and globals that
  * they turn out to name. The functions may come from many modules, so a name is shared only by
  * things that are defined alike; any other gets a suffix. */
+#include "ir/derived.h"
 #include "ir/llvm/writer.h"
 
 struct PairFile {
@@ -148,7 +149,7 @@ static void add_function(PairFile *file, const Function *function, Str name, uin
     if (!file->layout.len)
         file->layout = str_copy(&file->arena, function->module->layout.text);
     Writer w = writer_of(file, &file->functions);
-    write_function(&w, function, name, more);
+    write_function(&w, function_expanded(&file->scratch, function), name, more);
     w.out = &file->globals;
     for (unsigned i = 0; i < file->undefined.len; i++)
         write_global(&w, file->undefined.items[i], name_global(file, file->undefined.items[i]));

@@ -241,11 +241,9 @@ static void lower_opaque(MirLowering *l, const Line *line)
     }
     for (unsigned i = 0; i < line->defs.len; i++)
         mir_define(l, line->defs.items[i], results[i]);
-    const bool is_generic = str_starts(line->opcode, STR("G_")) || is_variant(line, AS_COPY) ||
-                            str_starts(line->opcode, STR("LIFETIME_"));
-    l->past_entry |= line->physical.len || !(is_debug || is_generic) ||
-                     str_starts(line->opcode, STR("G_WRITE_REGISTER")) ||
-                     str_starts(line->opcode, STR("G_DYN_STACKALLOC"));
+    const bool is_harmless = is_debug || str_is(line->opcode, "G_CONCAT_VECTORS") ||
+                             (line->known && line->known->op != OP_RCP);
+    l->past_entry |= line->physical.len || !is_harmless;
 }
 
 /* ---- Control flow */
@@ -539,6 +537,8 @@ bool mir_lower(Mir *m, MachineFunction *machine, uint32_t offset)
     l.function = function_new(m->module, m->arena, machine->name, type_void(m->context));
     l.function->syntax = machine;
     l.function->offset = offset;
+    l.function->text =
+        str_format(m->arena, "%.*s:\n  %.*s", STR_ARG(machine->name), STR_ARG(machine->body));
     l.function->attrs.set = m->attributes;
     function_publish(l.function, 0);
     for (unsigned i = 0; !machine->unreadable && i < machine->blocks.len; i++)

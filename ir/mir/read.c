@@ -88,7 +88,9 @@ static bool read_field(Mir *m, Document *document, const char *line)
         !function->unreadable)
         function->left_alone = STR("it is already legalized");
     if (is_true && (str_is(key, "selected") || str_is(key, "failedISel"))) {
-        function->left_alone = STR("its instructions are already selected");
+        function->left_alone = str_is(key, "selected")
+                                   ? STR("its instructions are already selected")
+                                   : STR("GlobalISel has given up on it");
         function->unreadable = true;
     }
     return true;

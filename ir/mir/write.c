@@ -95,18 +95,6 @@ static Str define_constant(Writer *w, const Value *constant)
     return name;
 }
 
-static Str result_name(Writer *w, const Value *value, unsigned result)
-{
-    Str *name = &w->names[2 * value->id + result];
-    if (name->len)
-        return *name;
-    Str wanted = value->type->kind == TYPE_STRUCT ? (Str){0} : value->name;
-    FOR_USES (use, value)
-        if (use->user->op == OP_EXTRACTVALUE && value_arg(use->user, 1)->bits.word == result)
-            wanted = use->user->name;
-    return *name = take_name(w, wanted);
-}
-
 /* A register does not know whether it holds an integer or a float. */
 static bool is_free_cast(const Value *value)
 {
@@ -114,6 +102,19 @@ static bool is_free_cast(const Value *value)
         return false;
     const Type *from = value_arg(value, 0)->type;
     return from->width == value->type->width && from->count == value->type->count;
+}
+
+static Str result_name(Writer *w, const Value *value, unsigned result)
+{
+    Str *name = &w->names[2 * value->id + result];
+    if (name->len)
+        return *name;
+    Str wanted = value->type->kind == TYPE_STRUCT ? (Str){0} : value->name;
+    FOR_USES (use, value)
+        if (use->user->op == OP_EXTRACTVALUE ? value_arg(use->user, 1)->bits.word == result
+                                             : !wanted.len && is_free_cast(use->user))
+            wanted = use->user->name;
+    return *name = take_name(w, wanted);
 }
 
 static Str member_name(Writer *w, const Value *whole, unsigned index)
@@ -132,6 +133,9 @@ static Str name_of(Writer *w, const Value *value)
         return member_name(w, value_arg(value, 0), (unsigned)value_arg(value, 1)->bits.word);
     if (!value_is_constant(value))
         return result_name(w, value, 0);
+    if ((value->op == OP_UNDEF || value->op == OP_POISON) && value->type->width)
+        value = constant_undef(w->m->context,
+                               type_with_width(w->m->context, value->type, value->type->width));
     const Str *known = ptrmap_get(&w->constant_names, value);
     if (known)
         return *known;

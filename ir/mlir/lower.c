@@ -334,6 +334,7 @@ static Function *new_function(Mlir *m, const Region *unit)
                                         : type_void(m->context);
     Function *function = function_new(m->module, m->arena, owner->symbol, result);
     function->syntax = unit;
+    function->text = mlir_span(m, owner->first, owner->end);
     function->offset = m->tokens.items[owner->name_at].offset;
     for (uint32_t token = owner->name_at; token < unit->open; token++) {
         const Str word = mlir_text(m, token);
