@@ -121,7 +121,8 @@ static bool is_gated(const Binding *binding)
 {
     VEC_EACH (Step, step, &binding->form->steps) {
         const Value *value = binding->slots[step->expr->id].value;
-        if (step->expr->kind == EXPR_INST && step->expr->reused && (value->attrs || value->call))
+        if (step->expr->kind == EXPR_INST && step->expr->reused && !step->expr->poison_settles &&
+            (value->attrs || value->call))
             return false;
     }
     return extent_is_trusted(binding);

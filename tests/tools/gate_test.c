@@ -224,6 +224,13 @@ static void test_trust_follows_the_gate(void **state)
     assert_int_equal(count_trusted(*state, "r: (zext (or x x)) => (zext x)",
                                    "%o = or F %x, %x\n%r = zext F %o to T", true),
                      16);
+    const char *reuses = "r: (select (icmp eq x 0) 0 (ctpop:p x)) => p";
+    const char *plain =
+        "%z = icmp eq F %x, 0\n%p = call F @llvm.ctpop.F(F %x)\n%r = select i1 %z, F 0, F %p";
+    const char *ranged = "%z = icmp eq F %x, 0\n%p = call range(F 1, 0) F @llvm.ctpop.F(F %x)\n%r "
+                         "= select i1 %z, F 0, F %p";
+    assert_int_equal(count_trusted(*state, reuses, plain, false), 10);
+    assert_int_equal(count_trusted(*state, reuses, ranged, false), 0);
     assert_int_equal(count_trusted(*state, "r: (and (freeze x) 0) => 0",
                                    "%f = freeze F %x\n%r = and F %f, 0", false),
                      0);
