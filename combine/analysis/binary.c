@@ -96,6 +96,8 @@ Answer facts_overflow(Op op, bool is_signed, const Facts *a, const Facts *b)
 {
     if (a->range.empty || b->range.empty)
         return ANSWER_FALSE;
+    if (facts_say_nothing(a) && (b->nonzero || facts_say_nothing(b)) && op != OP_MUL)
+        return ANSWER_UNKNOWN;
     return bounds_of(op, is_signed, a, b).wraps;
 }
 
@@ -312,6 +314,8 @@ Facts facts_binary(Op op, Flags flags, const Facts *a, const Facts *b)
     if (a->range.empty || b->range.empty)
         return facts_impossible(a->range.width);
     Facts result = facts_unknown(a->range.width);
+    if (facts_say_nothing(a) && facts_say_nothing(b))
+        return result;
     if (op == OP_ADD || op == OP_SUB)
         transfer_sum(&result, op == OP_SUB, a, b);
     else if (op == OP_AND || op == OP_OR || op == OP_XOR)

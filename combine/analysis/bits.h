@@ -9,10 +9,12 @@ typedef unsigned __int128 Bits __attribute__((aligned(ARENA_ALIGN)));
 
 enum { BITS_MAX_WIDTH = 128 };
 
+extern const Bits bits_masks[BITS_MAX_WIDTH + 1];
+
 /* The low `count` bits set. */
 static inline Bits bits_mask(unsigned count)
 {
-    return count >= BITS_MAX_WIDTH ? ~(Bits)0 : ((Bits)1 << count) - 1;
+    return bits_masks[count < BITS_MAX_WIDTH ? count : BITS_MAX_WIDTH];
 }
 
 /* The high `count` bits set, for count <= width. */
@@ -23,7 +25,7 @@ static inline Bits bits_high(unsigned width, unsigned count)
 
 static inline Bits bits_sign(unsigned width)
 {
-    return (Bits)1 << ((width - 1) % BITS_MAX_WIDTH);
+    return bits_masks[(width - 1) % BITS_MAX_WIDTH] + 1;
 }
 
 /* The least width that holds `a`; 0 for 0. */

@@ -110,12 +110,26 @@ static void evaluate(const Node *node, unsigned epoch, Facts *facts)
     }
 }
 
+static bool is_unaffected(Node *node, unsigned epoch)
+{
+    for (const Clue *clue = node->clues; clue; clue = clue->next)
+        if (clue->withheld || (clue->other && facts_at(clue->other, epoch) != &clue->other->facts))
+            return false;
+    for (unsigned i = 0; !node->withheld && node->derived && i < node->operand_count; i++)
+        if (facts_at(node->operands[i], epoch) != &node->operands[i]->facts)
+            return false;
+    return !node->withheld;
+}
+
 static const Facts *trial_facts(Node *node, unsigned epoch)
 {
-    if (node->epoch != epoch)
-        evaluate(node, epoch, &node->trial);
-    node->epoch = epoch;
-    return &node->trial;
+    if (node->epoch != epoch) {
+        node->epoch = epoch;
+        node->unaffected = is_unaffected(node, epoch);
+        if (!node->unaffected)
+            evaluate(node, epoch, &node->trial);
+    }
+    return node->unaffected ? &node->facts : &node->trial;
 }
 
 /* ---- Building */
@@ -208,12 +222,6 @@ static bool serves(const Node *node, unsigned depth)
     return is_deep_enough && node->height <= depth + SPARE_DEPTH;
 }
 
-static bool says_nothing(const Facts *facts)
-{
-    return !facts_known(facts) && range_is_full(facts->range) && facts->sign_copies == 1 &&
-           !facts->never && !facts->nonzero && !facts->single_bit;
-}
-
 static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
 {
     Analysis *analysis = rewrite->analysis;
@@ -236,7 +244,7 @@ static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
         find_clues(rewrite, node);
         evaluate(node, 0, &node->facts);
     }
-    if (says_nothing(&node->facts)) {
+    if (facts_say_nothing(&node->facts) && !node->facts.never) {
         node->cut_short &= depth < MAX_DEPTH / 2 || !analysis->fuel;
         node->derived = false;
         node->height = 0;

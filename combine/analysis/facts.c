@@ -122,8 +122,9 @@ static void tighten_range(Facts *facts)
         facts->range = range_empty(width);
         return;
     }
-    facts->range = range_intersect(facts->range, range_between(width, low, high), NULL);
-    if (facts->sign_copies > 1) {
+    if (low || high != bits_mask(width))
+        facts->range = range_intersect(facts->range, range_between(width, low, high), NULL);
+    if (facts->sign_copies > 1 && !(facts_known(facts) & bits_sign(width))) {
         const Bits limit = bits_mask(width - facts->sign_copies);
         facts->range = range_intersect(facts->range, range_between(width, ~limit, limit), NULL);
     }
@@ -132,8 +133,7 @@ static void tighten_range(Facts *facts)
 void facts_tighten(Facts *facts)
 {
     const unsigned width = facts->range.width;
-    if (!facts_known(facts) && range_is_full(facts->range) && facts->sign_copies == 1 &&
-        !facts->nonzero && !facts->single_bit)
+    if (facts_say_nothing(facts))
         return;
     if (!facts->range.empty) {
         tighten_bits(facts);
@@ -161,6 +161,8 @@ void facts_tighten(Facts *facts)
 
 Facts facts_meet(const Facts *a, const Facts *b)
 {
+    if (facts_say_nothing(a) && !a->never)
+        return *b;
     Facts both = {.zeros = a->zeros | b->zeros,
                   .ones = a->ones | b->ones,
                   .range = range_intersect(a->range, b->range, NULL),

@@ -57,6 +57,13 @@ static inline Bits facts_known(const Facts *facts)
     return facts->zeros | facts->ones;
 }
 
+/* Of the bits; a float may still have its classes. */
+static inline bool facts_say_nothing(const Facts *facts)
+{
+    return !facts_known(facts) && range_is_full(facts->range) && facts->sign_copies == 1 &&
+           !facts->nonzero && !facts->single_bit;
+}
+
 static inline bool facts_is_constant(const Facts *facts)
 {
     return facts_known(facts) == bits_mask(facts->range.width);

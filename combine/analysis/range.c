@@ -65,6 +65,8 @@ static unsigned common_pieces(Range a, Range b, Range pieces[2])
 
 Range range_intersect(Range a, Range b, bool *exact)
 {
+    if (!exact && range_is_subset(a, b))
+        return a;
     Range pieces[2];
     const bool whole = common_pieces(a, b, pieces) < 2;
     if (exact)

@@ -49,6 +49,7 @@ struct Node {
     bool cut_short; /* a greater depth might tell more */
     bool derived;   /* from the value's definition */
     bool withheld;
+    bool unaffected; /* by what is withheld, as of `epoch`; `trial` is then not set */
 };
 
 /* The nodes that rest on one set of premises. */

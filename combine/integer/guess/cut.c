@@ -9,6 +9,7 @@ typedef struct {
     uint8_t operands[MAX_TERMS][3], depth[MAX_TERMS];
     TermSet below[MAX_TERMS]; /* what an opened value reaches, constants aside */
     TermSet opened, constants;
+    bool shares; /* some value was met twice */
     unsigned count;
     Term *terms[MAX_TERMS];
 } Cut;
@@ -51,9 +52,12 @@ static bool can_open(const Value *value, const Value *root)
 
 static unsigned index_of(Cut *cut, Value *value, unsigned depth)
 {
-    for (unsigned i = 0; i < cut->count; i++)
-        if (cut->values[i] == value)
+    for (unsigned i = 0; i < cut->count; i++) {
+        if (cut->values[i] == value) {
+            cut->shares |= !(cut->constants >> i & 1);
             return i;
+        }
+    }
     cut->constants |= (TermSet)is_number(value) << cut->count;
     cut->values[cut->count] = value;
     cut->depth[cut->count] = depth;
@@ -275,6 +279,24 @@ bool expression_set_lane(Expression *expression, unsigned lane)
     return true;
 }
 
+/* A quick way to what is_promising would say of the commonest expressions. */
+static bool is_plain_arithmetic(const Cut *cut)
+{
+    if (cut->values[0]->type->kind == TYPE_VECTOR)
+        return false;
+    for (TermSet left = cut->opened; left; left &= left - 1) {
+        const Value *value = cut->values[__builtin_ctz(left)],
+                    *last = value_arg(value, value->arg_count - 1);
+        const Op op = value->op;
+        const bool needs_constant = op_has(op, TRAIT_SHIFTS | TRAIT_DIVIDES) || op == OP_ICMP;
+        if (!(op == OP_ADD || op == OP_SUB || op == OP_MUL ||
+              (needs_constant && last->op == OP_CONST) ||
+              (op_has(op, TRAIT_CAST) && !type_is_bool(last->type))))
+            return false;
+    }
+    return true;
+}
+
 /* With one operand, the root can go only if something below it goes too. */
 static bool has_inner_operand(const Value *root)
 {
@@ -296,11 +318,14 @@ bool expression_cut(Rewrite *rewrite, Expression *expression)
         return false;
     Cut cut;
     cut.count = cut.opened = cut.constants = 0;
+    cut.shares = false;
     index_of(&cut, root, 0);
     for (unsigned i = 0; i < cut.count && cut.count + 3 <= MAX_TERMS - MAX_CONSTANTS; i++)
         if (cut.depth[i] < MAX_DEPTH && can_open(cut.values[i], root))
             open_value(&cut, i);
 
+    if (!cut.shares && is_plain_arithmetic(&cut))
+        return false;
     close_independent(&cut);
     memset(cut.terms, 0, sizeof cut.terms);
     expression->arena = rewrite->arena;

@@ -2,8 +2,7 @@
  * run backwards to find what that operand must be; most choices fail within a row or two. */
 #include "combine/integer/guess/search.h"
 
-/* The effort is counted in candidates tried, each of a few nanoseconds. */
-enum { MAX_FRESH = 3, FEW_ROWS = 10, EFFORT = 10000 };
+enum { MAX_FRESH = 3, FEW_ROWS = 10 };
 
 static Term *solve(Search *search, const Goal *goal, Budget budget);
 
@@ -200,6 +199,7 @@ static Term *under_condition(Search *search, const Goal *goal, Budget budget, Te
         Term *known = search_existing(search, &arms[truth], left);
         if (!known)
             continue;
+        left.read = 0;
         budget_spend(search, &left, known);
         left.read = budget.read;
         Term *open = solve(search, &arms[!truth], left);
@@ -372,6 +372,16 @@ static void state_goal(Expression *expression, Goal *goal)
             add_row(goal, row, results[row], UINT64_MAX);
 }
 
+/* In candidates tried. Large expressions and products are common in real code, and seldom shrink.
+ */
+static int effort_for(Expression *expression)
+{
+    if ((expression->kinds & (KIND_PRODUCT | KIND_DIVISION)) ||
+        term_set_size(expression_root(expression)->inputs) > 3)
+        return 1200;
+    return expression->count > 10 ? 2500 : 8000;
+}
+
 Term *expression_search(Expression *expression)
 {
     Search search;
@@ -379,9 +389,7 @@ Term *expression_search(Expression *expression)
     search.pool_count = search.bank_count = 0;
     search.has_bank = false;
     search.kinds = expected_kinds(expression);
-    const bool is_arithmetic = expression->kinds & (KIND_PRODUCT | KIND_DIVISION);
-    const bool is_broad = term_set_size(expression_root(expression)->inputs) > 3;
-    search.effort = is_arithmetic || is_broad ? EFFORT / 4 : EFFORT;
+    search.effort = effort_for(expression);
     fill_pool(&search);
     add_freezes(&search);
     Budget budget = {.size = (int)term_set_size(expression->dying) - 1};
@@ -389,7 +397,11 @@ Term *expression_search(Expression *expression)
     Goal goal;
     state_goal(expression, &goal);
     Term *best = NULL;
-    while (goal.count && budget.fresh <= budget.size && budget.fresh <= MAX_FRESH) {
+    const int most_fresh =
+        goal.width == 1 || !(expression->kinds & (KIND_CHOICE | KIND_CONDITION | KIND_SUM))
+            ? MAX_FRESH
+            : MAX_FRESH - 1;
+    while (goal.count && budget.fresh <= budget.size && budget.fresh <= most_fresh) {
         Term *found = solve(&search, &goal, budget);
         const int size = found ? (int)(found->fresh + term_set_size(found->keeps)) : 0;
         if (found && size <= budget.size) {

@@ -36,13 +36,15 @@ typedef struct {
 /* Takes the term's share from the budget; false if that is too much. */
 static inline bool budget_spend(const Search *search, Budget *budget, const Term *term)
 {
-    budget->size -= (int)(term->fresh + term_set_size(term->keeps & ~budget->keeps));
+    if (term->inputs & budget->read)
+        return false;
+    const TermSet kept = term->keeps & ~budget->keeps;
+    budget->size -= (int)(term->fresh + (kept ? term_set_size(kept) : 0));
     budget->fresh -= (int)term->fresh;
-    const bool rereads = term->inputs & budget->read;
     budget->keeps |= term->keeps;
     budget->needed &= ~term->inputs;
     budget->read |= term->inputs & ~search->expression->steady;
-    return budget->size >= 0 && budget->fresh >= 0 && !rereads;
+    return budget->size >= 0 && budget->fresh >= 0;
 }
 
 /* An operation, and the kind that it is tried under. */
