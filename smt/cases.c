@@ -29,7 +29,8 @@ static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
         const Term variable = variables.items[i];
         const Term condition = conditions_on(ts, &conjuncts, variable);
         const unsigned most = 2 * variable->width + 2;
-        if ((term_is_true(condition) && variable->width > 2) || most > MAX_CASES ||
+        if ((term_is_true(condition) && (variable->width > 2 || variables.len > MAX_TRIES)) ||
+            most > MAX_CASES ||
             !diagram_list_values(solver, condition, variable, most, &cases->values))
             continue;
         cases->subject = variable;
@@ -112,14 +113,19 @@ bool cases_of_condition(Solver *solver, Term formula, Cases *cases)
     Terms *ts = solver->ts;
     Arena arena = {0};
     const Cone cone = cone_of(ts, &arena, &formula, 1);
-    unsigned *weights = ARENA_ARRAY(&arena, unsigned, cone.len), heaviest = 0;
+    unsigned *uses = ARENA_ARRAY(&arena, unsigned, cone.len), heaviest = 0;
     *cases = (Cases){.formula = formula, .count = 2};
+    for (uint32_t i = 0; i < cone.len; i++) {
+        const Term a = cone.nodes[i].term;
+        for (uint32_t k = 0; k < a->count; k++)
+            uses[cone.nodes[i].args[k]]++;
+    }
     for (uint32_t i = 0; i < cone.len; i++) {
         const Term a = cone.nodes[i].term;
         if (a->op != TERM_ITE || a->width == 1)
             continue;
         /* A variable leaves no condition behind. */
-        const unsigned weight = weights[cone.nodes[i].args[0]] += a->args[0]->count ? 1 : 4;
+        const unsigned weight = uses[cone.nodes[i].args[0]] * (a->args[0]->count ? 1 : 4);
         if (weight > heaviest) {
             heaviest = weight;
             cases->subject = a->args[0];
@@ -160,4 +166,63 @@ Term cases_formula(Solver *solver, const Cases *cases, unsigned index)
     const Term rest = term_substitute(ts, cases->formula, &subject, &value, 1);
     solver->options->spent += 2 + (ts->count - before) / 4;
     return term_and(ts, premise, rest);
+}
+
+/* Gives up at the first case that stays open. */
+static SmtAnswer solve_cases(Solver *solver, const Cases *cases, Effort effort, uint64_t limit)
+{
+    enum { MAX_DEPTH = 10 };
+    const Split outer = solver->split;
+    if (outer.depth == MAX_DEPTH)
+        return answer_open(RUNG_REWRITE);
+    const uint64_t ceiling = limit == NO_LIMIT ? limit : solver->options->spent + limit;
+    solver->split.ceiling = outer.depth && outer.ceiling < ceiling ? outer.ceiling : ceiling;
+    solver->split.depth++;
+    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
+    for (unsigned i = 0; i < cases->count && answer.status == SMT_UNSAT; i++)
+        answer = answer_either(answer, solve_goal(solver, cases_formula(solver, cases, i), effort));
+    solver->split = outer;
+    return answer;
+}
+
+static SmtAnswer solve_by(bool (*find)(Solver *, Term, Cases *), Solver *solver, Term formula,
+                          uint64_t limit)
+{
+    enum { GLANCE_LIMIT = 40000 };
+    const Effort effort = limit == NO_LIMIT      ? EFFORT_FAIR
+                          : limit > GLANCE_LIMIT ? EFFORT_QUICK
+                                                 : EFFORT_GLANCE;
+    Cases cases;
+    return find(solver, formula, &cases) ? solve_cases(solver, &cases, effort, limit)
+                                         : answer_open(RUNG_REWRITE);
+}
+
+SmtAnswer solve_by_operand(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_by(cases_of_operand, solver, formula, limit);
+}
+
+SmtAnswer solve_by_condition(Solver *solver, Term formula, uint64_t limit)
+{
+    return solve_by(cases_of_condition, solver, formula, limit);
+}
+
+SmtAnswer solve_by_signs(Solver *solver, Term formula, uint64_t limit)
+{
+    if (solver->split.on_signs)
+        return answer_open(RUNG_REWRITE);
+    solver->split.on_signs = true;
+    const SmtAnswer answer = solve_by(cases_of_signs, solver, formula, limit);
+    solver->split.on_signs = false;
+    return answer;
+}
+
+/* With so few unknowns, all their cases together cost less than one search. */
+SmtAnswer solve_by_few_operands(Solver *solver, Term formula, uint64_t limit)
+{
+    Cases cases;
+    if (!cases_of_operand(solver, formula, &cases) ||
+        cases.unknowns > (solver->split.depth ? 1 : 2))
+        return answer_open(RUNG_REWRITE);
+    return solve_cases(solver, &cases, EFFORT_GLANCE, limit);
 }

@@ -2,7 +2,7 @@
  * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
 #include "smt/formula.h"
 
-enum { MAX_GOALS = 2048, MAX_CASES = 40000 };
+enum { MAX_GOALS = 2048 };
 
 /* A rung, and when to try it. */
 typedef struct {
@@ -40,87 +40,35 @@ static SmtAnswer by_bit_polynomials(Solver *solver, Term formula, uint64_t limit
     return after_merging(solver, formula, true, limit);
 }
 
-static SmtAnswer decide(Solver *solver, Term formula, Effort effort);
-
-/* Gives up at the first case that stays open, or once the limit is passed. */
-static SmtAnswer by_cases(Solver *solver, const Cases *cases, Effort effort, uint64_t limit)
-{
-    const unsigned outer = solver->cases ? solver->cases : 1;
-    const uint64_t start = solver->options->spent;
-    if (outer * (cases->count + 1) > MAX_CASES)
-        return answer_open(RUNG_REWRITE);
-    solver->cases = outer * (cases->count + 1);
-    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
-    for (unsigned i = 0; i < cases->count && answer.status == SMT_UNSAT; i++)
-        answer =
-            solver->options->spent - start > limit
-                ? answer_open(RUNG_REWRITE)
-                : answer_either(answer, decide(solver, cases_formula(solver, cases, i), effort));
-    solver->cases = outer;
-    return answer;
-}
-
-static SmtAnswer by_operand(Solver *solver, Term formula, uint64_t limit)
-{
-    Cases cases;
-    if (!cases_of_operand(solver, formula, &cases))
-        return answer_open(RUNG_REWRITE);
-    return by_cases(solver, &cases, limit == NO_LIMIT ? EFFORT_FAIR : EFFORT_QUICK, limit);
-}
-
-/* With so few amounts, all their cases together cost less than one search. */
-static SmtAnswer by_few_operands(Solver *solver, Term formula, uint64_t limit)
-{
-    Cases cases;
-    if (!cases_of_operand(solver, formula, &cases) || cases.unknowns > (solver->cases > 1 ? 1 : 2))
-        return answer_open(RUNG_REWRITE);
-    return by_cases(solver, &cases, EFFORT_GLANCE, limit);
-}
-
-static SmtAnswer by_signs(Solver *solver, Term formula, uint64_t limit)
-{
-    Cases cases;
-    if (solver->splitting_signs || !cases_of_signs(solver, formula, &cases))
-        return answer_open(RUNG_REWRITE);
-    solver->splitting_signs = true;
-    const SmtAnswer answer =
-        by_cases(solver, &cases, limit == NO_LIMIT ? EFFORT_FAIR : EFFORT_GLANCE, limit);
-    solver->splitting_signs = false;
-    return answer;
-}
-
-static SmtAnswer by_condition(Solver *solver, Term formula, uint64_t limit)
-{
-    Cases cases;
-    if (!cases_of_condition(solver, formula, &cases))
-        return answer_open(RUNG_REWRITE);
-    return by_cases(solver, &cases, EFFORT_GLANCE, limit);
-}
-
 static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
     {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
-    {EFFORT_GLANCE, by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
-    {EFFORT_GLANCE, by_condition, 6000, 0, 0, 0},
+    {EFFORT_GLANCE, solve_by_walking, 150, 0, 0, 0},
+    {EFFORT_GLANCE, solve_by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
+    {EFFORT_GLANCE, solve_by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
     {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},
-    {EFFORT_QUICK, solve_by_sampling, 50, 0, 0, 0},
-    {EFFORT_QUICK, by_signs, 40000, TRAIT_PRODUCT, 0, 0},
+    {EFFORT_QUICK, solve_by_walking, 800, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_signs, 40000, TRAIT_PRODUCT, 0, 0},
     {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
     {EFFORT_QUICK, by_word_polynomials, 2000, TRAIT_SHIFT, 0, 0},
+    {EFFORT_QUICK, solve_by_normal_form, 8000, TRAIT_ARITHMETIC, 0, 0},
     {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
-    {EFFORT_QUICK, by_operand, 400000, 0, 0, 0},
+    {EFFORT_QUICK, solve_by_operand, 400000, 0, 0, 0},
     {EFFORT_QUICK, solve_by_diagram, 3000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
     {EFFORT_QUICK, solve_by_diagram, 5000, 0, 0, COSTLY},
+    {EFFORT_FAIR, solve_by_sampling, 1000, 0, 0, 0},
+    {EFFORT_FAIR, solve_by_walking, 8000, 0, 0, 0},
     {EFFORT_FAIR, by_bit_polynomials, 200000, TRAIT_POPCOUNT, 0, 0},
     {EFFORT_FAIR, solve_by_linear_integers, 200000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_clauses, 40000, 0, 0, COSTLY},
-    {EFFORT_FAIR, solve_by_sampling, 2000, 0, 0, 0},
+
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
-    {EFFORT_FAIR, by_signs, NO_LIMIT, TRAIT_PRODUCT, 0, 0},
-    {EFFORT_FAIR, by_operand, NO_LIMIT, 0, 0, 0},
+    {EFFORT_FAIR, solve_by_condition, 60000, TRAIT_ARITHMETIC, 0, 0},
+    {EFFORT_FAIR, solve_by_signs, NO_LIMIT, TRAIT_PRODUCT, 0, 0},
+    {EFFORT_FAIR, solve_by_operand, NO_LIMIT, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
     {EFFORT_FULL, solve_by_nonlinear_integers, 800000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
@@ -129,12 +77,18 @@ static const Step steps[] = {
     {EFFORT_FULL, by_z3, NO_LIMIT, 0, 0, 0},
 };
 
+static bool must_stop(const Solver *solver)
+{
+    return (solver->split.depth && solver->options->spent >= solver->split.ceiling) ||
+           solver_exhausted(solver);
+}
+
 static SmtAnswer climb(Solver *solver, Term formula, Effort effort)
 {
     SmtAnswer answer = answer_open(RUNG_REWRITE);
     for (const Step *step = steps; step < steps + COUNT_OF(steps) && !is_decided(answer); step++) {
         if (step->effort != effort || (step->needs && !(formula->traits & step->needs)) ||
-            (formula->traits & step->forbids) || solver_exhausted(solver))
+            (formula->traits & step->forbids) || must_stop(solver))
             continue;
         answer = step->abstracts
                      ? solve_abstraction(solver, formula, step->abstracts, step->rung, step->limit)
@@ -158,7 +112,7 @@ static SmtAnswer decide_connected(Solver *solver, Term formula, Effort effort)
     History *history = *slot;
     for (; history->next <= effort && !is_decided(history->answer); history->next++) {
         const SmtAnswer answer = climb(solver, formula, history->next);
-        if (answer.status == SMT_SAT)
+        if (answer.status == SMT_SAT || (!is_decided(answer) && must_stop(solver)))
             return answer;
         history->answer = answer;
     }
@@ -186,11 +140,11 @@ static SmtAnswer decide_components(Solver *solver, Term formula, Effort effort)
     return all;
 }
 
-static SmtAnswer decide(Solver *solver, Term formula, Effort effort)
+SmtAnswer solve_goal(Solver *solver, Term formula, Effort effort)
 {
     if (term_is_false(formula))
         return answer_unsat(RUNG_REWRITE);
-    if (solver_exhausted(solver))
+    if (must_stop(solver))
         return answer_open(RUNG_REWRITE);
     const uint32_t before = solver->ts->count;
     Eliminated eliminated = {0};
@@ -224,7 +178,7 @@ static SmtAnswer decide_goals(Solver *solver, TermVec *goals, Effort effort, Smt
     SmtAnswer answer = answer_unsat(*highest);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < goals->len && answer.status != SMT_SAT; i++) {
-        const SmtAnswer next = decide(solver, goals->items[i], effort);
+        const SmtAnswer next = solve_goal(solver, goals->items[i], effort);
         if (next.status != SMT_UNSAT)
             goals->items[kept++] = goals->items[i];
         else if (next.rung > *highest)

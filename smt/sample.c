@@ -1,17 +1,7 @@
 /* The rungs that evaluate: on some inputs, which can only find a model, or on all of them. */
-#include "smt/rows.h"
-#include "smt/solver.h"
+#include "smt/sample.h"
 
-typedef struct {
-    Rows rows;
-    TermVec constants;
-    VEC(uint32_t) variables; /* those filled in so far */
-    Random random;
-    uint64_t salt; /* of this round's functions */
-    bool has_floats;
-} Sampler;
-
-static SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtRung rung)
+SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtRung rung)
 {
     Model *model = model_new(solver->ts);
     for (uint32_t i = 0; i < rows->cone.len; i++) {
@@ -81,7 +71,7 @@ static uint64_t pick_word(const Sampler *sampler, Random *random, unsigned width
     return random_next(random);
 }
 
-static Wide pick(Sampler *sampler, Random *random, unsigned width, unsigned lane)
+Wide sampler_pick(Sampler *sampler, Random *random, unsigned width, unsigned lane)
 {
     if (sampler->has_floats && lane >= LANES - LANES / 8 &&
         (width == 80 || (width >= 16 && width <= 128 && !(width & (width - 1)))))
@@ -107,7 +97,7 @@ static void fill_variable(Sampler *sampler, uint32_t index)
     Rows *rows = &sampler->rows;
     const unsigned width = rows->cone.nodes[index].term->width;
     for (unsigned lane = 0; lane < LANES; lane++)
-        rows_set(rows, index, lane, pick(sampler, &sampler->random, width, lane));
+        rows_set(rows, index, lane, sampler_pick(sampler, &sampler->random, width, lane));
     /* Chance alone would seldom make two wide variables equal. */
     for (unsigned i = 0; width > 1 && sampler->variables.len && i < LANES / 8; i++) {
         const uint32_t other =
@@ -129,7 +119,7 @@ static void fill_application(Sampler *sampler, uint32_t index)
         Random random = {hash_mix(sampler->salt + lane, node->term->function->id)};
         for (uint32_t i = 0; i < node->term->count; i++)
             random.state = hash_mix(random.state, wide_hash(rows_get(rows, node->args[i], lane)));
-        rows_set(rows, index, lane, pick(sampler, &random, node->term->width, lane));
+        rows_set(rows, index, lane, sampler_pick(sampler, &random, node->term->width, lane));
     }
 }
 
@@ -150,14 +140,22 @@ static void run_round(Sampler *sampler)
     }
 }
 
-SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit)
+bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed)
 {
-    Sampler sampler = {.random = {limit}, .has_floats = formula->traits & TRAIT_FLOAT};
-    Rows *rows = &sampler.rows;
-    const bool fits = rows_init(rows, solver->ts, &formula, 1);
+    *sampler = (Sampler){.random = {seed}, .has_floats = formula->traits & TRAIT_FLOAT};
+    Rows *rows = &sampler->rows;
+    const bool fits = rows_init(rows, ts, &formula, 1);
     for (uint32_t i = 0; i < rows->cone.len; i++)
         if (term_is_const(rows->cone.nodes[i].term) && rows->cone.nodes[i].term->width > 1)
-            VEC_PUSH(&rows->arena, &sampler.constants, rows->cone.nodes[i].term);
+            VEC_PUSH(&rows->arena, &sampler->constants, rows->cone.nodes[i].term);
+    return fits;
+}
+
+SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit)
+{
+    Sampler sampler;
+    Rows *rows = &sampler.rows;
+    const bool fits = sampler_init(&sampler, solver->ts, formula, limit);
     SmtAnswer answer = answer_open(RUNG_SAMPLE);
     uint64_t spent = 0;
     while (fits && !is_decided(answer) && spent <= limit) {

@@ -6,12 +6,18 @@
 #include "smt/cone.h"
 #include "smt/model.h"
 
+/* The case splits in progress. */
+typedef struct {
+    unsigned depth;
+    uint64_t ceiling; /* they give up when this much has been spent */
+    bool on_signs;
+} Split;
+
 typedef struct {
     Terms *ts;
     SmtOptions *options;
-    Map histories;  /* by the shapes of formulas: see smt/ladder.c */
-    unsigned cases; /* about how many the splits in progress make; 0 is 1 */
-    bool splitting_signs;
+    Map histories; /* by the shapes of formulas: see smt/ladder.c */
+    Split split;
 } Solver;
 
 /* How far up the ladder to go: for about 0.5 ms, 10 ms or 0.5 s a goal, or to the top. */
@@ -70,6 +76,8 @@ uint64_t solver_allowance(const Solver *solver, uint64_t limit);
 
 /* The ladder, on a formula without universal variables. */
 SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort);
+/* The same, without first sampling it and cutting it into goals. */
+SmtAnswer solve_goal(Solver *solver, Term formula, Effort effort);
 /* Reduces a query with universal variables to ones without. */
 SmtAnswer solve_forall(Solver *solver, const SmtQuery *query);
 
@@ -78,6 +86,7 @@ typedef SmtAnswer (*Rung)(Solver *solver, Term formula, uint64_t limit);
 
 /* Tries one batch of inputs even if the limit is 0. */
 SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_walking(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
 
 /* These four take no applications. The third does not replay its model: the caller must. */
@@ -96,6 +105,12 @@ Term merge_equal_polynomials(Solver *solver, Term formula, bool by_bits, uint64_
 SmtAnswer solve_by_normal_form(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_linear_integers(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_nonlinear_integers(Solver *solver, Term formula, uint64_t limit);
+
+/* By cases: see smt/cases.c. The ladder decides each; the higher the limit, the higher it goes. */
+SmtAnswer solve_by_operand(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_few_operands(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_signs(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_by_condition(Solver *solver, Term formula, uint64_t limit);
 
 /* Runs `rung` with a new variable for each application and each operation that has one of `traits`.
  */

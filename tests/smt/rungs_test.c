@@ -45,6 +45,41 @@ static void enumeration(void **state)
     check_rung(solve_by_enumeration, MIX_ALL, 2000, 100);
 }
 
+static void walking_meets_many_premises(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    Term all = term_bool(ts, true), last = term_var(ts, 64, NULL);
+    for (unsigned i = 0; i < 6; i++) {
+        const Term next = term_var(ts, 64, NULL), gap = term_sub(ts, next, last);
+        all = term_and(ts, all, term_eq(ts, gap, term_uint(ts, 64, 8)));
+        all = term_and(ts, all, term_apply(ts, "alive", 1, &next, 1));
+        last = next;
+    }
+    Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+    assert_int_equal(solve_by_sampling(&solver, all, 8000).status, SMT_UNKNOWN);
+    assert_int_equal(solve_by_walking(&solver, all, 8000).status, SMT_SAT);
+    terms_free(ts);
+}
+
+/* Functions cannot be enumerated, so a plain store and Z3 are the judge. */
+static void the_ladder_agrees_with_z3_alone(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned seed = 0; seed < scaled_rounds(120); seed++) {
+        SmtStatus statuses[2];
+        for (unsigned plain = 0; plain < 2; plain++) {
+            Generator g = generator_new(ts, plain, seed, MIX_FUNCTIONS, 1 + seed / 3 % 4);
+            const SmtQuery query = {.formula = generate_formula(&g, seed)};
+            statuses[plain] = smt_solve(ts, &query, &(SmtOptions){0}).status;
+        }
+        if (statuses[0] != statuses[1] || statuses[0] == SMT_UNKNOWN)
+            fail_msg("seed %u", seed);
+    }
+    terms_free(ts);
+}
+
 static void diagrams(void **state)
 {
     (void)state;
@@ -206,6 +241,8 @@ int main(int argc, char **argv)
         cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(enumeration),
+        cmocka_unit_test(walking_meets_many_premises),
+        cmocka_unit_test(the_ladder_agrees_with_z3_alone),
         cmocka_unit_test(diagrams),
         cmocka_unit_test(clauses),
         cmocka_unit_test(abstraction),
