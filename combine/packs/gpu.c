@@ -88,28 +88,55 @@ static Value *summed_lanes(const Value *inst)
     return inst->op == OP_REDUCE_ADD || inst->op == OP_REDUCE_XOR ? value_arg(inst, 0) : NULL;
 }
 
+/* A select of one value in the active lanes, and of 0 in the others. */
+typedef struct {
+    Value *uniform; /* NULL if it is no such thing */
+    unsigned arm;
+} Masked;
+
+static Masked masked_uniform(Rewrite *rewrite, Value *select)
+{
+    if (!select || select->op != OP_SELECT || value_arg(select, 0)->type->kind != TYPE_VECTOR)
+        return (Masked){0};
+    const unsigned arm = value_is_zero(value_arg(rewrite_see(rewrite, select), 1)) ? 2 : 1;
+    const bool is_masked = value_is_zero(value_arg(select, 3 - arm));
+    return (Masked){is_masked ? splat_of(rewrite, value_arg(select, arm)) : NULL, arm};
+}
+
+/* With no lane active the sum is 0, even if the value is poison; but a product would be poison. */
+bool gpu_freeze_uniform(Rewrite *rewrite, Value *root)
+{
+    const Value *user = value_only_user(root);
+    const Masked masked = masked_uniform(rewrite, user && summed_lanes(user) ? root : NULL);
+    if (!masked.uniform || analysis_is_defined(rewrite, masked.uniform))
+        return false;
+    Context *context = rewrite->context;
+    Value *frozen = rewrite_emit(rewrite, OP_FREEZE, 0, masked.uniform->type, ARGS(masked.uniform));
+    Value *poison = constant_poison(context, root->type);
+    Value *lane = constant_zero(context, type_int(context, 64));
+    Value *first =
+        rewrite_emit(rewrite, OP_INSERTELEMENT, 0, root->type, ARGS(poison, frozen, lane));
+    Value *zeros = constant_zero(context, type_with_width(context, root->type, 32));
+    rewrite_set_operand(
+        rewrite, root, masked.arm,
+        rewrite_emit(rewrite, OP_SHUFFLEVECTOR, 0, root->type, ARGS(first, poison, zeros)));
+    return rewrite_commit(rewrite, "freeze-uniform", ORIGIN_EXACT);
+}
+
 bool gpu_uniform_reduction(Rewrite *rewrite, Value *root)
 {
     Value *lanes = summed_lanes(root);
-    if (!lanes || lanes->op != OP_SELECT || value_arg(lanes, 0)->type->kind != TYPE_VECTOR)
+    const Masked masked = masked_uniform(rewrite, lanes);
+    if (!masked.uniform || !analysis_is_defined(rewrite, masked.uniform))
         return false;
-    const bool is_inverted = value_is_zero(value_arg(rewrite_see(rewrite, lanes), 1));
-    Value *uniform = value_is_zero(value_arg(lanes, 2 - is_inverted))
-                         ? splat_of(rewrite, value_arg(lanes, 1 + is_inverted))
-                         : NULL;
-    if (!uniform)
-        return false;
-    /* With no lane active the sum is 0, even if the value is poison. */
-    if (!analysis_not_poison(rewrite, uniform))
-        uniform = rewrite_emit(rewrite, OP_FREEZE, 0, uniform->type, ARGS(uniform));
-    Value *mask = is_inverted ? rewrite_not(rewrite, value_arg(lanes, 0)) : value_arg(lanes, 0);
+    Value *mask = masked.arm == 2 ? rewrite_not(rewrite, value_arg(lanes, 0)) : value_arg(lanes, 0);
     Value *ones = rewrite_resize(rewrite, OP_ZEXT, mask, lanes->type);
     Value *count = rewrite_rebuild(rewrite, root, 0, &ones);
     return rewrite_commit_root(rewrite, "uniform-lane-sum",
-                               rewrite_binary(rewrite, OP_MUL, 0, uniform, count));
+                               rewrite_binary(rewrite, OP_MUL, 0, masked.uniform, count));
 }
 
-/* The second step of the above. Taken at once, the two are beyond the solver at 32 lanes. */
+/* The last step of the above. Taken at once, the three are beyond the solver at 32 lanes. */
 bool gpu_lane_count(Rewrite *rewrite, Value *root)
 {
     Value *ones = summed_lanes(root);

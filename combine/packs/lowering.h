@@ -13,8 +13,8 @@ bool lowering_has(const Rewrite *rewrite, Op op, Value *operand);
 /* The value, frozen if it may be undef, for reading more than once. */
 Value *lowering_steady(Rewrite *rewrite, Value *value);
 
-Combine lower_division, lower_bit_field, narrow_shift, gpu_division, gpu_uniform_reduction,
-    gpu_lane_count;
+Combine lower_division, lower_bit_field, narrow_shift, gpu_division, gpu_freeze_uniform,
+    gpu_uniform_reduction, gpu_lane_count;
 /* Of a machine function: stores of the parts of one value, as one store. */
 Combine merge_stores;
 

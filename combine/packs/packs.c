@@ -8,8 +8,9 @@ static const struct {
     const char *pack;
     Combine *combine;
 } members[] = {
-    {"lower", lower_division}, {"lower", lower_bit_field},     {"narrow32", narrow_shift},
-    {"gpu", gpu_division},     {"gpu", gpu_uniform_reduction}, {"gpu", gpu_lane_count},
+    {"lower", lower_division}, {"lower", lower_bit_field},  {"narrow32", narrow_shift},
+    {"gpu", gpu_division},     {"gpu", gpu_freeze_uniform}, {"gpu", gpu_uniform_reduction},
+    {"gpu", gpu_lane_count},
 };
 
 bool pack_exists(const char *pack)
