@@ -155,6 +155,13 @@ static Facts transfer_own(const Value *inst, const Facts *const *operands)
     return result;
 }
 
+/* Its result is one of its operand's lanes. */
+static bool picks_a_lane(Op op)
+{
+    return op == OP_REDUCE_SMIN || op == OP_REDUCE_SMAX || op == OP_REDUCE_UMIN ||
+           op == OP_REDUCE_UMAX;
+}
+
 unsigned facts_operand_count(const Value *inst)
 {
     const Op op = inst->op;
@@ -166,7 +173,7 @@ unsigned facts_operand_count(const Value *inst)
         return op == OP_EXTRACTELEMENT || op == OP_VECTOR_REVERSE ||
                (op == OP_GEP && (inst->flags & (FLAG_INBOUNDS | FLAG_NUW)));
     }
-    if (op == OP_EXPECT)
+    if (op == OP_EXPECT || picks_a_lane(op))
         return facts_width(inst->type) != 0;
     if (form == FORM_FREEZE || form == FORM_REDUCE_INT || form == FORM_REDUCE_FP ||
         form == FORM_REDUCE_FROM)
@@ -224,6 +231,7 @@ Facts facts_transfer(const Value *inst, const Facts *const *operands)
     case FORM_PTR_TO_INT: return address_of(a, width, width >= 64);
     case FORM_INT_TO_PTR:
         return address_of(a, width, a->range.width <= 32 || !(facts_max(a, false) >> 32));
+    case FORM_REDUCE_INT:
     case FORM_BITCAST: return *a;
     default: return facts_unknown(width);
     }

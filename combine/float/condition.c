@@ -42,8 +42,7 @@ static bool is_transparent(const Value *value)
 {
     const Op op = value->op;
     return op == OP_FNEG || op == OP_FABS || op == OP_FPEXT || op == OP_SQRT ||
-           op_converts_integer(op) || op_rounds_to_integer(op) ||
-           (op == OP_COPYSIGN && value_is_constant(value_arg(value, 0)));
+           op_converts_integer(op) || op_rounds_to_integer(op) || op == OP_COPYSIGN;
 }
 
 static bool add_input(Condition *c, Value *value)

@@ -199,16 +199,26 @@ static bool propose(Matcher *matcher)
 
 static bool match_from(Matcher *matcher, const Step *step);
 
+static bool has_other_user(const Value *inst, const Value *user)
+{
+    FOR_USES (use, inst)
+        if (use->user != user && use->user->op != OP_DEBUG)
+            return true;
+    return false;
+}
+
 static bool match_inst(Matcher *matcher, const Step *step, Value *inst)
 {
     const Expr *expr = step->expr;
     if (inst->op != expr->op || (inst->flags & expr->flags) != expr->flags ||
         inst->arg_count != expr->arg_count)
         return false;
-    /* A proof may choose what a freeze gives only if nothing else has seen its choice. */
-    if (expr->op == OP_FREEZE && step->user && !expr->reused && inst->use_count != 1)
-        return false;
     Slot *slots = matcher->binding.slots;
+    /* A proof may choose what a freeze gives, or a NaN or the sign of a zero, only if nothing else
+     * has seen the choice. */
+    if (step->user && !expr->reused && inst->use_count != 1 && inst_chooses(inst) &&
+        has_other_user(inst, slots[step->user->id].value))
+        return false;
     const bool compares = expr->op == OP_ICMP || expr->op == OP_FCMP;
     const bool commutes = compares || op_has(expr->op, TRAIT_COMMUTES);
     for (unsigned swapped = 0; swapped <= commutes; swapped++) {

@@ -20,29 +20,18 @@ static unsigned place_of(const Rewrite *rewrite, unsigned lane, unsigned count)
     return rewrite->module->layout.big_endian ? count - 1 - lane : lane;
 }
 
-/* Logic between values that were of this type. */
-static Value *retype_logic(Rewrite *rewrite, Value *logic, const Type *type)
+/* The mask of a shuffle, for lanes of `to` bits. False if it would cut them up. A lane with any
+ * poison piece is poison. */
+static bool scale_mask(const Value *shuffle, unsigned to, int *mask)
 {
-    Value *args[2];
-    for (unsigned i = 0; i < 2; i++) {
-        Value *arg = value_arg(logic, i);
-        args[i] =
-            emit_bitcast(rewrite, arg->op == OP_BITCAST ? cast_source(rewrite, arg) : arg, type);
-    }
-    rewrite_see(rewrite, logic);
-    return rewrite_binary(rewrite, logic->op, 0, args[0], args[1]);
-}
-
-/* A shuffle that moves whole lanes of the new type, or the pieces of them. */
-static Value *retype_shuffle(Rewrite *rewrite, Value *shuffle, const Type *type)
-{
-    const unsigned from = shuffle->type->width, to = type->width;
-    const uint64_t bits = value_arg(shuffle, 0)->type->count * from;
-    if (!is_short_vector(type) || (from % to && to % from) || bits % to || bits / to > MAX_LANES)
-        return NULL;
+    const unsigned from = shuffle->type->width;
+    const uint64_t bits = shuffle->type->count * from,
+                   given = value_arg(shuffle, 0)->type->count * from;
+    if (!from || !to || (from % to && to % from) || bits % to || given % to ||
+        bits / to > MAX_LANES || given / to > MAX_LANES)
+        return false;
     const int group = to > from ? (int)(to / from) : 1, pieces = to > from ? 1 : (int)(from / to);
-    int mask[MAX_LANES];
-    for (int i = 0; i < (int)type->count; i++) {
+    for (int i = 0; i < (int)(bits / to); i++) {
         const int first = shuffle_source(shuffle, i / pieces * group);
         bool is_poison = false, is_whole = first % group == 0;
         for (int j = 0; j < group; j++) {
@@ -51,17 +40,65 @@ static Value *retype_shuffle(Rewrite *rewrite, Value *shuffle, const Type *type)
             is_whole &= source == first + j;
         }
         if (!is_poison && !is_whole)
-            return NULL;
+            return false;
         mask[i] = is_poison ? NO_LANE : first / group * pieces + i % pieces;
     }
-    const Type *operands = type_vector(rewrite->context, type->element, (unsigned)(bits / to));
-    Value *args[2];
-    for (unsigned i = 0; i < 2; i++) {
-        Value *arg = value_arg(rewrite_see(rewrite, shuffle), i);
-        args[i] = emit_bitcast(rewrite, arg->op == OP_BITCAST ? cast_source(rewrite, arg) : arg,
-                               operands);
+    return true;
+}
+
+static Value *recast(Rewrite *rewrite, Value *value, const Type *type)
+{
+    return emit_bitcast(rewrite, value->op == OP_BITCAST ? cast_source(rewrite, value) : value,
+                        type);
+}
+
+/* Logic between values that were of this type. */
+static Value *retype_logic(Rewrite *rewrite, Value *logic, const Type *type)
+{
+    Value *a = recast(rewrite, value_arg(logic, 0), type),
+          *b = recast(rewrite, value_arg(logic, 1), type);
+    return rewrite_binary(rewrite, rewrite_see(rewrite, logic)->op, 0, a, b);
+}
+
+/* A shuffle that moves whole lanes of the new type, or the pieces of them. */
+static Value *retype_shuffle(Rewrite *rewrite, Value *shuffle, const Type *type)
+{
+    int mask[MAX_LANES];
+    if (!is_short_vector(type) || !scale_mask(shuffle, type->width, mask))
+        return NULL;
+    const Type *given = value_arg(rewrite_see(rewrite, shuffle), 0)->type;
+    const Type *operands = type_vector(rewrite->context, type->element,
+                                       (unsigned)(given->count * given->width / type->width));
+    Value *a = recast(rewrite, value_arg(shuffle, 0), operands),
+          *b = recast(rewrite, value_arg(shuffle, 1), operands);
+    return emit_shuffle(rewrite, a, b, mask, (unsigned)type->count);
+}
+
+/* A shuffle of a bitcast, done before it, where it may merge with what made the vector. */
+static Value *shuffle_before_cast(Rewrite *rewrite, Value *shuffle)
+{
+    Value *source = cast_source(rewrite, value_arg(shuffle, 0));
+    int mask[MAX_LANES];
+    if (!source || !moves_lanes(source) || !is_short_vector(source->type) ||
+        !scale_mask(shuffle, source->type->width, mask) ||
+        (source->type->width > shuffle->type->width &&
+         (constant_holds(value_arg(shuffle, 2), OP_POISON) ||
+          constant_holds(value_arg(shuffle, 2), OP_UNDEF))))
+        return NULL;
+    const unsigned count =
+        (unsigned)(shuffle->type->count * shuffle->type->width / source->type->width);
+    Origin lanes[MAX_LANES];
+    for (unsigned i = 0; i < count; i++) {
+        if (mask[i] >= (int)source->type->count)
+            return NULL;
+        lanes[i] =
+            mask[i] == NO_LANE
+                ? (Origin){.of = constant_poison(rewrite->context, source->type->element)}
+                : trace_lane(rewrite, (Origin){.of = source, .index = (unsigned)mask[i]}, false);
     }
-    return emit_shuffle(rewrite, args[0], args[1], mask, (unsigned)type->count);
+    const Type *type = count > 1 ? type_vector(rewrite->context, source->type->element, count)
+                                 : source->type->element;
+    return emit_bitcast(rewrite, assemble_lanes(rewrite, type, lanes), shuffle->type);
 }
 
 /* The bytes or the bits of an integer in reverse. */
@@ -122,7 +159,8 @@ static bool find_pieces(Rewrite *rewrite, Value *value, const Type *type, unsign
 static Value *from_pieces(Rewrite *rewrite, Value *integer, const Type *type)
 {
     Origin lanes[MAX_LANES] = {{0}};
-    if (!find_pieces(rewrite, integer, type, 0, lanes, 0))
+    if (integer->type->kind != TYPE_INT || !is_short_vector(type) || !type->width ||
+        !find_pieces(rewrite, integer, type, 0, lanes, 0))
         return NULL;
     for (unsigned i = 0; i < type->count; i++)
         if (!lanes[i].of)
@@ -138,14 +176,10 @@ static Value *simplify_bitcast(Rewrite *rewrite, Value *value, const Type *type)
         return emit_bitcast(rewrite, cast_source(rewrite, value), type);
     if (!type->width)
         return NULL;
-    if (op_is_bitwise(value->op) && type_is_int(type) &&
-        (type_lanes(type) <= type_lanes(value->type) ||
-         !constant_holds(value_arg(value, 1), OP_UNDEF)))
+    if (op_is_bitwise(value->op) && type_is_int(type))
         return retype_logic(rewrite, value, type);
     if (value->op == OP_SHUFFLEVECTOR && moves_lanes(value))
         return (type->kind == TYPE_INT ? reversed_integer : retype_shuffle)(rewrite, value, type);
-    if (value->type->kind == TYPE_INT && is_short_vector(type))
-        return from_pieces(rewrite, value, type);
     return NULL;
 }
 
@@ -276,13 +310,19 @@ bool combine_bitcast(Rewrite *rewrite, Value *root)
 {
     if (root->op == OP_BITCAST)
         return commit_if_smaller(rewrite, "merge-bitcast",
-                                 simplify_bitcast(rewrite, value_arg(root, 0), root->type));
+                                 simplify_bitcast(rewrite, value_arg(root, 0), root->type)) ||
+               commit_if_smaller(rewrite, "pieces-are-lanes",
+                                 from_pieces(rewrite, value_arg(root, 0), root->type));
     if (root->op == OP_TRUNC && root->type->kind == TYPE_INT)
         return commit_if_smaller(rewrite, "piece-is-lane", lane_for_piece(rewrite, root));
     if (root->op == OP_ICMP && root->type->kind == TYPE_INT)
         return commit_if_smaller(rewrite, "compare-splat", compare_of_splat(rewrite, root));
-    return moves_lanes(root) &&
-           (commit_if_smaller(rewrite, "lane-is-piece", pieces_of_wider(rewrite, root)) ||
-            (root->op == OP_INSERTELEMENT &&
-             commit_if_smaller(rewrite, "rejoin-pieces", rejoined(rewrite, root))));
+    if (!moves_lanes(root))
+        return false;
+    if (commit_if_smaller(rewrite, "lane-is-piece", pieces_of_wider(rewrite, root)))
+        return true;
+    if (root->op == OP_SHUFFLEVECTOR)
+        return commit_if_smaller(rewrite, "merge-bitcast", shuffle_before_cast(rewrite, root));
+    return root->op == OP_INSERTELEMENT &&
+           commit_if_smaller(rewrite, "rejoin-pieces", rejoined(rewrite, root));
 }

@@ -1,8 +1,8 @@
 /* Vector constants that differ from lane to lane, or have poison lanes. The scalar combines know
  * only splats, so each lane of the expression is made a scalar function and optimized on trust.
  * If the results have one shape, their constants are put together again. Only that is proved. */
-#include "combine/analysis/analysis.h"
 #include "combine/engine.h"
+#include "combine/float/combines.h"
 #include "combine/vector/lanes.h"
 
 enum { MAX_NODES = 12, MAX_INPUTS = 8, MAX_OPERANDS = 3, MAX_DISTINCT_LANES = 16 };
@@ -16,10 +16,16 @@ typedef struct {
     IntMap zipped;  /* the vector made for each instruction of the model lane */
 } Tree;
 
+/* A bitcast counts, and is left out later if it changes the number of lanes. */
+static bool works_by_lane(const Value *value)
+{
+    return op_has(value->op, TRAIT_LANEWISE) || value->op == OP_BITCAST;
+}
+
 static bool is_node(const Tree *tree, const Value *value)
 {
-    if (!op_has(value->op, TRAIT_LANEWISE) || op_has(value->op, TRAIT_DERIVED) ||
-        value->op == OP_FREEZE || value->type->kind != TYPE_VECTOR)
+    if (!works_by_lane(value) || op_has(value->op, TRAIT_DERIVED) || value->op == OP_FREEZE ||
+        value->type->kind != TYPE_VECTOR)
         return false;
     for (unsigned i = 0; i < value->arg_count; i++) {
         const Value *arg = value_arg(value, i);
@@ -174,8 +180,42 @@ static Value *zip_constants(Tree *tree, Value *model, Value *const *lanes)
                               members);
 }
 
-/* The vector whose lanes compute these scalars, in the shape of `model`; or NULL. A lane that lacks
- * an operation with a constant is given it, with the constant that changes nothing. */
+/* Operands with which the model's operation gives what a lane that lacks it has: a constant that
+ * changes nothing, or one that decides the result. The other operand is then NULL, for anything. */
+static bool fit_operands(const Tree *tree, const Value *model, Value *lane, Value **args)
+{
+    Rewrite *rewrite = tree->rewrite;
+    Context *context = rewrite->context;
+    const Op op = model->op;
+    const Type *type = value_arg(model, 0)->type;
+    const bool is_zero = value_is_zero(lane), is_ones = value_is_all_ones(lane);
+    args[0] = args[1] = NULL;
+    if (op == OP_ICMP && (is_zero || is_ones) && !pred_is_equality(model->pred)) {
+        const bool at_top = ((model->pred & ORDER_GREATER) != 0) == is_zero;
+        const Wide bottom =
+            (pred_is_signed(model->pred) ? wide_smin : wide_zero)(rewrite->arena, type->width);
+        args[1] = constant_bits(context, type, at_top ? wide_not(rewrite->arena, bottom) : bottom);
+        return is_ones == ((model->pred & ORDER_EQUAL) != 0);
+    }
+    if (value_is_constant(value_arg(model, 0)) && op_has(op, TRAIT_SHIFTS)) {
+        args[0] = lane;
+        return is_zero || (is_ones && op == OP_ASHR);
+    }
+    if ((is_zero && (op == OP_AND || op == OP_MUL)) || (is_ones && op == OP_OR)) {
+        args[1] = lane;
+        return true;
+    }
+    args[0] = lane;
+    if (op == OP_FADD)
+        args[1] = constant_bits(context, type, wide_smin(rewrite->arena, type->width));
+    else if (op == OP_FMUL || op == OP_FDIV)
+        args[1] = constant_bits(context, type, float_one(rewrite->arena, type->format));
+    else
+        args[1] = right_identity(context, model);
+    return args[1];
+}
+
+/* The vector whose lanes compute these scalars, in the shape of `model`; or NULL. */
 static Value *zip(Tree *tree, Value *model, Value *const *lanes)
 {
     Rewrite *rewrite = tree->rewrite;
@@ -188,13 +228,11 @@ static Value *zip(Tree *tree, Value *model, Value *const *lanes)
                 return NULL;
         return tree->inputs[model->id - 1];
     }
-    if (!op_has(model->op, TRAIT_LANEWISE) || type_is_aggregate(model->type) ||
-        model->op == OP_IS_FPCLASS)
+    if (!works_by_lane(model) || type_is_aggregate(model->type) || model->op == OP_IS_FPCLASS)
         return NULL;
     Value *known = ptrmap_get(&tree->zipped, model);
     if (known)
         return known;
-    Value *identity = right_identity(rewrite->context, model);
     Value *inst = inst_new(rewrite->arena, model->op,
                            type_shaped_like(rewrite->context, tree->shape, model->type),
                            model->arg_count, NULL);
@@ -204,11 +242,10 @@ static Value *zip(Tree *tree, Value *model, Value *const *lanes)
         Value *operands[MAX_LANES];
         for (unsigned i = 0; i < count; i++) {
             const bool is_alike = lanes[i] && is_same_operation(lanes[i], model);
-            if (lanes[i] && !is_alike && !identity)
+            Value *fitted[MAX_OPERANDS] = {0};
+            if (lanes[i] && !is_alike && !fit_operands(tree, model, lanes[i], fitted))
                 return NULL;
-            operands[i] = is_alike          ? value_arg(lanes[i], arg)
-                          : arg && lanes[i] ? identity
-                                            : lanes[i];
+            operands[i] = is_alike ? value_arg(lanes[i], arg) : fitted[arg];
             inst->flags &= is_alike ? lanes[i]->flags : inst->flags;
         }
         if (!(inst->args[arg].value = zip(tree, value_arg(model, arg), operands)))

@@ -58,27 +58,54 @@ static bool is_like(const Value *a, const Value *model)
     return true;
 }
 
-/* Where operand `index` of the operation comes from, for one lane. False if it is no such
- * operation and cannot be taken for one. */
-static bool operand_origin(const Gatherer *g, const Value *model, unsigned index, Origin *lane)
+/* The constant with which `model`'s operation does to `*operand` what the lane's does, or NULL. */
+static Value *constant_for(Rewrite *rewrite, const Value *model, Origin lane, Value **operand)
 {
-    Context *context = g->rewrite->context;
-    const Type *type = type_scalar(value_arg(model, index)->type);
-    if (lane->of->op == OP_POISON) {
-        const bool is_divisor = index == 1 && op_has(model->op, TRAIT_DIVIDES);
-        *lane = (Origin){.of = is_divisor ? constant_int(context, type, 1)
-                                          : constant_poison(context, type)};
-        return !op_has(model->op, TRAIT_DIVIDES) || type->width > 1;
+    Context *context = rewrite->context;
+    const Type *type = type_scalar(model->type);
+    Value *inst = lane.of;
+    const bool is_negation = inst->op == OP_SUB;
+    const bool is_other_form = model->op == OP_MUL ? inst->op == OP_SHL || is_negation
+                                                   : model->op == OP_ADD && inst->op == OP_OR &&
+                                                         (inst->flags & FLAG_DISJOINT);
+    const Origin given = {.of = is_other_form ? value_arg(inst, !is_negation) : NULL,
+                          .index = lane.index};
+    const Value *constant = is_other_form ? trace_lane(rewrite, given, false).of : NULL;
+    if (!constant || constant->op != OP_CONST || (is_negation && !value_is_zero(constant)) ||
+        (inst->op == OP_SHL && wide_clamp(constant->bits, type->width) == type->width)) {
+        *operand = inst;
+        return right_identity(context, model);
     }
-    if (is_like(lane->of, model)) {
-        lane->of = value_arg(lane->of, index);
-        lane->exclusive &= value_only_user(lane->of) != NULL;
+    *operand = value_arg(rewrite_see(rewrite, inst), is_negation);
+    if (inst->op != OP_SHL)
+        return is_negation ? constant_int(context, type, -1) : (Value *)constant;
+    return constant_bits(
+        context, type,
+        wide_one_bit(rewrite->arena, type->width, (unsigned)wide_word(constant->bits, 0)));
+}
+
+/* Where operand `index` of the operation comes from, for one lane. False if it is no such
+ * operation and cannot be taken for one. `flags` loses those that would then not hold. */
+static bool operand_origin(Rewrite *rewrite, const Value *model, unsigned index, Origin *lane,
+                           Flags *flags)
+{
+    if (lane->of->op == OP_POISON) {
+        lane->of = constant_poison(rewrite->context, type_scalar(value_arg(model, index)->type));
         return true;
     }
-    Value *identity = right_identity(context, model);
-    if (index)
-        *lane = (Origin){.of = identity};
-    return identity != NULL && lane->of->op != OP_UNDEF;
+    Value *operand = NULL;
+    if (is_like(lane->of, model)) {
+        operand = value_arg(lane->of, index);
+    } else {
+        Value *constant = constant_for(rewrite, model, *lane, &operand);
+        if (!constant || operand->op == OP_UNDEF)
+            return false;
+        *flags = operand == lane->of ? *flags : 0;
+        operand = index ? constant : operand;
+    }
+    lane->exclusive &= operand == lane->of || value_only_user(operand);
+    lane->of = operand;
+    return true;
 }
 
 /* An operation that chooses the bits of a NaN must not be computed twice. */
@@ -93,7 +120,7 @@ static bool may_recompute(const Origin *lanes, unsigned lane)
 }
 
 /* The lanes as one operation like `model`. The value is NULL if they are not that. */
-static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, const Value *model,
+static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, Value *model,
                      unsigned depth)
 {
     Rewrite *rewrite = g->rewrite;
@@ -114,8 +141,12 @@ static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, const V
     for (unsigned arg = 0; arg < model->arg_count; arg++) {
         Origin operands[MAX_LANES];
         for (unsigned i = 0; i < count; i++) {
-            operands[i] = lanes[i];
-            if (!operand_origin(g, model, arg, &operands[i]))
+            /* A lane that nobody reads must still divide safely, as one that has been divided does.
+             */
+            const bool is_unsafe = lanes[i].of->op == OP_POISON && op_has(model->op, TRAIT_DIVIDES);
+            operands[i] =
+                is_unsafe ? (Origin){.of = model, .index = i % type_lanes(model->type)} : lanes[i];
+            if (!operand_origin(rewrite, model, arg, &operands[i], &flags))
                 return result;
         }
         args[arg] = value_arg(model, arg);
@@ -127,10 +158,6 @@ static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, const V
         args[arg] = operand.value;
         result.growth += operand.growth;
     }
-    /* A lane that nobody reads may have been given anything, which only a constant rules out. */
-    if (op_has(model->op, TRAIT_DIVIDES) && type->kind == TYPE_VECTOR &&
-        constant_holds(args[1], OP_POISON))
-        return result;
     Value *inst = inst_new(rewrite->arena, model->op, type, model->arg_count, args);
     inst->flags = flags;
     inst->pred = model->pred;
@@ -176,7 +203,9 @@ static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned de
         const uint32_t seen = rewrite->seen.len;
         g->effort += count;
         const Gathered sunk = sink(g, type, lanes, lanes[i].of, depth);
-        if (sunk.value && sunk.growth < best.growth)
+        /* Scalar code is preferred, since it goes on to meet the scalar combines. */
+        const bool wins_tie = type->kind != TYPE_VECTOR && best.value->op == OP_EXTRACTELEMENT;
+        if (sunk.value && sunk.growth < best.growth + wins_tie)
             best = sunk;
         else
             rewrite->seen.len = seen;
@@ -194,10 +223,34 @@ bool combine_gather(Rewrite *rewrite, Value *root)
         Origin lanes[MAX_LANES];
         for (unsigned i = 0; i < type_lanes(root->type); i++)
             lanes[i] = (Origin){root, i, true};
-        if (commit_if_smaller(rewrite, "gather-lanes", gather(&g, root->type, lanes, 0).value))
+        Value *result = gather(&g, root->type, lanes, 0).value;
+        const bool is_scalarized = root->op == OP_EXTRACTELEMENT && result->op != root->op;
+        if ((is_scalarized ? commit_unless_larger : commit_if_smaller)(rewrite, "gather-lanes",
+                                                                       result))
             return true;
     }
     return false;
+}
+
+/* (a & M) | (b & ~M), where each lane of M is all ones or zero, takes whole lanes. */
+bool combine_blend(Rewrite *rewrite, Value *root)
+{
+    if (root->op != OP_OR || !is_short_vector(root->type))
+        return false;
+    Value *sides[] = {value_arg(root, 0), value_arg(root, 1)};
+    for (unsigned i = 0; i < 2; i++)
+        if (sides[i]->op != OP_AND ||
+            value_arg(rewrite_see(rewrite, sides[i]), 1)->op != OP_AGGREGATE)
+            return false;
+    Origin lanes[MAX_LANES];
+    for (unsigned i = 0; i < root->type->count; i++) {
+        const unsigned taken = value_is_zero(value_arg(value_arg(sides[0], 1), i));
+        if (!value_is_all_ones(value_arg(value_arg(sides[taken], 1), i)) ||
+            !value_is_zero(value_arg(value_arg(sides[!taken], 1), i)))
+            return false;
+        lanes[i] = (Origin){.of = value_arg(sides[taken], 0), .index = i};
+    }
+    return commit_if_smaller(rewrite, "blend-lanes", assemble_lanes(rewrite, root->type, lanes));
 }
 
 /* ---- The other way */

@@ -1,5 +1,5 @@
 /* What the vector combines share: where a lane comes from, and building a vector from such lanes.
- * Every combine here makes the function smaller, so none can undo another. */
+ * Each makes the function smaller, or keeps its size and turns vector code into scalar code. */
 #ifndef COMBINE_VECTOR_LANES_H
 #define COMBINE_VECTOR_LANES_H
 
@@ -39,6 +39,6 @@ Origin trace_lane(Rewrite *rewrite, Origin origin, bool only_exclusive);
 Value *assemble_lanes(Rewrite *rewrite, const Type *type, const Origin *lanes);
 
 Combine combine_gather, combine_hoist_shuffle, combine_reduction, combine_bitcast;
-Combine combine_each_lane;
+Combine combine_blend, combine_each_lane;
 
 #endif

@@ -3,8 +3,22 @@
 
 #include "combine/vector/lanes.h"
 
+/* A lane that may divide by zero is UB for them all. */
+static bool combine_divisor(Rewrite *rewrite, Value *root)
+{
+    const Value *divisor = op_has(root->op, TRAIT_DIVIDES) ? value_arg(root, 1) : NULL;
+    for (unsigned i = 0; divisor && divisor->op == OP_AGGREGATE && i < divisor->arg_count; i++) {
+        const Value *lane = value_arg(divisor, i);
+        if (value_is_zero(lane) || lane->op == OP_UNDEF || lane->op == OP_POISON)
+            return rewrite_commit_root(rewrite, "divide-by-zero-lane",
+                                       constant_poison(rewrite->context, root->type));
+    }
+    return false;
+}
+
 static Combine *const combines[] = {
-    combine_gather, combine_bitcast, combine_hoist_shuffle, combine_reduction, combine_each_lane,
+    combine_divisor,       combine_bitcast,   combine_gather,    combine_blend,
+    combine_hoist_shuffle, combine_reduction, combine_each_lane,
 };
 
 /* Most roots are scalar code that no vector comes near. */
