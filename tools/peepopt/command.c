@@ -2,7 +2,8 @@
 
 #include <getopt.h>
 #include <limits.h>
-#include <stdlib.h>
+
+#include "tools/option.h"
 
 const char command_help[] =
     "Usage: peepopt [OPTION]... IN [-o OUT]\n"
@@ -68,15 +69,13 @@ static const struct option options[] = {
 static bool read_number(const char *option, unsigned least, unsigned most, unsigned *number,
                         Diag *diag)
 {
-    char *end = NULL;
-    const unsigned long long value = strtoull(optarg, &end, 10);
+    uint64_t value;
+    const bool ok = option_number("peepopt", option, least, most, &value, diag);
     *number = (unsigned)value;
-    return (optarg[0] >= '0' && optarg[0] <= '9' && !*end && value >= least && value <= most) ||
-           diag_about(diag, "peepopt", "%s expects a number from %u to %u, not '%s'", option, least,
-                      most, optarg);
+    return ok;
 }
 
-static bool read_option(Arena *arena, int key, const char *word, Command *command, Diag *diag)
+static bool read_option(Arena *arena, int key, char **argv, Command *command, Diag *diag)
 {
     switch (key) {
     case 'o': command->output = optarg; return true;
@@ -106,20 +105,16 @@ static bool read_option(Arena *arena, int key, const char *word, Command *comman
     case 'A':
         command->stops = true;
         return read_number("--stop-after", 0, UINT_MAX, &command->stop_after, diag);
-    case ':': return diag_about(diag, "peepopt", "%s needs a value", word);
-    default: return diag_about(diag, "peepopt", "unknown option '%s'; see --help", word);
+    default: return option_refuse("peepopt", key, argv, diag);
     }
 }
 
 bool command_parse(Arena *arena, int argc, char **argv, Command *command, Diag *diag)
 {
     *command = (Command){.output = "-", .jobs = 1};
-    for (int key; (key = getopt_long(argc, argv, ":o:x:j:h", options, NULL)) != -1;) {
-        const bool is_short = key == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0;
-        const char *word = is_short ? str_format(arena, "-%c", optopt).ptr : argv[optind - 1];
-        if (!read_option(arena, key, word, command, diag))
+    for (int key; (key = getopt_long(argc, argv, ":o:x:j:h", options, NULL)) != -1;)
+        if (!read_option(arena, key, argv, command, diag))
             return false;
-    }
     command->input = argv[optind];
     if (command->help || command->version || command->list_rules || optind + 1 == argc)
         return true;

@@ -1,0 +1,182 @@
+/* peepfuzz as a user runs it. The targets are our own optimizer with planted faults, and small
+ * shell filters that misbehave in known ways. */
+#include <stdlib.h>
+
+#include "tests/harness.h"
+
+/* A filter that does something else on input that matches. */
+#define ON_INPUT(pattern, action) \
+    "--opt 'text=$(cat); case $text in *" pattern "*) " action ";; esac; echo \"$text\"'"
+
+/* The instructions of the finding's first function, its ret aside. */
+static int source_size(Sandbox *box, const char *path)
+{
+    return (int)strtol(
+        sandbox_run(box, "sed -n '/^define/,/^}/p' %s | sed '/^}/q' | grep -c ' = '", path).out,
+        NULL, 10);
+}
+
+static void finds_planted_faults(void **state)
+{
+    Sandbox *box = *state;
+    static const char *const faults[] = {
+        /* a dropped precondition */
+        "(udiv x C) => (lshr x {cttz(C)})",
+        "(icmp ult (add x C1) C2) => (icmp ult x {C2 - C1})",
+        "(lshr (shl x C) C) => x",
+        /* a kept flag */
+        "(mul:m x C) => (shl x {log2(C)}) if is_pow2(C) keep nsw from m",
+        "(add nsw (add nsw x C1) C2) => (add nsw x {C1 + C2})",
+        /* a constant off by one */
+        "(lshr (shl x C) C) => (and x {(-1 >> C) + 1})",
+        /* wrong only for undef */
+        "(urem x C) => (select (icmp ult x C) x (sub x C)) if C <s 0",
+    };
+    for (unsigned i = 0; i < COUNT_OF(faults); i++) {
+        sandbox_write(box, "planted.rules",
+                      str_format(&box->arena, "planted: %s\n", faults[i]).ptr);
+        const Ran ran = sandbox_run(
+            box, "rm -rf out; peepfuzz --rules planted.rules --only rules --runs 300 -o out");
+        assert_status(ran, 1);
+        assert_contains(ran.out, "out/planted.ll\n");
+        assert_in_range(source_size(box, "out/planted.ll"), 1, 5);
+        assert_status(sandbox_run(box, "peepverify out/planted.ll"), 1);
+    }
+    assert_contains(sandbox_read(box, "out/planted.ll"), "; note: depends on undef");
+}
+
+static void our_optimizer_is_clean(void **state)
+{
+    Sandbox *box = *state;
+    const Ran ran = sandbox_run(box, "peepfuzz --runs 2000 -j 2 -o out");
+    assert_status(ran, 0);
+    assert_contains(ran.err, "2000 runs");
+    assert_string_equal(ran.out, "");
+}
+
+static void names_rules_that_never_end(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "loop.rules", "again: (xor x y) => (xor y x) tie \"none\"\n");
+    assert_status(sandbox_run(box, "peepfuzz --rules loop.rules --only rules --runs 10 -o out"), 1);
+    assert_contains(sandbox_read(box, "out/crashes/endless-rewriting-again.ll"), " = xor ");
+}
+
+static void reduces_a_file(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "big.ll",
+                  "define i8 @fine(i8 %x) {\n  ret i8 %x\n}\n"
+                  "define <4 x i64> @f(<4 x i64> %x, <4 x i64> noundef %y, i1 %c, ptr %p) {\n"
+                  "entry:\n  %a = mul nsw <4 x i64> %x, %y\n  br i1 %c, label %then, label %join\n"
+                  "then:\n  store <4 x i64> %a, ptr %p\n"
+                  "  %m = call <4 x i64> @llvm.smax.v4i64(<4 x i64> %a, <4 x i64> <i64 9, i64 8, "
+                  "i64 7, i64 poison>)\n"
+                  "  br label %join\n"
+                  "join:\n  %r = phi <4 x i64> [%m, %then], [%y, %entry]\n  %s = xor <4 x i64> %r, "
+                  "%x\n  ret <4 x i64> %s\n}\n");
+    const Ran ran = sandbox_run(box, "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --reduce big.ll");
+    assert_status(ran, 1);
+    assert_contains(ran.out, "; command: sed s/llvm.smax/llvm.umax/\n");
+    assert_contains(ran.out, "@llvm.smax.i");
+    static const char *const gone[] = {" x i", "i64", "mul", "store", "phi", "noundef"};
+    for (unsigned i = 0; i < COUNT_OF(gone); i++)
+        assert_lacks(ran.out, gone[i]);
+    assert_status(sandbox_run(box, "peepfuzz --opt cat --reduce big.ll"), 0);
+}
+
+static void narrows_down_crashes_and_hangs(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(
+        box, "seeds.ll",
+        "define i8 @f(i8 %x) {\n  %a = add i8 %x, 1\n  %r = urem i8 %a, 3\n  ret i8 %r\n}\n");
+    assert_status(sandbox_run(box, "peepfuzz %s --only files --from seeds.ll --runs 8 -o out",
+                              ON_INPUT("urem", "echo Assertion failed >&2; kill -ABRT $$")),
+                  1);
+    assert_contains(sandbox_read(box, "out/crashes/assertion-failed.ll"), " = urem ");
+    assert_int_equal(source_size(box, "out/crashes/assertion-failed.ll"), 1);
+    assert_status(
+        sandbox_run(box, "peepfuzz %s --timeout 1 --only files --from seeds.ll --runs 2 -o out",
+                    ON_INPUT("urem", "sleep 60")),
+        1);
+    assert_contains(sandbox_read(box, "out/crashes/hang.ll"), " = urem ");
+}
+
+static void a_broken_target_is_never_a_clean_run(void **state)
+{
+    Sandbox *box = *state;
+    static const struct {
+        const char *option, *message;
+    } cases[] = {
+        {"--opt no-such-optimizer", "not found"},
+        {"--opt 'echo garbage'", "cannot be understood"},
+        {"--opt true", "does not give back the function"},
+        {"--opt 'echo no >&2; false'", "exited with status 1: no"},
+        {ON_INPUT("i2", "exit 3"), "rejects every input"},
+    };
+    for (unsigned i = 0; i < COUNT_OF(cases); i++) {
+        const Ran ran =
+            sandbox_run(box, "peepfuzz %s --only tiny --runs 4 -o out", cases[i].option);
+        assert_status(ran, 2);
+        assert_contains(ran.err, cases[i].message);
+    }
+}
+
+static void bad_usage_and_input(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "bad.ll", "define i8 @f() {\n  ret i9 0\n}\n");
+    sandbox_write(box, "empty.ll", "");
+    static const struct {
+        const char *options, *message;
+    } cases[] = {
+        {"--runs 1", "-o must name"},
+        {"--runs ten -o out", "--runs expects a number"},
+        {"--shard 3/2 -o out", "--shard expects"},
+        {"--fast -o out", "unknown option '--fast'"},
+        {"--from missing.ll -o out", "missing.ll: error:"},
+        {"--from bad.ll -o out", "bad.ll:2:"},
+        {"--from empty.ll -o out", "no function"},
+        {"--only tiny --runs 1 -o bad.ll", "cannot create"},
+    };
+    for (unsigned i = 0; i < COUNT_OF(cases); i++) {
+        const Ran ran = sandbox_run(box, "peepfuzz %s", cases[i].options);
+        assert_status(ran, 2);
+        assert_contains(ran.err, cases[i].message);
+    }
+}
+
+static void fuzzes_other_languages(void **state)
+{
+    Sandbox *box = *state;
+    assert_status(sandbox_run(box, "peepfuzz -x mlir --opt 'sed s/arith.maxsi/arith.maxui/' --only "
+                                   "tiny --runs 200 -o out"),
+                  1);
+    assert_status(sandbox_run(box, "peepverify out/value-smax-to-umax.mlir"), 1);
+}
+
+static void findings_in_the_corpus_are_refuted(void **state)
+{
+    Sandbox *box = *state;
+    const Ran ran = sandbox_run(box, "for f in $ROOT/corpus/findings/*.ll; do peepverify --json "
+                                     "$f; done | grep -o '\"verdict\": *\"[a-z]*' | sort -u");
+    assert_contains(ran.out, "refuted");
+    assert_int_equal(strchr(ran.out, '\n')[1], '\0');
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(finds_planted_faults),
+        SANDBOXED(our_optimizer_is_clean),
+        SANDBOXED(names_rules_that_never_end),
+        SANDBOXED(reduces_a_file),
+        SANDBOXED(narrows_down_crashes_and_hangs),
+        SANDBOXED(a_broken_target_is_never_a_clean_run),
+        SANDBOXED(bad_usage_and_input),
+        SANDBOXED(fuzzes_other_languages),
+        SANDBOXED(findings_in_the_corpus_are_refuted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
