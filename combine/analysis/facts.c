@@ -238,6 +238,8 @@ unsigned facts_orders(bool is_signed, const Facts *a, const Facts *b)
 {
     if (a->range.empty || b->range.empty)
         return 0;
+    if (facts_say_nothing(a) && facts_say_nothing(b))
+        return ORDER_LESS | ORDER_EQUAL | ORDER_GREATER;
     const unsigned width = a->range.width;
     const Bits a_min = facts_min(a, is_signed), a_max = facts_max(a, is_signed);
     const Bits b_min = facts_min(b, is_signed), b_max = facts_max(b, is_signed);

@@ -34,9 +34,16 @@ static bool see_premise(Rewrite *rewrite, const Premise *premise)
     return rewrite_see(rewrite, premise->condition);
 }
 
+/* How many premises are worth looking through for one that compares `value`. */
+static unsigned premises_about(Rewrite *rewrite, const Value *value)
+{
+    const Scope *scope = analysis_scope(rewrite);
+    return scope->subjects & subject_bit(value) ? scope->premise_count : 0;
+}
+
 bool premises_order(Rewrite *rewrite, Pred pred, const Value *a, const Value *b)
 {
-    const unsigned count = analysis_scope(rewrite)->premise_count;
+    const unsigned count = premises_about(rewrite, value_is_constant(a) ? b : a);
     for (unsigned i = 0; i < count; i++) {
         const Premise *premise = &rewrite->analysis->premises[i];
         Pred known = pred;
@@ -152,7 +159,7 @@ static bool offsets_show(Rewrite *rewrite, Pred pred, Value *a, Value *b)
 /* Looks for a premise that puts something between `a` and `b`. */
 static bool premise_between(Rewrite *rewrite, Pred pred, Value *a, Value *b)
 {
-    const unsigned count = pred_is_equality(pred) ? 0 : analysis_scope(rewrite)->premise_count;
+    const unsigned count = pred_is_equality(pred) ? 0 : premises_about(rewrite, b);
     const Pred weak = (Pred)(pred | ORDER_EQUAL);
     for (unsigned i = 0; i < count; i++) {
         const Premise *premise = &rewrite->analysis->premises[i];
@@ -181,13 +188,16 @@ static bool chain_shows(Rewrite *rewrite, Pred pred, Value *a, Value *b, unsigne
                      operand_shows(rewrite, pred_swapped(pred), b, a, depth));
 }
 
-bool analysis_holds(Rewrite *rewrite, Pred pred, Value *a, Value *b)
+static bool relation_shows(Rewrite *rewrite, Pred pred, Value *a, Value *b)
 {
-    if (facts_show(rewrite, pred, a, b))
-        return true;
     if (!(pred & PRED_INTEGER) || value_is_constant(b))
         return premises_order(rewrite, pred, a, b);
     return chain_shows(rewrite, pred, a, b, MAX_CHAIN);
+}
+
+bool analysis_holds(Rewrite *rewrite, Pred pred, Value *a, Value *b)
+{
+    return facts_show(rewrite, pred, a, b) || relation_shows(rewrite, pred, a, b);
 }
 
 Answer analysis_compare(Rewrite *rewrite, Pred pred, Value *a, Value *b)
@@ -205,7 +215,8 @@ static bool parts_show(Rewrite *rewrite, Value *condition, bool truth, unsigned 
     if (condition->op == OP_ICMP || condition->op == OP_FCMP) {
         const Pred pred = truth ? condition->pred : pred_inverse(condition->pred);
         Value *a = value_arg(condition, 0), *b = value_arg(condition, 1);
-        return analysis_holds(rewrite, pred, a, b) ||
+        /* The facts of the operands have had their say, as those of the condition. */
+        return relation_shows(rewrite, pred, a, b) ||
                ((condition->flags & FLAG_SAMESIGN) &&
                 analysis_holds(rewrite, pred_with_sign(pred, !pred_is_signed(pred)), a, b));
     }

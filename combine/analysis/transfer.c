@@ -223,7 +223,10 @@ Facts facts_transfer(const Value *inst, const Facts *const *operands)
     case FORM_INT1: return transfer_unary(inst, a);
     case FORM_INT2: return count == 1 ? *a : facts_binary(inst->op, inst->flags, a, operands[1]);
     case FORM_INT3: return funnel_shifted(inst, operands);
-    case FORM_ICMP: return facts_of_answer(facts_compare(inst->pred, a, operands[1]));
+    case FORM_ICMP:
+        if (type_is_ptr(value_arg(inst, 0)->type) && !pred_is_equality(inst->pred))
+            return facts_unknown(1);
+        return facts_of_answer(facts_compare(inst->pred, a, operands[1]));
     case FORM_CMP3: return three_way(inst, a, operands[1]);
     case FORM_SELECT: return selected(operands);
     case FORM_TRUNC: return truncated(a, width, inst->flags);

@@ -40,6 +40,10 @@ bool combine_flags(Rewrite *rewrite, Value *root)
     if (!missing || !facts_width(value_arg(root, 0)->type) ||
         type_is_bool(value_arg(root, 0)->type))
         return false;
+    /* A second wrap flag on arithmetic enables next to nothing, and C code would get one
+     * everywhere. */
+    if ((root->flags & FLAG_WRAP) && root->op != OP_SHL)
+        return false;
     if (module->dialect)
         missing &= module->dialect->writable_flags(module, root->op);
     for (; missing; missing &= missing - 1)

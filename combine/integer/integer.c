@@ -80,7 +80,7 @@ bool combine_integer(Rewrite *rewrite, Value *root)
     if (!root->use_count || op_has(root->op, TRAIT_READS | TRAIT_STAYS | TRAIT_DERIVED))
         return false;
     if (!op_has(root->op, TRAIT_LANEWISE) && root->op != OP_EXTRACTVALUE)
-        return combine_known(rewrite, root);
+        return root->op != OP_PHI && combine_known(rewrite, root);
     for (size_t i = 0; i < COUNT_OF(combines); i++) {
         if (combines[i](rewrite, root))
             return true;

@@ -136,6 +136,8 @@ static Value *by_identity(Rewrite *rewrite, Op op, Value *a, Value *b)
     if (!shape_constant(b, &bits))
         return NULL;
     const Bits mask = bits_mask(a->type->width), sign = bits_sign(a->type->width);
+    if (!bits && op_has(op, TRAIT_DIVIDES))
+        return constant_poison(rewrite->context, a->type);
     if (op == OP_UREM || op == OP_SREM || op == OP_EXPECT || op_has(op, TRAIT_DERIVED))
         return NULL;
     const Bits identity = op == OP_AND || op == OP_UMIN               ? mask

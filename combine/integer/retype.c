@@ -113,6 +113,18 @@ static const Type *source_type(const Value *value, bool is_extension, unsigned d
     return widest;
 }
 
+/* The casts that would die. A tree narrowed in place gains a new one, so it must lose two. */
+static unsigned count_casts(const Value *value, unsigned depth)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; depth && i < value->arg_count; i++) {
+        const Value *operand = value_arg(value, i);
+        if (has_one_user(operand) && op_has(operand->op, TRAIT_LANEWISE))
+            count += op_has(operand->op, TRAIT_CAST) ? 1 : count_casts(operand, depth - 1);
+    }
+    return count;
+}
+
 static bool narrow_truncated(Rewrite *rewrite, Value *root)
 {
     Value *tree = value_arg(root, 0);
@@ -128,7 +140,7 @@ static bool narrow_compare(Rewrite *rewrite, Value *root)
     Value *a = value_arg(root, 0), *b = value_arg(root, 1);
     const Type *type = source_type(a, true, MAX_DEPTH), *other = source_type(b, true, MAX_DEPTH);
     type = other && (!type || other->width > type->width) ? other : type;
-    if (!type || !facts_width(a->type))
+    if (!type || !facts_width(a->type) || !count_casts(root, MAX_DEPTH))
         return false;
     const Retyping job = {rewrite, type, type->width};
     for (int is_signed = 0; is_signed < 2; is_signed++) {
@@ -150,7 +162,9 @@ bool combine_narrow(Rewrite *rewrite, Value *root)
         return narrow_truncated(rewrite, root);
     if (root->op == OP_ICMP)
         return narrow_compare(rewrite, root);
-    const Type *type = op_is_extension(root->op) ? NULL : source_type(root, true, MAX_DEPTH);
+    if (op_info(root->op)->form != FORM_INT2 && root->op != OP_SELECT)
+        return false;
+    const Type *type = count_casts(root, MAX_DEPTH) > 1 ? source_type(root, true, MAX_DEPTH) : NULL;
     if (!type)
         return false;
     const Retyping job = {rewrite, type, type->width};

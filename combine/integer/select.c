@@ -144,7 +144,7 @@ static bool find_difference(const Value *a, const Value *b, unsigned *index, Val
 static Value *hoist_operation(Rewrite *rewrite, Value *condition, Value *a, Value *b)
 {
     unsigned index = 0;
-    Value *other = NULL, *args[3];
+    Value *other = NULL, *args[3] = {0};
     if (a->op != b->op || !is_plain(a) || !is_plain(b) || a->op == OP_IS_FPCLASS ||
         !find_difference(a, b, &index, &other))
         return NULL;

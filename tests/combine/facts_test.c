@@ -169,9 +169,9 @@ static void check_exhaustively(Fixture *fixture, Value *inst)
     const Facts one = facts_of_bits(width, 1);
     for (unsigned a = 0; a < domain.count; a++) {
         unsigned by_second[1 << SMALL] = {0};
-        for (unsigned i = 0; i < size * size; i++)
-            by_second[i % size] |=
-                domain.members[a] >> i / size & 1 ? results[i / size][i % size] : 0;
+        for (unsigned x = 0; x < size; x++)
+            for (unsigned y = 0; y < size && (domain.members[a] >> x & 1); y++)
+                by_second[y] |= results[x][y];
         for (unsigned b = 0; b < (inst->arg_count > 1 ? domain.count : 1); b++) {
             unsigned given = 0;
             for (unsigned y = 0; y < size; y++)

@@ -2,7 +2,7 @@
  * parts that share nothing with the rest and might as well be inputs. */
 #include "combine/integer/guess/guess.h"
 
-enum { MAX_DEPTH = 6, MAX_INPUTS = 6, MAX_CONSTANTS = 8 };
+enum { MAX_DEPTH = 6, MAX_INPUTS = 6, MAX_CONSTANTS = 8, PROVABLE_DIVISION = 16 };
 
 typedef struct {
     Value *values[MAX_TERMS]; /* in the order met, so the root is first */
@@ -13,12 +13,6 @@ typedef struct {
     unsigned count;
     Term *terms[MAX_TERMS];
 } Cut;
-
-static bool is_number(const Value *value)
-{
-    return value->op == OP_CONST || (value->op == OP_AGGREGATE && constant_is_literal(value) &&
-                                     !constant_holds(value, OP_UNDEF));
-}
 
 static bool has_words(const Value *value, const Value *root)
 {
@@ -58,7 +52,7 @@ static unsigned index_of(Cut *cut, Value *value, unsigned depth)
             return i;
         }
     }
-    cut->constants |= (TermSet)is_number(value) << cut->count;
+    cut->constants |= (TermSet)(value->op == OP_CONST) << cut->count;
     cut->values[cut->count] = value;
     cut->depth[cut->count] = depth;
     return cut->count++;
@@ -139,8 +133,7 @@ static Term *add_term(Cut *cut, Expression *expression, unsigned index)
         expression->hides_poison |= value->op == OP_SELECT;
     } else if (cut->constants >> index & 1) {
         term.op = OP_CONST;
-        term.constant = value->op == OP_CONST ? value->bits.word : 0;
-        expression->has_lanes |= value->op != OP_CONST;
+        term.constant = value->bits.word;
     }
     for (unsigned i = 0; i < term.arg_count; i++) {
         term.args[i] = add_term(cut, expression, cut->operands[index][i]);
@@ -222,24 +215,29 @@ static bool has_overlap(const Term *term)
 
 /* An expression that reads each value once shrinks only if its constants or conditions interact.
  * The exact combines know all about arithmetic, masks and shifts by constants, and real code is
- * full of those, so something else must be there too. */
+ * full of those, as of shifts by a masked index, so something else must be there too. */
 static bool is_promising(Expression *expression)
 {
     const Term *root = expression_root(expression);
     unsigned fixed = 0, conditions = 0;
+    bool indexes_bits = false;
     for (unsigned i = 0; i < expression->count; i++) {
         const Term *term = &expression->terms[i];
         expression->kinds |= kinds_of(term, expression->kinds);
         expression->rereads |= expression->dying >> i & 1 && has_overlap(term);
+        const bool by_variable = term->arg_count == 2 && term->args[1]->inputs;
+        if (by_variable && op_has(term->op, TRAIT_DIVIDES) && term->width > PROVABLE_DIVISION)
+            return false;
+        indexes_bits |=
+            by_variable && op_has(term->op, TRAIT_SHIFTS) && term->args[1]->op == OP_AND;
         conditions += term->arg_count && term->width > 1 && term->args[0]->width == 1;
         for (unsigned k = 0; k < term->arg_count; k++)
             fixed += term->args[k]->op == OP_CONST || op_info(term->op)->form == FORM_INT1;
     }
     const unsigned kinds = expression->kinds, inputs = term_set_size(root->inputs),
                    dying = term_set_size(expression->dying);
-    const bool is_unusual =
-        (kinds & (KIND_VARIABLE_SHIFT | KIND_CHOICE | KIND_COUNT)) || expression->has_lanes;
-    if (inputs > MAX_INPUTS || !inputs)
+    const bool is_unusual = kinds & (KIND_VARIABLE_SHIFT | KIND_CHOICE | KIND_COUNT);
+    if (inputs > MAX_INPUTS || !inputs || (indexes_bits && !expression->rereads))
         return false;
     if (expression->rereads)
         return is_unusual || (kinds & KIND_CONDITION) || !(kinds & KIND_SHIFT_DOWN);
@@ -263,27 +261,10 @@ static void note_facts(Rewrite *rewrite, Expression *expression, Term *input)
     input->ones = (uint64_t)facts->ones;
 }
 
-bool expression_set_lane(Expression *expression, unsigned lane)
-{
-    expression->failure_count = 0;
-    for (unsigned i = 0; i < expression->count; i++) {
-        Term *term = &expression->terms[i];
-        if (term->op != OP_CONST || term->value->op == OP_CONST)
-            continue;
-        const Value *member = value_arg(term->value, lane);
-        if (member->op != OP_CONST)
-            return false;
-        term->constant = member->bits.word;
-        term->column = NULL;
-    }
-    return true;
-}
-
 /* A quick way to what is_promising would say of the commonest expressions. */
 static bool is_plain_arithmetic(const Cut *cut)
 {
-    if (cut->values[0]->type->kind == TYPE_VECTOR)
-        return false;
+
     for (TermSet left = cut->opened; left; left &= left - 1) {
         const Value *value = cut->values[__builtin_ctz(left)],
                     *last = value_arg(value, value->arg_count - 1);
@@ -311,9 +292,8 @@ static bool has_inner_operand(const Value *root)
     return variables > 1 ? inner || root->op == OP_SELECT : dying;
 }
 
-bool expression_cut(Rewrite *rewrite, Expression *expression)
+bool expression_cut(Rewrite *rewrite, Value *root, Expression *expression)
 {
-    Value *root = rewrite->root;
     if (!has_words(root, root) || !has_inner_operand(root) || !can_open(root, root))
         return false;
     Cut cut;
@@ -330,7 +310,7 @@ bool expression_cut(Rewrite *rewrite, Expression *expression)
     memset(cut.terms, 0, sizeof cut.terms);
     expression->arena = rewrite->arena;
     expression->count = expression->dying = expression->steady = expression->failure_count = 0;
-    expression->rereads = expression->hides_poison = expression->has_lanes = false;
+    expression->rereads = expression->hides_poison = false;
     expression->kinds = 0;
     add_term(&cut, expression, 0);
     find_dying(expression);

@@ -55,7 +55,6 @@ typedef struct {
     bool rereads;   /* the operands of a dying term share an input */
     unsigned kinds;
 
-    bool has_lanes;    /* some constant is not a splat */
     bool hides_poison; /* it has a select */
     uint64_t shape;    /* a hash of all the above */
     BatchStatus status;
@@ -82,9 +81,7 @@ static inline unsigned term_set_size(TermSet set)
 /* ---- cut.c */
 
 /* False if the root's expression is of a kind that is hardly ever reducible. */
-bool expression_cut(Rewrite *rewrite, Expression *expression);
-/* Starts afresh with the constants of one lane. False if one of them is poison. */
-bool expression_set_lane(Expression *expression, unsigned lane);
+bool expression_cut(Rewrite *rewrite, Value *root, Expression *expression);
 
 /* ---- sample.c */
 

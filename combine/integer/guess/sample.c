@@ -5,7 +5,7 @@
 #include "ir/interp/kernel.h"
 
 /* The first rows stay random, because those tell wrong guesses soonest. */
-enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 8, MAX_TARGETS = 2 * MAX_TERMS };
+enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 4, MAX_TARGETS = 2 * MAX_TERMS };
 
 typedef struct {
     Expression *expression;
@@ -31,7 +31,7 @@ static void run_term(Expression *expression, Term *term)
     for (unsigned i = 0; i < inst->arg_count; i++)
         kernel.args[i] = inst->args[i]->column;
     if (term->op == OP_FREEZE) {
-        memcpy(term->column->bits, kernel.args[0]->bits, sizeof term->column->bits);
+        memcpy(term->column->bits, term->args[0]->column->bits, sizeof term->column->bits);
         memset(term->column->poison, 0, sizeof term->column->poison);
         return;
     }

@@ -379,7 +379,7 @@ static int effort_for(Expression *expression)
     if ((expression->kinds & (KIND_PRODUCT | KIND_DIVISION)) ||
         term_set_size(expression_root(expression)->inputs) > 3)
         return 1200;
-    return expression->count > 10 ? 2500 : 8000;
+    return expression->count > 11 ? 2000 : 8000;
 }
 
 Term *expression_search(Expression *expression)

@@ -380,7 +380,9 @@ static Term *compare_within(Search *search, const Goal *goal, Term *a)
         unsigned outside = 0;
         while (outside < goal->count && (!goal->care[outside] || goal->want[outside] == truth))
             outside++;
-        const uint64_t origin = a->column->bits[goal->rows[outside % goal->count]];
+        if (outside == goal->count)
+            break;
+        const uint64_t origin = a->column->bits[goal->rows[outside]];
         uint64_t low = mask, high = 0, second = 0;
         for (unsigned i = 0; i < goal->count && !(low <= second && second <= high); i++) {
             const uint64_t x = (a->column->bits[goal->rows[i]] - origin) & mask;
