@@ -26,9 +26,8 @@ typedef struct {
     uint64_t budget; /* in Z3's resource units, some 2 million a second; our own steps count too */
     uint64_t spent;  /* raised by each query */
     double deadline; /* on smt_clock */
-    const char *dump_folder; /* if set, an existing folder that gets each query as NAME-N.smt2 */
+    const char *dump_folder; /* if set, a folder that gets each query as NAME-HASH.smt2 */
     const char *dump_name;   /* NAME; odd characters are replaced */
-    unsigned dumped;         /* N; raised by each query */
     bool dump_failed;        /* set if a file could not be written */
 } SmtOptions;
 

@@ -1,6 +1,7 @@
 /* Terms in Z3's bit-vector and floating-point theories, for solving and for dumping. Only standard
- * SMT-LIB operations are used, except for the bits of a float under a quantifier. */
+ * SMT-LIB operations are used. */
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "smt/expand.h"
 #include "smt/float.h"
@@ -18,8 +19,8 @@ typedef struct {
     Arena arena;
     Cone cone;
     Views *views;
-    bool quantified;
-    VEC(Z3_ast) definitions; /* of the variables that stand for the bits of floats */
+    VEC(Z3_app) defined; /* the variables that stand for the bits of floats */
+    Z3_ast definitions;
 } Translation;
 
 static Z3_ast numeral(Z3_context z3, Wide value)
@@ -50,14 +51,11 @@ static Z3_ast bits_of_number(Translation *t, uint32_t index)
     Z3_context z3 = t->z3;
     const Views *views = &t->views[index];
     const Wide nan = ieee_nan(&t->arena, views->format);
-    Z3_ast bits;
-    if (t->quantified) {
-        bits = Z3_mk_fpa_to_ieee_bv(z3, views->number);
-    } else {
-        bits = Z3_mk_const(z3, symbol(t, 'b', index, NULL), Z3_mk_bv_sort(z3, nan.width));
-        Z3_ast same = Z3_mk_fpa_to_fp_bv(z3, bits, float_sort(z3, views->format));
-        VEC_PUSH(&t->arena, &t->definitions, Z3_mk_eq(z3, same, views->number));
-    }
+    Z3_ast bits = Z3_mk_const(z3, symbol(t, 'b', index, NULL), Z3_mk_bv_sort(z3, nan.width));
+    Z3_ast same = Z3_mk_fpa_to_fp_bv(z3, bits, float_sort(z3, views->format));
+    VEC_PUSH(&t->arena, &t->defined, Z3_to_app(z3, bits));
+    t->definitions =
+        Z3_mk_and(z3, 2, (Z3_ast[]){t->definitions, Z3_mk_eq(z3, same, views->number)});
     return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, views->number), numeral(z3, nan), bits);
 }
 
@@ -228,21 +226,20 @@ static Z3_ast translate(Translation *t, Terms *ts, Term formula, TermList univer
     VEC_PUSH(&t->arena, &roots, term_map(ts, formula, standardize, ts));
     for (uint32_t i = 0; i < universal.len; i++)
         VEC_PUSH(&t->arena, &roots, universal.items[i]);
-    t->quantified = universal.len > 0;
+    t->definitions = Z3_mk_true(t->z3);
     t->cone = cone_of(ts, &t->arena, roots.items, roots.len);
     t->views = ARENA_ARRAY(&t->arena, Views, t->cone.len);
     for (uint32_t i = 0; i < t->cone.len; i++)
         t->views[i] = translate_node(t, &t->cone.nodes[i]);
     Z3_ast body = as_truth(t, t->cone.roots[0]);
-    if (!t->quantified) {
-        VEC_PUSH(&t->arena, &t->definitions, body);
-        return t->definitions.len == 1 ? body
-                                       : Z3_mk_and(t->z3, t->definitions.len, t->definitions.items);
-    }
-    Z3_app *bound = ARENA_ARRAY(&t->arena, Z3_app, universal.len);
+    if (t->defined.len)
+        body = universal.len ? Z3_mk_implies(t->z3, t->definitions, body)
+                             : Z3_mk_and(t->z3, 2, (Z3_ast[]){t->definitions, body});
+    if (!universal.len)
+        return body;
     for (uint32_t i = 0; i < universal.len; i++)
-        bound[i] = Z3_to_app(t->z3, as_bits(t, t->cone.roots[i + 1]));
-    return Z3_mk_forall_const(t->z3, 1, universal.len, bound, 0, NULL, body);
+        VEC_PUSH(&t->arena, &t->defined, Z3_to_app(t->z3, as_bits(t, t->cone.roots[i + 1])));
+    return Z3_mk_forall_const(t->z3, 1, t->defined.len, t->defined.items, 0, NULL, body);
 }
 
 static Model *read_model(Translation *t, Session *session, Terms *ts)
@@ -301,8 +298,8 @@ void smt_dump_query(Solver *solver, const SmtQuery *query, SmtStatus status)
             .ptr;
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) || *c == '-' || (*c == '.' && c != name) ? *c : '_';
-    const Str path =
-        str_format(&t.arena, "%s/%s-%u.smt2", options->dump_folder, name, options->dumped++);
+    const Str path = str_format(&t.arena, "%s/%s-%016" PRIx64 ".smt2", options->dump_folder, name,
+                                hash_bytes(str_of(text)));
     Diag diag = {0};
     options->dump_failed |= !file_write(path.ptr, str_of(text), &diag);
     arena_release(&t.arena);

@@ -186,6 +186,34 @@ static void the_whole_ladder(void **state)
     check_rung(by_ladder, MIX_ALL, 3000, 100);
 }
 
+/* Past the reach of exhaustion, no proof may have a model that evaluation finds. */
+static void wide_proofs_have_no_counterexamples(void **state)
+{
+    (void)state;
+    static const unsigned widths[] = {5, 6, 8, 16, 32, 64, 65};
+    static const Rung rungs[] = {solve_by_normal_form, solve_by_normal_form, by_abstraction};
+    Terms *ts = terms_new(false);
+    unsigned proved = 0;
+    for (unsigned seed = 0; seed < scaled_rounds(1500); seed++) {
+        Generator g =
+            generator_new(ts, false, seed, seed / 21 % 3, widths[seed % COUNT_OF(widths)]);
+        const Term formula = generate_claim(&g);
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        if (term_is_const(formula))
+            continue;
+        if (!term_is_false(merge_equal_polynomials(&solver, formula, seed % 8 == 0, 2000)) &&
+            rungs[seed % COUNT_OF(rungs)](&solver, formula, 2000).status != SMT_UNSAT)
+            continue;
+        proved++;
+        if (solve_by_sampling(&solver, formula, 300).status == SMT_SAT ||
+            solve_by_enumeration(&solver, formula, 2000).status == SMT_SAT)
+            fail_msg("seed %u", seed);
+    }
+    print_message("of %u formulas: %u proved\n", scaled_rounds(1500), proved);
+    assert_true(proved > scaled_rounds(100));
+    terms_free(ts);
+}
+
 static void check_batch(Generator *g, Term term, bool avx2)
 {
     Rows rows;
@@ -252,6 +280,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(integer_normal_forms),
         cmocka_unit_test(integers),
         cmocka_unit_test(the_whole_ladder),
+        cmocka_unit_test(wide_proofs_have_no_counterexamples),
         cmocka_unit_test(batches_and_circuits_compute_wide_terms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

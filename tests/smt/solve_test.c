@@ -77,6 +77,26 @@ static void limits_end_a_hard_query(void **state)
     terms_free(ts);
 }
 
+static void cvc5_agrees_with_dumped_queries(void **state)
+{
+    Sandbox *box = *state;
+    require_program(box, "cvc5");
+    Terms *ts = terms_new(true);
+    SmtOptions options = {.dump_folder = box->folder, .dump_name = "../a b"};
+    for (unsigned seed = 0; seed < 12; seed++) {
+        Generator g = generator_new(ts, true, seed, seed % 2 ? MIX_FUNCTIONS : MIX_ALL, 3);
+        const SmtQuery query = {generate_claim(&g), {g.variables, seed % 4 == 0}, NULL, 0};
+        const SmtStatus status = smt_solve(ts, &query, &options).status;
+        assert_string_equal(sandbox_run(box, "cvc5 _._a_b-*.smt2 && rm *.smt2").out,
+                            status == SMT_SAT ? "sat\n" : "unsat\n");
+    }
+    assert_false(options.dump_failed);
+    options.dump_folder = sandbox_path(box, "missing");
+    smt_solve(ts, &(SmtQuery){.formula = term_bool(ts, true)}, &options);
+    assert_true(options.dump_failed);
+    terms_free(ts);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +104,7 @@ int main(void)
         cmocka_unit_test(floats_are_decided),
         cmocka_unit_test(quantifiers_agree_with_exhaustion),
         cmocka_unit_test(limits_end_a_hard_query),
+        SANDBOXED(cvc5_agrees_with_dumped_queries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
