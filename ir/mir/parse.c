@@ -335,7 +335,7 @@ static bool check_names(Mir *m, const MachineFunction *function)
                 if (operand->block && !operand->block->header.len)
                     return mir_fail(m, operand->text.ptr, "this block is not defined");
                 if (operand->reg && !operand->reg->def && str_starts((*line)->opcode, STR("DBG_")))
-                    operand->reg = NULL;
+                    *operand = (MachineOperand){.text = operand->text};
                 if (operand->reg && !operand->reg->def)
                     return mir_fail(m, operand->use.ptr, "%%%.*s is not defined",
                                     STR_ARG(operand->reg->name));

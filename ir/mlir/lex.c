@@ -105,6 +105,8 @@ static const char *scan(const char *p, char *kind)
         return *kind = LEX_STRING, skip_string(p);
     if (p[0] == '-' && p[1] == '>')
         return *kind = LEX_ARROW, p + 2;
+    if (strncmp(p, "{-#", 3) == 0)
+        return NULL;
     if (*p == '@')
         return p[1] == '"' ? skip_string(p + 1) : skip_name(p + 1, "_$.");
     if (!ispunct((unsigned char)*p))
@@ -169,7 +171,8 @@ bool mlir_lex(Mlir *m)
         token.offset = (uint32_t)(p - text.ptr);
         if (!end)
             return diag_at(m->diag, &m->module->source, token.offset,
-                           *p == '"' ? "unterminated string" : "unexpected character");
+                           *p == '"' || *p == '{' ? "this is never closed"
+                                                  : "unexpected character");
         token.len = (uint32_t)(end - p);
         VEC_PUSH(m->arena, &m->tokens, token);
         if (!pair_bracket(m, &open, m->tokens.len - 1))

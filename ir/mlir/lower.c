@@ -324,6 +324,24 @@ static void add_phis(Lowering *l, const Label *label)
     }
 }
 
+/* Attributes of the llvm dialect promise things. If there are any, this is the function's header
+ * without its names, which the two sides of a pair must then share. */
+static Str promises_of(const Mlir *m, const Region *unit)
+{
+    Buf header = {0};
+    bool has_any = false;
+    for (uint32_t token = unit->owner->name_at + 1; token < unit->owner->end; token++) {
+        token = token == unit->open ? unit->close : token;
+        const Str word = mlir_text(m, token);
+        has_any |= str_starts(word, STR("llvm.")) && !str_is(word, "llvm.emit_c_interface");
+        if (mlir_kind(m, token) != LEX_VALUE && mlir_kind(m, token) != '@')
+            mlir_append_meaning(m, &header, token);
+    }
+    const Str promises = has_any ? str_copy(m->arena, buf_view(&header)) : (Str){0};
+    buf_release(&header);
+    return promises;
+}
+
 static Function *new_function(Mlir *m, const Region *unit)
 {
     const Node *owner = unit->owner;
@@ -336,11 +354,7 @@ static Function *new_function(Mlir *m, const Region *unit)
     function->syntax = unit;
     function->text = mlir_span(m, owner->first, owner->end);
     function->offset = m->tokens.items[owner->name_at].offset;
-    for (uint32_t token = owner->name_at; token < unit->open; token++) {
-        const Str word = mlir_text(m, token);
-        if (str_starts(word, STR("llvm.")) && !str_is(word, "llvm.emit_c_interface"))
-            function->attrs.unmodelled = word;
-    }
+    function->attrs.unmodelled = promises_of(m, unit);
     /* Nested modules may have functions of one name. */
     if (function->name.len && module_find_global(m->module, function->name))
         function->name =

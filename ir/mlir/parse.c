@@ -8,7 +8,7 @@
 #include "ir/mlir/mlir.h"
 #include "ir/mlir/syntax.h"
 
-enum { MAX_RESULTS = 1 << 16, MAX_ALIAS_TEXT = 1 << 12 };
+enum { SPARE_RESULTS = 1 << 16, MAX_ALIAS_TEXT = 1 << 12 };
 
 static bool parse_region(Mlir *m, Node *owner, Region *parent);
 
@@ -272,8 +272,11 @@ static bool parse_results(Mlir *m, Node *node)
             return false;
         const bool is_group = mlir_accept(m, ':');
         const uint64_t count = is_group ? strtoull(mlir_text(m, m->at).ptr, NULL, 10) : 1;
-        if (is_group && (!mlir_accept(m, LEX_NUMBER) || !count || count > MAX_RESULTS))
-            return mlir_fail(m, token + 2, "expected a count of 1 to %d", MAX_RESULTS);
+        /* Real results need types, so a file cannot have many more of them than tokens. */
+        const uint64_t room = (uint64_t)m->tokens.len + SPARE_RESULTS - m->grouped_results;
+        if (is_group && (!mlir_accept(m, LEX_NUMBER) || !count || count > room))
+            return mlir_fail(m, token + 2, "expected a count of 1 to %u", (unsigned)room);
+        m->grouped_results += is_group ? count : 0;
         for (unsigned i = 0; i < count; i++) {
             const Str use = count > 1 ? str_format(m->arena, "%.*s#%u", STR_ARG(name), i) : name;
             VEC_PUSH(m->arena, &node->results, new_def(m, token, use));

@@ -108,7 +108,8 @@ typedef struct {
     Module *module;
     Diag *diag;
     VEC(Lexeme) tokens;
-    uint32_t at; /* the parser's next token */
+    uint32_t at;              /* the parser's next token */
+    uint64_t grouped_results; /* so far, as in "%x:3" */
     Map alias_types, alias_texts;
     const Type *unmodelled; /* stands for every type that is not understood */
     bool has_math, has_ub;

@@ -31,7 +31,7 @@ static void errors_in_a_body(void **state)
         {"%r = arith.extui %p : i1 to i16", "3:10: error: %r has the type i16, not i8"},
         {"%r = \"arith.addi\"(%x, %y) : (i8) -> i8", "2:29: error: 2 operands, but 1 types"},
         {"%r = \"arith.cmpi\"(%x, %y) : (i8, i8) -> i1", "needs a predicate"},
-        {"%r = test.op \"text", "2:14: error: unterminated string"},
+        {"%r = test.op \"text", "2:14: error: this is never closed"},
         {"%r = test.op (%x", "4:1: error: unbalanced '}'"},
         {"cf.br ^nowhere\n^b(%r: i8):", "2:7: error: this block is not defined"},
         {"cf.br ^b\n^b(%r: i8):", "2:7: error: this block takes 1 argument"},
@@ -53,6 +53,7 @@ static void errors_in_a_file(void **state)
         {"func.func @f() {", "1:16: error: this bracket is never closed"},
         {"func.func private @f()\nfunc.func private @f()", "2:1: error: a function needs a name"},
         {"func.func @f() -> i8 { return }", "1:24: error: the function returns 1 value"},
+        {"%a:60000 = test.op\n%b:60000 = test.op", "2:4: error: expected a count"},
         {"\x01", "1:1: error: unexpected character"},
         {deep, "error: nested more than 256 deep"},
     };
@@ -106,6 +107,15 @@ static void operations_have_their_meaning(void **state)
          "%r = test.op {\ntest.yield %y : i8\n}"},
     };
     check_verdicts(*state, LANGUAGE_MLIR, wrap, cases, COUNT_OF(cases));
+}
+
+static void promises_must_be_the_same(void **state)
+{
+    static const char pair[] =
+        "func.func @src(%x: i8 {llvm.noundef}, %y: i8) -> i8 { return %y : i8 }\n"
+        "func.func @tgt(%x: i8, %y: i8 {llvm.noundef}) -> i8 { return %y : i8 }\n";
+    sandbox_write(*state, "pair.mlir", pair);
+    assert_contains(sandbox_run(*state, "peepverify --json pair.mlir").out, "unsupported");
 }
 
 static void folds_keep_to_the_input_dialects(void **state)
@@ -205,6 +215,7 @@ int main(void)
         cmocka_unit_test(errors_in_a_file),
         cmocka_unit_test(damaged_text_is_refused_or_kept),
         SANDBOXED(operations_have_their_meaning),
+        SANDBOXED(promises_must_be_the_same),
         SANDBOXED(folds_keep_to_the_input_dialects),
         SANDBOXED(what_is_not_understood_passes_through),
         SANDBOXED(every_form_round_trips),
