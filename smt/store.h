@@ -46,8 +46,6 @@ Term store_node(Terms *ts, TermOp op, unsigned width, Term a, Term b, Term c);
 /* store_intern, but a constant if the operands or the known bits make it one. */
 Term store_fold(Terms *ts, const struct TermNode *shape, const Term *args);
 
-/* The operation of `shape` on other operands, through its constructor. */
-Term term_rebuild(Terms *ts, Term shape, const Term *args);
 Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *args);
 
 /* The value of an operation other than TERM_VAR and TERM_APPLY. */

@@ -193,6 +193,9 @@ static inline bool term_is_false(Term a)
     return a->op == TERM_CONST && a->width == 1 && !a->value.word;
 }
 
+/* The operation of `shape` on other operands, through its constructor. */
+Term term_rebuild(Terms *ts, Term shape, const Term *args);
+
 /* Replaces each from[i], which may be any term, by to[i], all at once. The second does so in place
  * in several terms. Both take time in proportion to the terms younger than the oldest `from`. */
 Term term_substitute(Terms *ts, Term a, const Term *from, const Term *to, unsigned count);

@@ -1,20 +1,26 @@
 /* The instructions that allocate and access memory, and their UB. */
+#include "verify/local.h"
 #include "verify/memory.h"
 
-Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
+static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
     return (Place){pointer->base.object, pointer_address(e, type, pointer->base.bits),
                    pointer->reach, align};
 }
 
-static Term is_accessible(Encoder *e, const Type *type, const Cell *pointer, Term size,
-                          bool writing)
+static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
 {
     Terms *ts = e->ts;
-    const Place place = place_of(e, type, pointer, 1);
-    Term fine = term_and(ts, pointer_covers(e, type, pointer->base, size),
-                         memory_is_alive(e, e->side->now.memory, place, writing));
+    const Term fine = term_and(ts, place_is_in_bounds(e, place, size),
+                               memory_is_alive(e, e->side->now.memory, place, writing));
     return writing ? term_and(ts, fine, object_is_writable(e, place.object)) : fine;
+}
+
+/* UB unless the pointer is well defined. */
+static Place place_required(Encoder *e, const Type *type, Cell *pointer, uint64_t align)
+{
+    const Scalar value = cell_require(e, pointer);
+    return (Place){value.object, pointer_address(e, type, value.bits), pointer->reach, align};
 }
 
 /* A size that does not fit becomes the largest, which no object has. */
@@ -37,10 +43,9 @@ static Term constant_size(Encoder *e, const Type *pointer, uint64_t size)
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null)
 {
     Terms *ts = e->ts;
-    const Term address = pointer_address(e, type, cell_require(e, pointer).bits);
-    const Term bad =
-        term_not(ts, is_accessible(e, type, pointer, constant_size(e, type, size), false));
-    encoder_ub(e, or_null ? term_and(ts, bad, term_not(ts, term_is_zero(ts, address))) : bad);
+    const Place place = place_required(e, type, pointer, 1);
+    const Term bad = term_not(ts, is_accessible(e, place, constant_size(e, type, size), false));
+    encoder_ub(e, or_null ? term_and(ts, bad, term_not(ts, term_is_zero(ts, place.address))) : bad);
 }
 
 /* Checks an access of `size` bytes. One of no bytes may be through any pointer. */
@@ -50,22 +55,21 @@ static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size,
     Terms *ts = e->ts;
     const Type *type = value_arg(inst, index)->type;
     Cell *pointer = operand_cells(e, inst, index).items[0];
-    const Place place = place_of(e, type, pointer, align);
-    const unsigned width = place.address->width;
-    if (e->address_width && e->address_width != width)
+    if (e->address_width && e->address_width != layout_index_bits(e->layout, type))
         encoder_unsupported(e, "accesses through pointers of different widths");
     if (encoder_failed(e))
-        return place;
-    e->address_width = width;
+        return place_of(e, type, pointer, align);
+    e->address_width = size->width;
 
     State *now = &e->side->now;
-    const Term guard = now->guard;
-    now->guard = term_and(ts, guard, term_not(ts, term_is_zero(ts, size)));
-    cell_require(e, pointer);
-    encoder_ub(e, term_not(ts, is_accessible(e, type, pointer, size, false)));
+    const Term guard = now->guard, has_bytes = term_not(ts, term_is_zero(ts, size));
+    now->guard = term_and(ts, guard, has_bytes);
+    local_narrow(e, now->guard, guard, has_bytes);
+    const Place place = place_required(e, type, pointer, align);
+    encoder_ub(e, term_not(ts, is_accessible(e, place, size, false)));
     if (writing)
-        encoder_ub(e, term_not(ts, is_accessible(e, type, pointer, size, true)));
-    const Term low = term_and(ts, place.address, term_uint(ts, width, align - 1));
+        encoder_ub(e, term_not(ts, is_accessible(e, place, size, true)));
+    const Term low = term_and(ts, place.address, term_uint(ts, size->width, align - 1));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
     now->guard = guard;
     promises_of_access(e, inst, place, size, writing);
@@ -112,10 +116,13 @@ static Cells run_load_or_store(Encoder *e, const Value *inst)
     for (unsigned i = 0; i < cells.len && !encoder_failed(e); i++) {
         const Place part = place_after(e, place, offsets[i]);
         if (stores) {
-            e->side->escaped |= cells.items[i]->reach;
-            *memory = memory_store(e, *memory, part, cells.items[i]);
+            e->side->now.escaped |= cells.items[i]->reach;
+            *memory =
+                memory_store(e, *memory, part, local_cell(e, cells.items[i], e->side->now.guard));
         } else {
             cells.items[i] = memory_load(e, *memory, part, type_scalar_at(e, type, i));
+            if (!cells.items[i]->recipe.inst)
+                local_atom(e, cells.items[i]);
         }
     }
     return stores ? (Cells){0} : cells;

@@ -3,6 +3,7 @@
  * A call that can be observed is an event. What the nth event of a run does is unknown, but is the
  * same on both sides, since the target must make the source's events in the source's order.
  * Any other call is pure: it gives what an earlier one gave if it is passed the same. */
+#include "verify/local.h"
 #include "verify/refine.h"
 
 /* The objects that the callee may use in one of these ways. */
@@ -79,7 +80,10 @@ static Term unless(Encoder *e, const Call *call, const char *ending, bool is_pro
         encoder_ub(e, ends);
     else
         now->guard = term_and(e->ts, guard, term_not(e->ts, ends));
-    return is_promised ? term_bool(e->ts, false) : term_and(e->ts, guard, ends);
+    const Term ended = is_promised ? term_bool(e->ts, false) : term_and(e->ts, guard, ends);
+    local_narrow(e, now->guard, guard, NULL);
+    local_narrow(e, ended, guard, NULL);
+    return ended;
 }
 
 static Term calls_equal(Encoder *e, const Call *a, const Call *b);
@@ -239,13 +243,14 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
         if (i + 1 == inst->arg_count && inst_is_call(inst))
             cells = called_address(e, type, cells.items[0]);
         for (unsigned k = 0; k < cells.len; k++) {
-            VEC_PUSH(e->arena, &all, cells.items[k]);
+            Cell *passed = local_cell(e, cells.items[k], e->side->now.guard);
+            VEC_PUSH(e->arena, &all, passed);
             if (cells.items[k]->reach && call_arg_uses(inst, i) & USE_CAPTURES)
-                e->side->escaped |= cells.items[k]->reach;
+                e->side->now.escaped |= cells.items[k]->reach;
         }
     }
     call->args = (Cells){all.items, all.len};
-    call->escaped = e->side->escaped & ~REACH_PUBLIC;
+    call->escaped = e->side->now.escaped & ~REACH_PUBLIC;
     return returned;
 }
 

@@ -1,6 +1,6 @@
 /* Cells, and the caveats and demands that a run records. Cells are hash-consed across the two
  * sides, so what the functions have in common is one cell and needs no comparing. */
-#include "verify/encoder.h"
+#include "verify/local.h"
 
 /* Past these an encoding is given up: the solver would not finish, and memory is limited. */
 enum { MAX_WORK = 600000, MAX_TERMS = 1000000 };
@@ -49,13 +49,17 @@ void encoder_approximate(Encoder *e, const char *format, ...)
 void encoder_assume(Encoder *e, Term fact)
 {
     e->facts = term_and(e->ts, e->facts, fact);
+    if (e->local && !term_is_true(fact))
+        VEC_PUSH(e->arena, &e->each_fact, fact);
 }
 
 void encoder_ub(Encoder *e, Term condition)
 {
     const Term ub = term_and(e->ts, e->side->now.guard, condition);
-    if (!term_is_false(ub))
-        VEC_PUSH(e->arena, &e->side->ub, ub);
+    if (term_is_false(ub))
+        return;
+    VEC_PUSH(e->arena, &e->side->ub, (Demand){e->side->now.guard, condition, ub});
+    local_demand(e, condition);
 }
 
 void encoder_doubt(Encoder *e, Term when, const char *reason)
@@ -68,6 +72,10 @@ bool encoder_step(Encoder *e)
 {
     if (++e->work > MAX_WORK || terms_count(e->ts) > MAX_TERMS)
         e->too_large = true;
+    if (e->work >= e->next_look) {
+        e->next_look = e->work + (e->local ? 16 : 4096);
+        e->too_large |= e->smt->deadline > 0 && smt_clock() > e->smt->deadline;
+    }
     return !encoder_failed(e);
 }
 
@@ -251,17 +259,19 @@ Scalar cell_require(Encoder *e, Cell *cell)
 {
     Side *side = e->side;
     const Input *input = cell->input;
+    Scalar value = cell->base;
+    value.bits = local_bits(e, cell, side->now.guard);
     encoder_ub(e, cell->base.poison);
     e->frozen_path |= cell->frozen;
     if (!cell_varies(cell))
-        return cell->base;
+        return value;
     if (input && input->undef)
         encoder_ub(e, input->undef);
     else
         VEC_PUSH(e->arena, &side->checks, (Check){side->now.guard, cell, true, NULL});
     if (side->id == SOURCE && term_is_true(side->now.guard))
         settle(e, cell);
-    return cell->base;
+    return value;
 }
 
 void cell_forbid(Encoder *e, Cell *cell)

@@ -68,6 +68,11 @@ struct Cell {
     VEC(struct Reading) readings;
 };
 
+/* UB if both hold. */
+typedef struct {
+    Term guard, condition, both;
+} Demand;
+
 /* UB where `guard` holds: if the cell is poison or undef, or else if some read of it is true. */
 typedef struct {
     Term guard;
@@ -81,6 +86,7 @@ typedef struct {
     Term guard; /* the run gets here */
     const Memory *memory;
     Term calls; /* how many events it has had */
+    Reach escaped;
 } State;
 
 /* A call of a function whose body is not looked at. */
@@ -122,13 +128,13 @@ typedef struct {
     const Function *function;
     Cells *values; /* by id */
     State now;
-    TermVec ub; /* apart from `checks` */
+    VEC(Demand) ub; /* apart from `checks` */
     VEC(Check) checks;
     VEC(Call) events, pure_calls;
     Term unwinding; /* the latest call ends in an exception */
     VEC(Tagged) tagged;
-    Reach escaped;
-    State exit; /* all returns, merged */
+    Reach escaped; /* on any path */
+    State exit;    /* all returns, merged */
     Cells result;
     Term beyond;     /* the run goes past the loop bound */
     VEC(Step) steps; /* for an example */
@@ -170,6 +176,9 @@ struct Encoder {
     Side sides[2], *side;
     Cells *inputs; /* for each argument */
     Term facts;
+    TermVec each_fact;
+    SmtOptions *smt;
+    struct Local *local; /* NULL unless the pair is large */
 
     Str unsupported, approximate;
     VEC(Doubt) doubts;
@@ -192,7 +201,7 @@ struct Encoder {
     VEC(Universal) universals;
     struct Evaluation *evaluation;
     uint32_t epoch;
-    unsigned work;
+    unsigned work, next_look; /* the clock is looked at now and then */
 
     /* object.c and memory.c */
     VEC(KnownObject) globals, privates;

@@ -142,7 +142,7 @@ static bool triggers_ub(const Writer *w, const Side *side, const Step *step)
 {
     const bool is_first = step == side->steps.items;
     for (unsigned i = is_first ? 0 : step[-1].ub_count; i < step->ub_count; i++)
-        if (model_holds(w->model, side->ub.items[i]))
+        if (model_holds(w->model, side->ub.items[i].both))
             return true;
     for (unsigned i = is_first ? 0 : step[-1].check_count; i < step->check_count; i++)
         if (side->checks.items[i].fails && model_holds(w->model, side->checks.items[i].fails))

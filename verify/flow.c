@@ -1,10 +1,14 @@
 /* Runs a function symbolically, all paths at once. Blocks are run in reverse post-order, each on
  * the merged states of the edges that wait at it. A loop is an interval of that order, and is run
  * again for as long as an edge waits at its header, up to the bound. */
+#include "verify/local.h"
 #include "verify/memory.h"
 
 /* A loop whose trip count is evident is run to its end, if that is no further than this. */
 enum { MAX_CERTAIN_TRIPS = 256, MAX_LOOP_NESTING = 256 };
+
+/* In values. A larger one is compared part by part. */
+enum { LARGE_FUNCTION = 24 };
 
 typedef struct {
     State state;
@@ -39,8 +43,10 @@ static State state_merge(Encoder *e, State a, State b)
 {
     if (term_is_false(b.guard))
         return a;
-    return (State){term_or(e->ts, a.guard, b.guard), memory_merge(e, a.guard, a.memory, b.memory),
-                   term_ite(e->ts, a.guard, a.calls, b.calls)};
+    const Term guard = term_or(e->ts, a.guard, b.guard);
+    local_join(e, guard, a.guard, b.guard);
+    return (State){guard, memory_merge(e, a.guard, a.memory, b.memory),
+                   term_ite(e->ts, a.guard, a.calls, b.calls), a.escaped | b.escaped};
 }
 
 static void follow(Flow *f, const Block *from, const Block *to, Term condition)
@@ -50,6 +56,7 @@ static void follow(Flow *f, const Block *from, const Block *to, Term condition)
     edge.state.guard = term_and(e->ts, edge.state.guard, condition);
     if (term_is_false(edge.state.guard))
         return;
+    local_narrow(e, edge.state.guard, f->side->now.guard, condition);
     /* Only in a loop is a value ever replaced. */
     if (f->has_loops) {
         const uint32_t count = f->side->function->value_count;
@@ -76,7 +83,25 @@ static void merge_values(Flow *f, const Block *block, const Edge *edges, unsigne
 static Cells incoming(Encoder *e, const Value *phi, const Edge *edge)
 {
     const Value *value = phi_value(phi, edge->from);
-    return value_is_constant(value) ? value_cells(e, value) : edge->values[value->id];
+    const Cells cells = value_is_constant(value) ? value_cells(e, value) : edge->values[value->id];
+    if (!e->local || encoder_failed(e))
+        return cells;
+    const Cells aligned = cells_new(e, cells.len);
+    for (unsigned i = 0; i < cells.len; i++)
+        aligned.items[i] = local_cell(e, cells.items[i], edge->state.guard);
+    return aligned;
+}
+
+/* Both sides then merge alike, whichever way round their branches are written. */
+static void sort_edges(Edge *edges, unsigned count)
+{
+    for (unsigned i = 1; i < count; i++) {
+        const Edge edge = edges[i];
+        unsigned at = i;
+        for (; at && edges[at - 1].state.guard->id > edge.state.guard->id; at--)
+            edges[at] = edges[at - 1];
+        edges[at] = edge;
+    }
 }
 
 static bool enter(Flow *f, const Block *block)
@@ -88,6 +113,7 @@ static bool enter(Flow *f, const Block *block)
     if (!count)
         return false;
     node->waiting.len = 0;
+    sort_edges(node->waiting.items, count);
     f->side->now = edges[count - 1].state;
     for (unsigned i = count - 1; i-- > 0;)
         f->side->now = state_merge(e, edges[i].state, f->side->now);
@@ -98,6 +124,8 @@ static bool enter(Flow *f, const Block *block)
         Cells cells = incoming(e, phi, &edges[count - 1]);
         for (unsigned i = count - 1; i-- > 0 && !encoder_failed(e);)
             cells = cells_merge(e, edges[i].state.guard, incoming(e, phi, &edges[i]), cells);
+        for (unsigned i = 0; i < cells.len && count > 1 && !encoder_failed(e); i++)
+            local_atom(e, cells.items[i]);
         note_step(e, phi, f->side->now.guard,
                   attrs_apply(e, compute_flags(e, phi, cells), phi->type, phi->attrs));
     }
@@ -157,8 +185,6 @@ static void run_return(Flow *f, const Value *inst)
     result = attrs_apply(e, apply_returned(e, result), function->result, &function->result_attrs);
     if (attrs_has(&function->attrs, ATTR_NORETURN))
         encoder_ub(e, term_bool(e->ts, true));
-    for (unsigned i = 0; i < result.len; i++)
-        side->escaped |= result.items[i]->reach;
     const bool is_first = term_is_false(side->exit.guard);
     side->result = is_first ? result : cells_merge(e, side->now.guard, result, side->result);
     side->exit = state_merge(e, side->now, side->exit);
@@ -186,6 +212,7 @@ static void run_terminator(Flow *f, const Value *inst)
 {
     Encoder *e = f->e;
     const Term guard = f->side->now.guard, always = term_bool(e->ts, true);
+    f->side->escaped |= f->side->now.escaped;
     if (inst->op == OP_INVOKE || inst->op == OP_OPAQUE_TERMINATOR) {
         run_exceptional(f, inst);
         return;
@@ -353,13 +380,15 @@ void encode_pair(Encoder *e)
         e->sides[id] = (Side){.id = id,
                               .function = function,
                               .values = ARENA_ARRAY(e->arena, Cells, function->value_count),
-                              .now = {term_bool(e->ts, true), NULL, none},
-                              .exit = {never, NULL, none},
+                              .now = {term_bool(e->ts, true), NULL, none, 0},
+                              .exit = {never, NULL, none, 0},
                               .beyond = never};
     }
     e->side = &e->sides[SOURCE];
     if (!str_equal(e->layout->text, e->pair->after->module->layout.text))
         encoder_unsupported(e, "data layouts that differ");
+    if (e->pass == PASS_GUESS && !e->plain && e->pair->before->value_count > LARGE_FUNCTION)
+        local_start(e);
     make_inputs(e);
     run_function(e, &e->sides[TARGET]);
     run_function(e, &e->sides[SOURCE]);

@@ -455,7 +455,8 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
 
 Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)
 {
-    return load_value(e, (Load){memory, place, scalar, e->side->escaped | REACH_PUBLIC, {0}}, 0);
+    return load_value(e, (Load){memory, place, scalar, e->side->now.escaped | REACH_PUBLIC, {0}},
+                      0);
 }
 
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place)

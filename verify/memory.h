@@ -16,6 +16,13 @@ enum {
     CALL_COUNT_BITS = 16,
 };
 
+/* Where an access is. */
+typedef struct {
+    Term object, address;
+    Reach reach;
+    uint64_t align;
+} Place;
+
 /* ---- object.c */
 
 Term object_none(Encoder *e);
@@ -34,8 +41,8 @@ Term object_within(Encoder *e, Term object, Reach reach);
 Term object_unknown(Encoder *e, Term bits, Reach escaped);
 /* The provenance of a pointer that is made from an integer. */
 Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped);
-/* Whether `size` bytes at the pointer lie within its object. */
-Term pointer_covers(Encoder *e, const Type *type, Scalar pointer, Term size);
+/* Whether `size` bytes at the place lie within its object. */
+Term place_is_in_bounds(Encoder *e, Place place, Term size);
 
 Cell *pointer_null(Encoder *e, const Type *type);
 Cell *pointer_of_global(Encoder *e, const Value *address);
@@ -81,13 +88,6 @@ unsigned pointer_use(const Use *use);
 unsigned call_arg_uses(const Value *call, unsigned index);
 
 /* ---- memory.c */
-
-/* Where an access is. */
-typedef struct {
-    Term object, address;
-    Reach reach;
-    uint64_t align;
-} Place;
 
 /* Which objects a callee can get at. */
 typedef struct {
@@ -135,7 +135,6 @@ Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bo
 Cells access_run(Encoder *e, const Value *inst);
 /* UB unless the pointer is well defined and that many bytes can be read, or it may be null. */
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null);
-Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align);
 
 /* ---- promise.c */
 

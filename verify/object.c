@@ -107,13 +107,12 @@ Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped)
     return term_ite(ts, term_is_zero(ts, bits), object_none(e), owner);
 }
 
-Term pointer_covers(Encoder *e, const Type *type, Scalar pointer, Term size)
+Term place_is_in_bounds(Encoder *e, Place place, Term size)
 {
     Terms *ts = e->ts;
-    const Term address = pointer_address(e, type, pointer.bits);
-    const Term whole = object_size(e, pointer.object, address->width);
+    const Term whole = object_size(e, place.object, size->width);
     const Term offset =
-        address_difference(ts, address, object_base(e, pointer.object, address->width));
+        address_difference(ts, place.address, object_base(e, place.object, size->width));
     return term_and(ts, term_ule(ts, size, whole), term_ule(ts, offset, term_sub(ts, whole, size)));
 }
 

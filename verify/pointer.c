@@ -187,7 +187,7 @@ static Scalar evaluate_forge(Encoder *e, const Recipe *recipe, const Scalar *arg
 
 static Cell *forge(Encoder *e, const Type *type, Cell *integer)
 {
-    const Reach reach = e->side->escaped | REACH_PUBLIC;
+    const Reach reach = e->side->now.escaped | REACH_PUBLIC;
     Cell *const args[] = {integer, cell_of_term(e, term_uint(e->ts, 64, reach))};
     Cell *pointer = cell_make(e, (Recipe){evaluate_forge, .type = type}, args, 2);
     pointer->reach = reach;
@@ -259,7 +259,7 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
     if (op == OP_PTRTOADDR || (op == OP_PTRTOINT && layout_is_integral(e->layout, operand))) {
         const unsigned width = op == OP_PTRTOINT ? layout_pointer_bits(e->layout, operand)
                                                  : layout_index_bits(e->layout, operand);
-        e->side->escaped |= op == OP_PTRTOINT ? args[0]->reach : 0;
+        e->side->now.escaped |= op == OP_PTRTOINT ? args[0]->reach : 0;
         return cell_make(e, (Recipe){evaluate_bits, .type = result, .part = width}, args, 1);
     }
     encoder_unsupported(e, "instruction: %.*s on these types", STR_ARG(op_info(op)->name));

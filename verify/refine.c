@@ -1,6 +1,7 @@
 /* The refinement conditions. What the two runs have in common is left out of them, so for a small
  * change to a large function they speak of the change alone. */
 #include "verify/refine.h"
+#include "verify/local.h"
 
 /* The source's demands are tried on this many of the target's reads of each input. */
 enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
@@ -35,6 +36,12 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                   "the provenance of null, or of a pointer that is copied as an integer,");
 }
 
+/* The fault matters only when the target gets to `at`. */
+static Term unexcused(Encoder *e, Term at, Term guard, Term fault)
+{
+    return local_excuses(e, at, fault) ? term_bool(e->ts, false) : term_and(e->ts, guard, fault);
+}
+
 static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
                          Sink sink)
 {
@@ -43,11 +50,11 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     read_begin(e);
     sink.target = read_as_target(e, target, kind);
     sink.source = read_as_source(e, source);
-    guard = term_and(ts, guard, term_not(ts, sink.source.poison));
-    const Term poison = sink.source.poison == sink.target.poison
-                            ? term_bool(ts, false)
-                            : term_and(ts, guard, sink.target.poison);
-    const Term value = term_and(ts, guard, scalars_differ(e, sink.source, sink.target));
+    const Term defined = term_not(ts, sink.source.poison);
+    const Term at = sink.call ? sink.call->state.guard : e->sides[TARGET].exit.guard;
+    const Term poison = unexcused(e, at, guard, term_and(ts, defined, sink.target.poison));
+    const Term value =
+        unexcused(e, at, guard, term_and(ts, defined, scalars_differ(e, sink.source, sink.target)));
     sink.fails = term_or(ts, poison, value);
     if (term_is_false(sink.fails))
         return;
@@ -207,6 +214,23 @@ static bool makes_check(const Side *side, const Check *check)
     return false;
 }
 
+/* Whether the source's check of an equal value at the same point fails whenever this one does. */
+static bool has_counterpart(Encoder *e, const Check *check, Scalar read)
+{
+    Terms *ts = e->ts;
+    const Term always = term_bool(ts, true);
+    Term fails = check_fails(e, &(Check){always, check->cell, check->definedness, NULL}, read);
+    VEC_EACH (Check, own, &e->sides[SOURCE].checks) {
+        if (own->guard != check->guard || own->cell->base.bits != check->cell->base.bits)
+            continue;
+        const Check there = {always, own->cell, own->definedness, NULL};
+        const Term excused = check_fails(e, &there, read_as_source(e, own->cell));
+        fails = term_and(ts, fails, term_not(ts, excused));
+        break;
+    }
+    return local_excuses(e, check->guard, fails);
+}
+
 /* The source's own checks are tried on the very reads that fail the target's. */
 static void target_check(Refinement *r, Check *check)
 {
@@ -217,6 +241,8 @@ static void target_check(Refinement *r, Check *check)
                                                  : READ_BASE_FIRST;
     const Scalar read = read_as_target(e, check->cell, kind);
     check->fails = check_fails(e, check, read);
+    if (e->local && has_counterpart(e, check, read))
+        return;
     add_fault(r, FAULT_UB, check->fails);
     if (e->pass != PASS_GUESS)
         return;
@@ -234,11 +260,11 @@ static void target_ub(Refinement *r)
     Encoder *e = r->e;
     const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
     IntMap in_source = {0};
-    VEC_EACH (Term, ub, &source->ub)
-        ptrmap_put(e->arena, &in_source, *ub, e);
-    VEC_EACH (Term, ub, &target->ub)
-        if (!ptrmap_get(&in_source, *ub))
-            add_fault(r, FAULT_UB, *ub);
+    VEC_EACH (Demand, ub, &source->ub)
+        ptrmap_put(e->arena, &in_source, ub->both, e);
+    VEC_EACH (Demand, ub, &target->ub)
+        if (!ptrmap_get(&in_source, ub->both) && !local_excuses(e, ub->guard, ub->condition))
+            add_fault(r, FAULT_UB, ub->both);
     VEC_EACH (Check, check, &target->checks) {
         e->work += source->checks.len / 16;
         if (encoder_step(e) && cell_varies(check->cell) && !makes_check(source, check))
@@ -250,8 +276,8 @@ static void source_ub(Refinement *r)
 {
     Encoder *e = r->e;
     const Side *source = &e->sides[SOURCE];
-    VEC_EACH (Term, ub, &source->ub)
-        add_source_ub(r, *ub);
+    VEC_EACH (Demand, ub, &source->ub)
+        add_source_ub(r, ub->both);
     /* With no read but the bases, the checks can fail only through the constant undef. */
     unsigned generations = e->pass != PASS_GUESS || e->undefs.len;
     e->guessed |= source->checks.len && e->pass == PASS_GUESS;
@@ -277,6 +303,9 @@ Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
     const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    /* Small proofs need the facts at once, and comparing may bring up more objects. */
+    if (e->local)
+        objects_describe(e);
     compare_exits(&r);
     match_events(&r, target, source);
     match_events(&r, source, target);

@@ -86,6 +86,21 @@ Cell *cell_undef(Encoder *e, unsigned width, bool is_pointer)
     return *slot;
 }
 
+/* Such as a gep with inrange. All that is known of it is that it equals itself. */
+static Cell *opaque_constant(Encoder *e, Str text, const Type *type)
+{
+    Terms *ts = e->ts;
+    const unsigned width = scalar_width(e, type);
+    const Term all = term_apply(ts, str_copy(e->arena, text).ptr, width + 1 + OBJECT_BITS, NULL, 0);
+    const bool is_pointer = type->kind == TYPE_PTR;
+    const Term object = object_unknown(e, term_extract(ts, all, width, OBJECT_BITS), 0);
+    Cell *cell = cell_fixed(e, (Scalar){term_extract(ts, all, 0, width), term_sign(ts, all),
+                                        is_pointer ? object : NULL});
+    cell->reach = is_pointer ? REACH_PUBLIC : 0;
+    encoder_approximate(e, "a constant expression");
+    return cell;
+}
+
 static Cell *scalar_constant(Encoder *e, const Value *constant, const Type *type)
 {
     const bool is_pointer = type->kind == TYPE_PTR;
@@ -98,6 +113,9 @@ static Cell *scalar_constant(Encoder *e, const Value *constant, const Type *type
     if (constant->op == OP_ZERO)
         return is_pointer ? pointer_null(e, type)
                           : cell_of_term(e, term_uint(e->ts, type->width, 0));
+    if (constant->op == OP_CONSTEXPR && constant->type == type &&
+        str_starts(constant->text, STR("getelementptr")))
+        return opaque_constant(e, constant->text, type);
     if (constant->op != OP_POISON)
         encoder_unsupported(e, "constant expression: %.*s", STR_ARG(constant->text));
     return cell_poison(e, type);

@@ -85,6 +85,7 @@ bool attempt_encode(Attempt *a, Pass pass)
     *e = (Encoder){.ts = a->ts,
                    .arena = terms_arena(a->ts),
                    .pair = a->pair,
+                   .smt = &a->smt,
                    .pass = pass,
                    .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
                    .keep_steps = a->options->explain,
@@ -140,6 +141,9 @@ static Outcome not_encoded(Attempt *a)
     const Encoder *e = &a->encoder;
     if (e->unsupported.len)
         return (Outcome){VERDICT_UNSUPPORTED, .reason = str_copy(a->arena, e->unsupported)};
+    if (a->smt.deadline > 0 && smt_clock() > a->smt.deadline)
+        return (Outcome){VERDICT_UNKNOWN,
+                         .reason = STR("timeout while comparing the parts of a large pair")};
     return (Outcome){VERDICT_UNKNOWN,
                      .reason = e->reread ? STR("too large to encode, through values that may be "
                                                "undef; noundef on the arguments would help")
