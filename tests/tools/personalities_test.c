@@ -38,7 +38,7 @@ static void as_alive_tv(void **state)
          .out = "Summary:\n  1 correct transformations\n  1 incorrect transformations\n"
                 "  0 failed-to-prove transformations\n  0 Alive2 errors\n"},
         {"-exit-on-error in", WRONG("1") RIGHT("2"), 0, INCORRECT, .absent = CORRECT},
-        {"in in", RIGHT(""), 0, .out = CORRECT " (syntactically equal)\n"},
+        {"-quiet in in", RIGHT(""), 0, .out = CORRECT " (syntactically equal)\n"},
         {"in in -always-verify -func tgt", RIGHT(""), 0, "  1 correct", .absent = "syntactically"},
         {"-func other in", RIGHT(""), 0, .out = CORRECT},
         {"-src-fn=tgt -tgt-fn src in", DROPS_FLAG, 0,
@@ -77,7 +77,7 @@ static void as_alive(void **state)
 {
 #define DOUBLING "Name: double\n%r = shl i4 %x, 1\n  =>\n%r = add i4 %x, %x\n"
     static const Expectation rows[] = {
-        {"in", DOUBLING, 0, "Processing in..\n", "ERROR: Value mismatch for ", CORRECT},
+        {"in", DOUBLING, 0, "Processing in..\n", "ERROR: Value mismatch for i4 %r\n", CORRECT},
         {"-smt-to:5000 -max-mem:500 -disable-undef-input -root-only in in", DOUBLING, 0,
          .out = CORRECT},
         {"in", "%r = add %x,\n", 253, .err = "Parse error in line: 1:"},

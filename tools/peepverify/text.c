@@ -33,12 +33,24 @@ static void write_correct(Buf *out, const Finding *finding)
         buf_printf(out, " (%s: %.*s)", verdict_name(outcome->verdict), STR_ARG(outcome->reason));
 }
 
+/* What a listing's first function returns, such as "i8 %r". */
+static Str returned_in(Str listing)
+{
+    const Str mark = STR("\n  ret ");
+    const char *start = listing.len ? memmem(listing.ptr, listing.len, mark.ptr, mark.len) : NULL;
+    if (!start)
+        return (Str){0};
+    start += mark.len;
+    const char *end = memchr(start, '\n', (size_t)(listing.ptr + listing.len - start));
+    return (Str){start, end ? (size_t)(end - start) : 0};
+}
+
 static void write_counterexample(Buf *out, const Finding *finding)
 {
     const GateResult *result = finding->result;
     const char *sentence = fault_sentence(result->outcome.fault);
-    buf_printf(out, "ERROR: %s%s%.*s\n", sentence, result->instance.len ? " for " : "",
-               STR_ARG(result->instance));
+    const Str root = returned_in(result->listing);
+    buf_printf(out, "ERROR: %s%s%.*s\n", sentence, root.len ? " for " : "", STR_ARG(root));
     if (finding->settings->quiet)
         return;
     if (!str_is(result->outcome.reason, sentence))
@@ -76,17 +88,19 @@ static void write_statistics(Buf *out, const Finding *finding)
 
 /* ---- Pairs */
 
-/* Returns whether the two functions read the same. */
-static bool write_listing(Buf *out, const Pair *pair)
+static void write_listing(Buf *out, const Pair *pair)
 {
     buf_text(out, "\n" DASHES "\n");
-    const size_t start = out->len;
     llvm_write_function(out, pair->before);
-    const size_t len = out->len - start;
     buf_text(out, "=>\n");
-    const size_t middle = out->len;
     llvm_write_function(out, pair->after);
-    return str_equal((Str){out->data + start, len}, (Str){out->data + middle, out->len - middle});
+}
+
+static bool is_unchanged(const Finding *finding)
+{
+    const Pair *pair = &finding->item->pair;
+    return str_is(finding->result->outcome.rung, "identical") &&
+           str_equal(pair->before->name, pair->after->name);
 }
 
 static void write_refuted(Buf *out, const Finding *finding, const char *heading)
@@ -100,12 +114,14 @@ static void write_refuted(Buf *out, const Finding *finding, const char *heading)
 static void write_forward(Buf *out, const Finding *finding)
 {
     const Settings *settings = finding->settings;
-    const bool same = !settings->quiet && write_listing(out, &finding->item->pair);
+    if (!settings->quiet)
+        write_listing(out, &finding->item->pair);
     if (finding->item->error) {
         buf_text(out, "Transformation doesn't verify!\nERROR: program doesn't type check!\n");
     } else if (finding->grade == GRADE_CORRECT) {
         write_correct(out, finding);
-        buf_text(out, same && !settings->always_verify ? " (syntactically equal)\n" : "\n");
+        buf_text(out, is_unchanged(finding) && !settings->always_verify ? " (syntactically equal)\n"
+                                                                        : "\n");
     } else if (finding->grade == GRADE_INCORRECT) {
         write_refuted(out, finding, "Transformation doesn't verify!");
     } else {
