@@ -48,7 +48,7 @@ void engine_touch(Engine *engine)
 {
     engine->quiet = 0;
     engine->function->changed = true;
-    analysis_forget(engine->rewrite.analysis);
+    analysis_note_change(engine->rewrite.analysis);
 }
 
 void engine_remove(Engine *engine, Value *inst)
@@ -152,6 +152,7 @@ static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pac
     for (unsigned i = 0; engine->quiet < count; i = (i + 1) % count) {
         if (i == 0) {
             engine->sweep++;
+            analysis_forget(engine->rewrite.analysis);
             llvm_mark_unused_scopes(engine->function);
             dead_remove_blocks(engine);
         }

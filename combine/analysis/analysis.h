@@ -17,8 +17,10 @@ typedef struct Analysis Analysis;
 
 Analysis *analysis_new(Arena *arena, Function *function);
 void analysis_free(Analysis *analysis);
-/* Must be called whenever the IR changes. Costs nothing. */
+/* Makes what follows independent of earlier queries. */
 void analysis_forget(Analysis *analysis);
+/* Must be called whenever the IR changes. Costs nothing. */
+void analysis_note_change(Analysis *analysis);
 /* Must be called whenever the root or the contents of rewrite->arena go. Costs nothing. */
 void analysis_leave_root(Analysis *analysis);
 /* Tells of an assume that a rewrite has inserted. */

@@ -107,7 +107,9 @@ static void restrict_by_bounds(Facts *result, Op op, Flags flags, const Facts *a
     const bool scales = op == OP_MUL || op == OP_SHL;
     for (int is_signed = 0; is_signed < 2; is_signed++) {
         const bool promised = flags & (is_signed ? FLAG_NSW : FLAG_NUW);
-        if (!promised && (!scales || range_is_full(a->range)))
+        /* The signed bounds of a number that is not negative are its unsigned ones. */
+        if (!promised && (!scales || range_is_full(a->range) ||
+                          (is_signed && (a->zeros & b->zeros & bits_sign(a->range.width)))))
             continue;
         const Bounds bounds = bounds_of(op, is_signed, a, b);
         if (promised || bounds.wraps == ANSWER_FALSE)

@@ -215,6 +215,24 @@ static void derive_operands(Rewrite *rewrite, Node *node)
     }
 }
 
+/* Whether the instructions that a node was derived from are still as they were. */
+static bool is_current(Node *node, unsigned version)
+{
+    if (node->version == version)
+        return true;
+    const Value *checked = checked_operation(node->value),
+                *definition = checked ? checked : node->value;
+    for (unsigned i = 0; i < node->operand_count; i++)
+        if (i >= definition->arg_count || node->operands[i]->value != value_arg(definition, i) ||
+            !is_current(node->operands[i], version))
+            return false;
+    for (const Clue *clue = node->clues; clue; clue = clue->next)
+        if (clue->other && !is_current(clue->other, version))
+            return false;
+    node->version = version;
+    return true;
+}
+
 /* A node that is deeper than was asked for would let the evidence grow along a block. */
 static bool serves(const Node *node, unsigned depth)
 {
@@ -227,7 +245,8 @@ static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
     Analysis *analysis = rewrite->analysis;
     Node **bucket = &analysis->scope->buckets[hash_mix(0, (uintptr_t)value) % NODE_TABLE_SIZE];
     Node *node = *bucket;
-    while (node && (node->value != value || !serves(node, depth)))
+    while (node &&
+           (node->value != value || !serves(node, depth) || !is_current(node, analysis->version)))
         node = node->next;
     if (node)
         return node;
@@ -236,6 +255,7 @@ static Node *derive(Rewrite *rewrite, Value *value, unsigned depth)
     memset(&node->value, 0, sizeof *node - offsetof(Node, value));
     node->value = value;
     node->depth = depth;
+    node->version = analysis->version;
     if (value_is_constant(value)) {
         node->facts = facts_of_constant(value);
     } else {

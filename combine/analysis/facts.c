@@ -110,6 +110,14 @@ static void tighten_bits(Facts *facts)
     }
 }
 
+static inline void keep_between(Facts *facts, Bits low, Bits high)
+{
+    const Range allowed = range_between(facts->range.width, low, high);
+    if (!range_is_subset(facts->range, allowed))
+        facts->range =
+            range_is_full(facts->range) ? allowed : range_intersect(facts->range, allowed, NULL);
+}
+
 static void tighten_range(Facts *facts)
 {
     const unsigned width = facts->range.width;
@@ -123,10 +131,10 @@ static void tighten_range(Facts *facts)
         return;
     }
     if (low || high != bits_mask(width))
-        facts->range = range_intersect(facts->range, range_between(width, low, high), NULL);
+        keep_between(facts, low, high);
     if (facts->sign_copies > 1 && !(facts_known(facts) & bits_sign(width))) {
         const Bits limit = bits_mask(width - facts->sign_copies);
-        facts->range = range_intersect(facts->range, range_between(width, ~limit, limit), NULL);
+        keep_between(facts, ~limit, limit);
     }
 }
 
@@ -152,6 +160,8 @@ void facts_tighten(Facts *facts)
         return;
     }
     facts->nonzero |= facts->ones || !range_has(facts->range, 0);
+    if (facts->range.span >> (width - 1) && !facts_known(facts))
+        return;
     const unsigned least = bits_sign_copies(facts_min(facts, true), width);
     const unsigned greatest = bits_sign_copies(facts_max(facts, true), width);
     const unsigned copies = least < greatest ? least : greatest;
@@ -188,23 +198,6 @@ Facts facts_join(const Facts *a, const Facts *b)
                     .single_bit = a->single_bit && b->single_bit};
     facts_tighten(&either);
     return either;
-}
-
-Bits facts_min(const Facts *facts, bool is_signed)
-{
-    const unsigned width = facts->range.width;
-    const Bits by_bits = facts->ones | (is_signed ? bits_sign(width) & ~facts->zeros : 0);
-    const Bits by_range = range_min(facts->range, is_signed);
-    const Bits least = bits_less(by_bits, by_range, width, is_signed) ? by_range : by_bits;
-    return least ? least : facts->nonzero;
-}
-
-Bits facts_max(const Facts *facts, bool is_signed)
-{
-    const unsigned width = facts->range.width;
-    const Bits by_bits = (bits_mask(width - is_signed) & ~facts->zeros) | facts->ones;
-    const Bits by_range = range_max(facts->range, is_signed);
-    return bits_less(by_bits, by_range, width, is_signed) ? by_bits : by_range;
 }
 
 static bool lies_within(const Facts *facts, Range range)

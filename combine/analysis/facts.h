@@ -69,6 +69,23 @@ static inline bool facts_is_constant(const Facts *facts)
     return facts_known(facts) == bits_mask(facts->range.width);
 }
 
+static inline Bits facts_min(const Facts *facts, bool is_signed)
+{
+    const unsigned width = facts->range.width;
+    const Bits by_bits = facts->ones | (is_signed ? bits_sign(width) & ~facts->zeros : 0);
+    const Bits by_range = range_min(facts->range, is_signed);
+    const Bits least = bits_less(by_bits, by_range, width, is_signed) ? by_range : by_bits;
+    return least ? least : facts->nonzero;
+}
+
+static inline Bits facts_max(const Facts *facts, bool is_signed)
+{
+    const unsigned width = facts->range.width;
+    const Bits by_bits = (bits_mask(width - is_signed) & ~facts->zeros) | facts->ones;
+    const Bits by_range = range_max(facts->range, is_signed);
+    return bits_less(by_bits, by_range, width, is_signed) ? by_bits : by_range;
+}
+
 Facts facts_of_bits(unsigned width, Bits bits);
 Facts facts_of_masks(unsigned width, Bits zeros, Bits ones);
 Facts facts_of_answer(Answer answer);
@@ -83,8 +100,6 @@ Facts facts_meet(const Facts *a, const Facts *b);
 Facts facts_join(const Facts *a, const Facts *b);
 bool facts_imply(const Facts *a, const Facts *b);
 
-Bits facts_min(const Facts *facts, bool is_signed);
-Bits facts_max(const Facts *facts, bool is_signed);
 /* The ORDER_ relations in which two integers may be. */
 unsigned facts_orders(bool is_signed, const Facts *a, const Facts *b);
 Answer facts_compare(Pred pred, const Facts *a, const Facts *b);

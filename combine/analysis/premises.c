@@ -25,7 +25,7 @@ Analysis *analysis_new(Arena *arena, Function *function)
     analysis->arena = arena;
     analysis->function = function;
     analysis->guards = NULL;
-    analysis->clock = 0;
+    analysis->clock = analysis->version = 0;
     analysis->nodes = (Arena){0};
     analysis_forget(analysis);
     return analysis;
@@ -39,6 +39,12 @@ void analysis_free(Analysis *analysis)
 void analysis_forget(Analysis *analysis)
 {
     analysis->scope = analysis->kept = NULL;
+}
+
+void analysis_note_change(Analysis *analysis)
+{
+    analysis->scope = NULL;
+    analysis->version++;
 }
 
 void analysis_leave_root(Analysis *analysis)
@@ -190,21 +196,51 @@ static void gather_premises(Analysis *analysis, Guards *guards, Assume *assume)
     }
 }
 
+/* Of all that a clue reads. Were two to collide, the worst would be a rewrite that is not proved.
+ */
+static uint64_t hash_premises(const Analysis *analysis)
+{
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < analysis->scope->premise_count; i++) {
+        const Premise *premise = &analysis->premises[i];
+        hash = hash_mix(hash_mix(hash, (uintptr_t)premise->condition + premise->truth),
+                        (uintptr_t)premise->assume ^ (uintptr_t)premise->edge.to);
+        for (unsigned k = 0; k < premise->condition->arg_count && k < 2; k++)
+            hash = hash_mix(hash, (uintptr_t)value_arg(premise->condition, k));
+        for (unsigned k = 0; k < 4; k++)
+            hash = hash_mix(hash, (uintptr_t)premise->subjects[k % 2][1 + k / 2]);
+    }
+    return hash;
+}
+
 static void enter_root(Analysis *analysis, const Value *root)
 {
     if (!analysis->guards)
         find_guards(analysis);
     Guards *guards = &analysis->guards[root->block->id];
     Assume *origin = block_is_reachable(root->block) ? assume_before(guards, root) : NULL;
+    const bool may_keep =
+        analysis->kept && origin == analysis->origin && analysis->node_count < 2 * NODE_TABLE_SIZE;
     analysis->scope = analysis->kept;
-    if (analysis->kept && origin == analysis->origin && analysis->node_count < 2 * NODE_TABLE_SIZE)
+    if (may_keep && analysis->premises_version == analysis->version)
         return;
-    arena_reset(&analysis->nodes);
-    analysis->scope = analysis->kept = ARENA_NEW(&analysis->nodes, Scope);
-    analysis->origin = origin;
-    analysis->node_count = 0;
+    Scope gathered;
+    gathered.premise_count = gathered.subjects = 0;
+    analysis->scope = &gathered;
     if (origin)
         gather_premises(analysis, guards, origin);
+    const uint64_t hash = hash_premises(analysis);
+    if (!may_keep || hash != analysis->premises_hash) {
+        arena_reset(&analysis->nodes);
+        analysis->kept = ARENA_NEW(&analysis->nodes, Scope);
+        analysis->kept->premise_count = gathered.premise_count;
+        analysis->kept->subjects = gathered.subjects;
+        analysis->node_count = 0;
+    }
+    analysis->scope = analysis->kept;
+    analysis->origin = origin;
+    analysis->premises_hash = hash;
+    analysis->premises_version = analysis->version;
 }
 
 Scope *analysis_scope(Rewrite *rewrite)

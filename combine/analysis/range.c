@@ -8,14 +8,6 @@ bool range_equal(Range a, Range b)
     return a.empty == b.empty && a.low == b.low && a.span == b.span;
 }
 
-bool range_is_subset(Range a, Range b)
-{
-    if (a.empty || range_is_full(b))
-        return true;
-    const Bits start = (a.low - b.low) & bits_mask(a.width);
-    return !b.empty && start <= b.span && a.span <= b.span - start;
-}
-
 bool range_overlaps(Range a, Range b)
 {
     return !a.empty && !b.empty && (range_has(a, b.low) || range_has(b, a.low));

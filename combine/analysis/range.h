@@ -57,8 +57,15 @@ static inline Bits range_max(Range a, bool is_signed)
     return range_has(a, greatest) ? greatest : range_high(a);
 }
 
+static inline bool range_is_subset(Range a, Range b)
+{
+    if (a.empty || range_is_full(b))
+        return true;
+    const Bits start = (a.low - b.low) & bits_mask(a.width);
+    return !b.empty && start <= b.span && a.span <= b.span - start;
+}
+
 bool range_equal(Range a, Range b);
-bool range_is_subset(Range a, Range b);
 bool range_overlaps(Range a, Range b);
 
 Range range_complement(Range a);

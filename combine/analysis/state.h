@@ -46,8 +46,9 @@ struct Node {
     unsigned depth;  /* how far down it was allowed to look */
     unsigned height; /* how far down its facts come from */
     unsigned epoch, visit;
-    bool cut_short; /* a greater depth might tell more */
-    bool derived;   /* from the value's definition */
+    unsigned version; /* of the IR, when it was last seen to match */
+    bool cut_short;   /* a greater depth might tell more */
+    bool derived;     /* from the value's definition */
     bool withheld;
     bool unaffected; /* by what is withheld, as of `epoch`; `trial` is then not set */
 };
@@ -66,10 +67,12 @@ struct Analysis {
     struct Guards *guards; /* for each block; made when first needed */
     Premise premises[MAX_PREMISES];
     Scope *scope, *outer; /* NULL until the root's first query */
-    /* The nodes of one root serve the next, as long as the IR and the premises are the same. */
+    /* The nodes of one root serve the next, as long as the premises are the same. */
     Arena nodes;
     Scope *kept;                 /* NULL if they cannot */
     const struct Assume *origin; /* where the premises of `kept` start */
+    uint64_t premises_hash;
+    unsigned version, premises_version; /* of the IR: now, and when the premises were gathered */
     unsigned node_count;
     unsigned clock; /* gives epochs and visits */
     unsigned fuel;  /* how many more nodes the current query may derive */

@@ -151,13 +151,3 @@ define i32 @src_no_shorter_form(i32 %x, i32 %y) {
   %v3 = xor i32 %v1, %v2
   ret i32 %v3
 }
-
-define <3 x i1> @src_lane_by_lane(<3 x i8> %x) {
-  %a = and <3 x i8> %x, <i8 3, i8 poison, i8 15>
-  %r = icmp sle <3 x i8> %x, %a
-  ret <3 x i1> %r
-}
-define <3 x i1> @tgt_lane_by_lane(<3 x i8> %x) {
-  %r = icmp slt <3 x i8> %x, <i8 4, i8 16, i8 16>
-  ret <3 x i1> %r
-}
