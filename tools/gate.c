@@ -53,6 +53,10 @@ GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options
     /* Alive's rules cannot declare their widths, so one is worth what has been proved of it. */
     if (verdict == VERDICT_UNKNOWN && proof.proved.widths && fires && forms->items[0]->from_alive)
         result.outcome.verdict = VERDICT_BOUNDED;
+    if (verdict == VERDICT_PROVED && proof.proved.is_sample && forms->items[0]->from_alive)
+        result.outcome =
+            (Outcome){VERDICT_BOUNDED,
+                      .reason = STR("too many widths are free to try all their combinations")};
     result.widths = type_set_text(arena, &proof.proved);
     if (is_bounded && result.outcome.verdict == VERDICT_PROVED) {
         result.outcome.verdict = VERDICT_BOUNDED;

@@ -18,7 +18,7 @@ static Widths widths_for(const Form *form, unsigned free_widths, bool all_widths
     const Bits edges = machine | UP_TO(8) | WIDTH(13) | WIDTH(31) | WIDTH(33) | WIDTH(63);
     const Bits widest = form->from_alive ? 0 : WIDTH(128);
     Widths widths;
-    if (free_widths <= 1)
+    if (free_widths <= 1 || (free_widths == 2 && form->from_alive && all_widths))
         widths = all_widths ? (Widths){UP_TO(64), widest} : (Widths){UP_TO(5) | WIDTH(7), machine};
     else if (free_widths == 2)
         widths = all_widths ? (Widths){UP_TO(12), edges | widest}
@@ -47,7 +47,20 @@ bool extent_chooses(const Form *form, const TypeVar *var)
     return var->matched || (form->from_alive && var->built);
 }
 
-static bool widths_are_proved(const Binding *binding, bool all_widths)
+static unsigned count_free_widths(const Form *form)
+{
+    unsigned count = 0;
+    VEC_EACH (TypeVar *, it, &form->vars)
+        count += extent_chooses(form, *it) && (*it)->sorts & SORT_INT;
+    return count;
+}
+
+bool extent_takes_samples(const Form *form)
+{
+    return count_free_widths(form) > 1U + form->from_alive;
+}
+
+static bool widths_are_proved(const Binding *binding)
 {
     Bits used = 0;
     unsigned count = 0;
@@ -61,7 +74,7 @@ static bool widths_are_proved(const Binding *binding, bool all_widths)
         used |= WIDTH(type->width);
         count++;
     }
-    const Widths widths = widths_for(binding->form, count, all_widths);
+    const Widths widths = widths_for(binding->form, count, false);
     return count <= MAX_CHOSEN && (!(used & ~widths.narrow) || !(used & ~widths.machine));
 }
 
@@ -75,7 +88,7 @@ bool extent_is_trusted(const Binding *binding)
         if (is_shape ? type->kind == TYPE_VECTOR : type->kind != TYPE_INT || type->name.len)
             return false;
     }
-    return widths_are_proved(binding, false);
+    return widths_are_proved(binding);
 }
 
 /* ---- Enumeration */
@@ -151,16 +164,15 @@ static bool walk_from(Walk *walk, unsigned index)
 void extent_visit(Binding *binding, bool all_widths, ExtentVisitor *visit, void *state)
 {
     Walk walk = {.binding = binding, .all_widths = all_widths, .visit = visit, .state = state};
-    unsigned free_widths = 0;
+
     VEC_EACH (TypeVar *, it, &binding->form->vars) {
         if (!extent_chooses(binding->form, *it))
             continue;
         if (walk.count == MAX_CHOSEN)
             return;
         walk.vars[walk.count++] = *it;
-        free_widths += ((*it)->sorts & SORT_INT) != 0;
     }
-    const Widths widths = widths_for(binding->form, free_widths, all_widths);
+    const Widths widths = widths_for(binding->form, count_free_widths(binding->form), all_widths);
     walk.widths = widths.narrow;
     if (walk.widths && !walk_from(&walk, 0))
         return;

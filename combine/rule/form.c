@@ -361,6 +361,12 @@ bool form_finish(FormBuilder *builder)
     VEC_EACH (Expr *, it, &form->exprs)
         if (!check_expr(builder, *it))
             return false;
+    /* The gate takes such a constant for a splat, as the matcher does; Alive would not. */
+    VEC_EACH (Expr *, it, &form->exprs)
+        if (form->from_alive && !form->is_lanewise && expr_is_constant(*it) &&
+            (*it)->depends & ON_SYMBOLS && (*it)->shape && (*it)->shape->sorts == SORT_VECTOR)
+            return fail_at(builder, *it,
+                           "is a symbolic vector whose lanes are mixed, which is not supported");
     VEC_EACH (Expr *, it, &form->conditions)
         if (!check_condition(builder, *it))
             return false;

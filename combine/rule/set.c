@@ -262,7 +262,7 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
         if (!read_item(&reader))
             return false;
     }
-    return true;
+    return !reader.list_count || parser_fail(&reader.parser, "expected a rule after the 'for'");
 }
 
 static bool read_file(RuleSet *set, const Source *source, bool is_builtin, Diag *diag)

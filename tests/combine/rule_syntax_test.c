@@ -55,6 +55,7 @@ static void test_mistakes_are_located(void **state)
         {"def f(a) = f(a)\nr: (add x C) => {f(C)}", "in:2:18: error: definitions are nested too"},
         {"for a/b in add/sub or\nr: (a x y) => x", "in:1:22: error: expected '/'"},
         {"r: (add x 0) => x\nalso s: (or x 0) => x", "in:2:1: error: 'also' must follow"},
+        {"for op in add", "in:1:14: error: expected a rule after the 'for'"},
         {"for a in a\nr: (add x a) => x", "nested too deeply"},
     };
     check_mistakes(mistakes, COUNT_OF(mistakes));
@@ -70,6 +71,8 @@ static void test_alive_mistakes_are_located(void **state)
         {"%r = load %p\n=>\n%r = 0", "in:1:6: error: the instruction 'load' is not supported"},
         {"%r = add i8 %x, i4 1\n=>\n%r = %x", "in:1:6: error: types differ: i8 and i4"},
         {"%r = add %r, 1\n=>\n%r = 0", "in:1:1: error: '%r' is used before it is defined"},
+        {"%r = extractelement <2 x i4> C, i8 0\n=>\n%r = extractelement C, i8 1",
+         "in:1:30: error: 'C' is a symbolic vector"},
         {"Pre: odd(C)\n%r = add %x, C\n=>\n%r = %x", "in:1:6: error: unknown operation 'odd'"},
     };
     check_mistakes(mistakes, COUNT_OF(mistakes));

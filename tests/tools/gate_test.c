@@ -152,6 +152,10 @@ static void test_alive(void **state)
                 "%r = umul_fix_sat i8 127, i8 32, i32 4\n=>\n%r = 127");
     expect_both(*state, "%r = call i8 @f(i8 poison)\n=>\n%r = call i8 @f(i8 1)",
                 "%r = call i8 @f(i8 1)\n=>\n%r = call i8 @f(i8 2)");
+    expect_both(
+        *state, "%z = zext %x\n%r = trunc %z\n=>\n%r = %x",
+        "Pre: width(%x) == 21 && width(%z) == 47\n%z = zext %x\n%r = trunc %z\n=>\n%r = and %x, 0");
+    expect(*state, VERDICT_BOUNDED, "%z = zext %x\n%r = zext %z\n=>\n%r = zext %x");
     const char *other_value = "%a = add i8 %x, 1\n%r = and %a, 0\n=>\n%a = %x\n%r = 0";
     expect(*state, VERDICT_REFUTED, other_value);
     assert_int_equal(prove(*state, other_value, (GateOptions){.root_only = true}).outcome.verdict,

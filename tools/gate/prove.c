@@ -33,6 +33,7 @@ typedef struct {
 
 void type_set_add(TypeSet *set, const Binding *binding)
 {
+    set->is_sample |= extent_takes_samples(binding->form);
     bool chose = false;
     for (unsigned pass = 0; pass < 2 && !chose; pass++) {
         VEC_EACH (TypeVar *, it, &binding->form->vars) {
@@ -83,6 +84,8 @@ Str type_set_text(Arena *arena, const TypeSet *set)
         separate(&out);
         buf_text(&out, "ptr");
     }
+    if (set->is_sample)
+        buf_text(&out, " (some combinations)");
     return keep_text(arena, &out);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Bits widths;      /* bit 0 for width 1 */
     unsigned formats; /* a bit for each IeeeFormat */
     bool pointers;
+    bool is_sample; /* of the combinations of those widths */
 } TypeSet;
 
 void type_set_add(TypeSet *set, const Binding *binding);
