@@ -4,7 +4,8 @@
 
 #include "smt/solver.h"
 
-enum { MAX_CONGRUENCES = 4000 };
+/* Each pair of operations that is compared counts 1, and each that needs a lemma counts more. */
+enum { MAX_CONGRUENCES = 40000, LEMMA_WEIGHT = 9 };
 
 static bool same_operation(Term a, Term b)
 {
@@ -33,12 +34,13 @@ static void assume_congruence(Abstraction *ab, Term operation, Term variable, bo
         const Term other = ab->operations.items[i];
         if (!same_operation(operation, other))
             continue;
+        ab->congruences++;
         Term same = same_operands(ts, operation, other, false);
         if (commutes)
             same = term_or(ts, same, same_operands(ts, operation, other, true));
         if (term_is_false(same))
             continue;
-        ab->congruences++;
+        ab->congruences += LEMMA_WEIGHT;
         abstraction_assume(ab, term_implies(ts, same, term_eq(ts, variable, ab->values.items[i])));
     }
 }
@@ -119,7 +121,7 @@ SmtAnswer solve_abstraction(Solver *solver, Term formula, unsigned traits, Rung 
     Abstraction ab = {.ts = ts, .traits = traits, .facts = term_bool(ts, true)};
     const Term body = term_map(ts, formula, abstract, &ab);
     const Term whole = term_and(ts, body, ab.facts);
-    solver->options->spent += ab.operations.len + ab.congruences;
+
     SmtAnswer answer = term_is_false(whole) ? answer_unsat(RUNG_ABSTRACT)
                        : term_is_true(whole)
                            ? answer_replay(RUNG_ABSTRACT, model_new(ts), whole)

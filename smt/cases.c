@@ -150,9 +150,8 @@ static Term shift_out(void *context, Term old, const Term *args)
     return term_binary(far->ts, old->op, args[0], far->width);
 }
 
-Term cases_formula(Solver *solver, const Cases *cases, unsigned index)
+Term cases_formula(Terms *ts, const Cases *cases, unsigned index)
 {
-    Terms *ts = solver->ts;
     const Term subject = cases->subject;
     if (index == cases->values.len) {
         TooFar far = {ts, subject, term_uint(ts, subject->width, subject->width)};
@@ -162,10 +161,7 @@ Term cases_formula(Solver *solver, const Cases *cases, unsigned index)
     const Term value = cases->values.items[index], premise = term_eq(ts, subject, value);
     if (term_is_false(premise))
         return premise;
-    const uint32_t before = ts->count;
-    const Term rest = term_substitute(ts, cases->formula, &subject, &value, 1);
-    solver->options->spent += 2 + (ts->count - before) / 4;
-    return term_and(ts, premise, rest);
+    return term_and(ts, premise, term_substitute(ts, cases->formula, &subject, &value, 1));
 }
 
 /* Gives up at the first case that stays open. */
@@ -180,7 +176,8 @@ static SmtAnswer solve_cases(Solver *solver, const Cases *cases, Effort effort, 
     solver->split.depth++;
     SmtAnswer answer = answer_unsat(RUNG_REWRITE);
     for (unsigned i = 0; i < cases->count && answer.status == SMT_UNSAT; i++)
-        answer = answer_either(answer, solve_goal(solver, cases_formula(solver, cases, i), effort));
+        answer =
+            answer_either(answer, solve_goal(solver, cases_formula(solver->ts, cases, i), effort));
     solver->split = outer;
     return answer;
 }

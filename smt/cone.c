@@ -60,6 +60,7 @@ static Cone cone_above(Terms *ts, Arena *arena, const Term *roots, unsigned coun
         }
         indices[i] = ts->marks[roots[i]->id].index;
     }
+    ts->work += nodes.len;
     return (Cone){nodes.items, nodes.len, indices};
 }
 

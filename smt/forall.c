@@ -63,13 +63,13 @@ static Quantified quantified_of(Solver *solver, const SmtQuery *query)
         }
         VEC_PUSH(arena, &q.rows, row);
     }
-    solver->options->spent += terms.len / 4;
+
     return q;
 }
 
 static Term instance_of(const Quantified *q, const Term *row)
 {
-    q->solver->options->spent += q->open.len / 4;
+
     return instance(q->ts, &(SmtQuery){.formula = q->formula, .universal = q->universal}, row);
 }
 
@@ -106,7 +106,7 @@ static SmtAnswer challenge(Search *search, Model *model)
     const Quantified *q = &search->q;
     search->model = model;
     const Term fixed = term_map(q->ts, q->formula, fix_existential, search);
-    q->solver->options->spent += q->open.len / 2;
+
     return solve_ground(q->solver, term_not(q->ts, fixed), EFFORT_FULL);
 }
 
@@ -212,6 +212,8 @@ static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Ter
     const Quantified q = quantified_of(solver, &part);
     if (q.universal.len == 0)
         return solve_ground(solver, part.formula, EFFORT_FULL);
+    if (solver_exhausted(solver))
+        return answer_unknown(RUNG_QUANTIFIER, solver_exhausted(solver));
     if (depth == MAX_SPLIT_DEPTH || ts->plain || q.open.len > MAX_TERMS)
         return refine(&q);
     const TermVec conjuncts = formula_goal_first(ts, goal);

@@ -37,6 +37,7 @@ static TermVec flatten(Terms *ts, Term formula, TermOp op)
                 VEC_PUSH(&arena, &stack,
                          (Literal){a->args[i], next.positive != (a->op == TERM_NOT)});
     }
+    ts->work += 2 * (uint64_t)seen.len;
     if (found.len > 1)
         qsort(found.items, found.len, sizeof(Literal), youngest_first);
     TermVec terms = {0};

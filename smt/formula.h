@@ -42,6 +42,6 @@ typedef struct {
 bool cases_of_operand(Solver *solver, Term formula, Cases *cases);
 bool cases_of_signs(Solver *solver, Term formula, Cases *cases);
 bool cases_of_condition(Solver *solver, Term formula, Cases *cases);
-Term cases_formula(Solver *solver, const Cases *cases, unsigned index);
+Term cases_formula(Terms *ts, const Cases *cases, unsigned index);
 
 #endif

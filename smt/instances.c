@@ -243,12 +243,13 @@ const Term *row_by_solving(Quantified *q, Model *model)
         VEC_EACH (Term, it, &q->equations) {
             const bool second = is_open(q, (*it)->args[1]);
             const Term side = (*it)->args[second];
-            if ((side->op == TERM_VAR) == pass || !model_holds(model, *it))
+            if ((side->op == TERM_VAR) == pass || s.steps > MAX_SOLVE_STEPS ||
+                solver_exhausted(q->solver) || !model_holds(model, *it))
                 continue;
             const Term *before = arena_copy(arena, s.row, size);
             if (!solve_for(&s, side, instantiate(&s, (*it)->args[!second]), 0))
                 continue;
-            q->solver->options->spent += q->open.len / 4;
+
             if (model_holds(model, instantiate(&s, q->formula)))
                 memcpy(s.row, before, size);
         }

@@ -79,8 +79,8 @@ static const Step steps[] = {
 
 static bool must_stop(const Solver *solver)
 {
-    return (solver->split.depth && solver->options->spent >= solver->split.ceiling) ||
-           solver_exhausted(solver);
+    return solver_exhausted(solver) ||
+           (solver->split.depth && solver->options->spent >= solver->split.ceiling);
 }
 
 static SmtAnswer climb(Solver *solver, Term formula, Effort effort)
@@ -146,10 +146,10 @@ SmtAnswer solve_goal(Solver *solver, Term formula, Effort effort)
         return answer_unsat(RUNG_REWRITE);
     if (must_stop(solver))
         return answer_open(RUNG_REWRITE);
-    const uint32_t before = solver->ts->count;
+
     Eliminated eliminated = {0};
     const Term simpler = formula_propagate(solver->ts, formula, &eliminated);
-    solver->options->spent += 4 + (solver->ts->count - before) / 4;
+    solver->options->spent += 4;
     const SmtAnswer answer = decide_components(solver, simpler, effort);
     if (answer.status != SMT_SAT)
         return answer;
@@ -158,18 +158,20 @@ SmtAnswer solve_goal(Solver *solver, Term formula, Effort effort)
 }
 
 /* Adds formulas whose disjunction is `premises and goal`. */
-static void add_goals(Terms *ts, TermVec *goals, Term premises, Term goal, unsigned depth)
+static void add_goals(Solver *solver, TermVec *goals, Term premises, Term goal, unsigned depth)
 {
+    Terms *ts = solver->ts;
     const TermVec conjuncts = formula_goal_first(ts, goal);
     const TermVec disjuncts = formula_disjuncts(ts, conjuncts.items[0]);
-    if (disjuncts.len == 1 || depth == 0 || goals->len + disjuncts.len > MAX_GOALS) {
+    if (disjuncts.len == 1 || depth == 0 || goals->len + disjuncts.len > MAX_GOALS ||
+        solver_exhausted(solver)) {
         VEC_PUSH(&ts->arena, goals, term_and(ts, premises, goal));
         return;
     }
     premises =
         term_and(ts, premises, formula_conjunction(ts, conjuncts.items + 1, conjuncts.len - 1));
     for (uint32_t i = disjuncts.len; i-- > 0;)
-        add_goals(ts, goals, premises, disjuncts.items[i], depth - 1);
+        add_goals(solver, goals, premises, disjuncts.items[i], depth - 1);
 }
 
 /* Drops the goals that it proves. */
@@ -201,7 +203,7 @@ SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort)
     if (ts->plain)
         return by_z3(solver, formula, NO_LIMIT);
     TermVec goals = {0};
-    add_goals(ts, &goals, term_bool(ts, true), formula, GOAL_DEPTH);
+    add_goals(solver, &goals, term_bool(ts, true), formula, GOAL_DEPTH);
     SmtRung highest = RUNG_REWRITE;
     for (Effort now = 0; now <= effort && !is_decided(answer); now++)
         answer = decide_goals(solver, &goals, now, &highest);

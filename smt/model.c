@@ -110,6 +110,7 @@ static void compute(Model *model, Term a, const Wide *args)
 {
     Arena *arena = &model->ts->arena;
     Wide value;
+    model->ts->work += op_is_float(a->op) ? 10 : 2;
     if (a->op == TERM_VAR || a->op == TERM_APPLY) {
         const Term bound = intmap_get(&model->bound, key_of(model, a, args)->id);
         value = bound ? bound->value : wide_zero(arena, a->width);

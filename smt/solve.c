@@ -17,8 +17,17 @@ const char *smt_rung_name(SmtRung rung)
     return names[rung];
 }
 
+/* Charges for the work on terms. */
+static void settle(const Solver *solver)
+{
+    enum { WORK_PER_UNIT = 16 };
+    solver->options->spent += solver->ts->work / WORK_PER_UNIT;
+    solver->ts->work %= WORK_PER_UNIT;
+}
+
 const char *solver_exhausted(const Solver *solver)
 {
+    settle(solver);
     const SmtOptions *options = solver->options;
     if (options->budget && options->spent >= options->budget)
         return "out of budget";
@@ -27,6 +36,7 @@ const char *solver_exhausted(const Solver *solver)
 
 uint64_t solver_allowance(const Solver *solver, uint64_t limit)
 {
+    settle(solver);
     const SmtOptions *options = solver->options;
     if (!options->budget)
         return limit;
@@ -38,9 +48,11 @@ SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options)
 {
     assert(query->formula->width == 1);
     Solver solver = {.ts = ts, .options = options};
+    ts->work = 0;
     const SmtAnswer answer = query->universal.len && !term_is_const(query->formula)
                                  ? solve_forall(&solver, query)
                                  : solve_ground(&solver, query->formula, EFFORT_FULL);
+    settle(&solver);
     if (options->dump_folder)
         smt_dump_query(&solver, query, answer.status);
     return answer;

@@ -109,6 +109,7 @@ static struct TermNode *new_node(Terms *ts, const struct TermNode *shape, const 
     struct TermNode *node = arena_take(&ts->arena, sizeof *node + shape->count * sizeof(Term));
     *node = *shape;
     node->id = ts->count++;
+    ts->work += 2;
     node->traits = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
         node->args[i] = args[i];
@@ -124,6 +125,7 @@ static struct TermNode *new_node(Terms *ts, const struct TermNode *shape, const 
 Term store_intern(Terms *ts, const struct TermNode *shape, const Term *args)
 {
     assert(shape->width > 0);
+    ts->work++;
     if (ts->count * 2 > ts->table_size)
         grow_table(ts);
     const uint32_t hash = hash_node(shape, args), mask = ts->table_size - 1;

@@ -31,7 +31,8 @@ struct Terms {
     unsigned float_depth; /* of the selects that a float operation is being moved into */
     unsigned depth;       /* of constructors calling one another */
     uint32_t count;
-    Term *table; /* open addressing */
+    uint64_t work; /* terms looked up or walked over, since the solver last charged for that */
+    Term *table;   /* open addressing */
     uint32_t table_size;
     Term booleans[2];
     Map functions;

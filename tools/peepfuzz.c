@@ -12,6 +12,7 @@
 #include "smt/solve.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/heap.h"
 #include "tools/gate.h"
 #include "tools/installed.h"
 #include "tools/language.h"
@@ -219,6 +220,7 @@ int main(int argc, char **argv)
 {
     Fuzzer f = {.rules = rules_new()};
     int status = EXIT_CLEAN;
+    heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     if (!request_parse(&f.context.arena, argc, argv, &f.request, &f.diag))
         status = EXIT_ERROR;

@@ -5,6 +5,7 @@
 #include "combine/packs/packs.h"
 #include "smt/solve.h"
 #include "support/file.h"
+#include "support/heap.h"
 #include "support/workers.h"
 #include "tools/gate.h"
 #include "tools/installed.h"
@@ -159,6 +160,7 @@ int main(int argc, char **argv)
     Run run = {0};
     const Command *command = &run.command;
     int status = EXIT_WRITTEN;
+    heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     if (!command_parse(&run.context.arena, argc, argv, &run.command, &run.diag)) {
         status = EXIT_ERROR;

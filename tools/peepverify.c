@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "smt/solve.h"
+#include "support/heap.h"
 #include "tools/peepverify/batch.h"
 #include "tools/peepverify/printer.h"
 
@@ -65,6 +66,7 @@ int main(int argc, char **argv)
     Cases cases = {0};
     Diag diag = {0};
     int status = STATUS_HOLDS;
+    heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     if (!settings_parse(&context.arena, argc, argv, &settings, &diag))
         status = complain(&settings, TROUBLE_USAGE, &diag);

@@ -112,7 +112,8 @@ static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
     if (!finders[formula->id % COUNT_OF(finders)](solver, formula, &cases))
         return answer_open(RUNG_REWRITE);
     for (unsigned i = 0; i < cases.count; i++) {
-        const SmtAnswer answer = solve_by_diagram(solver, cases_formula(solver, &cases, i), limit);
+        const SmtAnswer answer =
+            solve_by_diagram(solver, cases_formula(solver->ts, &cases, i), limit);
         if (answer.status == SMT_SAT)
             assert_true(model_holds(answer.model, formula));
         if (answer.status != SMT_UNSAT)
