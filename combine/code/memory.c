@@ -197,11 +197,12 @@ static Value *forwarded(Rewrite *rewrite, Value *load, Value *pointer)
 
 static Value *forward_to_load(Rewrite *rewrite, Value *load)
 {
-    Value *pointer = value_arg(load, 0), *a = forwarded(rewrite, load, pointer), *b;
-    if (a || pointer->op != OP_SELECT || !(a = forwarded(rewrite, load, value_arg(pointer, 1))) ||
-        !(b = forwarded(rewrite, load, value_arg(pointer, 2))))
-        return a;
-    return rewrite_select(rewrite, value_arg(rewrite_see(rewrite, pointer), 0), a, b);
+    Value *pointer = value_arg(load, 0), *value = forwarded(rewrite, load, pointer);
+    if (value || pointer->op != OP_SELECT)
+        return value;
+    Value *a = forwarded(rewrite, load, value_arg(pointer, 1));
+    Value *b = a ? forwarded(rewrite, load, value_arg(pointer, 2)) : NULL;
+    return b ? rewrite_select(rewrite, value_arg(rewrite_see(rewrite, pointer), 0), a, b) : NULL;
 }
 
 static bool is_plain_bitcast(const Value *cast)

@@ -196,3 +196,10 @@ define float @tgt_casts_around_memory(ptr %p, ptr %q, <2 x i16> %v) {
   %r = load float, ptr %p, align 4
   ret float %r
 }
+
+define i8 @src_only_one_is_known(i1 %c, ptr %p, ptr %q) {
+  store i8 0, ptr %p
+  %s = select i1 %c, ptr %p, ptr %q
+  %r = load i8, ptr %s
+  ret i8 %r
+}

@@ -14,9 +14,9 @@ Module *llvm_new_module(Context *context);
 /* Writes a module, read or built, in the spellings of its llvm_version. */
 void llvm_write(Buf *out, const Module *module);
 
-/* Sets FLAG_UNUSED on the scope declarations that the function's metadata no longer needs.
- * It does nothing to a function of another language. */
-void llvm_mark_unused_scopes(Function *function);
+/* Sets FLAG_UNUSED on the scope declarations that the function's metadata no longer needs, and
+ * returns whether it found a new one. It does nothing to a function of another language. */
+bool llvm_mark_unused_scopes(Function *function);
 
 /* For reports, from the fields alone, so for any language's functions. One of another
  * language that is as it was read is given in its own words. */

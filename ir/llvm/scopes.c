@@ -71,12 +71,12 @@ static bool is_unused(const Scopes *scopes, const Value *declaration)
     return !intmap_get(&scopes->scopes, key) || !intmap_get(&scopes->scopes, key + 1);
 }
 
-void llvm_mark_unused_scopes(Function *function)
+bool llvm_mark_unused_scopes(Function *function)
 {
     Scopes scopes = {.module = function->module};
     if (function->module->dialect != &llvm_dialect || !function->syntax ||
         !((const FunctionSyntax *)function->syntax)->declares_scopes)
-        return;
+        return false;
     VEC(Value *) declarations = {0};
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block) {
@@ -87,8 +87,13 @@ void llvm_mark_unused_scopes(Function *function)
                 note_attachments(&scopes, syntax->attachments);
         }
     }
-    VEC_EACH (Value *, declaration, &declarations)
-        if (!scopes.is_unclear && is_unused(&scopes, *declaration))
-            (*declaration)->flags |= FLAG_UNUSED;
+    bool marked = false;
+    VEC_EACH (Value *, declaration, &declarations) {
+        if (scopes.is_unclear || (*declaration)->flags || !is_unused(&scopes, *declaration))
+            continue;
+        (*declaration)->flags = FLAG_UNUSED;
+        marked = true;
+    }
     arena_release(&scopes.arena);
+    return marked;
 }
