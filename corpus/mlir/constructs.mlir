@@ -82,6 +82,8 @@ module @outer attributes {test.note = "}"} {
       %new = arith.divui %old, %one : i32
       affine.store %new, %m[%i] : memref<?xi32>
     }
+    scf.for %i = %step to %n step %step {
+    }
     %mapped = linalg.generic {indexing_maps = [#identity, #identity], iterator_types = ["parallel"]}
         ins(%t : tensor<?xi32>)
         outs(%t : tensor<?xi32>) {
@@ -120,6 +122,10 @@ module @outer attributes {test.note = "}"} {
     cf.cond_br %p, ^join(%same : i32), ^join(%b : i32)
   ^join(%x: i32):
     return %x : i32
+  }
+
+  llvm.func @idle(%a: i32) {
+    llvm.return
   }
 
   llvm.func @foreign(%a: i32) -> i32 {

@@ -514,7 +514,7 @@ static bool lower_by_form(MirLowering *l, const Line *line)
             return false;
     }
     const bool counts = op == OP_CTLZ || op == OP_CTTZ || op == OP_CTPOP;
-    Value *inst = emit_line(l, op, counts ? args[0]->type : type, count, args);
+    Value *inst = emit_line(l, op, counts ? reg_at(line, 0)->type : type, count, args);
     inst->pred = pred;
     return define(l, 0, counts ? emit_resize(&l->emitter, OP_ZEXT, inst, type) : inst);
 }

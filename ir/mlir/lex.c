@@ -169,7 +169,7 @@ bool mlir_lex(Mlir *m)
         const bool is_last = p == text.ptr + text.len;
         const char *end = is_last ? p : scan(p, &token.kind);
         token.offset = (uint32_t)(p - text.ptr);
-        if (!end)
+        if (!is_last && !end)
             return diag_at(m->diag, &m->module->source, token.offset,
                            *p == '"' || *p == '{' ? "this is never closed"
                                                   : "unexpected character");

@@ -359,10 +359,12 @@ static Function *new_function(Mlir *m, const Region *unit)
     if (function->name.len && module_find_global(m->module, function->name))
         function->name =
             str_format(m->arena, "%.*s#%u", STR_ARG(owner->symbol), m->module->functions.len);
-    if (function->name.len)
+    if (function->name.len) {
         function_publish(function, 0);
-    else
+    } else {
+        function->name = str_format(m->arena, "<%.*s>", STR_ARG(owner->name));
         VEC_PUSH(m->arena, &m->module->functions, function);
+    }
     return function;
 }
 

@@ -5,7 +5,8 @@
 #include "ir/ir.h"
 
 /* The source must outlive the context. Returns NULL and a located error if it is malformed.
- * A region that is optimized apart from any func.func is a function without a name. */
+ * A region that is optimized apart from any func.func is a function that is no global, named
+ * after its operation. */
 Module *mlir_read(Context *context, const Source *source, Diag *diag);
 /* A module that writes the functions published in it, which have one block and one result. */
 Module *mlir_new_module(Context *context);

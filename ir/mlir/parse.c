@@ -207,8 +207,9 @@ static bool begins_operation(const Mlir *m, uint32_t token)
         return mlir_kind(m, (name ? name : token) + 1) == '(';
     if (name && m->tokens.items[token].starts_line)
         return kind == LEX_WORD;
-    return kind == LEX_WORD && (has_dialect(word) || str_is(word, "return") ||
-                                str_is(word, "call") || str_is(word, "module"));
+    return kind == LEX_WORD &&
+           (has_dialect(word) || str_is(word, "return") || str_is(word, "call") ||
+            str_is(word, "for") || str_is(word, "yield") || str_is(word, "module"));
 }
 
 static bool ends_unknown(const Mlir *m, uint32_t token)
@@ -230,16 +231,24 @@ static bool ends_unknown(const Mlir *m, uint32_t token)
     return begins_operation(m, token);
 }
 
+static bool is_terminator_name(Str name)
+{
+    const char *dot = memrchr(name.ptr, '.', name.len);
+    const Str last = dot ? (Str){dot + 1, name.len - (size_t)(dot + 1 - name.ptr)} : name;
+    return str_is(last, "yield") || str_is(last, "return") || str_is(last, "terminator");
+}
+
 static bool begins_region(const Mlir *m, uint32_t open)
 {
     const char first = mlir_kind(m, open + 1), second = mlir_kind(m, open + 2);
     if (mlir_kind(m, open) != '{')
         return false;
     if (first != LEX_WORD)
-        return first == LEX_LABEL || begins_operation(m, open + 1);
+        return first == LEX_LABEL || first == '}' || begins_operation(m, open + 1);
     /* linalg abbreviates a body to the name of its one operation, with any attributes. */
-    return second != '=' && second != ',' && second != '}' &&
-           (second != '{' || m->tokens.items[open + 1].starts_line);
+    if (second == '{' || second == '}')
+        return m->tokens.items[open + 1].starts_line || is_terminator_name(mlir_text(m, open + 1));
+    return second != '=' && second != ',';
 }
 
 static bool parse_unknown(Mlir *m, Node *node, Region *parent)

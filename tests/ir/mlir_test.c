@@ -146,9 +146,8 @@ static void what_is_not_understood_passes_through(void **state)
 {
     static const char *const kept[] = {
         "module @outer attributes {test.note = \"}\"} {",
-        "// This comment stays with its operation.\n    %sum = arith.addi %a, %b overflow<nsw, "
-        "nuw> "
-        "{test.kept} : i32 // So does this one.",
+        "// This comment stays with its operation.\n    %sum = ",
+        "%a, %b overflow<nsw, nuw> {test.kept} : i32 // So does this one.",
         "arith.truncf %unknown downward",
         "dense<[[2, 4], [6, -8]]> : vector<2x2xi8>",
         "arith.subi %t, %t : tensor<?x100xi16>",

@@ -131,7 +131,7 @@ static bool pair_modules(Loader *loader, const Module *before, const Module *aft
         return false;
     VEC_EACH (Function *, it, &before->functions) {
         const Str name = (*it)->name;
-        if (!(*it)->blocks.len || !name.len || !is_wanted(loader, name))
+        if (!(*it)->blocks.len || !is_wanted(loader, name))
             continue;
         Function *partner = pairing_find(after, name);
         if (partner)
