@@ -153,9 +153,9 @@ static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pac
         if (i == 0) {
             engine->sweep++;
             analysis_forget(engine->rewrite.analysis);
+            dead_remove_blocks(engine);
             if (llvm_mark_unused_scopes(engine->function))
                 engine->quiet = 0;
-            dead_remove_blocks(engine);
         }
         sweep_block(engine, order[i], pack);
     }

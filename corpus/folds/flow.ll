@@ -170,3 +170,26 @@ a:
 b:
   ret i32 0
 }
+
+define void @src_scope_of_dead_code(ptr %p, ptr %q) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !0)
+  store i8 0, ptr %p, !alias.scope !0
+  br i1 false, label %never, label %exit
+never:
+  store i8 1, ptr %q, !noalias !0
+  br label %exit
+exit:
+  ret void
+}
+define void @tgt_scope_of_dead_code(ptr %p, ptr %q) {
+  store i8 0, ptr %p, !alias.scope !0
+  br i1 false, label %never, label %exit
+never:
+  br label %exit
+exit:
+  ret void
+}
+
+!0 = !{!1}
+!1 = distinct !{!1, !2}
+!2 = distinct !{!2}
