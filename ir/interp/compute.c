@@ -168,7 +168,7 @@ static unsigned read_index(Machine *m, Lane index, unsigned limit)
     return lane_is_poison(index) ? limit : (unsigned)wide_clamp(index.bits, limit);
 }
 
-/* The LangRef leaves open whether two copies of an undef lane must agree. */
+/* The LangRef leaves open whether two copies of a lane that depends on undef must agree. */
 static void compute_shuffle(Machine *m, const Datum *args, Datum result)
 {
     const unsigned count = args[0].count;
@@ -177,6 +177,7 @@ static void compute_shuffle(Machine *m, const Datum *args, Datum result)
         const uint64_t index = args[2].lanes[i].bits.word;
         if (args[2].lanes[i].state != LANE_DEFINED || index >= 2 * count)
             continue;
+        m->run.narrowed |= first_copy[index] && m->recipe;
         if (first_copy[index] && m->copies_agree) {
             result.lanes[i] = *first_copy[index] = machine_settle(m, *first_copy[index]);
         } else {
