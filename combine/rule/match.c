@@ -80,7 +80,7 @@ static Value *build_result(Matcher *matcher, const Expr *expr)
         return binding_constant(binding, expr, matcher->lanes);
     if (slot->value)
         return slot->value;
-    Value *args[3];
+    Value *args[3] = {0};
     for (unsigned i = 0; i < expr->arg_count; i++)
         if (!(args[i] = build_result(matcher, expr->args[i])))
             return NULL;
@@ -227,7 +227,7 @@ static bool match_inst(Matcher *matcher, const Step *step, Value *inst)
             continue;
         if (swapped && ++matcher->attempts > MAX_ATTEMPTS)
             return false;
-        if (step->is_first_pred)
+        if (expr->pred_expr && step->is_first_pred)
             slots[expr->pred_expr->id].pred = pred;
         slots[expr->id] = (Slot){.value = inst, .flags = inst->flags, .swapped = swapped};
         if (match_from(matcher, step + 1))
