@@ -54,7 +54,9 @@ static Field shifted_field(Rewrite *rewrite, const Value *root)
 
 bool lower_bit_field(Rewrite *rewrite, Value *root)
 {
-    if (root->type->kind != TYPE_INT || !root->arg_count || !lowering_has(rewrite, OP_UBFX, root))
+    /* Targets have extracts for their registers' widths, and do not widen others. */
+    if (root->type->kind != TYPE_INT || (root->type->width != 32 && root->type->width != 64) ||
+        !root->arg_count || !lowering_has(rewrite, OP_UBFX, root))
         return false;
     Field field = low_field(rewrite, root);
     if (field.source) {
