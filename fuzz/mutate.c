@@ -267,9 +267,10 @@ static Retyping random_retyping(Generator *g, const Function *seed)
     Retyping retyping = {0};
     const Value *inst = random_inst(g, seed);
     const Type *type = inst->arg_count ? value_arg(inst, 0)->type : inst->type;
-    if (type_is_int(type) && type->width > 1 && one_in(g, 3)) {
+    if (type_is_int(type) && one_in(g, type->width == 1 ? 12 : type->width < 6 ? 2 : 3)) {
         retyping.from_width = type->width;
-        retyping.to_width = one_in(g, 2) ? 1 + random_below(&g->random, 4) : generate_width(g);
+        retyping.to_width =
+            type->width >= 6 && one_in(g, 2) ? 1 + random_below(&g->random, 4) : generate_width(g);
     } else if (type_is_float(type) && one_in(g, 3)) {
         retyping.from_format = type_scalar(type)->format;
         retyping.to_format = (IeeeFormat)random_below(&g->random, IEEE_DOUBLE + 1);
@@ -281,6 +282,15 @@ static Retyping random_retyping(Generator *g, const Function *seed)
     return retyping;
 }
 
+/* A seed's constants often suit one rewrite so well that another never gets its turn. */
+static void redraw_constants(Generator *g, Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < 2 * inst->arg_count; i++)
+                change_constant(g, inst);
+}
+
 Function *mutate_function(Generator *g, const Function *seed)
 {
     for (unsigned i = 0; i < ATTEMPTS / 4; i++) {
@@ -288,8 +298,10 @@ Function *mutate_function(Generator *g, const Function *seed)
         Function *mutant = copy_function(g->module, seed, &retyping);
         if (!mutant)
             continue;
-        const bool retyped = retyping.from_width || retyping.from_lanes;
-        for (bool more = !retyped || !one_in(g, 4); more; more = one_in(g, 2))
+        const bool retyped = retyping.from_width || retyping.from_lanes, redrawn = one_in(g, 4);
+        if (redrawn)
+            redraw_constants(g, mutant);
+        for (bool more = !(retyped || redrawn) || one_in(g, 2); more; more = one_in(g, 2))
             mutate_once(g, mutant, false);
         edit_tidy(mutant);
         if (edit_is_sound(mutant))
