@@ -115,7 +115,10 @@ bool combine_masked_compare(Rewrite *rewrite, Value *root)
         return false;
     for (unsigned i = list_forms(root, forms); i-- > 1;) {
         see_peeled(rewrite, forms, i);
-        if (commit_if_smaller(rewrite, "masked-compare", emit_masked(rewrite, forms[i])))
+        /* Going past a shared shift frees it once its other tests have followed. */
+        const bool passes_shift = i > 1 && op_has(forms[i - 1].value->op, TRAIT_SHIFTS);
+        if ((passes_shift ? commit_unless_larger : commit_if_smaller)(
+                rewrite, "masked-compare", emit_masked(rewrite, forms[i])))
             return true;
     }
     return false;

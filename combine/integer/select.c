@@ -161,6 +161,31 @@ static Value *hoist_operation(Rewrite *rewrite, Value *condition, Value *a, Valu
                            a->flags & rewrite_see(rewrite, b)->flags, args);
 }
 
+/* `(a || b) ? (a ? x : y) : z` is `a ? x : (b ? y : z)`, and likewise for an and. */
+static Value *split_condition(Rewrite *rewrite, const Value *select)
+{
+    Junction junction;
+    if (!shape_junction(value_arg(select, 0), &junction))
+        return NULL;
+    const unsigned decided = junction.is_and ? 2 : 1;
+    Value *nested = value_arg(select, decided), *other = value_arg(select, 3 - decided);
+    if (nested->op != OP_SELECT || nested->flags)
+        return NULL;
+    Value *own = value_arg(rewrite_see(rewrite, nested), 0);
+    const bool is_opposite = shape_not(junction.left) == own;
+    if (junction.left != own && !is_opposite)
+        return NULL;
+    rewrite_see(rewrite, value_arg(select, 0));
+    rewrite_see(rewrite, junction.left);
+    const unsigned early = is_opposite ? 3 - decided : decided;
+    Value *inner[3] = {junction.right}, *outer[3] = {own};
+    inner[decided] = value_arg(nested, 3 - early);
+    inner[3 - decided] = other;
+    outer[early] = value_arg(nested, early);
+    outer[3 - early] = rewrite_select(rewrite, inner[0], inner[1], inner[2]);
+    return rewrite_select(rewrite, outer[0], outer[1], outer[2]);
+}
+
 bool combine_select(Rewrite *rewrite, Value *root)
 {
     if (type_is_bool(root->type) && (root->op == OP_AND || root->op == OP_OR))
@@ -174,7 +199,9 @@ bool combine_select(Rewrite *rewrite, Value *root)
         return rewrite_commit_root(rewrite, "known-select", answer == ANSWER_TRUE ? a : b);
     return simplify_operand(rewrite, 1, condition, true) ||
            simplify_operand(rewrite, 2, condition, false) ||
-           commit_if_smaller(rewrite, "select-operands", hoist_operation(rewrite, condition, a, b));
+           commit_if_smaller(rewrite, "select-operands",
+                             hoist_operation(rewrite, condition, a, b)) ||
+           commit_if_smaller(rewrite, "nested-select", split_condition(rewrite, root));
 }
 
 /* ---- Into the arms */

@@ -516,3 +516,15 @@ define <2 x i1> @tgt_range_of_splat(<2 x i8> %x) {
   %r = icmp ugt <2 x i8> %x, splat (i8 23)
   ret <2 x i1> %r
 }
+
+define i32 @src_nested_select(i1 %a, i1 %b, i32 %x, i32 %y, i32 %z) {
+  %either = select i1 %a, i1 true, i1 %b
+  %inner = select i1 %a, i32 %x, i32 %y
+  %r = select i1 %either, i32 %inner, i32 %z
+  ret i32 %r
+}
+define i32 @tgt_nested_select(i1 %a, i1 %b, i32 %x, i32 %y, i32 %z) {
+  %inner = select i1 %b, i32 %y, i32 %z
+  %r = select i1 %a, i32 %x, i32 %inner
+  ret i32 %r
+}

@@ -160,7 +160,7 @@ static Domain domain;
 static void check_exhaustively(Fixture *fixture, Value *inst)
 {
     const unsigned width = value_arg(inst, 0)->type->width, size = 1U << width;
-    unsigned results[1 << SMALL][1 << SMALL];
+    unsigned results[1 << SMALL][1 << SMALL] = {0};
     for (unsigned i = 0; i < size * size; i++) {
         Bits result;
         results[i / size][i % size] =

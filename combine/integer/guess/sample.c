@@ -168,7 +168,7 @@ static uint64_t undo(Sampler *sampler, Op op, unsigned side, unsigned width, uin
     case OP_UREM:
     case OP_SREM: return side ? want + 1 : want + other * (dice % 4);
     case OP_ABS: return dice & 1 ? want : -want;
-    case OP_CTPOP: return want > width ? dice : word_mask(want) << dice % (width - want + 1);
+    case OP_CTPOP: return want > width ? dice : word_mask(want) << dice % (width - want + 1) % 64;
     case OP_CTLZ: return want >= width ? 0 : ((dice | word_sign(width)) & word_mask(width)) >> want;
     case OP_CTTZ: return want >= width ? 0 : (dice | 1) << want;
     case OP_BSWAP: return (uint64_t)bits_reverse(want, width, 8);
