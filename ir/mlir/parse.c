@@ -198,6 +198,17 @@ static Str qualified(Mlir *m, Str name, const Region *region)
     return str_format(m->arena, "func.%.*s", STR_ARG(name));
 }
 
+/* The operations that need no dialect in a file or a function. */
+static bool is_short_name(Str name)
+{
+    static const char *const names[] = {"return",   "call",   "call_indirect",
+                                        "constant", "module", "unrealized_conversion_cast"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (str_is(name, names[i]))
+            return true;
+    return false;
+}
+
 static bool begins_operation(const Mlir *m, uint32_t token)
 {
     const uint32_t name = after_results(m, token);
@@ -207,9 +218,8 @@ static bool begins_operation(const Mlir *m, uint32_t token)
         return mlir_kind(m, (name ? name : token) + 1) == '(';
     if (name && m->tokens.items[token].starts_line)
         return kind == LEX_WORD;
-    return kind == LEX_WORD &&
-           (has_dialect(word) || str_is(word, "return") || str_is(word, "call") ||
-            str_is(word, "for") || str_is(word, "yield") || str_is(word, "module"));
+    return kind == LEX_WORD && (has_dialect(word) || is_short_name(word) || str_is(word, "for") ||
+                                str_is(word, "yield"));
 }
 
 static bool ends_unknown(const Mlir *m, uint32_t token)
@@ -317,7 +327,8 @@ static Node *parse_node(Mlir *m, Region *region)
         return NULL;
     const Str name = mlir_text(m, node->name_at);
     node->name = node->generic ? unquoted(name) : qualified(m, name, region);
-    if (!region->owner && !has_dialect(node->name) && !str_is(name, "unrealized_conversion_cast"))
+    if (!node->generic && (!region->owner || node_is_function(region->owner)) &&
+        !has_dialect(name) && !is_short_name(name))
         return mlir_fail(m, node->name_at, "unknown operation '%.*s'", STR_ARG(name)), NULL;
     m->has_math |= str_starts(node->name, STR("math."));
     m->has_ub |= str_starts(node->name, STR("ub."));

@@ -14,6 +14,7 @@ static void wrap(Buf *out, const char *name, const char *body)
 static void errors_in_a_body(void **state)
 {
     static const TextCase cases[] = {
+        {"%r = addi %x, %y : i8", "2:6: error: unknown operation 'addi'"},
         {"%r = arith.addi %x : i8", "2:6: error: arith.addi takes 2 operands"},
         {"%r = arith.addi %x, %z : i8", "2:21: error: %z is not defined"},
         {"%r = arith.addi %x, %p : i8", "2:21: error: %p has the type i1, not i8"},
