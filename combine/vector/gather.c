@@ -10,6 +10,7 @@ typedef struct {
     Rewrite *rewrite;
     bool only_exclusive;
     unsigned effort;
+    bool passed_shared; /* a lane was traced through an instruction that has other users */
 } Gatherer;
 
 /* A value, and how many instructions it adds less those that it lets die. */
@@ -183,10 +184,20 @@ static int trace_all(Gatherer *g, Origin *lanes, unsigned count)
         if (earlier == kept) {
             rewrite->seen.items[kept++] = passed;
             dying += passed->use_count == 1;
+            g->passed_shared |= passed->use_count > 1 && passed != rewrite->root;
         }
     }
     rewrite->seen.len = kept;
     return dying;
+}
+
+/* Sinking into an operation that stays gains nothing. */
+static bool may_die(Origin lane)
+{
+    FOR_USES (use, lane.of)
+        if (!lane.exclusive && use->user->op != OP_EXTRACTELEMENT && use->user->op != OP_DEBUG)
+            return false;
+    return true;
 }
 
 static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned depth)
@@ -198,7 +209,7 @@ static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned de
     Gathered best = {.value = assemble_lanes(rewrite, type, lanes)};
     best.growth = (int)(rewrite->additions.len - added);
     for (unsigned i = 0; i < count && depth < MAX_DEPTH && g->effort < MAX_EFFORT; i++) {
-        if (!is_sinkable(lanes[i].of) || !is_first_of(lanes, i))
+        if (!is_sinkable(lanes[i].of) || !is_first_of(lanes, i) || !may_die(lanes[i]))
             continue;
         const uint32_t seen = rewrite->seen.len;
         g->effort += count;
@@ -219,7 +230,7 @@ bool combine_gather(Rewrite *rewrite, Value *root)
     if (!moves_lanes(root))
         return false;
     for (unsigned only_exclusive = 0; only_exclusive < 2; only_exclusive++) {
-        Gatherer g = {rewrite, only_exclusive, 0};
+        Gatherer g = {.rewrite = rewrite, .only_exclusive = only_exclusive};
         Origin lanes[MAX_LANES];
         for (unsigned i = 0; i < type_lanes(root->type); i++)
             lanes[i] = (Origin){root, i, true};
@@ -228,6 +239,8 @@ bool combine_gather(Rewrite *rewrite, Value *root)
         if ((is_scalarized ? commit_unless_larger : commit_if_smaller)(rewrite, "gather-lanes",
                                                                        result))
             return true;
+        if (!g.passed_shared)
+            break;
     }
     return false;
 }

@@ -202,16 +202,16 @@ void write_call(Writer *w, const Value *inst, const InstSyntax *syntax)
     const CallSyntax *text = syntax ? syntax->call : NULL;
     const bool is_intrinsic = op_has(inst->op, TRAIT_INTRINSIC);
     const Call call = is_intrinsic ? plan_intrinsic(w, inst, text) : plan_call(w, inst, text);
-    const Keyword marker = call.text ? text->marker : KEY_UNKNOWN;
+    const Keyword marker = call.text ? call.text->marker : KEY_UNKNOWN;
     if ((inst->flags & FLAG_TAIL) ||
-        (is_intrinsic && marker == KEY_TAIL && inst->call == text->call))
+        (is_intrinsic && marker == KEY_TAIL && call.text && inst->call == call.text->call))
         PUT(w, "tail ");
     else if (marker == KEY_NOTAIL)
         PUT(w, "notail ");
     buf_text(w->out, inst->op == OP_INVOKE ? "invoke" : "call");
     write_flags(w, inst);
-    write_value_attrs(w, inst->attrs, call.text ? syntax->attrs : NULL,
-                      call.text ? text->result_attrs : (Str){0});
+    write_value_attrs(w, inst->attrs, syntax && call.text ? syntax->attrs : NULL,
+                      call.text ? call.text->result_attrs : (Str){0});
     write_callee(w, &call);
     write_arguments(w, &call);
     write_site_attrs(w, &call);
