@@ -40,16 +40,23 @@ static SmtAnswer by_bit_polynomials(Solver *solver, Term formula, uint64_t limit
     return after_merging(solver, formula, true, limit);
 }
 
+/* The cases of a formula have been walked as part of it. */
+static SmtAnswer by_walking_once(Solver *solver, Term formula, uint64_t limit)
+{
+    return solver->split.depth ? answer_open(RUNG_SAMPLE)
+                               : solve_by_walking(solver, formula, limit);
+}
+
 static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
     {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_walking, 150, 0, 0, 0},
+    {EFFORT_GLANCE, by_walking_once, 150, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
     {EFFORT_GLANCE, solve_by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
     {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},
-    {EFFORT_QUICK, solve_by_walking, 800, 0, 0, 0},
+    {EFFORT_QUICK, by_walking_once, 800, 0, 0, 0},
     {EFFORT_QUICK, solve_by_signs, 40000, TRAIT_PRODUCT, 0, 0},
     {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
     {EFFORT_QUICK, by_word_polynomials, 2000, TRAIT_SHIFT, 0, 0},
