@@ -6,6 +6,8 @@
 
 enum { MAX_DEPTH = 1000, MAX_TABLE = 4096, GENERATION_BITS = 8 };
 
+static const char about_padding[] = "the padding of an integer in memory";
+
 typedef struct {
     Term bits, poison;
     Term object;     /* NULL unless it is wanted */
@@ -87,10 +89,14 @@ static MemoryByte undef_byte(Loader *l)
 }
 
 /* The bits that fill up the last byte of a value are unknown, but the same for equal values. */
-static Term padded(Terms *ts, Term bits)
+static Term padded(Encoder *e, Term bits)
 {
-    const unsigned padding = -bits->width % 8;
-    return padding ? term_concat(ts, term_apply(ts, "padding", padding, &bits, 1), bits) : bits;
+    Terms *ts = e->ts;
+    if (bits->width % 8 == 0)
+        return bits;
+    const Term padding = term_apply(ts, "padding", -bits->width % 8, &bits, 1);
+    encoder_doubt(e, term_not(ts, term_is_zero(ts, padding)), about_padding);
+    return term_concat(ts, padding, bits);
 }
 
 /* `index` is below the value's size. */
@@ -98,7 +104,7 @@ static MemoryByte byte_of(Loader *l, Cell *cell, Term index)
 {
     Terms *ts = l->e->ts;
     const Scalar value = read_once(l, cell);
-    const Term all = padded(ts, value.bits);
+    const Term all = padded(l->e, value.bits);
     const unsigned size = all->width / 8;
     Term bits = NULL;
     unsigned index_bits = 1;
@@ -362,7 +368,9 @@ static Scalar assemble(Loader *l)
         return value;
     const Term all = value.bits;
     value.bits = term_extract(ts, all, 0, scalar_width(e, type));
-    value.poison = term_or(ts, value.poison, term_ne(ts, padded(ts, value.bits), all));
+    const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
+    encoder_doubt(e, was_other_type, about_padding);
+    value.poison = term_or(ts, value.poison, was_other_type);
     if (value.object && !term_is_true(first.is_pointer))
         value.object = term_ite(ts, first.is_pointer, value.object,
                                 object_at(e, type, value.bits, load->escaped));

@@ -41,6 +41,8 @@ Term object_within(Encoder *e, Term object, Reach reach);
 Term object_unknown(Encoder *e, Term bits, Reach escaped);
 /* The provenance of a pointer that is made from an integer. */
 Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped);
+/* Whether the term is the unknown that object_at rests on. */
+bool term_is_forged_object(Term term);
 /* Whether `size` bytes at the place lie within its object. */
 Term place_is_in_bounds(Encoder *e, Place place, Term size);
 

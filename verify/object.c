@@ -107,6 +107,11 @@ Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped)
     return term_ite(ts, term_is_zero(ts, bits), object_none(e), owner);
 }
 
+bool term_is_forged_object(Term term)
+{
+    return term->op == TERM_APPLY && !strcmp(term->function->name, "owner");
+}
+
 Term place_is_in_bounds(Encoder *e, Place place, Term size)
 {
     Terms *ts = e->ts;

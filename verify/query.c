@@ -151,6 +151,8 @@ static Term choice_in_order(const Guesser *g, unsigned index)
 
 typedef enum { ROW_TWINS, ROW_SOLVED, ROW_IN_ORDER, ROW_HINTED, ROW_ZEROS, ROW_ONES } RowKind;
 
+_Static_assert(ROW_ONES + 1 == FREEZE_GUESSES, "each kind of row is a guess at the freezes");
+
 static Term fallback(const Guesser *g, unsigned index, RowKind kind)
 {
     const Universal *u = &g->universals[index];
@@ -201,14 +203,25 @@ static Guesser guesser_new(const Refinement *r, Term formula)
     return g;
 }
 
+static bool sees_second_read(const Guesser *g, Term term)
+{
+    const TermList variables = term_variables(g->ts, &term, 1);
+    VEC_EACH (Sink, sink, &g->r->sinks)
+        for (unsigned i = 0; sink->again && i < variables.len; i++)
+            if (variables.items[i]->id - sink->first_term < sink->term_count)
+                return true;
+    return false;
+}
+
 /* Fixes the freezes by one guess, which leaves a query that can only prove. */
 static Term fix_freezes(Guesser *g, Term formula)
 {
     Term *row = ARENA_ARRAY(terms_arena(g->ts), Term, g->count);
-    fill_row(g, row, ROW_TWINS);
+    fill_row(g, row, (RowKind)g->r->freeze_guess);
     for (unsigned i = 0; i < g->count; i++)
-        if (!g->universals[i].of_freeze)
-            row[i] = g->variables[i];
+        row[i] = !g->universals[i].of_freeze   ? g->variables[i]
+                 : sees_second_read(g, row[i]) ? term_uint(g->ts, row[i]->width, 0)
+                                               : row[i];
     return term_substitute(g->ts, formula, g->variables, row, g->count);
 }
 

@@ -48,7 +48,9 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     Encoder *e = r->e;
     Terms *ts = e->ts;
     read_begin(e);
+    sink.first_term = terms_count(ts);
     sink.target = read_as_target(e, target, kind);
+    sink.term_count = terms_count(ts) - sink.first_term;
     sink.source = read_as_source(e, source);
     const Term defined = term_not(ts, sink.source.poison);
     const Term at = sink.call ? sink.call->state.guard : e->sides[TARGET].exit.guard;

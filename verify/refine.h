@@ -4,16 +4,17 @@
 
 #include "verify/memory.h"
 
-enum { FAULT_COUNT = FAULT_MEMORY + 1 };
+enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
 
 /* One scalar of the target that must refine one of the source. */
 typedef struct {
     Term fails;
     Scalar source, target;
-    const Call *call; /* the target's, if the scalar is seen by a call */
-    unsigned index;   /* among the scalars of the result or of the call's operands */
-    Place place;      /* if it is a byte of memory; otherwise all zero */
-    bool again;       /* this is its second read */
+    const Call *call;                /* the target's, if the scalar is seen by a call */
+    unsigned index;                  /* among the scalars of the result or of the call's operands */
+    Place place;                     /* if it is a byte of memory; otherwise all zero */
+    bool again;                      /* this is its second read */
+    uint32_t first_term, term_count; /* the ids of those that were made for the target's read */
 } Sink;
 
 static inline Fault sink_fault(const Sink *sink, bool is_poison)
@@ -30,6 +31,7 @@ typedef struct {
     Term faults[FAULT_COUNT];
     Term source_ub;
     VEC(Sink) sinks;
+    unsigned freeze_guess; /* which to fix the freezes by, if the encoder is `delicate` */
 } Refinement;
 
 /* ---- refine.c */

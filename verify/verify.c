@@ -173,18 +173,13 @@ static Outcome holds(Attempt *a, SmtRung rung)
     return outcome;
 }
 
-/* Some of the functions that stand for what is unknown are known to allow too much. */
-static const char *loose_function_in(Terms *ts, Term term)
+static bool rests_on_forged_provenance(Terms *ts, Term term)
 {
     const TermList all = term_subterms(ts, &term, 1);
-    for (unsigned i = 0; i < all.len; i++) {
-        const char *name = all.items[i]->op == TERM_APPLY ? all.items[i]->function->name : "";
-        if (!strcmp(name, "owner"))
-            return "the provenance of a pointer that is made from an integer";
-        if (!strcmp(name, "padding"))
-            return "the padding of an integer in memory";
-    }
-    return NULL;
+    for (unsigned i = 0; i < all.len; i++)
+        if (term_is_forged_object(all.items[i]))
+            return true;
+    return false;
 }
 
 /* Leaves only the faults that can be believed. Returns why not the others, or NULL if none. */
@@ -199,8 +194,8 @@ static const char *drop_doubtful(Attempt *a, Model *model)
     }
     for (unsigned i = 0; i < FAULT_COUNT; i++) {
         Term *fault = &a->refinement.faults[i];
-        const char *loose = loose_function_in(ts, *fault);
-        reason = loose ? loose : reason;
+        const bool loose = rests_on_forged_provenance(ts, *fault);
+        reason = loose ? "the provenance of a pointer that is made from an integer" : reason;
         *fault = loose ? term_bool(ts, false) : term_and(ts, *fault, term_not(ts, doubted));
     }
     return reason;
@@ -229,7 +224,10 @@ static Outcome run_passes(Attempt *a)
     if (!encoded && (e->unsupported.len || !e->all_inputs.len))
         return not_encoded(a);
     if (encoded) {
-        answer = find_fault(a, true);
+        do
+            answer = find_fault(a, true);
+        while (answer.status == SMT_SAT && e->delicate &&
+               ++a->refinement.freeze_guess < FREEZE_GUESSES);
         if (answer.status == SMT_UNSAT)
             return holds(a, answer.rung);
         if (answer.status == SMT_SAT && !e->guessed && !e->delicate)

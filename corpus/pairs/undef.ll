@@ -162,6 +162,15 @@ define i32 @tgt_proved_freeze_pushed_up(i32 %x, i32 %y) {
   ret i32 %r
 }
 
+define i8 @src_proved_frozen_poison_becomes_zero(i8 %x) {
+  %f = freeze i8 poison
+  %r = and i8 %f, %x
+  ret i8 %r
+}
+define i8 @tgt_proved_frozen_poison_becomes_zero(i8 %x) {
+  ret i8 0
+}
+
 define i8 @src_refuted_freeze_pushed_past_flag(i8 %x) {
   %a = add nsw i8 %x, 1
   %r = freeze i8 %a
