@@ -34,13 +34,14 @@ static Outcome verify(Bench *bench, Arena *arena, const Pair *pair, VerifyOption
 }
 
 /* The verifier wants reassoc and its kind on every instruction involved. Other compilers ask for
- * less, and the LangRef does not say that they are wrong. */
-static bool is_open_to_dispute(const Bench *bench, const Function *before)
+ * less, and the LangRef does not say that they are wrong. Even our own rewrites, each of them
+ * licensed, may add up to a pair that is not. */
+static bool has_licenses(const Function *function)
 {
-    FOR_BLOCKS (block, before)
+    FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
             if (inst->flags & FLAG_LICENSES)
-                return bench->target.command != NULL;
+                return true;
     return false;
 }
 
@@ -53,7 +54,7 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
     const bool worth_asking =
         (may_verify && !trial.exhaustive) || oracle_doubts_undef(&bench->scratch, pair);
     const bool refuted =
-        worth_asking && !is_open_to_dispute(bench, pair->before) &&
+        worth_asking && !(bench->target.command && has_licenses(pair->before)) &&
         verify(bench, &bench->scratch, pair, (VerifyOptions){.budget = SCREENING_BUDGET}).verdict ==
             VERDICT_REFUTED;
     return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
@@ -286,6 +287,8 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced)
                    needs_undef && outcome.fault != FAULT_UNDEF ? " undef" : "");
     Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
                         : blamed_path(bench, reduced->function);
+    if (!path.len && trial.verdict == REPLAY_REFINES && has_licenses(pair.before))
+        return (Finding){0};
     if (!path.len)
         path = path_of(bench, arena, "", cause);
     Buf text = {0};
