@@ -171,6 +171,10 @@ Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args)
     if (value)
         return value;
     value = rewrite_rebuild(rewrite, inst, 0, args);
+    /* A division folds to poison for UB in one lane, but the caller may want only the others. */
+    if (value->op == OP_POISON && op_has(inst->op, TRAIT_DIVIDES) &&
+        inst->type->kind == TYPE_VECTOR)
+        return NULL;
     if (value_is_constant(value))
         return value;
     /* It is only there to be asked about; were it kept, a division might trap. */

@@ -528,3 +528,12 @@ define i32 @tgt_nested_select(i1 %a, i1 %b, i32 %x, i32 %y, i32 %z) {
   %r = select i1 %a, i32 %x, i32 %inner
   ret i32 %r
 }
+
+define <2 x i8> @src_one_lane_overflows(<2 x i1> %c) {
+  %d = select <2 x i1> %c, <2 x i8> splat (i8 5), <2 x i8> <i8 -4, i8 -1>
+  %r = srem <2 x i8> <i8 42, i8 -128>, %d
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_one_lane_overflows(<2 x i1> %c) {
+  ret <2 x i8> <i8 2, i8 -3>
+}
