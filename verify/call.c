@@ -65,6 +65,8 @@ static Cells unknown_result(Encoder *e, const Call *call, Term number)
 
 Term call_unwinds(Encoder *e, const Call *call)
 {
+    if (call->inst->op == OP_OPAQUE_TERMINATOR)
+        return term_bool(e->ts, true);
     const uint32_t promised = callee_promises(call->inst).set | e->pair->before->attrs.set;
     return promised & ATTR_NOUNWIND || call->inst->op == OP_INVOKE
                ? term_bool(e->ts, false)
@@ -180,6 +182,14 @@ static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term conditio
     call->traps = term_ite(ts, condition, earlier->traps, call->traps);
 }
 
+/* The target's module cannot give itself leave to add a call. */
+static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *promises)
+{
+    const Global *declared = module_find_global(e->pair->before->module, call->name);
+    return promises->set & ATTR_SPECULATABLE &&
+           (!declared || !declared->function || declared->function->attrs.set & ATTR_SPECULATABLE);
+}
+
 static void run_pure(Encoder *e, Call *call, const Attrs *promises)
 {
     Side *side = e->side;
@@ -187,7 +197,7 @@ static void run_pure(Encoder *e, Call *call, const Attrs *promises)
     const Term number = term_uint(e->ts, CALL_COUNT_BITS + 8, serial);
     call->result = unknown_result(e, call, number);
     call->traps =
-        promises->set & ATTR_SPECULATABLE ? term_bool(e->ts, false) : term_var(e->ts, 1, "traps");
+        is_speculatable(e, call, promises) ? term_bool(e->ts, false) : term_var(e->ts, 1, "traps");
     VEC_EACH (Call, earlier, &side->pure_calls)
         if (encoder_step(e) && calls_may_meet(earlier, call))
             repeat_if(e, call, earlier, calls_equal(e, earlier, call));

@@ -60,6 +60,7 @@ static void join(Attrs *into, const Attrs *more)
     into->set |= more->set;
     into->denied |= more->denied;
     into->byval = into->byval ? into->byval : more->byval;
+    into->align = into->align ? into->align : more->align;
 }
 
 Attrs callee_promises(const Value *inst)
@@ -115,7 +116,8 @@ static void unmodelled_at(const Value *inst, unsigned index, Str lists[2])
     lists[1] = declared ? declared->unmodelled : (Str){0};
 }
 
-static bool unmodelled_kept(const Value *a, const Value *b)
+/* Whether `a` has all that `b` has. */
+static bool unmodelled_kept(const Value *a, const Value *b, bool only_agreements)
 {
     for (unsigned i = 0; i < a->arg_count + 2; i++) {
         Str old[2], new[2];
@@ -124,7 +126,8 @@ static bool unmodelled_kept(const Value *a, const Value *b)
         for (unsigned k = 0; k < 2; k++) {
             while (new[k].len) {
                 const Str item = promise_take(&new[k]);
-                if (!promise_is_among(item, old[0]) && !promise_is_among(item, old[1]))
+                if ((!only_agreements || promise_is_agreement(item)) &&
+                    !promise_is_among(item, old[0]) && !promise_is_among(item, old[1]))
                     return false;
             }
         }
@@ -143,7 +146,8 @@ static bool passes_alike(const Value *a, const Value *b, unsigned index, uint32_
     const Attrs x = call_arg_promises(a, index), y = call_arg_promises(b, index);
     return type_same_shape(value_arg(a, index)->type, value_arg(b, index)->type) &&
            !(y.set & ~x.set & ~encoded) && !((x.set ^ y.set) & (ATTR_ZEROEXT | ATTR_SIGNEXT)) &&
-           !x.byval == !y.byval && (!x.byval || type_same_shape(x.byval, y.byval));
+           !x.byval == !y.byval &&
+           (!x.byval || (type_same_shape(x.byval, y.byval) && x.align == y.align));
 }
 
 bool call_may_replace(Encoder *e, const Call *before, const Call *after)
@@ -160,10 +164,10 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     if (new.denied & ~old.denied || new.set & ~old.set & ~encoded ||
         call_result_promises(b) & ~call_result_promises(a) & ~encoded)
         return false;
-    if (!unmodelled_kept(a, b) ||
+    if (!unmodelled_kept(a, b, false) || !unmodelled_kept(b, a, true) ||
         (b->attrs && b->attrs->unmodelled.len &&
          !str_equal(promise_description(e, a), promise_description(e, b)))) {
-        encoder_approximate(e, "an attribute or metadata that only the target's call has");
+        encoder_approximate(e, "an attribute or metadata that only one side's call has");
         return false;
     }
     Reach reached = after->escaped;

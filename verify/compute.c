@@ -340,6 +340,7 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const bool accesses = op_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES);
     if (!inst_is_call(inst)) {
         promises_refuse(e, site);
+        promises_of_intrinsic(e, inst);
         if (!is_event)
             promises_of_inst(e, inst);
         if (attrs_has(site, ATTR_NORETURN))

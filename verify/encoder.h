@@ -207,6 +207,9 @@ struct Encoder {
     VEC(KnownObject) globals, privates;
     VEC(Scalar) bounded; /* each object whose bounds were asked for, with its base as `bits` */
     bool sees_addresses, frees, null_may_be_valid;
+    const Type *pointer; /* the last that was met */
+    bool mixes_spaces;
+    IntMap compared;        /* the globals that have been held against their namesakes */
     unsigned address_width; /* of every access so far */
     Map memories;
     Cell *generation; /* selects one of the values that unknown memory or a call may give */

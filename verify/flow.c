@@ -2,7 +2,7 @@
  * the merged states of the edges that wait at it. A loop is an interval of that order, and is run
  * again for as long as an edge waits at its header, up to the bound. */
 #include "verify/local.h"
-#include "verify/memory.h"
+#include "verify/refine.h"
 
 /* A loop whose trip count is evident is run to its end, if that is no further than this. */
 enum { MAX_CERTAIN_TRIPS = 256, MAX_LOOP_NESTING = 256 };
@@ -145,14 +145,16 @@ static void run_switch(Flow *f, const Value *inst)
     follow(f, inst->block, inst->targets[0], other);
 }
 
-/* The operands are an argument that is `returned`, and the result. */
+/* The operands are an argument that is `returned`, and the result. If the promise is new, which
+ * `part` tells, callers would be given the argument's provenance, so that must do too. */
 static Scalar evaluate_returned(Encoder *e, const Recipe *recipe, const Scalar *args,
                                 unsigned count)
 {
-    (void)recipe, (void)count;
+    (void)count;
     Scalar result = args[1];
-    const Term broken =
-        term_and(e->ts, term_not(e->ts, args[0].poison), term_ne(e->ts, args[0].bits, result.bits));
+    const Term differ = recipe->part ? scalars_differ(e, result, args[0])
+                                     : term_ne(e->ts, args[0].bits, result.bits);
+    const Term broken = term_and(e->ts, term_not(e->ts, args[0].poison), differ);
     result.poison = term_or(e->ts, result.poison, broken);
     return result;
 }
@@ -163,12 +165,15 @@ static Cells apply_returned(Encoder *e, Cells result)
         const Cells given = e->side->values[(*arg)->id];
         if (!attrs_has((*arg)->attrs, ATTR_RETURNED) || (*arg)->type != e->side->function->result)
             continue;
+        const Value *in_source = e->pair->before->args.items[arg - e->side->function->args.items];
+        const Recipe recipe = {evaluate_returned,
+                               .part = !attrs_has(in_source->attrs, ATTR_RETURNED)};
         const Cells kept = cells_new(e, result.len);
         for (unsigned i = 0; i < result.len; i++)
-            kept.items[i] = cell_same(given.items[i], result.items[i])
-                                ? result.items[i]
-                                : cell_make(e, (Recipe){.evaluate = evaluate_returned},
-                                            (Cell *[]){given.items[i], result.items[i]}, 2);
+            kept.items[i] =
+                cell_same(given.items[i], result.items[i])
+                    ? result.items[i]
+                    : cell_make(e, recipe, (Cell *[]){given.items[i], result.items[i]}, 2);
         result = kept;
     }
     return result;

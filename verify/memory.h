@@ -62,6 +62,13 @@ static inline Reach reach_of_private(unsigned index)
     return (Reach)1 << index % REACH_PRIVATE_BITS;
 }
 
+/* ---- global.c */
+
+uint64_t global_alignment(const Encoder *e, const Global *global);
+/* Whether two globals of one name, one from each module, can be taken for one object, and so can
+ * all that their initializers name. If not, the pair is unsupported. */
+bool globals_agree(Encoder *e, const Global *a, const Global *b);
+
 /* ---- pointer.c */
 
 /* a - b, as a constant if they are one term plus constants. */
@@ -78,9 +85,10 @@ enum {
     USE_CAPTURES = 1 << 2,
     USE_LOST = 1 << 3, /* a copy is made whose uses cannot be followed */
     USE_PASSED = 1 << 4,
-    USE_COMPARED = 1 << 5,
+    USE_COMPARED = 1 << 5, /* or its address is shown in another way */
     USE_MARKED = 1 << 6,
     USE_STARTED = 1 << 7, /* by lifetime.start */
+    USE_KEPT = 1 << 8,    /* by a callee, for others to use */
 };
 
 /* What the function may do through the pointer or those derived from it, as USE_ bits. */
@@ -145,6 +153,8 @@ bool word_is_listed(const char *list, Str word);
 /* These two are on lists of what is unmodelled, as in Attrs. The first takes off one item. */
 Str promise_take(Str *list);
 bool promise_is_among(Str item, Str list);
+/* Whether the item is one that may be neither gained nor lost, such as sret. */
+bool promise_is_agreement(Str item);
 /* Makes the pair unsupported if the attributes, which may be NULL, have anything unmodelled. */
 void promises_refuse(Encoder *e, const Attrs *attrs);
 /* Passes over a promise that call_may_replace will compare, or else refuses it. */
@@ -152,6 +162,8 @@ void promise_of_call(Encoder *e, Str item);
 Str promise_description(Encoder *e, const Value *inst);
 /* Refuses all metadata but that on accesses, which promises_of_access is then told of. */
 void promises_of_inst(Encoder *e, const Value *inst);
+/* Deals with what the call site of an intrinsic that has an opcode says of it. */
+void promises_of_intrinsic(Encoder *e, const Value *inst);
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
 /* When the target makes an access whose metadata the source's accesses do not vouch for. */
 Term promises_unmatched(Encoder *e);

@@ -15,8 +15,16 @@ Term object_none(Encoder *e)
     return number(e, 0);
 }
 
+static void note_space(Encoder *e, const Type *pointer)
+{
+    e->mixes_spaces |=
+        e->pointer && e->pointer->address_space != type_scalar(pointer)->address_space;
+    e->pointer = type_scalar(pointer);
+}
+
 Term pointer_address(Encoder *e, const Type *type, Term bits)
 {
+    note_space(e, type);
     e->null_may_be_valid |= null_is_valid(e, type);
     return term_zext(e->ts, bits, layout_index_bits(e->layout, type));
 }
@@ -155,6 +163,7 @@ static void assume_aligned(Encoder *e, Term base, uint64_t align)
 static Cell *pointer_to(Encoder *e, const KnownObject *known, const Type *type, Reach reach)
 {
     Term bits = known->base;
+    note_space(e, type);
     const unsigned extra = scalar_width(e, type) - bits->width;
     if (extra)
         bits = term_concat(e->ts, term_apply(e->ts, "tag", extra, &known->object, 1), bits);
@@ -163,39 +172,11 @@ static Cell *pointer_to(Encoder *e, const KnownObject *known, const Type *type, 
     return cell;
 }
 
-static bool same_constant(const Value *a, const Value *b)
-{
-    if (a == b || !a || !b)
-        return a == b;
-    if (a->op != b->op || !type_same_shape(a->type, b->type) || a->op == OP_CONST)
-        return false;
-    if (a->op == OP_GLOBAL)
-        return str_equal(a->global->name, b->global->name);
-    if (a->op == OP_BYTES || a->op == OP_CONSTEXPR)
-        return str_equal(a->text, b->text);
-    for (unsigned i = 0; i < a->arg_count; i++)
-        if (!same_constant(value_arg(a, i), value_arg(b, i)))
-            return false;
-    return true;
-}
-
-/* An optimizer may raise the alignment of a global that it defines, and change nothing else. */
-static bool same_global(const Global *a, const Global *b)
-{
-    if (a->function || b->function)
-        return a->function && b->function;
-    return a->type && b->type && type_same_shape(a->type, b->type) &&
-           a->is_constant == b->is_constant && a->may_be_null == b->may_be_null &&
-           a->may_merge == b->may_merge && (a->align == b->align || a->initializer) &&
-           same_constant(a->initializer, b->initializer);
-}
-
 static KnownObject describe_global(Encoder *e, const Global *global, unsigned width)
 {
     Terms *ts = e->ts;
     const bool is_sized = global->type && layout_is_sized(e->layout, global->type);
-    const uint64_t align =
-        global->align || !is_sized ? global->align : layout_align(e->layout, global->type);
+    const uint64_t align = global_alignment(e, global);
     const uint64_t bytes =
         is_sized ? layout_alloc_size(e->layout, global->type) : !!global->function;
     KnownObject known = {number(e, e->globals.len + 1), aligned_variable(e, width, align),
@@ -222,11 +203,8 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
     VEC_EACH (KnownObject, known, &e->globals) {
         if (!str_equal(known->global->name, global->name))
             continue;
-        if (known->global != global && (known->global->address->type != address->type ||
-                                        !same_global(known->global, global))) {
-            encoder_unsupported(e, "global that differs: @%.*s", STR_ARG(global->name));
+        if (known->global != global && !globals_agree(e, known->global, global))
             return cell_poison(e, address->type);
-        }
         if (global->align > known->global->align)
             assume_aligned(e, known->base, global->align);
         return pointer_to(e, known, address->type, REACH_PUBLIC);
@@ -256,6 +234,9 @@ static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, unsign
     VEC_EACH (KnownObject, known, &e->privates) {
         if (known->sides != 1U << TARGET || known->size != size ||
             known->origin->type != alloca->type)
+            continue;
+        /* Lifetime markers let it share an address, which the source's may not. */
+        if (known->uses & ~uses & USE_MARKED)
             continue;
         const bool named = alloca->name.len && str_equal(known->origin->name, alloca->name);
         const bool alike = !((known->uses ^ uses) & USE_PASSED);
@@ -411,8 +392,10 @@ void objects_describe(Encoder *e)
         describe_unknown(e, *bounded, &extents);
     if (!e->sees_addresses)
         return;
-    if (!have_room(&extents)) {
-        encoder_approximate(e, "the layout of so many objects");
+    /* Objects in different address spaces may have one address. */
+    if (!have_room(&extents) || (e->mixes_spaces && extents.len > 1)) {
+        encoder_approximate(e, "the layout of %s",
+                            e->mixes_spaces ? "several address spaces" : "so many objects");
         return;
     }
     for (unsigned i = 0; i < extents.len; i++)

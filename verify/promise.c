@@ -5,7 +5,10 @@
 #include "verify/memory.h"
 
 /* The first word of each. These change nothing that is modelled. */
-static const char harmless[] = " sret nobuiltin norecurse nocallback ";
+static const char harmless[] = " norecurse nocallback ";
+/* Nor do these, if both sides have them: they say how a value is passed, or what a name means. */
+static const char agreements[] = " sret inreg nest swiftself swiftasync nobuiltin denormal-fp-math "
+                                 "denormal-fp-math-f32 ";
 /* These speak of what a callee or a caller does. */
 static const char of_others[] = " dead_on_unwind dead_on_return initializes captures memory "
                                 "allocsize allockind allocptr allocalign alloc-family "
@@ -43,9 +46,14 @@ bool promise_is_among(Str item, Str list)
     return false;
 }
 
+bool promise_is_agreement(Str item)
+{
+    return word_is_listed(agreements, name_of(item));
+}
+
 static void ignore(Encoder *e, Str item, bool may)
 {
-    if (word_is_listed(harmless, name_of(item)))
+    if (word_is_listed(harmless, name_of(item)) || promise_is_agreement(item))
         return;
     if (!may)
         encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(item));
@@ -147,9 +155,44 @@ static const char *broken_by(uint32_t set, unsigned uses)
     return frees && set & ATTR_NOFREE ? "nofree" : NULL;
 }
 
+void promises_of_intrinsic(Encoder *e, const Value *inst)
+{
+    for (unsigned i = 0; inst->call && i < inst->arg_count; i++) {
+        const Attrs *attrs = inst_arg_attrs(inst, i);
+        if (attrs_has(attrs, ATTR_RETURNED))
+            not_shown(e, "returned");
+        if (!type_is_ptr(value_arg(inst, i)->type))
+            continue;
+        const unsigned uses = pointer_use(&inst->args[i]);
+        const char *broken = attrs ? broken_by(attrs->set, uses ? uses : USE_CAPTURES) : NULL;
+        if (broken || (inst->op == OP_MEMMOVE && attrs_has(attrs, ATTR_NOALIAS)))
+            not_shown(e, broken ? broken : "noalias");
+        if (inst->call->function.denied & (uses & USE_READS ? DENY_ARG_READ
+                                           : uses           ? DENY_ARG_WRITE
+                                                            : 0))
+            not_shown(e, "memory");
+    }
+}
+
+/* What the source promises already, it breaks as well by comparing the pointer or by letting a
+ * callee keep it. Those count against a new promise alone. */
+static void check_gained(Encoder *e, const Value *arg, uint32_t gained)
+{
+    const unsigned uses = broken_by(gained, ~0U) ? pointer_uses(e->arena, arg) : 0;
+    const char *broken = broken_by(gained, (uses & USE_KEPT ? USE_LOST : 0) |
+                                               (uses & USE_COMPARED ? USE_CAPTURES : 0));
+    if (broken)
+        not_shown(e, broken);
+}
+
+static bool may_show_address(Str captures)
+{
+    return str_is(captures, "captures(address)") || str_starts(captures, STR("captures(address,"));
+}
+
 static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
 {
-    uint32_t set = arg->attrs->set;
+    uint32_t set = arg->attrs->set, gained = set & ~in_source.set;
     bool keeps_captures = true;
     if (set & ~in_source.set & (ATTR_NOALIAS | ATTR_WRITABLE))
         not_shown(e, set & ATTR_NOALIAS ? "noalias" : "writable");
@@ -158,11 +201,14 @@ static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
     for (Str list = arg->attrs->unmodelled; list.len;) {
         const Str item = promise_take(&list), name = name_of(item);
         const bool is_shared = promise_is_among(item, in_source.unmodelled);
+        if (str_is(name, "captures") && !is_shared && !may_show_address(item))
+            gained |= ATTR_NOCAPTURE & ~in_source.set;
         if (str_is(name, "captures"))
             set |= ATTR_NOCAPTURE, keeps_captures &= is_shared;
         else
             ignore(e, item, is_shared && str_starts(name, STR("dead_on_")));
     }
+    check_gained(e, arg, gained);
     /* A noalias argument has an object to itself. So what the target writes or gives away through
      * it, the source must be seen to as well, and breaks the same promise. */
     if (e->side->id == TARGET && set & ATTR_NOALIAS) {
@@ -192,7 +238,7 @@ static unsigned access_breaks(const Value *pointer, unsigned uses)
 static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
 {
     const Attrs *in_source = &e->pair->before->attrs;
-    const bool is_call = inst_is_call(inst) || inst_is_opaque(inst);
+    const bool is_call = inst_is_call(inst) || inst_is_opaque(inst) || inst->flags & FLAG_VOLATILE;
     if (!op_has(inst->op, TRAIT_READS | TRAIT_WRITES))
         return;
     const Attrs call = is_call ? callee_promises(inst) : (Attrs){0};
@@ -215,8 +261,21 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
     e->binds_callees |= unseen || lacking;
 }
 
+static void check_agreements(Encoder *e, const Attrs *own, const Attrs *other)
+{
+    for (Str list = own ? own->unmodelled : (Str){0}; list.len;) {
+        const Str item = promise_take(&list);
+        if (promise_is_agreement(item) && !(other && promise_is_among(item, other->unmodelled)))
+            encoder_unsupported(e, "attribute: %.*s on one side only", STR_ARG(item));
+    }
+}
+
 static void check_passing(Encoder *e, const Attrs *attrs, const Attrs *in_source)
 {
+    check_agreements(e, attrs, in_source);
+    check_agreements(e, in_source, attrs);
+    if (attrs && in_source && attrs->byval && attrs->align != in_source->align)
+        encoder_unsupported(e, "attribute: byval with alignments that differ");
     if (attrs_has(attrs, ATTR_ZEROEXT) != attrs_has(in_source, ATTR_ZEROEXT) ||
         attrs_has(attrs, ATTR_SIGNEXT) != attrs_has(in_source, ATTR_SIGNEXT))
         encoder_unsupported(e, "attribute: zeroext or signext on one side only");
@@ -238,6 +297,7 @@ void promises_check(Encoder *e)
         not_shown(e, "speculatable");
     if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS)
         not_shown(e, "noalias");
+    check_passing(e, &function->attrs, &source->attrs);
     check_passing(e, &function->result_attrs, &source->result_attrs);
     for (unsigned i = 0; i < function->args.len; i++) {
         const Attrs *in_source = source->args.items[i]->attrs;

@@ -9,8 +9,11 @@ unsigned call_arg_uses(const Value *call, unsigned index)
         return USE_PASSED | USE_READS;
     const bool reads = !(arg.set & (ATTR_READNONE | ATTR_WRITEONLY)) && !(denied & DENY_ARG_READ);
     const bool writes = !(arg.set & (ATTR_READNONE | ATTR_READONLY)) && !(denied & DENY_ARG_WRITE);
+    /* A callee that writes nothing can keep it only in its result; a pointer there is followed. */
+    const bool can_keep = (denied & DENY_WRITES) != DENY_WRITES ||
+                          (call->type->kind != TYPE_VOID && !type_is_ptr(call->type));
     return USE_PASSED | (reads ? USE_READS : 0) | (writes ? USE_WRITES : 0) |
-           (arg.set & ATTR_NOCAPTURE ? 0 : USE_CAPTURES);
+           (arg.set & ATTR_NOCAPTURE ? 0 : USE_CAPTURES | (can_keep ? USE_KEPT : 0));
 }
 
 unsigned pointer_use(const Use *use)
@@ -51,7 +54,7 @@ unsigned pointer_uses(Arena *arena, const Value *pointer)
             const unsigned own = use->user->op == OP_DEBUG ? 0 : pointer_use(use);
             const bool derives =
                 !own || (own & USE_PASSED && own & USE_CAPTURES && type_is_ptr(use->user->type));
-            uses |= own;
+            uses |= own | (use->user->flags & FLAG_VOLATILE ? USE_COMPARED : 0);
             if (derives && !ptrmap_get(&seen, use->user)) {
                 ptrmap_put(arena, &seen, use->user, use->user);
                 VEC_PUSH(arena, &pending, use->user);

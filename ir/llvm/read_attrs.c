@@ -178,8 +178,10 @@ static void read_string_attribute(Reader *r, Attrs *attrs)
         advance(r);
     }
     if (str_starts(key, STR("denormal-fp-math")) && value.len && !str_is(value, "ieee") &&
-        !str_is(value, "ieee,ieee"))
+        !str_is(value, "ieee,ieee")) {
         attrs->set |= ATTR_FLUSHES_DENORMALS;
+        note_unmodelled(r, attrs, str_format(r->arena, "%.*s(%.*s)", STR_ARG(key), STR_ARG(value)));
+    }
     for (unsigned i = 0; i < COUNT_OF(promises); i++)
         if (str_is(key, promises[i]) && !str_is(value, "false"))
             note_unmodelled(r, attrs, key);

@@ -156,6 +156,9 @@ static void read_global(Reader *r)
     else
         read_variable(r, global, list.marks);
     while (accept(r, ',')) {
+        /* Such a symbol is a number, which may be zero or another's address. */
+        if (str_is(lexer_text(&r->lexer), "!absolute_symbol"))
+            global->may_be_null = global->may_merge = true;
         if (accept(r, TOKEN_METADATA))
             skip_metadata(r);
         else if (at_attribute(r))

@@ -37,12 +37,12 @@ static const struct {
 
     /* Advice to the optimizer and the code generator. */
     {"alignstack alwaysinline builtin cold hot disable_sanitizer_instrumentation elementtype "
-     "fn_ret_thunk_extern immarg inlinehint inreg jumptable minsize nest nocf_check "
+     "fn_ret_thunk_extern immarg inlinehint jumptable minsize nocf_check "
      "noduplicate noext noimplicitfloat noinline nomerge nonlazybind noprofile noredzone "
      "nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optsize safestack "
      "sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread "
      "sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong "
-     "swiftself swiftasync uwtable",
+     "uwtable",
      {.sort = SORT_HINT}},
     {"!dbg !prof !unpredictable !srcloc !annotation !DIAssignID !nontemporal !nosanitize "
      "!heapallocsite !pcsections !memprof !callsite !irr_loop !make.implicit !type !kcfi_type "
@@ -70,7 +70,7 @@ static const struct {
     /* Listed so that they are known for attributes even at the start of a line. */
     {"allocalign allockind allocptr allocsize byref convergent dead_on_return dead_on_unwind "
      "initializes nocreateundeforpoison nodivergencesource returns_twice sret thread_local "
-     "nobuiltin vscale_range !tbaa !alias.scope !noalias",
+     "inreg nest swiftself swiftasync nobuiltin vscale_range !tbaa !alias.scope !noalias",
      {.sort = SORT_UNMODELLED}},
     {"norecurse nocallback", {.sort = SORT_UNMODELLED, .marks = MARK_ABOUT_CALLS}},
     {"swifterror inalloca preallocated naked presplitcoroutine",

@@ -158,6 +158,8 @@ static bool attrs_follow(const Attrs *before, const Attrs *after)
     after = after ? after : &none;
     return !(after->set & ~before->set) && !(after->nofpclass & ~before->nofpclass) &&
            !(after->denied & ~before->denied) && !after->unmodelled.len &&
+           after->align <= before->align && after->dereferenceable <= before->dereferenceable &&
+           after->dereferenceable_or_null <= before->dereferenceable_or_null &&
            (!after->range_count || after->ranges == before->ranges) &&
            !attrs_has(before, ATTR_STRICTFP | ATTR_FLUSHES_DENORMALS);
 }

@@ -1,0 +1,249 @@
+; Promises that a target makes and does not keep, and agreements with other code that it breaks.
+
+@a = addrspace(1) global i8 0
+@b = addrspace(3) global i8 0
+@abs = external global i8, !absolute_symbol !0
+
+declare void @keep(ptr readonly) memory(argmem: read, inaccessiblemem: readwrite)
+declare void @look(ptr readonly captures(none))
+declare void @run()
+declare void @take(ptr)
+declare void @num(i32)
+declare i32 @personality(...)
+declare i64 @strlen(ptr)
+
+define void @src_unknown_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
+  invoke void @run() to label %ok unwind label %bad
+ok:
+  ret void
+bad:
+  %e = landingpad { ptr, i32 } cleanup
+  store i8 1, ptr %p
+  resume { ptr, i32 } %e
+}
+define void @tgt_unknown_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
+  invoke void @run() to label %ok unwind label %bad
+ok:
+  ret void
+bad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}
+
+define i1 @src_unsupported_compared_gains_captures_none(ptr %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  ret i1 %c
+}
+define i1 @tgt_unsupported_compared_gains_captures_none(ptr captures(none) %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  ret i1 %c
+}
+
+define void @src_unsupported_kept_by_callee_gains_readonly(ptr %p) {
+  call void @keep(ptr %p)
+  call void @run()
+  ret void
+}
+define void @tgt_unsupported_kept_by_callee_gains_readonly(ptr readonly %p) {
+  call void @keep(ptr %p)
+  call void @run()
+  ret void
+}
+
+define void @src_unsupported_kept_by_callee_gains_nofree(ptr %p) {
+  call void @keep(ptr %p)
+  call void @run()
+  ret void
+}
+define void @tgt_unsupported_kept_by_callee_gains_nofree(ptr nofree %p) {
+  call void @keep(ptr %p)
+  call void @run()
+  ret void
+}
+
+define void @src_unknown_byval_operand_gains_alignment(ptr %p) {
+  call void @take(ptr byval(i32) align 1 %p)
+  ret void
+}
+define void @tgt_unknown_byval_operand_gains_alignment(ptr %p) {
+  call void @take(ptr byval(i32) align 16 %p)
+  ret void
+}
+
+define i32 @src_unsupported_byval_argument_loses_alignment(ptr byval(i32) align 16 %p) {
+  %v = load i32, ptr %p, align 16
+  ret i32 %v
+}
+define i32 @tgt_unsupported_byval_argument_loses_alignment(ptr byval(i32) align 1 %p) {
+  %v = load i32, ptr %p, align 16
+  ret i32 %v
+}
+
+define void @src_unsupported_argument_gains_sret(ptr %p) {
+  ret void
+}
+define void @tgt_unsupported_argument_gains_sret(ptr sret(i64) %p) {
+  ret void
+}
+
+define void @src_unknown_operand_loses_sret(ptr %p) {
+  call void @take(ptr sret(i64) %p)
+  ret void
+}
+define void @tgt_unknown_operand_loses_sret(ptr %p) {
+  call void @take(ptr %p)
+  ret void
+}
+
+define void @src_unknown_operand_loses_inreg(i32 %p) {
+  call void @num(i32 inreg %p)
+  ret void
+}
+define void @tgt_unknown_operand_loses_inreg(i32 %p) {
+  call void @num(i32 %p)
+  ret void
+}
+
+define i64 @src_unknown_call_loses_nobuiltin(ptr %p) {
+  %r = call i64 @strlen(ptr %p) nobuiltin
+  ret i64 %r
+}
+define i64 @tgt_unknown_call_loses_nobuiltin(ptr %p) {
+  %r = call i64 @strlen(ptr %p)
+  ret i64 %r
+}
+
+define void @src_unsupported_memset_gains_readonly(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+define void @tgt_unsupported_memset_gains_readonly(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr readonly %p, i8 0, i64 4, i1 false)
+  ret void
+}
+
+define void @src_unsupported_memset_gains_memory_none(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+define void @tgt_unsupported_memset_gains_memory_none(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false) memory(none)
+  ret void
+}
+
+define void @src_unsupported_memmove_gains_noalias(ptr %p, ptr %q) {
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_unsupported_memmove_gains_noalias(ptr %p, ptr %q) {
+  call void @llvm.memmove.p0.p0.i64(ptr noalias %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+
+define i8 @src_unsupported_intrinsic_gains_returned(i8 %p, i8 %q) {
+  %r = call i8 @llvm.umax.i8(i8 %p, i8 %q)
+  ret i8 %r
+}
+define i8 @tgt_unsupported_intrinsic_gains_returned(i8 %p, i8 %q) {
+  %r = call i8 @llvm.umax.i8(i8 returned %p, i8 %q)
+  ret i8 %r
+}
+
+define ptr @src_unsupported_ptrmask_gains_captures_none(ptr %p) {
+  %r = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -8)
+  ret ptr %r
+}
+define ptr @tgt_unsupported_ptrmask_gains_captures_none(ptr %p) {
+  %r = call ptr @llvm.ptrmask.p0.i64(ptr captures(none) %p, i64 -8)
+  ret ptr %r
+}
+
+define i8 @src_unsupported_volatile_gains_memory(ptr %p) {
+  %r = load volatile i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_unsupported_volatile_gains_memory(ptr %p) memory(argmem: read) {
+  %r = load volatile i8, ptr %p
+  ret i8 %r
+}
+
+define i1 @src_unknown_compared_allocas_gain_lifetimes() {
+  %a = alloca i8
+  %b = alloca i8
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+define i1 @tgt_unknown_compared_allocas_gain_lifetimes() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  call void @llvm.lifetime.end.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+
+define float @src_refuted_licence_with_new_dereferenceable(float noundef %x, float noundef %y, ptr %p) {
+  %r = fdiv arcp float %x, 3.0
+  ret float %r
+}
+define float @tgt_refuted_licence_with_new_dereferenceable(float noundef %x, float noundef %y, ptr dereferenceable(8) %p) {
+  %r = fmul arcp float %x, 0x3FD5555560000000
+  ret float %r
+}
+
+define i1 @src_unknown_address_spaces_kept_apart() {
+  %x = ptrtoint ptr addrspace(1) @a to i64
+  %y = ptrtoint ptr addrspace(3) @b to i64
+  %c = icmp eq i64 %x, %y
+  ret i1 %c
+}
+define i1 @tgt_unknown_address_spaces_kept_apart() {
+  ret i1 false
+}
+
+define i1 @src_refuted_absolute_symbol_not_null() {
+  %c = icmp eq ptr @abs, null
+  ret i1 %c
+}
+define i1 @tgt_refuted_absolute_symbol_not_null() {
+  ret i1 false
+}
+
+define ptr @src_refuted_equal_pointer_gains_returned(ptr noundef %p, ptr noundef %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %q, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_refuted_equal_pointer_gains_returned(ptr noundef returned %p, ptr noundef %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %q, ptr %p
+  ret ptr %r
+}
+
+define float @src_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"="preserve-sign" {
+  %r = fmul float %x, 0.5
+  ret float %r
+}
+define float @tgt_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"="positive-zero" {
+  %r = fmul float %x, 0.5
+  ret float %r
+}
+
+define i1 @src_proved_promises_that_are_kept(ptr sret(i64) %r, ptr %p, ptr %q) {
+  call void @look(ptr %p)
+  call void @num(i32 inreg 0)
+  call void @llvm.memset.p0.i64(ptr %r, i8 0, i64 8, i1 false)
+  %c = icmp eq ptr %q, %r
+  ret i1 %c
+}
+define i1 @tgt_proved_promises_that_are_kept(ptr sret(i64) %r, ptr readonly captures(none) %p, ptr captures(address) %q) {
+  call void @look(ptr %p)
+  call void @num(i32 inreg 0)
+  call void @llvm.memset.p0.i64(ptr writeonly captures(none) %r, i8 0, i64 8, i1 false) memory(argmem: write)
+  %c = icmp eq ptr %q, %r
+  ret i1 %c
+}
+
+!0 = !{i64 0, i64 256}

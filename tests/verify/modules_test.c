@@ -1,0 +1,54 @@
+/* One function in two modules that differ in what stands around it. */
+#include "tests/harness.h"
+#include "tests/parse.h"
+#include "verify/verify.h"
+
+#define LOAD_THROUGH_P                                                          \
+    "define i32 @f() {\n %a = load ptr, ptr @p\n %b = load i32, ptr %a, align " \
+    "4\n ret i32 %b\n}"
+#define POINTS_TO_V "@p = constant ptr @v\n" LOAD_THROUGH_P
+#define POINTS_PAST_T                                                                      \
+    "@v = global [8 x i32] zeroinitializer\n@p = constant ptr getelementptr (%T, ptr @v, " \
+    "i64 1)\n" LOAD_THROUGH_P
+#define TESTS_G "define i1 @f() {\n %c = icmp eq ptr @g, null\n ret i1 %c\n}"
+#define PURE_G "declare void @g() memory(none) nounwind willreturn"
+#define CALLS_G "\ndefine void @f() {\n call void @g()\n ret void\n}"
+#define CALLS_NOTHING "\ndefine void @f() {\n ret void\n}"
+
+static const struct {
+    const char *before, *after;
+    Verdict verdict;
+} cases[] = {
+    {"@v = constant i32 1\n" POINTS_TO_V, "@v = constant i32 2\n" POINTS_TO_V, VERDICT_UNSUPPORTED},
+    {"@v = global i32 1, align 4\n" POINTS_TO_V, "@v = global i32 1, align 16\n" POINTS_TO_V,
+     VERDICT_PROVED},
+    {"@v = global i32 1\n" POINTS_TO_V, "@v = global i32 1, align 1\n" POINTS_TO_V,
+     VERDICT_UNSUPPORTED},
+    {"%T = type { i32 }\n" POINTS_PAST_T, "%T = type { i64 }\n" POINTS_PAST_T, VERDICT_UNSUPPORTED},
+    {"declare extern_weak void @g()\n" TESTS_G, "declare void @g()\n" TESTS_G, VERDICT_UNSUPPORTED},
+    {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_REFUTED},
+    {PURE_G " speculatable" CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_PROVED},
+};
+
+static void both_modules_must_mean_the_same(void **state)
+{
+    (void)state;
+    Verifier *verifier = verifier_new();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Context context = {0};
+        const Pair pair = {STR("f"), parse_function(&context, cases[i].before),
+                           parse_function(&context, cases[i].after), UNDEF_WHOLE, false};
+        const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET};
+        const Verdict verdict = verify_pair(verifier, &context.arena, &pair, &options).verdict;
+        arena_release(&context.arena);
+        if (verdict != cases[i].verdict)
+            fail_msg("case %zu is %s", i, verdict_name(verdict));
+    }
+    verifier_free(verifier);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(both_modules_must_mean_the_same)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
