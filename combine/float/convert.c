@@ -69,11 +69,13 @@ static bool never_rounds(Op op)
            op == OP_MINNUM || op == OP_MAXNUM || op == OP_MINIMUM || op == OP_MAXIMUM;
 }
 
-/* Rounding twice is rounding once if the first has two bits more than twice as many (Figueroa). */
+/* Rounding twice is rounding once if the first has two bits more than twice as many (Figueroa).
+ * With nsz that is still so, but the prover cannot show it. */
 static bool rounds_alike(const Value *inst, const Type *narrow)
 {
     const Op op = inst->op;
     return (op == OP_FADD || op == OP_FSUB || op == OP_FMUL || op == OP_FDIV || op == OP_SQRT) &&
+           !(inst->flags & FLAG_NSZ) &&
            info_of(inst->type)->precision >= 2 * info_of(narrow)->precision + 2;
 }
 
@@ -85,8 +87,8 @@ static Value *narrow_operation(Rewrite *rewrite, Value *inst, const Type *type)
         if (!args[i])
             return NULL;
     }
-    /* A narrower result may overflow, and a permission is one to round in the wider type. */
-    const Flags flags = rewrite_see(rewrite, inst)->flags & (FLAG_NNAN | FLAG_NSZ);
+    /* A narrower result may be infinite or zero where the wider is not, so ninf and nsz go. */
+    const Flags flags = rewrite_see(rewrite, inst)->flags & FLAG_NNAN;
     if (inst->op == OP_FCMP)
         return rewrite_compare(rewrite, inst->pred, args[0], args[1]);
     return rewrite_emit(rewrite, inst->op, flags, type, inst->arg_count, args);

@@ -92,6 +92,19 @@ define float @tgt_rounded_once(float %x, float %y) {
   ret float %r
 }
 
+define half @src_narrowing_drops_ninf(half %x, half %y) {
+  %a = fpext half %x to float
+  %b = fpext half %y to float
+  %c = fmul nnan ninf float %a, %b
+  %r = fptrunc float %c to half
+  ret half %r
+}
+
+define half @tgt_narrowing_drops_ninf(half %x, half %y) {
+  %r = fmul nnan half %x, %y
+  ret half %r
+}
+
 define float @src_inexact_constant_stays(float %x) {
   %a = fpext float %x to double
   %b = fmul double %a, 1.000000e-01

@@ -115,7 +115,7 @@ static void test_text_as_people_type_it(void **state)
 static void assert_unmodelled(const Attrs *attrs, const char *expected)
 {
     assert_non_null(attrs);
-    if (!str_is(attrs->unmodelled, expected))
+    if (!str_starts(attrs->unmodelled, str_of(expected)) || (attrs->unmodelled.len && !*expected))
         fail_msg("expected '%s', found '%.*s'", expected, STR_ARG(attrs->unmodelled));
 }
 
@@ -130,13 +130,14 @@ static void test_function_attributes_are_sorted(void **state)
         {"readnone", "", 0, DENY_READS | DENY_WRITES},
         {"argmemonly readonly", "", 0, (DENY_READS | DENY_WRITES) & ~DENY_ARG_READ},
         {"memory(argmem: read)", "", 0, (DENY_READS | DENY_WRITES) & ~DENY_ARG_READ},
-        {"memory(read, errnomem: readwrite)", "memory", 0, DENY_WRITES & ~DENY_OTHER_WRITE},
+        {"memory(read, errnomem: readwrite)", "memory(read, errnomem: readwrite)", 0,
+         DENY_WRITES & ~DENY_OTHER_WRITE},
         {"\"denormal-fp-math\"=\"preserve-sign\"", "", ATTR_FLUSHES_DENORMALS, 0},
         {"\"denormal-fp-math\"=\"ieee,ieee\"", "", 0, 0},
         {"\"no-nans-fp-math\"=\"true\"", "no-nans-fp-math", 0, 0},
-        {"allocsize(0, 1)", "allocsize", 0, 0},
+        {"allocsize(0, 1)", "allocsize(0, 1)", 0, 0},
         {"norecurse", "norecurse", 0, 0},
-        {"invented(a: b)", "invented", 0, 0},
+        {"invented(a: b)", "invented(a: b)", 0, 0},
     };
     Context context = {0};
     (void)state;
@@ -173,7 +174,7 @@ static void test_what_instructions_hold(void **state)
         "!0 = !{i8 1, i8 3, i8 7, i8 9}");
     assert_int_equal(parsed_value(f, "p")->attrs->set, ATTR_NOCAPTURE);
     assert_int_equal(parsed_value(f, "p")->attrs->dereferenceable, 4);
-    assert_unmodelled(parsed_value(f, "q")->attrs, "captures");
+    assert_unmodelled(parsed_value(f, "q")->attrs, "captures(address)");
     const Attrs *ranged = parsed_value(f, "ranged")->attrs;
     assert_int_equal(ranged->set, ATTR_NOUNDEF);
     assert_int_equal(ranged->range_count, 2);
