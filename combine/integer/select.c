@@ -242,6 +242,10 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
         /* What the condition says of an undef does not hold of another read of it. */
         if (arms[truth] && !value_is_constant(arms[truth]))
             arms[truth] = simplify_with(rewrite, root, args[truth]);
+        /* UB in one lane makes poison of the whole arm, whose other lanes may yet be taken. */
+        if (arms[truth] && arms[truth]->op == OP_POISON && op_has(root->op, TRAIT_DIVIDES) &&
+            condition->type->kind == TYPE_VECTOR)
+            return abandon(rewrite);
     }
     if (arms[0] && arms[1]) {
         Value *value =

@@ -537,3 +537,10 @@ define <2 x i8> @src_one_lane_overflows(<2 x i1> %c) {
 define <2 x i8> @tgt_one_lane_overflows(<2 x i1> %c) {
   ret <2 x i8> <i8 2, i8 -3>
 }
+
+; Only the second lane of the false arm overflows.
+define <2 x i8> @src_arm_is_ub_in_one_lane(<2 x i1> %c) {
+  %d = select <2 x i1> %c, <2 x i8> splat (i8 1), <2 x i8> <i8 -4, i8 -1>
+  %r = srem <2 x i8> <i8 42, i8 -128>, %d
+  ret <2 x i8> %r
+}
