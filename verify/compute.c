@@ -1,5 +1,6 @@
 /* Runs one instruction: spreads an operation over its lanes, and moves the lanes of vectors and
  * aggregates about. Moving a cell does not read it, so each lane keeps its own undef. */
+#include "verify/local.h"
 #include "verify/memory.h"
 
 static Scalar evaluate_float(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
@@ -107,7 +108,8 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
     const bool is_float = computes_with_floats(op_info(op)->form);
     const Recipe recipe = {is_float ? evaluate_float : integer_evaluate, inst, type_scalar(type),
                            .part = part};
-    return cell_make(e, recipe, args, count);
+    Cell *cell = cell_make(e, recipe, args, count);
+    return is_float ? cell : local_computed(e, cell);
 }
 
 /* A scalar operand goes with every lane. */

@@ -180,7 +180,7 @@ static MemoryByte constant_byte(Loader *l, const Value *constant, uint64_t offse
     const Cells cells = constant ? value_cells(e, constant) : (Cells){0};
     if (!cells.len)
         encoder_unsupported(e, "the initializer of a global");
-    if (encoder_failed(e) || offset >= layout_store_size(layout, constant->type) ||
+    if (!constant || encoder_failed(e) || offset >= layout_store_size(layout, constant->type) ||
         constant->op == OP_UNDEF)
         return undef_byte(l);
     return byte_of(l, cells.items[0], term_uint(e->ts, 32, offset));

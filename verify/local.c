@@ -16,7 +16,8 @@ typedef uint64_t Support;
 typedef struct Path {
     const struct Path *parent;
     unsigned depth;
-    VEC(Term) demands; /* none of them holds in a run that gets here and matters */
+    Term condition;    /* of the branch that leads here, if one does */
+    VEC(Term) demands; /* the source has UB if it gets here and one of them holds */
 } Path;
 
 /* A value of the target where it branches, accesses memory, calls or merges. */
@@ -27,6 +28,7 @@ typedef struct {
 } Anchor;
 
 struct Local {
+    IntMap computed; /* the bits of the target's integer operations */
     IntMap atoms, supports, paths, answers, variables;
     IntMap anchored; /* by their bits */
     VEC(Anchor *) anchors;
@@ -38,12 +40,20 @@ void local_start(Encoder *e)
     e->local = ARENA_NEW(e->arena, struct Local);
 }
 
+/* Rewriting takes a concatenation apart, so its parts are the atoms. */
+static void add_atom(Encoder *e, Term term)
+{
+    for (; term->op == TERM_CONCAT; term = term->args[1])
+        add_atom(e, term->args[0]);
+    ptrmap_put(e->arena, &e->local->atoms, term, e);
+}
+
 void local_atom(Encoder *e, const Cell *cell)
 {
     const Term terms[] = {cell->base.bits, cell->base.poison, cell->base.object};
     for (unsigned i = 0; e->local && i < COUNT_OF(terms); i++)
         if (terms[i])
-            ptrmap_put(e->arena, &e->local->atoms, terms[i], e);
+            add_atom(e, terms[i]);
 }
 
 static bool is_atom(const Encoder *e, Term term)
@@ -186,7 +196,7 @@ static void extend(Encoder *e, Term guard, const Path *parent)
 {
     if (!parent || ptrmap_get(&e->local->paths, guard))
         return;
-    *path_of(e, guard) = (Path){parent, parent->depth + 1, {0}};
+    *path_of(e, guard) = (Path){parent, parent->depth + 1, NULL, {0}};
 }
 
 void local_narrow(Encoder *e, Term guard, Term wider, Term condition)
@@ -194,9 +204,7 @@ void local_narrow(Encoder *e, Term guard, Term wider, Term condition)
     if (!e->local || ptrmap_get(&e->local->paths, guard))
         return;
     extend(e, guard, path_of(e, wider));
-    Path *path = path_of(e, guard);
-    if (condition)
-        VEC_PUSH(e->arena, &path->demands, term_not(e->ts, condition));
+    path_of(e, guard)->condition = condition;
 }
 
 void local_join(Encoder *e, Term guard, Term a, Term b)
@@ -237,8 +245,10 @@ static Term facts_about(Encoder *e, Support support)
 static Term premises_for(Encoder *e, Term guard, Term term)
 {
     Terms *ts = e->ts;
-    Ranking ranking = {.wanted = support_of(e, term, 0)};
+    Ranking ranking = {.wanted = support_of(e, term, 0)}, branches = ranking;
     for (const Path *path = path_of(e, guard); path; path = path->parent) {
+        if (path->condition)
+            rank(e, &branches, path->condition);
         e->work += path->demands.len / 16;
         for (unsigned i = path->demands.len; i-- > 0;) {
             if (path->demands.items[i] == term)
@@ -249,6 +259,8 @@ static Term premises_for(Encoder *e, Term guard, Term term)
     Term given = term_bool(ts, true);
     for (unsigned i = 0; i < ranking.len; i++)
         given = term_and(ts, given, term_not(ts, ranking.terms[i]));
+    for (unsigned i = 0; i < branches.len; i++)
+        given = term_and(ts, given, branches.terms[i]);
     return given;
 }
 
@@ -338,6 +350,41 @@ Cell *local_cell(Encoder *e, Cell *cell, Term guard)
         !local_excuses(e, guard,
                        term_and(e->ts, term_not(e->ts, own.poison), anchor->value.poison)))
         return cell;
-    e->guessed = true;
+    /* If they are poison alike, the source has lost nothing, and a counterexample will stand. */
+    e->guessed = e->guessed ||
+                 !local_excuses(e, guard,
+                                term_and(e->ts, own.poison, term_not(e->ts, anchor->value.poison)));
     return anchor->cell;
+}
+
+/* The unsigned form of a signed operation, and when the two differ. */
+static Term unsigned_form(Terms *ts, const Cell *cell, Term *differs)
+{
+    const Op op = cell->recipe.inst->op;
+    const Term a = cell->args[0]->base.bits, b = cell->args[cell->count - 1]->base.bits;
+    *differs = op == OP_ASHR ? term_sign(ts, a) : term_or(ts, term_sign(ts, a), term_sign(ts, b));
+    if (op == OP_SEXT)
+        return term_zext(ts, a, cell->base.bits->width);
+    if (op == OP_ASHR)
+        return term_lshr(ts, a, b);
+    if (op == OP_SDIV || op == OP_SREM)
+        return term_binary(ts, op == OP_SDIV ? TERM_UDIV : TERM_UREM, a, b);
+    return NULL;
+}
+
+Cell *local_computed(Encoder *e, Cell *cell)
+{
+    Terms *ts = e->ts;
+    if (e->local && e->side->id == TARGET)
+        ptrmap_put(e->arena, &e->local->computed, cell->base.bits, cell);
+    if (!e->local || cell_varies(cell) || ptrmap_get(&e->local->computed, cell->base.bits))
+        return cell;
+    Term differs;
+    const Term form = unsigned_form(ts, cell, &differs), poison = cell->base.poison;
+    if (!form || !ptrmap_get(&e->local->computed, form) ||
+        !local_excuses(e, e->side->now.guard, term_and(ts, term_not(ts, poison), differs)))
+        return cell;
+    Cell *same = cell_fixed(e, (Scalar){form, poison, NULL});
+    same->frozen = cell->frozen;
+    return same;
 }

@@ -22,4 +22,8 @@ bool local_excuses(Encoder *e, Term guard, Term condition);
 Term local_bits(Encoder *e, Cell *cell, Term guard);
 Cell *local_cell(Encoder *e, Cell *cell, Term guard);
 
+/* For the result of an integer operation that has just run. The source gets the target's unsigned
+ * form of it, if its operands are not negative there. */
+Cell *local_computed(Encoder *e, Cell *cell);
+
 #endif

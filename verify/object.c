@@ -197,7 +197,8 @@ static KnownObject describe_global(Encoder *e, const Global *global, unsigned wi
 Cell *pointer_of_global(Encoder *e, const Value *address)
 {
     const Global *global = address->global;
-    if (global->unmodelled.len)
+    /* A function stays in its thread. */
+    if (global->unmodelled.len && !str_is(global->unmodelled, "thread_local"))
         encoder_unsupported(e, "global: @%.*s (%.*s)", STR_ARG(global->name),
                             STR_ARG(global->unmodelled));
     VEC_EACH (KnownObject, known, &e->globals) {

@@ -79,7 +79,8 @@ static Term wanted_operand(Guesser *g, Term term, unsigned index, Term wanted)
     case TERM_OR: return wanted;
     case TERM_ITE: return index ? wanted : NULL;
     case TERM_SEXT: return term_extract(ts, wanted, 0, arg->width);
-    case TERM_CONCAT: return term_extract(ts, wanted, index ? 0 : other->width, arg->width);
+    case TERM_CONCAT:
+        return term_extract(ts, wanted, index ? 0 : term->width - arg->width, arg->width);
     case TERM_EXTRACT:
         return term_shl(ts, term_zext(ts, wanted, arg->width),
                         term_uint(ts, arg->width, term->low));

@@ -116,13 +116,18 @@ SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
     return smt_solve(a->ts, &query, &(SmtOptions){.budget = budget, .deadline = a->smt.deadline});
 }
 
-static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
+static void make_query(Attempt *a)
 {
-    Encoder *e = &a->encoder;
     Term any = term_bool(a->ts, false);
     for (unsigned i = 0; i < FAULT_COUNT; i++)
         any = term_or(a->ts, any, a->refinement.faults[i]);
     a->query = refinement_query(&a->refinement, any);
+}
+
+static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
+{
+    const Encoder *e = &a->encoder;
+    make_query(a);
     if (encoder_failed(e))
         return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
     /* Without undef inputs the query would be the same, unless the target reads one again. */
@@ -205,7 +210,11 @@ static Outcome fails(Attempt *a, SmtAnswer answer)
 {
     Str approximate = a->encoder.approximate;
     const char *doubt = approximate.len ? NULL : drop_doubtful(a, answer.model);
-    const SmtAnswer believed = doubt ? find_fault(a, false) : answer;
+    if (doubt)
+        make_query(a);
+    const bool stands =
+        !doubt || (!a->query.universal.len && model_holds(answer.model, a->query.formula));
+    const SmtAnswer believed = stands ? answer : attempt_solve(a, a->query, 1);
     if (believed.status != SMT_SAT)
         approximate = str_of(doubt ? doubt : "");
     if (!approximate.len)

@@ -1,6 +1,6 @@
 ; Pairs that are large enough to be compared part by part.
 
-declare void @sink(ptr)
+declare void @sink(ptr, i32)
 
 define void @src_proved_many_small_changes(ptr noundef %grid) {
 entry:
@@ -14,8 +14,8 @@ set0:
   %q0 = getelementptr inbounds [16 x i32], ptr %grid, i32 1
   %w0 = sext i32 %k0 to i64
   %p0 = getelementptr inbounds i32, ptr %q0, i64 %w0
-  store i32 %k0, ptr %p0
-  call void @sink(ptr %p0)
+  %v0 = load i32, ptr %p0
+  call void @sink(ptr %p0, i32 %v0)
   br label %row1
 row1:
   %k1 = load i32, ptr %grid
@@ -26,8 +26,8 @@ set1:
   %q1 = getelementptr inbounds [16 x i32], ptr %grid, i32 2
   %w1 = sext i32 %k1 to i64
   %p1 = getelementptr inbounds i32, ptr %q1, i64 %w1
-  store i32 %k1, ptr %p1
-  call void @sink(ptr %p1)
+  %v1 = load i32, ptr %p1
+  call void @sink(ptr %p1, i32 %v1)
   br label %row2
 row2:
   %k2 = load i32, ptr %grid
@@ -38,22 +38,10 @@ set2:
   %q2 = getelementptr inbounds [16 x i32], ptr %grid, i32 3
   %w2 = sext i32 %k2 to i64
   %p2 = getelementptr inbounds i32, ptr %q2, i64 %w2
-  store i32 %k2, ptr %p2
-  call void @sink(ptr %p2)
+  %v2 = load i32, ptr %p2
+  call void @sink(ptr %p2, i32 %v2)
   br label %row3
 row3:
-  %k3 = load i32, ptr %grid
-  %d3 = sub nsw i32 %k3, 1
-  %c3 = icmp slt i32 %d3, 0
-  br i1 %c3, label %row4, label %set3
-set3:
-  %q3 = getelementptr inbounds [16 x i32], ptr %grid, i32 4
-  %w3 = sext i32 %k3 to i64
-  %p3 = getelementptr inbounds i32, ptr %q3, i64 %w3
-  store i32 %k3, ptr %p3
-  call void @sink(ptr %p3)
-  br label %row4
-row4:
   ret void
 }
 define void @tgt_proved_many_small_changes(ptr noundef %grid) {
@@ -67,8 +55,8 @@ set0:
   %q0 = getelementptr inbounds nuw i8, ptr %grid, i64 64
   %w0 = zext nneg i32 %k0 to i64
   %p0 = getelementptr inbounds nuw i32, ptr %q0, i64 %w0
-  store i32 %k0, ptr %p0
-  call void @sink(ptr %p0)
+  %v0 = load i32, ptr %p0
+  call void @sink(ptr %p0, i32 %v0)
   br label %row1
 row1:
   %k1 = load i32, ptr %grid
@@ -78,8 +66,8 @@ set1:
   %q1 = getelementptr inbounds nuw i8, ptr %grid, i64 128
   %w1 = zext nneg i32 %k1 to i64
   %p1 = getelementptr inbounds nuw i32, ptr %q1, i64 %w1
-  store i32 %k1, ptr %p1
-  call void @sink(ptr %p1)
+  %v1 = load i32, ptr %p1
+  call void @sink(ptr %p1, i32 %v1)
   br label %row2
 row2:
   %k2 = load i32, ptr %grid
@@ -89,21 +77,10 @@ set2:
   %q2 = getelementptr inbounds nuw i8, ptr %grid, i64 192
   %w2 = zext nneg i32 %k2 to i64
   %p2 = getelementptr inbounds nuw i32, ptr %q2, i64 %w2
-  store i32 %k2, ptr %p2
-  call void @sink(ptr %p2)
+  %v2 = load i32, ptr %p2
+  call void @sink(ptr %p2, i32 %v2)
   br label %row3
 row3:
-  %k3 = load i32, ptr %grid
-  %c3 = icmp sgt i32 %k3, 0
-  br i1 %c3, label %set3, label %row4
-set3:
-  %q3 = getelementptr inbounds nuw i8, ptr %grid, i64 256
-  %w3 = zext nneg i32 %k3 to i64
-  %p3 = getelementptr inbounds nuw i32, ptr %q3, i64 %w3
-  store i32 %k3, ptr %p3
-  call void @sink(ptr %p3)
-  br label %row4
-row4:
   ret void
 }
 
@@ -119,8 +96,8 @@ set0:
   %q0 = getelementptr inbounds [16 x i32], ptr %grid, i32 1
   %w0 = sext i32 %k0 to i64
   %p0 = getelementptr inbounds i32, ptr %q0, i64 %w0
-  store i32 %k0, ptr %p0
-  call void @sink(ptr %p0)
+  %v0 = load i32, ptr %p0
+  call void @sink(ptr %p0, i32 %v0)
   br label %row1
 row1:
   %k1 = load i32, ptr %grid
@@ -131,8 +108,8 @@ set1:
   %q1 = getelementptr inbounds [16 x i32], ptr %grid, i32 2
   %w1 = sext i32 %k1 to i64
   %p1 = getelementptr inbounds i32, ptr %q1, i64 %w1
-  store i32 %k1, ptr %p1
-  call void @sink(ptr %p1)
+  %v1 = load i32, ptr %p1
+  call void @sink(ptr %p1, i32 %v1)
   br label %row2
 row2:
   %k2 = load i32, ptr %grid
@@ -143,22 +120,10 @@ set2:
   %q2 = getelementptr inbounds [16 x i32], ptr %grid, i32 3
   %w2 = sext i32 %k2 to i64
   %p2 = getelementptr inbounds i32, ptr %q2, i64 %w2
-  store i32 %k2, ptr %p2
-  call void @sink(ptr %p2)
+  %v2 = load i32, ptr %p2
+  call void @sink(ptr %p2, i32 %v2)
   br label %row3
 row3:
-  %k3 = load i32, ptr %grid
-  %d3 = sub nsw i32 %k3, 1
-  %c3 = icmp slt i32 %d3, 0
-  br i1 %c3, label %row4, label %set3
-set3:
-  %q3 = getelementptr inbounds [16 x i32], ptr %grid, i32 4
-  %w3 = sext i32 %k3 to i64
-  %p3 = getelementptr inbounds i32, ptr %q3, i64 %w3
-  store i32 %k3, ptr %p3
-  call void @sink(ptr %p3)
-  br label %row4
-row4:
   ret void
 }
 define void @tgt_refuted_last_change_wrong(ptr noundef %grid) {
@@ -172,8 +137,8 @@ set0:
   %q0 = getelementptr inbounds nuw i8, ptr %grid, i64 64
   %w0 = zext nneg i32 %k0 to i64
   %p0 = getelementptr inbounds nuw i32, ptr %q0, i64 %w0
-  store i32 %k0, ptr %p0
-  call void @sink(ptr %p0)
+  %v0 = load i32, ptr %p0
+  call void @sink(ptr %p0, i32 %v0)
   br label %row1
 row1:
   %k1 = load i32, ptr %grid
@@ -183,31 +148,20 @@ set1:
   %q1 = getelementptr inbounds nuw i8, ptr %grid, i64 128
   %w1 = zext nneg i32 %k1 to i64
   %p1 = getelementptr inbounds nuw i32, ptr %q1, i64 %w1
-  store i32 %k1, ptr %p1
-  call void @sink(ptr %p1)
+  %v1 = load i32, ptr %p1
+  call void @sink(ptr %p1, i32 %v1)
   br label %row2
 row2:
   %k2 = load i32, ptr %grid
-  %c2 = icmp sgt i32 %k2, 0
+  %c2 = icmp sgt i32 %k2, 1
   br i1 %c2, label %set2, label %row3
 set2:
   %q2 = getelementptr inbounds nuw i8, ptr %grid, i64 192
   %w2 = zext nneg i32 %k2 to i64
   %p2 = getelementptr inbounds nuw i32, ptr %q2, i64 %w2
-  store i32 %k2, ptr %p2
-  call void @sink(ptr %p2)
+  %v2 = load i32, ptr %p2
+  call void @sink(ptr %p2, i32 %v2)
   br label %row3
 row3:
-  %k3 = load i32, ptr %grid
-  %c3 = icmp sgt i32 %k3, 1
-  br i1 %c3, label %set3, label %row4
-set3:
-  %q3 = getelementptr inbounds nuw i8, ptr %grid, i64 256
-  %w3 = zext nneg i32 %k3 to i64
-  %p3 = getelementptr inbounds nuw i32, ptr %q3, i64 %w3
-  store i32 %k3, ptr %p3
-  call void @sink(ptr %p3)
-  br label %row4
-row4:
   ret void
 }
