@@ -2,7 +2,7 @@
  * choice is a matter of speed and reach: only `bound_product` and `int_order_lemmas` assert. */
 #include "smt/integers.h"
 
-enum { MAX_COFACTORS = 14, MAX_FACTORS = 10 };
+enum { FEW_COFACTORS = 6, MAX_COFACTORS = 14, MAX_FACTORS = 10 };
 
 Term int_order_lemmas(Integers *in, const Closure *closure)
 {
@@ -44,12 +44,12 @@ static void bound_product(Lemmas *l, Poly a, Poly b)
     l->lemmas = term_and(in->ts, l->lemmas, term_implies(in->ts, both, product));
 }
 
-/* Compares factor * k with -factor, 0 and factor, as k compares with -1, 0 and 1. */
-static void bound_by_thresholds(Lemmas *l, Poly factor, Poly k)
+/* Compares factor * k with factor * t as k compares with t, for each t from -reach to reach. */
+static void bound_by_thresholds(Lemmas *l, Poly factor, Poly k, int reach)
 {
     Algebra *al = l->in->al;
     for (unsigned signs = 0; signs < 4; signs++)
-        for (int threshold = -1; threshold <= 1; threshold++)
+        for (int threshold = -reach; threshold <= reach; threshold++)
             bound_product(l, signs & 1 ? poly_neg(al, factor) : factor,
                           poly_plus(al, signs & 2 ? poly_neg(al, k) : k, threshold));
 }
@@ -112,9 +112,9 @@ static void bound_multiples(Lemmas *l, const Closure *closure, Poly factor)
         }
     }
     VEC_EACH (Poly, k, &cofactors) {
-        bound_by_thresholds(l, factor, *k);
+        bound_by_thresholds(l, factor, *k, cofactors.len <= FEW_COFACTORS ? 2 : 1);
         if ((*k)->len == 1 && poly_degree(*k) > 1)
-            bound_by_thresholds(l, *k, factor);
+            bound_by_thresholds(l, *k, factor, 1);
     }
 }
 

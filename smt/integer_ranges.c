@@ -242,10 +242,48 @@ Term int_less(Integers *in, Poly a, Poly b)
     return term_not(in->ts, int_nonnegative(in, int_sub(in, a, b)));
 }
 
+static void modular_inverse(mpz_ptr result, mpz_srcptr a, mpz_srcptr modulus)
+{
+    mpz_invert(result, a, modulus);
+}
+
+/* If `core` is `target`, then one of its atoms is fixed modulo what divides the other coefficients.
+ * Gives the atom less its value, if its range leaves room for just one; or NULL. */
+static Poly forced_atom(Integers *in, Poly core, Big target, uint32_t index)
+{
+    Algebra *al = in->al;
+    const Summand s = core->items[index];
+    Big modulus = al->zero;
+    for (uint32_t i = 0; i < core->len; i++)
+        if (i != index)
+            modulus = big_op(al, mpz_gcd, modulus, core->items[i].coefficient);
+    if (s.monomial->degree != 1 || mpz_cmp_ui(modulus, 1) <= 0 || al->failed)
+        return NULL;
+    const Range range = in->atom_ranges.items[s.monomial->atoms[0]];
+    const Big residue =
+        big_op(al, mpz_mul, target, big_op(al, modular_inverse, s.coefficient, modulus));
+    const Big step = big_op(al, mpz_fdiv_r, big_op(al, mpz_sub, residue, range.low), modulus);
+    const Big value = big_op(al, mpz_add, range.low, step);
+    if (mpz_cmp(big_op(al, mpz_add, value, modulus), range.high) <= 0)
+        return NULL;
+    return poly_sub(al, poly_of_atoms(al, s.monomial->atoms, 1), poly_constant(al, value));
+}
+
 Term int_equal(Integers *in, Poly a, Poly b)
 {
-    const Range zero = {in->al->zero, in->al->zero};
-    return int_within(in, int_sub(in, a, b), zero);
+    enum { MAX_SUMMANDS = 4 };
+    Algebra *al = in->al;
+    const Range zero = {al->zero, al->zero};
+    const Poly difference = int_sub(in, a, b);
+    Term equal = int_within(in, difference, zero);
+    const Affine form = int_affine(in, difference);
+    const Big target = big_op(al, mpz_fdiv_q, big_neg(al, form.offset), form.scale);
+    for (uint32_t i = 0; form.core->len <= MAX_SUMMANDS && i < form.core->len; i++) {
+        const Poly forced = forced_atom(in, form.core, target, i);
+        if (forced)
+            equal = term_and(in->ts, equal, int_within(in, forced, zero));
+    }
+    return ptrmap_get(&in->denied, equal) ? term_bool(in->ts, false) : equal;
 }
 
 Term int_within(Integers *in, Poly a, Range range)
@@ -253,8 +291,7 @@ Term int_within(Integers *in, Poly a, Range range)
     Algebra *al = in->al;
     const Term above = int_nonnegative(in, poly_sub(al, a, poly_constant(al, range.low)));
     const Term below = int_nonnegative(in, poly_sub(al, poly_constant(al, range.high), a));
-    const Term within = term_and(in->ts, above, below);
-    return ptrmap_get(&in->denied, within) ? term_bool(in->ts, false) : within;
+    return term_and(in->ts, above, below);
 }
 
 /* Given that a nonlinear `a` is zero, reads a variable in it as what the rest makes it. */

@@ -4,8 +4,6 @@
 
 typedef enum { VIEW_UNSIGNED, VIEW_SIGNED, VIEW_RESIDUE, VIEW_TRUTH, VIEW_COUNT } View;
 
-enum { MAX_MASK_RUNS = 3 };
-
 static const void *recall(const Integers *in, Term a, View view)
 {
     return intmap_get(&in->views, (uint64_t)a->id * VIEW_COUNT + view);
@@ -22,8 +20,6 @@ static Poly arithmetic(Integers *in, TermOp op, Poly a, Poly b)
     return (op == TERM_ADD ? int_add : op == TERM_SUB ? int_sub : int_mul)(in, a, b);
 }
 
-static Poly value_of(Integers *in, Term a, bool is_signed);
-
 /* The value if nothing wraps; it is congruent to the term in any case. NULL for other operations.
  */
 static Poly natural_value(Integers *in, Term a, bool is_signed)
@@ -37,24 +33,24 @@ static Poly natural_value(Integers *in, Term a, bool is_signed)
     case TERM_ADD:
     case TERM_SUB:
     case TERM_MUL: {
-        const Poly first = value_of(in, x, is_signed);
-        return arithmetic(in, a->op, first, value_of(in, y, is_signed));
+        const Poly first = int_value(in, x, is_signed);
+        return arithmetic(in, a->op, first, int_value(in, y, is_signed));
     }
     case TERM_CONCAT: {
-        const Poly high = int_shift_left(in, value_of(in, x, is_signed), y->width);
-        return int_add(in, high, value_of(in, y, false));
+        const Poly high = int_shift_left(in, int_value(in, x, is_signed), y->width);
+        return int_add(in, high, int_value(in, y, false));
     }
-    case TERM_EXTRACT: return int_floor(in, value_of(in, x, is_signed), big_power(in->al, a->low));
+    case TERM_EXTRACT: return int_floor(in, int_value(in, x, is_signed), big_power(in->al, a->low));
     case TERM_ITE: {
         const Term condition = int_truth(in, x);
-        const Poly then = value_of(in, y, is_signed);
-        return int_choose(in, condition, then, value_of(in, a->args[2], is_signed));
+        const Poly then = int_value(in, y, is_signed);
+        return int_choose(in, condition, then, int_value(in, a->args[2], is_signed));
     }
     default: return NULL;
     }
 }
 
-static Poly value_of(Integers *in, Term a, bool is_signed)
+Poly int_value(Integers *in, Term a, bool is_signed)
 {
     const Poly known = recall(in, a, is_signed);
     if (known)
@@ -64,102 +60,6 @@ static Poly value_of(Integers *in, Term a, bool is_signed)
         !range_contains(int_range_of_width(in, a->width, is_signed), int_range(in, value)))
         value = int_wrap(in, int_residue(in, a), a->width, is_signed);
     return remember(in, a, is_signed, value);
-}
-
-/* Bits `low` and up of a number, to `width` of them. */
-static Poly field(Integers *in, Poly a, unsigned low, unsigned width)
-{
-    const Poly above = int_floor(in, a, big_power(in->al, low + width));
-    const Poly value = poly_sub(in->al, int_floor(in, a, big_power(in->al, low)),
-                                int_shift_left(in, above, width));
-    int_note(in, value, int_range_of_width(in, width, false));
-    return value;
-}
-
-static Poly logic(Integers *in, TermOp op, Poly a, Poly b, Poly both)
-{
-    if (op == TERM_AND)
-        return both;
-    return poly_add_scaled(in->al, poly_add(in->al, a, b), big_of(in->al, op == TERM_OR ? -1 : -2),
-                           both);
-}
-
-static Poly bit_of(Integers *in, Term a, unsigned index)
-{
-    if (!op_is_bitwise(a->op) || a->width == 1)
-        return field(in, int_residue(in, a), index, 1);
-    const void *known = intmap_get(&in->views, (uint64_t)(index + 1) << 40 | a->id);
-    if (known)
-        return known;
-    const Poly x = bit_of(in, a->args[0], index), y = bit_of(in, a->args[1], index);
-    const Poly bit = logic(in, a->op, x, y, poly_mul(in->al, x, y));
-    int_note(in, bit, int_range_of_width(in, 1, false));
-    return *intmap_slot(&in->al->arena, &in->views, (uint64_t)(index + 1) << 40 | a->id) =
-               (void *)bit;
-}
-
-/* The sum of the bits of `a`, each at its own weight or at 1. */
-static Poly sum_of_bits(Integers *in, Term a, bool weighted)
-{
-    Poly sum = poly_of(in->al, 0);
-    for (unsigned i = 0; i < a->width; i++)
-        sum = int_add(in, sum, int_shift_left(in, bit_of(in, a, i), weighted ? i : 0));
-    return sum;
-}
-
-/* A count of bits that is known only by its range, and by being a function. */
-static Poly opaque(Integers *in, TermOp op, unsigned width, Poly a)
-{
-    const Range range = {in->al->zero, big_of(in->al, width)};
-    Poly *atom = int_derived(in, op, a, poly_of(in->al, width));
-    return *atom ? *atom : (*atom = int_new_atom(in, range));
-}
-
-static Poly masked(Integers *in, Poly a, Wide mask)
-{
-    Poly sum = poly_of(in->al, 0);
-    for (unsigned low = 0, end; low < mask.width; low = end + 1) {
-        for (end = low; end < mask.width && wide_bit(mask, end);)
-            end++;
-        if (end > low)
-            sum = int_add(in, sum, int_shift_left(in, field(in, a, low, end - low), low));
-    }
-    return sum;
-}
-
-static Poly conjunction(Integers *in, Term a, Term b)
-{
-    if (a->op == TERM_NOT || b->op == TERM_NOT) {
-        const Term plain = a->op == TERM_NOT ? b : a, inverted = a->op == TERM_NOT ? a : b;
-        const Poly whole = value_of(in, plain, false);
-        return poly_sub(in->al, whole, conjunction(in, plain, inverted->args[0]));
-    }
-    Arena *arena = &in->al->arena;
-    if (term_is_const(b) &&
-        wide_popcount(wide_xor(arena, b->value, wide_shl(arena, b->value, 1))) <= 2 * MAX_MASK_RUNS)
-        return masked(in, int_residue(in, a), b->value);
-    const Poly x = value_of(in, a, false), y = value_of(in, b, false);
-    const bool swap = x->id > y->id;
-    Poly *atom = int_derived(in, TERM_AND, swap ? y : x, swap ? x : y);
-    if (!*atom) {
-        const Range range = int_range_of_width(in, a->width, false);
-        *atom = int_new_atom(
-            in, (Range){range.low, big_min(int_range(in, x).high, int_range(in, y).high)});
-        int_add_fact(in, *atom, int_nonnegative(in, poly_sub(in->al, x, *atom)));
-        int_add_fact(in, *atom, int_nonnegative(in, poly_sub(in->al, y, *atom)));
-        int_add_fact(in, *atom, int_within(in, logic(in, TERM_OR, x, y, *atom), range));
-    }
-    return *atom;
-}
-
-static Poly bitwise(Integers *in, Term a)
-{
-    if (in->by_bits)
-        return sum_of_bits(in, a, true);
-    const Poly both = conjunction(in, a->args[0], a->args[1]), x = value_of(in, a->args[0], false);
-    const Poly result = logic(in, a->op, x, value_of(in, a->args[1], false), both);
-    int_note(in, result, int_range_of_width(in, a->width, false));
-    return result;
 }
 
 /* Whether the formula rules out dividing the least integer by -1. */
@@ -176,7 +76,7 @@ static Poly division(Integers *in, Term a)
 {
     Algebra *al = in->al;
     const bool is_signed = a->op == TERM_SDIV || a->op == TERM_SREM;
-    const Poly x = value_of(in, a->args[0], is_signed), d = value_of(in, a->args[1], is_signed);
+    const Poly x = int_value(in, a->args[0], is_signed), d = int_value(in, a->args[1], is_signed);
     const Poly q = int_quotient(in, x, d, is_signed), zero = poly_of(al, 0);
     if (a->op == TERM_UREM || a->op == TERM_SREM)
         return poly_sub(al, x, poly_mul(al, q, d));
@@ -195,7 +95,7 @@ static Poly division(Integers *in, Term a)
 static Poly power_of(Integers *in, Term amount)
 {
     Algebra *al = in->al;
-    const Poly n = value_of(in, amount, false), width = poly_of(al, amount->width);
+    const Poly n = int_value(in, amount, false), width = poly_of(al, amount->width);
     Poly *atom = int_derived(in, DERIVED_POWER, n, width);
     if (!*atom) {
         const Term fits = int_less(in, n, width);
@@ -212,7 +112,7 @@ static Poly shift(Integers *in, Term a)
     const Poly power = power_of(in, a->args[1]);
     if (a->op == TERM_SHL)
         return int_mul(in, int_residue(in, a->args[0]), power);
-    const Poly x = value_of(in, a->args[0], a->op == TERM_ASHR),
+    const Poly x = int_value(in, a->args[0], a->op == TERM_ASHR),
                q = int_quotient(in, x, power, false);
     const Term too_far = int_equal(in, power, poly_of(in->al, 0));
     const Term fills = term_and(in->ts, too_far, term_not(in->ts, int_nonnegative(in, x)));
@@ -243,44 +143,6 @@ static Poly unknown(Integers *in, Term a)
     return *slot ? *slot : (*slot = (void *)new_unknown(in, a));
 }
 
-/* The ones of a value are counted as the value itself is built from conjunctions. */
-static Poly count_ones(Integers *in, Term a, unsigned depth)
-{
-    Algebra *al = in->al;
-    if (term_is_const(a))
-        return poly_of(al, wide_popcount(a->value));
-    if (a->width == 1)
-        return value_of(in, a, false);
-    if (a->op == TERM_NOT)
-        return poly_sub(al, poly_of(al, a->width), count_ones(in, a->args[0], depth));
-    if (a->op == TERM_CONCAT) {
-        const Poly high = count_ones(in, a->args[0], depth);
-        return int_add(in, high, count_ones(in, a->args[1], depth));
-    }
-    if (depth && (a->op == TERM_OR || a->op == TERM_XOR)) {
-        const Poly x = count_ones(in, a->args[0], depth - 1),
-                   y = count_ones(in, a->args[1], depth - 1);
-
-        const Poly both = count_ones(in, term_and(in->ts, a->args[0], a->args[1]), depth - 1);
-        return logic(in, a->op, x, y, both);
-    }
-    const Poly value = value_of(in, a, false);
-    const Poly count = opaque(in, TERM_POPCOUNT, a->width, value);
-    int_note(in, count, (Range){al->zero, int_range(in, value).high});
-    return count;
-}
-
-static Poly count_bits(Integers *in, Term a)
-{
-    enum { DEPTH = 3 };
-    if (a->op != TERM_POPCOUNT)
-        return opaque(in, a->op, a->width, value_of(in, a->args[0], false));
-    const Poly count =
-        in->by_bits ? sum_of_bits(in, a->args[0], false) : count_ones(in, a->args[0], DEPTH);
-    int_note(in, count, (Range){in->al->zero, big_of(in->al, a->width)});
-    return count;
-}
-
 static Poly encode(Integers *in, Term a)
 {
     Algebra *al = in->al;
@@ -296,6 +158,7 @@ static Poly encode(Integers *in, Term a)
     case TERM_ADD:
     case TERM_SUB:
     case TERM_MUL: {
+
         const Poly first = int_residue(in, x);
         return arithmetic(in, a->op, first, int_residue(in, y));
     }
@@ -307,16 +170,16 @@ static Poly encode(Integers *in, Term a)
     case TERM_EXTRACT: return int_floor(in, int_residue(in, x), big_power(al, a->low));
     case TERM_CONCAT: {
         const Poly high = int_shift_left(in, int_residue(in, x), y->width);
-        return int_add(in, high, value_of(in, y, false));
+        return int_add(in, high, int_value(in, y, false));
     }
-    case TERM_SEXT: return value_of(in, x, true);
+    case TERM_SEXT: return int_value(in, x, true);
     default: break;
     }
     if (op_is_bitwise(a->op))
-        return bitwise(in, a);
+        return int_bitwise(in, a);
     return op_is_division(a->op) ? division(in, a)
            : op_is_shift(a->op)  ? shift(in, a)
-                                 : count_bits(in, a);
+                                 : int_count_bits(in, a);
 }
 
 Poly int_residue(Integers *in, Term a)
@@ -341,15 +204,15 @@ static Term equality(Integers *in, Term a, Term b)
     const Big most = int_range_of_width(in, a->width, false).high;
     if (range_contains((Range){big_neg(in->al, most), most}, int_range(in, difference)))
         return int_equal(in, difference, poly_of(in->al, 0));
-    const Poly value = value_of(in, a, in->is_signed);
-    return int_equal(in, value, value_of(in, b, in->is_signed));
+    const Poly value = int_value(in, a, in->is_signed);
+    return int_equal(in, value, int_value(in, b, in->is_signed));
 }
 
 static Term comparison(Integers *in, Term a)
 {
     const TermOp op = a->op;
     const bool is_signed = op != TERM_ULT && op != TERM_UADD_OVERFLOW && op != TERM_UMUL_OVERFLOW;
-    const Poly x = value_of(in, a->args[0], is_signed), y = value_of(in, a->args[1], is_signed);
+    const Poly x = int_value(in, a->args[0], is_signed), y = int_value(in, a->args[1], is_signed);
     if (op == TERM_ULT || op == TERM_SLT)
         return int_less(in, x, y);
     const TermOp step = op == TERM_SSUB_OVERFLOW  ? TERM_SUB
@@ -366,7 +229,7 @@ static Term encode_truth(Integers *in, Term a)
     if (op_is_predicate(a->op))
         return a->op == TERM_EQ ? equality(in, a->args[0], a->args[1]) : comparison(in, a);
     if (a->op == TERM_EXTRACT && a->low + 1 == a->args[0]->width) {
-        const Poly x = value_of(in, a->args[0], in->is_signed);
+        const Poly x = int_value(in, a->args[0], in->is_signed);
         return in->is_signed
                    ? int_less(in, x, poly_of(in->al, 0))
                    : term_not(in->ts,
@@ -374,7 +237,7 @@ static Term encode_truth(Integers *in, Term a)
     }
     if (a->op == TERM_EXTRACT)
         return int_nonnegative(
-            in, poly_plus(in->al, field(in, int_residue(in, a->args[0]), a->low, 1), -1));
+            in, poly_plus(in->al, int_field(in, int_residue(in, a->args[0]), a->low, 1), -1));
     if (a->op != TERM_NOT && a->op != TERM_ITE && !op_is_bitwise(a->op))
         return int_nonnegative(in, poly_plus(in->al, unknown(in, a), -1));
     Term args[3];

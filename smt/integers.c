@@ -2,6 +2,7 @@
 #include "smt/integers.h"
 
 #include "smt/formula.h"
+#include "smt/simplify.h"
 
 enum { MAX_TERMS = 1500, MAX_WIDTH = 1024, ALGEBRA_LIMIT = 50000 };
 
@@ -121,6 +122,7 @@ typedef enum { METHOD_NORMAL_FORM, METHOD_LINEAR, METHOD_NONLINEAR } Method;
 
 static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64_t limit)
 {
+
     const Term encoded = encode_formula(in, formula);
     if (method == METHOD_NORMAL_FORM)
         return by_propositions(in, encoded);
@@ -131,14 +133,39 @@ static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64
     return ask(in, formula, term_and(in->ts, encoded, lemmas), true, limit);
 }
 
-static SmtAnswer solve_with(Solver *solver, Term formula, Method method, uint64_t limit)
+/* A test for divisibility multiplies a variable by the huge inverse of a small odd number. Taking
+ * that product as the variable leaves only the small number. */
+static Term undo_inverse(Terms *ts, Term formula, Eliminated *eliminated)
 {
+    const TermList terms = term_subterms(ts, &formula, formula->traits & TRAIT_SCALE ? 1 : 0);
+    for (uint32_t i = 0; i < terms.len; i++) {
+        const Term a = terms.items[i];
+        if (!has_constant(a, TERM_MUL) || a->args[0]->op != TERM_VAR || !(a->args[1]->ones & 1))
+            continue;
+        const Wide factor = a->args[1]->value, inverse = odd_inverse(&ts->arena, factor);
+        if (wide_sign_bits(inverse) <= wide_sign_bits(factor) + a->width / 8)
+            continue;
+        const Term value = term_mul(ts, term_var(ts, a->width, NULL), term_const(ts, inverse));
+        VEC_PUSH(&ts->arena, &eliminated->variables, a->args[0]);
+        VEC_PUSH(&ts->arena, &eliminated->values, value);
+        return term_substitute(ts, formula, a->args, &value, 1);
+    }
+    return formula;
+}
+
+static SmtAnswer solve_with(Solver *solver, Term original, Method method, uint64_t limit)
+{
+    Eliminated eliminated = {0};
+    const Term formula = undo_inverse(solver->ts, original, &eliminated);
     Integers in;
     SmtAnswer answer = answer_open(RUNG_INTEGER);
     if (integers_init(&in, solver, formula, limit < ALGEBRA_LIMIT ? limit : ALGEBRA_LIMIT))
         answer = solve_encoded(&in, formula, method, limit);
     system_release(&in.system);
-    return answer;
+    if (answer.status != SMT_SAT)
+        return answer;
+    eliminated_restore(&eliminated, answer.model);
+    return answer_replay(answer.rung, answer.model, original);
 }
 
 SmtAnswer solve_by_normal_form(Solver *solver, Term formula, uint64_t limit)

@@ -27,8 +27,9 @@ typedef struct {
     System system;
     Terms *ts;
     Algebra *al;
-    bool is_signed;         /* which way to read variables, which bears on speed alone */
-    IntMap extensions;      /* a term to one that extends it, and so tells how to read it */
+    bool is_signed;    /* which way to read variables, which bears on speed alone */
+    IntMap extensions; /* a term to one that extends it, and so tells how to read it */
+
     bool by_bits;           /* a variable is a sum of its bits */
     IntMap affines, ranges; /* by the id of a polynomial, and of a core */
     VEC(Range) atom_ranges;
@@ -99,8 +100,16 @@ Poly int_quotient(Integers *in, Poly a, Poly d, bool truncates);
 /* smt/integer_terms.c: the encoding, which recurses on terms. */
 /* Some polynomial that is congruent to the term modulo 2^width. */
 Poly int_residue(Integers *in, Term a);
+Poly int_value(Integers *in, Term a, bool is_signed);
 /* A one-bit term as a formula of the system. */
 Term int_truth(Integers *in, Term a);
+
+/* smt/integer_bits.c */
+/* Bits `low` and up of a number, to `width` of them. */
+Poly int_field(Integers *in, Poly a, unsigned low, unsigned width);
+/* The unsigned values of a logic operation and of a count. */
+Poly int_bitwise(Integers *in, Term a);
+Poly int_count_bits(Integers *in, Term a);
 
 /* smt/integer_lemmas.c: true facts about the closure's propositions, and about its products. */
 Term int_order_lemmas(Integers *in, const Closure *closure);

@@ -22,6 +22,17 @@ Term simplify_sext(Terms *ts, Term a, unsigned width);
 Term simplify_arithmetic(Terms *ts, TermOp op, Term a, Term b);
 Term simplify_predicate(Terms *ts, TermOp op, Term a, Term b);
 
+/* The inverse of an odd number modulo 2^width, by Newton's method. */
+static inline Wide odd_inverse(Arena *arena, Wide odd)
+{
+    Wide inverse = odd;
+    for (unsigned correct = 3; correct < odd.width; correct *= 2) {
+        const Wide error = wide_neg(arena, wide_mul(arena, odd, inverse));
+        inverse = wide_mul(arena, inverse, wide_add_small(arena, error, 2));
+    }
+    return inverse;
+}
+
 static inline bool is_zext(Term a)
 {
     return a->op == TERM_CONCAT && is_zero(a->args[0]);

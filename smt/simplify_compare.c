@@ -8,17 +8,11 @@ static Term equal_pieces(Terms *ts, Term a, Term b)
     return term_and(ts, high, term_eq(ts, a->args[1], term_extract(ts, b, 0, at)));
 }
 
-/* `x * factor == c`. The odd part of the factor has an inverse, which Newton's method finds. */
+/* `x * factor == c` */
 static Term equal_multiple(Terms *ts, Term x, Wide factor, Term c)
 {
-    Arena *arena = &ts->arena;
     const unsigned zeros = wide_trailing_zeros(factor);
-    const Wide odd = wide_lshr(arena, factor, zeros);
-    Wide inverse = odd;
-    for (unsigned correct = 3; correct < odd.width; correct *= 2) {
-        const Wide error = wide_neg(arena, wide_mul(arena, odd, inverse));
-        inverse = wide_mul(arena, inverse, wide_add_small(arena, error, 2));
-    }
+    const Wide inverse = odd_inverse(&ts->arena, wide_lshr(&ts->arena, factor, zeros));
     const Term shifted = term_shl(ts, x, term_uint(ts, x->width, zeros));
     return term_eq(ts, shifted, term_mul(ts, c, term_const(ts, inverse)));
 }

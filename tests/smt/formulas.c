@@ -141,6 +141,7 @@ static const char *const identities[] = {
     "00= a3R3R a3R",
     "00= ab^c} ac}bc}^",
     "00= a2D a0a2R-+2D",
+    "00= a3%0= a0~3/2*1+*0~3/1+<",
     "bcO!b0=!&c0=!& abDcD abc*D",
     "bc%0= ab%c% ac%",
     "bcR0= abRcR acR",
