@@ -14,7 +14,7 @@ typedef struct {
     Pack *pack;
     const ForList *lists; /* of the next rule, or else of the last one */
     unsigned list_count;  /* of those that await their rule */
-    bool adjoins;         /* no blank line has come since the last rule */
+
     bool is_builtin;
 } Reader;
 
@@ -171,10 +171,9 @@ static bool read_rule(Reader *reader, bool shares_lists)
     const Str text = {start.at, (size_t)(start.end - start.at)};
     Rule *rule = *slot = set_add_rule(set, name, parser->source, text, reader->pack);
     rule->scope = reader->scope;
-    rule->lists = reader->lists =
-        shares_lists || reader->list_count || reader->adjoins ? reader->lists : NULL;
+    rule->lists = reader->lists = shares_lists || reader->list_count ? reader->lists : NULL;
     reader->list_count = 0;
-    reader->adjoins = true;
+
     if (!reader->is_builtin && !rule_compile(rule, parser->diag))
         return false;
     arena_reset(&set->scratch);
@@ -245,7 +244,7 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
     for (const char *line = source->text.ptr, *stop; line < end; line = stop + 1) {
         stop = line_end(line, end);
         const char mark = first_mark(line, end);
-        reader.adjoins &= mark != '\n';
+
         if (mark == '\n' || mark == '#')
             continue;
         for (const char *next = stop + 1; next < end; next = line_end(next, end) + 1) {

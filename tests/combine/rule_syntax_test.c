@@ -56,6 +56,8 @@ static void test_mistakes_are_located(void **state)
         {"for a/b in add/sub or\nr: (a x y) => x", "in:1:22: error: expected '/'"},
         {"r: (add x 0) => x\nalso s: (or x 0) => x", "in:2:1: error: 'also' must follow"},
         {"for op in add", "in:1:14: error: expected a rule after the 'for'"},
+        {"for op in or\nr: (op x 0) => x\ns: (op x x) => x",
+         "in:3:5: error: unknown operation 'op'"},
         {"for a in a\nr: (add x a) => x", "nested too deeply"},
     };
     check_mistakes(mistakes, COUNT_OF(mistakes));
