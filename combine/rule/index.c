@@ -121,11 +121,49 @@ static bool add_root(Place place, Str head, const Operands *operands, bool makes
     return def != NULL;
 }
 
+/* Whether the term is one instruction with the operands that are written, whatever the lists give.
+ */
+static bool is_one_inst(Place place, const Term *term)
+{
+    if (term->kind != TERM_LIST)
+        return false;
+    unsigned column;
+    const ForList *list = lists_find(place.lists, term->text, &column);
+    for (unsigned i = column; list && i < list->items.len; i += list->name_count)
+        if (!set_op_named(place.rule->set, list->items.items[i]->text))
+            return false;
+    return list || set_op_named(place.rule->set, term->text);
+}
+
+static void note_inner_opcodes(Place place, const Term *pattern)
+{
+    unsigned count = 0;
+    for (const Term *arg = pattern->args; arg; arg = arg->next)
+        for (const Term *inner = arg->args; inner && count < INDEXED_INNER; inner = inner->next)
+            if (inner->kind == TERM_LIST && is_one_inst(place, pattern) && is_one_inst(place, arg))
+                place.rule->inner[count++] = head_mask(place, inner->text);
+}
+
+bool index_admits(const Rule *rule, const Value *root)
+{
+    OpMask present = 0;
+    for (unsigned i = 0; rule->inner[0] && i < root->arg_count; i++) {
+        const Value *arg = value_arg(root, i);
+        for (unsigned j = 0; j < arg->arg_count && j < INDEXED_OPERANDS; j++)
+            present |= op_mask(value_arg(arg, j)->op);
+    }
+    for (unsigned i = 0; i < INDEXED_INNER && rule->inner[i]; i++)
+        if (!(rule->inner[i] & present))
+            return false;
+    return true;
+}
+
 void index_add_term(Rule *rule, const Term *pattern, bool makes_inst)
 {
     if (!rule->compiled) {
         const Place place = {rule, rule->lists, 0};
         const Operands operands = operands_of(place, pattern, NULL, NULL);
+        note_inner_opcodes(place, pattern);
         if (pattern->kind == TERM_LIST && add_root(place, pattern->text, &operands, makes_inst))
             return;
     }

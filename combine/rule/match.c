@@ -236,15 +236,19 @@ static bool match_inst(Matcher *matcher, const Step *step, Value *inst)
     return false;
 }
 
+static bool may_be_number(const Expr *number, const Value *constant)
+{
+    const uint64_t differing = wide_word(constant->bits, 0) ^ (uint64_t)number->number;
+    return !(differing & word_mask(constant->bits.width)) || !type_is_int(constant->type);
+}
+
 /* Binds a constant expression. Its value is compared later, unless that is quickly done now. */
 static bool match_constant(Matcher *matcher, const Expr *expr, Value *value)
 {
     if (expr->kind == EXPR_SPECIAL)
         return value->op == expr->op;
-    if (expr->kind == EXPR_NUMBER && !expr->is_big && value->op == OP_CONST &&
-        type_is_int(value->type))
-        return !((wide_word(value->bits, 0) ^ (uint64_t)expr->number) &
-                 word_mask(value->bits.width));
+    if (expr->kind == EXPR_NUMBER && !expr->is_big && value->op == OP_CONST)
+        return may_be_number(expr, value);
     return as_symbol(matcher, value) != NULL;
 }
 
@@ -275,11 +279,30 @@ static bool match_from(Matcher *matcher, const Step *step)
     return propose(matcher);
 }
 
+static bool may_have_type(const Expr *expr, const Value *value)
+{
+    const TypeVar *var = expr->scalar;
+    return var->sorts != SORT_INT || !var->size || var->size == value->type->width;
+}
+
+/* What most attempts fail on, tested before anything is bound. */
+static bool may_match(const Expr *pattern, const Value *root)
+{
+    if (pattern->op != root->op || !may_have_type(pattern->args[0], value_arg(root, 0)))
+        return false;
+    const Expr *second = pattern->arg_count == 2 ? pattern->args[1] : NULL;
+    if (!second || second->kind != EXPR_NUMBER || second->is_big)
+        return true;
+    const Value *value = value_arg(root, 1);
+    return value_is_constant(value_arg(root, 0)) || value->op != OP_CONST ||
+           may_be_number(second, value);
+}
+
 static bool apply_rule(const Rule *rule, Rewrite *rewrite, Slot *slots)
 {
-    const Forms *forms = rule_forms(rule);
+    const Forms *forms = rule->compiled ? &rule->forms : rule_forms(rule);
     VEC_EACH (Form *, it, forms) {
-        if ((*it)->pattern->op != rewrite->root->op)
+        if (!may_match((*it)->pattern, rewrite->root))
             continue;
         Matcher matcher = {{*it, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
                            .rewrite = rewrite};
@@ -297,7 +320,8 @@ bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Va
         return false;
     Slot slots[FORM_MAX_EXPRS];
     for (Rule *const *rule = index_find((RuleSet *)set, pack, root); *rule; rule++)
-        if (!(*rule)->disabled && apply_rule(*rule, rewrite, slots))
+        if (!(*rule)->disabled && ((*rule)->compiled || index_admits(*rule, root)) &&
+            apply_rule(*rule, rewrite, slots))
             return true;
     return false;
 }
