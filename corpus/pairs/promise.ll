@@ -231,19 +231,21 @@ define float @tgt_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"
   ret float %r
 }
 
-define i1 @src_proved_promises_that_are_kept(ptr sret(i64) %r, ptr %p, ptr %q) {
+define void @src_proved_promises_that_are_kept(ptr sret(i64) %r, ptr %p, ptr %q) {
   call void @look(ptr %p)
   call void @num(i32 inreg 0)
   call void @llvm.memset.p0.i64(ptr %r, i8 0, i64 8, i1 false)
   %c = icmp eq ptr %q, %r
-  ret i1 %c
+  store i1 %c, ptr %r
+  ret void
 }
-define i1 @tgt_proved_promises_that_are_kept(ptr sret(i64) %r, ptr readonly captures(none) %p, ptr captures(address) %q) {
+define void @tgt_proved_promises_that_are_kept(ptr sret(i64) %r, ptr readonly captures(none) %p, ptr captures(address) %q) {
   call void @look(ptr %p)
   call void @num(i32 inreg 0)
   call void @llvm.memset.p0.i64(ptr writeonly captures(none) %r, i8 0, i64 8, i1 false) memory(argmem: write)
   %c = icmp eq ptr %q, %r
-  ret i1 %c
+  store i1 %c, ptr %r
+  ret void
 }
 
 !0 = !{i64 0, i64 256}
