@@ -165,7 +165,16 @@ static bool eval_number(Arena *arena, const Expr *expr, const Type *type, Wide *
                                        : ieee_infinity(arena, type->format, negative);
         return true;
     }
-    return ieee_parse(arena, type->format, text, result);
+    if (expr->as_float.width != type->width || expr->float_format != type->format) {
+        if (!ieee_parse(arena, type->format, text, result))
+            return false;
+        if (type->width > 64)
+            return true;
+        ((Expr *)expr)->as_float = *result;
+        ((Expr *)expr)->float_format = type->format;
+    }
+    *result = expr->as_float;
+    return true;
 }
 
 static Pred changed_pred(Pred pred, PredChange change)

@@ -99,6 +99,8 @@ struct Expr {
     Expr *pred_expr;         /* of a comparison whose predicate is not simply `pred` */
     TypeVar *scalar, *shape; /* a constant has no shape until an instruction uses it */
     Str text;                /* a name, or a number's spelling */
+    Wide as_float;           /* the number, as it was last read in a format of up to 64 bits */
+    IeeeFormat float_format;
     union {
         int64_t number;
         const struct Query *query;

@@ -121,49 +121,11 @@ static bool add_root(Place place, Str head, const Operands *operands, bool makes
     return def != NULL;
 }
 
-/* Whether the term is one instruction with the operands that are written, whatever the lists give.
- */
-static bool is_one_inst(Place place, const Term *term)
-{
-    if (term->kind != TERM_LIST)
-        return false;
-    unsigned column;
-    const ForList *list = lists_find(place.lists, term->text, &column);
-    for (unsigned i = column; list && i < list->items.len; i += list->name_count)
-        if (!set_op_named(place.rule->set, list->items.items[i]->text))
-            return false;
-    return list || set_op_named(place.rule->set, term->text);
-}
-
-static void note_inner_opcodes(Place place, const Term *pattern)
-{
-    unsigned count = 0;
-    for (const Term *arg = pattern->args; arg; arg = arg->next)
-        for (const Term *inner = arg->args; inner && count < INDEXED_INNER; inner = inner->next)
-            if (inner->kind == TERM_LIST && is_one_inst(place, pattern) && is_one_inst(place, arg))
-                place.rule->inner[count++] = head_mask(place, inner->text);
-}
-
-bool index_admits(const Rule *rule, const Value *root)
-{
-    OpMask present = 0;
-    for (unsigned i = 0; rule->inner[0] && i < root->arg_count; i++) {
-        const Value *arg = value_arg(root, i);
-        for (unsigned j = 0; j < arg->arg_count && j < INDEXED_OPERANDS; j++)
-            present |= op_mask(value_arg(arg, j)->op);
-    }
-    for (unsigned i = 0; i < INDEXED_INNER && rule->inner[i]; i++)
-        if (!(rule->inner[i] & present))
-            return false;
-    return true;
-}
-
 void index_add_term(Rule *rule, const Term *pattern, bool makes_inst)
 {
     if (!rule->compiled) {
         const Place place = {rule, rule->lists, 0};
         const Operands operands = operands_of(place, pattern, NULL, NULL);
-        note_inner_opcodes(place, pattern);
         if (pattern->kind == TERM_LIST && add_root(place, pattern->text, &operands, makes_inst))
             return;
     }
@@ -172,37 +134,101 @@ void index_add_term(Rule *rule, const Term *pattern, bool makes_inst)
         index_add_form(rule, *it);
 }
 
-void index_add_form(Rule *rule, const Form *form)
+static OpMask expr_mask(const Expr *expr)
 {
-    const Expr *root = form->pattern;
-    Candidate candidate = {.rule = rule};
-    for (unsigned i = 0; i < INDEXED_OPERANDS; i++) {
-        const Expr *arg = i < root->arg_count ? root->args[i] : NULL;
-        candidate.operands[i] = !arg || arg->kind == EXPR_INPUT
-                                    ? ANY_OPCODE
-                                    : op_mask(arg->kind == EXPR_INST ? arg->op : OP_CONST);
-    }
-    const bool makes_inst = form->result->kind == EXPR_INST && !form->result->in_pattern;
-    add_candidate(rule, root->op, makes_inst, candidate);
+    return expr->kind == EXPR_INPUT ? ANY_OPCODE
+                                    : op_mask(expr->kind == EXPR_INST ? expr->op : OP_CONST);
 }
 
-Rule *const *index_find(RuleSet *set, Pack *pack, const Value *root)
+static Candidate candidate_of(Rule *rule, const Expr *root)
+{
+    Candidate candidate = {.rule = rule};
+    for (unsigned i = 0; i < INDEXED_OPERANDS; i++)
+        candidate.operands[i] = i < root->arg_count ? expr_mask(root->args[i]) : ANY_OPCODE;
+    return candidate;
+}
+
+void index_add_form(Rule *rule, const Form *form)
+{
+    const bool makes_inst = form->result->kind == EXPR_INST && !form->result->in_pattern;
+    add_candidate(rule, form->pattern->op, makes_inst, candidate_of(rule, form->pattern));
+}
+
+/* ---- Searching */
+
+static bool admits(const Candidate *candidate, const OpMask *masks, bool swapped)
+{
+    return candidate->operands[0] & masks[swapped] && candidate->operands[1] & masks[!swapped] &&
+           candidate->operands[2] & masks[2];
+}
+
+static bool form_admits(const Form *form, const Value *root, const OpMask *masks)
+{
+    const Expr *pattern = form->pattern;
+    const Candidate candidate = candidate_of(NULL, pattern);
+    const bool compares = root->op == OP_ICMP || root->op == OP_FCMP;
+    const bool commutes = compares || op_has(root->op, TRAIT_COMMUTES);
+    for (unsigned swapped = 0; pattern->op == root->op && swapped <= commutes; swapped++)
+        if (admits(&candidate, masks, swapped) &&
+            (!compares || pattern->pred_expr ||
+             pattern->pred == (swapped ? pred_swapped(root->pred) : root->pred)))
+            return true;
+    return false;
+}
+
+static OpMask needed_below(const Expr *pattern)
+{
+    OpMask mask = 0;
+    for (unsigned i = 0; i < pattern->arg_count; i++) {
+        const Expr *operand = pattern->args[i];
+        for (unsigned k = 0; operand->kind == EXPR_INST && k < operand->arg_count; k++)
+            mask |= operand->args[k]->kind == EXPR_INPUT ? 0 : expr_mask(operand->args[k]);
+    }
+    return mask;
+}
+
+OpMask index_found_below(const Value *root)
+{
+    OpMask mask = 0;
+    for (unsigned i = 0; i < root->arg_count; i++) {
+        const Value *operand = value_arg(root, i);
+        if (operand->op != OP_PHI)
+            for (unsigned k = 0; k < operand->arg_count; k++)
+                mask |= op_mask(value_arg(operand, k)->op);
+    }
+    return mask;
+}
+
+static Listed *shortlist(RuleSet *set, const Pack *pack, const Value *root, const OpMask *masks)
+{
+    VEC(Listed) list = {0};
+    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++) {
+        const Rule *last = NULL;
+        VEC_EACH (Candidate, it, &pack->candidates[root->op][group]) {
+            if (it->rule == last || !admits(it, masks, false))
+                continue;
+            const Forms *forms = rule_forms(last = it->rule);
+            VEC_EACH (Form *, form, forms)
+                if (form_admits(*form, root, masks))
+                    VEC_PUSH(&set->arena, &list, (Listed){*form, needed_below((*form)->pattern)});
+        }
+    }
+    VEC_PUSH(&set->arena, &list, (Listed){0});
+    return list.items;
+}
+
+const Listed *index_find(RuleSet *set, Pack *pack, const Value *root)
 {
     OpMask masks[INDEXED_OPERANDS];
-    uint64_t key = root->op;
+    uint64_t key = (uint64_t)root->op << 8 | root->pred;
     for (unsigned i = 0; i < INDEXED_OPERANDS; i++) {
         masks[i] = op_mask(i < root->arg_count ? value_arg(root, i)->op : OP_ARG);
         key = key << 6 | __builtin_ctzll(masks[i]);
     }
-    Rule *const *known = intmap_get(&pack->shortlists, key);
-    if (known)
-        return known;
-    VEC(Rule *) rules = {0};
-    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++)
-        VEC_EACH (Candidate, it, &pack->candidates[root->op][group])
-            if (it->operands[0] & masks[0] && it->operands[1] & masks[1] &&
-                it->operands[2] & masks[2] && (!rules.len || VEC_LAST(&rules) != it->rule))
-                VEC_PUSH(&set->arena, &rules, it->rule);
-    VEC_PUSH(&set->arena, &rules, NULL);
-    return *intmap_slot(&set->arena, &pack->shortlists, key) = rules.items;
+    Listed *list = intmap_get(&pack->shortlists, key);
+    if (!list) {
+        list = shortlist(set, pack, root, masks);
+        *intmap_slot(&set->arena, &pack->shortlists, key) = list;
+    }
+    return list;
 }

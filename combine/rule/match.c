@@ -288,7 +288,7 @@ static bool may_have_type(const Expr *expr, const Value *value)
 /* What most attempts fail on, tested before anything is bound. */
 static bool may_match(const Expr *pattern, const Value *root)
 {
-    if (pattern->op != root->op || !may_have_type(pattern->args[0], value_arg(root, 0)))
+    if (!may_have_type(pattern->args[0], value_arg(root, 0)))
         return false;
     const Expr *second = pattern->arg_count == 2 ? pattern->args[1] : NULL;
     if (!second || second->kind != EXPR_NUMBER || second->is_big)
@@ -298,30 +298,21 @@ static bool may_match(const Expr *pattern, const Value *root)
            may_be_number(second, value);
 }
 
-static bool apply_rule(const Rule *rule, Rewrite *rewrite, Slot *slots)
-{
-    const Forms *forms = rule->compiled ? &rule->forms : rule_forms(rule);
-    VEC_EACH (Form *, it, forms) {
-        if (!may_match((*it)->pattern, rewrite->root))
-            continue;
-        Matcher matcher = {{*it, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
-                           .rewrite = rewrite};
-        match_from(&matcher, (*it)->steps.items);
-        if (matcher.committed)
-            return true;
-    }
-    return false;
-}
-
 bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
 {
     Pack *pack = set_find_pack(set, pack_name);
     if (!pack || !(pack->candidates[root->op][0].len || pack->candidates[root->op][1].len))
         return false;
     Slot slots[FORM_MAX_EXPRS];
-    for (Rule *const *rule = index_find((RuleSet *)set, pack, root); *rule; rule++)
-        if (!(*rule)->disabled && ((*rule)->compiled || index_admits(*rule, root)) &&
-            apply_rule(*rule, rewrite, slots))
+    const OpMask below = index_found_below(root);
+    for (const Listed *it = index_find((RuleSet *)set, pack, root); it->form; it++) {
+        if (it->below & ~below || it->form->rule->disabled || !may_match(it->form->pattern, root))
+            continue;
+        Matcher matcher = {{it->form, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
+                           .rewrite = rewrite};
+        match_from(&matcher, it->form->steps.items);
+        if (matcher.committed)
             return true;
+    }
     return false;
 }

@@ -39,7 +39,7 @@ static inline OpMask op_mask(Op op)
     return (OpMask)1 << (op_has(op, TRAIT_CONSTANT) ? OP_CONST : op % 64);
 }
 
-enum { INDEXED_OPERANDS = 3, INDEXED_INNER = 4 };
+enum { INDEXED_OPERANDS = 3 };
 
 /* A rule that may match an instruction whose operands have these opcodes. */
 typedef struct {
@@ -64,8 +64,6 @@ struct Rule {
     Str text;
     const Scope *scope;
     const ForList *lists;
-    /* The operands of the root's operands have an opcode from each of these that is not 0. */
-    OpMask inner[INDEXED_INNER];
     bool disabled, compiled;
     Forms forms;
 };
@@ -94,11 +92,15 @@ const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 void index_add_term(Rule *rule, const Term *pattern, bool makes_inst);
 void index_add_form(Rule *rule, const Form *form);
 
-/* The rules that may match at `root`, in the order in which to try them, and then NULL. */
-Rule *const *index_find(RuleSet *set, Pack *pack, const Value *root);
+/* A form, and the opcodes that it needs among its operands' operands. */
+typedef struct {
+    const Form *form;
+    OpMask below;
+} Listed;
 
-/* A closer look, for a rule that would otherwise have to be compiled. */
-bool index_admits(const Rule *rule, const Value *root);
+/* The forms that may match at `root`, in the order in which to try them, and then one of NULL. */
+const Listed *index_find(RuleSet *set, Pack *pack, const Value *root);
+OpMask index_found_below(const Value *root);
 
 /* Fills in the rule's forms from its text. */
 bool rule_compile(Rule *rule, Diag *diag);

@@ -89,7 +89,8 @@ static bool accept_all(void *state, const Proposal *proposal)
     return true;
 }
 
-/* What the lane comes to, in terms of arguments that are numbered like the inputs. */
+/* What the lane comes to, in terms of arguments that are numbered like the inputs; NULL if it stays
+ * as it is, for then the vector cannot shrink either. */
 static Value *optimize_lane(const Tree *tree, unsigned lane, bool fill)
 {
     Rewrite *rewrite = tree->rewrite;
@@ -119,8 +120,7 @@ static Value *optimize_lane(const Tree *tree, unsigned lane, bool fill)
     build_return(block, 1, &copies[tree->node_count - 1]);
     const OptimizeOptions *outer = rewrite->engine->options;
     optimize_function(function, &(OptimizeOptions){.rules = outer->rules, .accept = accept_all});
-    return block->last->arg_count ? value_arg(block->last, 0)
-                                  : constant_poison(rewrite->context, function->result);
+    return function->changed ? value_arg(block->last, 0) : NULL;
 }
 
 static bool has_holes(const Tree *tree, unsigned lane)
@@ -135,13 +135,17 @@ static bool has_holes(const Tree *tree, unsigned lane)
     return false;
 }
 
-/* NULL stands for a lane that may be anything. */
-static Value *lane_result(const Tree *tree, unsigned lane)
+/* False if the lane stays as it is. A NULL result stands for one that may be anything. */
+static bool lane_result(const Tree *tree, unsigned lane, Value **result)
 {
-    Value *result = optimize_lane(tree, lane, false);
-    if (result->op == OP_POISON)
-        return NULL;
-    return has_holes(tree, lane) ? optimize_lane(tree, lane, true) : result;
+    *result = optimize_lane(tree, lane, false);
+    if (*result && (*result)->op == OP_POISON) {
+        *result = NULL;
+        return true;
+    }
+    if (has_holes(tree, lane))
+        *result = optimize_lane(tree, lane, true);
+    return *result;
 }
 
 /* ---- Putting the lanes together */
@@ -281,7 +285,10 @@ bool combine_each_lane(Rewrite *rewrite, Value *root)
             alike++;
         if (alike == i && model_count == MAX_DISTINCT_LANES)
             return false;
-        lanes[i] = alike < i ? lanes[alike] : lane_result(&tree, i);
+        if (alike < i)
+            lanes[i] = lanes[alike];
+        else if (!lane_result(&tree, i, &lanes[i]))
+            return false;
         if (alike == i && lanes[i])
             models[model_count++] = lanes[i];
     }
