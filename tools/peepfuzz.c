@@ -6,6 +6,7 @@
 
 #include "combine/packs/packs.h"
 #include "fuzz/campaign.h"
+#include "fuzz/copy.h"
 #include "ir/llvm/llvm.h"
 #include "ir/mir/mir.h"
 #include "ir/mlir/mlir.h"
@@ -90,21 +91,32 @@ static bool choose_target(Fuzzer *f)
     return target_probe(&f->context.arena, target, &f->diag);
 }
 
+/* The search for them makes much garbage, so it has a context of its own. */
+static void add_witnesses_of(Fuzzer *f, Module *kept, const Rule *rule)
+{
+    Context scratch = {0};
+    Module *module = llvm_new_module(&scratch);
+    for (unsigned variant = 0; module->functions.len < WITNESSES_PER_RULE; variant++)
+        if (!gate_add_witnesses(module, rule, variant))
+            break;
+    Seeds usable = {0}, copies = {0};
+    job_add_seeds(&scratch.arena, &usable, module, &f->campaign.bench.target);
+    VEC_EACH (const Function *, witness, &usable) {
+        const Function *copy = copy_function(kept, *witness, NULL);
+        if (copy)
+            VEC_PUSH(&f->context.arena, &copies, copy);
+    }
+    if (copies.len)
+        VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules, copies);
+    arena_release(&scratch.arena);
+}
+
 /* A user's rules, if there are any, are what is under test. */
 static void add_witnesses(Fuzzer *f)
 {
-    Arena *arena = &f->context.arena;
-    const unsigned count = f->user_rule_count ? f->user_rule_count : rules_count(f->rules);
-    for (unsigned i = 0; i < count; i++) {
-        Module *module = llvm_new_module(&f->context);
-        Seeds witnesses = {0};
-        for (unsigned variant = 0; module->functions.len < WITNESSES_PER_RULE; variant++)
-            if (!gate_add_witnesses(module, rules_at(f->rules, i), variant))
-                break;
-        job_add_seeds(arena, &witnesses, module, &f->campaign.bench.target);
-        if (witnesses.len)
-            VEC_PUSH(arena, &f->campaign.plan.from_rules, witnesses);
-    }
+    Module *kept = llvm_new_module(&f->context);
+    for (unsigned i = 0; i < (f->user_rule_count ? f->user_rule_count : rules_count(f->rules)); i++)
+        add_witnesses_of(f, kept, rules_at(f->rules, i));
 }
 
 static bool add_seeds(Fuzzer *f)

@@ -103,7 +103,8 @@ static bool check_again(Own *own, const Module *module, const Module *again, Buf
         if (!global || !global->function ||
             (own->format.is_llvm && !are_alike(*function, global->function)))
             return complain(out, "the output reads back differently", "", *function);
-        if (optimize(own, global->function).applied && own->applied)
+        /* The canonical rules undo some of what a pack does. */
+        if (!own->options.pack_count && optimize(own, global->function).applied && own->applied)
             return complain(out, "a second run applies ", own->applied, *function);
     }
     return true;
