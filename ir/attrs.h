@@ -55,7 +55,7 @@ typedef struct {
     const AttrRange *ranges; /* the value is poison unless it lies in one of them */
     uint64_t align, dereferenceable, dereferenceable_or_null;
     const Type *byval;
-    Str unmodelled; /* names the first thing that may matter and is not held here */
+    Str unmodelled; /* lists, with "; " between, what may matter and is not held here */
 } Attrs;
 
 /* What the site of a call or an intrinsic says beyond its result. */

@@ -40,6 +40,11 @@ static Term constant_size(Encoder *e, const Type *pointer, uint64_t size)
     return size_term(e, pointer, term_uint(e->ts, 64, size));
 }
 
+Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term size)
+{
+    return is_accessible(e, place_of(e, type, pointer, 1), size_term(e, type, size), true);
+}
+
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null)
 {
     Terms *ts = e->ts;

@@ -281,6 +281,8 @@ Cells call_run(Encoder *e, const Value *inst)
     const bool is_pure =
         (promises.set & returns) == returns && (promises.denied & DENY_WRITES) == DENY_WRITES;
     (is_pure ? run_pure : run_event)(e, &call, &promises);
+    if (!encoder_failed(e))
+        callee_assume_allocated(e, &call);
     if (promises.set & ATTR_NORETURN)
         encoder_ub(e, term_bool(e->ts, true));
     const Cells result = compute_flags(e, inst, returned.len ? returned : call.result);

@@ -202,13 +202,18 @@ static void check_intrinsic(Encoder *e, const Function *callee)
         encoder_approximate(e, "what @%.*s does", STR_ARG(name));
 }
 
+bool inst_is_tame(const Value *inst)
+{
+    bool is_tame = false;
+    for (unsigned i = 0; i < COUNT_OF(tame_instructions); i++)
+        is_tame |= str_is(opaque_name(inst), tame_instructions[i]);
+    return is_tame;
+}
+
 static Str check_instruction(Encoder *e, const Value *inst)
 {
     const Str name = opaque_name(inst);
-    bool is_tame = !inst_is_opaque(inst);
-    for (unsigned i = 0; i < COUNT_OF(tame_instructions); i++)
-        is_tame |= str_is(name, tame_instructions[i]);
-    if (!is_tame)
+    if (inst_is_opaque(inst) && !inst_is_tame(inst))
         encoder_unsupported(e, "instruction: %.*s", STR_ARG(name));
     if (inst_is_opaque(inst)) {
         encoder_approximate(e, "what %.*s does", STR_ARG(name));
@@ -283,6 +288,25 @@ static Cell *run_library(Encoder *e, const Value *call, const Function *callee)
     const Cells arg = attrs_apply(e, operand_cells(e, call, 0), type, parameter_attrs(callee, 0));
     return cell_make(e, (Recipe){is_ffs ? evaluate_ffs : evaluate_abs, .type = call->type},
                      arg.items, 1);
+}
+
+void callee_assume_allocated(Encoder *e, const Call *call)
+{
+    Terms *ts = e->ts;
+    const Value *inst = call->inst;
+    const Function *callee = call_callee(inst);
+    if (e->side->id != SOURCE || !callee || callee->blocks.len || inst->arg_count != 2 ||
+        inst->type->kind != TYPE_PTR || value_arg(inst, 0)->type->kind != TYPE_INT ||
+        !word_is_listed(" malloc _Znwm _Znam ", callee->name) ||
+        (inst->call && promise_is_among(STR("nobuiltin"), inst->call->function.unmodelled)))
+        return;
+    const Scalar size = call->args.items[0]->base, result = call->result.items[0]->base;
+    const Term asked = term_not(ts, term_or(ts, size.poison, term_is_zero(ts, size.bits)));
+    const Term given = term_or(ts, term_is_zero(ts, result.bits),
+                               access_is_possible(e, inst->type, call->result.items[0], size.bits));
+    /* A run in which it does otherwise matters no more than one with UB. */
+    if (!cell_varies(call->args.items[0]))
+        encoder_ub(e, term_and(ts, asked, term_or(ts, result.poison, term_not(ts, given))));
 }
 
 static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first, unsigned count)

@@ -143,6 +143,8 @@ Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bo
 
 /* Runs an alloca, a load, a store, a memory intrinsic or a lifetime marker. */
 Cells access_run(Encoder *e, const Value *inst);
+/* Whether `size` bytes at the pointer can be accessed now. */
+Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term size);
 /* UB unless the pointer is well defined and that many bytes can be read, or it may be null. */
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null);
 
@@ -182,6 +184,8 @@ static inline bool inst_is_opaque(const Value *inst)
     return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
 }
 
+/* Whether an opaque instruction can do no more than a call. */
+bool inst_is_tame(const Value *inst);
 /* NULL unless the call names a function of its own type. */
 const Function *call_callee(const Value *inst);
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
@@ -194,6 +198,8 @@ bool calls_may_meet(const Call *a, const Call *b);
 bool call_may_replace(Encoder *e, const Call *before, const Call *after);
 /* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */
 Str callee_check(Encoder *e, const Value *inst);
+/* After a call of malloc or operator new, assumes that its result has the size asked for. */
+void callee_assume_allocated(Encoder *e, const Call *call);
 /* Runs the call if its meaning is known exactly. */
 bool callee_run_known(Encoder *e, const Value *inst, Cells *result);
 

@@ -33,7 +33,7 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                           : term_is_zero(ts, term_or(ts, sink->source.bits, sink->target.bits));
     const Term only = term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)), same);
     encoder_doubt(e, term_and(ts, only, term_is_zero(ts, sink->target.object)),
-                  "the provenance of null, or of a pointer that is copied as an integer,");
+                  "the provenance of null, or of a pointer that is copied as an integer");
 }
 
 /* The fault matters only when the target gets to `at`. */

@@ -3,6 +3,7 @@
  * inputs, and refutes nearly all that is wrong. The third is exact. */
 #include <stdlib.h>
 
+#include "ir/llvm/llvm.h"
 #include "verify/attempt.h"
 
 /* How many times a loop may go round, unless the options say. Large functions get fewer. */
@@ -48,14 +49,18 @@ static bool has_loop(const Function *function)
     return false;
 }
 
-/* The key of such a function holds its opaque text, but not what that refers to. */
-static bool has_opaque(const Function *function)
+/* A key holds the text of an opaque instruction, but not the types and attributes that it names. */
+static bool key_is_complete(const Pair *pair)
 {
-    FOR_BLOCKS (block, function)
+    const bool one_module = pair->before->module == pair->after->module;
+    Buf text = {0};
+    bool complete = true;
+    FOR_BLOCKS (block, pair->before)
         FOR_INSTS (inst, block)
-            if (inst_is_opaque(inst) || (inst->call && inst->call->function.unmodelled.len))
-                return true;
-    return false;
+            if (inst_is_opaque(inst))
+                complete &= (one_module || inst_is_tame(inst)) && llvm_describe(&text, inst);
+    buf_release(&text);
+    return complete;
 }
 
 static bool are_identical(Verifier *verifier, const Pair *pair)
@@ -73,7 +78,7 @@ static bool are_identical(Verifier *verifier, const Pair *pair)
         pair_key(&verifier->keys[i], &(Pair){.before = functions[i], .after = functions[i]});
     }
     return str_equal(buf_view(&verifier->keys[0]), buf_view(&verifier->keys[1])) &&
-           !has_opaque(functions[0]);
+           key_is_complete(pair);
 }
 
 /* ---- One pass */
@@ -155,16 +160,27 @@ static Outcome not_encoded(Attempt *a)
                                          : STR("too large to encode")};
 }
 
+static Term source_is_defined(const Attempt *a)
+{
+    return term_and(a->ts, a->encoder.facts, term_not(a->ts, a->refinement.source_ub));
+}
+
+static bool is_always_ub(Attempt *a)
+{
+    return !term_is_false(a->refinement.source_ub) &&
+           attempt_probe(a, (SmtQuery){.formula = source_is_defined(a)}, UB_BUDGET).status ==
+               SMT_UNSAT;
+}
+
 static Outcome holds(Attempt *a, SmtRung rung)
 {
     Terms *ts = a->ts;
     const Encoder *e = &a->encoder;
-    const Term defined = term_and(ts, e->facts, term_not(ts, a->refinement.source_ub));
     const Term beyond = term_or(ts, e->sides[SOURCE].beyond, e->sides[TARGET].beyond);
     Outcome outcome = conclude(a, VERDICT_PROVED, rung, STR(""));
     if (!term_is_false(beyond) &&
-        attempt_solve(a, (SmtQuery){.formula = term_and(ts, defined, beyond)}, 2).status !=
-            SMT_UNSAT) {
+        attempt_solve(a, (SmtQuery){.formula = term_and(ts, source_is_defined(a), beyond)}, 2)
+                .status != SMT_UNSAT) {
         outcome.verdict = VERDICT_BOUNDED;
         outcome.reason =
             str_format(a->arena,
@@ -172,9 +188,7 @@ static Outcome holds(Attempt *a, SmtRung rung)
                        "in the target",
                        a->unroll[SOURCE], a->unroll[TARGET]);
     }
-    if (a->options->detect_ub && !term_is_false(a->refinement.source_ub))
-        outcome.always_ub =
-            attempt_probe(a, (SmtQuery){.formula = defined}, UB_BUDGET).status == SMT_UNSAT;
+    outcome.always_ub = a->options->detect_ub && is_always_ub(a);
     return outcome;
 }
 
@@ -219,10 +233,11 @@ static Outcome fails(Attempt *a, SmtAnswer answer)
         approximate = str_of(doubt ? doubt : "");
     if (!approximate.len)
         return attempt_refute(a, believed);
-    return conclude(a, VERDICT_UNKNOWN, answer.rung,
-                    str_format(a->encoder.arena,
-                               "a counterexample was found, but %.*s is only approximated",
-                               STR_ARG(approximate)));
+    return conclude(
+        a, VERDICT_UNKNOWN, answer.rung,
+        str_format(a->encoder.arena,
+                   "a counterexample was found, but may rest on what is only approximated: %.*s",
+                   STR_ARG(approximate)));
 }
 
 static Outcome run_passes(Attempt *a)
@@ -316,8 +331,6 @@ Outcome attempt_decide(Attempt *a)
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                           const VerifyOptions *options)
 {
-    if (!options->z3_only && are_identical(verifier, pair))
-        return (Outcome){VERDICT_PROVED, .rung = STR("identical")};
     Attempt attempt = {
         .ts = verifier->ts,
         .arena = arena,
@@ -327,5 +340,9 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                 .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
                 .dump_folder = options->dump_dir,
                 .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
-    return attempt_decide(&attempt);
+    if (options->z3_only || !are_identical(verifier, pair))
+        return attempt_decide(&attempt);
+    const bool always_ub =
+        options->detect_ub && attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
+    return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};
 }

@@ -11,6 +11,7 @@ declare void @returns() willreturn nounwind
 declare void @stops() noreturn
 declare i64 @strlen(ptr)
 declare i32 @ffs(i32)
+declare ptr @malloc(i64)
 @text = constant [2 x i8] c"a\00"
 
 define i8 @src_proved_argument_refined(i8 %x) {
@@ -265,6 +266,42 @@ define i8 @src_unknown_atomic_order_weakened(ptr %p, i8 %x) {
 }
 define i8 @tgt_unknown_atomic_order_weakened(ptr %p, i8 %x) {
   %r = atomicrmw add ptr %p, i8 %x monotonic
+  ret i8 %r
+}
+
+define ptr @src_proved_size_of_allocation() {
+  %r = call ptr @malloc(i64 8)
+  ret ptr %r
+}
+define ptr @tgt_proved_size_of_allocation() {
+  %r = call dereferenceable_or_null(8) ptr @malloc(i64 8)
+  ret ptr %r
+}
+
+define ptr @src_unknown_allocation_too_small() {
+  %r = call ptr @malloc(i64 8)
+  ret ptr %r
+}
+define ptr @tgt_unknown_allocation_too_small() {
+  %r = call dereferenceable_or_null(9) ptr @malloc(i64 8)
+  ret ptr %r
+}
+
+define i8 @src_proved_identical_assembly(i8 %x) {
+  %r = call i8 asm "nop", "=r,0"(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_proved_identical_assembly(i8 %x) {
+  %r = call i8 asm "nop", "=r,0"(i8 %x)
+  ret i8 %r
+}
+
+define i8 @src_unsupported_other_assembly(i8 %x) {
+  %r = call i8 asm "nop", "=r,0"(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_unsupported_other_assembly(i8 %x) {
+  %r = call i8 asm "inc $0", "=r,0"(i8 %x)
   ret i8 %r
 }
 

@@ -184,6 +184,33 @@ define i8 @tgt_refuted_loop_wrong_at_five_trips(i8 noundef range(i8 1, 0) %x) {
   ret i8 %r
 }
 
+define i8 @src_proved_identical_loops(i8 noundef %x) {
+entry:
+  br label %l
+l:
+  %i = phi i8 [0, %entry], [%j, %l]
+  %s = phi i8 [0, %entry], [%t, %l]
+  %t = add i8 %s, 3
+  %j = add i8 %i, 1
+  %more = icmp ult i8 %j, %x
+  br i1 %more, label %l, label %done
+done:
+  ret i8 %t
+}
+define i8 @tgt_proved_identical_loops(i8 noundef %x) {
+entry:
+  br label %l
+l:
+  %i = phi i8 [0, %entry], [%j, %l]
+  %s = phi i8 [0, %entry], [%t, %l]
+  %t = add i8 %s, 3
+  %j = add i8 %i, 1
+  %more = icmp ult i8 %j, %x
+  br i1 %more, label %l, label %done
+done:
+  ret i8 %t
+}
+
 define void @src_bounded_endless_loop() {
   ret void
 }
