@@ -40,7 +40,7 @@ GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options
                    "the rule can never fire: its conditions are false, or its pattern is poison or "
                    "UB");
         fires |= proof.can_fire;
-        is_bounded |= form->widths != 0;
+        is_bounded |= extent_is_cut(form, options->all_widths);
     }
     if (!fires)
         refuse(&proof, NULL, "the rule can never fire: no types suit it");

@@ -60,6 +60,12 @@ bool extent_takes_samples(const Form *form)
     return count_free_widths(form) > 1U + form->from_alive;
 }
 
+bool extent_is_cut(const Form *form, bool all_widths)
+{
+    const Widths asked = widths_for(&(Form){0}, 1, all_widths);
+    return form->widths && (asked.narrow | asked.machine) & ~form->widths;
+}
+
 static bool widths_are_proved(const Binding *binding)
 {
     Bits used = 0;

@@ -11,6 +11,9 @@ bool extent_chooses(const Form *form, const TypeVar *var);
 /* Whether the form has so many free widths that only some of their combinations are visited. */
 bool extent_takes_samples(const Form *form);
 
+/* Whether its declared widths leave out one that is asked for. */
+bool extent_is_cut(const Form *form, bool all_widths);
+
 /* Whether the per-change gate proves the form under this complete binding, whatever its symbols,
  * predicates and flags. Only a plain form, at scalar integers, can be trusted so. */
 bool extent_is_trusted(const Binding *binding);

@@ -138,6 +138,9 @@ static void test_widths_are_reported(void **state)
         prove(*state, "r: (xor (xor x y) y) => x widths 2-4, 24", (GateOptions){0});
     assert_true(bounded.outcome.verdict == VERDICT_BOUNDED && bounded.bound_declared);
     assert_string_equal(bounded.widths.ptr, "2-4, 24");
+    rule = "r: (xor (xor x y) y) => x widths 1-64";
+    assert_int_equal(prove(*state, rule, (GateOptions){0}).outcome.verdict, VERDICT_PROVED);
+    assert_true(prove(*state, rule, (GateOptions){.all_widths = true}).bound_declared);
 }
 
 static void test_alive(void **state)

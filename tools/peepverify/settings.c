@@ -262,7 +262,9 @@ static bool settle_defaults(Settings *settings, Diag *diag)
     VerifyOptions *verify = &settings->verify;
     if (verify->timeout < 0) {
         verify->timeout = settings->of_rules ? 0 : DEFAULT_SECONDS;
-        verify->budget = settings->of_rules ? VERIFY_USUAL_BUDGET : 0;
+        /* The long form of the gate reaches 128 bits, and can afford to wait for them. */
+        const uint64_t budget = (settings->all_widths ? 20 : 1) * (uint64_t)VERIFY_USUAL_BUDGET;
+        verify->budget = settings->of_rules ? budget : 0;
     }
     verify->explain = !settings->quiet || settings->html || settings->junit;
     verify->detect_ub =
