@@ -139,9 +139,7 @@ static bool as_definition(Terms *ts, Term conjunct, Term *variable, Term *value)
 static Term eliminate(Terms *ts, Term formula, const TermVec *conjuncts, Eliminated *eliminated)
 {
     const uint32_t first = eliminated->variables.len;
-    for (unsigned pass = 0;
-         pass < (formula->traits & TRAIT_ARITHMETIC ? 3 : 2) && eliminated->variables.len == first;
-         pass++) {
+    for (unsigned pass = 0; pass < 3 && eliminated->variables.len == first; pass++) {
         VEC_EACH (Term, conjunct, conjuncts) {
             Term variable, value;
             if (pass == 2 ? !as_narrowing(ts, *conjunct, &variable, &value)
@@ -167,7 +165,7 @@ static Term eliminate(Terms *ts, Term formula, const TermVec *conjuncts, Elimina
 static Term assume_conjuncts(Terms *ts, const TermVec *conjuncts)
 {
     TermVec from = {0}, to = {0}, operands = {0}, kept = {0};
-    Arena *arena = &ts->arena;
+    Arena scratch = {0}, *arena = &scratch;
     VEC_EACH (Term, it, conjuncts) {
         const bool negated = (*it)->op == TERM_NOT;
         Term atom = negated ? (*it)->args[0] : *it;
@@ -187,7 +185,7 @@ static Term assume_conjuncts(Terms *ts, const TermVec *conjuncts)
         const Term old = kept.items[i], conjunct = conjuncts->items[i];
         const Term *args = operands.items + at;
         at += old->count;
-        if (!old->count || memcmp(args, old->args, old->count * sizeof(Term)) == 0) {
+        if (!operands.items || memcmp(args, old->args, old->count * sizeof(Term)) == 0) {
             kept.items[i] = conjunct;
             continue;
         }
@@ -196,7 +194,9 @@ static Term assume_conjuncts(Terms *ts, const TermVec *conjuncts)
                         : conjunct->op == TERM_NOT ? term_not(ts, rebuilt)
                                                    : term_eq(ts, rebuilt, conjunct->args[1]);
     }
-    return formula_conjunction(ts, kept.items, kept.len);
+    const Term all = formula_conjunction(ts, kept.items, kept.len);
+    arena_release(&scratch);
+    return all;
 }
 
 static bool has_complements(const TermVec *conjuncts)

@@ -52,7 +52,7 @@ static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
     {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
     {EFFORT_GLANCE, by_walking_once, 150, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_few_operands, 1000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
+    {EFFORT_GLANCE, solve_by_few_operands, 4000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
     {EFFORT_GLANCE, solve_by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
     {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},

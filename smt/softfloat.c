@@ -329,7 +329,8 @@ Term float_expand(Terms *ts, Term shape, const Term *args)
     const Soft s = {ts, range + 4};
     if (shape->op == TERM_FROM_INT)
         return pack(&s, format, from_int(&s, args[0], shape->mode));
-    Number n[3] = {unpack(&s, source, args[0])};
+    const Number first = unpack(&s, source, args[0]);
+    Number n[3] = {first, first, first};
     for (uint32_t i = 1; shape->op != TERM_FLDEXP && i < shape->count; i++)
         n[i] = unpack(&s, format, args[i]);
     switch (shape->op) {

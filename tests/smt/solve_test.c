@@ -43,7 +43,8 @@ static void quantifiers_agree_with_exhaustion(void **state)
     for (unsigned seed = 0; seed < scaled_rounds(2000); seed++) {
         Generator g = generator_new(ts, false, seed, MIX_ALL, 1 + seed % 4);
         const unsigned existential = 1 + seed / 4 % 2;
-        const SmtQuery query = {generate_condition(&g, 2),
+        const SmtQuery query = {seed % 3 ? generate_condition(&g, 2)
+                                         : term_not(ts, generate_claim(&g)),
                                 {g.variables + existential, VARIABLE_COUNT - existential},
                                 (Term[]){g.variables[0], NULL},
                                 seed / 8 % 2};
@@ -51,6 +52,58 @@ static void quantifiers_agree_with_exhaustion(void **state)
             satisfiable_by_exhaustion(&g, query.formula, existential))
             fail_msg("seed %u", seed);
     }
+    terms_free(ts);
+}
+
+static void expect(Terms *ts, Term formula, SmtStatus status, const char *rung)
+{
+    const SmtAnswer answer =
+        smt_solve(ts, &(SmtQuery){.formula = formula}, &(SmtOptions){.budget = 1000000});
+    assert_int_equal(answer.status, status);
+    assert_string_equal(smt_rung_name(answer.rung), rung);
+}
+
+static Term divide_by_magic(Terms *ts, Term x, uint64_t magic, unsigned shift)
+{
+    const Term product = term_mul(ts, term_zext(ts, x, 128), term_uint(ts, 128, magic));
+    return term_zext(ts, term_lshr(ts, product, term_uint(ts, 128, shift)), 64);
+}
+
+static void each_rung_decides_its_kind_at_64_bits(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    const Term x = term_var(ts, 64, "x"), y = term_var(ts, 64, "y"), z = term_var(ts, 64, "z");
+    const Term both = term_and(ts, x, y), any = term_or(ts, x, y), sum = term_add(ts, x, y);
+    expect(ts, term_ne(ts, term_sub(ts, sum, y), x), SMT_UNSAT, "rewriting");
+    expect(ts, term_ne(ts, any, sum), SMT_SAT, "sampling");
+    expect(ts, term_ne(ts, term_add(ts, both, any), sum), SMT_UNSAT, "bdd");
+    const Term expanded = term_add(ts, term_mul(ts, x, z), term_mul(ts, y, z));
+    expect(ts, term_ne(ts, term_mul(ts, sum, z), expanded), SMT_UNSAT, "polynomials");
+    const Term quotient = term_binary(ts, TERM_UDIV, z, term_add(ts, both, any));
+    expect(ts, term_ne(ts, quotient, term_binary(ts, TERM_UDIV, z, sum)), SMT_UNSAT, "abstraction");
+    const Term tenth = term_binary(ts, TERM_UDIV, x, term_uint(ts, 64, 10));
+    expect(ts, term_ne(ts, tenth, divide_by_magic(ts, x, 0xcccccccccccccccd, 67)), SMT_UNSAT,
+           "integers");
+    const Term rare = term_binary(ts, TERM_UDIV, x, term_uint(ts, 64, 1000000007));
+    expect(ts, term_ne(ts, rare, divide_by_magic(ts, x, 0x89705f3112a28fe6, 93)), SMT_SAT,
+           "integers");
+    terms_free(ts);
+}
+
+/* No constant for the choices, and neither of the guesses, rules out every model. */
+static void choices_are_solved_for(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    const Term x = term_var(ts, 64, "x"), y = term_var(ts, 64, "y");
+    const Term choices[] = {term_var(ts, 64, "u"), term_var(ts, 64, "v")};
+    const Term source = term_add(ts, term_mul(ts, choices[0], x), term_xor(ts, choices[1], y));
+    SmtQuery query = {
+        term_ne(ts, source, term_mul(ts, y, y)), {choices, 2}, (Term[]){x, x, y, y}, 2};
+    assert_int_equal(smt_solve(ts, &query, &(SmtOptions){.budget = 100000}).status, SMT_UNSAT);
+    query.formula = term_ne(ts, term_mul(ts, choices[0], term_add(ts, x, x)), y);
+    assert_int_equal(smt_solve(ts, &query, &(SmtOptions){.budget = 100000}).status, SMT_SAT);
     terms_free(ts);
 }
 
@@ -103,6 +156,8 @@ int main(void)
         cmocka_unit_test(z3_alone_agrees_with_exhaustion),
         cmocka_unit_test(floats_are_decided),
         cmocka_unit_test(quantifiers_agree_with_exhaustion),
+        cmocka_unit_test(each_rung_decides_its_kind_at_64_bits),
+        cmocka_unit_test(choices_are_solved_for),
         cmocka_unit_test(limits_end_a_hard_query),
         SANDBOXED(cvc5_agrees_with_dumped_queries),
     };
