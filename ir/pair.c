@@ -153,7 +153,18 @@ static void put_inst(Key *key, Globals *pending, const Value *inst)
         put(key, inst->targets[i]->id);
 }
 
-static void put_global(Key *key, Globals *pending, const Global *global)
+/* A callee is speculatable only if the source's module agrees, and is a library's only if it has no
+ * body. */
+static void put_callee(Key *key, const Module *source, const Function *callee)
+{
+    const Global *declared = module_find_global(source, callee->name);
+    put_signature(key, callee);
+    put(key, callee->blocks.len != 0);
+    put(key, !declared || !declared->function ||
+                 attrs_has(&declared->function->attrs, ATTR_SPECULATABLE));
+}
+
+static void put_global(Key *key, Globals *pending, const Module *source, const Global *global)
 {
     put_text(key, global->name);
     put_text(key, global->unmodelled);
@@ -165,7 +176,7 @@ static void put_global(Key *key, Globals *pending, const Global *global)
     if (global->initializer)
         put_operand(key, pending, global->initializer);
     if (global->function)
-        put_signature(key, global->function);
+        put_callee(key, source, global->function);
 }
 
 static void put_function(Key *key, Globals *pending, const Function *function)
@@ -184,15 +195,17 @@ void pair_key(Buf *out, const Pair *pair)
 {
     Key key = {.out = out};
     Globals pending = {0};
+    const Dialect *dialect = pair->before->module->dialect;
     const Str layout = pair->before->module->layout.text, other = pair->after->module->layout.text;
     put(&key, (unsigned)pair->undef << 2 | (unsigned)pair->no_poison_inputs << 1 |
                   (unsigned)str_equal(layout, other));
+    put(&key, dialect && dialect->is_machine);
     put_text(&key, layout);
     if (!str_equal(layout, other))
         put_text(&key, other);
     put_function(&key, &pending, pair->before);
     put_function(&key, &pending, pair->after);
     for (unsigned i = 0; i < pending.len; i++)
-        put_global(&key, &pending, pending.items[i]);
+        put_global(&key, &pending, pair->before->module, pending.items[i]);
     arena_release(&key.arena);
 }

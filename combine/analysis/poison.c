@@ -68,7 +68,7 @@ static bool is_free_of(Rewrite *rewrite, Value *value, unsigned kinds, unsigned 
         return rewrite_see(rewrite, value);
     if (kinds == NO_POISON && premise_defines(rewrite, value))
         return true;
-    if (!only_computes(value) || !*steps)
+    if (!only_computes(value) || value->op == OP_ANYEXT || !*steps)
         return false;
     --*steps;
     if ((kinds & NO_POISON) && inst_may_create_poison(value, value->flags))

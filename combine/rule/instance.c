@@ -6,6 +6,7 @@
  *   division that the matcher might skip is guarded, and gives poison rather than UB.
  * - An input that a fact is about is `select is_poison, poison, x`, and `before` assumes
  *   "is_poison, or the fact holds of x". That rules out no poison, and no undef that has the fact.
+ *   So is an instruction that a fact is about, unless its being poison settles the matter.
  */
 #include "combine/rule/instance.h"
 
@@ -15,7 +16,7 @@
 
 typedef struct {
     Value *value;
-    Value *raw, *is_poison; /* the arguments of an input */
+    Value *raw, *is_poison; /* of what a fact is about; both are arguments for an input */
 } Built;
 
 typedef struct {
@@ -115,7 +116,8 @@ static Value *emit_calc(Side *side, const Expr *expr)
     Value *args[3] = {0};
     for (unsigned i = 0; i < expr->arg_count; i++) {
         const Expr *arg = expr->args[i];
-        args[i] = arg->kind == EXPR_INPUT ? side->built[arg->id].raw : emit(side, arg);
+        args[i] = emit(side, arg);
+        args[i] = side->built[arg->id].raw ? side->built[arg->id].raw : args[i];
         if (args[i]->op == OP_POISON)
             return constant_poison(side->context, type);
     }
@@ -165,7 +167,7 @@ static Value *emit_fact(Side *side, const Expr *fact)
     case QUERY_DEFINED_IN_PRELUDE: holds = emit_guarded(side, fact->args[count]); break;
     }
     for (unsigned i = 0; i < count; i++)
-        if (fact->args[i]->kind == EXPR_INPUT)
+        if (side->built[fact->args[i]->id].is_poison)
             holds = build_select(block, side->built[fact->args[i]->id].is_poison, truth(side, true),
                                  holds);
     return holds;
@@ -285,13 +287,22 @@ static Value *emit_inst(Side *side, const Expr *expr)
     return side->excluded ? constant_poison(side->context, type) : inst;
 }
 
+static Value *unless_poison(Side *side, const Expr *expr, Value *raw)
+{
+    Built *built = &side->built[expr->id];
+    built->raw = raw;
+    return built->is_poison ? build_select(side->block, built->is_poison,
+                                           constant_poison(side->context, raw->type), raw)
+                            : raw;
+}
+
 static Value *emit(Side *side, const Expr *expr)
 {
     Value **value = &side->built[expr->id].value;
     if (*value)
         return *value;
     if (expr->kind == EXPR_INST)
-        return *value = emit_inst(side, expr);
+        return *value = unless_poison(side, expr, emit_inst(side, expr));
     if (expr->kind == EXPR_FACT)
         return *value = emit_fact(side, expr);
     if ((expr->depends && !side->concrete) ||
@@ -333,22 +344,27 @@ static bool rules_out_undef(const Goal *goal, const Expr *condition, const Expr 
            condition->args[0] == input;
 }
 
-static void add_input(Side *side, const Expr *expr, const Attrs *noundef)
+static void add_poison_switch(Side *side, const Expr *expr, const Attrs *noundef)
 {
-    const Form *form = side->binding->form;
     Function *function = side->block->function;
     Built *built = &side->built[expr->id];
-    const Type *type = binding_type(side->binding, expr);
-    built->value = built->raw = function_add_arg(function, type, expr->text);
-    if (side->concrete || !is_asked_about(form, expr))
+    if (side->concrete || !is_asked_about(side->binding->form, expr))
         return;
     const Str name = str_format(function->arena, "%.*s.is_poison", STR_ARG(expr->text));
     built->is_poison = function_add_arg(function, type_int(side->context, 1), name);
     built->is_poison->attrs = noundef;
-    built->value = build_select(side->block, built->is_poison, constant_poison(side->context, type),
-                                built->raw);
-    VEC_EACH (Expr *, condition, &form->conditions)
-        if (type->kind != TYPE_VECTOR && rules_out_undef(side->goal, *condition, expr))
+}
+
+static void add_input(Side *side, const Expr *expr, const Attrs *noundef)
+{
+    Built *built = &side->built[expr->id];
+    const Type *type = binding_type(side->binding, expr);
+    Value *arg = function_add_arg(side->block->function, type, expr->text);
+    add_poison_switch(side, expr, noundef);
+    built->value = unless_poison(side, expr, arg);
+    VEC_EACH (Expr *, condition, &side->binding->form->conditions)
+        if (built->is_poison && type->kind != TYPE_VECTOR &&
+            rules_out_undef(side->goal, *condition, expr))
             built->raw->attrs = noundef;
 }
 
@@ -368,6 +384,8 @@ static Side start_side(Arena *arena, Binding *binding, const Goal *goal, Str nam
         const Expr *expr = *it;
         if (expr->kind == EXPR_INPUT) {
             add_input(&side, expr, &noundef);
+        } else if (expr->kind == EXPR_INST && !expr->poison_settles) {
+            add_poison_switch(&side, expr, &noundef);
         } else if (expr->kind == EXPR_SYMBOL && expr->depends && !concrete) {
             Value *arg = function_add_arg(function, binding_scalar(binding, expr), expr->text);
             arg->attrs = &noundef;

@@ -153,6 +153,18 @@ static bool is_removed(const Slicer *slicer, const Value *inst)
     return false;
 }
 
+/* Results are compared on return, so they would go unseen in a run that ends at a call after the
+ * root, which may have been passed them. */
+static bool hides_results(const Slicer *slicer, const Value *call)
+{
+    if (inst_falls_through(call) || !value_dominates(slicer->rewrite->root, call))
+        return false;
+    VEC_EACH (Edit, edit, &slicer->rewrite->edits)
+        if (edit->kind != EDIT_ERASE)
+            return true;
+    return false;
+}
+
 static void copy_step(Slicer *slicer, Side side, const Value *inst)
 {
     VEC_EACH (Addition, addition, &slicer->plan->additions)
@@ -164,6 +176,7 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst)
     } else if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END) {
         copy_marker(slicer, side, inst);
     } else if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
+        slicer->failed |= hides_results(slicer, inst);
         if (inst_may_write(inst) || inst_may_read(inst) || !inst_falls_through(inst))
             copy_call(slicer, side, inst_may_write(inst));
     } else if (op_has(inst->op, TRAIT_READS | TRAIT_WRITES)) {

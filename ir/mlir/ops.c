@@ -129,12 +129,14 @@ static bool parse_flags(Mlir *m, Node *node, Flags allowed)
     return mlir_expect(m, '>', "'>'");
 }
 
-static void parse_attributes(Mlir *m, Node *node)
+/* MLIR takes a flag or a rounding mode from among these too. */
+static bool parse_attributes(Mlir *m, Node *node)
 {
-    if (mlir_kind(m, m->at) == '{') {
-        node->attributes = mlir_span(m, m->at, mlir_after(m, m->at));
-        m->at = mlir_after(m, m->at);
-    }
+    const uint32_t open = m->at;
+    if (mlir_kind(m, open) != '{')
+        return true;
+    m->at = mlir_after(m, open);
+    return mlir_parse_properties(m, node, open);
 }
 
 /* Parses "%a, %b : T, U", which may be empty. */
@@ -260,22 +262,24 @@ static bool check_operand_count(Mlir *m, const Node *node)
                      count == 1 ? "" : "s");
 }
 
+static Str unquoted(const Mlir *m, uint32_t token)
+{
+    const Str text = mlir_text(m, token);
+    return mlir_kind(m, token) == LEX_STRING ? (Str){text.ptr + 1, text.len - 2} : text;
+}
+
 static bool parse_computation(Mlir *m, Node *node)
 {
     if (node->op == OP_ICMP || node->op == OP_FCMP) {
-        Str name = mlir_text(m, m->at);
-        if (mlir_kind(m, m->at) == LEX_STRING)
-            name = (Str){name.ptr + 1, name.len - 2};
-        if (!pred_named(node->op, name, &node->pred))
+        if (!pred_named(node->op, unquoted(m, m->at), &node->pred))
             return mlir_fail(m, m->at, "expected a predicate of %.*s", STR_ARG(node->name));
         m->at++;
         if (!mlir_expect(m, ',', "','"))
             return false;
     }
     mlir_parse_operands(m, node);
-    if (!check_operand_count(m, node) || !parse_modifiers(m, node))
+    if (!check_operand_count(m, node) || !parse_modifiers(m, node) || !parse_attributes(m, node))
         return false;
-    parse_attributes(m, node);
     if (node->op == OP_POISON && mlir_kind(m, m->at) == '<') {
         node->unmodelled = true;
         m->at = mlir_after(m, m->at);
@@ -288,16 +292,15 @@ bool mlir_parse_custom(Mlir *m, Node *node)
     bool parsed = true;
     switch (node->op) {
     case OP_CONST:
-        parse_attributes(m, node);
-        return mlir_parse_constant(m, &node->constant, &node->results.items[0]->type);
-    case OP_RET: parse_attributes(m, node); return parse_typed_operands(m, node);
+        return parse_attributes(m, node) &&
+               mlir_parse_constant(m, &node->constant, &node->results.items[0]->type);
+    case OP_RET: return parse_attributes(m, node) && parse_typed_operands(m, node);
     case OP_BR: parsed = parse_branch(m, node); break;
     case OP_SWITCH: parsed = parse_switch(m, node); break;
     case OP_UNREACHABLE: break;
     default: return parse_computation(m, node);
     }
-    parse_attributes(m, node);
-    return parsed;
+    return parsed && parse_attributes(m, node);
 }
 
 static uint64_t number_at(const Mlir *m, uint32_t token)
@@ -337,7 +340,8 @@ static bool parse_property(Mlir *m, Node *node, Str key, bool *is_inherent)
 {
     const Type *type = NULL;
     *is_inherent = true;
-    if (str_is(key, "overflowFlags") || str_is(key, "fastmath"))
+    if ((str_is(key, "overflowFlags") && mlir_flags(node->op) & FLAG_WRAP) ||
+        str_is(key, "fastmath"))
         return mlir_expect(m, '#', "flags") &&
                parse_flags(m, node, str_is(key, "fastmath") ? FLAG_FAST : FLAG_WRAP);
     if (str_is(key, "isExact") && (mlir_flags(node->op) & FLAG_EXACT))
@@ -350,9 +354,9 @@ static bool parse_property(Mlir *m, Node *node, Str key, bool *is_inherent)
         return node->unmodelled |= !str_is(mlir_text(m, m->at), "#ub.poison"), true;
     if (str_is(key, "roundingmode"))
         return node->unmodelled |= number_at(m, m->at) != 0, true;
-    if (str_is(key, "case_values"))
+    if (str_is(key, "case_values") && node->op == OP_SWITCH)
         return parse_case_values(m, node);
-    if (str_is(key, "branch_weights"))
+    if (str_is(key, "branch_weights") && node->op == OP_BR)
         return m->at += 4, parse_weights(m, node);
     /* How operands divide among successors follows from the blocks' arguments. */
     *is_inherent = str_is(key, "operandSegmentSizes") || str_is(key, "case_operand_segments");
@@ -367,7 +371,7 @@ bool mlir_parse_properties(Mlir *m, Node *node, uint32_t open)
     for (uint32_t key = open + 1; key < close; key++) {
         bool is_inherent;
         m->at = key + 2;
-        if (!parse_property(m, node, mlir_text(m, key), &is_inherent))
+        if (!parse_property(m, node, unquoted(m, key), &is_inherent))
             return false;
         node->unmodelled |= are_properties && !is_inherent;
         any_inherent |= is_inherent;

@@ -199,6 +199,26 @@ static void test_a_memory_pair_holds_all_that_is_between(void **state)
                          "b: %r = load i8, ptr %p  ret i8 %r }");
 }
 
+static bool to_zero_without_store(Rewrite *rewrite, Value *root)
+{
+    if (!is_marked(rewrite, root))
+        return false;
+    rewrite_erase(rewrite, value_only_user(named(rewrite, "late")));
+    return commit(rewrite, constant_zero(rewrite->context, root->type));
+}
+
+static void test_an_access_after_a_call_excuses_nothing_before_it(void **state)
+{
+    (void)state;
+#define NULL_THEN_LOADED(promises)                                                      \
+    "define void @f(ptr noundef %p) { %c = icmp eq ptr %p, null  %r = zext i1 %c to i8" \
+    "  call void @use(i8 %r) " promises                                                 \
+    "  %late = load i8, ptr %p  store i8 %late, ptr %p  ret void }"
+    assert_applied(to_zero_without_store,
+                   NULL_THEN_LOADED("willreturn nounwind memory(inaccessiblemem: write)"));
+    assert_stopped(to_zero_without_store, NULL_THEN_LOADED(""));
+}
+
 static bool read_twice(Rewrite *rewrite, Value *root)
 {
     Value *x = named(rewrite, "x");
@@ -226,6 +246,7 @@ int main(void)
         cmocka_unit_test(test_a_new_instruction_is_checked_where_it_goes),
         cmocka_unit_test(test_a_loop_is_proved_for_any_iteration),
         cmocka_unit_test(test_a_memory_pair_holds_all_that_is_between),
+        cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
         cmocka_unit_test(test_an_input_may_be_undef),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,6 +96,11 @@ static void operations_have_their_meaning(void **state)
         {"proved",
          "%r = \"arith.subi\"(%x, %y) <{overflowFlags = #arith.overflow<nuw>}> : (i8, i8) -> i8",
          "%r = arith.subi %x, %y overflow<nuw> : i8"},
+        /* A flag may stand among the attributes. */
+        {"refuted", BY("shli", 1),
+         "%r = arith.addi %x, %x {overflowFlags = #arith.overflow<nsw>} : i8"},
+        {"refuted", BY("shli", 1),
+         "%r = \"arith.addi\"(%x, %x) {\"overflowFlags\" = #arith.overflow<nsw>} : (i8, i8) -> i8"},
         {"proved", "cf.cond_br %p, ^a, ^b(%y : i8)\n^a:\ncf.br ^b(%x : i8)\n^b(%r: i8):",
          "%r = arith.select %p, %x, %y : i8"},
         {"refuted", "%r = arith.select %p, %x, %y : i8",

@@ -147,6 +147,12 @@ static void test_alive(void **state)
 {
     expect_both(*state, "Pre: MaskedValueIsZero(%x, C)\n%r = add %x, C\n=>\n%r = or %x, C",
                 "%r = add %x, C\n=>\n%r = or %x, C");
+    /* An instruction has any fact when it is poison. */
+    expect_both(*state,
+                "Pre: isPowerOf2(%a)\n%a = add i4 %x, %y\n%z = icmp ne %a, 0\n%r = select %c, %z, "
+                "false\n=>\n%r = %c",
+                "Pre: isPowerOf2(%a)\n%a = add i4 %x, %y\n%r = select %c, %a, 0\n=>\n%s = sext "
+                "%c\n%r = and %s, %a");
     expect_both(*state, "Pre: C < 0\n%r = icmp ult i8 C, 128\n=>\n%r = false",
                 "Pre: C u< 200\n%r = icmp ult i8 C, 128\n=>\n%r = false");
     expect_both(*state, "%r = reduce_add <2 x i4> <i4 3, i4 4>\n=>\n%r = 7",

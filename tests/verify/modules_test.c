@@ -47,8 +47,32 @@ static void both_modules_must_mean_the_same(void **state)
     verifier_free(verifier);
 }
 
+static void the_cache_tells_callees_apart(void **state)
+{
+    (void)state;
+#define CALLS_ABS "\ndefine i8 @f(i8 %x) {\n %r = call i8 @abs(i8 %x)\n ret i8 %r\n}"
+    static const char *const twins[][3] = {
+        {"declare i8 @abs(i8)" CALLS_ABS, "define i8 @abs(i8 %x) {\n ret i8 7\n}" CALLS_ABS,
+         "define i8 @f(i8 %x) {\n ret i8 0\n}"},
+        {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_NOTHING,
+         PURE_G " speculatable" CALLS_G},
+    };
+    for (size_t i = 0; i < COUNT_OF(twins); i++) {
+        Context context = {0};
+        Buf keys[2] = {{0}};
+        for (unsigned k = 0; k < 2; k++)
+            pair_key(&keys[k], &(Pair){.before = parse_function(&context, twins[i][k]),
+                                       .after = parse_function(&context, twins[i][2])});
+        assert_false(str_equal(buf_view(&keys[0]), buf_view(&keys[1])));
+        buf_release(&keys[0]);
+        buf_release(&keys[1]);
+        arena_release(&context.arena);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(both_modules_must_mean_the_same)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(both_modules_must_mean_the_same),
+                                       cmocka_unit_test(the_cache_tells_callees_apart)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
