@@ -47,6 +47,8 @@ static SmtAnswer by_walking_once(Solver *solver, Term formula, uint64_t limit)
                                : solve_by_walking(solver, formula, limit);
 }
 
+/* A rung may appear again with a higher limit: what a failed attempt wastes is then a fraction of
+ * what the next one spends. */
 static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
     {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},

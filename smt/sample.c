@@ -202,7 +202,7 @@ static void run_inputs(Rows *rows, const Field *fields, uint64_t first, bool has
         arena_reset(&rows->values);
     for (uint32_t i = 0; i < rows->cone.len; i++) {
         const Term a = rows->cone.nodes[i].term;
-        if (!(fields[i].depends & changed))
+        if (term_is_const(a) || (first && !(fields[i].depends & changed)))
             continue;
         if (a->op != TERM_VAR) {
             rows_compute(rows, i);

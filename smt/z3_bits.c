@@ -211,7 +211,9 @@ static Term expand(void *context, Term old, const Term *args)
 static Term standardize(void *context, Term old, const Term *args)
 {
     Terms *ts = context;
-    if (old->op == TERM_FMOD || old->op == TERM_FLDEXP)
+    /* SMT-LIB lacks the first two. Z3 fails on the third, in formats with few digits. */
+    if (old->op == TERM_FMOD || old->op == TERM_FLDEXP ||
+        (old->op == TERM_FROUND && old->format == IEEE_BFLOAT))
         return term_map(ts, float_expand(ts, old, args), expand, ts);
     if (old->op != TERM_TO_INT)
         return term_expand(ts, old->op, args);

@@ -86,6 +86,31 @@ static void expansions_are_exact(void **state)
     terms_free(ts);
 }
 
+/* A wrong result in Z3's theory, or in our use of it, would rule out the right one. */
+static void z3_admits_the_true_results(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(true);
+    for (unsigned seed = 0; seed < scaled_rounds(150); seed++) {
+        terms_reset(ts, true);
+        Random random = {seed};
+        const Term operation = any_operation(ts, &random);
+        if (operation->args[0]->width > 32 || operation->op == TERM_FMOD)
+            continue;
+        Model *model = any_model(ts, &random, operation);
+        Term all = term_eq(ts, operation, term_const(ts, model_value(model, operation)));
+        const TermList variables = term_variables(ts, &operation, 1);
+        for (uint32_t i = 0; i < variables.len; i++) {
+            const Term x = variables.items[i];
+            all = term_and(ts, all, term_eq(ts, x, term_const(ts, model_value(model, x))));
+        }
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        if (solve_by_z3(&solver, all, (TermList){0}, NO_LIMIT).status != SMT_SAT)
+            fail_msg("seed %u, operation %u", seed, operation->op);
+    }
+    terms_free(ts);
+}
+
 /* The same operation with its operands' signs changed, and perhaps in the other order. */
 static Term sibling_of(Terms *ts, Random *random, Term operation)
 {
@@ -226,10 +251,13 @@ static void rewriting_keeps_trees(void **state)
     terms_free(ts);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expansions_are_exact),
+        cmocka_unit_test(z3_admits_the_true_results),
         cmocka_unit_test(rewriting_keeps_trees),
         cmocka_unit_test(abstractions_admit_the_true_results),
         cmocka_unit_test(rewriting_keeps_values),
