@@ -199,7 +199,8 @@ void pair_key(Buf *out, const Pair *pair)
     const Str layout = pair->before->module->layout.text, other = pair->after->module->layout.text;
     put(&key, (unsigned)pair->undef << 2 | (unsigned)pair->no_poison_inputs << 1 |
                   (unsigned)str_equal(layout, other));
-    put(&key, dialect && dialect->is_machine);
+    put(&key, (unsigned)(dialect && dialect->is_machine) << 1 |
+                  (pair->before->module == pair->after->module));
     put_text(&key, layout);
     if (!str_equal(layout, other))
         put_text(&key, other);

@@ -162,6 +162,7 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
         return false;
     const Attrs old = callee_promises(a), new = callee_promises(b);
     if (new.denied & ~old.denied || new.set & ~old.set & ~encoded ||
+        old.set & ~new.set & ATTR_STRICTFP ||
         call_result_promises(b) & ~call_result_promises(a) & ~encoded)
         return false;
     if (!unmodelled_kept(a, b, false) || !unmodelled_kept(b, a, true) ||
@@ -361,7 +362,8 @@ static void run_assume(Encoder *e, const Value *call)
 bool callee_run_known(Encoder *e, const Value *inst, Cells *result)
 {
     const Function *callee = inst->op == OP_CALL ? call_callee(inst) : NULL;
-    if (!callee || callee->blocks.len || callee->args.len != 1)
+    if (!callee || callee->blocks.len || callee->args.len != 1 ||
+        callee_promises(inst).set & ATTR_NORETURN || call_arg_promises(inst, 0).set & ATTR_RETURNED)
         return false;
     *result = (Cells){0};
     if (str_is(callee->name, "llvm.assume")) {
@@ -370,9 +372,10 @@ bool callee_run_known(Encoder *e, const Value *inst, Cells *result)
     }
     Str lists[2];
     unmodelled_at(inst, inst->arg_count + 1, lists);
-    const bool is_plain = inst->arg_count == 2 && !lists[0].len && !lists[1].len &&
-                          !(callee_promises(inst).set & ATTR_NORETURN) &&
-                          !(inst->attrs && inst->attrs->unmodelled.len);
+    const bool is_plain =
+        inst->arg_count == 2 && !lists[0].len && !lists[1].len &&
+        !promise_is_among(STR("nobuiltin"), e->side->function->attrs.unmodelled) &&
+        !(inst->attrs && inst->attrs->unmodelled.len);
     Cell *cell = is_plain ? run_library(e, inst, callee) : NULL;
     if (cell) {
         *result = cells_new(e, 1);

@@ -28,6 +28,14 @@ static Str identity_of(const Value *inst)
                                                                             : (Str){0};
 }
 
+/* MLIR and MIR may have indices, values of opaque types, and arguments in any order. LLVM's opaque
+ * types are another matter: they have constants, which no integer stands for. */
+static bool has_foreign_types(const Function *function)
+{
+    const Module *module = function->module;
+    return module->undef == UNDEF_NEVER || (module->dialect && module->dialect->match_signatures);
+}
+
 static bool needs_restating(const Function *function)
 {
     FloatDivision division;
@@ -36,9 +44,7 @@ static bool needs_restating(const Function *function)
             if (op_has(inst->op, TRAIT_DERIVED) || identity_of(inst).len ||
                 float_division_match(function->module->context, inst, &division))
                 return true;
-    /* Those two may have indices, values of opaque types, and arguments in any order. */
-    return function->module->undef == UNDEF_NEVER ||
-           (function->module->dialect && function->module->dialect->match_signatures);
+    return has_foreign_types(function);
 }
 
 static void replace(Value *inst, Value *value)
@@ -54,8 +60,11 @@ static Value *call_instead(Restating *r, Value *inst, Str name, Attrs promises)
     Module *module = inst->block->function->module;
     const Type **parameters = ARENA_ARRAY(r->arena, const Type *, inst->arg_count);
     Value **args = ARENA_ARRAY(r->arena, Value *, inst->arg_count + 1);
-    for (unsigned i = 0; i < inst->arg_count; i++)
+    const Attrs **arg_attrs = ARENA_ARRAY(r->arena, const Attrs *, inst->arg_count + 1);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
         parameters[i] = (args[i] = value_arg(inst, i))->type;
+        arg_attrs[i] = inst_arg_attrs(inst, i);
+    }
     void **slot = map_slot(r->arena, &r->callees, name);
     if (!*slot)
         *slot = global_new(r->arena, name, type_ptr(module->context, 0));
@@ -63,7 +72,7 @@ static Value *call_instead(Restating *r, Value *inst, Str name, Attrs promises)
     const Emitter emitter = emitter_before(inst);
     Value *call = emit(&emitter, OP_CALL, 0, inst->type, inst->arg_count + 1, args);
     call->pointee = type_function(module->context, inst->type, parameters, inst->arg_count, false);
-    call->call = arena_copy(r->arena, &(CallAttrs){.function = promises}, sizeof(CallAttrs));
+    call->call = arena_copy(r->arena, &(CallAttrs){promises, arg_attrs}, sizeof(CallAttrs));
     return call;
 }
 
@@ -80,6 +89,17 @@ static void restate_opaque(Restating *r, Value *inst, SideId side)
         Value *zero = result->kind == TYPE_VOID ? NULL : constant_zero(context, result);
         build(block, OP_RET, type_void(context), zero != NULL, &zero);
     }
+}
+
+static void restate_reciprocal(Restating *r, Value *inst)
+{
+    Attrs promises = inst->call ? inst->call->function : (Attrs){0};
+    promises.set |= ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE;
+    promises.denied = DENY_READS | DENY_WRITES;
+    Value *call = call_instead(r, inst, STR("amdgcn.rcp"), promises);
+    call->flags = inst->flags;
+    call->attrs = inst->attrs;
+    replace(inst, call);
 }
 
 static void restate_sequences(Restating *r, Function *function)
@@ -123,11 +143,10 @@ static void restate_address(Value *gep, SideId side)
  * has the correctly rounded one, and so serves to refute. */
 static const Function *restate(Restating *r, SideId side, bool to_prove)
 {
-    static const Attrs pure = {.set = ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE,
-                               .denied = DENY_READS | DENY_WRITES};
     Function *function =
         function_clone(r->arena, side == SOURCE ? r->pair->before : r->pair->after);
-    function_fix_types(function, r->index_width);
+    if (has_foreign_types(function))
+        function_fix_types(function, r->index_width);
     if (to_prove && side == TARGET)
         restate_sequences(r, function);
     FOR_BLOCKS (block, function)
@@ -135,9 +154,7 @@ static const Function *restate(Restating *r, SideId side, bool to_prove)
             next = inst->next;
             r->has_rcp |= inst->op == OP_RCP;
             if (inst->op == OP_RCP && to_prove) {
-                Value *call = call_instead(r, inst, STR("amdgcn.rcp"), pure);
-                call->flags = inst->flags;
-                replace(inst, call);
+                restate_reciprocal(r, inst);
             } else if (inst->op == OP_RCP) {
                 const Emitter emitter = emitter_before(inst);
                 replace(inst, derived_expand(&emitter, inst));

@@ -61,6 +61,9 @@ static Term bound(Encoder *e, bool is_size, Term object, unsigned width)
     const KnownObject *known = object_known(e, object);
     if (object == object_none(e))
         return term_uint(e->ts, width, 0);
+    /* Its code, and any prefix data before that, may be read. */
+    if (known && known->global && known->global->function)
+        encoder_unsupported(e, "the bounds of a function: @%.*s", STR_ARG(known->global->name));
     if (known && known->base && known->base->width == width)
         return is_size ? known->size : known->base;
     return unknown_bound(e, is_size ? "size" : "base", object, width);

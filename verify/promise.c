@@ -5,7 +5,7 @@
 #include "verify/memory.h"
 
 /* The first word of each. These change nothing that is modelled. */
-static const char harmless[] = " norecurse nocallback ";
+static const char harmless[] = " builtin norecurse nocallback ";
 /* Nor do these, if both sides have them: they say how a value is passed, or what a name means. */
 static const char agreements[] = " sret inreg nest swiftself swiftasync nobuiltin denormal-fp-math "
                                  "denormal-fp-math-f32 ";
@@ -291,8 +291,10 @@ void promises_check(Encoder *e)
             promises_refuse(e, &function->attrs);
     }
     promises_refuse(e, &function->result_attrs);
-    if ((function->attrs.set ^ source->attrs.set) & ATTR_NULL_IS_VALID)
-        encoder_unsupported(e, "attribute: null_pointer_is_valid on one side only");
+    const uint32_t one_sided = function->attrs.set ^ source->attrs.set;
+    if (one_sided & (ATTR_NULL_IS_VALID | ATTR_STRICTFP))
+        encoder_unsupported(e, "attribute: %s on one side only",
+                            one_sided & ATTR_STRICTFP ? "strictfp" : "null_pointer_is_valid");
     if (function->attrs.set & ~source->attrs.set & ATTR_SPECULATABLE)
         not_shown(e, "speculatable");
     if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS)

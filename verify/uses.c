@@ -13,7 +13,9 @@ unsigned call_arg_uses(const Value *call, unsigned index)
     const bool can_keep = (denied & DENY_WRITES) != DENY_WRITES ||
                           (call->type->kind != TYPE_VOID && !type_is_ptr(call->type));
     return USE_PASSED | (reads ? USE_READS : 0) | (writes ? USE_WRITES : 0) |
-           (arg.set & ATTR_NOCAPTURE ? 0 : USE_CAPTURES | (can_keep ? USE_KEPT : 0));
+           ((arg.set & (ATTR_NOCAPTURE | ATTR_RETURNED)) == ATTR_NOCAPTURE
+                ? 0
+                : USE_CAPTURES | (can_keep ? USE_KEPT : 0));
 }
 
 unsigned pointer_use(const Use *use)

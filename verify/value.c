@@ -114,7 +114,9 @@ static Cell *scalar_constant(Encoder *e, const Value *constant, const Type *type
         return is_pointer ? pointer_null(e, type)
                           : cell_of_term(e, term_uint(e->ts, type->width, 0));
     if (constant->op == OP_CONSTEXPR && constant->type == type &&
-        str_starts(constant->text, STR("getelementptr")))
+        str_starts(constant->text, STR("getelementptr")) &&
+        (e->pair->before->module == e->pair->after->module ||
+         !memchr(constant->text.ptr, '%', constant->text.len)))
         return opaque_constant(e, constant->text, type);
     if (constant->op != OP_POISON)
         encoder_unsupported(e, "constant expression: %.*s", STR_ARG(constant->text));

@@ -49,6 +49,20 @@ static bool has_loop(const Function *function)
     return false;
 }
 
+/* Whether an operand is text that names a type or a node of metadata. */
+static bool names_part_of_module(const Value *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (arg->op != OP_CONSTEXPR || arg->expression || str_starts(arg->text, STR("asm")))
+            continue;
+        if (memchr(arg->text.ptr, '%', arg->text.len) ||
+            (str_starts(arg->text, STR("!")) && !str_starts(arg->text, STR("!\""))))
+            return true;
+    }
+    return false;
+}
+
 /* A key holds the text of an opaque instruction, but not the types and attributes that it names. */
 static bool key_is_complete(const Pair *pair)
 {
@@ -56,9 +70,11 @@ static bool key_is_complete(const Pair *pair)
     Buf text = {0};
     bool complete = true;
     FOR_BLOCKS (block, pair->before)
-        FOR_INSTS (inst, block)
+        FOR_INSTS (inst, block) {
+            complete &= one_module || inst->op == OP_DEBUG || !names_part_of_module(inst);
             if (inst_is_opaque(inst))
                 complete &= (one_module || inst_is_tame(inst)) && llvm_describe(&text, inst);
+        }
     buf_release(&text);
     return complete;
 }

@@ -2,15 +2,21 @@
 
 @a = addrspace(1) global i8 0
 @b = addrspace(3) global i8 0
-@abs = external global i8, !absolute_symbol !0
+@number = external global i8, !absolute_symbol !0
 
 declare void @keep(ptr readonly) memory(argmem: read, inaccessiblemem: readwrite)
 declare void @look(ptr readonly captures(none))
 declare void @run()
+declare void @wide(ppc_fp128)
 declare void @take(ptr)
 declare void @num(i32)
 declare i32 @personality(...)
 declare i64 @strlen(ptr)
+declare i32 @abs(i32)
+declare float @sinf(float) memory(none) nounwind willreturn
+declare ptr @_Znwm(i64) nobuiltin
+declare void @pre() prefix i32 7
+declare ptr @id(ptr readnone returned captures(none))
 
 define void @src_unknown_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
   invoke void @run() to label %ok unwind label %bad
@@ -204,7 +210,7 @@ define i1 @tgt_unknown_address_spaces_kept_apart() {
 }
 
 define i1 @src_refuted_absolute_symbol_not_null() {
-  %c = icmp eq ptr @abs, null
+  %c = icmp eq ptr @number, null
   ret i1 %c
 }
 define i1 @tgt_refuted_absolute_symbol_not_null() {
@@ -229,6 +235,126 @@ define float @src_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"
 define float @tgt_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"="positive-zero" {
   %r = fmul float %x, 0.5
   ret float %r
+}
+
+define float @src_unknown_call_gains_afn(float %x) {
+  %r = call float @sinf(float %x)
+  ret float %r
+}
+define float @tgt_unknown_call_gains_afn(float %x) {
+  %r = call afn float @sinf(float %x)
+  ret float %r
+}
+
+define ptr @src_unknown_call_gains_builtin() {
+  %r = call ptr @_Znwm(i64 4)
+  ret ptr %r
+}
+define ptr @tgt_unknown_call_gains_builtin() {
+  %r = call ptr @_Znwm(i64 4) builtin
+  ret ptr %r
+}
+
+define i32 @src_unsupported_prefix_data_taken_for_ub() {
+  %p = getelementptr inbounds i32, ptr @pre, i32 -1
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_unsupported_prefix_data_taken_for_ub() {
+  ret i32 1
+}
+
+define i32 @src_unknown_abs_without_builtins(i32 %x) "no-builtins" {
+  %r = call i32 @abs(i32 -1)
+  ret i32 %r
+}
+define i32 @tgt_unknown_abs_without_builtins(i32 %x) "no-builtins" {
+  ret i32 1
+}
+
+define i32 @src_unknown_abs_gains_returned(i32 %x) {
+  %r = call i32 @abs(i32 %x)
+  ret i32 %r
+}
+define i32 @tgt_unknown_abs_gains_returned(i32 %x) {
+  %r = call i32 @abs(i32 returned %x)
+  ret i32 %r
+}
+
+define void @src_unsupported_strictfp_lost() strictfp {
+  call void @run() strictfp
+  ret void
+}
+define void @tgt_unsupported_strictfp_lost() {
+  call void @run()
+  ret void
+}
+
+define i8 @src_unsupported_intrinsic_gains_convention(i8 %x) {
+  %r = call i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_unsupported_intrinsic_gains_convention(i8 %x) {
+  %r = call fastcc i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %r
+}
+
+define void @src_unsupported_returned_by_callee_gains_readonly(ptr %p) {
+  %m = call ptr @id(ptr %p)
+  store i8 0, ptr %m
+  ret void
+}
+define void @tgt_unsupported_returned_by_callee_gains_readonly(ptr readonly %p) {
+  %m = call ptr @id(ptr %p)
+  store i8 0, ptr %m
+  ret void
+}
+
+define void @src_unsupported_assume_gains_noreturn(ptr %p) {
+  call void @llvm.assume(i1 true) ["ignore"()]
+  ret void
+}
+define void @tgt_unsupported_assume_gains_noreturn(ptr %p) {
+  call void @llvm.assume(i1 true) noreturn ["ignore"()]
+  ret void
+}
+
+define float @src_unsupported_opaque_constant_beside_rcp(float %x) {
+  %r = call float @llvm.amdgcn.rcp.f32(float %x)
+  call void @wide(ppc_fp128 0xM3FF00000000000000000000000000000)
+  ret float %r
+}
+define float @tgt_unsupported_opaque_constant_beside_rcp(float %x) {
+  %r = call float @llvm.amdgcn.rcp.f32(float %x)
+  call void @wide(ppc_fp128 0xM40000000000000000000000000000000)
+  ret float %r
+}
+
+define float @src_unknown_rcp_gains_nofpclass(float %x) {
+  %r = call float @llvm.amdgcn.rcp.f32(float %x)
+  ret float %r
+}
+define float @tgt_unknown_rcp_gains_nofpclass(float %x) {
+  %r = call nofpclass(nan) float @llvm.amdgcn.rcp.f32(float %x)
+  ret float %r
+}
+
+define float @src_unknown_rcp_gains_noundef(float %x) {
+  %r = call float @llvm.amdgcn.rcp.f32(float %x)
+  ret float %r
+}
+define float @tgt_unknown_rcp_gains_noundef(float %x) {
+  %r = call float @llvm.amdgcn.rcp.f32(float noundef %x)
+  ret float %r
+}
+
+define void @src_unsupported_convention_changed(ptr %f) {
+  call fastcc void %f()
+  ret void
+}
+define void @tgt_unsupported_convention_changed(ptr %f) {
+  call coldcc void %f()
+  ret void
 }
 
 define void @src_proved_promises_that_are_kept(ptr sret(i64) %r, ptr %p, ptr %q) {

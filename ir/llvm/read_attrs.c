@@ -162,7 +162,7 @@ static void read_held(Reader *r, AttrPlace place, Attrs *attrs)
     }
 }
 
-/* Quoted attributes are for the target, but for those on floating point and allocation. */
+/* Quoted attributes are for the target, but for those on floating point and the C library. */
 static void read_string_attribute(Reader *r, Attrs *attrs)
 {
     static const char *const promises[] = {"no-nans-fp-math",         "no-infs-fp-math",
@@ -182,6 +182,8 @@ static void read_string_attribute(Reader *r, Attrs *attrs)
         attrs->set |= ATTR_FLUSHES_DENORMALS;
         note_unmodelled(r, attrs, str_format(r->arena, "%.*s(%.*s)", STR_ARG(key), STR_ARG(value)));
     }
+    if (str_starts(key, STR("no-builtin")))
+        note_unmodelled(r, attrs, STR("nobuiltin"));
     for (unsigned i = 0; i < COUNT_OF(promises); i++)
         if (str_is(key, promises[i]) && !str_is(value, "false"))
             note_unmodelled(r, attrs, key);

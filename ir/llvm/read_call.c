@@ -222,6 +222,13 @@ static void note_on_call(Reader *r, Value *inst, Str what)
     inst->call = ((CallSyntax *)((const InstSyntax *)inst->syntax)->call)->call = call;
 }
 
+static void note_convention(Reader *r, const CallSite *site)
+{
+    note_on_call(r, site->inst,
+                 str_format(r->arena, "calling convention(%.*s)",
+                            STR_ARG(site->convention.len ? site->convention : STR("ccc"))));
+}
+
 /* An intrinsic needs no declaration. The module does not list the one that is made for it. */
 static Function *declare_intrinsic(Reader *r, Global *global, const Type *type)
 {
@@ -245,7 +252,7 @@ static void finish_call(Reader *r, const CallSite *site)
     if (header && header->type != inst->pointee)
         note_on_call(r, inst, STR("a call whose type is not its callee's"));
     if (!str_equal(site->convention, header ? header->convention : (Str){0}))
-        note_on_call(r, inst, STR("calling convention"));
+        note_convention(r, site);
 }
 
 static bool has_stack_objects(const Function *function)
@@ -270,6 +277,8 @@ void finish_calls(Reader *r)
             finish_call(r, site);
             continue;
         }
+        if (site->convention.len && op_has(inst->op, TRAIT_INTRINSIC))
+            note_convention(r, site);
         /* `tail` promises that the stack is not touched, and these opcodes have no flag for it. */
         const InstSyntax *syntax = inst->syntax;
         if (syntax->call->marker != KEY_TAIL || !op_has(inst->op, TRAIT_WRITES))

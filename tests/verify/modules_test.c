@@ -10,6 +10,11 @@
 #define POINTS_PAST_T                                                                      \
     "@v = global [8 x i32] zeroinitializer\n@p = constant ptr getelementptr (%T, ptr @v, " \
     "i64 1)\n" LOAD_THROUGH_P
+#define READS_REGISTER \
+    "\ndefine i64 @f() {\n %r = call i64 @llvm.read_register.i64(metadata !0)\n ret i64 %r\n}"
+#define RANGE_OF_T                                                                        \
+    "\n@v = global [8 x i32] zeroinitializer\ndefine ptr @f() {\n ret ptr getelementptr " \
+    "inrange(0, 4) (%T, ptr @v, i64 1)\n}"
 #define TESTS_G "define i1 @f() {\n %c = icmp eq ptr @g, null\n ret i1 %c\n}"
 #define PURE_G "declare void @g() memory(none) nounwind willreturn"
 #define CALLS_G "\ndefine void @f() {\n call void @g()\n ret void\n}"
@@ -25,6 +30,8 @@ static const struct {
     {"@v = global i32 1\n" POINTS_TO_V, "@v = global i32 1, align 1\n" POINTS_TO_V,
      VERDICT_UNSUPPORTED},
     {"%T = type { i32 }\n" POINTS_PAST_T, "%T = type { i64 }\n" POINTS_PAST_T, VERDICT_UNSUPPORTED},
+    {"%T = type { i32 }" RANGE_OF_T, "%T = type { i64 }" RANGE_OF_T, VERDICT_UNSUPPORTED},
+    {"!0 = !{!\"sp\"}" READS_REGISTER, "!0 = !{!\"fp\"}" READS_REGISTER, VERDICT_UNSUPPORTED},
     {"declare extern_weak void @g()\n" TESTS_G, "declare void @g()\n" TESTS_G, VERDICT_UNSUPPORTED},
     {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_REFUTED},
     {PURE_G " speculatable" CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_PROVED},

@@ -28,7 +28,8 @@ static uint64_t number_inst(const Numbering *numbering, const Value *inst)
 
 static Flags permissions(const Value *inst)
 {
-    return license_matters(inst->op) ? inst->flags & FLAG_LICENSES : 0;
+    /* A callee may be a function of libm. */
+    return license_matters(inst->op) || inst->op == OP_CALL ? inst->flags & FLAG_LICENSES : 0;
 }
 
 static Numbering number_function(Arena *arena, const Function *function)
