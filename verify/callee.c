@@ -302,9 +302,10 @@ void callee_assume_allocated(Encoder *e, const Call *call)
         (inst->call && promise_is_among(STR("nobuiltin"), inst->call->function.unmodelled)))
         return;
     const Scalar size = call->args.items[0]->base, result = call->result.items[0]->base;
-    const Term asked = term_not(ts, term_or(ts, size.poison, term_is_zero(ts, size.bits)));
-    const Term given = term_or(ts, term_is_zero(ts, result.bits),
-                               access_is_possible(e, inst->type, call->result.items[0], size.bits));
+    const Term asked = term_not(ts, size.poison);
+    const Term is_empty = term_or(ts, term_is_zero(ts, result.bits), term_is_zero(ts, size.bits));
+    const Term given =
+        term_or(ts, is_empty, access_is_possible(e, inst->type, call->result.items[0], size.bits));
     /* A run in which it does otherwise matters no more than one with UB. */
     if (!cell_varies(call->args.items[0]))
         encoder_ub(e, term_and(ts, asked, term_or(ts, result.poison, term_not(ts, given))));
