@@ -592,3 +592,27 @@ declare float @llvm.powi.f32.i32(float, i32)
 declare float @llvm.sin.f32(float)
 declare half @llvm.sqrt.f16(half)
 declare float @llvm.vector.reduce.fadd.v2f32(float, <2 x float>)
+
+define float @src_unknown_merged_into_the_freer(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %b = fdiv float %x, %y
+  %r = fadd float %a, %b
+  ret float %r
+}
+define float @tgt_unknown_merged_into_the_freer(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %r = fadd float %a, %a
+  ret float %r
+}
+
+define float @src_proved_merged_into_the_stricter(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %b = fdiv float %x, %y
+  %r = fadd float %a, %b
+  ret float %r
+}
+define float @tgt_proved_merged_into_the_stricter(float noundef %x, float noundef %y) {
+  %b = fdiv float %x, %y
+  %r = fadd float %b, %b
+  ret float %r
+}

@@ -1,12 +1,18 @@
 /* Which permissions to rewrite a target gives itself, and which of the source's it may have used.
  * Instructions are matched by what they compute, flags aside. One that the source has too may keep
- * the permissions that it has there; a new one may have those of the instructions that went. */
+ * the permissions that it has there, and of several such one must be as strict as the strictest; a
+ * new one may have those of the instructions that went. */
 #include "verify/license/graph.h"
+
+/* Of the instructions that compute one thing. */
+typedef struct {
+    Flags some, all;
+} Granted;
 
 /* The permissions that one function gives to each computation, by its number. */
 typedef struct {
     uint64_t *numbers; /* by value id */
-    IntMap granted;    /* to Flags */
+    IntMap granted;    /* to Granted */
 } Numbering;
 
 static uint64_t number_of(const Numbering *numbering, const Value *value)
@@ -40,10 +46,12 @@ static Numbering number_function(Arena *arena, const Function *function)
     VEC_EACH (Block *, block, &function->ordered)
         FOR_INSTS (inst, *block) {
             numbering.numbers[inst->id] = number_inst(&numbering, inst);
-            void **flags = intmap_slot(arena, &numbering.granted, numbering.numbers[inst->id]);
-            if (!*flags)
-                *flags = ARENA_NEW(arena, Flags);
-            *(Flags *)*flags |= permissions(inst);
+            void **slot = intmap_slot(arena, &numbering.granted, numbering.numbers[inst->id]);
+            if (!*slot)
+                *slot = arena_copy(arena, &(Granted){0, FLAG_LICENSES}, sizeof(Granted));
+            Granted *granted = *slot;
+            granted->some |= permissions(inst);
+            granted->all &= permissions(inst);
         }
     return numbering;
 }
@@ -88,8 +96,10 @@ Str license_invented(Arena *arena, const Pair *pair)
     Flags invented = 0;
     VEC_EACH (Block *, block, &pair->after->ordered)
         FOR_INSTS (inst, *block) {
-            const Flags *granted = intmap_get(&before.granted, after.numbers[inst->id]);
-            invented |= permissions(inst) & ~(granted ? *granted : freed);
+            const Granted *old = intmap_get(&before.granted, after.numbers[inst->id]);
+            const Granted *new = intmap_get(&after.granted, after.numbers[inst->id]);
+            invented |=
+                old ? (new->some & ~old->some) | (new->all & ~old->all) : new->some & ~freed;
         }
     arena_release(&scratch);
     if (!invented)
