@@ -12,6 +12,14 @@ typedef struct TypeLayout {
     uint64_t offsets[];
 } TypeLayout;
 
+static const LayoutEntry *find(const Layout *layout, char kind, uint64_t key)
+{
+    for (unsigned i = layout->entries.len; i-- > 0;)
+        if (layout->entries.items[i].kind == kind && layout->entries.items[i].key == key)
+            return &layout->entries.items[i];
+    return NULL;
+}
+
 /* ---- Reading */
 
 /* Reads numbers joined by ':', of which an empty one is 0. Returns how many, or 0 if malformed. */
@@ -113,23 +121,18 @@ const char *layout_parse(Arena *arena, Str text, Layout *layout)
 {
     *layout = (Layout){.arena = arena, .text = text};
     read_parts(layout, STR("p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-a:8"));
-    return read_parts(layout, text);
+    const char *problem = read_parts(layout, text);
+    layout->usual_pointer = find(layout, 'p', 0);
+    return problem;
 }
 
 /* ---- Asking */
 
-static const LayoutEntry *find(const Layout *layout, char kind, uint64_t key)
-{
-    for (unsigned i = layout->entries.len; i-- > 0;)
-        if (layout->entries.items[i].kind == kind && layout->entries.items[i].key == key)
-            return &layout->entries.items[i];
-    return NULL;
-}
-
 static const LayoutEntry *pointer_entry(const Layout *layout, const Type *pointer)
 {
-    const LayoutEntry *entry = find(layout, 'p', type_scalar(pointer)->address_space);
-    return entry ? entry : find(layout, 'p', 0);
+    const unsigned space = type_scalar(pointer)->address_space;
+    const LayoutEntry *entry = space ? find(layout, 'p', space) : NULL;
+    return entry ? entry : layout->usual_pointer;
 }
 
 unsigned layout_pointer_bits(const Layout *layout, const Type *pointer)

@@ -17,7 +17,8 @@ typedef struct {
     Arena *arena;
     Str text;
     bool big_endian;
-    VEC(LayoutEntry) entries; /* a later entry overrides an earlier one */
+    VEC(LayoutEntry) entries;         /* a later entry overrides an earlier one */
+    const LayoutEntry *usual_pointer; /* that of address space 0 */
     VEC(unsigned) native_widths;
     VEC(unsigned) non_integral; /* address spaces whose pointers are more than their address */
 } Layout;

@@ -82,33 +82,10 @@ static bool drop_known_assume(Rewrite *rewrite, Value *assume)
     return rewrite_commit(rewrite, "assume-known", ORIGIN_EXACT);
 }
 
-/* An operand that the branches on the way here have shown to be one number. */
-static bool set_known_operand(Rewrite *rewrite, Value *inst)
-{
-    const Block *block = inst->block;
-    if (block->preds.len != 1 || !block->preds.items[0]->last->arg_count)
-        return false;
-    for (unsigned i = 0; i < inst->arg_count; i++) {
-        Value *arg = value_arg(inst, i);
-        if (arg->type->kind != TYPE_INT || !facts_width(arg->type) || value_is_constant(arg) ||
-            arg->use_count < 2 || (value_is_inst(arg) && arg->block == block))
-            continue;
-        const Facts known = *analysis_facts(rewrite, arg);
-        if (!facts_is_constant(&known) || !analysis_has_bits(rewrite, arg, known.zeros, known.ones))
-            continue;
-        const Wide bits = bits_to_wide(rewrite->arena, known.ones, arg->type->width);
-        rewrite_set_operand(rewrite, inst, i, constant_bits(rewrite->context, arg->type, bits));
-        return rewrite_commit(rewrite, "operand-known", ORIGIN_EXACT);
-    }
-    return false;
-}
-
 bool combine_branch(Rewrite *rewrite, Value *root)
 {
     if (root->op == OP_ICMP || root->op == OP_FCMP)
         return invert_with_users(rewrite, root);
-    if (root->op == OP_CALL || root->op == OP_RET || root->op == OP_STORE)
-        return set_known_operand(rewrite, root);
     if (root->op == OP_ASSUME)
         return drop_known_assume(rewrite, root);
     return root->op == OP_BR && root->arg_count && combine_br(rewrite, root);

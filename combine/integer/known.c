@@ -81,13 +81,22 @@ bool combine_known(Rewrite *rewrite, Value *root)
 }
 
 /* An operand that is computed before a branch may be a constant after it, and then dies. */
+/* Whether more may be known of the operand at its user than where it is made. */
+static bool may_be_better_known(const Value *operand, const Block *block)
+{
+    if (value_is_constant(operand) || (value_is_inst(operand) && operand->block == block))
+        return false;
+    if (operand->use_count == 1)
+        return op_has(operand->op, TRAIT_LANEWISE);
+    return block->preds.len == 1 && block->preds.items[0]->last->arg_count;
+}
+
 bool combine_known_operand(Rewrite *rewrite, Value *root)
 {
     for (unsigned i = 0; i < root->arg_count; i++) {
         Value *operand = value_arg(root, i);
-        if (!op_has(operand->op, TRAIT_LANEWISE) || operand->use_count > 1 ||
-            operand->block == root->block || !type_is_int(operand->type) ||
-            !facts_width(operand->type))
+        if (!type_is_int(operand->type) || !facts_width(operand->type) ||
+            !may_be_better_known(operand, root->block))
             continue;
         Value *constant = known_constant(rewrite, operand);
         if (constant) {
