@@ -111,10 +111,10 @@ static SmtAnswer by_propositions(Integers *in, Term encoded)
                                       : answer_open(RUNG_POLYNOMIAL);
 }
 
-static SmtAnswer ask(Integers *in, Term formula, Term encoded, bool linear, uint64_t limit)
+static SmtAnswer ask(Integers *in, Term formula, Term encoded, Engine engine, uint64_t limit)
 {
     const Term closed = system_close(&in->system, encoded).formula;
-    const SmtAnswer answer = system_solve(&in->system, closed, linear, limit);
+    const SmtAnswer answer = system_solve(&in->system, closed, engine, limit);
     return answer.status == SMT_SAT ? answer_replay(RUNG_INTEGER, answer.model, formula) : answer;
 }
 
@@ -127,10 +127,14 @@ static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64
     if (method == METHOD_NORMAL_FORM)
         return by_propositions(in, encoded);
     const Closure closure = system_close(&in->system, encoded);
-    if (method == METHOD_NONLINEAR || closure.products.len == 0)
-        return ask(in, formula, encoded, false, limit);
+    if (closure.products.len == 0) {
+        const SmtAnswer answer = ask(in, formula, encoded, ENGINE_OLD_LINEAR, limit / 4);
+        return answer.status == SMT_UNKNOWN ? ask(in, formula, encoded, ENGINE_LINEAR, limit) : answer;
+    }
+    if (method == METHOD_NONLINEAR)
+        return ask(in, formula, encoded, ENGINE_NONLINEAR, limit);
     const Term lemmas = int_product_lemmas(in, &closure);
-    return ask(in, formula, term_and(in->ts, encoded, lemmas), true, limit);
+    return ask(in, formula, term_and(in->ts, encoded, lemmas), ENGINE_LINEAR, limit);
 }
 
 /* A test for divisibility multiplies a variable by the huge inverse of a small odd number. Taking

@@ -58,6 +58,7 @@ static const Step steps[] = {
     {EFFORT_GLANCE, solve_by_condition, 6000, 0, 0, 0},
     {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
     {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},
+
     {EFFORT_QUICK, by_walking_once, 800, 0, 0, 0},
     {EFFORT_QUICK, solve_by_signs, 40000, TRAIT_PRODUCT, 0, 0},
     {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
@@ -67,19 +68,19 @@ static const Step steps[] = {
     {EFFORT_QUICK, solve_by_operand, 400000, 0, 0, 0},
     {EFFORT_QUICK, solve_by_diagram, 3000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
     {EFFORT_QUICK, solve_by_diagram, 5000, 0, 0, COSTLY},
+
     {EFFORT_FAIR, solve_by_sampling, 1000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_walking, 4000, 0, 0, 0},
     {EFFORT_FAIR, by_bit_polynomials, 200000, TRAIT_POPCOUNT, 0, 0},
     {EFFORT_FAIR, solve_by_linear_integers, 200000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_clauses, 40000, 0, 0, COSTLY},
-
     {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
     {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
     {EFFORT_FAIR, solve_by_condition, 60000, TRAIT_ARITHMETIC, 0, 0},
     {EFFORT_FAIR, solve_by_signs, NO_LIMIT, TRAIT_PRODUCT, 0, 0},
     {EFFORT_FAIR, solve_by_operand, NO_LIMIT, 0, 0, 0},
-
     {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
+
     {EFFORT_FULL, solve_by_nonlinear_integers, 800000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
     {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
     {EFFORT_FULL, by_z3, 2000000, TRAIT_ARITHMETIC, TRAIT_FLOAT, 0},

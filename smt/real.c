@@ -280,7 +280,7 @@ bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options)
                formula = term_and(ts, r.facts, fails);
     const bool proved =
         !r.al->failed && (term_is_false(formula) ||
-                          system_solve(&r.system, formula, false, Z3_LIMIT).status == SMT_UNSAT);
+                          system_solve(&r.system, formula, ENGINE_NONLINEAR, Z3_LIMIT).status == SMT_UNSAT);
     system_release(&r.system);
     return proved;
 }

@@ -112,7 +112,8 @@ typedef struct {
     System *system;
     Z3_context z3;
     Z3_sort sort;
-    bool linear;
+    bool linear, has_products;
+    bool is_dense; /* a coefficient is large, and no small multiple of a power of two */
     IntMap terms;
     TermVec booleans; /* the variables that are not propositions */
     Z3_ast *atoms;
@@ -140,6 +141,9 @@ static Z3_ast emit_summand(Emitter *e, Summand summand)
 {
     Z3_context z3 = e->z3;
     const Monomial product = numeric_part(e->system, summand.monomial);
+    e->has_products |= product->degree > 1;
+    e->is_dense |= summand.monomial->degree &&
+                   mpz_sizeinbase(summand.coefficient, 2) > mpz_scan1(summand.coefficient, 0) + 16;
     Z3_ast value =
         product->degree ? emit_atom(e, product->atoms[0]) : emit_big(e, e->system->algebra.one);
     if (e->linear && product->degree > 1)
@@ -208,18 +212,22 @@ static Model *read_model(Emitter *e, Session *session)
     return model;
 }
 
-SmtAnswer system_solve(System *system, Term formula, bool linear, uint64_t limit)
+SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t limit)
 {
     static const char *const integers[] = {"simplify", "solve-eqs", "smt", NULL};
     static const char *const reals[] = {"qfnra-nlsat", NULL};
     if (system->algebra.failed || solver_exhausted(system->solver))
         return answer_open(RUNG_INTEGER);
     Session session = session_open();
-    session.weight = 2;
-    Emitter e = {.system = system, .z3 = session.z3, .linear = linear};
+    
+    Emitter e = {.system = system, .z3 = session.z3, .linear = engine != ENGINE_NONLINEAR};
     e.sort = system->is_real ? Z3_mk_real_sort(e.z3) : Z3_mk_int_sort(e.z3);
     e.atoms = ARENA_ARRAY(&system->algebra.arena, Z3_ast, system->atoms.len);
     Z3_ast ast = emit_formula(&e, formula);
+    /* The newer solver's cuts make dense coefficients grow, and it does not count their cost.
+     * The dense ones that only bound products do no such harm. */
+    session.old_arithmetic = engine == ENGINE_OLD_LINEAR;
+    session.weight = session.old_arithmetic ? 1 : e.is_dense && !e.has_products && !system->is_real ? 32 : 2;
     SmtAnswer answer = answer_open(RUNG_INTEGER);
     if (!system->algebra.failed)
         answer.status =

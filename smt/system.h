@@ -53,8 +53,12 @@ typedef struct {
 
 Closure system_close(System *system, Term formula);
 
-/* Asks Z3 about a closed formula. If `linear`, each product is an unknown of its own. A model gives
+/* For the first two, each product is an unknown of its own. They are Z3's older and newer solvers,
+ * each of which is quick on some linear problems that defeat the other. */
+typedef enum { ENGINE_OLD_LINEAR, ENGINE_LINEAR, ENGINE_NONLINEAR } Engine;
+
+/* Asks Z3 about a closed formula. A model gives
  * values to the atoms' origins and to Boolean variables, and is not replayed. */
-SmtAnswer system_solve(System *system, Term formula, bool linear, uint64_t limit);
+SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t limit);
 
 #endif

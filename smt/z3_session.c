@@ -33,8 +33,9 @@ static Z3_tactic chain(Z3_context z3, const char *const *names)
     return both;
 }
 
-static void set_limits(Z3_context z3, Z3_solver z3_solver, double deadline, uint64_t units)
+static void configure(const Session *session, Z3_solver z3_solver, double deadline, uint64_t units)
 {
+    Z3_context z3 = session->z3;
     Z3_params params = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, params);
     if (units < UINT_MAX)
@@ -45,6 +46,8 @@ static void set_limits(Z3_context z3, Z3_solver z3_solver, double deadline, uint
                            milliseconds > 1 ? (unsigned)milliseconds : 1);
     /* Z3 would otherwise catch the user's interrupt. */
     Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+    if (session->old_arithmetic)
+        Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "arith.solver"), 2);
     Z3_solver_set_params(z3, z3_solver, params);
     Z3_params_dec_ref(z3, params);
 }
@@ -75,7 +78,7 @@ SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
     Z3_tactic tactic = chain(z3, tactics);
     Z3_solver z3_solver = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_solver_inc_ref(z3, z3_solver);
-    set_limits(z3, z3_solver, solver->options->deadline,
+    configure(session, z3_solver, solver->options->deadline,
                solver_allowance(solver, limit) / session->weight);
     Z3_solver_assert(z3, z3_solver, formula);
     Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
