@@ -145,9 +145,10 @@ static SmtAnswer eliminate(const Quantified *q, unsigned round)
 {
     if (round == MAX_ROUNDS)
         return solve_by_z3(q->solver, q->formula, q->universal, NO_LIMIT);
-    if (q->ts->plain || q->formula->traits & TRAIT_APPLY || (round != 3 && round != MAX_ROUNDS / 3))
+    static const uint64_t limits[MAX_ROUNDS] = {[3] = 2000, [16] = 40000, [40] = 250000};
+    if (q->ts->plain || q->formula->traits & TRAIT_APPLY || !limits[round])
         return answer_open(RUNG_QUANTIFIER);
-    return solve_forall_by_diagram(q->solver, q->formula, q->universal, round == 3 ? 2000 : 40000);
+    return solve_forall_by_diagram(q->solver, q->formula, q->universal, limits[round]);
 }
 
 static SmtAnswer refine(const Quantified *q)
