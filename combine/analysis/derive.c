@@ -186,7 +186,8 @@ static void derive_operands(Rewrite *rewrite, Node *node)
     const Value *value = node->value, *definition = checked_operation(value);
     unsigned count = definition ? 2 : facts_operand_count(value), depth = node->depth;
     definition = definition ? definition : value;
-    if (value->op == OP_PHI && merges_forward_edges(value)) {
+    /* Under nsz a phi may give a zero of the other sign. */
+    if (value->op == OP_PHI && !(value->flags & FLAG_NSZ) && merges_forward_edges(value)) {
         count = value->arg_count;
         depth = depth < PHI_DEPTH ? depth : PHI_DEPTH;
     }

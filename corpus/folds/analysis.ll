@@ -340,3 +340,16 @@ define i1 @tgt_poison_of_both_results(i8 %x, i8 %y) {
   %r = or i1 %wraps, %large
   ret i1 %r
 }
+
+; The phi may flip the sign of a zero.
+define half @src_nsz_phi_has_no_known_sign(i1 %c, half %x) {
+entry:
+  %a = call half @llvm.fabs.f16(half %x)
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi nsz half [ 0xH0000, %then ], [ %a, %entry ]
+  %r = call half @llvm.fabs.f16(half %p)
+  ret half %r
+}

@@ -178,7 +178,7 @@ static void compute_shuffle(Machine *m, const Datum *args, Datum result)
         if (args[2].lanes[i].state != LANE_DEFINED || index >= 2 * count)
             continue;
         m->run.narrowed |= first_copy[index] && m->recipe;
-        if (first_copy[index] && m->copies_agree) {
+        if (first_copy[index] && m->on_trial) {
             result.lanes[i] = *first_copy[index] = machine_settle(m, *first_copy[index]);
         } else {
             result.lanes[i] = args[index / count].lanes[index % count];

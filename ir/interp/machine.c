@@ -52,7 +52,7 @@ unsigned machine_choose(Machine *m, ChoiceKind kind, unsigned count)
         return 0;
     const unsigned width = wide_active_bits(wide_of(m->arena, 32, count - 1));
     const Choice choice = {kind, m->inst, width, count};
-    if (!m->recipe || m->muted || kind == CHOICE_PARTIAL)
+    if (!m->on_trial || !m->recipe || m->muted || kind == CHOICE_PARTIAL)
         return (unsigned)(ask(m, &choice).word % count);
     m->choice_key = hash_mix(m->choice_key, kind << 8 | count);
     void **answer = intmap_slot(m->arena, &m->chosen, m->choice_key);

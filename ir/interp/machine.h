@@ -21,12 +21,12 @@ typedef struct {
     const World *world;
     Run run;
     bool stopped;
-    bool muted;        /* choices are answered with 0 and not counted */
-    bool copies_agree; /* those that a shuffle makes of one undef lane */
+    bool muted;    /* choices are answered with 0 and not counted */
+    bool on_trial; /* as in RunManner */
     uint64_t steps_left;
     const Value *inst;
-    /* While a value is computed again for its undef, the same lane must make the same choices of
-     * NaN and zero. They are kept in `chosen`, under `choice_key`. */
+    /* On trial, a value that is computed again for its undef makes the same choices of NaN and zero
+     * in each lane. They are kept in `chosen`, under `choice_key`. */
     const void *recipe;
     uint64_t choice_key;
     IntMap chosen;

@@ -416,7 +416,7 @@ Run machine_run(Arena *arena, const Function *function, const World *world, RunM
                    ARENA_ARRAY(arena, const Slot *, function->value_count)};
     Machine *m = &frame.m;
     m->function = function;
-    m->copies_agree = manner->on_trial;
+    m->on_trial = manner->on_trial;
     m->run.narrowed = function->attrs.unmodelled.len != 0;
     for (unsigned i = 0; i < function->args.len; i++) {
         const Value *arg = function->args.items[i];
