@@ -196,10 +196,13 @@ static void run_marker(Encoder *e, const Value *inst)
     if (term_is_true(pointer->base.poison))
         return;
     promises_of_access(e, inst, place, object_size(e, place.object, place.address->width), true);
-    if (known && known->origin && known->origin->op == OP_ALLOCA && known->base == place.address)
-        *memory = memory_mark(e, *memory, place, inst->op == OP_LIFETIME_START);
-    else
+    if (!known || !known->origin || known->origin->op != OP_ALLOCA || known->base != place.address)
         encoder_unsupported(e, "a lifetime marker on other than an alloca");
+    const bool starts = inst->op == OP_LIFETIME_START;
+    const Memory *marks = e->side->marks;
+    *memory = memory_mark(e, *memory, place, starts);
+    e->side->marks =
+        memory_merge(e, e->side->now.guard, memory_mark(e, marks, place, starts), marks);
 }
 
 Cells access_run(Encoder *e, const Value *inst)

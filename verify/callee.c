@@ -299,6 +299,7 @@ void callee_assume_allocated(Encoder *e, const Call *call)
     if (e->side->id != SOURCE || !callee || callee->blocks.len || inst->arg_count != 2 ||
         inst->type->kind != TYPE_PTR || value_arg(inst, 0)->type->kind != TYPE_INT ||
         !word_is_listed(" malloc _Znwm _Znam ", callee->name) ||
+        promise_is_among(STR("nobuiltin"), e->side->function->attrs.unmodelled) ||
         (inst->call && promise_is_among(STR("nobuiltin"), inst->call->function.unmodelled)))
         return;
     const Scalar size = call->args.items[0]->base, result = call->result.items[0]->base;

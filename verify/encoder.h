@@ -108,7 +108,7 @@ typedef struct {
     unsigned ub_count, check_count; /* of its side, once it had run */
 } Step;
 
-/* An access that has metadata such as !tbaa. */
+/* An access, with its metadata such as !tbaa. */
 typedef struct {
     Str description;
     Term guard, object, address, size;
@@ -133,8 +133,12 @@ typedef struct {
     VEC(Call) events, pure_calls;
     Term unwinding; /* the latest call ends in an exception */
     VEC(Tagged) tagged;
-    Reach escaped; /* on any path */
-    State exit;    /* all returns, merged */
+    VEC(Tagged) writes;  /* to what the caller can see, if an argument is noalias */
+    const Memory *marks; /* the history of its lifetime markers alone */
+    Reach located;       /* the objects whose addresses it holds against others, or casts */
+    Reach addressed;     /* those that it casts by ptrtoaddr */
+    Reach escaped;       /* on any path */
+    State exit;          /* all returns, merged */
     Cells result;
     Term beyond;     /* the run goes past the loop bound */
     VEC(Step) steps; /* for an example */

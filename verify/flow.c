@@ -397,6 +397,7 @@ void encode_pair(Encoder *e)
     make_inputs(e);
     run_function(e, &e->sides[TARGET]);
     run_function(e, &e->sides[SOURCE]);
+    objects_check_twins(e);
     if (e->sides[SOURCE].escaped & ~e->sides[TARGET].escaped & ~REACH_PUBLIC)
         encoder_approximate(e, "an alloca whose address only the source gives away");
     if (e->binds_callees && e->address_width)

@@ -166,8 +166,10 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
     const bool immortal = is_immortal(e, place.object);
     for (entry = life_of(entry); entry && entry->kind != MEMORY_MERGE;
          entry = life_of(entry->previous))
-        if (entry->kind == MEMORY_MARK ? writing && memory_may_touch(entry, place)
-                                       : !immortal && place.reach & (entry->escaped | REACH_PUBLIC))
+        if (entry->kind == MEMORY_MARK
+                ? writing && memory_may_touch(entry, place)
+                : !immortal && (place.reach & (entry->escaped | REACH_PUBLIC) ||
+                                memory_may_touch(entry, place)))
             break;
     e->too_large |= depth++ > MAX_DEPTH;
     if (!entry || (immortal && !writing) || !encoder_step(e))
@@ -185,7 +187,11 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
                          term_bool(ts, entry->flag), alive);
     } else {
         const Term frees = term_apply(ts, "frees", 1, (Term[]){entry->term, place.object}, 2);
-        const Term reaches = object_within(e, place.object, entry->escaped | REACH_PUBLIC);
+        /* A noalias argument can be freed by a callee that does not capture it. */
+        const Term is_lent = term_and(ts, object_within(e, place.object, objects_of_caller(e)),
+                                      exposure_holds(e, &entry->exposure, place.object));
+        const Term reaches =
+            term_or(ts, is_lent, object_within(e, place.object, entry->escaped | REACH_PUBLIC));
         alive = term_and(ts, alive, term_not(ts, term_and(ts, frees, reaches)));
     }
     *memory_slot(e, key, COUNT_OF(key)) = (void *)alive;
@@ -222,11 +228,13 @@ static bool may_change(const Memory *entry, const Exposure *exposure)
     return entry->kind != MEMORY_MERGE && may_expose(exposure, entry->place);
 }
 
-static bool list_writes(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
-                        Places *places)
+typedef VEC(const Memory *) Entries;
+
+/* Those of `a` and `b` that are newer than `common`, and may change what is exposed. */
+static Entries changes_since(Encoder *e, const Memory *common, const Memory *a, const Memory *b,
+                             const Exposure *exposure)
 {
-    const Memory *common = common_trunk(a, b);
-    VEC(const Memory *) pending = {0};
+    Entries pending = {0}, changes = {0};
     IntMap seen = {0};
     VEC_PUSH(e->arena, &pending, a);
     VEC_PUSH(e->arena, &pending, b);
@@ -235,13 +243,42 @@ static bool list_writes(Encoder *e, const Memory *a, const Memory *b, const Expo
         if (!entry || entry == common || ptrmap_get(&seen, entry))
             continue;
         ptrmap_put(e->arena, &seen, entry, e);
-        if (may_change(entry, exposure) && !list_bytes(e, entry, places))
-            return false;
+        if (may_change(entry, exposure))
+            VEC_PUSH(e->arena, &changes, entry);
         VEC_PUSH(e->arena, &pending, entry->previous);
         if (entry->kind == MEMORY_MERGE)
             VEC_PUSH(e->arena, &pending, entry->other);
     }
+    return changes;
+}
+
+static bool list_writes(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
+                        Places *places)
+{
+    const Entries changes = changes_since(e, common_trunk(a, b), a, b, exposure);
+    for (unsigned i = 0; i < changes.len; i++)
+        if (!list_bytes(e, changes.items[i], places))
+            return false;
     return true;
+}
+
+MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
+                                 const Exposure *exposure)
+{
+    const Entries changes = changes_since(e, common_trunk(memory, other), memory, NULL, exposure);
+    MemoryWords words = {0};
+    for (unsigned i = 0; i < changes.len; i++) {
+        const Memory *entry = changes.items[i];
+        const Cell *value = entry->kind == MEMORY_STORE ? entry->value : NULL;
+        /* The bytes of what is wholly undef are free of each other. */
+        if (!value || !cell_varies(value) || (value->input && value->input->undef) ||
+            value->base.bits->width <= 8)
+            continue;
+        MemoryWord word = {entry->place, value->base.bits->width};
+        word.place.align = 1;
+        VEC_PUSH(e->arena, &words, word);
+    }
+    return words;
 }
 
 bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,

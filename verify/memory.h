@@ -54,6 +54,8 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
 /* The private objects that the caller can see: those of noalias arguments. */
 Reach objects_of_caller(const Encoder *e);
+/* Refuses a pair whose sides cannot be taken to place and expose their allocas alike. */
+void objects_check_twins(Encoder *e);
 /* Assumes what is known of the objects that have been used. */
 void objects_describe(Encoder *e);
 
@@ -133,6 +135,16 @@ typedef VEC(Place) Places;
  * one of them is an unknown byte that stands for many. */
 bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
                         Places *places);
+
+typedef struct {
+    Place place;
+    unsigned width;
+} MemoryWord;
+typedef VEC(MemoryWord) MemoryWords;
+/* The exposed values of several bytes that depend on undef, and that `memory` has had stored since
+ * it parted from `other`. Not every mixture of their bytes is one of their values. */
+MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
+                                 const Exposure *exposure);
 /* The cell that selects among the values of an unknown that may be undef. */
 Cell *memory_generation(Encoder *e);
 /* A byte on entry, or with `call` as that event leaves it: its object, or else its bits and above
@@ -169,6 +181,8 @@ void promises_of_intrinsic(Encoder *e, const Value *inst);
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
 /* When the target makes an access whose metadata the source's accesses do not vouch for. */
 Term promises_unmatched(Encoder *e);
+/* When the target writes a byte that a noalias argument may share with another pointer. */
+Term promises_stray_write(Encoder *e);
 /* Deals with the promises of the running function. */
 void promises_check(Encoder *e);
 

@@ -288,6 +288,22 @@ Reach objects_of_caller(const Encoder *e)
     return reach;
 }
 
+void objects_check_twins(Encoder *e)
+{
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    unsigned shareable = 0;
+    for (unsigned i = 0; i < e->privates.len; i++)
+        shareable += e->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
+                     e->privates.items[i].uses & USE_MARKED &&
+                     target->located & reach_of_private(i);
+    /* Two that have one address in the target might be alive together in the source. */
+    if (shareable > 1 && source->marks != target->marks)
+        encoder_unsupported(e, "the addresses of allocas whose lifetimes change");
+    /* A callee could make a pointer of the source's integer, and not of the target's. */
+    if (target->addressed & ~source->addressed & source->escaped & ~REACH_PUBLIC)
+        encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
+}
+
 /* ---- Assumptions */
 
 typedef struct {

@@ -234,6 +234,8 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
     const Recipe address = {evaluate_bits, .part = layout_index_bits(e->layout, type)};
     Cell *const addresses[] = {cell_make(e, address, &args[0], 1),
                                cell_make(e, address, &args[1], 1)};
+    if (args[0]->reach && args[1]->reach && args[0]->base.object != args[1]->base.object)
+        e->side->located |= args[0]->reach | args[1]->reach;
     if (e->side->id == SOURCE && !e->plain)
         assume_in_order(e, type, args);
     if (e->side->id == SOURCE && args[0]->reach && args[1]->reach &&
@@ -259,7 +261,8 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
     if (op == OP_PTRTOADDR || (op == OP_PTRTOINT && layout_is_integral(e->layout, operand))) {
         const unsigned width = op == OP_PTRTOINT ? layout_pointer_bits(e->layout, operand)
                                                  : layout_index_bits(e->layout, operand);
-        e->side->now.escaped |= op == OP_PTRTOINT ? args[0]->reach : 0;
+        *(op == OP_PTRTOINT ? &e->side->now.escaped : &e->side->addressed) |= args[0]->reach;
+        e->side->located |= args[0]->reach;
         return cell_make(e, (Recipe){evaluate_bits, .type = result, .part = width}, args, 1);
     }
     encoder_unsupported(e, "instruction: %.*s on these types", STR_ARG(op_info(op)->name));

@@ -96,15 +96,49 @@ void promises_of_inst(Encoder *e, const Value *inst)
 
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes)
 {
+    Tagged tagged = {{0}, e->side->now.guard, place.object, place.address, size, writes};
+    const Reach of_caller = writes ? objects_of_caller(e) : 0;
+    if (of_caller && place.reach & (of_caller | REACH_PUBLIC))
+        VEC_PUSH(e->arena, &e->side->writes, tagged);
     if (!inst->attrs || !inst->attrs->unmodelled.len)
         return;
-    const Tagged tagged = {promise_description(e, inst),
-                           e->side->now.guard,
-                           place.object,
-                           place.address,
-                           size,
-                           writes};
+    tagged.description = promise_description(e, inst);
     VEC_PUSH(e->arena, &e->side->tagged, tagged);
+}
+
+static bool source_writes_alike(Encoder *e, const Tagged *own)
+{
+    e->work += e->sides[SOURCE].writes.len / 16;
+    VEC_EACH (Tagged, other, &e->sides[SOURCE].writes)
+        if (other->guard == own->guard && other->object == own->object &&
+            other->address == own->address && other->size == own->size)
+            return true;
+    return false;
+}
+
+/* A noalias argument has an object of its own, yet may share with any pointer the bytes that the
+ * source does not write. So the target may not write those, even if it puts back what they held. */
+Term promises_stray_write(Encoder *e)
+{
+    Terms *ts = e->ts;
+    Term strays = term_bool(ts, false);
+    VEC_EACH (Tagged, own, &e->sides[TARGET].writes) {
+        if (source_writes_alike(e, own))
+            continue;
+        const Term offset = term_var(ts, own->size->width, "offset");
+        const Term address = term_add(ts, own->address, offset);
+        Term alone = term_and(ts, own->guard, term_ult(ts, offset, own->size));
+        VEC_EACH (Tagged, other, &e->sides[SOURCE].writes) {
+            if (!encoder_step(e))
+                break;
+            const Term covers = term_and(
+                ts, term_eq(ts, other->object, own->object),
+                term_ult(ts, address_difference(ts, address, other->address), other->size));
+            alone = term_and(ts, alone, term_not(ts, term_and(ts, other->guard, covers)));
+        }
+        strays = term_or(ts, strays, alone);
+    }
+    return strays;
 }
 
 /* Metadata on accesses makes two of them UB together, so fewer such accesses add no UB. */

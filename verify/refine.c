@@ -84,6 +84,21 @@ static void compare(Refinement *r, Term guard, Cell *source, Cell *target, Targe
     e->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
 }
 
+/* Byte by byte, the source could take each from another read of the value that it stored. */
+static void compare_words(Refinement *r, Term guard, const Memory *source, const Memory *target,
+                          const Exposure *exposure, TargetRead kind, const Call *call)
+{
+    Encoder *e = r->e;
+    const MemoryWords words = memory_varying_words(e, source, target, exposure);
+    for (unsigned i = 0; i < words.len && encoder_step(e); i++) {
+        const Place place = words.items[i].place;
+        const Type *type = type_int(e->pair->before->module->context, words.items[i].width);
+        compare(r, term_and(e->ts, guard, exposure_holds(e, exposure, place.object)),
+                memory_load(e, source, place, type), memory_load(e, target, place, type), kind,
+                (Sink){.call = call, .place = place});
+    }
+}
+
 static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
                            const Exposure *exposure, TargetRead kind, const Call *call)
 {
@@ -99,6 +114,8 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
             compare(r, seen, memory_probe(e, source, *place), memory_probe(e, target, *place), kind,
                     (Sink){.call = call, .place = *place});
     }
+    if (r->sinks.len > sinks)
+        compare_words(r, guard, source, target, exposure, kind, call);
     e->delicate |= !listed && e->own_freeze && r->sinks.len > sinks;
 }
 
@@ -320,6 +337,12 @@ Refinement refinement_of(Encoder *e)
     encoder_doubt(e, unmatched, "metadata such as !tbaa on an access that the source lacks");
     add_fault(&r, FAULT_UB, unmatched);
     target_ub(&r);
+    /* Any other fault makes a better example, so this one alone is doubted. */
+    Term stray = promises_stray_write(e);
+    for (unsigned i = 0; i < FAULT_COUNT && !term_is_false(stray); i++)
+        stray = term_and(e->ts, stray, term_not(e->ts, r.faults[i]));
+    encoder_doubt(e, stray, "what a noalias argument shares with a write that the source lacks");
+    add_fault(&r, FAULT_UB, stray);
     source_ub(&r);
     objects_describe(e);
     return r;

@@ -1,0 +1,147 @@
+; What sharing, freeing and placing objects lets a caller or a callee see.
+
+@g = global i8 0
+
+declare void @release(ptr captures(none))
+declare void @fill(ptr captures(none)) nofree
+declare void @take(ptr)
+declare void @peek(i64) memory(read)
+
+define void @src_refuted_noalias_read_after_free(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @release(ptr %p)
+  ret void
+}
+define void @tgt_refuted_noalias_read_after_free(ptr noalias %p) {
+  call void @release(ptr %p)
+  %v = load i8, ptr %p
+  ret void
+}
+
+define void @src_proved_noalias_read_after_nofree(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_proved_noalias_read_after_nofree(ptr noalias %p) {
+  call void @fill(ptr %p)
+  %v = load i8, ptr %p
+  ret void
+}
+
+; %p may be @g, since the source writes neither.
+define i8 @src_unknown_scratch_beside_noalias(ptr noalias %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_unknown_scratch_beside_noalias(ptr noalias %p) {
+  %a = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr @g, i64 1, i1 false)
+  store i8 7, ptr @g
+  %v = load i8, ptr %p
+  call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr %a, i64 1, i1 false)
+  ret i8 %v
+}
+
+define void @src_proved_noalias_stores_merged(ptr noalias %p) {
+  %q = getelementptr inbounds i8, ptr %p, i64 1
+  store i8 1, ptr %p
+  store i8 2, ptr %q
+  ret void
+}
+define void @tgt_proved_noalias_stores_merged(ptr noalias %p) {
+  store i16 513, ptr %p, align 1
+  ret void
+}
+
+define void @src_refuted_write_beside_noalias(ptr noalias %p) {
+  ret void
+}
+define void @tgt_refuted_write_beside_noalias(ptr noalias %p) {
+  store i8 7, ptr @g
+  ret void
+}
+
+define void @src_refuted_bytes_of_two_reads(ptr %p) {
+  %v = sext i1 undef to i16
+  store i16 %v, ptr %p
+  ret void
+}
+define void @tgt_refuted_bytes_of_two_reads(ptr %p) {
+  store i16 255, ptr %p
+  ret void
+}
+
+define void @src_proved_bytes_of_one_read(ptr %p) {
+  %v = sext i1 undef to i16
+  store i16 %v, ptr %p
+  ret void
+}
+define void @tgt_proved_bytes_of_one_read(ptr %p) {
+  store i16 -1, ptr %p
+  ret void
+}
+
+define void @src_refuted_dead_alloca_passed() {
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store i8 poison, ptr %a
+  call void @take(ptr %a)
+  ret void
+}
+define void @tgt_refuted_dead_alloca_passed() {
+  %a = alloca i8
+  call void @take(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %a)
+  ret void
+}
+
+define i1 @src_unsupported_lifetimes_parted() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret i1 %c
+}
+define i1 @tgt_unsupported_lifetimes_parted() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+
+define i1 @src_proved_lifetimes_kept() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+define i1 @tgt_proved_lifetimes_kept() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %b, %a
+  ret i1 %c
+}
+
+define void @src_unsupported_address_without_provenance() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  call void @peek(i64 %i)
+  ret void
+}
+define void @tgt_unsupported_address_without_provenance() {
+  %a = alloca i8
+  %i = ptrtoaddr ptr %a to i64
+  call void @peek(i64 %i)
+  ret void
+}
