@@ -227,7 +227,7 @@ static void write_sink(Writer *w, const Sink *sink)
             write_scalar(w, passed_type(w->e, sink->call->inst, sink->index), read);
         else
             write_result(w, &w->e->sides[id], sink, read);
-        if (sink->place.object && !model_holds(w->model, read.poison) &&
+        if (sink->place.object && read.object && !model_holds(w->model, read.poison) &&
             !model_holds(w->model, term_is_zero(w->e->ts, read.object)))
             buf_printf(w->out, ", of a pointer to block_id=%u",
                        (unsigned)model_value(w->model, read.object).word & ~OBJECT_PRIVATE);
