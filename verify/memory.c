@@ -3,6 +3,8 @@
 
 /* Two memories that differ in more bytes than this are compared at an unknown one. */
 enum { MAX_LISTED = 128, MAX_DEPTH = 1000 };
+/* So many bytes of a memset or a memcpy are compared as one value too. */
+enum { MAX_WORD = 32 };
 
 void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count)
 {
@@ -269,12 +271,16 @@ MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory 
     MemoryWords words = {0};
     for (unsigned i = 0; i < changes.len; i++) {
         const Memory *entry = changes.items[i];
-        const Cell *value = entry->kind == MEMORY_STORE ? entry->value : NULL;
+        const Cell *value = entry->value;
+        const bool is_sized = entry->size && term_is_const(entry->size);
+        const unsigned bytes = is_sized ? (unsigned)wide_clamp(entry->size->value, MAX_WORD) : 0;
         /* The bytes of what is wholly undef are free of each other. */
-        if (!value || !cell_varies(value) || (value->input && value->input->undef) ||
-            value->base.bits->width <= 8)
+        const bool is_tied = value ? cell_varies(value) && !(value->input && value->input->undef)
+                                   : entry->kind == MEMORY_COPY;
+        if (!is_tied || bytes < 2)
             continue;
-        MemoryWord word = {entry->place, value->base.bits->width};
+        MemoryWord word = {entry->place,
+                           entry->kind == MEMORY_STORE ? value->base.bits->width : 8 * bytes};
         word.place.align = 1;
         VEC_PUSH(e->arena, &words, word);
     }

@@ -141,7 +141,7 @@ typedef struct {
     unsigned width;
 } MemoryWord;
 typedef VEC(MemoryWord) MemoryWords;
-/* The exposed values of several bytes that depend on undef, and that `memory` has had stored since
+/* The exposed values of several bytes that may depend on undef, and that were put in `memory` since
  * it parted from `other`. Not every mixture of their bytes is one of their values. */
 MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
                                  const Exposure *exposure);

@@ -102,7 +102,9 @@ void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, b
         VEC_PUSH(e->arena, &e->side->writes, tagged);
     if (!inst->attrs || !inst->attrs->unmodelled.len)
         return;
-    tagged.description = promise_description(e, inst);
+    /* That one has no operands, and MIR has it too. */
+    const Str names = inst->attrs->unmodelled;
+    tagged.description = str_is(names, "!invariant.load") ? names : promise_description(e, inst);
     VEC_PUSH(e->arena, &e->side->tagged, tagged);
 }
 

@@ -93,9 +93,11 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
     for (unsigned i = 0; i < words.len && encoder_step(e); i++) {
         const Place place = words.items[i].place;
         const Type *type = type_int(e->pair->before->module->context, words.items[i].width);
-        compare(r, term_and(e->ts, guard, exposure_holds(e, exposure, place.object)),
-                memory_load(e, source, place, type), memory_load(e, target, place, type), kind,
-                (Sink){.call = call, .place = place});
+        Cell *word = memory_load(e, source, place, type);
+        if (cell_varies(word))
+            compare(r, term_and(e->ts, guard, exposure_holds(e, exposure, place.object)), word,
+                    memory_load(e, target, place, type), kind,
+                    (Sink){.call = call, .place = place});
     }
 }
 

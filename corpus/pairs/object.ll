@@ -145,3 +145,36 @@ define void @tgt_unsupported_address_without_provenance() {
   call void @peek(i64 %i)
   ret void
 }
+
+define void @src_refuted_bytes_of_two_reads_copied(ptr %p) {
+  %a = alloca i16
+  %v = sext i1 undef to i16
+  store i16 %v, ptr %a
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 2, i1 false)
+  ret void
+}
+define void @tgt_refuted_bytes_of_two_reads_copied(ptr %p) {
+  store i16 255, ptr %p, align 1
+  ret void
+}
+
+define void @src_refuted_bytes_of_two_reads_set(ptr %p) {
+  %v = sext i1 undef to i8
+  call void @llvm.memset.p0.i64(ptr %p, i8 %v, i64 2, i1 false)
+  ret void
+}
+define void @tgt_refuted_bytes_of_two_reads_set(ptr %p) {
+  store i16 255, ptr %p, align 1
+  ret void
+}
+
+define void @src_proved_copy_of_half_set(ptr %p) {
+  %a = alloca i16
+  store i8 1, ptr %a
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 2, i1 false)
+  ret void
+}
+define void @tgt_proved_copy_of_half_set(ptr %p) {
+  store i16 1793, ptr %p, align 1
+  ret void
+}

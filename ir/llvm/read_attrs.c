@@ -165,9 +165,9 @@ static void read_held(Reader *r, AttrPlace place, Attrs *attrs)
 /* Quoted attributes are for the target, but for those on floating point and the C library. */
 static void read_string_attribute(Reader *r, Attrs *attrs)
 {
-    static const char *const promises[] = {"no-nans-fp-math",         "no-infs-fp-math",
+    static const char *const promises[] = {"no-nans-fp-math", "no-infs-fp-math",
                                            "no-signed-zeros-fp-math", "unsafe-fp-math",
-                                           "approx-func-fp-math",     "alloc-family"};
+                                           "approx-func-fp-math"};
     const Str key = lexer_string(&r->lexer, r->arena);
     Str value = {0};
     advance(r);
@@ -182,6 +182,8 @@ static void read_string_attribute(Reader *r, Attrs *attrs)
         attrs->set |= ATTR_FLUSHES_DENORMALS;
         note_unmodelled(r, attrs, str_format(r->arena, "%.*s(%.*s)", STR_ARG(key), STR_ARG(value)));
     }
+    if (str_is(key, "alloc-family"))
+        note_unmodelled(r, attrs, str_format(r->arena, "alloc-family(%.*s)", STR_ARG(value)));
     if (str_starts(key, STR("no-builtin")))
         note_unmodelled(r, attrs, STR("nobuiltin"));
     for (unsigned i = 0; i < COUNT_OF(promises); i++)
@@ -200,12 +202,12 @@ static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
     }
     if (!lexer_skip_attribute(&r->lexer))
         fail_at(r, token.start, "malformed attribute");
+    if (word->key == KEY_WITH_CONSTANT)
+        read_typed_constant(r);
     if (word->marks & MARK_ABOUT_CALLS)
         list->about_calls = word->name;
     else if (word->sort != SORT_HINT)
         note_unmodelled(r, &list->attrs, lexer_since(&r->lexer, token.start));
-    if (word->key == KEY_WITH_CONSTANT)
-        read_typed_constant(r);
     if (word->marks & MARK_CONVENTION)
         list->convention = lexer_since(&r->lexer, token.start);
 }

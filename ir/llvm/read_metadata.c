@@ -13,6 +13,15 @@ void skip_metadata(Reader *r)
         fail_at(r, start, "malformed metadata");
 }
 
+/* Whether the tuple has that module flag, with other than a plain zero. */
+static bool allows_interposition(Str tuple)
+{
+    const Str flag = STR("!\"SemanticInterposition\"");
+    const char *found = memmem(tuple.ptr, tuple.len, flag.ptr, flag.len);
+    return found && !str_starts((Str){found + flag.len, tuple.ptr + tuple.len - found - flag.len},
+                                STR(", i32 0}"));
+}
+
 void read_metadata_definition(Reader *r)
 {
     const Token name = r->lexer.token;
@@ -26,9 +35,12 @@ void read_metadata_definition(Reader *r)
             fail_at(r, name.start, "this metadata is defined twice");
         *slot = (void *)lexer_text(&r->lexer).ptr;
     }
+    const uint32_t start = here(r);
+    const bool is_tuple = at(r, '!');
     if (is_ident)
-        r->ident = here(r);
+        r->ident = start;
     skip_metadata(r);
+    r->interposes |= is_tuple && allows_interposition(lexer_since(&r->lexer, start));
 }
 
 bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer)

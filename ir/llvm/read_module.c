@@ -148,6 +148,7 @@ static void read_global(Reader *r)
     if (symbol->defined)
         fail_at(r, here(r), "'@%.*s' is defined twice", STR_ARG(global->name));
     symbol->defined = true;
+    symbol->is_local = list.marks & MARK_LOCAL;
     r->lexer = rest;
     global->may_be_null = list.marks & MARK_MAY_BE_NULL;
     global->may_merge = list.marks & MARK_MAY_MERGE;
@@ -279,6 +280,8 @@ static void finish_symbols(Reader *r)
         Function *function = symbol->global->function;
         if (!symbol->defined && !function && symbol->op == OP_CALL)
             fail_at(r, symbol->offset, "'@%.*s' is not declared", STR_ARG(symbol->global->name));
+        if (r->interposes && !symbol->is_local)
+            symbol->global->initializer = NULL;
         if (symbol->labels_named && function)
             function->left_alone = STR("blockaddress");
     }

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t offset; /* of its first mention */
     Op op;           /* what a call of it is */
     bool defined;
+    bool is_local;     /* a variable with MARK_LOCAL */
     bool labels_named; /* a blockaddress names one of its blocks by number */
 } Symbol;
 
@@ -91,7 +92,8 @@ typedef struct {
     Map symbols, shared_attrs, expressions;
     IntMap groups;
     Value *small_constants[SMALL_CONSTANTS];
-    uint32_t ident; /* the offset of llvm.ident's list */
+    uint32_t ident;  /* the offset of llvm.ident's list */
+    bool interposes; /* the module has the flag SemanticInterposition */
     VEC(Symbol *) symbol_list;
     VEC(NamedType *) named_types;
     VEC(GroupUse) group_uses;

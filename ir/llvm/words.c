@@ -12,9 +12,10 @@ static const struct {
     {"label token metadata x86_amx x86_mmx ppc_fp128", {.key = KEY_OPAQUE_TYPE}},
 
     /* Linkage, visibility and placement. */
-    {"private internal available_externally linkonce_odr weak_odr dso_local dso_preemptable "
-     "default hidden protected dllimport dllexport local_unnamed_addr comdat no_sanitize_address "
-     "no_sanitize_hwaddress sanitize_address_dyninit ccc",
+    {"private internal dso_local hidden protected", {.sort = SORT_HINT, .marks = MARK_LOCAL}},
+    {"available_externally linkonce_odr weak_odr dso_preemptable default dllimport dllexport "
+     "local_unnamed_addr comdat no_sanitize_address no_sanitize_hwaddress "
+     "sanitize_address_dyninit ccc",
      {.sort = SORT_HINT}},
     {"external", {.sort = SORT_HINT, .marks = MARK_EXTERNAL}},
     {"extern_weak",

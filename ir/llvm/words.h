@@ -50,6 +50,7 @@ enum {
     MARK_CONVENTION = 1 << 4,
     MARK_ABOUT_CALLS = 1 << 5, /* a promise that a function without calls cannot break */
     MARK_FRAGILE = 1 << 6,     /* LLVM restricts the shape of the code around it */
+    MARK_LOCAL = 1 << 7,       /* the loader cannot put another definition in its place */
 };
 
 typedef struct {

@@ -22,7 +22,7 @@ bool mir_gives_floats(const Line *line)
     const OpForm form = op_info(line->known->op)->form;
     return (form >= FORM_FP1 && form <= FORM_FP_INT) || form == FORM_FPTRUNC ||
            form == FORM_FPEXT || form == FORM_INT_TO_FP ||
-           (form == FORM_SELECT && (line->flags & FLAG_FAST));
+           ((form == FORM_SELECT || line->known->op == OP_PHI) && (line->flags & FLAG_FAST));
 }
 
 static Reg *reg_at(const Line *line, unsigned index)
@@ -431,6 +431,11 @@ static bool lower_access(MirLowering *l, Line *line)
                        stores ? type_void(l->m->context) : type, 1 + stores, args);
     inst->align_log2 = access.align_log2;
     inst->attrs = stores ? NULL : access.attrs;
+    if (!stores && after_word(line->memory, "invariant load")) {
+        Attrs attrs = inst->attrs ? *inst->attrs : (Attrs){0};
+        attrs.unmodelled = STR("!invariant.load");
+        inst->attrs = arena_copy(l->m->arena, &attrs, sizeof attrs);
+    }
     line->access = inst;
     const Op extend = line->known->op == OP_LOAD ? OP_ANYEXT : line->known->op;
     return stores ||

@@ -434,7 +434,9 @@ static bool begin_phi(MirLowering *l, const Line *line)
     if (l->block->last && l->block->last->op != OP_PHI)
         return mir_fail(l->m, line->opcode.ptr, "a phi must come first in its block");
     Reg *reg = line->defs.items[0];
-    Value *phi = emit(&l->emitter, OP_PHI, 0, mir_held_type(l->m, reg), 0, NULL);
+    const Type *type = mir_held_type(l->m, reg);
+    const Flags flags = type_scalar(type)->kind == TYPE_FLOAT ? line->flags & FLAG_FAST : 0;
+    Value *phi = emit(&l->emitter, OP_PHI, flags, type, 0, NULL);
     phi->pinned = !mir_is_modelled(phi->type);
     mir_define(l, reg, phi);
     return true;

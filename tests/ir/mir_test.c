@@ -67,6 +67,9 @@ static void errors_in_a_file(void **state)
 #define CARRY(op) "%c:_(s1) = G_TRUNC %y; %s:_(s8), %o:_(s1) = " op " %k, %k, %c; " R "G_ZEXT %o"
 #define CALL(name, arg) \
     "$w0 = COPY " arg "; BL @" name ", implicit $w0, implicit-def $w0; " R "COPY $w0"
+#define JOINED(flags)                                                   \
+    "%c:_(s1) = G_TRUNC %w; G_BRCOND %c, %bb.2; bb.1:; bb.2:; " R flags \
+    " G_PHI %x, %bb.0, %y, %bb.1"
 #define STORED(value) "G_STORE " value ", %p :: (store (s32)); "
 
 static void opcodes_have_their_meaning(void **state)
@@ -105,6 +108,10 @@ static void opcodes_have_their_meaning(void **state)
         {"proved",
          "%c:_(s1) = G_TRUNC %w; G_BRCOND %c, %bb.2; bb.1:; bb.2:; " R "G_PHI %x, %bb.0, %y, %bb.1",
          "%c:_(s1) = G_TRUNC %w; " R "G_SELECT %c, %x, %y"},
+        {"proved", JOINED("nnan"), JOINED("")},
+        {"refuted", JOINED(""), JOINED("nnan")},
+        {"proved", R "G_LOAD %p :: (invariant load (s32))", R "G_LOAD %p :: (load (s32))"},
+        {"unknown", R "G_LOAD %p :: (load (s32))", R "G_LOAD %p :: (invariant load (s32))"},
         /* What is not understood must be the same on both sides. */
         {"proved", "%s:_(s32) = G_ADD %x, %y; " CALL("f", "%s"),
          "%s:_(s32) = G_ADD %y, %x; " CALL("f", "%s")},

@@ -19,6 +19,12 @@
 #define PURE_G "declare void @g() memory(none) nounwind willreturn"
 #define CALLS_G "\ndefine void @f() {\n call void @g()\n ret void\n}"
 #define CALLS_NOTHING "\ndefine void @f() {\n ret void\n}"
+#define INTERPOSED(value) \
+    "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"SemanticInterposition\", i32 " #value "}\n"
+#define READS_V "\ndefine i8 @f() {\n %a = load i8, ptr @v\n ret i8 %a\n}"
+#define GIVES_ONE "define i8 @f() {\n ret i8 1\n}"
+#define PROLOGUE(value) "define void @f() prologue i8 " #value " {\n ret void\n}"
+#define FAMILY(name) "declare void @g() \"alloc-family\"=\"" #name "\"" CALLS_G
 
 static const struct {
     const char *before, *after;
@@ -35,6 +41,11 @@ static const struct {
     {"declare extern_weak void @g()\n" TESTS_G, "declare void @g()\n" TESTS_G, VERDICT_UNSUPPORTED},
     {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_REFUTED},
     {PURE_G " speculatable" CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_PROVED},
+    {INTERPOSED(1) "@v = constant i8 1" READS_V, GIVES_ONE, VERDICT_REFUTED},
+    {INTERPOSED(1) "@v = dso_local constant i8 1" READS_V, GIVES_ONE, VERDICT_PROVED},
+    {INTERPOSED(0) "@v = constant i8 1" READS_V, GIVES_ONE, VERDICT_PROVED},
+    {PROLOGUE(1), PROLOGUE(2), VERDICT_UNSUPPORTED},
+    {FAMILY(malloc), FAMILY(other), VERDICT_UNKNOWN},
 };
 
 static void both_modules_must_mean_the_same(void **state)
