@@ -156,7 +156,7 @@ typedef enum {
 typedef struct {
     Term variable, twin, guess;
     const Input *input; /* if it is a read of one */
-    bool of_freeze;
+    bool of_freeze;     /* or made once for all in the same way */
 } Universal;
 
 typedef struct {
@@ -216,6 +216,7 @@ struct Encoder {
     IntMap compared;        /* the globals that have been held against their namesakes */
     unsigned address_width; /* of every access so far */
     Map memories;
+    IntMap probes;    /* the variables that pick a byte to stand for many */
     Cell *generation; /* selects one of the values that unknown memory or a call may give */
 };
 

@@ -295,6 +295,9 @@ bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Expo
     const unsigned width = e->address_width ? e->address_width : 64;
     Place place = {object_unknown(e, term_var(e->ts, OBJECT_BITS, "object"), 0),
                    term_var(e->ts, width, "address"), REACH_PUBLIC, 1};
+    const TermList unknowns = term_variables(e->ts, (Term[]){place.object, place.address}, 2);
+    for (unsigned i = 0; i < unknowns.len; i++)
+        ptrmap_put(e->arena, &e->probes, unknowns.items[i], e);
     places->len = 0;
     for (unsigned i = 0; i <= e->privates.len; i++) {
         if (may_expose(exposure, place))

@@ -204,9 +204,13 @@ static Guesser guesser_new(const Refinement *r, Term formula)
     return g;
 }
 
-static bool sees_second_read(const Guesser *g, Term term)
+/* Whether the term depends on a second read, or on which byte of memory is compared. */
+static bool sees_too_much(const Guesser *g, Term term)
 {
     const TermList variables = term_variables(g->ts, &term, 1);
+    for (unsigned i = 0; i < variables.len; i++)
+        if (ptrmap_get(&g->r->e->probes, variables.items[i]))
+            return true;
     VEC_EACH (Sink, sink, &g->r->sinks)
         for (unsigned i = 0; sink->again && i < variables.len; i++)
             if (variables.items[i]->id - sink->first_term < sink->term_count)
@@ -220,9 +224,9 @@ static Term fix_freezes(Guesser *g, Term formula)
     Term *row = ARENA_ARRAY(terms_arena(g->ts), Term, g->count);
     fill_row(g, row, (RowKind)g->r->freeze_guess);
     for (unsigned i = 0; i < g->count; i++)
-        row[i] = !g->universals[i].of_freeze   ? g->variables[i]
-                 : sees_second_read(g, row[i]) ? term_uint(g->ts, row[i]->width, 0)
-                                               : row[i];
+        row[i] = !g->universals[i].of_freeze ? g->variables[i]
+                 : sees_too_much(g, row[i])  ? term_uint(g->ts, row[i]->width, 0)
+                                             : row[i];
     return term_substitute(g->ts, formula, g->variables, row, g->count);
 }
 

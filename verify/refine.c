@@ -101,6 +101,19 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
     }
 }
 
+/* The sink is an unknown byte that stands for many, and one outcome of a freeze, or one NaN, must
+ * serve for them all. */
+static void bind_choices(Encoder *e, const Sink *sink)
+{
+    IntMap seen = {0};
+    const TermList variables = term_variables(e->ts, &sink->fails, 1);
+    for (unsigned i = 0; i < variables.len; i++)
+        ptrmap_put(e->arena, &seen, variables.items[i], e);
+    VEC_EACH (Universal, choice, &e->universals)
+        if ((!choice->input || choice->of_freeze) && ptrmap_get(&seen, choice->variable))
+            e->delicate = choice->of_freeze = true;
+}
+
 static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
                            const Exposure *exposure, TargetRead kind, const Call *call)
 {
@@ -118,7 +131,8 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     }
     if (r->sinks.len > sinks)
         compare_words(r, guard, source, target, exposure, kind, call);
-    e->delicate |= !listed && e->own_freeze && r->sinks.len > sinks;
+    for (unsigned i = sinks; !listed && e->universals.len && i < r->sinks.len; i++)
+        bind_choices(e, &r->sinks.items[i]);
 }
 
 static void compare_calls(Refinement *r, Term guard, const Call *source, const Call *target,

@@ -178,3 +178,37 @@ define void @tgt_proved_copy_of_half_set(ptr %p) {
   store i16 1793, ptr %p, align 1
   ret void
 }
+
+; The source chooses once, whichever byte is looked at.
+define void @src_unknown_frozen_fill(ptr %p) {
+  %f = freeze i8 poison
+  call void @llvm.memset.p0.i64(ptr %p, i8 %f, i64 200, i1 false)
+  ret void
+}
+define void @tgt_unknown_frozen_fill(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 200, i1 false)
+  store i8 2, ptr %p
+  ret void
+}
+
+define void @src_proved_frozen_fill(ptr %p, i64 %n) {
+  %f = freeze i8 poison
+  call void @llvm.memset.p0.i64(ptr %p, i8 %f, i64 %n, i1 false)
+  ret void
+}
+define void @tgt_proved_frozen_fill(ptr %p, i64 %n) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %n, i1 false)
+  ret void
+}
+
+define void @src_unknown_nan_for_each_byte(ptr %p, ptr %q, i64 %n) {
+  %v = fadd float 0x7FF8202020000000, 1.0
+  store float %v, ptr %p
+  call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 %n, i1 false)
+  ret void
+}
+define void @tgt_unknown_nan_for_each_byte(ptr %p, ptr %q, i64 %n) {
+  store i32 u0x7FC00100, ptr %p
+  call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 %n, i1 false)
+  ret void
+}
