@@ -13,7 +13,7 @@
 #include "support/pack.h"
 #include "support/workers.h"
 
-enum { PROGRESS_VERSION = 1, THOROUGH_EFFORT = 16 };
+enum { PROGRESS_VERSION = 1, JOBS_PER_WORKER = 256, THOROUGH_EFFORT = 16 };
 
 static const size_t WORKER_BYTES = (size_t)4 << 30;
 
@@ -24,8 +24,8 @@ typedef struct {
     Campaign *campaign;
     Arena arena, scratch;
     const char *progress_path;
-    bool whole;     /* every job so far has been done in full */
-    size_t retried; /* the job that is being run again */
+    bool whole;   /* every job so far has been done in full */
+    size_t first; /* the job that the workers' numbers start from */
     Diag *diag;
 } Driver;
 
@@ -89,12 +89,17 @@ static size_t count_jobs(const Campaign *campaign)
                            : 0;
 }
 
+static bool is_over(const Campaign *campaign)
+{
+    return campaign->seconds && clock_seconds() > campaign->bench.target.deadline;
+}
+
 static void run_job(void *context, size_t job, Buf *out)
 {
     Driver *driver = context;
     Campaign *campaign = driver->campaign;
     Context scratch = {0};
-    job += driver->retried;
+    job += driver->first;
     const JobReport report = job_run(&scratch, &campaign->bench, &campaign->plan,
                                      job_number(campaign, job), job_runs(campaign, job));
     for (unsigned i = 0; i < COUNT_KINDS; i++)
@@ -148,8 +153,7 @@ static bool keep_report(Driver *driver, size_t job, Str bytes)
             return false;
     }
     /* A job that was cut short is not recorded, so that a later run does it again. */
-    driver->whole &= job_runs(campaign, job) == JOB_RUNS &&
-                     !(target->deadline && clock_seconds() > target->deadline);
+    driver->whole &= job_runs(campaign, job) == JOB_RUNS && !is_over(campaign);
     campaign->totals.jobs += driver->whole;
     return !driver->whole || save_progress(driver);
 }
@@ -183,13 +187,13 @@ static bool deliver(void *context, const JobResult *result)
     Target *target = &campaign->bench.target;
     arena_reset(&driver->scratch);
     if (result->end == JOB_DONE) {
-        keep_report(driver, driver->retried + result->job, result->output);
+        keep_report(driver, driver->first + result->job, result->output);
     } else if (!target->command && !target->isolated) {
         /* Our own optimizer may have ended the worker. Kept apart, it can be narrowed down. */
         target->isolated = true;
-        driver->retried = result->job;
+        driver->first += result->job;
         run_workers(driver, 1);
-        driver->retried = 0;
+        driver->first -= result->job;
         target->isolated = false;
     } else {
         campaign->lost_jobs++;
@@ -197,7 +201,7 @@ static bool deliver(void *context, const JobResult *result)
     }
     if (campaign->observe)
         campaign->observe(campaign, STR(""));
-    return !diag_failed(driver->diag) && !(target->deadline && clock_seconds() > target->deadline);
+    return !diag_failed(driver->diag) && !is_over(campaign);
 }
 
 static uint64_t identity_of(const Campaign *campaign, Arena *arena)
@@ -223,7 +227,11 @@ bool campaign_run(Campaign *campaign, Diag *diag)
     bool ok = make_folder(folder, diag) && make_folder(progress, diag) && load_progress(&driver) &&
               save_progress(&driver);
     campaign->resumed = campaign->totals;
-    ok = ok && (!count_jobs(campaign) || run_workers(&driver, count_jobs(campaign)));
+    /* Workers are replaced now and then, which gives back whatever they have grown by. */
+    const size_t total = count_jobs(campaign),
+                 stint = (size_t)JOBS_PER_WORKER * campaign->worker_count;
+    for (; ok && driver.first < total && !is_over(campaign); driver.first += stint)
+        ok = run_workers(&driver, total - driver.first < stint ? total - driver.first : stint);
     arena_release(&driver.arena);
     arena_release(&driver.scratch);
     return ok;
