@@ -54,6 +54,14 @@ foreach(main ${mains})
   list(APPEND tools ${tool})
 endforeach()
 
+# Optimizing at link time takes a tenth off peepopt's time. The other programs do without, to build
+# quickly.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PEEP_SANITIZE AND NOT CMAKE_BUILD_TYPE)
+  target_compile_options(peep_core PRIVATE -flto -ffat-lto-objects)
+  target_link_options(peep_core INTERFACE
+                      $<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,peepopt>,-flto=auto,-fno-lto>)
+endif()
+
 # The library exports include/peep.h and nothing else.
 add_library(peep SHARED tools/library.c)
 target_link_libraries(peep PRIVATE peep_core)

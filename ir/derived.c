@@ -165,7 +165,7 @@ bool derived_is_well_typed(const Value *inst)
     return inst->arg_count > 1 && to->width == (uint64_t)inst->arg_count * from->width;
 }
 
-bool function_has_derived(const Function *function)
+static bool function_has_derived(const Function *function)
 {
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)

@@ -30,7 +30,6 @@ Value *derived_expand(const Emitter *emitter, const Value *inst);
 /* Whether the operands and result of a derived operation of FORM_OWN fit it. */
 bool derived_is_well_typed(const Value *inst);
 
-bool function_has_derived(const Function *function);
 bool function_has_index(const Function *function);
 
 /* Rewrites a function of one's own, such as a clone, in place. A reciprocal stays. */

@@ -201,7 +201,8 @@ static const char *check_subvector(const Type *whole, const Type *part, const Va
                   "the index must be a constant i64 multiple of the part's length, and in range");
 }
 
-const Type *validate_member_type(const Type *aggregate, unsigned count, const Use *indices)
+/* The type that the indices of an extractvalue or an insertvalue select, or NULL if none. */
+static const Type *validate_member_type(const Type *aggregate, unsigned count, const Use *indices)
 {
     for (unsigned i = 0; i < count; i++) {
         const Value *index = indices[i].value;

@@ -13,7 +13,4 @@ const char *validate_inst(const Module *module, const Value *inst);
  * the module's source, or names the function if the module has no source. */
 bool validate_function(const Function *function, Diag *diag);
 
-/* The type that the indices of an extractvalue or an insertvalue select, or NULL if none. */
-const Type *validate_member_type(const Type *aggregate, unsigned count, const Use *indices);
-
 #endif

@@ -57,7 +57,8 @@ void model_set(Model *model, Term variable, Wide value)
     bind(model, variable, term_const(model->ts, value));
 }
 
-void model_define(Model *model, Term application, const Wide *args, Wide result)
+/* Gives the function of `application` this result on these operand values, unless it has one. */
+static void model_define(Model *model, Term application, const Wide *args, Wide result)
 {
     const Term key = key_of(model, application, args);
     if (!intmap_get(&model->bound, key->id))

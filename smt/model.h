@@ -4,9 +4,6 @@
 
 #include "smt/solve.h"
 
-/* Gives the function of `application` this result on these operand values, unless it has one. */
-void model_define(Model *model, Term application, const Wide *args, Wide result);
-
 /* Gives a variable this value, or an application this result on its operands' present values. */
 void model_assign(Model *model, Term leaf, Wide value);
 

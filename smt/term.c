@@ -209,11 +209,6 @@ Term term_ule(Terms *ts, Term a, Term b)
     return term_not(ts, term_ult(ts, b, a));
 }
 
-Term term_sle(Terms *ts, Term a, Term b)
-{
-    return term_not(ts, term_slt(ts, b, a));
-}
-
 Term term_overflows(Terms *ts, TermOp op, bool is_signed, Term a, Term b)
 {
     if (op == TERM_ADD)

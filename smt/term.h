@@ -135,7 +135,6 @@ Term term_sign(Terms *ts, Term a); /* the top bit */
 Term term_implies(Terms *ts, Term a, Term b);
 Term term_ne(Terms *ts, Term a, Term b);
 Term term_ule(Terms *ts, Term a, Term b);
-Term term_sle(Terms *ts, Term a, Term b);
 /* `op` is TERM_ADD, TERM_SUB, TERM_MUL or TERM_SHL. A shift overflows if shifting back does not
  * give `a`. Prefer this to arithmetic in a wider type, which the solver sees through less well. */
 Term term_overflows(Terms *ts, TermOp op, bool is_signed, Term a, Term b);

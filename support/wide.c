@@ -194,11 +194,6 @@ unsigned wide_leading_zeros(Wide a)
     return leading(a, 0);
 }
 
-unsigned wide_leading_ones(Wide a)
-{
-    return leading(a, UINT64_MAX);
-}
-
 unsigned wide_trailing_zeros(Wide a)
 {
     return trailing(a, 0);
@@ -272,19 +267,9 @@ bool wide_ult(Wide a, Wide b)
     return compare(a, b) < 0;
 }
 
-bool wide_ule(Wide a, Wide b)
-{
-    return compare(a, b) <= 0;
-}
-
 bool wide_slt(Wide a, Wide b)
 {
     return wide_is_negative(a) == wide_is_negative(b) ? wide_ult(a, b) : wide_is_negative(a);
-}
-
-bool wide_sle(Wide a, Wide b)
-{
-    return !wide_slt(b, a);
 }
 
 static bool meets(Wide a, Wide b, uint64_t flip)
@@ -299,11 +284,6 @@ static bool meets(Wide a, Wide b, uint64_t flip)
 bool wide_intersects(Wide a, Wide b)
 {
     return meets(a, b, 0);
-}
-
-bool wide_is_subset(Wide a, Wide b)
-{
-    return !meets(a, b, UINT64_MAX);
 }
 
 Wide wide_not(Arena *arena, Wide a)

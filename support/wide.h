@@ -63,7 +63,6 @@ int64_t wide_to_signed(Wide a);              /* the low 64 bits of a, sign-exten
 uint64_t wide_hash(Wide a);
 unsigned wide_popcount(Wide a);
 unsigned wide_leading_zeros(Wide a);
-unsigned wide_leading_ones(Wide a);
 unsigned wide_trailing_zeros(Wide a);
 unsigned wide_trailing_ones(Wide a);
 unsigned wide_sign_bits(Wide a);   /* copies of the sign bit, itself included */
@@ -78,11 +77,8 @@ bool wide_is_pow2(Wide a);
 bool wide_is_low_mask(Wide a);   /* 2^k - 1 for some k > 0 */
 bool wide_equal(Wide a, Wide b); /* false if the widths differ */
 bool wide_ult(Wide a, Wide b);
-bool wide_ule(Wide a, Wide b);
 bool wide_slt(Wide a, Wide b);
-bool wide_sle(Wide a, Wide b);
 bool wide_intersects(Wide a, Wide b); /* a & b is not 0 */
-bool wide_is_subset(Wide a, Wide b);  /* a & ~b is 0 */
 
 Wide wide_not(Arena *arena, Wide a);
 Wide wide_neg(Arena *arena, Wide a);

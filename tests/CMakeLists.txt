@@ -20,6 +20,10 @@ foreach(program ${programs})
 endforeach()
 target_link_libraries(library_test peep)
 
+# For the warnings and the linter; tests/fuzzers/ builds the programs.
+add_library(fuzzed_readers OBJECT fuzzers/readers.c)
+target_link_libraries(fuzzed_readers peep_core)
+
 # The tests build the example against an installed copy; this is for the warnings and the linter.
 add_executable(example ../examples/optimize.c)
 target_link_libraries(example peep)

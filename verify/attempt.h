@@ -22,10 +22,6 @@ typedef struct {
 
 /* ---- verify.c */
 
-/* Ends the life of every earlier term. False if the encoder failed. */
-bool attempt_encode(Attempt *a, Pass pass);
-/* Spends no more than one part in `share` of what is left. */
-SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share);
 /* For what only improves the report: has a budget of its own. */
 SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget);
 Outcome attempt_decide(Attempt *a);

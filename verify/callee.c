@@ -93,7 +93,7 @@ Attrs call_arg_promises(const Value *inst, unsigned index)
     return all;
 }
 
-uint32_t call_result_promises(const Value *inst)
+static uint32_t call_result_promises(const Value *inst)
 {
     const Function *callee = call_callee(inst);
     return (inst->attrs ? inst->attrs->set : 0) | (callee ? callee->result_attrs.set : 0);

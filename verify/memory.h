@@ -205,7 +205,6 @@ const Function *call_callee(const Value *inst);
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
 Attrs callee_promises(const Value *inst);
 Attrs call_arg_promises(const Value *inst, unsigned index);
-uint32_t call_result_promises(const Value *inst);
 /* False if they name different functions. */
 bool calls_may_meet(const Call *a, const Call *b);
 /* Whether the second promises no more than the first, and passes its arguments in the same way. */

@@ -99,7 +99,8 @@ static bool are_identical(Verifier *verifier, const Pair *pair)
 
 /* ---- One pass */
 
-bool attempt_encode(Attempt *a, Pass pass)
+/* Ends the life of every earlier term. False if the encoder failed. */
+static bool attempt_encode(Attempt *a, Pass pass)
 {
     Encoder *e = &a->encoder;
     terms_reset(a->ts, a->options->z3_only);
@@ -117,7 +118,8 @@ bool attempt_encode(Attempt *a, Pass pass)
     return !encoder_failed(e);
 }
 
-SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
+/* Spends no more than one part in `share` of what is left. */
+static SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
 {
     SmtOptions *smt = &a->smt;
     const uint64_t budget = smt->budget;

@@ -54,9 +54,7 @@ bool analysis_always_overflows(Rewrite *rewrite, Op op, bool is_signed, Value *a
 
 /* ---- Conditions */
 
-/* The result of an icmp or an fcmp. */
-Answer analysis_compare(Rewrite *rewrite, Pred pred, Value *a, Value *b);
-/* Whether that result is true; records nothing if it is false. */
+/* Whether an icmp or an fcmp is true. */
 bool analysis_holds(Rewrite *rewrite, Pred pred, Value *a, Value *b);
 /* The value of an i1, or of all lanes of a vector of them. */
 Answer analysis_decide(Rewrite *rewrite, Value *condition);

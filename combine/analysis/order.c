@@ -200,13 +200,6 @@ bool analysis_holds(Rewrite *rewrite, Pred pred, Value *a, Value *b)
     return facts_show(rewrite, pred, a, b) || relation_shows(rewrite, pred, a, b);
 }
 
-Answer analysis_compare(Rewrite *rewrite, Pred pred, Value *a, Value *b)
-{
-    if (analysis_holds(rewrite, pred, a, b))
-        return ANSWER_TRUE;
-    return analysis_holds(rewrite, pred_inverse(pred), a, b) ? ANSWER_FALSE : ANSWER_UNKNOWN;
-}
-
 static bool shows(Rewrite *rewrite, Value *condition, bool truth, unsigned depth);
 
 static bool parts_show(Rewrite *rewrite, Value *condition, bool truth, unsigned depth)

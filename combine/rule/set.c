@@ -55,7 +55,8 @@ Pack *set_find_pack(const RuleSet *set, const char *name)
     return NULL;
 }
 
-Pack *set_pack(RuleSet *set, Str name)
+/* Adds the pack if there is none of that name. */
+static Pack *set_pack(RuleSet *set, Str name)
 {
     const char *text = str_copy(&set->arena, name).ptr;
     Pack *pack = set_find_pack(set, text);

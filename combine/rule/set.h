@@ -78,8 +78,6 @@ struct RuleSet {
 
 /* Adds a rule that has no forms yet and is in no index. */
 Rule *set_add_rule(RuleSet *set, Str name, const Source *source, Str text, Pack *pack);
-/* Adds the pack if there is none of that name. */
-Pack *set_pack(RuleSet *set, Str name);
 Pack *set_find_pack(const RuleSet *set, const char *name);
 /* OP_ARG if no instruction of a rule has that name. */
 Op set_op_named(const RuleSet *set, Str name);

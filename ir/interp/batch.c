@@ -276,8 +276,3 @@ const Column *batch_result(const Batch *batch, unsigned lane)
 {
     return batch->results.items[lane];
 }
-
-const Column *batch_value(const Batch *batch, const Value *value, unsigned lane)
-{
-    return batch->values[value->id].columns[lane];
-}

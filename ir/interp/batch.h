@@ -35,9 +35,8 @@ Column *batch_input(Batch *batch, unsigned index);
 
 const BatchStatus *batch_run(Batch *batch);
 
-/* After a run: a lane of the result, or of any instruction or argument. */
+/* After a run: the lanes of the result. */
 unsigned batch_result_count(const Batch *batch);
 const Column *batch_result(const Batch *batch, unsigned lane);
-const Column *batch_value(const Batch *batch, const Value *value, unsigned lane);
 
 #endif

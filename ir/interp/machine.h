@@ -99,9 +99,6 @@ Datum compute_filter(Machine *m, const Attrs *attrs, const Type *type, Datum dat
 Lane pointer_to_global(Machine *m, const Value *address);
 Lane pointer_to_new_local(Machine *m, const Value *alloca, uint64_t size);
 Allocation *pointer_allocation(Machine *m, Lane pointer);
-/* Its address matters from here on. */
-void pointer_expose(Machine *m, Lane pointer);
-Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b);
 Lane machine_pointer_lane(Machine *m, const Value *inst, const Lane *args);
 Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsigned lane);
 

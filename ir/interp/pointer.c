@@ -61,7 +61,8 @@ Lane pointer_to_new_local(Machine *m, const Value *alloca, uint64_t size)
     return place(m, alloca->type, local, inst_align(alloca));
 }
 
-void pointer_expose(Machine *m, Lane pointer)
+/* Its address matters from here on. */
+static void pointer_expose(Machine *m, Lane pointer)
 {
     const Allocation *allocation = pointer_allocation(m, pointer);
     m->run.narrowed |= allocation && allocation->local;
@@ -76,7 +77,7 @@ static bool is_null_or_inside(Machine *m, Lane pointer)
     return !object->dead && wide_word(pointer.bits, 0) - object->address < object->size;
 }
 
-Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
+static Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
 {
     const bool inside = is_null_or_inside(m, a) && is_null_or_inside(m, b);
     const bool related = a.object == b.object;

@@ -29,7 +29,8 @@ static void write_bound(Writer *w, Wide bound, bool with_type)
     wide_print(w->out, bound, true);
 }
 
-bool range_is_attribute(const Writer *w, const Attrs *attrs)
+/* Whether a call's result has its range as an attribute, rather than as metadata. */
+static bool range_is_attribute(const Writer *w, const Attrs *attrs)
 {
     return attrs->range_count == 1 && w->version >= FIRST_WITH_RANGE;
 }

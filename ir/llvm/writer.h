@@ -57,8 +57,6 @@ void write_attrs(Writer *w, const Attrs *attrs);
 void write_function_attrs(Writer *w, const Attrs *attrs);
 /* The hints in a list of attributes, and those that are not modelled if `attrs` still has any. */
 void write_unheld_attrs(Writer *w, Str text, const Attrs *attrs);
-/* Whether a call's result has its range as an attribute, rather than as metadata. */
-bool range_is_attribute(const Writer *w, const Attrs *attrs);
 void write_attachments(Writer *w, const Value *inst, const InstSyntax *syntax);
 
 /* ---- write_inst.c and write_call.c */

@@ -102,7 +102,7 @@ static void only_the_needed_conditions_are_seen(void **state)
     assert_string_equal(take_evidence(rewrite), "nonzero assume");
     assert_true(analysis_has_bits(rewrite, x, 0xf0, 0));
     assert_string_equal(take_evidence(rewrite), "small both edge");
-    assert_int_equal(analysis_compare(rewrite, PRED_EQ, x, y), ANSWER_FALSE);
+    assert_true(analysis_holds(rewrite, PRED_NE, x, y));
     assert_string_equal(take_evidence(rewrite), "above both edge");
 
     rewrite->root = rewrite->function->blocks.items[1]->last;

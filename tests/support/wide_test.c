@@ -129,9 +129,7 @@ static void check_questions(Operands *o)
     const Wide a = o->a, b = o->b;
     const unsigned active = mpz_sgn(o->ua) ? (unsigned)mpz_sizeinbase(o->ua, 2) : 0;
     assert_int_equal(wide_ult(a, b), mpz_cmp(o->ua, o->ub) < 0);
-    assert_int_equal(wide_ule(a, b), mpz_cmp(o->ua, o->ub) <= 0);
     assert_int_equal(wide_slt(a, b), mpz_cmp(o->sa, o->sb) < 0);
-    assert_int_equal(wide_sle(a, b), mpz_cmp(o->sa, o->sb) <= 0);
     assert_int_equal(wide_equal(a, b), mpz_cmp(o->ua, o->ub) == 0);
     assert_int_equal(wide_popcount(a), mpz_popcount(o->ua));
     assert_int_equal(wide_is_pow2(a), mpz_popcount(o->ua) == 1);
@@ -145,10 +143,8 @@ static void check_questions(Operands *o)
     while (same < o->width && wide_bit(a, o->width - 1 - same) == wide_is_negative(a))
         same++;
     assert_int_equal(wide_sign_bits(a), same);
-    assert_int_equal(wide_leading_ones(a), wide_is_negative(a) ? same : 0);
     mpz_and(o->r, o->ua, o->ub);
     assert_int_equal(wide_intersects(a, b), mpz_sgn(o->r) != 0);
-    assert_int_equal(wide_is_subset(a, b), mpz_cmp(o->r, o->ua) == 0);
 }
 
 static void check_text(Operands *o, bool is_signed)
