@@ -129,7 +129,8 @@ static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64
     const Closure closure = system_close(&in->system, encoded);
     if (closure.products.len == 0) {
         const SmtAnswer answer = ask(in, formula, encoded, ENGINE_OLD_LINEAR, limit / 4);
-        return answer.status == SMT_UNKNOWN ? ask(in, formula, encoded, ENGINE_LINEAR, limit) : answer;
+        return answer.status == SMT_UNKNOWN ? ask(in, formula, encoded, ENGINE_LINEAR, limit)
+                                            : answer;
     }
     if (method == METHOD_NONLINEAR)
         return ask(in, formula, encoded, ENGINE_NONLINEAR, limit);

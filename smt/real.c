@@ -279,8 +279,9 @@ bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options)
     const Term fails = term_not(ts, read_value(&r, claim).truth),
                formula = term_and(ts, r.facts, fails);
     const bool proved =
-        !r.al->failed && (term_is_false(formula) ||
-                          system_solve(&r.system, formula, ENGINE_NONLINEAR, Z3_LIMIT).status == SMT_UNSAT);
+        !r.al->failed &&
+        (term_is_false(formula) ||
+         system_solve(&r.system, formula, ENGINE_NONLINEAR, Z3_LIMIT).status == SMT_UNSAT);
     system_release(&r.system);
     return proved;
 }

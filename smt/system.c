@@ -219,7 +219,7 @@ SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t lim
     if (system->algebra.failed || solver_exhausted(system->solver))
         return answer_open(RUNG_INTEGER);
     Session session = session_open();
-    
+
     Emitter e = {.system = system, .z3 = session.z3, .linear = engine != ENGINE_NONLINEAR};
     e.sort = system->is_real ? Z3_mk_real_sort(e.z3) : Z3_mk_int_sort(e.z3);
     e.atoms = ARENA_ARRAY(&system->algebra.arena, Z3_ast, system->atoms.len);
@@ -227,7 +227,9 @@ SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t lim
     /* The newer solver's cuts make dense coefficients grow, and it does not count their cost.
      * The dense ones that only bound products do no such harm. */
     session.old_arithmetic = engine == ENGINE_OLD_LINEAR;
-    session.weight = session.old_arithmetic ? 1 : e.is_dense && !e.has_products && !system->is_real ? 32 : 2;
+    session.weight = session.old_arithmetic                              ? 1
+                     : e.is_dense && !e.has_products && !system->is_real ? 32
+                                                                         : 2;
     SmtAnswer answer = answer_open(RUNG_INTEGER);
     if (!system->algebra.failed)
         answer.status =

@@ -79,7 +79,7 @@ SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
     Z3_solver z3_solver = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_solver_inc_ref(z3, z3_solver);
     configure(session, z3_solver, solver->options->deadline,
-               solver_allowance(solver, limit) / session->weight);
+              solver_allowance(solver, limit) / session->weight);
     Z3_solver_assert(z3, z3_solver, formula);
     Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
     if (Z3_get_error_code(z3) != Z3_OK)

@@ -9,10 +9,10 @@
 
 typedef struct {
     Z3_context z3;
-    unsigned weight;    /* of Z3's units in ours: its slower engines count too few */
+    unsigned weight;     /* of Z3's units in ours: its slower engines count too few */
     bool old_arithmetic; /* whether to use the older of its two arithmetic solvers */
-    Z3_model model;     /* after session_check has said sat */
-    const char *reason; /* after it has said unknown */
+    Z3_model model;      /* after session_check has said sat */
+    const char *reason;  /* after it has said unknown */
 } Session;
 
 Session session_open(void);
