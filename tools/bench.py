@@ -192,8 +192,9 @@ def main() -> None:
         ratios = bench_optimizer(sorted(folder.glob("*.ll")), scratch)
         bench_growth(folder / "xxhash.ll", scratch)
         rewrites = scratch / "rewrites.ll"
-        measure([*peepopt("warm cache", folder / "texture.ll", scratch), "--emit-pairs", rewrites])
-        bench_verifier({"the rewrites of texture": [rewrites],
+        demo = ROOT / "corpus/demo/squeeze.ll"
+        measure([*peepopt("warm cache", demo, scratch), "--emit-pairs", rewrites])
+        bench_verifier({"the demo's rewrites": [rewrites],
                         "corpus/hard": sorted((ROOT / "corpus/hard").glob("*.ll"))})
     if arguments.plot:
         arguments.plot.write_text(plot(ratios))
