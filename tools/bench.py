@@ -119,7 +119,7 @@ def bench_growth(program: Path, scratch: Path) -> None:
     rows, text, path = [], program.read_text(), scratch / "grown.ll"
     for name, sizes in ((f"{program.stem}, each function ten times",
                          (text, many_functions(text, 10))),
-                        ("one function, 24,000 to 240,000 instructions",
+                        ("one function, 22,000 to 220,000 instructions",
                          (long_function(2000), long_function(20000)))):
         costs = []
         for contents in sizes:

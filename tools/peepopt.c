@@ -35,6 +35,8 @@ static bool read_module(Run *run)
         !installed_read(&run->context.arena, command->input, &source, &run->diag) ||
         !(run->module = language_read(language, &run->context, &source, &run->diag)))
         return false;
+    if (!source.text.len)
+        fprintf(stderr, "%s: warning: the file is empty\n", source.name);
     if (command->llvm_version)
         run->module->llvm_version = command->llvm_version;
     return true;

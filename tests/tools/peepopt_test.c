@@ -151,6 +151,7 @@ static void test_errors_leave_the_output_as_it_was(void **state)
         assert_contains(ran.err, cases[i].message);
         assert_string_equal(sandbox_read(box, "out.ll"), "precious");
     }
+    assert_contains(sandbox_run(box, "peepopt -").err, "<stdin>: warning: the file is empty");
     const Ran full = sandbox_run(box, "peepopt in.ll -o /dev/full");
     assert_status(full, 2);
     assert_contains(full.err, "No space left");
