@@ -164,10 +164,11 @@ static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const 
         return reread(rewrite, value_arg(access, 0), offset, load->type);
     if (access->op == OP_MEMSET)
         return filled_with(rewrite, value_arg(access, 1), load->type);
-    /* Metadata may have made the earlier load poison, and so may a poison byte of a wider lane. */
+    /* Metadata may have made the earlier load poison. */
     const Attrs *attrs = access->attrs;
-    const bool is_as_defined = !attrs || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
-                               (!attrs->set && !attrs->range_count && !attrs->align);
+    const bool is_as_defined =
+        !attrs || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
+        (!attrs->set && !attrs->range_count && !attrs->align && !attrs->nofpclass);
     return access->op == OP_LOAD && access->type == load->type && is_as_defined ? access : NULL;
 }
 

@@ -2,6 +2,7 @@
 @text = constant [4 x i8] c"abcd"
 @replaceable = weak constant i32 5
 declare void @escape(ptr)
+declare void @any(...)
 declare void @bytes(i8, i8) memory(none)
 declare void @reads(ptr) memory(read)
 
@@ -202,4 +203,21 @@ define i8 @src_only_one_is_known(i1 %c, ptr %p, ptr %q) {
   %s = select i1 %c, ptr %p, ptr %q
   %r = load i8, ptr %s
   ret i8 %r
+}
+
+; Each kind of metadata may have made the first load poison.
+define void @src_earlier_loads_promise_more(ptr %p) {
+  %a = load half, ptr %p, !nofpclass !{i32 3}
+  %b = load half, ptr %p
+  call void (...) @any(half %a, half %b)
+  %c = load i8, ptr %p, !range !{i8 0, i8 9}
+  %d = load i8, ptr %p
+  call void (...) @any(i8 %c, i8 %d)
+  %e = load ptr, ptr %p, !nonnull !{}
+  %f = load ptr, ptr %p
+  call void (...) @any(ptr %e, ptr %f)
+  %g = load ptr, ptr %p, !align !{i64 8}
+  %h = load ptr, ptr %p
+  call void (...) @any(ptr %g, ptr %h)
+  ret void
 }
