@@ -1,6 +1,7 @@
 /* Proposes a recorded rewrite, and applies it if it is accepted. Trusted: what is applied here must
  * be just what the slicer has stated, so both work from the same Plan. */
 #include "combine/analysis/analysis.h"
+#include "combine/analysis/shape.h"
 #include "combine/engine.h"
 #include "combine/slice/slice.h"
 
@@ -10,23 +11,13 @@ const Pair *proposal_pair(const Proposal *proposal)
     return proposal->flaw ? NULL : slice_rewrite(proposal->plan, proposal->name, !is_rule);
 }
 
-static bool is_same_inst(const Value *a, const Value *b)
-{
-    bool same = a->op == b->op && a->type == b->type && a->flags == b->flags &&
-                a->pred == b->pred && a->pointee == b->pointee && a->align_log2 == b->align_log2 &&
-                a->arg_count == b->arg_count;
-    for (unsigned i = 0; same && i < a->arg_count; i++)
-        same = value_arg(a, i) == value_arg(b, i);
-    return same;
-}
-
 static bool changes_nothing(const Edit *edit)
 {
     if (edit->kind == EDIT_OPERAND)
         return edit->value == value_arg(edit->inst, edit->index);
     return edit->kind == EDIT_REPLACE &&
            (edit->value == edit->inst || (value_is_inst(edit->value) && !edit->value->block &&
-                                          is_same_inst(edit->value, edit->inst)));
+                                          shape_same(edit->value, edit->inst)));
 }
 
 static bool has_effect(const Rewrite *rewrite)

@@ -34,6 +34,43 @@ static inline Value *shape_negation(const Value *value)
     return value->op == OP_SUB && value_is_zero(value_arg(value, 0)) ? value_arg(value, 1) : NULL;
 }
 
+/* The right operand with which an integer operation gives its left one, or NULL. */
+static inline Value *shape_right_identity(Context *context, Op op, const Type *type)
+{
+    if (op == OP_ADD || op == OP_SUB || op == OP_OR || op == OP_XOR || op == OP_SHL ||
+        op == OP_LSHR || op == OP_ASHR)
+        return constant_zero(context, type);
+    if (op == OP_MUL || op == OP_UDIV || (op == OP_SDIV && type->width > 1))
+        return constant_int(context, type, 1);
+    return op == OP_AND ? constant_int(context, type, -1) : NULL;
+}
+
+/* Whether two values are the same operation at the same types, whatever their operands, flags and
+ * attributes. */
+static inline bool shape_same_operation(const Value *a, const Value *b)
+{
+    bool same = a->op == b->op && a->type == b->type && a->pred == b->pred &&
+                a->pointee == b->pointee && a->align_log2 == b->align_log2 &&
+                a->arg_count == b->arg_count;
+    for (unsigned i = 0; same && i < a->arg_count; i++)
+        same = value_arg(a, i)->type == value_arg(b, i)->type;
+    return same;
+}
+
+/* Whether they have the same operands too. */
+static inline bool shape_same_but_flags(const Value *a, const Value *b)
+{
+    bool same = shape_same_operation(a, b);
+    for (unsigned i = 0; same && i < a->arg_count; i++)
+        same = value_arg(a, i) == value_arg(b, i);
+    return same;
+}
+
+static inline bool shape_same(const Value *a, const Value *b)
+{
+    return a->flags == b->flags && shape_same_but_flags(a, b);
+}
+
 /* An and or an or of conditions, in its plain form or as a select. */
 typedef struct {
     Value *left, *right;

@@ -1,12 +1,8 @@
 /* Branches and assumes. No edge is ever added or removed; one that a constant condition rules out
  * is dead code. */
 #include "combine/analysis/analysis.h"
+#include "combine/analysis/shape.h"
 #include "combine/code/code.h"
-
-static bool is_not(const Value *value)
-{
-    return value->op == OP_XOR && value_is_all_ones(value_arg(value, 1));
-}
 
 static bool set_condition(Rewrite *rewrite, const char *name, Value *condition)
 {
@@ -19,7 +15,7 @@ static bool combine_br(Rewrite *rewrite, Value *branch)
     Value *condition = value_arg(branch, 0);
     if (value_is_constant(condition))
         return false;
-    if (is_not(condition)) {
+    if (shape_not(condition)) {
         rewrite_swap_targets(rewrite, branch);
         return set_condition(rewrite, "branch-on-not",
                              value_arg(rewrite_see(rewrite, condition), 0));
@@ -36,7 +32,7 @@ static bool can_be_inverted(const Use *use)
     if (user->op == OP_SELECT)
         return value_arg(user, 1) != use->value && value_arg(user, 2) != use->value &&
                !type_is_bool(user->type);
-    return user->op == OP_BR || user->op == OP_DEBUG || is_not(user);
+    return user->op == OP_BR || user->op == OP_DEBUG || shape_not(user);
 }
 
 /* Inverts a comparison whose users can all make up for it, if one of them is a `not`. */
@@ -49,7 +45,7 @@ static bool invert_with_users(Rewrite *rewrite, Value *compare)
     FOR_USES (use, compare) {
         if (!can_be_inverted(use))
             return false;
-        has_not |= is_not(use->user);
+        has_not |= shape_not(use->user) != NULL;
     }
     if (!has_not)
         return false;

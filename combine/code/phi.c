@@ -1,5 +1,6 @@
 /* Phis: those that need not be, and moving an operation from one side of a phi to the other. */
 #include "combine/analysis/analysis.h"
+#include "combine/analysis/shape.h"
 #include "combine/code/code.h"
 #include "ir/cfg.h"
 
@@ -116,15 +117,6 @@ static bool is_only_used_by(const Value *value, const Value *user)
     return true;
 }
 
-static bool is_like(const Value *a, const Value *b)
-{
-    bool like = a->op == b->op && a->pred == b->pred && a->pointee == b->pointee &&
-                a->arg_count == b->arg_count;
-    for (unsigned i = 0; like && i < a->arg_count; i++)
-        like = value_arg(a, i)->type == value_arg(b, i)->type;
-    return like;
-}
-
 /* Whether a phi may stand for that operand, and is as good a thing to carry round a loop. */
 static bool may_vary(const Rewrite *rewrite, const Value *inst, unsigned index)
 {
@@ -149,7 +141,8 @@ static Value *sink_operation(Rewrite *rewrite, Value *phi)
     unsigned varying = 0, distinct = 0; /* a bit for each operand; a count of instructions */
     for (unsigned i = 0; i < phi->arg_count; i++) {
         const Value *input = value_arg(phi, i);
-        if (!is_movable(input) || !is_like(first, input) || !is_only_used_by(input, phi))
+        if (!is_movable(input) || !shape_same_operation(first, input) ||
+            !is_only_used_by(input, phi))
             return NULL;
         if (inst_chooses(input) && input->block != phi->targets[i])
             return NULL;
@@ -179,16 +172,6 @@ static Value *sink_operation(Rewrite *rewrite, Value *phi)
 
 /* ---- op (phi a, b) => phi (op a), (op b), where all but one of those fall away */
 
-static bool is_right_identity(Op op, const Value *value)
-{
-    if (value->op != OP_CONST || op_info(op)->form != FORM_INT2)
-        return false;
-    if (op == OP_AND || op == OP_MUL)
-        return op == OP_AND ? wide_is_all_ones(value->bits) : wide_is_one(value->bits);
-    return value_is_zero(value) && (op == OP_ADD || op == OP_SUB || op == OP_OR || op == OP_XOR ||
-                                    op_has(op, TRAIT_SHIFTS));
-}
-
 static Value *simplest(Rewrite *rewrite, const Value *inst)
 {
     Value *value = trivial_value(rewrite->module, inst), *a = value_arg(inst, 0);
@@ -202,12 +185,13 @@ static Value *simplest(Rewrite *rewrite, const Value *inst)
         return value_is_constant(a) ? constant_member(rewrite->context, a, wide_word(b->bits, 0))
                                     : NULL;
     }
-    if (op_has(inst->op, TRAIT_COMMUTES) && is_right_identity(inst->op, a))
+    const Value *identity = shape_right_identity(rewrite->context, inst->op, inst->type);
+    if (op_has(inst->op, TRAIT_COMMUTES) && a == identity)
         return b;
     if (inst->op == OP_ICMP && a->op == OP_ZEXT && type_is_bool(value_arg(a, 0)->type) &&
         inst->pred == PRED_NE && value_is_zero(b))
         return value_arg(rewrite_see(rewrite, a), 0);
-    return is_right_identity(inst->op, b) ? a : NULL;
+    return b == identity ? a : NULL;
 }
 
 /* The operation as it would be on entry from `pred`, or NULL if an operand is not there yet. */

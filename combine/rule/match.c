@@ -1,6 +1,7 @@
 /* Applying rules. The tests go from cheap to dear: the index, the shape of the pattern, types,
  * conditions, and profit. A failure at any of them goes back to try the next commuted form. */
 #include "combine/analysis/analysis.h"
+#include "combine/analysis/shape.h"
 #include "combine/rule/extent.h"
 #include "combine/rule/set.h"
 #include "ir/validate.h"
@@ -99,16 +100,6 @@ static Value *build_result(Matcher *matcher, const Expr *expr)
     return slot->value = rewrite_add(rewrite, inst);
 }
 
-/* A rule that changes only some lanes of a constant may find none to change. */
-static bool is_same_inst(const Value *a, const Value *root)
-{
-    bool same = a->op == root->op && a->flags == root->flags && a->pred == root->pred &&
-                a->arg_count == root->arg_count;
-    for (unsigned i = 0; same && i < root->arg_count; i++)
-        same = value_arg(a, i) == value_arg(root, i);
-    return same;
-}
-
 static bool is_profitable(const Form *form, Gain gain)
 {
     if (form->allowed == MEASURE_GROWS)
@@ -185,7 +176,8 @@ static bool propose(Matcher *matcher)
         else if ((*it)->kind == EXPR_INST)
             binding->slots[(*it)->id].value = NULL;
     Value *result = build_result(matcher, form->result);
-    if (result && result->type == rewrite->root->type && !is_same_inst(result, rewrite->root)) {
+    /* A rule that changes only some lanes of a constant may find none to change. */
+    if (result && result->type == rewrite->root->type && !shape_same(result, rewrite->root)) {
         rewrite_replace(rewrite, rewrite->root, result);
         if (is_profitable(form, rewrite_gain(rewrite))) {
             const OriginKind kind = is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;

@@ -150,22 +150,12 @@ static bool lane_result(const Tree *tree, unsigned lane, Value **result)
 
 /* ---- Putting the lanes together */
 
-static bool is_same_operation(const Value *a, const Value *b)
-{
-    return a->op == b->op && a->pred == b->pred && a->type == b->type &&
-           value_arg(a, 0)->type == value_arg(b, 0)->type;
-}
-
 /* A node of the tree that computes this already, or else a new instruction. */
 static Value *share_or_add(Tree *tree, Value *inst)
 {
     for (unsigned i = 0; i < tree->node_count; i++) {
         Value *node = tree->nodes[i];
-        bool is_same = node->op == inst->op && node->pred == inst->pred &&
-                       node->type == inst->type && !(node->flags & ~inst->flags);
-        for (unsigned j = 0; is_same && j < inst->arg_count; j++)
-            is_same = value_arg(node, j) == value_arg(inst, j);
-        if (is_same)
+        if (shape_same_but_flags(node, inst) && !(node->flags & ~inst->flags))
             return node;
     }
     return rewrite_add(tree->rewrite, inst);
@@ -215,7 +205,7 @@ static bool fit_operands(const Tree *tree, const Value *model, Value *lane, Valu
     else if (op == OP_FMUL || op == OP_FDIV)
         args[1] = constant_bits(context, type, float_one(rewrite->arena, type->format));
     else
-        args[1] = right_identity(context, model);
+        args[1] = shape_right_identity(context, model->op, type_scalar(model->type));
     return args[1];
 }
 
@@ -245,7 +235,7 @@ static Value *zip(Tree *tree, Value *model, Value *const *lanes)
     for (unsigned arg = 0; arg < model->arg_count; arg++) {
         Value *operands[MAX_LANES];
         for (unsigned i = 0; i < count; i++) {
-            const bool is_alike = lanes[i] && is_same_operation(lanes[i], model);
+            const bool is_alike = lanes[i] && shape_same_operation(lanes[i], model);
             Value *fitted[MAX_OPERANDS] = {0};
             if (lanes[i] && !is_alike && !fit_operands(tree, model, lanes[i], fitted))
                 return NULL;

@@ -75,7 +75,7 @@ static Value *constant_for(Rewrite *rewrite, const Value *model, Origin lane, Va
     if (!constant || constant->op != OP_CONST || (is_negation && !value_is_zero(constant)) ||
         (inst->op == OP_SHL && wide_clamp(constant->bits, type->width) == type->width)) {
         *operand = inst;
-        return right_identity(context, model);
+        return shape_right_identity(context, model->op, type_scalar(model->type));
     }
     *operand = value_arg(rewrite_see(rewrite, inst), is_negation);
     if (inst->op != OP_SHL)

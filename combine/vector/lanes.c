@@ -46,25 +46,6 @@ static Value *emit_insert(Rewrite *rewrite, Value *vector, Value *scalar, unsign
                         ARGS(vector, scalar, index_constant(rewrite, 64, index)));
 }
 
-Value *right_identity(Context *context, const Value *inst)
-{
-    const Type *type = type_scalar(inst->type);
-    switch (inst->op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_OR:
-    case OP_XOR:
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR: return constant_zero(context, type);
-    case OP_MUL:
-    case OP_UDIV:
-    case OP_SDIV: return type->width > 1 ? constant_int(context, type, 1) : NULL;
-    case OP_AND: return constant_int(context, type, -1);
-    default: return NULL;
-    }
-}
-
 /* ---- Tracing */
 
 static bool is_known_index(const Value *index)

@@ -26,9 +26,6 @@ int shuffle_source(const Value *shuffle, unsigned index);
 Value *emit_shuffle(Rewrite *rewrite, Value *a, Value *b, const int *mask, unsigned count);
 Value *emit_extract(Rewrite *rewrite, Value *vector, unsigned index);
 
-/* The scalar right operand with which an integer operation gives its left one; or NULL. */
-Value *right_identity(Context *context, const Value *inst);
-
 /* Whether the instruction only moves lanes, to places that are known. */
 bool moves_lanes(const Value *inst);
 /* Follows a lane back through such instructions, and sees them. With `only_exclusive` it stops at
