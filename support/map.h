@@ -19,9 +19,10 @@ typedef struct {
 
 uint64_t hash_bytes(Str bytes);
 
+/* `hash` may be a plain number or an address: a small change of it cannot cancel one of `word`. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    hash = (hash * 0xd6e8feb86659fd93U + word) * 0x9e3779b97f4a7c15U;
     return hash ^ (hash >> 32);
 }
 
