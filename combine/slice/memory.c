@@ -154,13 +154,16 @@ static bool is_removed(const Slicer *slicer, const Value *inst)
 }
 
 /* Results are compared on return, so they would go unseen in a run that ends at a call after the
- * root, which may have been passed them. */
+ * root, which may have been passed them. So would the UB of a new division or assume. */
 static bool hides_results(const Slicer *slicer, const Value *call)
 {
     if (inst_falls_through(call) || !value_dominates(slicer->rewrite->root, call))
         return false;
     VEC_EACH (Edit, edit, &slicer->rewrite->edits)
         if (edit->kind != EDIT_ERASE)
+            return true;
+    VEC_EACH (Addition, addition, &slicer->plan->additions)
+        if (inst_may_trap(addition->inst) && !inst_is_access(addition->inst))
             return true;
     return false;
 }

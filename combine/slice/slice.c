@@ -150,7 +150,8 @@ Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *sc
 
 static bool is_defined_here(const Slicer *slicer, const Value *inst, const Scope *scope)
 {
-    if (!value_is_inst(inst) || (inst->block && !ptrmap_get(&slicer->seen, inst)))
+    if (!value_is_inst(inst) || (inst->block && !ptrmap_get(&slicer->seen, inst)) ||
+        ptrmap_get(slicer->hidden, inst))
         return false;
     if (inst->op == OP_PHI) {
         const Block *block = plan_place(slicer->plan, inst)->block;
@@ -230,13 +231,13 @@ Value *slicer_translate(Slicer *slicer, Side side, Value *value, const Scope *sc
         return cut(slicer, side, value, scope);
     made = (value->op == OP_PHI ? copy_phi : slicer_copy)(slicer, side, value, scope);
     if (side == BEFORE && inst_chooses(value) && !may_choose(slicer, value, scope))
-        VEC_PUSH(slicer->arena, &slicer->shared_choices, (Scoped){value, scope});
+        VEC_PUSH(slicer->arena, &slicer->shared_choices, (Choice){value, made, scope});
     return *slot_of(slicer, side, value, scope) = made;
 }
 
 /* ---- The pair */
 
-static void add_result(Slicer *slicer, Side side, Value *result)
+void slicer_add_result(Slicer *slicer, Side side, Value *result)
 {
     VEC_PUSH(slicer->arena, &slicer->results[side], result);
 }
@@ -254,9 +255,10 @@ static void slice_operand(Slicer *slicer, const Value *inst, unsigned index, Val
 {
     Value *old = slicer_translate(slicer, BEFORE, value_arg(inst, index), &slicer->top);
     Value *new = slicer_translate(slicer, AFTER, value, &slicer->top);
-    add_result(slicer, BEFORE, old);
-    add_result(slicer, AFTER,
-               find_edit(slicer, EDIT_SWAP, inst) ? build_not(slicer->out[AFTER], new) : new);
+    slicer_add_result(slicer, BEFORE, old);
+    slicer_add_result(slicer, AFTER,
+                      find_edit(slicer, EDIT_SWAP, inst) ? build_not(slicer->out[AFTER], new)
+                                                         : new);
 }
 
 static void slice_edit(Slicer *slicer, const Edit *edit)
@@ -265,7 +267,7 @@ static void slice_edit(Slicer *slicer, const Edit *edit)
     switch (edit->kind) {
     case EDIT_REPLACE:
         for (Side side = BEFORE; side < SIDES; side++)
-            add_result(slicer, side, slicer_translate(slicer, side, inst, &slicer->top));
+            slicer_add_result(slicer, side, slicer_translate(slicer, side, inst, &slicer->top));
         break;
     case EDIT_OPERAND: slice_operand(slicer, inst, edit->index, edit->value); break;
     case EDIT_SWAP: slicer->failed |= !find_edit(slicer, EDIT_OPERAND, inst); return;
@@ -309,39 +311,41 @@ static void rely_on(Slicer *slicer, Value *inst)
         slicer_translate(slicer, BEFORE, inst, &slicer->top);
 }
 
-/* A choice that outlives the rewrite is a result, which makes `before` choose as `after` did. */
-static void share_choices(Slicer *slicer)
+/* All but the results for shared choices, and the returns. */
+static void slice_body(Slicer *slicer, const char *name, bool see_dying)
 {
-    for (unsigned i = 0; i < slicer->shared_choices.len; i++) {
-        const Scoped choice = slicer->shared_choices.items[i];
-        for (Side side = BEFORE; side < SIDES; side++)
-            add_result(slicer, side, slicer_translate(slicer, side, choice.value, choice.scope));
+    const uint32_t environment = ATTR_NULL_IS_VALID | ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP;
+    const Rewrite *rewrite = slicer->rewrite;
+    for (Side side = BEFORE; side < SIDES; side++) {
+        Function *function = function_new(rewrite->module, rewrite->arena, str_of(name), NULL);
+        function->attrs.set = rewrite->function->attrs.set & environment;
+        slicer->out[side] = function_add_block(function, (Str){0});
     }
+    mark_seen(slicer, see_dying);
+    if (slicer_touches_memory(slicer->plan))
+        slicer_copy_accesses(slicer);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        slice_edit(slicer, edit);
+    VEC_EACH (Addition, addition, &slicer->plan->additions)
+        slice_addition(slicer, addition);
+    VEC_EACH (Value *, value, &rewrite->seen)
+        rely_on(slicer, *value);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        rely_on(slicer, edit->inst);
+    slicer_assume_edges(slicer);
 }
 
 const Pair *slice_rewrite(const Plan *plan, const char *name, bool see_dying)
 {
-    const uint32_t environment = ATTR_NULL_IS_VALID | ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP;
     const Rewrite *rewrite = plan->rewrite;
-    Slicer slicer = {.plan = plan, .rewrite = rewrite, .arena = rewrite->arena};
-    for (Side side = BEFORE; side < SIDES; side++) {
-        Function *function = function_new(rewrite->module, rewrite->arena, str_of(name), NULL);
-        function->attrs.set = rewrite->function->attrs.set & environment;
-        slicer.out[side] = function_add_block(function, (Str){0});
-    }
-    mark_seen(&slicer, see_dying);
-    if (slicer_touches_memory(plan))
-        slicer_copy_accesses(&slicer);
-    VEC_EACH (Edit, edit, &rewrite->edits)
-        slice_edit(&slicer, edit);
-    VEC_EACH (Addition, addition, &plan->additions)
-        slice_addition(&slicer, addition);
-    VEC_EACH (Value *, value, &rewrite->seen)
-        rely_on(&slicer, *value);
-    VEC_EACH (Edit, edit, &rewrite->edits)
-        rely_on(&slicer, edit->inst);
-    slicer_assume_edges(&slicer);
-    share_choices(&slicer);
+    IntMap hidden = {0};
+    Slicer slicer;
+    do {
+        slicer =
+            (Slicer){.plan = plan, .rewrite = rewrite, .arena = rewrite->arena, .hidden = &hidden};
+        slice_body(&slicer, name, see_dying);
+    } while (!slicer.failed && slicer_hide_choices(&slicer));
+    slicer_share_choices(&slicer);
     if (slicer.failed)
         return NULL;
     for (Side side = BEFORE; side < SIDES; side++)

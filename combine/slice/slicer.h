@@ -23,10 +23,11 @@ typedef struct Scope {
     Value **choices[SIDES]; /* for each of them but the last: it is taken, unless an earlier is */
 } Scope;
 
+/* An instruction whose choice outlives the rewrite, and its translation in `before`. */
 typedef struct {
-    Value *value;
+    Value *value, *made;
     const Scope *scope;
-} Scoped;
+} Choice;
 
 typedef struct {
     const Plan *plan;
@@ -34,10 +35,11 @@ typedef struct {
     Arena *arena;
     Block *out[SIDES];
     IntMap seen;
+    IntMap *hidden;     /* instructions that are inputs, even if they are seen or new */
     IntMap made[SIDES]; /* the translation of each value in each scope */
     Scope top;
     VEC(Scope *) scopes;
-    VEC(Scoped) shared_choices;
+    VEC(Choice) shared_choices;
     VEC(Value *) results[SIDES];
     unsigned size;
     bool knows_objects; /* a seen alloca is an object, rather than an arbitrary pointer */
@@ -47,6 +49,13 @@ typedef struct {
 Value *slicer_translate(Slicer *slicer, Side side, Value *value, const Scope *scope);
 /* Appends a copy of the instruction, on the translations of its operands. */
 Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *scope);
+void slicer_add_result(Slicer *slicer, Side side, Value *result);
+
+/* choices.c */
+/* Hides the shared choices that could make `before` UB. If there are any, slicing starts again. */
+bool slicer_hide_choices(const Slicer *slicer);
+/* Makes each shared choice a result. */
+void slicer_share_choices(Slicer *slicer);
 
 /* conditions.c: adds to `before` the branch conditions of the edges that were seen. */
 void slicer_assume_edges(Slicer *slicer);

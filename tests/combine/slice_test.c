@@ -6,7 +6,7 @@
 
 #define PRELUDE                                     \
     "declare void @use(i8)\ndeclare void @exit()\n" \
-    "declare i1 @again()\ndeclare void @use_float(float)\n"
+    "declare i1 @is_small(i8)\ndeclare i1 @again()\ndeclare void @use_float(float)\n"
 
 static Value *named(const Rewrite *rewrite, const char *name)
 {
@@ -149,6 +149,26 @@ static void test_a_sign_of_zero_that_survives_is_shared(void **state)
                                              "  %r = bitcast float %z to i32  ret i32 %r }");
 }
 
+static void test_a_choice_that_survives_cannot_be_made_to_be_ub(void **state)
+{
+    (void)state;
+    assert_stopped(to_x, "define i8 @f(i8 %x) { %z = freeze i8 %x  %c = icmp eq i8 %z, 1"
+                         "  br i1 %c, label %a, label %b\n"
+                         "b: ret i8 0\na: %r = mul i8 %z, %z  ret i8 %r }");
+    /* The branch that keeps zero from the division is in no pair, since it tests a call. */
+    assert_stopped(to_x, "define i8 @f(i8 range(i8 1, 2) %x) { %z = freeze i8 %x"
+                         "  %c = call i1 @is_small(i8 %z)  br i1 %c, label %b, label %a\n"
+                         "b: ret i8 0\na: %r = udiv i8 1, %z  ret i8 %r }");
+#define ZERO_IF(test)                                                                         \
+    "define i1 @f(float noundef nofpclass(nan inf sub norm) %y) { %z = fadd nsz float %y, %y" \
+    "  %bits = bitcast float %z to i32  %c = " test "  br i1 %c, label %a, label %b\n"        \
+    "b: ret i1 0\na: "
+    assert_stopped(to_zero,
+                   ZERO_IF("icmp eq i32 %bits, 0") "%r = icmp eq i32 %bits, 0  ret i1 %r }");
+    assert_applied(to_zero, ZERO_IF("fcmp oge float %z, 0.0") "%r = fcmp ogt float %z, 0.0"
+                                                              "  ret i1 %r }");
+}
+
 /* Computes the root anew just before %early. */
 static bool hoist(Rewrite *rewrite, Value *root)
 {
@@ -243,6 +263,7 @@ int main(void)
         cmocka_unit_test(test_a_changed_value_with_other_users_is_a_result),
         cmocka_unit_test(test_a_freeze_that_survives_is_shared),
         cmocka_unit_test(test_a_sign_of_zero_that_survives_is_shared),
+        cmocka_unit_test(test_a_choice_that_survives_cannot_be_made_to_be_ub),
         cmocka_unit_test(test_a_new_instruction_is_checked_where_it_goes),
         cmocka_unit_test(test_a_loop_is_proved_for_any_iteration),
         cmocka_unit_test(test_a_memory_pair_holds_all_that_is_between),
