@@ -167,22 +167,22 @@ static bool walk_from(Walk *walk, unsigned index)
                               : walk_with(walk, index, type_ptr(context, 0));
 }
 
-void extent_visit(Binding *binding, bool all_widths, ExtentVisitor *visit, void *state)
+bool extent_visit(Binding *binding, bool all_widths, ExtentVisitor *visit, void *state)
 {
     Walk walk = {.binding = binding, .all_widths = all_widths, .visit = visit, .state = state};
-
     VEC_EACH (TypeVar *, it, &binding->form->vars) {
         if (!extent_chooses(binding->form, *it))
             continue;
         if (walk.count == MAX_CHOSEN)
-            return;
+            return false;
         walk.vars[walk.count++] = *it;
     }
     const Widths widths = widths_for(binding->form, count_free_widths(binding->form), all_widths);
     walk.widths = widths.narrow;
     if (walk.widths && !walk_from(&walk, 0))
-        return;
+        return true;
     walk.seen = widths.narrow;
     walk.widths = widths.machine;
     walk_from(&walk, 0);
+    return true;
 }

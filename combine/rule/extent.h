@@ -19,8 +19,9 @@ bool extent_is_cut(const Form *form, bool all_widths);
 bool extent_is_trusted(const Binding *binding);
 
 /* Calls `visit` with each complete binding of types in turn, narrow ones first, until it returns
- * false. The binding's slots are the visitor's to fill. Not all of these types suit the casts. */
+ * false. The binding's slots are the visitor's to fill. Not all of these types suit the casts.
+ * Returns false, and visits none, if the form has too many free types. */
 typedef bool ExtentVisitor(void *state, Binding *binding);
-void extent_visit(Binding *binding, bool all_widths, ExtentVisitor *visit, void *state);
+bool extent_visit(Binding *binding, bool all_widths, ExtentVisitor *visit, void *state);
 
 #endif

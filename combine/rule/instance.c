@@ -129,11 +129,15 @@ static Value *emit_calc(Side *side, const Expr *expr)
     return inst ? inst : constant_poison(side->context, type);
 }
 
-/* True, unless the value is poison. */
-static Value *emit_always(Side *side, Value *value)
+/* False if the input's switch makes it poison, so that an `||` can go on to its other operand.
+ * Poison if the argument itself is: the switch covers that case. */
+static Value *emit_not_poison(Side *side, const Built *input)
 {
-    const Pred pred = type_is_float(value->type) ? PRED_FTRUE : PRED_UGE;
-    return build_compare(side->block, pred, value, constant_zero(side->context, value->type));
+    const Type *type = input->raw->type;
+    const Pred always = type_is_float(type) ? PRED_FTRUE : PRED_UGE;
+    return build_select(
+        side->block, input->is_poison, truth(side, false),
+        build_compare(side->block, always, input->raw, constant_zero(side->context, type)));
 }
 
 /* True, unless two reads of the value can differ. */
@@ -145,24 +149,27 @@ static Value *emit_steady(Side *side, Value *value)
     return build_compare(side->block, PRED_EQ, value, value);
 }
 
+/* Of a vector or an aggregate, whose members may be poison one by one, nothing is assumed. */
+static bool has_members(const Type *type)
+{
+    return type->kind == TYPE_VECTOR || type_is_aggregate(type);
+}
+
 static Value *emit_fact(Side *side, const Expr *fact)
 {
     Block *block = side->block;
     const unsigned count = query_arity(fact->query);
-    /* Of a vector or an aggregate nothing is assumed. */
-    for (unsigned i = 0; i < count; i++) {
-        const Type *type = binding_type(side->binding, fact->args[i]);
-        if (type->kind == TYPE_VECTOR || type_is_aggregate(type))
+    for (unsigned i = 0; i < count; i++)
+        if (has_members(binding_type(side->binding, fact->args[i])))
             return truth(side, true);
-    }
     const Built *first = &side->built[fact->args[0]->id];
     Value *holds = NULL;
     switch (fact->query->kind) {
     case QUERY_ONE_USE: return truth(side, true);
-    case QUERY_NOT_POISON: return emit_always(side, first->value);
+    case QUERY_NOT_POISON: return emit_not_poison(side, first);
     case QUERY_POISON_IMPLIES:
         holds = side->built[fact->args[1]->id].is_poison;
-        return build_select(block, holds, truth(side, true), emit_always(side, first->value));
+        return build_select(block, holds, truth(side, true), emit_not_poison(side, first));
     case QUERY_NOT_UNDEF: holds = emit_steady(side, first->raw); break;
     case QUERY_DEFINED_IN_PRELUDE: holds = emit_guarded(side, fact->args[count]); break;
     }
@@ -321,8 +328,7 @@ static bool is_asked_about(const Form *form, const Expr *input)
 {
     VEC_EACH (Expr *, it, &form->exprs) {
         const Expr *fact = *it;
-        if (fact->kind != EXPR_FACT || fact->query->kind == QUERY_ONE_USE ||
-            fact->query->kind == QUERY_NOT_POISON)
+        if (fact->kind != EXPR_FACT || fact->query->kind == QUERY_ONE_USE)
             continue;
         for (unsigned i = 0; i < fact->arg_count; i++)
             if (fact->args[i] == input)
@@ -363,8 +369,7 @@ static void add_input(Side *side, const Expr *expr, const Attrs *noundef)
     add_poison_switch(side, expr, noundef);
     built->value = unless_poison(side, expr, arg);
     VEC_EACH (Expr *, condition, &side->binding->form->conditions)
-        if (built->is_poison && type->kind != TYPE_VECTOR &&
-            rules_out_undef(side->goal, *condition, expr))
+        if (built->is_poison && !has_members(type) && rules_out_undef(side->goal, *condition, expr))
             built->raw->attrs = noundef;
 }
 

@@ -96,6 +96,23 @@ static void test_facts_leave_poison_and_undef(void **state)
                 "r: (select a b false) => (and a b) if poison_implies(a, b) tie \"test\"");
 }
 
+static void test_a_fact_that_fails_leaves_its_alternative(void **state)
+{
+#define PLAIN_AND(condition) "r: (select a b false) => (and a b) tie \"test\" if " condition
+    expect_both(*state, PLAIN_AND("not_poison(b) || poison_implies(b, a)"),
+                PLAIN_AND("not_poison(b) || known_nonzero(b)"));
+    expect_both(*state, PLAIN_AND("poison_implies(b, a) || not_poison(b)"),
+                PLAIN_AND("poison_implies(b, a) || not_undef(b)"));
+}
+
+/* One member may be poison without the other. */
+static void test_nothing_is_assumed_of_a_pair(void **state)
+{
+    expect(*state, VERDICT_REFUTED,
+           "r: (and (result_of o) 0) => (and (zext_or_trunc (overflow_of o)) 0) if not_undef(o)"
+           " grows \"test\"");
+}
+
 static void test_partial_constants(void **state)
 {
     expect_both(*state, "r: (and x C) => x if C == -1",
@@ -124,6 +141,10 @@ static void test_rules_must_fire_and_make_progress(void **state)
     expect_refusal(*state, "r: (add x C) => x if C == 1 && C == 0", "never fire");
     expect_refusal(*state, "r: (shl x WIDTH) => x", "never fire");
     expect_refusal(*state, "r: (add x:i4 200) => x", "never fire");
+    expect_refusal(*state,
+                   "for deep in x (zext (zext (zext (zext (zext (zext (zext (zext x))))))))\n"
+                   "r: (and deep 0) => 0",
+                   "too many types");
     expect_refusal(*state, "r: (sub x C) => (add x {-C})", "'tie'");
     expect_refusal(*state, "r: (neg x) => (add (not x) 1) tie \"test\"", "'grows'");
 }
@@ -258,6 +279,8 @@ int main(void)
         cmocka_unit_test_prestate(test_widths_predicates_and_alternatives, &bench),
         cmocka_unit_test_prestate(test_undef, &bench),
         cmocka_unit_test_prestate(test_facts_leave_poison_and_undef, &bench),
+        cmocka_unit_test_prestate(test_a_fact_that_fails_leaves_its_alternative, &bench),
+        cmocka_unit_test_prestate(test_nothing_is_assumed_of_a_pair, &bench),
         cmocka_unit_test_prestate(test_partial_constants, &bench),
         cmocka_unit_test_prestate(test_other_types, &bench),
         cmocka_unit_test_prestate(test_rules_must_fire_and_make_progress, &bench),

@@ -380,7 +380,10 @@ void prove_form(Proof *proof, const Form *form)
     Binding binding = binding_new(proof->module, &arena, form);
     Walk walk = {.proof = proof, .binding = &binding};
     const bool all_widths = !proof->is_variant && (proof->options->all_widths || form->from_alive);
-    extent_visit(&binding, all_widths, prove_typing, &walk);
+    if (!extent_visit(&binding, all_widths, prove_typing, &walk) &&
+        verdict_holds(proof->result.outcome.verdict))
+        proof->result.outcome =
+            (Outcome){VERDICT_UNKNOWN, .reason = STR("too many types are free")};
     arena_release(&walk.scratch);
     arena_release(&arena);
 }
