@@ -47,9 +47,10 @@ static const char *read_entry(Layout *layout, char kind, Str text)
     if (count <= align_at)
         return "expected a size and an alignment";
     const unsigned align = kind == 'a' && n[align_at] == 0 ? 8 : n[align_at];
-    if (align < 8 || (align & (align - 1)))
+    const unsigned preferred = count > align_at + 1 && n[align_at + 1] ? n[align_at + 1] : align;
+    if (align < 8 || (align & (align - 1)) || preferred < 8 || (preferred & (preferred - 1)))
         return "an alignment must be a power of two, of at least 8 bits";
-    LayoutEntry entry = {.kind = kind, .key = kind == 'a' ? 0 : n[0], .align = align / 8};
+    LayoutEntry entry = {kind, kind == 'a' ? 0 : n[0], align / 8, .preferred = preferred / 8};
     if (kind == 'p') {
         entry.pointer_bits = n[1];
         entry.index_bits = count == 5 ? n[4] : n[1];
@@ -120,7 +121,7 @@ static const char *read_parts(Layout *layout, Str text)
 const char *layout_parse(Arena *arena, Str text, Layout *layout)
 {
     *layout = (Layout){.arena = arena, .text = text};
-    read_parts(layout, STR("p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-a:8"));
+    read_parts(layout, STR("p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-a:8:64"));
     const char *problem = read_parts(layout, text);
     layout->usual_pointer = find(layout, 'p', 0);
     return problem;
@@ -172,8 +173,8 @@ uint64_t layout_bits(const Layout *layout, const Type *type)
     return lane * type_lanes(type);
 }
 
-/* That of the narrowest listed integer that is wide enough, or else of the widest. */
-static uint64_t int_align(const Layout *layout, unsigned width)
+/* The narrowest listed integer that is wide enough, or else the widest. */
+static const LayoutEntry *int_entry(const Layout *layout, unsigned width)
 {
     unsigned fitting = UINT32_MAX, widest = 0;
     VEC_EACH (LayoutEntry, entry, &layout->entries) {
@@ -182,18 +183,21 @@ static uint64_t int_align(const Layout *layout, unsigned width)
         if (entry->kind == 'i' && entry->key > widest)
             widest = entry->key;
     }
-    return find(layout, 'i', fitting == UINT32_MAX ? widest : fitting)->align;
+    return find(layout, 'i', fitting == UINT32_MAX ? widest : fitting);
 }
 
-/* That of the entry for this very size, or else the size rounded up to a power of two. */
-static uint64_t natural_align(const Layout *layout, char kind, const Type *type)
+/* Of a scalar or a vector. One that has no entry has its size, rounded up to a power of two. */
+static uint64_t listed_align(const Layout *layout, const Type *type, bool preferred)
 {
     const uint64_t bits = layout_bits(layout, type);
-    const LayoutEntry *entry = find(layout, kind, bits);
+    const LayoutEntry *entry = type->kind == TYPE_INT ? int_entry(layout, type->width)
+                               : type->kind == TYPE_PTR
+                                   ? pointer_entry(layout, type)
+                                   : find(layout, type->kind == TYPE_FLOAT ? 'f' : 'v', bits);
     uint64_t align = 1;
     while (8 * align < bits)
         align *= 2;
-    return entry ? entry->align : align;
+    return !entry ? align : preferred ? entry->preferred : entry->align;
 }
 
 static void lay_out_struct(const Layout *layout, const Type *type, TypeLayout *result)
@@ -214,10 +218,10 @@ static void lay_out_struct(const Layout *layout, const Type *type, TypeLayout *r
 static void lay_out(const Layout *layout, const Type *type, TypeLayout *result)
 {
     switch (type->kind) {
-    case TYPE_INT: result->align = int_align(layout, type->width); break;
-    case TYPE_FLOAT: result->align = natural_align(layout, 'f', type); break;
-    case TYPE_VECTOR: result->align = natural_align(layout, 'v', type); break;
-    case TYPE_PTR: result->align = pointer_entry(layout, type)->align; break;
+    case TYPE_INT:
+    case TYPE_FLOAT:
+    case TYPE_VECTOR:
+    case TYPE_PTR: result->align = listed_align(layout, type, false); break;
     case TYPE_STRUCT: lay_out_struct(layout, type, result); return;
     case TYPE_ARRAY: {
         uint64_t size = layout_alloc_size(layout, type->element);
@@ -267,6 +271,16 @@ uint64_t layout_alloc_size(const Layout *layout, const Type *type)
 uint64_t layout_align(const Layout *layout, const Type *type)
 {
     return layout_of(layout, type)->align;
+}
+
+uint64_t layout_preferred_align(const Layout *layout, const Type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    if (type->kind != TYPE_STRUCT)
+        return listed_align(layout, type, true);
+    const uint64_t least = find(layout, 'a', 0)->preferred, own = layout_align(layout, type);
+    return own > least ? own : least;
 }
 
 uint64_t layout_field_offset(const Layout *layout, const Type *type, unsigned field)

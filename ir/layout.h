@@ -9,7 +9,7 @@
 typedef struct {
     char kind;    /* 'i', 'f', 'v', 'a' or 'p' */
     unsigned key; /* the width in bits, or a pointer's address space */
-    unsigned align;
+    unsigned align, preferred;
     unsigned pointer_bits, index_bits;
 } LayoutEntry;
 
@@ -40,6 +40,8 @@ uint64_t layout_store_size(const Layout *layout, const Type *type);
 /* The distance between neighbours in an array. */
 uint64_t layout_alloc_size(const Layout *layout, const Type *type);
 uint64_t layout_align(const Layout *layout, const Type *type);
+/* That of an alloca which states none. */
+uint64_t layout_preferred_align(const Layout *layout, const Type *type);
 uint64_t layout_field_offset(const Layout *layout, const Type *type, unsigned field);
 
 #endif

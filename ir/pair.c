@@ -83,6 +83,7 @@ static void put_signature(Key *key, const Function *function)
 {
     put_type(key, function->result);
     put(key, function->variadic);
+    put_text(key, llvm_convention(function));
     put_attrs(key, &function->attrs);
     put_attrs(key, &function->result_attrs);
     put(key, function->args.len);
@@ -122,7 +123,7 @@ static void put_operand(Key *key, Globals *pending, const Value *value)
 
 static bool inst_is_unmodelled(const Value *inst)
 {
-    return (inst->attrs && inst->attrs->unmodelled.len) ||
+    return inst->op == OP_SCOPE_DECL || (inst->attrs && inst->attrs->unmodelled.len) ||
            (inst->call && inst->call->function.unmodelled.len);
 }
 
@@ -177,11 +178,17 @@ static void put_global(Key *key, Globals *pending, const Module *source, const G
         put_operand(key, pending, global->initializer);
     if (global->function)
         put_callee(key, source, global->function);
+    /* The target's is held against its namesake, even if the source does not use that. */
+    const Global *original = module_find_global(source, global->name);
+    put(key, original && original != global);
+    if (original && original != global)
+        put_operand(key, pending, original->address);
 }
 
 static void put_function(Key *key, Globals *pending, const Function *function)
 {
     put_signature(key, function);
+    put_text(key, llvm_personality(function));
     put(key, function->blocks.len);
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block)

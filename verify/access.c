@@ -184,6 +184,8 @@ static Cells run_alloca(Encoder *e, const Value *inst)
     const Memory **memory = &e->side->now.memory;
     if (pointer_uses(e->arena, inst) & USE_STARTED)
         *memory = memory_mark(e, *memory, place_of(e, inst->type, pointer, 1), false);
+    else
+        object_mark(e, pointer->base.object, true);
     return result;
 }
 
@@ -199,10 +201,8 @@ static void run_marker(Encoder *e, const Value *inst)
     if (!known || !known->origin || known->origin->op != OP_ALLOCA || known->base != place.address)
         encoder_unsupported(e, "a lifetime marker on other than an alloca");
     const bool starts = inst->op == OP_LIFETIME_START;
-    const Memory *marks = e->side->marks;
     *memory = memory_mark(e, *memory, place, starts);
-    e->side->marks =
-        memory_merge(e, e->side->now.guard, memory_mark(e, marks, place, starts), marks);
+    object_mark(e, place.object, starts);
 }
 
 Cells access_run(Encoder *e, const Value *inst)

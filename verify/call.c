@@ -271,7 +271,8 @@ Cells call_run(Encoder *e, const Value *inst)
         return known;
     const Function *callee = call_callee(inst);
     const Attrs promises = callee_promises(inst);
-    Call call = {inst, callee_check(e, inst), e->side->now, .returns = term_bool(e->ts, true)};
+    Call call = {inst, callee_check(e, inst), e->side->now, .instance = promises_instance(e, inst),
+                 .returns = term_bool(e->ts, true)};
     e->side->unwinding = term_bool(e->ts, false);
     const Cells returned = pass_arguments(e, &call, callee);
     if (encoder_failed(e))

@@ -150,6 +150,15 @@ static bool passes_alike(const Value *a, const Value *b, unsigned index, uint32_
            (!x.byval || (type_same_shape(x.byval, y.byval) && x.align == y.align));
 }
 
+/* These flags are encoded for the result alone. */
+static bool flags_bind_arguments(const Value *call, Flags flags)
+{
+    for (unsigned i = 0; flags & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ) && i < call->arg_count; i++)
+        if (type_is_float(value_arg(call, i)->type))
+            return true;
+    return false;
+}
+
 bool call_may_replace(Encoder *e, const Call *before, const Call *after)
 {
     const uint32_t encoded = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_WILLRETURN |
@@ -158,7 +167,8 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     if (!before->name.len != !after->name.len)
         encoder_approximate(e, "which function an indirect call reaches");
     if (a->arg_count != b->arg_count || !type_same_shape(a->type, b->type) ||
-        (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)))
+        (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)) ||
+        !str_equal(llvm_convention(call_callee(a)), llvm_convention(call_callee(b))))
         return false;
     const Attrs old = callee_promises(a), new = callee_promises(b);
     if (new.denied & ~old.denied || new.set & ~old.set & ~encoded ||
@@ -167,8 +177,13 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
         return false;
     if (!unmodelled_kept(a, b, false) || !unmodelled_kept(b, a, true) ||
         (b->attrs && b->attrs->unmodelled.len &&
-         !str_equal(promise_description(e, a), promise_description(e, b)))) {
+         (before->instance != after->instance ||
+          !str_equal(promise_description(e, a), promise_description(e, b))))) {
         encoder_approximate(e, "an attribute or metadata that only one side's call has");
+        return false;
+    }
+    if (flags_bind_arguments(b, b->flags & ~a->flags)) {
+        encoder_approximate(e, "what a fast-math flag says of the arguments of a call");
         return false;
     }
     Reach reached = after->escaped;
@@ -216,6 +231,9 @@ static Str check_instruction(Encoder *e, const Value *inst)
     const Str name = opaque_name(inst);
     if (inst_is_opaque(inst) && !inst_is_tame(inst))
         encoder_unsupported(e, "instruction: %.*s", STR_ARG(name));
+    if (e->side->id == TARGET && str_is(name, "landingpad") &&
+        !str_equal(llvm_personality(e->pair->before), llvm_personality(e->pair->after)))
+        encoder_unsupported(e, "personalities that differ");
     if (inst_is_opaque(inst)) {
         encoder_approximate(e, "what %.*s does", STR_ARG(name));
         return promise_description(e, inst);
@@ -375,7 +393,7 @@ bool callee_run_known(Encoder *e, const Value *inst, Cells *result)
     Str lists[2];
     unmodelled_at(inst, inst->arg_count + 1, lists);
     const bool is_plain =
-        inst->arg_count == 2 && !lists[0].len && !lists[1].len &&
+        inst->arg_count == 2 && !lists[0].len && promises_are_harmless(lists[1]) &&
         !promise_is_among(STR("nobuiltin"), e->side->function->attrs.unmodelled) &&
         !(inst->attrs && inst->attrs->unmodelled.len);
     Cell *cell = is_plain ? run_library(e, inst, callee) : NULL;

@@ -336,6 +336,8 @@ Cells compute_inst(Encoder *e, const Value *inst)
 {
     const Op op = inst->op;
     const Attrs *site = inst->call ? &inst->call->function : NULL;
+    if (op == OP_SCOPE_DECL)
+        promises_of_scope(e, inst);
     if (op == OP_DEBUG || op == OP_SCOPE_DECL)
         return (Cells){0};
     const bool is_event = inst_is_call(inst) || inst_is_opaque(inst) || inst->flags & FLAG_VOLATILE;

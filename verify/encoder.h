@@ -97,6 +97,7 @@ typedef struct {
     Cells args; /* flattened, so the callee is last */
     Cells result;
     Reach escaped;
+    uint64_t instance; /* of its alias scopes */
     Term returns;
     Term traps; /* of a call that is no event */
 } Call;
@@ -113,7 +114,15 @@ typedef struct {
     Str description;
     Term guard, object, address, size;
     bool writes;
+    uint64_t instance; /* of its alias scopes */
 } Tagged;
+
+/* The start or the end of an alloca's life. */
+typedef struct {
+    Term guard;
+    unsigned index; /* among the private objects */
+    bool starts;
+} Mark;
 
 /* A counterexample is not believed if this holds of it. */
 typedef struct {
@@ -133,12 +142,14 @@ typedef struct {
     VEC(Call) events, pure_calls;
     Term unwinding; /* the latest call ends in an exception */
     VEC(Tagged) tagged;
-    VEC(Tagged) writes;  /* to what the caller can see, if an argument is noalias */
-    const Memory *marks; /* the history of its lifetime markers alone */
-    Reach located;       /* the objects whose addresses it holds against others, or casts */
-    Reach addressed;     /* those that it casts by ptrtoaddr */
-    Reach escaped;       /* on any path */
-    State exit;          /* all returns, merged */
+    VEC(Tagged) accesses; /* to what the caller can see, if an argument is noalias */
+    VEC(Mark) marks;
+    IntMap scopes;     /* the alias scopes that it has declared */
+    uint64_t instance; /* a hash of where it has declared one anew */
+    Reach located;     /* the objects whose addresses it holds against others, or casts */
+    Reach addressed;   /* those that it casts by ptrtoaddr */
+    Reach escaped;     /* on any path */
+    State exit;        /* all returns, merged */
     Cells result;
     Term beyond;     /* the run goes past the loop bound */
     VEC(Step) steps; /* for an example */

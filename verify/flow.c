@@ -146,7 +146,7 @@ static void run_switch(Flow *f, const Value *inst)
 }
 
 /* The operands are an argument that is `returned`, and the result. If the promise is new, which
- * `part` tells, callers would be given the argument's provenance, so that must do too. */
+ * `part` tells, callers would be given its provenance and poison, so those must do too. */
 static Scalar evaluate_returned(Encoder *e, const Recipe *recipe, const Scalar *args,
                                 unsigned count)
 {
@@ -154,7 +154,7 @@ static Scalar evaluate_returned(Encoder *e, const Recipe *recipe, const Scalar *
     Scalar result = args[1];
     const Term differ = recipe->part ? scalars_differ(e, result, args[0])
                                      : term_ne(e->ts, args[0].bits, result.bits);
-    const Term broken = term_and(e->ts, term_not(e->ts, args[0].poison), differ);
+    const Term broken = term_ite(e->ts, args[0].poison, term_bool(e->ts, recipe->part), differ);
     result.poison = term_or(e->ts, result.poison, broken);
     return result;
 }
@@ -397,8 +397,11 @@ void encode_pair(Encoder *e)
     make_inputs(e);
     run_function(e, &e->sides[TARGET]);
     run_function(e, &e->sides[SOURCE]);
-    objects_check_twins(e);
-    if (e->sides[SOURCE].escaped & ~e->sides[TARGET].escaped & ~REACH_PUBLIC)
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    /* Others could make a pointer of the source's integer, and not of the target's. */
+    if (target->addressed & ~source->addressed & source->escaped)
+        encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
+    if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
         encoder_approximate(e, "an alloca whose address only the source gives away");
     if (e->binds_callees && e->address_width)
         encoder_approximate(e, "what the function promises of its callees");

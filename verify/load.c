@@ -19,15 +19,17 @@ typedef struct {
     Place place;
     const Type *type; /* NULL for one byte and its provenance */
     Reach escaped;
-    Cells varying; /* the operands of its cell */
+    /* The operands of its cell, and the route by which each was reached. */
+    VEC(Cell *) varying;
+    VEC(uint64_t) routes;
 } Load;
 
 /* One evaluation of a load. */
 typedef struct {
     Encoder *e;
-    const Load *load;
+    Load *load;
     const Scalar *reads; /* of load->varying; NULL while those are being found */
-    VEC(Cell *) found;
+    uint64_t route;      /* a hash of the writes that the current byte came through */
     Map merged;
     unsigned byte; /* which of the load's is being read */
     bool wants_object, frozen;
@@ -51,16 +53,18 @@ static unsigned load_size(const Encoder *e, const Type *type)
     return type ? (scalar_width(e, type) + 7) / 8 : 1;
 }
 
-/* One load reads each cell once, however many of its bytes it takes. */
-static Scalar read_once(Loader *l, Cell *cell)
+/* One load reads a cell once for each write that used it, however many of its bytes it takes. */
+static Scalar read_once(Loader *l, Cell *cell, uint64_t route)
 {
-    const Cells known = l->reads ? l->load->varying : (Cells){l->found.items, l->found.len};
+    Load *load = l->load;
     l->frozen |= cell->frozen;
-    for (unsigned i = 0; cell->varies && i < known.len; i++)
-        if (known.items[i] == cell)
+    for (unsigned i = 0; cell->varies && i < load->varying.len; i++)
+        if (load->varying.items[i] == cell && load->routes.items[i] == route)
             return l->reads ? l->reads[i] : cell->base;
-    if (cell->varies && !l->reads)
-        VEC_PUSH(l->e->arena, &l->found, cell);
+    if (cell->varies && !l->reads) {
+        VEC_PUSH(l->e->arena, &load->varying, cell);
+        VEC_PUSH(l->e->arena, &load->routes, route);
+    }
     return cell->base;
 }
 
@@ -82,7 +86,7 @@ static MemoryByte byte_ite(Terms *ts, Term condition, MemoryByte a, MemoryByte b
 static MemoryByte undef_byte(Loader *l)
 {
     Encoder *e = l->e;
-    const Scalar any = read_once(l, cell_undef(e, 8 * load_size(e, l->load->type), false));
+    const Scalar any = read_once(l, cell_undef(e, 8 * load_size(e, l->load->type), false), 0);
     MemoryByte byte = integer_byte(l, term_extract(e->ts, any.bits, 8 * l->byte, 8), any.poison);
     byte.is_pointer = term_bool(e->ts, true);
     return byte;
@@ -103,7 +107,7 @@ static Term padded(Encoder *e, Term bits)
 static MemoryByte byte_of(Loader *l, Cell *cell, Term index)
 {
     Terms *ts = l->e->ts;
-    const Scalar value = read_once(l, cell);
+    const Scalar value = read_once(l, cell, l->route);
     const Term all = padded(l->e, value.bits);
     const unsigned size = all->width / 8;
     Term bits = NULL;
@@ -138,7 +142,7 @@ static MemoryByte unknown_byte(Loader *l, Term call, Place place, Reach escaped)
 {
     Encoder *e = l->e;
     Terms *ts = e->ts;
-    const Term generation = read_once(l, memory_generation(e)).bits;
+    const Term generation = read_once(l, memory_generation(e), l->route).bits;
     const Term both = memory_unknown_byte(e, call, generation, place, false);
     const bool may_be_poison = call || !e->pair->no_poison_inputs;
     MemoryByte byte = {term_extract(ts, both, 0, 8),
@@ -262,7 +266,7 @@ static MemoryByte byte_at(Loader *l, const Memory *entry, Place place);
 static MemoryByte merged_byte(Loader *l, const Memory *entry, Place place)
 {
     Encoder *e = l->e;
-    const void *const words[] = {entry, place.object, place.address};
+    const uint64_t words[] = {(uintptr_t)entry, place.object->id, place.address->id, l->route};
     const MemoryByte *known = map_get(&l->merged, (Str){(const char *)words, sizeof words});
     if (known)
         return *known;
@@ -309,7 +313,10 @@ static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
     }
     if (term_is_false(hits))
         return byte_at(l, entry->previous, place);
+    const uint64_t route = l->route;
+    l->route = entry->size ? hash_mix(route, (uintptr_t)entry) : route;
     const MemoryByte written = written_byte(l, entry, place, offset);
+    l->route = route;
     return term_is_true(hits) ? written
                               : byte_ite(ts, hits, written, byte_at(l, entry->previous, place));
 }
@@ -380,7 +387,7 @@ static Scalar assemble(Loader *l)
 static Scalar evaluate_load(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
 {
     (void)count;
-    Loader loader = {.e = e, .load = recipe->detail, .reads = args};
+    Loader loader = {.e = e, .load = (Load *)recipe->detail, .reads = args};
     return assemble(&loader);
 }
 
@@ -389,8 +396,8 @@ static Cell *load_bytes(Encoder *e, Load wanted)
     Load *load = arena_copy(e->arena, &wanted, sizeof wanted);
     Loader loader = {.e = e, .load = load};
     const Scalar base = assemble(&loader);
-    load->varying = (Cells){loader.found.items, loader.found.len};
-    Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, load->varying, base);
+    const Cells varying = {load->varying.items, load->varying.len};
+    Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, varying, base);
     cell->reach = base.object ? load->escaped : 0;
     cell->frozen = loader.frozen;
     return cell;
@@ -463,8 +470,8 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
 
 Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)
 {
-    return load_value(e, (Load){memory, place, scalar, e->side->now.escaped | REACH_PUBLIC, {0}},
-                      0);
+    const Load load = {memory, place, scalar, .escaped = e->side->now.escaped | REACH_PUBLIC};
+    return load_value(e, load, 0);
 }
 
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place)

@@ -3,7 +3,7 @@
 
 /* Two memories that differ in more bytes than this are compared at an unknown one. */
 enum { MAX_LISTED = 128, MAX_DEPTH = 1000 };
-/* So many bytes of a memset or a memcpy are compared as one value too. */
+/* A memset or a memcpy of up to this many bytes is compared as one value too. */
 enum { MAX_WORD = 32 };
 
 void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count)
@@ -264,6 +264,35 @@ static bool list_writes(Encoder *e, const Memory *a, const Memory *b, const Expo
     return true;
 }
 
+Term memory_any(Encoder *e, unsigned width, const char *name)
+{
+    const Term variable = term_var(e->ts, width, name);
+    ptrmap_put(e->arena, &e->probes, variable, e);
+    return variable;
+}
+
+/* The bytes of what is wholly undef are free of each other. */
+static bool ties_bytes(const Memory *entry)
+{
+    const Cell *value = entry->value;
+    return value && cell_varies(value) && !(value->input && value->input->undef);
+}
+
+/* The width of a word that spans any value in the history whose bytes are tied, or 0. */
+static unsigned widest_tie(Encoder *e, const Memory *memory)
+{
+    const Entries all = changes_since(e, NULL, memory, NULL, &(Exposure){~(Reach)0, NULL, 0});
+    unsigned bytes = memory_generation(e)->varies ? 2 : 0;
+    for (unsigned i = 0; i < all.len; i++) {
+        const Memory *entry = all.items[i];
+        const unsigned own = !ties_bytes(entry)           ? 0
+                             : entry->kind == MEMORY_FILL ? 2
+                                                          : (unsigned)entry->size->value.word;
+        bytes = own > bytes ? own : bytes;
+    }
+    return bytes > 1 ? 8 * bytes : 0;
+}
+
 MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
                                  const Exposure *exposure)
 {
@@ -271,33 +300,34 @@ MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory 
     MemoryWords words = {0};
     for (unsigned i = 0; i < changes.len; i++) {
         const Memory *entry = changes.items[i];
-        const Cell *value = entry->value;
-        const bool is_sized = entry->size && term_is_const(entry->size);
-        const unsigned bytes = is_sized ? (unsigned)wide_clamp(entry->size->value, MAX_WORD) : 0;
-        /* The bytes of what is wholly undef are free of each other. */
-        const bool is_tied = value ? cell_varies(value) && !(value->input && value->input->undef)
-                                   : entry->kind == MEMORY_COPY;
-        if (!is_tied || bytes < 2)
+        if (entry->kind != MEMORY_COPY && !ties_bytes(entry))
             continue;
-        MemoryWord word = {entry->place,
-                           entry->kind == MEMORY_STORE ? value->base.bits->width : 8 * bytes};
+        const uint64_t bytes =
+            term_is_const(entry->size) ? wide_clamp(entry->size->value, UINT64_MAX) : UINT64_MAX;
+        MemoryWord word = {entry->place, 0};
         word.place.align = 1;
-        VEC_PUSH(e->arena, &words, word);
+        if (entry->kind == MEMORY_STORE) {
+            word.width = entry->value->base.bits->width;
+        } else if (bytes <= MAX_WORD) {
+            word.width = 8 * (unsigned)bytes;
+        } else {
+            word.width = widest_tie(e, entry);
+            word.place.address = memory_any(e, entry->size->width, "address");
+        }
+        if (word.width > 8)
+            VEC_PUSH(e->arena, &words, word);
     }
     return words;
 }
 
-bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
+void memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
                         Places *places)
 {
     if (list_writes(e, a, b, exposure, places))
-        return true;
+        return;
     const unsigned width = e->address_width ? e->address_width : 64;
-    Place place = {object_unknown(e, term_var(e->ts, OBJECT_BITS, "object"), 0),
-                   term_var(e->ts, width, "address"), REACH_PUBLIC, 1};
-    const TermList unknowns = term_variables(e->ts, (Term[]){place.object, place.address}, 2);
-    for (unsigned i = 0; i < unknowns.len; i++)
-        ptrmap_put(e->arena, &e->probes, unknowns.items[i], e);
+    Place place = {object_unknown(e, memory_any(e, OBJECT_BITS, "object"), 0),
+                   memory_any(e, width, "address"), REACH_PUBLIC, 1};
     places->len = 0;
     for (unsigned i = 0; i <= e->privates.len; i++) {
         if (may_expose(exposure, place))
@@ -305,5 +335,4 @@ bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Expo
         place.object = i < e->privates.len ? e->privates.items[i].object : NULL;
         place.reach = reach_of_private(i);
     }
-    return false;
 }

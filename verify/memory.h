@@ -54,8 +54,10 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
 /* The private objects that the caller can see: those of noalias arguments. */
 Reach objects_of_caller(const Encoder *e);
-/* Refuses a pair whose sides cannot be taken to place and expose their allocas alike. */
-void objects_check_twins(Encoder *e);
+/* Notes that an alloca's life starts or ends where the run is now. */
+void object_mark(Encoder *e, Term object, bool starts);
+/* When two allocas whose addresses are seen may share one in the target, but not in the source. */
+Term objects_newly_shared(Encoder *e);
 /* Assumes what is known of the objects that have been used. */
 void objects_describe(Encoder *e);
 
@@ -130,10 +132,12 @@ Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *sca
 /* One byte, with the provenance that it carries, for comparing two memories. */
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place);
 
+/* A variable that picks one place to stand for many. */
+Term memory_any(Encoder *e, unsigned width, const char *name);
+
 typedef VEC(Place) Places;
-/* Adds exposed bytes among which the two memories differ, if they differ at all. Returns false if
- * one of them is an unknown byte that stands for many. */
-bool memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
+/* Adds exposed bytes among which the two memories differ, if they differ at all. */
+void memory_differences(Encoder *e, const Memory *a, const Memory *b, const Exposure *exposure,
                         Places *places);
 
 typedef struct {
@@ -169,6 +173,8 @@ Str promise_take(Str *list);
 bool promise_is_among(Str item, Str list);
 /* Whether the item is one that may be neither gained nor lost, such as sret. */
 bool promise_is_agreement(Str item);
+/* Whether none of the items bears on what is modelled. */
+bool promises_are_harmless(Str list);
 /* Makes the pair unsupported if the attributes, which may be NULL, have anything unmodelled. */
 void promises_refuse(Encoder *e, const Attrs *attrs);
 /* Passes over a promise that call_may_replace will compare, or else refuses it. */
@@ -179,10 +185,14 @@ void promises_of_inst(Encoder *e, const Value *inst);
 /* Deals with what the call site of an intrinsic that has an opcode says of it. */
 void promises_of_intrinsic(Encoder *e, const Value *inst);
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
+/* Runs the declaration of an alias scope. */
+void promises_of_scope(Encoder *e, const Value *declaration);
+/* Tells apart the instances of its alias scopes that the instruction may run in. */
+uint64_t promises_instance(const Encoder *e, const Value *inst);
 /* When the target makes an access whose metadata the source's accesses do not vouch for. */
 Term promises_unmatched(Encoder *e);
-/* When the target writes a byte that a noalias argument may share with another pointer. */
-Term promises_stray_write(Encoder *e);
+/* When the target accesses a byte that a noalias argument may share with another pointer. */
+Term promises_stray_access(Encoder *e);
 /* Deals with the promises of the running function. */
 void promises_check(Encoder *e);
 

@@ -84,10 +84,16 @@ static bool is_read_only(const KnownObject *known)
     return known->global && (known->global->is_constant || known->global->function);
 }
 
+static bool is_defined_elsewhere(const KnownObject *known)
+{
+    return known->global && !known->global->initializer && !known->global->function;
+}
+
 Term object_is_writable(Encoder *e, Term object)
 {
     const KnownObject *known = object_known(e, object);
-    if (known && known->base)
+    /* A definition elsewhere may be a constant. */
+    if (known && known->base && (is_read_only(known) || !is_defined_elsewhere(known)))
         return term_bool(e->ts, !is_read_only(known));
     return term_apply(e->ts, "writable", 1, &object, 1);
 }
@@ -187,7 +193,7 @@ static KnownObject describe_global(Encoder *e, const Global *global, unsigned wi
     if (width <= 64 && bytes >> (width - 1))
         encoder_unsupported(e, "global too large for its pointers: @%.*s", STR_ARG(global->name));
     /* A definition elsewhere may be larger. */
-    if (!global->initializer && !global->function) {
+    if (is_defined_elsewhere(&known)) {
         const Term size = term_var(ts, width, "size");
         known.size = term_ite(ts, term_ult(ts, size, known.size), known.size, size);
     }
@@ -213,6 +219,10 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
             assume_aligned(e, known->base, global->align);
         return pointer_to(e, known, address->type, REACH_PUBLIC);
     }
+    /* The target may rely on nothing that the source's module does not say. */
+    const Global *original = module_find_global(e->pair->before->module, global->name);
+    if (original && original != global && !globals_agree(e, original, global))
+        return cell_poison(e, address->type);
     e->too_large |= e->globals.len >= MAX_KNOWN;
     const KnownObject known =
         describe_global(e, global, layout_index_bits(e->layout, address->type));
@@ -288,20 +298,61 @@ Reach objects_of_caller(const Encoder *e)
     return reach;
 }
 
-void objects_check_twins(Encoder *e)
+/* ---- Lifetimes */
+
+void object_mark(Encoder *e, Term object, bool starts)
 {
+    const KnownObject *known = object_known(e, object);
+    if (known && known->origin)
+        VEC_PUSH(e->arena, &e->side->marks,
+                 (Mark){e->side->now.guard, (unsigned)(known - e->privates.items), starts});
+}
+
+/* For each two of `count` objects, when they are ever alive together. `ranks` numbers them from 1
+ * among the private ones. */
+static Term *overlaps(Encoder *e, const Side *side, const unsigned *ranks, unsigned count)
+{
+    Terms *ts = e->ts;
+    const size_t pairs = (size_t)count * count;
+    Term *together = ARENA_ARRAY(e->arena, Term, pairs + count), *alive = together + pairs;
+    for (size_t i = 0; i < pairs + count; i++)
+        together[i] = term_bool(ts, false);
+    VEC_EACH (Mark, mark, &side->marks) {
+        if (!ranks[mark->index])
+            continue;
+        const size_t i = ranks[mark->index] - 1;
+        alive[i] = term_ite(ts, mark->guard, term_bool(ts, mark->starts), alive[i]);
+        for (size_t k = 0; mark->starts && k < count && encoder_step(e); k++)
+            together[i * count + k] = together[k * count + i] =
+                term_or(ts, together[i * count + k], term_and(ts, mark->guard, alive[k]));
+    }
+    return together;
+}
+
+Term objects_newly_shared(Encoder *e)
+{
+    Terms *ts = e->ts;
     const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
-    unsigned shareable = 0;
+    unsigned *ranks = ARENA_ARRAY(e->arena, unsigned, e->privates.len), count = 0;
     for (unsigned i = 0; i < e->privates.len; i++)
-        shareable += e->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
-                     e->privates.items[i].uses & USE_MARKED &&
-                     target->located & reach_of_private(i);
-    /* Two that have one address in the target might be alive together in the source. */
-    if (shareable > 1 && source->marks != target->marks)
-        encoder_unsupported(e, "the addresses of allocas whose lifetimes change");
-    /* A callee could make a pointer of the source's integer, and not of the target's. */
-    if (target->addressed & ~source->addressed & source->escaped & ~REACH_PUBLIC)
-        encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
+        if (e->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
+            e->privates.items[i].uses & USE_MARKED &&
+            (target->located | target->escaped) & reach_of_private(i))
+            ranks[i] = ++count;
+    Term shared = term_bool(ts, false);
+    e->work += count * count / 16;
+    if (count < 2 || !encoder_step(e))
+        return shared;
+    const Term *before = overlaps(e, source, ranks, count);
+    const Term *after = overlaps(e, target, ranks, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0, at = i * count; k < i; k++, at++) {
+            const Term both_live = term_and(ts, after[i * count + i], after[k * count + k]);
+            const Term parted = term_and(ts, before[at], term_not(ts, after[at]));
+            shared = term_or(ts, shared, term_and(ts, both_live, parted));
+        }
+    }
+    return shared;
 }
 
 /* ---- Assumptions */
@@ -339,6 +390,9 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
         VEC_PUSH(e->arena, extents,
                  (Extent){known->object, known->base, known->size, term_bool(ts, true),
                           known->uses & USE_MARKED});
+    if (is_defined_elsewhere(known) && !is_read_only(known) && e->address_width)
+        encoder_doubt(e, term_not(ts, object_is_writable(e, known->object)),
+                      "whether a declared global is a constant");
     if (!e->bounded.len || (global && global->function))
         return;
     const Term *object = &known->object;

@@ -8,7 +8,7 @@
 static const char harmless[] = " builtin norecurse nocallback ";
 /* Nor do these, if both sides have them: they say how a value is passed, or what a name means. */
 static const char agreements[] = " sret inreg nest swiftself swiftasync nobuiltin denormal-fp-math "
-                                 "denormal-fp-math-f32 ";
+                                 "denormal-fp-math-f32 elementtype alignstack ";
 /* These speak of what a callee or a caller does. */
 static const char of_others[] = " dead_on_unwind dead_on_return initializes captures memory "
                                 "allocsize allockind allocptr allocalign alloc-family "
@@ -34,8 +34,10 @@ Str promise_take(Str *list)
 
 static Str name_of(Str item)
 {
-    const char *end = memchr(item.ptr, '(', item.len);
-    return (Str){item.ptr, end ? (size_t)(end - item.ptr) : item.len};
+    size_t len = 0;
+    while (len < item.len && item.ptr[len] != '(' && item.ptr[len] != '=')
+        len++;
+    return (Str){item.ptr, len};
 }
 
 bool promise_is_among(Str item, Str list)
@@ -51,6 +53,14 @@ bool promise_is_agreement(Str item)
     return word_is_listed(agreements, name_of(item));
 }
 
+bool promises_are_harmless(Str list)
+{
+    while (list.len)
+        if (!word_is_listed(harmless, promise_take(&list)))
+            return false;
+    return true;
+}
+
 static void ignore(Encoder *e, Str item, bool may)
 {
     if (word_is_listed(harmless, name_of(item)) || promise_is_agreement(item))
@@ -63,7 +73,8 @@ static void ignore(Encoder *e, Str item, bool may)
 
 void promise_of_call(Encoder *e, Str item)
 {
-    ignore(e, item, word_is_listed(of_others, name_of(item)) || word_is_listed(of_accesses, item));
+    const Str name = name_of(item);
+    ignore(e, item, word_is_listed(of_others, name) || word_is_listed(of_accesses, name));
 }
 
 void promises_refuse(Encoder *e, const Attrs *attrs)
@@ -78,7 +89,11 @@ Str promise_description(Encoder *e, const Value *inst)
     if (known)
         return *known;
     Buf text = {0};
-    if (!llvm_describe(&text, inst))
+    /* In MIR the list is all there is to say. */
+    const Dialect *dialect = e->pair->before->module->dialect;
+    if (dialect && dialect->is_machine && inst_is_access(inst))
+        buf_str(&text, inst->attrs ? inst->attrs->unmodelled : STR(""));
+    else if (!llvm_describe(&text, inst))
         promises_refuse(e, inst->attrs);
     const Str description = str_copy(e->arena, buf_view(&text));
     buf_release(&text);
@@ -90,49 +105,98 @@ void promises_of_inst(Encoder *e, const Value *inst)
 {
     for (Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0}; list.len;) {
         const Str item = promise_take(&list);
-        ignore(e, item, word_is_listed(of_accesses, item));
+        ignore(e, item, word_is_listed(of_accesses, name_of(item)));
     }
+}
+
+/* Each run of a declaration starts an instance of its scope, and the promise holds within one. */
+void promises_of_scope(Encoder *e, const Value *declaration)
+{
+    Side *side = e->side;
+    const uint64_t scope = llvm_declared_scope(declaration);
+    void **declared = intmap_slot(e->arena, &side->scopes, scope);
+    if (*declared && llvm_scope_is_used(e->pair->after, scope))
+        side->instance = hash_mix(hash_mix(side->instance, scope), side->now.guard->id);
+    *declared = e;
+}
+
+uint64_t promises_instance(const Encoder *e, const Value *inst)
+{
+    const Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0};
+    return promise_is_among(STR("!noalias"), list) || promise_is_among(STR("!alias.scope"), list)
+               ? e->side->instance
+               : 0;
 }
 
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes)
 {
-    Tagged tagged = {{0}, e->side->now.guard, place.object, place.address, size, writes};
-    const Reach of_caller = writes ? objects_of_caller(e) : 0;
+    Tagged tagged = {{0}, e->side->now.guard, place.object, place.address, size, writes, 0};
+    const Reach of_caller = objects_of_caller(e);
     if (of_caller && place.reach & (of_caller | REACH_PUBLIC))
-        VEC_PUSH(e->arena, &e->side->writes, tagged);
+        VEC_PUSH(e->arena, &e->side->accesses, tagged);
     if (!inst->attrs || !inst->attrs->unmodelled.len)
         return;
-    /* That one has no operands, and MIR has it too. */
-    const Str names = inst->attrs->unmodelled;
-    tagged.description = str_is(names, "!invariant.load") ? names : promise_description(e, inst);
+    tagged.description = promise_description(e, inst);
+    tagged.instance = promises_instance(e, inst);
     VEC_PUSH(e->arena, &e->side->tagged, tagged);
 }
 
-static bool source_writes_alike(Encoder *e, const Tagged *own)
+/* When the source makes that very access, or a write in place of that read. */
+static Term source_does_alike(Encoder *e, const Tagged *own)
 {
-    e->work += e->sides[SOURCE].writes.len / 16;
-    VEC_EACH (Tagged, other, &e->sides[SOURCE].writes)
-        if (other->guard == own->guard && other->object == own->object &&
-            other->address == own->address && other->size == own->size)
-            return true;
-    return false;
+    Term alike = term_bool(e->ts, false);
+    e->work += e->sides[SOURCE].accesses.len / 16;
+    VEC_EACH (Tagged, other, &e->sides[SOURCE].accesses) {
+        if (other->object != own->object || other->address != own->address ||
+            other->size != own->size || other->writes < own->writes)
+            continue;
+        if (other->guard == own->guard)
+            return own->guard;
+        alike = term_or(e->ts, alike, other->guard);
+    }
+    return alike;
+}
+
+/* When a noalias promise binds what the access reads, since something else may write it. */
+static Term may_be_written(Encoder *e, const Tagged *own)
+{
+    Terms *ts = e->ts;
+    const Side *target = &e->sides[TARGET];
+    const Reach noalias = objects_of_caller(e);
+    Term written = term_bool(ts, false);
+    VEC_EACH (Call, call, &target->events)
+        if ((callee_promises(call->inst).denied & DENY_WRITES) != DENY_WRITES && encoder_step(e))
+            written = term_or(ts, written, call->state.guard);
+    VEC_EACH (Tagged, other, &target->accesses) {
+        if (!other->writes || !encoder_step(e))
+            continue;
+        const Term binds = term_or(ts, object_within(e, own->object, noalias),
+                                   object_within(e, other->object, noalias));
+        const Term clashes = term_and(ts, binds, term_ne(ts, own->object, other->object));
+        written = term_or(ts, written, term_and(ts, other->guard, clashes));
+    }
+    return term_and(ts, written, object_is_writable(e, own->object));
 }
 
 /* A noalias argument has an object of its own, yet may share with any pointer the bytes that the
- * source does not write. So the target may not write those, even if it puts back what they held. */
-Term promises_stray_write(Encoder *e)
+ * source does not write, or does not use. So the target may not write those, even if it puts back
+ * what they held, nor read these. */
+Term promises_stray_access(Encoder *e)
 {
     Terms *ts = e->ts;
     Term strays = term_bool(ts, false);
-    VEC_EACH (Tagged, own, &e->sides[TARGET].writes) {
-        if (source_writes_alike(e, own))
+    VEC_EACH (Tagged, own, &e->sides[TARGET].accesses) {
+        Term alone = term_and(ts, own->guard, term_not(ts, source_does_alike(e, own)));
+        if (!own->writes && !term_is_false(alone))
+            alone = term_and(ts, alone, may_be_written(e, own));
+        if (term_is_false(alone))
             continue;
-        const Term offset = term_var(ts, own->size->width, "offset");
+        const Term offset = memory_any(e, own->size->width, "offset");
         const Term address = term_add(ts, own->address, offset);
-        Term alone = term_and(ts, own->guard, term_ult(ts, offset, own->size));
-        VEC_EACH (Tagged, other, &e->sides[SOURCE].writes) {
-            if (!encoder_step(e))
-                break;
+        alone = term_and(ts, alone, term_ult(ts, offset, own->size));
+        VEC_EACH (Tagged, other, &e->sides[SOURCE].accesses) {
+            if (other->writes < own->writes || !encoder_step(e))
+                continue;
             const Term covers = term_and(
                 ts, term_eq(ts, other->object, own->object),
                 term_ult(ts, address_difference(ts, address, other->address), other->size));
@@ -155,6 +219,7 @@ Term promises_unmatched(Encoder *e)
                 const bool same = other->guard == own->guard && other->address == own->address &&
                                   other->object == own->object;
                 if (same != exact || other->size != own->size || other->writes < own->writes ||
+                    other->instance != own->instance ||
                     !str_equal(other->description, own->description) || !encoder_step(e))
                     continue;
                 const Term there = term_and(ts, term_eq(ts, other->object, own->object),
@@ -327,6 +392,8 @@ void promises_check(Encoder *e)
             promises_refuse(e, &function->attrs);
     }
     promises_refuse(e, &function->result_attrs);
+    if (!str_equal(llvm_convention(function), llvm_convention(source)))
+        encoder_unsupported(e, "calling conventions that differ");
     const uint32_t one_sided = function->attrs.set ^ source->attrs.set;
     if (one_sided & (ATTR_NULL_IS_VALID | ATTR_STRICTFP))
         encoder_unsupported(e, "attribute: %s on one side only",

@@ -101,16 +101,22 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
     }
 }
 
-/* The sink is an unknown byte that stands for many, and one outcome of a freeze, or one NaN, must
- * serve for them all. */
-static void bind_choices(Encoder *e, const Sink *sink)
+/* If the fault is at an unknown place that stands for many, one outcome of a freeze, or one NaN,
+ * must serve for them all. */
+static void bind_choices(Encoder *e, Term fault)
 {
+    if (!e->universals.len || !e->probes.len)
+        return;
     IntMap seen = {0};
-    const TermList variables = term_variables(e->ts, &sink->fails, 1);
-    for (unsigned i = 0; i < variables.len; i++)
+    bool is_probed = false;
+    const TermList variables = term_variables(e->ts, &fault, 1);
+    for (unsigned i = 0; i < variables.len; i++) {
         ptrmap_put(e->arena, &seen, variables.items[i], e);
+        is_probed |= ptrmap_get(&e->probes, variables.items[i]) != NULL;
+    }
     VEC_EACH (Universal, choice, &e->universals)
-        if ((!choice->input || choice->of_freeze) && ptrmap_get(&seen, choice->variable))
+        if (is_probed && (!choice->input || choice->of_freeze) &&
+            ptrmap_get(&seen, choice->variable))
             e->delicate = choice->of_freeze = true;
 }
 
@@ -121,7 +127,7 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     Places places = {0};
     if (source == target || term_is_false(guard))
         return;
-    const bool listed = memory_differences(e, source, target, exposure, &places);
+    memory_differences(e, source, target, exposure, &places);
     const unsigned sinks = r->sinks.len;
     VEC_EACH (Place, place, &places) {
         const Term seen = term_and(e->ts, guard, exposure_holds(e, exposure, place->object));
@@ -131,8 +137,8 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     }
     if (r->sinks.len > sinks)
         compare_words(r, guard, source, target, exposure, kind, call);
-    for (unsigned i = sinks; !listed && e->universals.len && i < r->sinks.len; i++)
-        bind_choices(e, &r->sinks.items[i]);
+    for (unsigned i = sinks; i < r->sinks.len; i++)
+        bind_choices(e, r->sinks.items[i].fails);
 }
 
 static void compare_calls(Refinement *r, Term guard, const Call *source, const Call *target,
@@ -334,6 +340,17 @@ static bool have_same_callees(const Side *a, const Side *b)
     return same;
 }
 
+/* A fault that bars a proof, but refutes nothing. Any other makes a better example. */
+static void add_suspicion(Refinement *r, Term fault, const char *reason)
+{
+    Encoder *e = r->e;
+    bind_choices(e, fault);
+    for (unsigned i = 0; i < FAULT_COUNT && !term_is_false(fault); i++)
+        fault = term_and(e->ts, fault, term_not(e->ts, r->faults[i]));
+    encoder_doubt(e, fault, reason);
+    add_fault(r, FAULT_UB, fault);
+}
+
 Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
@@ -353,12 +370,10 @@ Refinement refinement_of(Encoder *e)
     encoder_doubt(e, unmatched, "metadata such as !tbaa on an access that the source lacks");
     add_fault(&r, FAULT_UB, unmatched);
     target_ub(&r);
-    /* Any other fault makes a better example, so this one alone is doubted. */
-    Term stray = promises_stray_write(e);
-    for (unsigned i = 0; i < FAULT_COUNT && !term_is_false(stray); i++)
-        stray = term_and(e->ts, stray, term_not(e->ts, r.faults[i]));
-    encoder_doubt(e, stray, "what a noalias argument shares with a write that the source lacks");
-    add_fault(&r, FAULT_UB, stray);
+    add_suspicion(&r, promises_stray_access(e),
+                  "what a noalias argument shares with an access that the source lacks");
+    add_suspicion(&r, term_and(e->ts, objects_newly_shared(e), in_bound),
+                  "the addresses of allocas whose lifetimes change");
     source_ub(&r);
     objects_describe(e);
     return r;

@@ -96,7 +96,7 @@ define void @tgt_refuted_dead_alloca_passed() {
   ret void
 }
 
-define i1 @src_unsupported_lifetimes_parted() {
+define i1 @src_unknown_lifetimes_parted() {
   %a = alloca i8
   %b = alloca i8
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -105,7 +105,7 @@ define i1 @src_unsupported_lifetimes_parted() {
   call void @llvm.lifetime.end.p0(ptr %a)
   ret i1 %c
 }
-define i1 @tgt_unsupported_lifetimes_parted() {
+define i1 @tgt_unknown_lifetimes_parted() {
   %a = alloca i8
   %b = alloca i8
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -210,5 +210,27 @@ define void @src_unknown_nan_for_each_byte(ptr %p, ptr %q, i64 %n) {
 define void @tgt_unknown_nan_for_each_byte(ptr %p, ptr %q, i64 %n) {
   store i32 u0x7FC00100, ptr %p
   call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 %n, i1 false)
+  ret void
+}
+
+define void @src_unknown_preferred_alignment_lowered() {
+  %a = alloca i64
+  call void @take(ptr %a)
+  ret void
+}
+define void @tgt_unknown_preferred_alignment_lowered() {
+  %a = alloca i64, align 4
+  call void @take(ptr %a)
+  ret void
+}
+
+define void @src_proved_preferred_alignment_spelled_out() {
+  %a = alloca i64
+  call void @take(ptr %a)
+  ret void
+}
+define void @tgt_proved_preferred_alignment_spelled_out() {
+  %a = alloca i64, align 8
+  call void @take(ptr %a)
   ret void
 }

@@ -11,6 +11,10 @@ declare void @wide(ppc_fp128)
 declare void @take(ptr)
 declare void @num(i32)
 declare i32 @personality(...)
+declare i32 @other_personality(...)
+declare nofpclass(nan) float @never_nan(float)
+declare nofpclass(nan) float @from_number(i32)
+declare i64 @llvm.aarch64.ldxr.p0(ptr)
 declare i64 @strlen(ptr)
 declare i32 @abs(i32)
 declare float @sinf(float) memory(none) nounwind willreturn
@@ -371,6 +375,109 @@ define void @tgt_proved_promises_that_are_kept(ptr sret(i64) %r, ptr readonly ca
   call void @llvm.memset.p0.i64(ptr writeonly captures(none) %r, i8 0, i64 8, i1 false) memory(argmem: write)
   %c = icmp eq ptr %q, %r
   store i1 %c, ptr %r
+  ret void
+}
+
+define float @src_unknown_call_gains_nnan_for_its_argument(float %x) {
+  %r = call float @never_nan(float %x)
+  ret float %r
+}
+define float @tgt_unknown_call_gains_nnan_for_its_argument(float %x) {
+  %r = call nnan float @never_nan(float %x)
+  ret float %r
+}
+
+define float @src_proved_call_gains_nnan_for_its_result(i32 %x) {
+  %r = call float @from_number(i32 %x)
+  ret float %r
+}
+define float @tgt_proved_call_gains_nnan_for_its_result(i32 %x) {
+  %r = call nnan float @from_number(i32 %x)
+  ret float %r
+}
+
+define i64 @src_unsupported_argument_no_longer_exposed(ptr %p) {
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+define i64 @tgt_unsupported_argument_no_longer_exposed(ptr %p) {
+  %r = ptrtoaddr ptr %p to i64
+  ret i64 %r
+}
+
+define i64 @src_proved_argument_newly_exposed(ptr %p) {
+  %r = ptrtoaddr ptr %p to i64
+  ret i64 %r
+}
+define i64 @tgt_proved_argument_newly_exposed(ptr %p) {
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+
+define void @src_unsupported_convention_changes() {
+  ret void
+}
+define fastcc void @tgt_unsupported_convention_changes() {
+  ret void
+}
+
+define fastcc void @src_proved_convention_stays() {
+  %dead = add i8 1, 2
+  ret void
+}
+define fastcc void @tgt_proved_convention_stays() {
+  ret void
+}
+
+define void @src_unsupported_personality_changes() personality ptr @personality {
+  invoke void @run() to label %ok unwind label %bad
+ok:
+  ret void
+bad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}
+define void @tgt_unsupported_personality_changes() personality ptr @other_personality {
+  invoke void @run() to label %ok unwind label %bad
+ok:
+  ret void
+bad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}
+
+define void @src_proved_idle_personality_dropped() personality ptr @personality {
+  call void @run()
+  ret void
+}
+define void @tgt_proved_idle_personality_dropped() {
+  call void @run()
+  ret void
+}
+
+define i64 @src_unknown_element_type_changes(ptr %p) {
+  %r = call i64 @llvm.aarch64.ldxr.p0(ptr elementtype(i8) %p)
+  ret i64 %r
+}
+define i64 @tgt_unknown_element_type_changes(ptr %p) {
+  %r = call i64 @llvm.aarch64.ldxr.p0(ptr elementtype(i64) %p)
+  ret i64 %r
+}
+
+define i64 @src_proved_element_type_stays(ptr %p) {
+  %dead = add i8 1, 2
+  %r = call i64 @llvm.aarch64.ldxr.p0(ptr elementtype(i8) %p)
+  ret i64 %r
+}
+define i64 @tgt_proved_element_type_stays(ptr %p) {
+  %r = call i64 @llvm.aarch64.ldxr.p0(ptr elementtype(i8) %p)
+  ret i64 %r
+}
+
+define void @src_unsupported_stack_alignment_dropped([2 x double] alignstack(16) %x) {
+  ret void
+}
+define void @tgt_unsupported_stack_alignment_dropped([2 x double] %x) {
   ret void
 }
 

@@ -11,10 +11,26 @@ typedef struct {
     unsigned count;
 } Describer;
 
-static const InstSyntax *syntax_of(const Value *inst)
+const InstSyntax *inst_syntax(const Value *inst)
 {
     const bool is_llvm = inst->block && inst->block->function->module->dialect == &llvm_dialect;
     return is_llvm ? inst->syntax : NULL;
+}
+
+static FunctionSyntax header_of(const Function *function)
+{
+    const bool is_read = function && function->module->dialect == &llvm_dialect && function->syntax;
+    return is_read ? *(const FunctionSyntax *)function->syntax : (FunctionSyntax){0};
+}
+
+Str llvm_convention(const Function *function)
+{
+    return header_of(function).convention;
+}
+
+Str llvm_personality(const Function *function)
+{
+    return header_of(function).personality;
 }
 
 /* A node's number means nothing in another module, so it is replaced by its order of meeting. */
@@ -42,7 +58,7 @@ static void describe_metadata(Describer *d, Lexer *lexer)
     }
 }
 
-/* One that names itself first is a scope, and is told from others only by its number. */
+/* One that is distinct or names itself first, as a scope does, is known only by its number. */
 static void describe_node(Describer *d, uint64_t number)
 {
     const ModuleSyntax *syntax = d->module->syntax;
@@ -50,8 +66,10 @@ static void describe_node(Describer *d, uint64_t number)
     if (!text)
         return;
     Lexer lexer = lexer_for(d->module, text), first = lexer;
-    if (lexer_accept(&first, '!') && lexer_accept(&first, '{') &&
-        first.token.kind == TOKEN_METADATA && first.token.numbered && first.token.number == number)
+    if (intmap_get(&syntax->distinct, number) ||
+        (lexer_accept(&first, '!') && lexer_accept(&first, '{') &&
+         first.token.kind == TOKEN_METADATA && first.token.numbered &&
+         first.token.number == number))
         buf_uint(d->out, number);
     describe_metadata(d, &lexer);
 }
@@ -64,7 +82,7 @@ static void describe_attachments(Describer *d, Str attachments)
         const Word *kind = lexer.token.word;
         const Str name = lexer_text(&lexer);
         lexer_next(&lexer);
-        if (kind->sort == SORT_HELD || kind->sort == SORT_HINT) {
+        if (kind->sort == SORT_HELD || (kind->sort == SORT_HINT && kind->key != KEY_LOOP)) {
             lexer_skip_metadata(&lexer);
         } else {
             buf_str(d->out, name);
@@ -86,7 +104,7 @@ static void describe_template(Buf *out, const Template *template)
 
 bool llvm_bundle(const Value *call, unsigned index, Str *tag, unsigned *count)
 {
-    const InstSyntax *syntax = syntax_of(call);
+    const InstSyntax *syntax = inst_syntax(call);
     if (!syntax || !syntax->call || index >= syntax->call->bundle_count)
         return false;
     *tag = syntax->call->bundles[index].tag;
@@ -96,11 +114,13 @@ bool llvm_bundle(const Value *call, unsigned index, Str *tag, unsigned *count)
 
 bool llvm_describe(Buf *out, const Value *inst)
 {
-    const InstSyntax *syntax = syntax_of(inst);
+    const InstSyntax *syntax = inst_syntax(inst);
     if (!syntax)
         return false;
     if (syntax->template)
         describe_template(out, syntax->template);
+    if (inst->op == OP_SCOPE_DECL)
+        buf_uint(out, llvm_declared_scope(inst));
     Str tag;
     for (unsigned i = 0, count; llvm_bundle(inst, i, &tag, &count); i++)
         buf_printf(out, "%.*s(%u)", STR_ARG(tag), count);

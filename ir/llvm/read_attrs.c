@@ -2,16 +2,20 @@
  * as attributes too. words.c says how each is sorted. */
 #include "ir/llvm/reader.h"
 
-void note_unmodelled(Reader *r, Attrs *attrs, Str what)
+static Str listed(Reader *r, Str list, Str more)
 {
     enum { MAX_LISTED = 1024 };
-    const Str old = attrs->unmodelled;
-    if (!old.len)
-        attrs->unmodelled = what;
-    else if (what.len && old.len + what.len > MAX_LISTED)
-        attrs->unmodelled = STR("a great many attributes");
-    else if (what.len)
-        attrs->unmodelled = str_format(r->arena, "%.*s; %.*s", STR_ARG(old), STR_ARG(what));
+    if (!list.len || !more.len)
+        return list.len ? list : more;
+    if (list.len + more.len <= MAX_LISTED)
+        return str_format(r->arena, "%.*s; %.*s", STR_ARG(list), STR_ARG(more));
+    return str_format(r->arena, "a great many attributes (%llx)",
+                      (unsigned long long)hash_mix(hash_bytes(list), hash_bytes(more)));
+}
+
+void note_unmodelled(Reader *r, Attrs *attrs, Str what)
+{
+    attrs->unmodelled = listed(r, attrs->unmodelled, what);
 }
 
 static void note_with_operands(Reader *r, Attrs *attrs, const char *name, uint32_t start)
@@ -205,11 +209,13 @@ static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
     if (word->key == KEY_WITH_CONSTANT)
         read_typed_constant(r);
     if (word->marks & MARK_ABOUT_CALLS)
-        list->about_calls = word->name;
+        list->about_calls = listed(r, list->about_calls, word->name);
     else if (word->sort != SORT_HINT)
         note_unmodelled(r, &list->attrs, lexer_since(&r->lexer, token.start));
     if (word->marks & MARK_CONVENTION)
         list->convention = lexer_since(&r->lexer, token.start);
+    if (str_is(word->name, "personality"))
+        list->personality = lexer_since(&r->lexer, token.start);
 }
 
 /* An unknown word that starts a line is more likely a mistyped instruction. */
@@ -310,8 +316,10 @@ AttrList read_function_attrs(Reader *r, Attrs *attrs, Function *function)
     return list;
 }
 
-static bool makes_calls(const Function *function)
+static bool may_make_calls(const Function *function)
 {
+    if (!function->blocks.len)
+        return !str_starts(function->name, STR("llvm."));
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
             if (inst->op == OP_CALL || inst->op == OP_INVOKE || inst->op >= OP_OPAQUE)
@@ -328,17 +336,17 @@ static void finish_use(Reader *r, const GroupUse *use)
         const bool is_group = lexer.token.kind == TOKEN_HASH && lexer.token.numbered;
         const AttrList *group = is_group ? intmap_get(&r->groups, lexer.token.number) : NULL;
         if (lexer.token.word->marks & MARK_ABOUT_CALLS)
-            about_calls = lexer.token.word->name;
+            about_calls = listed(r, about_calls, lexer.token.word->name);
         if (!group)
             continue;
         use->attrs->set |= group->attrs.set;
         use->attrs->denied |= group->attrs.denied;
         note_unmodelled(r, use->attrs, group->attrs.unmodelled);
-        about_calls = group->about_calls.len ? group->about_calls : about_calls;
+        about_calls = listed(r, about_calls, group->about_calls);
         if ((group->marks & MARK_FRAGILE) && use->function)
             use->function->left_alone = group->attrs.unmodelled;
     }
-    if (about_calls.len && (!use->function || makes_calls(use->function)))
+    if (about_calls.len && (!use->function || may_make_calls(use->function)))
         note_unmodelled(r, use->attrs, about_calls);
 }
 

@@ -191,10 +191,10 @@ void read_call(Reader *r, Draft *draft, Keyword marker)
     if (accept(r, '[')) {
         draft->op = op_has(draft->op, TRAIT_INTRINSIC) ? OP_CALL : draft->op;
         read_bundles(r, draft, syntax);
-        call_attrs(r, draft)->function.unmodelled = STR("operand bundle");
+        note_unmodelled(r, &call_attrs(r, draft)->function, STR("operand bundle"));
     }
     if (callee.value->op == OP_CONSTEXPR && str_starts(callee.value->text, STR("asm")))
-        call_attrs(r, draft)->function.unmodelled = STR("inline assembly");
+        note_unmodelled(r, &call_attrs(r, draft)->function, STR("inline assembly"));
     if (op_has(draft->op, TRAIT_TERMINATOR))
         read_destinations(r, draft);
     if (marker == KEY_MUSTTAIL)

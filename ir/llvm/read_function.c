@@ -261,10 +261,11 @@ static void read_header(Reader *r, FunctionSyntax *syntax)
     syntax->function = function;
     syntax->convention = before.convention;
     read_parameters(r, syntax);
-    unsigned marks = before.marks | read_function_attrs(r, &function->attrs, function).marks;
+    const AttrList middle = read_function_attrs(r, &function->attrs, function);
     const unsigned space = read_address_space(r, r->syntax->program_space);
-    marks |= read_function_attrs(r, &function->attrs, function).marks;
-    publish(r, name, space, marks);
+    const AttrList after = read_function_attrs(r, &function->attrs, function);
+    syntax->personality = middle.personality.len ? middle.personality : after.personality;
+    publish(r, name, space, before.marks | middle.marks | after.marks);
 }
 
 void read_function(Reader *r)

@@ -28,7 +28,8 @@ void read_metadata_definition(Reader *r)
     const bool is_ident = str_is(lexer_text(&r->lexer), "!llvm.ident");
     advance(r);
     expect(r, '=');
-    accept_word(r, "distinct");
+    if (accept_word(r, "distinct") && name.numbered && at(r, '!'))
+        *intmap_slot(r->arena, &r->syntax->distinct, name.number) = r->syntax;
     if (name.numbered) {
         void **slot = intmap_slot(r->arena, &r->syntax->nodes, name.number);
         if (*slot)
@@ -189,14 +190,20 @@ static bool read_tagged_member(Reader *r, Str *tag)
     return true;
 }
 
-/* Of a loop's properties one has a meaning; parallel accesses are marked on the accesses. */
+/* Two of a loop's properties have a meaning. */
 static void finish_loop(Reader *r, const NodeUse *use)
 {
+    Attrs *attrs = (Attrs *)use->inst->attrs;
     Str tag;
     open_tuple(r, use->offset);
-    for (bool first = !at(r, '}'); first || accept(r, ','); first = false)
-        if (read_tagged_member(r, &tag) && str_is(tag, "llvm.loop.mustprogress"))
-            ((Attrs *)use->inst->attrs)->set |= ATTR_MUSTPROGRESS;
+    for (bool first = !at(r, '}'); first || accept(r, ','); first = false) {
+        if (!read_tagged_member(r, &tag))
+            continue;
+        if (str_is(tag, "llvm.loop.mustprogress"))
+            attrs->set |= ATTR_MUSTPROGRESS;
+        if (str_is(tag, "llvm.loop.parallel_accesses"))
+            note_unmodelled(r, attrs, STR("llvm.loop.parallel_accesses"));
+    }
 }
 
 static void finish_ident(Reader *r)

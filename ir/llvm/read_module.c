@@ -109,13 +109,14 @@ Symbol *current_symbol(Reader *r, unsigned address_space)
 
 static void read_alias(Reader *r, Global *global)
 {
-    global->unmodelled = lexer_text(&r->lexer);
+    const uint32_t start = here(r);
     global->may_merge = true;
     advance(r);
     const Type *type = read_type(r);
     global->type = type->kind == TYPE_FUNCTION ? NULL : type;
     expect(r, ',');
     read_constant(r, at_type(r) ? read_value_type(r) : global->address->type);
+    global->unmodelled = lexer_since(&r->lexer, start);
 }
 
 static void read_variable(Reader *r, Global *global, unsigned marks)
@@ -294,8 +295,10 @@ static void finish_alignments(Reader *r)
         const Type *type = inst->op == OP_STORE  ? value_arg(inst, 0)->type
                            : inst->op == OP_LOAD ? inst->type
                                                  : inst->pointee;
-        if (layout_is_sized(&r->module->layout, type))
-            inst->align_log2 = __builtin_ctzll(layout_align(&r->module->layout, type));
+        const Layout *layout = &r->module->layout;
+        if (layout_is_sized(layout, type))
+            inst->align_log2 = __builtin_ctzll(
+                (inst->op == OP_ALLOCA ? layout_preferred_align : layout_align)(layout, type));
     }
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 /* A list of attributes as read. */
 typedef struct {
     Attrs attrs;
-    Str text, convention;
-    Str about_calls; /* an attribute with MARK_ABOUT_CALLS, which `attrs` leaves out */
+    Str text, convention, personality;
+    Str about_calls; /* lists those with MARK_ABOUT_CALLS, which `attrs` leaves out */
     unsigned marks;
     bool has_groups;
 } AttrList;

@@ -59,16 +59,41 @@ static void note_attachments(Scopes *scopes, Str attachments)
     }
 }
 
-static bool is_unused(const Scopes *scopes, const Value *declaration)
+uint64_t llvm_declared_scope(const Value *declaration)
 {
-    const Value *list = ((const InstSyntax *)declaration->syntax)->call->extra;
+    const InstSyntax *syntax = inst_syntax(declaration);
+    const Value *list = syntax ? syntax->call->extra : NULL;
     if (!list || list->op != OP_CONSTEXPR)
-        return false;
-    Lexer lexer = lexer_for(scopes->module, list->text.ptr);
-    if (!open_list(scopes->module, &lexer) || !at_reference(&lexer))
-        return false;
-    const uint64_t key = 2 * lexer.token.number;
-    return !intmap_get(&scopes->scopes, key) || !intmap_get(&scopes->scopes, key + 1);
+        return UINT64_MAX;
+    const Module *module = declaration->block->function->module;
+    Lexer lexer = lexer_for(module, list->text.ptr);
+    return open_list(module, &lexer) && at_reference(&lexer) ? lexer.token.number : UINT64_MAX;
+}
+
+static void note_function(Scopes *scopes, const Function *function)
+{
+    FOR_BLOCKS (block, function) {
+        FOR_INSTS (inst, block) {
+            const InstSyntax *syntax = inst->attrs ? inst_syntax(inst) : NULL;
+            if (syntax && syntax->attachments.len)
+                note_attachments(scopes, syntax->attachments);
+        }
+    }
+}
+
+static bool is_used(const Scopes *scopes, uint64_t scope)
+{
+    return scopes->is_unclear || scope == UINT64_MAX ||
+           (intmap_get(&scopes->scopes, 2 * scope) && intmap_get(&scopes->scopes, 2 * scope + 1));
+}
+
+bool llvm_scope_is_used(const Function *function, uint64_t scope)
+{
+    Scopes scopes = {.module = function->module};
+    note_function(&scopes, function);
+    const bool used = is_used(&scopes, scope);
+    arena_release(&scopes.arena);
+    return used;
 }
 
 bool llvm_mark_unused_scopes(Function *function)
@@ -77,22 +102,16 @@ bool llvm_mark_unused_scopes(Function *function)
     if (function->module->dialect != &llvm_dialect || !function->syntax ||
         !((const FunctionSyntax *)function->syntax)->declares_scopes)
         return false;
-    VEC(Value *) declarations = {0};
+    note_function(&scopes, function);
+    bool marked = false;
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block) {
-            const InstSyntax *syntax = inst->syntax;
-            if (syntax && inst->op == OP_SCOPE_DECL)
-                VEC_PUSH(&scopes.arena, &declarations, inst);
-            else if (syntax && syntax->attachments.len && inst->attrs)
-                note_attachments(&scopes, syntax->attachments);
+            if (inst->op != OP_SCOPE_DECL || inst->flags ||
+                is_used(&scopes, llvm_declared_scope(inst)))
+                continue;
+            inst->flags = FLAG_UNUSED;
+            marked = true;
         }
-    }
-    bool marked = false;
-    VEC_EACH (Value *, declaration, &declarations) {
-        if (scopes.is_unclear || (*declaration)->flags || !is_unused(&scopes, *declaration))
-            continue;
-        (*declaration)->flags = FLAG_UNUSED;
-        marked = true;
     }
     arena_release(&scopes.arena);
     return marked;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const Lexicon *lexicon;
     IntMap nodes;         /* for each number of a metadata node, where its text starts */
+    IntMap distinct;      /* the numbers of the tuples that are */
     Map types;            /* NamedType, by name */
     VEC(Span) use_orders; /* directives that any rewrite makes wrong */
     unsigned program_space;
@@ -36,7 +37,7 @@ typedef struct {
     const Function *function;
     const Type *type;
     const uint32_t *numbers; /* of the arguments that have no name */
-    Str convention;
+    Str convention, personality;
     bool declares_scopes;
 } FunctionSyntax;
 
@@ -79,6 +80,9 @@ typedef struct {
     const CallSyntax *call;
     const Template *template;
 } InstSyntax;
+
+/* NULL unless the instruction is in a block, and was read from LLVM's text. */
+const InstSyntax *inst_syntax(const Value *inst);
 
 /* A lexer over the whole source, at some of its text. */
 Lexer lexer_for(const Module *module, const char *text);

@@ -37,7 +37,7 @@ static const struct {
      {.sort = SORT_HINT, .marks = MARK_CONVENTION}},
 
     /* Advice to the optimizer and the code generator. */
-    {"alignstack alwaysinline cold hot disable_sanitizer_instrumentation elementtype "
+    {"alwaysinline cold hot disable_sanitizer_instrumentation "
      "fn_ret_thunk_extern immarg inlinehint jumptable minsize nocf_check "
      "noduplicate noext noimplicitfloat noinline nomerge nonlazybind noprofile noredzone "
      "nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optsize safestack "
@@ -71,6 +71,7 @@ static const struct {
     /* Listed so that they are known for attributes even at the start of a line. */
     {"allocalign allockind allocptr allocsize byref convergent dead_on_return dead_on_unwind "
      "initializes nocreateundeforpoison nodivergencesource returns_twice sret thread_local "
+     "alignstack elementtype "
      "inreg nest swiftself swiftasync builtin nobuiltin vscale_range !tbaa !alias.scope !noalias",
      {.sort = SORT_UNMODELLED}},
     {"norecurse nocallback", {.sort = SORT_UNMODELLED, .marks = MARK_ABOUT_CALLS}},

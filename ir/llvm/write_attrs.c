@@ -98,9 +98,9 @@ void write_function_attrs(Writer *w, const Attrs *attrs)
 void write_unheld_attrs(Writer *w, Str text, const Attrs *attrs)
 {
     /* These are no promises that may be dropped: they say how the call is made. */
-    static const char *const required[] = {"sret",       "byref",    "inalloca", "preallocated",
-                                           "swifterror", "inreg",    "nest",     "swiftself",
-                                           "swiftasync", "nobuiltin"};
+    static const char *const required[] = {"sret",       "byref",     "inalloca",   "preallocated",
+                                           "swifterror", "inreg",     "nest",       "swiftself",
+                                           "swiftasync", "nobuiltin", "alignstack", "elementtype"};
     Lexer lexer = lexer_at(module_syntax(w->module)->lexicon, text, 0);
     while (lexer.token.kind != TOKEN_END) {
         const Token token = lexer.token;

@@ -409,6 +409,23 @@ static bool parse_access(Mir *m, const Line *line, Access *access)
     return (!range || access->attrs) && access->align_log2 <= 32;
 }
 
+/* Adds what the memory operand promises and the IR does not hold, each as "!tbaa(!5)". */
+static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
+{
+    static const char *const kinds[] = {"!tbaa ", "!alias.scope ", "!noalias "};
+    Attrs attrs = held ? *held : (Attrs){0};
+    Str *list = &attrs.unmodelled;
+    *list = after_word(memory, "invariant load") ? STR("!invariant.load") : STR("");
+    for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
+        const char *node = after_word(memory, kinds[i]);
+        if (node)
+            *list =
+                str_format(m->arena, "%.*s%s%.*s(%.*s)", STR_ARG(*list), list->len ? "; " : "",
+                           (int)strlen(kinds[i]) - 1, kinds[i], (int)strcspn(node, ",)\n"), node);
+    }
+    return list->len ? arena_copy(m->arena, &attrs, sizeof attrs) : held;
+}
+
 static bool lower_access(MirLowering *l, Line *line)
 {
     const bool stores = line->known->op == OP_STORE;
@@ -430,12 +447,7 @@ static bool lower_access(MirLowering *l, Line *line)
     Value *inst = emit(&l->emitter, stores ? OP_STORE : OP_LOAD, access.flags,
                        stores ? type_void(l->m->context) : type, 1 + stores, args);
     inst->align_log2 = access.align_log2;
-    inst->attrs = stores ? NULL : access.attrs;
-    if (!stores && after_word(line->memory, "invariant load")) {
-        Attrs attrs = inst->attrs ? *inst->attrs : (Attrs){0};
-        attrs.unmodelled = STR("!invariant.load");
-        inst->attrs = arena_copy(l->m->arena, &attrs, sizeof attrs);
-    }
+    inst->attrs = with_promises(l->m, line->memory, stores ? NULL : access.attrs);
     line->access = inst;
     const Op extend = line->known->op == OP_LOAD ? OP_ANYEXT : line->known->op;
     return stores ||

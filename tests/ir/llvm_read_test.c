@@ -190,6 +190,31 @@ static void test_what_instructions_hold(void **state)
     arena_release(&context.arena);
 }
 
+static void test_alignments_that_are_left_out(void **state)
+{
+    static const struct {
+        const char *layout, *inst;
+        uint64_t align;
+    } cases[] = {
+        {"", "load i64, ptr %p", 4},       {"", "alloca i64", 8},
+        {"", "alloca [3 x i8]", 1},        {"", "alloca [2 x <{ i8 }>]", 8},
+        {"", "alloca { <4 x i32> }", 16},  {"a:0:32", "alloca { i8 }", 4},
+        {"i8:8:32", "alloca [2 x i8]", 4}, {"p:32:16:64", "alloca ptr", 8},
+        {"f64:32", "alloca double", 4},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Context context = {0};
+        const Str text =
+            str_format(&context.arena,
+                       "target datalayout = \"%s\" define void @f(ptr %%p) { %%a = %s ret void }",
+                       cases[i].layout, cases[i].inst);
+        assert_int_equal(inst_align(parsed_value(parse_function(&context, text.ptr), "a")),
+                         cases[i].align);
+        arena_release(&context.arena);
+    }
+}
+
 static void test_globals_and_the_release(void **state)
 {
     Context context = {0};
@@ -233,6 +258,7 @@ int main(void)
         cmocka_unit_test(test_text_as_people_type_it),
         cmocka_unit_test(test_function_attributes_are_sorted),
         cmocka_unit_test(test_what_instructions_hold),
+        cmocka_unit_test(test_alignments_that_are_left_out),
         cmocka_unit_test(test_globals_and_the_release),
         cmocka_unit_test(test_a_scope_needs_both_kinds_of_use),
     };

@@ -112,6 +112,13 @@ static void opcodes_have_their_meaning(void **state)
         {"refuted", JOINED(""), JOINED("nnan")},
         {"proved", R "G_LOAD %p :: (invariant load (s32))", R "G_LOAD %p :: (load (s32))"},
         {"unknown", R "G_LOAD %p :: (load (s32))", R "G_LOAD %p :: (invariant load (s32))"},
+        {"proved", R "G_LOAD %p :: (load (s32), !tbaa !1)", R "G_LOAD %p :: (load (s32))"},
+        {"unknown", R "G_LOAD %p :: (load (s32), !tbaa !1)",
+         R "G_LOAD %p :: (load (s32), !tbaa !2)"},
+        {"unknown", STORED("%x") R "COPY %x",
+         "G_STORE %x, %p :: (store (s32), !noalias !1); " R "COPY %x"},
+        {"proved", "G_STORE %x, %p :: (store (s32), !noalias !1); " R "G_OR %x, %x",
+         "G_STORE %x, %p :: (store (s32), !noalias !1); " R "COPY %x"},
         /* What is not understood must be the same on both sides. */
         {"proved", "%s:_(s32) = G_ADD %x, %y; " CALL("f", "%s"),
          "%s:_(s32) = G_ADD %y, %x; " CALL("f", "%s")},

@@ -25,6 +25,9 @@
 #define GIVES_ONE "define i8 @f() {\n ret i8 1\n}"
 #define PROLOGUE(value) "define void @f() prologue i8 " #value " {\n ret void\n}"
 #define FAMILY(name) "declare void @g() \"alloc-family\"=\"" #name "\"" CALLS_G
+#define GIVES_ZERO "\ndefine i8 @f() {\n ret i8 0\n}"
+#define ALIAS_OF(name) "@x = global i8 0\n@y = global i8 0\n@v = alias i8, ptr @" #name READS_V
+#define FAST_G "declare fastcc void @g()\ndefine void @f() {\n call fastcc void @g()\n ret void\n}"
 
 static const struct {
     const char *before, *after;
@@ -46,6 +49,16 @@ static const struct {
     {INTERPOSED(0) "@v = constant i8 1" READS_V, GIVES_ONE, VERDICT_PROVED},
     {PROLOGUE(1), PROLOGUE(2), VERDICT_UNSUPPORTED},
     {FAMILY(malloc), FAMILY(other), VERDICT_UNKNOWN},
+    {"@v = global i8 0" GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_UNSUPPORTED},
+    {GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_PROVED},
+    {ALIAS_OF(x), ALIAS_OF(y), VERDICT_UNSUPPORTED},
+    {ALIAS_OF(x), ALIAS_OF(x), VERDICT_PROVED},
+    {"declare void @g()" CALLS_G, FAST_G, VERDICT_REFUTED},
+    {FAST_G, FAST_G, VERDICT_PROVED},
+    {"declare void @g()" CALLS_G, "declare void @g() nocallback" CALLS_G, VERDICT_UNKNOWN},
+    {"declare void @g() nocallback" CALLS_G, "declare void @g() norecurse nocallback" CALLS_G,
+     VERDICT_UNKNOWN},
+    {"declare void @g() norecurse" CALLS_G, "declare void @g()" CALLS_G, VERDICT_PROVED},
 };
 
 static void both_modules_must_mean_the_same(void **state)
@@ -74,6 +87,7 @@ static void the_cache_tells_callees_apart(void **state)
          "define i8 @f(i8 %x) {\n ret i8 0\n}"},
         {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_NOTHING,
          PURE_G " speculatable" CALLS_G},
+        {"@v = global i8 0" GIVES_ZERO, GIVES_ZERO, "@v = constant i8 0" READS_V},
     };
     for (size_t i = 0; i < COUNT_OF(twins); i++) {
         Context context = {0};
