@@ -298,9 +298,10 @@ static Value *unless_poison(Side *side, const Expr *expr, Value *raw)
 {
     Built *built = &side->built[expr->id];
     built->raw = raw;
-    return built->is_poison ? build_select(side->block, built->is_poison,
-                                           constant_poison(side->context, raw->type), raw)
-                            : raw;
+    if (!built->is_poison || value_is_zero(built->is_poison))
+        return raw;
+    return build_select(side->block, built->is_poison, constant_poison(side->context, raw->type),
+                        raw);
 }
 
 static Value *emit(Side *side, const Expr *expr)
@@ -337,17 +338,25 @@ static bool is_asked_about(const Form *form, const Expr *input)
     return false;
 }
 
-/* Whether the condition says outright that the input is not undef. That is then an attribute, which
- * a verifier takes in more cheaply than a comparison of two reads. */
-static bool rules_out_undef(const Goal *goal, const Expr *condition, const Expr *input)
+static bool states(const Goal *goal, const Expr *condition, QueryKind kind, const Expr *input)
 {
-    if (!condition || condition == goal->dropped)
+    if (condition == goal->dropped)
         return false;
     if (expr_is_conjunction(condition))
-        return rules_out_undef(goal, condition->args[0], input) ||
-               rules_out_undef(goal, condition->args[1], input);
-    return condition->kind == EXPR_FACT && condition->query->kind == QUERY_NOT_UNDEF &&
+        return states(goal, condition->args[0], kind, input) ||
+               states(goal, condition->args[1], kind, input);
+    return condition->kind == EXPR_FACT && condition->query->kind == kind &&
            condition->args[0] == input;
+}
+
+/* Whether the conditions say outright that the input is not poison, or not undef. The pair can then
+ * be simpler: it needs no switch for the first, and has an attribute for the second. */
+static bool is_given(const Side *side, QueryKind kind, const Expr *input)
+{
+    VEC_EACH (Expr *, condition, &side->binding->form->conditions)
+        if (states(side->goal, *condition, kind, input))
+            return !has_members(binding_type(side->binding, input));
+    return false;
 }
 
 static void add_poison_switch(Side *side, const Expr *expr, const Attrs *noundef)
@@ -356,6 +365,10 @@ static void add_poison_switch(Side *side, const Expr *expr, const Attrs *noundef
     Built *built = &side->built[expr->id];
     if (side->concrete || !is_asked_about(side->binding->form, expr))
         return;
+    if (is_given(side, QUERY_NOT_POISON, expr)) {
+        built->is_poison = truth(side, false);
+        return;
+    }
     const Str name = str_format(function->arena, "%.*s.is_poison", STR_ARG(expr->text));
     built->is_poison = function_add_arg(function, type_int(side->context, 1), name);
     built->is_poison->attrs = noundef;
@@ -368,9 +381,8 @@ static void add_input(Side *side, const Expr *expr, const Attrs *noundef)
     Value *arg = function_add_arg(side->block->function, type, expr->text);
     add_poison_switch(side, expr, noundef);
     built->value = unless_poison(side, expr, arg);
-    VEC_EACH (Expr *, condition, &side->binding->form->conditions)
-        if (built->is_poison && !has_members(type) && rules_out_undef(side->goal, *condition, expr))
-            built->raw->attrs = noundef;
+    if (built->is_poison && is_given(side, QUERY_NOT_UNDEF, expr))
+        arg->attrs = noundef;
 }
 
 static Side start_side(Arena *arena, Binding *binding, const Goal *goal, Str name, bool concrete)
@@ -400,11 +412,20 @@ static Side start_side(Arena *arena, Binding *binding, const Goal *goal, Str nam
     return side;
 }
 
+/* What the result reuses may have other users, so `before` must choose for it as `after` does. */
+static bool is_shared_choice(const Side *side, const Expr *expr)
+{
+    const Form *form = side->binding->form;
+    return expr->kind == EXPR_INST && expr->reused && !form->from_alive && !side->concrete &&
+           side->goal->kind == GOAL_REFINES && inst_chooses(side->built[expr->id].raw);
+}
+
 static void finish_side(Side *side, bool is_after)
 {
     const Form *form = side->binding->form;
     const Exprs *statements = is_after ? &form->after : &form->before;
-    Value **results = ARENA_ARRAY(side->block->function->arena, Value *, form->claims.len + 1);
+    Value **results =
+        ARENA_ARRAY(side->block->function->arena, Value *, form->claims.len + form->exprs.len);
     unsigned count = 0;
     if (side->goal->kind == GOAL_NEVER_APPLIES) {
         results[count++] = truth(side, true);
@@ -415,6 +436,9 @@ static void finish_side(Side *side, bool is_after)
             if (!side->goal->root_only)
                 results[count++] = emit_operand(side, is_after ? claim->after : claim->before);
         results[count++] = emit_operand(side, is_after ? form->result : form->pattern);
+        VEC_EACH (Expr *, it, &form->exprs)
+            if (is_shared_choice(side, *it))
+                results[count++] = emit(side, *it);
     }
     build_return(side->block, count, results);
 }

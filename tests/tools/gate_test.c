@@ -66,6 +66,13 @@ static void test_flags(void **state)
                 "r: (select (icmp eq x SMAX) SMIN (add:a x 1)) => a");
 }
 
+static void test_a_reused_choice_is_not_the_rules_to_make(void **state)
+{
+    expect_both(*state, "r: (not (freeze poison:i8)) => 0", "r: (not (freeze:f poison:i8)) => f");
+    expect_both(*state, "r: (fadd (fadd:a x 0.0) 0.0) => a if !a.nsz",
+                "r: (fadd (fadd:a x 0.0) 0.0) => a");
+}
+
 static void test_widths_predicates_and_alternatives(void **state)
 {
     expect_both(*state, "r: (add x x) => (shl x 1) if width(x) > 1", "r: (add x x) => (shl x 1)");
@@ -276,6 +283,7 @@ int main(void)
     bench.verifier = verifier_new();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(test_flags, &bench),
+        cmocka_unit_test_prestate(test_a_reused_choice_is_not_the_rules_to_make, &bench),
         cmocka_unit_test_prestate(test_widths_predicates_and_alternatives, &bench),
         cmocka_unit_test_prestate(test_undef, &bench),
         cmocka_unit_test_prestate(test_facts_leave_poison_and_undef, &bench),

@@ -3,7 +3,7 @@
  * Not every combination of flags needs a proof. A flag only adds poison, so an instruction of the
  * pattern is at its hardest with no flags but those that a condition reads, unless the result
  * reuses it. And the result is poison under several kept flags only if it is under one of them, so
- * each `keep` is a goal of its own. That fails for freeze and nsz, whose forms are never trusted.
+ * each `keep` is a goal of its own. That may fail for several nsz, whose forms are never trusted.
  */
 #include "tools/gate/prove.h"
 
@@ -259,10 +259,10 @@ static void find_switches(Walk *walk)
     add_tested_flags(walk, walk->goal.keep ? walk->goal.keep->condition : NULL);
     VEC_EACH (Expr *, it, &form->exprs) {
         const Expr *inst = *it;
-        Flags loose = inst->kind == EXPR_INST && inst->reused && !inst->poison_settles
-                          ? FLAG_MAKES_POISON & ~inst->flags
-                          : 0;
-        for (; loose; loose &= loose - 1)
+        if (inst->kind != EXPR_INST || !inst->reused)
+            continue;
+        const Flags matter = inst->poison_settles ? FLAG_NSZ : FLAG_NSZ | FLAG_MAKES_POISON;
+        for (Flags loose = matter & ~inst->flags; loose; loose &= loose - 1)
             add_switch(walk, inst, loose & -loose);
     }
 }
