@@ -616,3 +616,53 @@ define float @tgt_proved_merged_into_the_stricter(float noundef %x, float nounde
   %r = fadd float %b, %b
   ret float %r
 }
+
+; A licence for one result does not excuse making a choice twice for another.
+define { float, float } @src_unknown_zero_chosen_twice(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %sum = fadd reassoc float %a, %z
+  %zero = fmul nsz float %x, 0.0
+  %sign = call float @llvm.copysign.f32(float 1.0, float %zero)
+  %one = fmul float %sign, %sign
+  %first = insertvalue { float, float } poison, float %sum, 0
+  %r = insertvalue { float, float } %first, float %one, 1
+  ret { float, float } %r
+}
+define { float, float } @tgt_unknown_zero_chosen_twice(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %y, %z
+  %sum = fadd reassoc float %x, %a
+  %zero = fmul nsz float %x, 0.0
+  %again = fmul nsz float %x, 0.0
+  %sign = call float @llvm.copysign.f32(float 1.0, float %zero)
+  %other = call float @llvm.copysign.f32(float 1.0, float %again)
+  %one = fmul float %sign, %other
+  %first = insertvalue { float, float } poison, float %sum, 0
+  %r = insertvalue { float, float } %first, float %one, 1
+  ret { float, float } %r
+}
+
+; Under nnan a whole undef is poison, so %z may be read again.
+define float @src_licensed_distribute_under_nnan(float noundef %x, float noundef %y, float %z) {
+  %a = fadd reassoc nnan nsz float %x, %y
+  %r = fmul reassoc nnan nsz float %a, %z
+  ret float %r
+}
+define float @tgt_licensed_distribute_under_nnan(float noundef %x, float noundef %y, float %z) {
+  %a = fmul float %x, %z
+  %b = fmul float %y, %z
+  %r = fadd float %a, %b
+  ret float %r
+}
+
+define <2 x float> @src_unknown_permission_moves(<2 x float> noundef %x) {
+  %a = fadd reassoc <2 x float> %x, <float 1.0, float 2.0>
+  %b = fadd <2 x float> %x, <float 3.0, float 4.0>
+  %r = fdiv <2 x float> %a, %b
+  ret <2 x float> %r
+}
+define <2 x float> @tgt_unknown_permission_moves(<2 x float> noundef %x) {
+  %a = fadd <2 x float> %x, <float 1.0, float 2.0>
+  %b = fadd reassoc <2 x float> %x, <float 3.0, float 4.0>
+  %r = fdiv <2 x float> %a, %b
+  ret <2 x float> %r
+}

@@ -132,3 +132,16 @@ define ptr @tgt_proved_offsets_merged(ptr %p) {
   %r = getelementptr inbounds i8, ptr %p, i64 12
   ret ptr %r
 }
+
+; nnan makes a whole undef poison, but %z may be undef among numbers alone.
+define float @src_refuted_distribute_under_nnan(float noundef %x, float noundef %y, float %z) {
+  %a = fadd reassoc nnan nsz float %x, %y
+  %r = fmul reassoc nnan nsz float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_distribute_under_nnan(float noundef %x, float noundef %y, float %z) {
+  %a = fmul float %x, %z
+  %b = fmul float %y, %z
+  %r = fadd float %a, %b
+  ret float %r
+}

@@ -22,6 +22,15 @@ static bool same_computation(const Node *a, const Node *b)
            a->constant == b->constant && memcmp(a->args, b->args, sizeof a->args) == 0;
 }
 
+/* Two freezes of one value may differ, as may two NaNs or zeros, and one node would hide that. */
+static bool repeats_choice(const Node *node)
+{
+    if (node->op == OP_FREEZE)
+        return node->in[TARGET] > 1;
+    const bool chooses = op_has(node->op, TRAIT_CHOOSES) || node->flags[TARGET] & FLAG_NSZ;
+    return chooses && node->in[SOURCE] && node->in[TARGET] > node->in[SOURCE];
+}
+
 static Node *intern(Builder *b, Node shape, Flags flags)
 {
     if (op_has(shape.op, TRAIT_COMMUTES) && shape.args[0]->id > shape.args[1]->id) {
@@ -41,11 +50,8 @@ static Node *intern(Builder *b, Node shape, Flags flags)
         VEC_PUSH(b->arena, &b->graph->nodes, node);
     }
     Flags *had = &node->flags[b->side];
-    /* Two freezes of one value may differ, and one node would hide that. */
-    b->failed |= b->graph->nodes.len > MAX_NODES ||
-                 (node->op == OP_FREEZE && b->side == TARGET && node->in[TARGET]);
-    *had = !node->in[b->side] ? flags : b->side == SOURCE ? *had & flags : *had | flags;
-    node->in[b->side] = true;
+    *had = !node->in[b->side]++ ? flags : b->side == SOURCE ? *had & flags : *had | flags;
+    b->failed |= b->graph->nodes.len > MAX_NODES || repeats_choice(node);
     return node;
 }
 

@@ -16,7 +16,7 @@ struct Node {
     Node *args[3];
     unsigned count;
     uint32_t id;
-    bool in[SIDE_COUNT];
+    unsigned in[SIDE_COUNT]; /* how many times each side computes it */
     /* Those that it has everywhere in the source, and anywhere in the target. */
     Flags flags[SIDE_COUNT];
     bool may_be_undef;

@@ -26,6 +26,7 @@ typedef struct {
     Arena *arena;
     SmtOptions *options;
     const Graph *graph;
+    UndefModel undef;
     bool *unchanged; /* by node: the target computes it as the source does, with no more flags */
     unsigned steps;
     Flags used;
@@ -35,7 +36,7 @@ typedef struct {
 typedef struct {
     const Node *node;
     VEC(Tree *) reads[SIDE_COUNT];
-    bool is_guarded; /* the source reads it under nnan or ninf, so that undef gives poison */
+    bool is_guarded; /* the source reads it under nnan or ninf, where a whole undef is poison */
 } Atom;
 
 /* One attempt to cover a difference by one licence. */
@@ -152,8 +153,8 @@ static bool add_leaf(Attempt *a, Tree *leaf, Side side, Flags reader_flags)
     Atom *atom = find_atom(a, node);
     if (!atom || (side == TARGET && !a->judge->unchanged[node->id]))
         return false;
-    atom->is_guarded |=
-        side == SOURCE && node->op == OP_ARG && reader_flags & (FLAG_NNAN | FLAG_NINF);
+    atom->is_guarded |= side == SOURCE && a->judge->undef == UNDEF_WHOLE && node->op == OP_ARG &&
+                        reader_flags & (FLAG_NNAN | FLAG_NINF);
     VEC_PUSH(arena, &atom->reads[side], leaf);
     return true;
 }
@@ -367,7 +368,7 @@ static Str describe(Arena *arena, const Judge *judge)
 bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options, Str *reason)
 {
     Graph graph = {0};
-    Judge judge = {ts, terms_arena(ts), options, .graph = &graph};
+    Judge judge = {ts, terms_arena(ts), options, .graph = &graph, .undef = pair->undef};
     if (!may_be_licensed(pair->before) || !graph_build(judge.arena, pair, &graph))
         return false;
     judge.unchanged = find_unchanged(judge.arena, &graph);
