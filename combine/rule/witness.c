@@ -19,12 +19,12 @@ typedef struct {
     unsigned to_skip; /* typings */
 } Search;
 
-static Wide random_float(Arena *arena, Random *random, IeeeFormat format)
+static Wide random_float(Arena *arena, Random *random, IeeeFormat format, bool may_be_nan)
 {
     static const char *const numbers[] = {"0.0", "1.0", "2.0", "0.5", "3.0", "2.5", "100.0", "6e4"};
-    const unsigned pick = random_below(random, COUNT_OF(numbers) + 2);
+    const unsigned pick = random_below(random, COUNT_OF(numbers) + 1 + may_be_nan);
     Wide bits =
-        pick == COUNT_OF(numbers) ? ieee_nan(arena, format) : ieee_infinity(arena, format, false);
+        pick > COUNT_OF(numbers) ? ieee_nan(arena, format) : ieee_infinity(arena, format, false);
     if (pick < COUNT_OF(numbers))
         ieee_parse(arena, format, str_of(numbers[pick]), &bits);
     return random_one_in(random, 3) ? wide_xor(arena, bits, wide_smin(arena, bits.width)) : bits;
@@ -64,12 +64,13 @@ static void choose_leaves(Search *search, Binding *binding)
     Arena *arena = binding->arena;
     Random *random = &search->random;
     Wide last = wide_zero(arena, 1);
+    const unsigned flag_rarity = random_one_in(random, 2) ? 2 : 8;
     VEC_EACH (Expr *, it, &binding->form->exprs) {
         const Expr *expr = *it;
         Slot *slot = &binding->slots[expr->id];
         const Type *type = binding_scalar(binding, expr);
         *slot = (Slot){.flags = expr->flags};
-        if (expr->kind == EXPR_FLAG && random_one_in(random, 2))
+        if (expr->kind == EXPR_FLAG && random_one_in(random, flag_rarity))
             binding->slots[expr->args[0]->id].flags |=
                 expr->flags & op_info(expr->args[0]->op)->flags;
         if (expr->kind != EXPR_INPUT && expr->kind != EXPR_SYMBOL)
@@ -77,8 +78,10 @@ static void choose_leaves(Search *search, Binding *binding)
         if (expr->scalar->sorts & SORT_PRED) {
             slot->pred = random_pred(random, expr->scalar->sorts);
         } else if (type->width && expr->scalar->sorts != SORT_PAIR) {
-            last = type->kind == TYPE_FLOAT ? random_float(arena, random, type->format)
-                                            : random_int(arena, random, type->width, last);
+            /* No attribute can pin the sign of a NaN. */
+            last = type->kind == TYPE_FLOAT
+                       ? random_float(arena, random, type->format, expr->kind == EXPR_SYMBOL)
+                       : random_int(arena, random, type->width, last);
             slot->value =
                 constant_bits(binding->module->context, binding_type(binding, expr), last);
         } else {
@@ -231,7 +234,7 @@ Function *witness_find(Module *module, const Form *form, Str name, unsigned vari
 {
     Arena scratch = {0};
     Binding binding = binding_new(module, &scratch, form);
-    Search search = {name, {1 + variant}, true, NULL, 0};
+    Search search = {name, {hash_mix(variant, hash_bytes(name))}, true, NULL, 0};
     if (variant) {
         extent_visit(&binding, false, count_typing, &search);
         search.to_skip = random_below(&search.random, search.to_skip);
