@@ -33,9 +33,6 @@ static Outcome verify(Bench *bench, Arena *arena, const Pair *pair, VerifyOption
     return verify_pair(bench->verifier, arena, pair, &options);
 }
 
-/* The verifier wants reassoc and its kind on every instruction involved. Other compilers ask for
- * less, and the LangRef does not say that they are wrong. Even our own rewrites, each of them
- * licensed, may add up to a pair that is not. */
 static bool has_licenses(const Function *function)
 {
     FOR_BLOCKS (block, function)
@@ -45,18 +42,31 @@ static bool has_licenses(const Function *function)
     return false;
 }
 
+/* Whether the verifier may refute what is right. It wants reassoc and its kind on every instruction
+ * involved. Other compilers ask for less, and the LangRef does not say that they are wrong. Even
+ * our own rewrites, each of them licensed, may add up to a pair that is not. */
+static bool may_be_licensed(Bench *bench, const Function *before)
+{
+    if (bench->target.command)
+        return has_licenses(before);
+    const Review review = target_review(&bench->target, &bench->scratch, before);
+    return review.licensed && !review.wrong.len;
+}
+
 Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify)
 {
     arena_reset(&bench->scratch);
     const Trial trial = oracle_try(&bench->scratch, pair, effort);
     if (trial.verdict != REPLAY_REFINES)
         return SUSPICION_INTERPRETED;
-    const bool worth_asking =
-        (may_verify && !trial.exhaustive) || oracle_doubts_undef(&bench->scratch, pair);
+    const Reads reads = oracle_count_reads(&bench->scratch, pair);
+    const bool worth_asking = trial.unclear || reads == READS_MORE_THAN_BEFORE ||
+                              (may_verify && (!trial.exhaustive || reads == READS_TWICE));
     const bool refuted =
-        worth_asking && !(bench->target.command && has_licenses(pair->before)) &&
+        worth_asking &&
         verify(bench, &bench->scratch, pair, (VerifyOptions){.budget = SCREENING_BUDGET}).verdict ==
-            VERDICT_REFUTED;
+            VERDICT_REFUTED &&
+        !may_be_licensed(bench, pair->before);
     return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
 }
 
@@ -179,12 +189,14 @@ static void write_comment(Buf *out, const Bench *bench, const char *label, Str t
     }
 }
 
-static void write_head(Buf *out, const Bench *bench, Str problem)
+static void write_head(Buf *out, Bench *bench, Str problem, Str options)
 {
     const Target *target = &bench->target;
     write_comment(out, bench, "problem: ", problem);
-    write_comment(out, bench,
-                  "command: ", str_of(target->command ? target->command : "peepopt, unchecked"));
+    write_comment(out, bench, "command: ",
+                  target->command
+                      ? str_of(target->command)
+                      : str_format(&bench->scratch, "peepopt%.*s, unchecked", STR_ARG(options)));
     write_comment(out, bench, "version: ", target->version);
     write_comment(out, bench, "", bench->origin);
 }
@@ -228,10 +240,14 @@ static Finding report_crash(Bench *bench, const Case *failed)
     if (failed->fate == FATE_CRASHED)
         function = reduce_function(edit_context(function), function,
                                    &(Reduction){candidate_module, find_crashing, &symptom});
+    function = function ? function : failed->function;
     Buf text = {0};
-    write_head(&text, bench, failed->message);
+    /* An optimizer that had to be isolated may end this process too. */
+    write_head(&text, bench, failed->message,
+               bench->target.isolated ? STR("")
+                                      : target_review(&bench->target, arena, function).options);
     buf_char(&text, '\n');
-    buf_str(&text, target_text(&bench->target, function ? function : failed->function));
+    buf_str(&text, target_text(&bench->target, function));
     return finish(arena, path, &text);
 }
 
@@ -250,16 +266,6 @@ static const char *fault_word(Fault fault)
     static const char *const words[] = {"wrong", "ub",    "domain", "poison",
                                         "undef", "value", "memory"};
     return words[fault];
-}
-
-/* Our own optimizer can name the rewrite at fault. */
-static Str blamed_path(Bench *bench, const Function *function)
-{
-    const Target *target = &bench->target;
-    const Str name = target->command ? STR("")
-                                     : target->builtin.blame(target->builtin.state, function->arena,
-                                                             target_text(target, function));
-    return name.len ? path_of(bench, function->arena, "", name) : name;
 }
 
 static Finding report_miscompilation(Bench *bench, const Case *reduced)
@@ -285,16 +291,14 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced)
         str_format(arena, "%s%s%s%s%s", fault_word(outcome.fault), finding_sketch(arena, &pair).ptr,
                    gained.len ? " to" : "", gained.ptr,
                    needs_undef && outcome.fault != FAULT_UNDEF ? " undef" : "");
-    Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
-                        : blamed_path(bench, reduced->function);
-    if (!path.len && trial.verdict == REPLAY_REFINES && has_licenses(pair.before))
-        return (Finding){0};
-    if (!path.len)
-        path = path_of(bench, arena, "", cause);
+    const Review review = target_review(&bench->target, arena, reduced->function);
+    const Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
+                              : path_of(bench, arena, "", review.wrong.len ? review.wrong : cause);
     Buf text = {0};
     write_head(&text, bench,
                disputed ? STR("a fault in peep: its verifier proves what its interpreter refutes")
-                        : outcome.reason);
+                        : outcome.reason,
+               review.options);
     if (needs_undef)
         write_comment(&text, bench, "note: ", STR("depends on undef"));
     if (trial.needs_nan_bits)
@@ -310,8 +314,10 @@ Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
 {
     if (failed->fate != FATE_OPTIMIZED)
         return report_crash(bench, failed);
-    const Str blamed = blamed_path(bench, failed->function);
-    if (blamed.len && finding_is_known(bench, failed->function->arena, blamed))
+    Arena *arena = failed->function->arena;
+    const Str wrong = target_review(&bench->target, arena, failed->function).wrong;
+    const Str blamed = path_of(bench, arena, "", wrong);
+    if (wrong.len && finding_is_known(bench, arena, blamed))
         return (Finding){.path = blamed};
 
     /* A failure that needs no undef is not allowed to drift into one that does. */

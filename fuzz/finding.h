@@ -19,8 +19,8 @@ void bench_release(Bench *bench);
 
 typedef enum { SUSPICION_NONE, SUSPICION_INTERPRETED, SUSPICION_VERIFIED } Suspicion;
 
-/* Whether the pair is refuted, and by what. Unless `may_verify`, the verifier is asked only about
- * undef. */
+/* Whether the pair is refuted, and by what. Unless `may_verify`, the verifier is asked only where
+ * the interpreter is in doubt. */
 Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify);
 
 typedef struct {

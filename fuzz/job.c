@@ -12,9 +12,11 @@ enum {
     TINY_PER_JOB = 16,
     MAX_REDUCTIONS = 4,
     MAX_RETRIES = 4,
+    LINEUP_EVERY = 4,
     /* The verifier costs as much as a hundred runs of our own optimizer. */
     BUILTIN_VERIFY_EVERY = 64,
     COMMAND_VERIFY_EVERY = 16,
+    LINEUP_VERIFY_EVERY = 4,
 };
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     uint64_t number;
     Arena *arena;
     Generator generator;
+    VEC(const Seeds *) rules; /* the witnesses of those in the lineup */
     Seeds changed;
     Map sketches; /* of the failures that were looked into */
     unsigned reductions;
@@ -94,6 +97,8 @@ static Function *make_mutant(Job *job, const Seeds *seeds, unsigned keep_rarity)
 static Inputs choose_inputs(Job *job)
 {
     Random *random = &job->generator.random;
+    if (job->bench->target.lineup && !random_one_in(random, 4))
+        return INPUTS_RULES;
     if (job->plan->inputs != INPUTS_MIXED)
         return job->plan->inputs;
     if (job->plan->from_files.len && !random_one_in(random, 8))
@@ -115,9 +120,8 @@ static Function *make_input(Job *job, unsigned index)
     const Inputs inputs = choose_inputs(job);
     if (inputs == INPUTS_FILES)
         return make_mutant(job, &plan->from_files, 12);
-    if (inputs == INPUTS_RULES && plan->from_rules.len)
-        return make_mutant(
-            job, &plan->from_rules.items[random_below(&g->random, plan->from_rules.len)], 4);
+    if (inputs == INPUTS_RULES && job->rules.len)
+        return make_mutant(job, job->rules.items[random_below(&g->random, job->rules.len)], 4);
     return make_random(job);
 }
 
@@ -160,7 +164,10 @@ static void examine(Job *job, const Case *tried)
         look_into(job, tried, SUSPICION_NONE);
     if (tried->fate != FATE_OPTIMIZED || oracle_is_unchanged(tried->pair.before, tried->pair.after))
         return;
-    const unsigned every = job->bench->target.command ? COMMAND_VERIFY_EVERY : BUILTIN_VERIFY_EVERY;
+    const Target *target = &job->bench->target;
+    const unsigned every = target->command  ? COMMAND_VERIFY_EVERY
+                           : target->lineup ? LINEUP_VERIFY_EVERY
+                                            : BUILTIN_VERIFY_EVERY;
     const Suspicion suspicion =
         bench_judge(job->bench, &tried->pair, 1, ++report->counts[COUNT_CHANGED] % every == 0);
     if (suspicion)
@@ -169,13 +176,28 @@ static void examine(Job *job, const Case *tried)
         VEC_PUSH(job->arena, &job->changed, tried->function);
 }
 
+/* A lineup is tried mostly on the witnesses of its rules, so it must have some. */
+static void choose_lineup(Job *job)
+{
+    const bool is_whole = job->bench->target.command || !job->plan->from_rules.len ||
+                          (job->number + 1) % LINEUP_EVERY;
+    uint64_t *lineup = &job->bench->target.lineup;
+    do {
+        *lineup = is_whole ? 0 : random_next(&job->generator.random);
+        VEC_EACH (const RuleSeeds, rule, &job->plan->from_rules)
+            if (lineup_has(*lineup, rule->name))
+                VEC_PUSH(job->arena, &job->rules, &rule->witnesses);
+    } while (!is_whole && !job->rules.len);
+}
+
 JobReport job_run(Context *context, Bench *bench, const JobPlan *plan, uint64_t number,
                   unsigned runs)
 {
     Job job = {bench, plan, number, &context->arena,
-               .generator.random = {hash_mix(hash_mix(1, plan->seed), number)}};
+               .generator.random = {hash_mix(plan->seed, number)}};
     Generator *g = &job.generator;
     g->module = target_module(&bench->target, context, random_layout(&g->random, plan));
+    choose_lineup(&job);
     bench->origin = str_format(job.arena, "seed: %llu, job %llu", (unsigned long long)plan->seed,
                                (unsigned long long)number);
     for (unsigned index = 0; index < runs;) {

@@ -12,10 +12,15 @@ typedef enum { INPUTS_MIXED, INPUTS_TINY, INPUTS_RANDOM, INPUTS_RULES, INPUTS_FI
 typedef VEC(const Function *) Seeds;
 
 typedef struct {
+    const char *name;
+    Seeds witnesses;
+} RuleSeeds;
+
+typedef struct {
     uint64_t seed;
     Inputs inputs;
     Seeds from_files;
-    VEC(Seeds) from_rules; /* the witnesses of each rule, so that all rules count the same */
+    VEC(RuleSeeds) from_rules; /* kept apart, so that all rules count the same */
 } JobPlan;
 
 /* Adds the module's functions that are small enough to mutate, and that the target can be sent. */

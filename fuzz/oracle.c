@@ -154,6 +154,7 @@ static bool replay_input(Oracle *o)
     const Replay replay =
         interp_replay(&arena, o->before, o->after, &world, REPLAY_BUDGET * o->effort);
     o->trial.exhaustive &= replay.verdict == REPLAY_REFINES && replay.complete;
+    o->trial.unclear |= replay.verdict == REPLAY_UNCLEAR;
     if (replay_refutes(&replay))
         o->trial = (Trial){replay.verdict, .needs_nan_bits = needs_nan_bits(o, world, &replay)};
     arena_release(&arena);
@@ -307,10 +308,11 @@ Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
             ? replay_batches(&o, before, after)
             : replay_samples(&o, REPLAYS * effort,
                              pair->no_poison_inputs ? LANE_DEFINED : LANE_POISON, 4);
-    const bool exhaustive = o.trial.exhaustive;
+    /* Undef inputs leave most pairs unclear; oracle_count_reads picks those that matter. */
+    const Trial defined = o.trial;
     if (!refuted &&
         (pair->undef == UNDEF_NEVER || !replay_samples(&o, UNDEF_REPLAYS * effort, LANE_UNDEF, 1)))
-        o.trial.exhaustive = exhaustive;
+        o.trial = defined;
     return o.trial;
 }
 
@@ -329,17 +331,21 @@ static const uint64_t *count_reads(Arena *arena, const Function *function)
     return reads;
 }
 
-bool oracle_doubts_undef(Arena *scratch, const Pair *pair)
+Reads oracle_count_reads(Arena *scratch, const Pair *pair)
 {
     const uint64_t *before = count_reads(scratch, pair->before),
                    *after = count_reads(scratch, pair->after);
+    Reads worst = READS_ONCE;
     for (unsigned i = 0; i < pair->before->args.len && pair->undef != UNDEF_NEVER; i++) {
         const Value *old = pair->before->args.items[i];
         const uint64_t reads = after[pair->after->args.items[i]->id];
-        if (reads > 1 && reads > before[old->id] && !attrs_has(old->attrs, ATTR_NOUNDEF))
-            return true;
+        if (reads < 2 || attrs_has(old->attrs, ATTR_NOUNDEF))
+            continue;
+        if (reads > before[old->id])
+            return READS_MORE_THAN_BEFORE;
+        worst = READS_TWICE;
     }
-    return false;
+    return worst;
 }
 
 bool oracle_is_unchanged(const Function *before, const Function *after)

@@ -33,8 +33,9 @@ static void run_builtin(void *context, size_t job, Buf *out)
 {
     (void)job;
     const BuiltinRun *run = context;
-    const Builtin *builtin = &run->target->builtin;
-    buf_char(out, (char)builtin->filter(builtin->state, run->input, out));
+    const Target *target = run->target;
+    buf_char(out,
+             (char)target->builtin.filter(target->builtin.state, target->lineup, run->input, out));
 }
 
 static bool keep_result(void *context, const JobResult *job)
@@ -284,6 +285,14 @@ Str target_text(const Target *target, const Function *function)
         return STR("");
     alone.function->name = STR("case0");
     return write_cases(module, (Case *[]){&alone}, 1);
+}
+
+Review target_review(const Target *target, Arena *arena, const Function *function)
+{
+    if (target->command)
+        return (Review){STR(""), false, STR("")};
+    return target->builtin.review(target->builtin.state, target->lineup, arena,
+                                  target_text(target, function));
 }
 
 /* ---- Getting to know the target */

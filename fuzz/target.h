@@ -14,12 +14,25 @@ typedef struct {
     Module *(*read)(Context *context, const Source *source, Diag *diag);
 } Format;
 
+/* What is learnt by checking each rewrite of an input by itself. */
+typedef struct {
+    Str wrong;     /* the name of the first that is refuted; empty if none is */
+    bool licensed; /* one of them is not exact */
+    Str options;   /* that make peepopt leave out what the lineup has left out */
+} Review;
+
+/* A rewrite can hide the faults of another by always coming first. So each lineup but 0 stands for
+ * a random eighth of the rewrites, and the rest are left out. */
+static inline bool lineup_has(uint64_t lineup, const char *name)
+{
+    return !lineup || hash_mix(lineup, hash_bytes(str_of(name))) % 8 == 0;
+}
+
 /* An optimizer in this process. */
 typedef struct {
     /* Appends the optimized text, or else a complaint about itself and returns false. */
-    bool (*filter)(void *state, Str input, Buf *out);
-    /* The name of the first rewrite of this input that is wrong; empty if none is found. */
-    Str (*blame)(void *state, Arena *arena, Str input);
+    bool (*filter)(void *state, uint64_t lineup, Str input, Buf *out);
+    Review (*review)(void *state, uint64_t lineup, Arena *arena, Str input);
     void *state;
 } Builtin;
 
@@ -27,6 +40,7 @@ typedef struct {
     Format format;
     const char *command; /* for the shell; NULL to use `builtin` */
     Builtin builtin;
+    uint64_t lineup;
     bool isolated;   /* the builtin runs in a process of its own, as it may crash */
     double timeout;  /* in seconds, after which one function is said to hang it */
     double deadline; /* by clock_seconds, after which nothing is sent; 0 for none */
@@ -66,5 +80,8 @@ void target_apply(const Target *target, Case *cases, unsigned count);
 
 /* The text that would be sent for this function alone, in its context. */
 Str target_text(const Target *target, const Function *function);
+
+/* Nothing is learnt from a command. */
+Review target_review(const Target *target, Arena *arena, const Function *function);
 
 #endif

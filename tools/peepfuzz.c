@@ -107,7 +107,8 @@ static void add_witnesses_of(Fuzzer *f, Module *kept, const Rule *rule)
             VEC_PUSH(&f->context.arena, &copies, copy);
     }
     if (copies.len)
-        VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules, copies);
+        VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules,
+                 (RuleSeeds){rule_name(rule), copies});
     arena_release(&scratch.arena);
 }
 

@@ -29,7 +29,10 @@ static void finds_planted_faults(void **state)
         "(add nsw (add nsw x C1) C2) => (add nsw x {C1 + C2})",
         /* a constant off by one */
         "(lshr (shl x C) C) => (and x {(-1 >> C) + 1})",
+        /* where the interpreter cannot tell what the flags allow */
+        "(fadd reassoc nsz (fadd reassoc nsz x y) x) => (fadd ninf (fmul x 2.0) y) if not_undef(x)",
         /* wrong only for undef */
+        "(fmul (fabs:m x) m) => (fmul x x)",
         "(urem x C) => (select (icmp ult x C) x (sub x C)) if C <s 0",
     };
     for (unsigned i = 0; i < COUNT_OF(faults); i++) {
@@ -45,13 +48,26 @@ static void finds_planted_faults(void **state)
     assert_contains(sandbox_read(box, "out/planted.ll"), "; note: depends on undef");
 }
 
+static void finds_a_fault_that_another_rule_hides(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "two.rules", "shield: (udiv x x) => 1\nhidden: (udiv x x) => 0\n");
+    const char *fuzz = "peepfuzz --rules two.rules --only rules -o out";
+    assert_status(sandbox_run(box, "%s --runs 1536", fuzz), 0);
+    assert_status(sandbox_run(box, "%s --runs 6144", fuzz), 1);
+    assert_contains(sandbox_read(box, "out/hidden.ll"), " --disable shield");
+}
+
 static void our_optimizer_is_clean(void **state)
 {
     Sandbox *box = *state;
-    const Ran ran = sandbox_run(box, "peepfuzz --runs 2000 -j 2 -o out");
-    assert_status(ran, 0);
-    assert_contains(ran.err, "2000 runs");
-    assert_string_equal(ran.out, "");
+    static const char *const languages[] = {"ll", "mlir", "mir"};
+    for (unsigned i = 0; i < COUNT_OF(languages); i++) {
+        const Ran ran = sandbox_run(box, "peepfuzz -x %s --runs 2048 -j 2 -o out", languages[i]);
+        assert_status(ran, 0);
+        assert_contains(ran.err, "2048 runs");
+        assert_string_equal(ran.out, "");
+    }
 }
 
 static void names_rules_that_never_end(void **state)
@@ -169,6 +185,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(finds_planted_faults),
+        SANDBOXED(finds_a_fault_that_another_rule_hides),
         SANDBOXED(our_optimizer_is_clean),
         SANDBOXED(names_rules_that_never_end),
         SANDBOXED(reduces_a_file),

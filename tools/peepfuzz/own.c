@@ -13,9 +13,29 @@ void own_release(Own *own)
     own->checker = (Checker){0};
 }
 
+typedef struct LeftOut {
+    Arena *arena;
+    Map names;
+    Str options;
+} LeftOut;
+
+static bool is_left_out(Own *own, const char *name)
+{
+    if (lineup_has(own->lineup, name))
+        return false;
+    if (own->left_out && !own->wrong && !map_get(&own->left_out->names, str_of(name))) {
+        *map_slot(own->left_out->arena, &own->left_out->names, str_of(name)) = own;
+        own->left_out->options =
+            str_format(own->left_out->arena, "%s --disable %s", own->left_out->options.ptr, name);
+    }
+    return true;
+}
+
 static bool accept(void *state, const Proposal *proposal)
 {
     Own *own = state;
+    if (is_left_out(own, proposal->name))
+        return false;
     const unsigned refuted = own->checker.total.counts[DECISION_REFUTED];
     const bool accepted = checker_accept(&own->checker, proposal);
     if (accepted && !own->applied)
@@ -57,7 +77,7 @@ static bool optimize_all(Own *own, const Module *module, Buf *out)
         const Optimized optimized = optimize(own, *function);
         if (own->wrong)
             return complain(out, "ill-formed rewrite: ", own->wrong, *function);
-        if (optimized.out_of_fuel) {
+        if (optimized.out_of_fuel && !own->lineup) {
             const char *least = optimized.recent[0];
             for (unsigned i = 1; i < OPTIMIZE_RECENT; i++)
                 least = optimized.recent[i] && strcmp(optimized.recent[i], least) < 0
@@ -94,6 +114,25 @@ static bool are_alike(const Function *a, const Function *b)
     return alike;
 }
 
+static bool has_floats(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < inst->arg_count; i++)
+                if (type_is_float(value_arg(inst, i)->type))
+                    return true;
+    return false;
+}
+
+/* Whether a second run must find nothing. The canonical rules undo some of what a pack does, only
+ * all rewrites together are sure to end, and which registers hold floats is worked out afresh at
+ * each reading. */
+static bool is_settled(const Own *own, const Function *optimized)
+{
+    return !own->options.pack_count && !own->lineup &&
+           !(own->format.in_registers && has_floats(optimized));
+}
+
 static bool check_again(Own *own, const Module *module, const Module *again, Buf *out)
 {
     VEC_EACH (Function *, function, &module->functions) {
@@ -103,16 +142,16 @@ static bool check_again(Own *own, const Module *module, const Module *again, Buf
         if (!global || !global->function ||
             (own->format.is_llvm && !are_alike(*function, global->function)))
             return complain(out, "the output reads back differently", "", *function);
-        /* The canonical rules undo some of what a pack does. */
-        if (!own->options.pack_count && optimize(own, global->function).applied && own->applied)
+        if (is_settled(own, *function) && optimize(own, global->function).applied && own->applied)
             return complain(out, "a second run applies ", own->applied, *function);
     }
     return true;
 }
 
-static bool filter(void *state, Str input, Buf *out)
+static bool filter(void *state, uint64_t lineup, Str input, Buf *out)
 {
     Own *own = state;
+    own->lineup = lineup;
     Context context = {0};
     Diag diag = {0};
     Buf text = {0};
@@ -134,20 +173,26 @@ static bool filter(void *state, Str input, Buf *out)
     return ok;
 }
 
-static Str blame(void *state, Arena *arena, Str input)
+static Review review(void *state, uint64_t lineup, Arena *arena, Str input)
 {
     Own *own = state;
     Context context = {0};
+    LeftOut left_out = {arena, .options = STR("")};
     const Module *module = prepare(own, &context, input, TRUST_NOTHING, &(Diag){0});
+    const unsigned *licensed = &own->checker.total.counts[DECISION_LICENSED], before = *licensed;
+    own->lineup = lineup;
+    own->left_out = &left_out;
     own->wrong = NULL;
     for (unsigned i = 0; module && i < module->functions.len && !own->wrong; i++)
         optimize(own, module->functions.items[i]);
-    const Str name = str_copy(arena, str_of(own->wrong ? own->wrong : ""));
+    const Review result = {str_copy(arena, str_of(own->wrong ? own->wrong : "")),
+                           *licensed != before, left_out.options};
+    own->left_out = NULL;
     arena_release(&context.arena);
-    return name;
+    return result;
 }
 
 Builtin own_as_builtin(Own *own)
 {
-    return (Builtin){filter, blame, own};
+    return (Builtin){filter, review, own};
 }

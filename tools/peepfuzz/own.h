@@ -12,7 +12,9 @@ typedef struct {
     Format format;
     OptimizeOptions options;
     Checker checker;
-    unsigned uses;               /* since the checker was made */
+    unsigned uses; /* since the checker was made */
+    uint64_t lineup;
+    struct LeftOut *left_out;    /* during a review, the rewrites that the lineup has turned down */
     const char *applied, *wrong; /* the first such rewrite of the current function */
 } Own;
 
