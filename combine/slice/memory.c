@@ -187,6 +187,31 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst)
     }
 }
 
+static bool adds_write_at(const Slicer *slicer, const Value *place)
+{
+    VEC_EACH (Addition, addition, &slicer->plan->additions)
+        if (addition->place == place && inst_may_write(addition->inst))
+            return true;
+    return false;
+}
+
+/* Once the two sides' memories may differ, so may what a load gives to users outside the pair. */
+static void compare_loads(Slicer *slicer, const Path *path)
+{
+    bool may_differ = false, has_results = false;
+    for (unsigned i = path->len; i-- > 0 && !slicer->failed;) {
+        Value *inst = path->items[i];
+        may_differ |=
+            adds_write_at(slicer, inst) || (inst_may_write(inst) && is_removed(slicer, inst));
+        if (may_differ && inst->op == OP_LOAD && !plan_kills(slicer->plan, inst)) {
+            has_results = true;
+            for (Side side = BEFORE; side < SIDES; side++)
+                slicer_add_result(slicer, side, slicer_translate(slicer, side, inst, &slicer->top));
+        }
+        slicer->failed |= has_results && inst->op == OP_CALL && !inst_falls_through(inst);
+    }
+}
+
 void slicer_copy_accesses(Slicer *slicer)
 {
     Path path = {0};
@@ -195,4 +220,5 @@ void slicer_copy_accesses(Slicer *slicer)
     for (Side side = BEFORE; side < SIDES; side++)
         for (unsigned i = path.len; i-- > 0 && !slicer->failed;)
             copy_step(slicer, side, path.items[i]);
+    compare_loads(slicer, &path);
 }

@@ -219,6 +219,29 @@ static void test_a_memory_pair_holds_all_that_is_between(void **state)
                          "b: %r = load i8, ptr %p  ret i8 %r }");
 }
 
+static bool erase_both_and_store_last(Rewrite *rewrite, Value *root)
+{
+    Value *last = root->block->last->prev;
+    if (root->op != OP_STORE || root->prev || root == last)
+        return false;
+    rewrite_erase(rewrite, root);
+    rewrite_erase(rewrite, last);
+    rewrite->place = last;
+    rewrite_rebuild(rewrite, last, 0, (Value *[]){value_arg(last, 0), value_arg(last, 1)});
+    rewrite_see(rewrite, named(rewrite, "q"));
+    return rewrite_commit(rewrite, "planted", ORIGIN_EXACT);
+}
+
+static void test_a_load_between_the_edits_is_a_result(void **state)
+{
+    (void)state;
+#define READ_BETWEEN(offset)                                                                \
+    "define i8 @f(ptr %p) { store i8 1, ptr %p  %q = getelementptr i8, ptr %p, i64 " offset \
+    "  %v = load i8, ptr %q  store i8 2, ptr %p  ret i8 %v }"
+    assert_applied(erase_both_and_store_last, READ_BETWEEN("1"));
+    assert_stopped(erase_both_and_store_last, READ_BETWEEN("0"));
+}
+
 static bool to_zero_without_store(Rewrite *rewrite, Value *root)
 {
     if (!is_marked(rewrite, root))
@@ -267,6 +290,7 @@ int main(void)
         cmocka_unit_test(test_a_new_instruction_is_checked_where_it_goes),
         cmocka_unit_test(test_a_loop_is_proved_for_any_iteration),
         cmocka_unit_test(test_a_memory_pair_holds_all_that_is_between),
+        cmocka_unit_test(test_a_load_between_the_edits_is_a_result),
         cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
         cmocka_unit_test(test_an_input_may_be_undef),
     };
