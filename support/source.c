@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/vec.h"
+
 bool source_is_bitcode(Str text)
 {
     return str_starts(text, STR("BC\xc0\xde")) || str_starts(text, STR("\xde\xc0\x17\x0b"));
@@ -31,25 +33,45 @@ static Str clean(char *text, size_t len)
     return (Str){text, (size_t)(end - text)};
 }
 
-/* Returns 0 or an errno. A regular file is read into one allocation of its own size. */
+/* Returns 0 or an errno. Stops short of `size` bytes only at the end of the file. */
+static int read_up_to(int fd, char *into, size_t size, size_t *len)
+{
+    for (*len = 0; *len < size;) {
+        const ssize_t got = read(fd, into + *len, size - *len);
+        if (got <= 0)
+            return got == 0 ? 0 : errno;
+        *len += (size_t)got;
+    }
+    return 0;
+}
+
+/* Returns 0 or an errno. A regular file is read in one piece. The pieces of a stream are joined
+ * only once it has ended within the limit. */
 static int read_all(Arena *arena, int fd, char **text, size_t *len)
 {
+    enum { PIECE = 1 << 20 };
     struct stat status;
     if (fstat(fd, &status) != 0)
         return errno;
     if (status.st_size > SOURCE_MAX_SIZE)
         return EFBIG;
-    size_t cap = (size_t)status.st_size + 4096;
-    *text = arena_take(arena, cap);
-    for (*len = 0; *len <= SOURCE_MAX_SIZE;) {
-        if (*len == cap)
-            *text = memcpy(arena_take(arena, cap *= 2), *text, *len);
-        const ssize_t got = read(fd, *text + *len, cap - *len);
-        if (got <= 0)
-            return got == 0 ? 0 : errno;
-        *len += (size_t)got;
+    VEC(Str) pieces = {0};
+    *len = 0;
+    for (size_t size = (size_t)status.st_size + 1;; size = PIECE) {
+        size_t got;
+        const int error = read_up_to(fd, *text = arena_take(arena, size), size, &got);
+        if (error || (*len += got) > SOURCE_MAX_SIZE)
+            return error ? error : EFBIG;
+        VEC_PUSH(arena, &pieces, (Str){*text, got});
+        if (got < size)
+            break;
     }
-    return EFBIG;
+    if (pieces.len > 1) {
+        char *end = *text = arena_take(arena, *len + 1);
+        VEC_EACH (Str, piece, &pieces)
+            end = mempcpy(end, piece->ptr, piece->len);
+    }
+    return 0;
 }
 
 bool source_read(Arena *arena, const char *path, Source *source, Diag *diag)
