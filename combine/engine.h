@@ -32,4 +32,8 @@ void engine_touch(Engine *engine);
 /* Takes out an instruction that nothing uses. */
 void engine_remove(Engine *engine, Value *inst);
 
+/* Whether an attempt has failed before. `hash` covers all that it depends on, and its kind. */
+bool engine_has_failed(const Engine *engine, uint64_t hash);
+void engine_note_failure(const Engine *engine, uint64_t hash);
+
 #endif

@@ -66,6 +66,18 @@ void engine_remove(Engine *engine, Value *inst)
     }
 }
 
+bool engine_has_failed(const Engine *engine, uint64_t hash)
+{
+    return engine->options->experience && intmap_get(engine->options->experience, hash);
+}
+
+void engine_note_failure(const Engine *engine, uint64_t hash)
+{
+    Context *context = engine->rewrite.context;
+    if (engine->options->experience)
+        *intmap_slot(&context->arena, engine->options->experience, hash) = context;
+}
+
 static bool attempt(Rewrite *rewrite, Combine *combine)
 {
     rewrite_reset(rewrite);
@@ -89,6 +101,8 @@ static bool apply_canonical(Engine *engine)
 {
     if (engine->options->extra && attempt(&engine->rewrite, engine->options->extra))
         return true;
+        /* Most of them turn a root down at a glance, which costs less than an indirect call. */
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT_OF(canonical); i++)
         if (attempt(&engine->rewrite, canonical[i]))
             return true;
@@ -168,6 +182,9 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     Engine engine = {.options = options, .function = function};
     engine.fuel = FUEL_PER_INSTRUCTION * function->value_count + FUEL_TO_START;
     engine.is_live = ARENA_ARRAY(&engine.arena, bool, function->blocks.len);
+    engine.visited.len = engine.visited.cap = function->value_count;
+    engine.visited.items = ARENA_ARRAY(&engine.arena, uint32_t, engine.visited.cap);
+    intmap_reserve(&engine.arena, &engine.expressions, function->value_count / 2);
     engine.rewrite = (Rewrite){.context = function->module->context,
                                .module = function->module,
                                .analysis = analysis_new(&engine.arena, function)};

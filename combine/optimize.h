@@ -25,9 +25,9 @@ typedef struct {
     bool (*accept)(void *state, const Proposal *proposal);
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */
-    /* NULL, or where to remember how guessing went for each shape of expression. It only saves
-     * time. Its entries live in the function's Context. */
-    IntMap *guessed_shapes;
+    /* NULL, or where to remember how costly attempts went, by a hash of all that they depend on.
+     * It only saves time. Its entries live in the function's Context, and hold for one module. */
+    IntMap *experience;
 } OptimizeOptions;
 
 enum { OPTIMIZE_RECENT = 4 };

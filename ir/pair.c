@@ -40,17 +40,34 @@ static bool put_shared(Key *key, const void *object)
     return is_new;
 }
 
-static void put_type(Key *key, const Type *type)
+static uint64_t scalar_size(const Type *type)
 {
-    put(key, type ? 1 + type->kind : 0);
+    static_assert(TYPE_PTR < 4, "a scalar's kind takes two bits");
+    return type->kind == TYPE_FLOAT ? type->format : type->width + type->address_space;
+}
+
+static void put_contents(Key *key, const Type *type);
+
+/* Most types are plain scalars, and those take one odd number. */
+static inline void put_type(Key *key, const Type *type)
+{
     if (!type)
-        return;
+        put(key, 0);
+    else if (type->kind > TYPE_PTR || type->name.len)
+        put_contents(key, type);
+    else
+        put(key, scalar_size(type) << 3 | type->kind << 1 | 1);
+}
+
+static void put_contents(Key *key, const Type *type)
+{
+    put(key, (1 + type->kind) << 1);
     const bool has_fields = type->kind == TYPE_STRUCT || type->kind == TYPE_FUNCTION;
     if (has_fields && !put_shared(key, type))
         return;
     if (type->kind != TYPE_STRUCT)
         put_text(key, type->name);
-    put(key, type->kind == TYPE_FLOAT ? type->format : type->width + type->address_space);
+    put(key, scalar_size(type));
     if (type->kind <= TYPE_PTR)
         return;
     put(key, (unsigned)type->packed | (unsigned)type->variadic << 1 | (unsigned)type->unsized << 2);
@@ -60,11 +77,8 @@ static void put_type(Key *key, const Type *type)
         put_type(key, type->fields[i]);
 }
 
-static void put_attrs(Key *key, const Attrs *attrs)
+static void put_given_attrs(Key *key, const Attrs *attrs)
 {
-    put(key, attrs != NULL);
-    if (!attrs)
-        return;
     put(key, attrs->set);
     put(key, (unsigned)attrs->nofpclass << 8 | attrs->denied);
     put(key, attrs->range_count);
@@ -77,6 +91,13 @@ static void put_attrs(Key *key, const Attrs *attrs)
     put(key, attrs->dereferenceable_or_null);
     put_type(key, attrs->byval);
     put_text(key, attrs->unmodelled);
+}
+
+static inline void put_attrs(Key *key, const Attrs *attrs)
+{
+    put(key, attrs != NULL);
+    if (attrs)
+        put_given_attrs(key, attrs);
 }
 
 static void put_signature(Key *key, const Function *function)

@@ -2,7 +2,6 @@
 #include "support/arena.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 struct ArenaChunk {
     ArenaChunk *older;
@@ -14,9 +13,8 @@ struct ArenaChunk {
 /* One chunk per allocation, so that ASan sees overruns and uses after a reset. */
 enum { FIRST_CHUNK = 0, LARGEST_CHUNK = 0 };
 #else
-enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = (2 << 20) - sizeof(ArenaChunk) };
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 16 };
 #endif
-enum { HUGE_PAGE = 2 << 20 };
 
 void *heap_resize(void *old, size_t size)
 {
@@ -26,27 +24,14 @@ void *heap_resize(void *old, size_t size)
     return memory;
 }
 
-/* Faults on small pages would be a tenth of the time of a run on a large module. */
-static ArenaChunk *new_chunk(size_t size)
-{
-    void *memory = NULL;
-    size += sizeof(ArenaChunk);
-    if (size < HUGE_PAGE)
-        return heap_resize(NULL, size);
-    if (posix_memalign(&memory, HUGE_PAGE, size) != 0)
-        abort();
-    madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
-
 void arena_grow(Arena *arena, size_t size)
 {
     size_t usual = arena->chunks ? 2 * arena->chunks->size : FIRST_CHUNK;
-    if (usual > LARGEST_CHUNK / 4)
+    if (usual > LARGEST_CHUNK)
         usual = LARGEST_CHUNK;
     if (size < usual)
         size = usual;
-    ArenaChunk *chunk = new_chunk(size);
+    ArenaChunk *chunk = heap_resize(NULL, sizeof *chunk + size);
     *chunk = (ArenaChunk){.older = arena->chunks, .size = size};
     *arena = (Arena){.next = chunk->data, .room = size, .chunks = chunk};
 }

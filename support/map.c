@@ -38,18 +38,23 @@ void *map_get(const Map *map, Str key)
     return map->len ? find_bytes(map, key, (uint32_t)hash_bytes(key) | 1)->value : NULL;
 }
 
+/* Kept out of line, so that an addition which finds room pays nothing for it. */
+__attribute__((noinline)) static void grow_map(Arena *arena, Map *map)
+{
+    const Map old = *map;
+    map->cap = old.cap ? 2 * old.cap : FIRST_CAPACITY;
+    map->entries = ARENA_ARRAY(arena, MapEntry, map->cap);
+    for (uint32_t i = 0; i < old.cap; i++) {
+        const MapEntry entry = old.entries[i];
+        if (entry.hash)
+            *find_bytes(map, (Str){entry.key, entry.len}, entry.hash) = entry;
+    }
+}
+
 void **map_slot(Arena *arena, Map *map, Str key)
 {
-    if (2 * map->len >= map->cap) {
-        const Map old = *map;
-        map->cap = old.cap ? 2 * old.cap : FIRST_CAPACITY;
-        map->entries = ARENA_ARRAY(arena, MapEntry, map->cap);
-        for (uint32_t i = 0; i < old.cap; i++) {
-            const MapEntry entry = old.entries[i];
-            if (entry.hash)
-                *find_bytes(map, (Str){entry.key, entry.len}, entry.hash) = entry;
-        }
-    }
+    if (2 * map->len >= map->cap)
+        grow_map(arena, map);
     const uint32_t hash = (uint32_t)hash_bytes(key) | 1;
     MapEntry *entry = find_bytes(map, key, hash);
     if (!entry->hash) {
@@ -73,16 +78,22 @@ void *intmap_get(const IntMap *map, uint64_t key)
     return map->len ? find_int(map, key)->value : NULL;
 }
 
+__attribute__((noinline)) void intmap_reserve(Arena *arena, IntMap *map, uint32_t count)
+{
+    const IntMap old = *map;
+    map->cap = old.cap ? old.cap : FIRST_CAPACITY;
+    while (map->cap < 2 * count)
+        map->cap *= 2;
+    map->entries = ARENA_ARRAY(arena, IntMapEntry, map->cap);
+    for (uint32_t i = 0; i < old.cap; i++)
+        if (old.entries[i].used)
+            *find_int(map, old.entries[i].key) = old.entries[i];
+}
+
 void **intmap_slot(Arena *arena, IntMap *map, uint64_t key)
 {
-    if (2 * map->len >= map->cap) {
-        const IntMap old = *map;
-        map->cap = old.cap ? 2 * old.cap : FIRST_CAPACITY;
-        map->entries = ARENA_ARRAY(arena, IntMapEntry, map->cap);
-        for (uint32_t i = 0; i < old.cap; i++)
-            if (old.entries[i].used)
-                *find_int(map, old.entries[i].key) = old.entries[i];
-    }
+    if (2 * map->len >= map->cap)
+        intmap_reserve(arena, map, map->len + 1);
     IntMapEntry *entry = find_int(map, key);
     if (!entry->used) {
         *entry = (IntMapEntry){.key = key, .used = true};

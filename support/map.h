@@ -30,6 +30,8 @@ void *map_get(const Map *map, Str key);
 /* The place of the key's value, added as NULL if need be; valid until the next addition. */
 void **map_slot(Arena *arena, Map *map, Str key);
 
+/* Moves the entries to a table that has room for `count`. */
+void intmap_reserve(Arena *arena, IntMap *map, uint32_t count);
 void *intmap_get(const IntMap *map, uint64_t key);
 void **intmap_slot(Arena *arena, IntMap *map, uint64_t key);
 

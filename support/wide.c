@@ -399,7 +399,8 @@ static Wide reverse(Arena *arena, Wide a, unsigned group)
 {
     uint64_t word = 0;
     uint64_t *words = a.width <= 64 ? &word : new_words(arena, a.width);
-    for (unsigned from = 0; from < a.width; from++) {
+    const unsigned length = a.width - wide_leading_zeros(a);
+    for (unsigned from = 0; from < length; from++) {
         const unsigned to = a.width - group - from / group * group + from % group;
         words[to / 64] |= (uint64_t)wide_bit(a, from) << to % 64;
     }

@@ -89,9 +89,9 @@ PeepCounts peep_optimize(PeepModule *module)
         rules_add_builtin(context->rules);
     }
     Checker checker = {.trust = TRUST_NOTHING, .cache = context->cache};
-    IntMap guessed_shapes = {0};
+    IntMap experience = {0};
     const OptimizeOptions options = {context->rules, .accept = checker_accept, .state = &checker,
-                                     .guessed_shapes = &guessed_shapes};
+                                     .experience = &experience};
     VEC_EACH (Function *, function, &module->ir->functions)
         optimize_function(*function, &options);
     const unsigned *counts = checker.total.counts;

@@ -22,7 +22,7 @@ typedef struct {
     Module *module;
     Checker checker;
     OptimizeOptions options;
-    IntMap guessed_shapes;
+    IntMap experience;
     Diag diag;
 } Run;
 
@@ -90,7 +90,7 @@ static bool prove_in_parallel(Run *run)
 static void warn_of_idle_names(Run *run)
 {
     VEC_EACH (const char *, name, &run->command.disabled)
-        if (!rules_disable(run->rules, str_of(*name)) &&
+        if (!rules_have_name(run->rules, str_of(*name)) &&
             !map_get(&run->checker.by_name, str_of(*name)))
             fprintf(stderr,
                     "peepopt: warning: --disable %s had no effect: no rule has that name, "
@@ -120,14 +120,15 @@ static bool optimize(Run *run)
     run->options.rules = run->rules;
     run->options.accept = checker_accept;
     run->options.state = checker;
-    run->options.guessed_shapes = &run->guessed_shapes;
+    run->options.experience = &run->experience;
     if (command->jobs > 1 && !prove_in_parallel(run))
         return false;
     Journal journal;
     journal_open(&journal, command, run->module, checker);
     VEC_EACH (Function *, function, &run->module->functions) {
+        journal_before_function(&journal, *function);
         const Optimized optimized = optimize_function(*function, &run->options);
-        journal_function(&journal, *function, &optimized);
+        journal_after_function(&journal, *function, &optimized);
     }
     const bool reported = journal_close(&journal, &run->diag);
     warn_of_idle_names(run);
@@ -162,7 +163,7 @@ int main(int argc, char **argv)
     Run run = {0};
     const Command *command = &run.command;
     int status = EXIT_WRITTEN;
-    heap_keep_freed_memory();
+    void *padding = heap_use_huge_pages();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     if (!command_parse(&run.context.arena, argc, argv, &run.command, &run.diag)) {
         status = EXIT_ERROR;
@@ -185,5 +186,6 @@ int main(int argc, char **argv)
     if (diag_failed(&run.diag))
         fprintf(stderr, "%s\n", run.diag.message);
     arena_release(&run.context.arena);
+    free(padding);
     return status;
 }

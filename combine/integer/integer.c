@@ -81,6 +81,7 @@ bool combine_integer(Rewrite *rewrite, Value *root)
         return false;
     if (!op_has(root->op, TRAIT_LANEWISE) && root->op != OP_EXTRACTVALUE)
         return root->op != OP_PHI && combine_known(rewrite, root);
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(combines); i++) {
         if (combines[i](rewrite, root))
             return true;

@@ -176,27 +176,61 @@ static bool form_admits(const Form *form, const Value *root, const OpMask *masks
     return false;
 }
 
-static OpMask needed_below(const Expr *pattern)
+/* Adds a member to a set of up to 64, and returns whether it was there already. */
+static bool is_repeated(uint64_t *set, unsigned member)
 {
-    OpMask mask = 0;
-    for (unsigned i = 0; i < pattern->arg_count; i++) {
-        const Expr *operand = pattern->args[i];
-        for (unsigned k = 0; operand->kind == EXPR_INST && k < operand->arg_count; k++)
-            mask |= operand->args[k]->kind == EXPR_INPUT ? 0 : expr_mask(operand->args[k]);
-    }
-    return mask;
+    const bool had = *set >> member & 1;
+    *set |= (uint64_t)1 << member;
+    return had;
 }
 
-OpMask index_found_below(const Value *root)
+/* Two uses of a symbol need not be one constant, as they may differ in their poison lanes. */
+static bool expr_is_repeated(uint64_t *met, const Expr *expr)
 {
-    OpMask mask = 0;
+    return !expr_is_constant(expr) && expr->id < 64 && is_repeated(met, expr->id);
+}
+
+static Vicinity needs_of(const Expr *pattern)
+{
+    Vicinity needs = {0};
+    uint64_t met = 0;
+    for (unsigned i = 0; i < pattern->arg_count; i++)
+        if (expr_is_repeated(&met, pattern->args[i]))
+            needs.repeats = REPEATS_OPERAND;
+    for (unsigned i = 0; i < pattern->arg_count; i++) {
+        const Expr *operand = pattern->args[i];
+        for (unsigned k = 0; operand->kind == EXPR_INST && k < operand->arg_count; k++) {
+            needs.below |= operand->args[k]->kind == EXPR_INPUT ? 0 : expr_mask(operand->args[k]);
+            if (expr_is_repeated(&met, operand->args[k]) && !needs.repeats)
+                needs.repeats = REPEATS_BELOW;
+        }
+    }
+    return needs;
+}
+
+static bool value_may_be_repeated(uint64_t *met, const Value *value)
+{
+    return is_repeated(met, hash_mix(0, (uintptr_t)value) % 64);
+}
+
+Vicinity index_vicinity(const Value *root)
+{
+    Vicinity found = {0};
+    uint64_t met = 0;
+    for (unsigned i = 0; i < root->arg_count; i++)
+        if (value_may_be_repeated(&met, value_arg(root, i)))
+            found.repeats = REPEATS_OPERAND;
     for (unsigned i = 0; i < root->arg_count; i++) {
         const Value *operand = value_arg(root, i);
-        if (operand->op != OP_PHI)
-            for (unsigned k = 0; k < operand->arg_count; k++)
-                mask |= op_mask(value_arg(operand, k)->op);
+        if (operand->op == OP_PHI || op_has(operand->op, TRAIT_READS))
+            continue;
+        for (unsigned k = 0; k < operand->arg_count; k++) {
+            found.below |= op_mask(value_arg(operand, k)->op);
+            if (value_may_be_repeated(&met, value_arg(operand, k)) && !found.repeats)
+                found.repeats = REPEATS_BELOW;
+        }
     }
-    return mask;
+    return found;
 }
 
 static Listed *shortlist(RuleSet *set, const Pack *pack, const Value *root, const OpMask *masks)
@@ -210,7 +244,7 @@ static Listed *shortlist(RuleSet *set, const Pack *pack, const Value *root, cons
             const Forms *forms = rule_forms(last = it->rule);
             VEC_EACH (Form *, form, forms)
                 if (form_admits(*form, root, masks))
-                    VEC_PUSH(&set->arena, &list, (Listed){*form, needed_below((*form)->pattern)});
+                    VEC_PUSH(&set->arena, &list, (Listed){*form, needs_of((*form)->pattern)});
         }
     }
     VEC_PUSH(&set->arena, &list, (Listed){0});

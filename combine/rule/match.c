@@ -2,6 +2,7 @@
  * conditions, and profit. A failure at any of them goes back to try the next commuted form. */
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
+#include "combine/engine.h"
 #include "combine/rule/extent.h"
 #include "combine/rule/set.h"
 #include "ir/validate.h"
@@ -140,7 +141,16 @@ static bool bind_types(Matcher *matcher)
     return binding_complete(binding);
 }
 
-static bool meets_conditions(Matcher *matcher)
+static bool meets_conditions(Matcher *matcher, bool of_facts)
+{
+    VEC_EACH (Expr *, condition, &matcher->binding.form->conditions)
+        if (!((*condition)->depends & ON_FACTS) != of_facts &&
+            !holds_in_all_lanes(matcher, *condition))
+            return false;
+    return true;
+}
+
+static bool has_computed_parts(Matcher *matcher)
 {
     Binding *binding = &matcher->binding;
     VEC_EACH (Step, step, &binding->form->steps) {
@@ -154,10 +164,34 @@ static bool meets_conditions(Matcher *matcher)
                 (slot->swapped ? pred_swapped(slot->value->pred) : slot->value->pred))
             return false;
     }
-    VEC_EACH (Expr *, condition, &binding->form->conditions)
-        if (!holds_in_all_lanes(matcher, *condition))
-            return false;
     return true;
+}
+
+/* Of all that a form can tell about its match without asking for facts. */
+static uint64_t hash_match(const Binding *binding)
+{
+    uint64_t hash = hash_mix(0, (uintptr_t)binding->form);
+    VEC_EACH (Step, step, &binding->form->steps) {
+        const Slot *slot = &binding->slots[step->expr->id];
+        const Value *value = slot->value;
+        hash = hash_mix(hash,
+                        expr_is_constant(step->expr) ? (uintptr_t)value : (uintptr_t)value->type);
+        if (step->expr->kind == EXPR_INST)
+            hash = hash_mix(hash, (uint64_t)value->flags << 16 | value->pred << 1 | slot->swapped);
+    }
+    return hash;
+}
+
+/* The same types and constants come again and again, so a misfit is remembered. */
+static bool fits(Matcher *matcher)
+{
+    const uint64_t hash = hash_match(&matcher->binding);
+    if (engine_has_failed(matcher->rewrite->engine, hash))
+        return false;
+    if (bind_types(matcher) && has_computed_parts(matcher) && meets_conditions(matcher, false))
+        return true;
+    engine_note_failure(matcher->rewrite->engine, hash);
+    return false;
 }
 
 /* Returns whether the rule was proposed, so that no other way to match it need be tried. */
@@ -166,7 +200,7 @@ static bool propose(Matcher *matcher)
     Binding *binding = &matcher->binding;
     Rewrite *rewrite = matcher->rewrite;
     const Form *form = binding->form;
-    if (!bind_types(matcher) || !meets_conditions(matcher)) {
+    if (!fits(matcher) || !meets_conditions(matcher, true)) {
         rewrite_reset(rewrite);
         return false;
     }
@@ -296,9 +330,9 @@ bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Va
     if (!pack || !(pack->candidates[root->op][0].len || pack->candidates[root->op][1].len))
         return false;
     Slot slots[FORM_MAX_EXPRS];
-    const OpMask below = index_found_below(root);
+    const Vicinity found = index_vicinity(root);
     for (const Listed *it = index_find((RuleSet *)set, pack, root); it->form; it++) {
-        if (it->below & ~below || it->form->rule->disabled || !may_match(it->form->pattern, root))
+        if (!vicinity_has(found, it->needs) || !may_match(it->form->pattern, root))
             continue;
         Matcher matcher = {{it->form, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
                            .rewrite = rewrite};

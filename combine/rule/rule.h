@@ -22,8 +22,7 @@ void rules_free(RuleSet *set);
 void rules_add_builtin(RuleSet *set);
 /* Adds a user's rules, or returns false with a located error. The source must outlive the set. */
 bool rules_add_source(RuleSet *set, const Source *source, RuleSyntax syntax, Diag *diag);
-/* Keeps the rules of this name from being applied. False if there is none. */
-bool rules_disable(RuleSet *set, Str name);
+bool rules_have_name(const RuleSet *set, Str name);
 bool rules_have_pack(const RuleSet *set, const char *pack);
 
 /* In the order of their addition. A rule lives as long as its set. */

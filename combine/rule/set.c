@@ -309,13 +309,13 @@ void rules_free(RuleSet *set)
     free(set);
 }
 
-/* A test reads the same files as a user's, and so shows what is wrong with them. */
 void rules_add_builtin(RuleSet *set)
 {
     for (const Source *source = builtin_rule_sources; source->name; source++) {
         Diag diag = {0};
         if (!is_prelude(source))
             read_file(set, source, true, &diag);
+        assert(!diag_failed(&diag) && "rule_syntax_test tells what is wrong with a built-in file");
     }
 }
 
@@ -325,13 +325,12 @@ bool rules_add_source(RuleSet *set, const Source *source, RuleSyntax syntax, Dia
                                  : read_file(set, source, false, diag);
 }
 
-bool rules_disable(RuleSet *set, Str name)
+bool rules_have_name(const RuleSet *set, Str name)
 {
-    bool found = false;
     VEC_EACH (Rule *, it, &set->rules)
         if (str_is(name, (*it)->name))
-            found = (*it)->disabled = true;
-    return found;
+            return true;
+    return false;
 }
 
 bool rules_have_pack(const RuleSet *set, const char *pack)
@@ -374,6 +373,7 @@ const Forms *rule_forms(const Rule *rule)
     if (!rule->compiled) {
         Diag diag = {0};
         rule_compile((Rule *)rule, &diag);
+        assert(!diag_failed(&diag) && "rule_syntax_test tells what is wrong with a built-in rule");
     }
     return &rule->forms;
 }

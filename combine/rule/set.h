@@ -64,7 +64,7 @@ struct Rule {
     Str text;
     const Scope *scope;
     const ForList *lists;
-    bool disabled, compiled;
+    bool compiled;
     Forms forms;
 };
 
@@ -90,15 +90,28 @@ const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 void index_add_term(Rule *rule, const Term *pattern, bool makes_inst);
 void index_add_form(Rule *rule, const Form *form);
 
-/* A form, and the opcodes that it needs among its operands' operands. */
+typedef enum { REPEATS_NOTHING, REPEATS_BELOW, REPEATS_OPERAND } Repeats;
+
+/* What a pattern needs, or an instruction has, among its operands and theirs. */
+typedef struct {
+    OpMask below;    /* the opcodes of its operands' operands */
+    Repeats repeats; /* whether one value is there twice, and whether as two of its own operands */
+} Vicinity;
+
+static inline bool vicinity_has(Vicinity found, Vicinity needs)
+{
+    return !(needs.below & ~found.below) && needs.repeats <= found.repeats;
+}
+
 typedef struct {
     const Form *form;
-    OpMask below;
+    Vicinity needs;
 } Listed;
 
 /* The forms that may match at `root`, in the order in which to try them, and then one of NULL. */
 const Listed *index_find(RuleSet *set, Pack *pack, const Value *root);
-OpMask index_found_below(const Value *root);
+/* It may have more than is there. */
+Vicinity index_vicinity(const Value *root);
 
 /* Fills in the rule's forms from its text. */
 bool rule_compile(Rule *rule, Diag *diag);

@@ -12,8 +12,9 @@ typedef struct {
     const Type *shape;
     Value *nodes[MAX_NODES], *inputs[MAX_INPUTS]; /* operands first */
     unsigned node_count, input_count;
-    bool is_uneven; /* it has a constant that is no splat */
-    IntMap zipped;  /* the vector made for each instruction of the model lane */
+    bool is_uneven;  /* it has a constant that is no splat */
+    bool has_result; /* the lanes have been put together */
+    IntMap zipped;   /* the vector made for each instruction of the model lane */
 } Tree;
 
 /* A bitcast counts, and is left out later if it changes the number of lanes. */
@@ -82,6 +83,14 @@ static bool lanes_are_alike(const Tree *tree, unsigned a, unsigned b)
     return true;
 }
 
+/* The inputs are numbered first, and then the nodes. */
+static unsigned place_of(const Tree *tree, const Value *value)
+{
+    const int node = value_position(tree->nodes, tree->node_count, value);
+    return node >= 0 ? tree->input_count + node
+                     : (unsigned)value_position(tree->inputs, tree->input_count, value);
+}
+
 static bool accept_all(void *state, const Proposal *proposal)
 {
     (void)state;
@@ -96,30 +105,30 @@ static Value *optimize_lane(const Tree *tree, unsigned lane, bool fill)
     Rewrite *rewrite = tree->rewrite;
     Function *function = function_new(rewrite->module, rewrite->arena, STR("lane"), NULL);
     function->attrs = rewrite->function->attrs;
-    for (unsigned i = 0; i < tree->input_count; i++)
-        function_add_arg(function, tree->inputs[i]->type->element, (Str){0})->attrs =
-            tree->inputs[i]->attrs;
+    Value *copies[MAX_INPUTS + MAX_NODES], *last = NULL;
+    for (unsigned i = 0; i < tree->input_count; i++) {
+        copies[i] = function_add_arg(function, tree->inputs[i]->type->element, (Str){0});
+        copies[i]->attrs = tree->inputs[i]->attrs;
+    }
     Block *block = function_add_block(function, (Str){0});
-    Value *copies[MAX_NODES];
     for (unsigned i = 0; i < tree->node_count; i++) {
         const Value *node = tree->nodes[i];
         Value *args[MAX_OPERANDS];
         for (unsigned j = 0; j < node->arg_count; j++) {
             const Value *arg = value_arg(node, j);
-            const int inner = value_position(tree->nodes, i, arg);
-            args[j] =
-                value_is_constant(arg) ? lane_constant(rewrite->context, arg, lane, fill)
-                : inner >= 0
-                    ? copies[inner]
-                    : function->args.items[value_position(tree->inputs, tree->input_count, arg)];
+            args[j] = value_is_constant(arg) ? lane_constant(rewrite->context, arg, lane, fill)
+                                             : copies[place_of(tree, arg)];
         }
-        copies[i] = build(block, node->op, node->type->element, node->arg_count, args);
-        copies[i]->flags = node->flags;
-        copies[i]->pred = node->pred;
+        last = build(block, node->op, node->type->element, node->arg_count, args);
+        last->flags = node->flags;
+        last->pred = node->pred;
+        copies[tree->input_count + i] = last;
     }
-    build_return(block, 1, &copies[tree->node_count - 1]);
+    build_return(block, 1, &last);
     const OptimizeOptions *outer = rewrite->engine->options;
-    optimize_function(function, &(OptimizeOptions){.rules = outer->rules, .accept = accept_all});
+    optimize_function(function, &(OptimizeOptions){.rules = outer->rules,
+                                                   .accept = accept_all,
+                                                   .experience = outer->experience});
     return function->changed ? value_arg(block->last, 0) : NULL;
 }
 
@@ -255,9 +264,57 @@ static bool try_model(Tree *tree, Value *model, Value *const *lanes)
     Rewrite *rewrite = tree->rewrite;
     tree->zipped = (IntMap){0};
     Value *result = zip(tree, model, lanes);
+    tree->has_result |= result != NULL;
     for (unsigned i = 0; i < tree->node_count; i++)
         rewrite_see(rewrite, tree->nodes[i]);
     return propose_if_smaller(rewrite, "each-lane", result);
+}
+
+static bool try_lanes(Tree *tree)
+{
+    const unsigned count = (unsigned)tree->shape->count;
+    Value *lanes[MAX_LANES], *models[MAX_DISTINCT_LANES];
+    unsigned model_count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned alike = 0;
+        while (!lanes_are_alike(tree, alike, i))
+            alike++;
+        if (alike == i && model_count == MAX_DISTINCT_LANES)
+            return false;
+        if (alike < i)
+            lanes[i] = lanes[alike];
+        else if (!lane_result(tree, i, &lanes[i]))
+            return false;
+        if (alike == i && lanes[i])
+            models[model_count++] = lanes[i];
+    }
+    for (unsigned i = 0; i < model_count; i++)
+        if (try_model(tree, models[i], lanes))
+            return true;
+    if (model_count)
+        return false;
+    tree->has_result = true;
+    Value *poison = constant_poison(tree->rewrite->context, tree->shape);
+    return propose_if_smaller(tree->rewrite, "each-lane", poison);
+}
+
+/* Of all that decides whether the tree has a result. Its gain depends on more. */
+static uint64_t hash_tree(const Tree *tree)
+{
+    uint64_t hash = hash_mix(0, tree->rewrite->function->attrs.set);
+    for (unsigned i = 0; i < tree->input_count; i++)
+        hash = hash_mix(hash_mix(hash, (uintptr_t)tree->inputs[i]->type),
+                        (uintptr_t)tree->inputs[i]->attrs);
+    for (unsigned i = 0; i < tree->node_count; i++) {
+        const Value *node = tree->nodes[i];
+        hash = hash_mix(hash, (uint64_t)node->flags << 32 | node->op << 8 | node->pred);
+        hash = hash_mix(hash, (uintptr_t)node->type);
+        for (unsigned j = 0; j < node->arg_count; j++) {
+            const Value *arg = value_arg(node, j);
+            hash = hash_mix(hash, value_is_constant(arg) ? (uintptr_t)arg : place_of(tree, arg));
+        }
+    }
+    return hash;
 }
 
 bool combine_each_lane(Rewrite *rewrite, Value *root)
@@ -266,25 +323,9 @@ bool combine_each_lane(Rewrite *rewrite, Value *root)
     if (!is_short_vector(root->type) || !is_node(&tree, root) || !collect(&tree, root, 0) ||
         !tree.is_uneven)
         return false;
-    const unsigned count = (unsigned)root->type->count;
-    Value *lanes[MAX_LANES], *models[MAX_DISTINCT_LANES];
-    unsigned model_count = 0;
-    for (unsigned i = 0; i < count; i++) {
-        unsigned alike = 0;
-        while (!lanes_are_alike(&tree, alike, i))
-            alike++;
-        if (alike == i && model_count == MAX_DISTINCT_LANES)
-            return false;
-        if (alike < i)
-            lanes[i] = lanes[alike];
-        else if (!lane_result(&tree, i, &lanes[i]))
-            return false;
-        if (alike == i && lanes[i])
-            models[model_count++] = lanes[i];
-    }
-    for (unsigned i = 0; i < model_count; i++)
-        if (try_model(&tree, models[i], lanes))
-            return true;
-    return !model_count &&
-           propose_if_smaller(rewrite, "each-lane", constant_poison(rewrite->context, root->type));
+    const uint64_t hash = hash_tree(&tree);
+    const bool applied = !engine_has_failed(rewrite->engine, hash) && try_lanes(&tree);
+    if (!tree.has_result)
+        engine_note_failure(rewrite->engine, hash);
+    return applied;
 }

@@ -49,7 +49,9 @@ static void test_file(void **state)
     RuleSet *rules = rules_new();
     rules_add_builtin(rules);
     Checker checker = {.cache = cache_new_in_memory()};
-    const OptimizeOptions options = {.rules = rules, .accept = checker_accept, .state = &checker};
+    IntMap experience = {0};
+    const OptimizeOptions options = {
+        .rules = rules, .accept = checker_accept, .state = &checker, .experience = &experience};
     unsigned tried = 0, failed = 0;
     VEC_EACH (Function *, function, &module->functions) {
         if (!str_starts((*function)->name, STR("src_")))

@@ -54,6 +54,7 @@ static Module *prepare(Own *own, Context *context, Str input, Trust trust, Diag 
     own->checker.trust = trust;
     own->options.accept = accept;
     own->options.state = own;
+    own->options.experience = ARENA_NEW(&context->arena, IntMap);
     const Source source = source_of_text(&context->arena, "text", input);
     return own->format.read(context, arena_copy(&context->arena, &source, sizeof source), diag);
 }
@@ -135,6 +136,7 @@ static bool is_settled(const Own *own, const Function *optimized)
 
 static bool check_again(Own *own, const Module *module, const Module *again, Buf *out)
 {
+    own->options.experience = NULL; /* so that a rewrite which it has hidden shows up */
     VEC_EACH (Function *, function, &module->functions) {
         const Global *global = module_find_global(again, (*function)->name);
         if (!(*function)->changed)

@@ -92,20 +92,11 @@ static void observe(void *state, const Checked *checked)
     arena_release(&arena);
 }
 
-static unsigned module_size(const Module *module)
-{
-    unsigned size = 0;
-    VEC_EACH (Function *, function, &module->functions)
-        size += function_size(*function);
-    return size;
-}
-
 void journal_open(Journal *journal, const Command *command, const Module *module, Checker *checker)
 {
     *journal = (Journal){.command = command, .module = module, .checker = checker};
     journal->progress = progress_start("functions", module->functions.len);
     journal->report.title = str_format(&journal->arena, "peepopt %s", module->source.name).ptr;
-    journal->size_before = module_size(module);
     journal->pairs = command->pairs ? llvm_pairs_new() : NULL;
     if (command->pairs || command->explain || command->report || command->junit) {
         checker->observe = observe;
@@ -113,9 +104,15 @@ void journal_open(Journal *journal, const Command *command, const Module *module
     }
 }
 
-void journal_function(Journal *journal, const Function *function, const Optimized *optimized)
+void journal_before_function(Journal *journal, const Function *function)
+{
+    journal->size_before += function_size(function);
+}
+
+void journal_after_function(Journal *journal, const Function *function, const Optimized *optimized)
 {
     const bool is_noted = function->left_alone.len && !journal->command->quiet;
+    journal->size_after += function_size(function);
     progress_step(&journal->progress);
     if (!optimized->out_of_fuel && !is_noted)
         return;
@@ -162,7 +159,7 @@ static void print_summary(const Journal *journal)
 {
     const unsigned *counts = journal->checker->total.counts;
     fprintf(stderr, "%s: %u instructions, now %u; rewrites: %u proved",
-            journal->module->source.name, journal->size_before, module_size(journal->module),
+            journal->module->source.name, journal->size_before, journal->size_after,
             counts[DECISION_PROVED]);
     for (Decision decision = DECISION_LICENSED; decision <= DECISION_UNDECIDED; decision++)
         if (counts[decision] || decision >= DECISION_REFUTED)

@@ -43,7 +43,7 @@ static Term *find_guess(Expression *expression, Experience *experience)
 
 static Experience *experience_of(Rewrite *rewrite, const Expression *expression)
 {
-    IntMap *shapes = rewrite->engine->options->guessed_shapes;
+    IntMap *shapes = rewrite->engine->options->experience;
     if (!shapes)
         return ARENA_NEW(rewrite->arena, Experience);
     Arena *arena = &rewrite->context->arena;
