@@ -56,6 +56,13 @@ void edit_toggle_flag(Value *inst, Flags flag)
         inst->flags |= FLAG_NUSW;
 }
 
+Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value *const *args)
+{
+    Value *inst = inst_new(place->block->function->arena, op, type, count, args);
+    inst_insert_before(inst, place);
+    return inst;
+}
+
 Value *edit_declare(Module *module, const Type *type, const Attrs *attrs)
 {
     Context *context = module->context;
@@ -126,6 +133,8 @@ bool edit_can_write(const Module *module, const Value *inst)
     if (inst->op == OP_PTRMASK &&
         value_arg(inst, 1)->type->width != layout_index_bits(&module->layout, inst->type))
         return false;
+    if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END)
+        return value_arg(inst, 0)->op == OP_ALLOCA;
     return inst->op == OP_RET || module_can_write(module, inst);
 }
 

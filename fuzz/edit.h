@@ -20,6 +20,8 @@ bool edit_operand_is_free(const Value *inst, unsigned index);
 Flags edit_possible_flags(const Module *module, const Value *inst);
 void edit_toggle_flag(Value *inst, Flags flag);
 
+/* A new instruction before `place`. */
+Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value *const *args);
 /* A declaration of this type and these attributes in the module, added if need be. */
 Value *edit_declare(Module *module, const Type *type, const Attrs *attrs);
 /* The constant vector with one lane changed. */

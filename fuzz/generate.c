@@ -11,16 +11,6 @@
 
 enum { ATTEMPTS = 12 };
 
-static bool has(const Generator *g, unsigned feature)
-{
-    return g->features & feature;
-}
-
-static bool one_in(Generator *g, uint32_t n)
-{
-    return random_one_in(&g->random, n);
-}
-
 unsigned generate_width(Generator *g)
 {
     static const unsigned widths[] = {1, 2, 3,  4,  4,  5,  7,  8,  8,  8,
@@ -69,6 +59,14 @@ Flags generate_possible_flags(const Generator *g, const Value *inst)
 {
     return edit_possible_flags(g->module, inst) &
            (has(g, WITH_LICENSES) ? ~0U : ~(Flags)FLAG_LICENSES);
+}
+
+const Type *generate_type(Generator *g)
+{
+    const Type *type = has(g, WITH_FLOATS) && !one_in(g, 3)
+                           ? random_float(g)
+                           : type_int(g->module->context, generate_width(g));
+    return has(g, WITH_VECTORS) && !one_in(g, 4) ? random_vector(g, type) : type;
 }
 
 const Attrs *generate_attrs(Generator *g, const Type *type)
@@ -340,7 +338,7 @@ static Op random_op(Generator *g, const Type *type)
         return SAMPLE_OF(&g->random, pairs);
     if (type_is_ptr(type))
         return one_in(g, 4) ? OP_SELECT : one_in(g, 8) ? OP_PTRMASK : OP_GEP;
-    if (has(g, WITH_MEMORY) && one_in(g, 5))
+    if (has(g, WITH_MEMORY) && one_in(g, has(g, WITH_STACK) ? 2 : 5))
         return OP_LOAD;
     if (type->kind == TYPE_VECTOR && one_in(g, 6))
         return SAMPLE_OF(&g->random, vectors);
@@ -351,8 +349,26 @@ static Op random_op(Generator *g, const Type *type)
                                 : SAMPLE_OF(&g->random, integers);
 }
 
+/* A few bytes into an object, so that accesses overlap and are seldom out of bounds. */
+static Value *near_address(Generator *g, Value *place, const Type *pointer)
+{
+    static const int offsets[] = {1, 2, 4, 4, 8, -4};
+    Context *context = g->module->context;
+    Value *base = random_leaf(g, place, pointer);
+    if (one_in(g, 2))
+        return base;
+    Value *offset = constant_int(context, type_int(context, 64), SAMPLE_OF(&g->random, offsets));
+    Value *gep = edit_insert(place, OP_GEP, pointer, ARGS(base, offset));
+    gep->pointee = type_int(context, 8);
+    if (one_in(g, 2))
+        edit_toggle_flag(gep, FLAG_INBOUNDS);
+    return gep;
+}
+
 Value *generate_value(Generator *g, Value *place, const Type *type, unsigned depth)
 {
+    if (type->kind == TYPE_PTR && has(g, WITH_STACK) && !(depth && one_in(g, 4)))
+        return near_address(g, place, type);
     for (unsigned i = 0; (depth || type_is_aggregate(type)) && i < ATTEMPTS; i++) {
         const Op op = random_op(g, type);
         Value *inst = op_has(op, TRAIT_INEXACT)
@@ -362,113 +378,4 @@ Value *generate_value(Generator *g, Value *place, const Type *type, unsigned dep
             return inst;
     }
     return random_leaf(g, place, type);
-}
-
-/* ---- Statements */
-
-static Value *insert(Value *place, Op op, const Type *type, unsigned count, Value *const *args)
-{
-    Value *inst = inst_new(place->block->function->arena, op, type, count, args);
-    inst_insert_before(inst, place);
-    return inst;
-}
-
-void generate_use(Generator *g, Value *place, Value *value)
-{
-    const Type *nothing = type_void(g->module->context);
-    const Type *type = type_function(g->module->context, nothing, &value->type, 1, false);
-    insert(place, OP_CALL, nothing, ARGS(value, edit_declare(g->module, type, &(Attrs){0})))
-        ->pointee = type;
-}
-
-void generate_assumption(Generator *g, Value *place, Value *value)
-{
-    Context *context = g->module->context;
-    if (value->type->kind != TYPE_INT && value->type->kind != TYPE_FLOAT)
-        return;
-    const Op op = type_is_int(value->type) ? OP_ICMP : OP_FCMP;
-    Value *bound = generate_constant(g, place->block->function, value->type);
-    Value *holds = insert(place, op, type_int(context, 1), ARGS(value, bound));
-    holds->pred = generate_pred(g, op);
-    insert(place, OP_ASSUME, type_void(context), ARGS(holds));
-}
-
-static void add_statement(Generator *g, Value *place, const Type *type)
-{
-    Context *context = g->module->context;
-    Value *value = generate_value(g, place, type, 1);
-    if (has(g, WITH_MEMORY)) {
-        Value *pointer = generate_value(g, place, type_ptr(context, 0), one_in(g, 2));
-        insert(place, OP_STORE, type_void(context), ARGS(value, pointer));
-    } else if (has(g, WITH_CALLS) && !one_in(g, 3)) {
-        generate_use(g, place, value);
-    } else {
-        generate_assumption(g, place, value);
-    }
-}
-
-static Value *end_with(Block *block, Op op, Value *arg, unsigned target_count,
-                       Block *const *targets)
-{
-    Function *function = block->function;
-    Value *inst =
-        inst_new(function->arena, op, type_void(edit_context(function)), arg != NULL, &arg);
-    if (target_count)
-        inst_set_targets(function->arena, inst, target_count, targets);
-    block_append(block, inst);
-    return inst;
-}
-
-/* A branch whose two arms meet in a phi. Returns the ret after it. */
-static Value *add_diamond(Generator *g, Block *entry, const Type *type)
-{
-    Function *function = entry->function;
-    Context *context = edit_context(function);
-    Block *arms[2];
-    for (unsigned i = 0; i < 2; i++)
-        arms[i] = function_add_block(function, STR(""));
-    Block *join = function_add_block(function, STR(""));
-    Value *branch = end_with(entry, OP_BR, constant_bool(context, true), 2, arms);
-    for (unsigned i = 0; i < 2; i++)
-        end_with(arms[i], OP_BR, NULL, 1, &join);
-    Value *ret = end_with(join, OP_RET, NULL, 0, NULL);
-    cfg_build(function);
-    inst_set_arg(branch, 0, generate_value(g, branch, type_int(context, 1), 1));
-    Value *incoming[2];
-    for (unsigned i = 0; i < 2; i++)
-        incoming[i] = one_in(g, 3) ? generate_constant(g, function, type)
-                                   : generate_value(g, arms[i]->last, type, one_in(g, 2));
-    inst_set_targets(function->arena, insert(ret, OP_PHI, type, 2, incoming), 2, arms);
-    return ret;
-}
-
-static Function *try_function(Generator *g)
-{
-    Context *context = g->module->context;
-    const Type *type = has(g, WITH_FLOATS) && !one_in(g, 3) ? random_float(g)
-                                                            : type_int(context, generate_width(g));
-    if (has(g, WITH_VECTORS) && !one_in(g, 4))
-        type = random_vector(g, type);
-    Function *function = function_new(g->module, &context->arena, STR(""), type);
-    function_add_arg(function, type, STR(""));
-    Block *entry = function_add_block(function, STR(""));
-    Value *ret = has(g, WITH_BRANCHES) && !one_in(g, 4) ? add_diamond(g, entry, type)
-                                                        : end_with(entry, OP_RET, NULL, 0, NULL);
-    cfg_build(function);
-    while (one_in(g, has(g, WITH_MEMORY | WITH_CALLS) ? 3 : 12))
-        add_statement(g, ret, type);
-    if (one_in(g, 3))
-        type = type_shaped_like(context, type, type_int(context, 1));
-    edit_return(ret, generate_value(g, ret, type, 2 + one_in(g, 2)));
-    edit_tidy(function);
-    return function;
-}
-
-Function *generate_function(Generator *g)
-{
-    for (;;) {
-        Function *function = try_function(g);
-        if (edit_is_sound(function))
-            return function;
-    }
 }

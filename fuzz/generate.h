@@ -15,7 +15,9 @@ enum {
     WITH_UNDEF = 1 << 5,
     WITH_ATTRIBUTES = 1 << 6,
     WITH_LICENSES = 1 << 7, /* reassoc and its kind */
-    WITH_EVERYTHING = (1 << 8) - 1,
+    WITH_GRAPHS = 1 << 8,   /* any control flow, where WITH_BRANCHES has one diamond */
+    WITH_STACK = 1 << 9,    /* beside WITH_MEMORY: allocas, memset, memcpy, pointers that escape */
+    WITH_EVERYTHING = (1 << 10) - 1,
 };
 
 typedef struct {
@@ -25,6 +27,16 @@ typedef struct {
     unsigned max_width; /* of integers; 0 for no limit */
 } Generator;
 
+static inline bool has(const Generator *g, unsigned feature)
+{
+    return g->features & feature;
+}
+
+static inline bool one_in(Generator *g, uint32_t n)
+{
+    return random_one_in(&g->random, n);
+}
+
 Function *generate_function(Generator *g);
 
 /* Inserts before `place` what computes a value of this type, in up to `depth` levels of
@@ -32,11 +44,17 @@ Function *generate_function(Generator *g);
 Value *generate_value(Generator *g, Value *place, const Type *type, unsigned depth);
 /* A new instruction of this opcode before `place`, giving this type; NULL if there can be none. */
 Value *generate_inst(Generator *g, Value *place, Op op, const Type *type, unsigned depth);
+/* Something with an effect, mostly on values of this type. */
+void generate_statement(Generator *g, Value *place, const Type *type);
+/* An alloca before `first`, with a lifetime that may end before `last`. */
+void generate_local(Generator *g, Value *first, Value *last, const Type *type);
 /* A call that uses the value, or an assumption about it. */
 void generate_use(Generator *g, Value *place, Value *value);
 void generate_assumption(Generator *g, Value *place, Value *value);
 
 Value *generate_constant(Generator *g, const Function *function, const Type *type);
+/* A scalar or a vector, of integers or floats. */
+const Type *generate_type(Generator *g);
 unsigned generate_width(Generator *g);
 Pred generate_pred(Generator *g, Op compare);
 /* The flags that the generator would put on this instruction. */

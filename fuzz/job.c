@@ -61,8 +61,11 @@ static void choose_features(Job *job, const Function *seed)
     static const struct {
         unsigned feature, rarity, rarity_in_mutants;
     } odds[] = {
-        {WITH_VECTORS, 4, 1}, {WITH_FLOATS, 6, 16}, {WITH_MEMORY, 12, 16},   {WITH_BRANCHES, 12, 1},
-        {WITH_CALLS, 4, 1},   {WITH_UNDEF, 8, 4},   {WITH_ATTRIBUTES, 4, 1}, {WITH_LICENSES, 8, 8},
+        {WITH_VECTORS, 4, 1},    {WITH_FLOATS, 6, 16},
+        {WITH_MEMORY, 12, 16},   {WITH_BRANCHES, 12, 1},
+        {WITH_CALLS, 4, 1},      {WITH_UNDEF, 8, 4},
+        {WITH_ATTRIBUTES, 4, 1}, {WITH_LICENSES, 8, 8},
+        {WITH_GRAPHS, 8, 1},     {WITH_MEMORY | WITH_STACK, 8, 16},
     };
     Generator *g = &job->generator;
     g->features = 0;

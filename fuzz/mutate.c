@@ -12,11 +12,6 @@ enum { ATTEMPTS = 24 };
 
 typedef bool Mutation(Generator *g, Value *inst);
 
-static bool one_in(Generator *g, uint32_t n)
-{
-    return random_one_in(&g->random, n);
-}
-
 /* An operand that may change, or NULL. */
 static Use *random_operand(Generator *g, Value *inst)
 {
@@ -188,10 +183,7 @@ static bool make_logical(Generator *g, Value *inst)
     Value *other = value_arg(inst, !swapped),
           *limit = constant_int(g->module->context, inst->type, is_or);
     Value *args[] = {value_arg(inst, swapped), is_or ? limit : other, is_or ? other : limit};
-    Value *select =
-        inst_new(inst->block->function->arena, OP_SELECT, inst->type, COUNT_OF(args), args);
-    inst_insert_before(select, inst);
-    value_replace_uses(inst, select);
+    value_replace_uses(inst, edit_insert(inst, OP_SELECT, inst->type, COUNT_OF(args), args));
     return true;
 }
 

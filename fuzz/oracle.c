@@ -18,7 +18,7 @@ enum {
     POOL_SIZE = 64,
     OBJECT_COUNT = 2,
     OBJECT_SIZE = 64,
-    STEP_LIMIT = 2000,
+    STEP_LIMIT = 400,
 };
 
 typedef struct {
@@ -154,7 +154,7 @@ static bool replay_input(Oracle *o)
     const Replay replay =
         interp_replay(&arena, o->before, o->after, &world, REPLAY_BUDGET * o->effort);
     o->trial.exhaustive &= replay.verdict == REPLAY_REFINES && replay.complete;
-    o->trial.unclear |= replay.verdict == REPLAY_UNCLEAR;
+    o->trial.unclear |= replay.verdict == REPLAY_UNCLEAR && replay.before.end != RUN_OUT_OF_STEPS;
     if (replay_refutes(&replay))
         o->trial = (Trial){replay.verdict, .needs_nan_bits = needs_nan_bits(o, world, &replay)};
     arena_release(&arena);

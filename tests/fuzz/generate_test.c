@@ -64,9 +64,12 @@ static void every_opcode_and_flag_turns_up(void **state)
     for (Op op = 0; op < OP_COUNT; op++)
         if (generated_covers(op) && !seen[op])
             fail_msg("no %.*s", STR_ARG(op_info(op)->name));
-    assert_true(seen[OP_PHI] && seen[OP_LOAD] && seen[OP_STORE] && seen[OP_GEP] && seen[OP_CALL] &&
-                seen[OP_ASSUME]);
-    assert_int_equal(flags, FLAG_MAKES_POISON | FLAG_FAST);
+    static const Op others[] = {
+        OP_PHI,    OP_SWITCH, OP_UNREACHABLE, OP_LOAD,           OP_STORE, OP_GEP,   OP_ALLOCA,
+        OP_MEMSET, OP_MEMCPY, OP_MEMMOVE,     OP_LIFETIME_START, OP_CALL,  OP_ASSUME};
+    for (unsigned i = 0; i < COUNT_OF(others); i++)
+        assert_true(seen[others[i]]);
+    assert_int_equal(flags, FLAG_MAKES_POISON | FLAG_FAST | FLAG_VOLATILE);
 }
 
 static void enumeration_reaches_a_given_function(void **state)
