@@ -1,5 +1,7 @@
 /* Functions: their headers, blocks and local names. A value that is used before its definition is
  * a placeholder until then. */
+#include "ir/build.h"
+#include "ir/front.h"
 #include "ir/llvm/reader.h"
 
 /* A name or a number in a function: a value or a block. */
@@ -148,7 +150,8 @@ static Block *define_block(Reader *r)
     return local->block;
 }
 
-static void read_block(Reader *r)
+/* Stops, and returns false, at an opcode that LLVM 22 does not have. */
+static bool read_block(Reader *r)
 {
     Block *block = define_block(r);
     do {
@@ -157,6 +160,8 @@ static void read_block(Reader *r)
         const Naming naming = read_naming(r, TOKEN_LOCAL);
         if (naming.is_given)
             expect(r, '=');
+        if (at(r, TOKEN_WORD) && current_key(r) == KEY_UNKNOWN && is_of_later_release(r))
+            return false;
         Value *inst = read_inst(r);
         inst->offset = naming.offset;
         block_append(block, inst);
@@ -165,9 +170,10 @@ static void read_block(Reader *r)
         else if (naming.is_given)
             fail_at(r, naming.offset, "this instruction has no result to name");
     } while (!op_has(block->last->op, TRAIT_TERMINATOR));
+    return true;
 }
 
-static void read_body(Reader *r)
+static bool read_blocks(Reader *r)
 {
     if (at(r, '}'))
         fail_at(r, here(r), "a function's body needs at least one block");
@@ -176,8 +182,8 @@ static void read_body(Reader *r)
             skip_use_order(r);
         else if (at(r, TOKEN_END) || current_key(r) == KEY_DEFINE || current_key(r) == KEY_DECLARE)
             fail_expected(r, "'}'");
-        else
-            read_block(r);
+        else if (!read_block(r))
+            return false;
     }
     advance(r);
     VEC_EACH (Local *, local, &r->forward) {
@@ -186,6 +192,29 @@ static void read_body(Reader *r)
             fail_at(r, first.start, "'%.*s' is not defined", (int)(first.end - first.start),
                     r->lexer.text.ptr + first.start);
     }
+    return true;
+}
+
+/* Of an unknown opcode not even the type of the result can be told, nor whether it ends its block.
+ * So the whole body becomes one opaque instruction. */
+static void read_body(Reader *r)
+{
+    const Lexer start = r->lexer;
+    const uint32_t calls = r->calls.len, unaligned = r->unaligned.len, nodes = r->node_uses.len;
+    expect(r, '{');
+    if (read_blocks(r))
+        return;
+    Function *function = r->function;
+    function->left_alone = lexer_text(&r->lexer);
+    r->calls.len = calls, r->unaligned.len = unaligned, r->node_uses.len = nodes;
+    function->blocks.len = 0;
+    VEC_EACH (Value *, arg, &function->args)
+        (*arg)->uses = NULL, (*arg)->use_count = 0;
+    Block *block = function_add_block(function, (Str){0});
+    front_mark_opaque(r->context, build(block, OP_OPAQUE_TERMINATOR, r->void_type, 0, NULL),
+                      function->left_alone, (Str){0});
+    r->lexer = start;
+    skip_group(r);
 }
 
 /* ---- Headers */
@@ -279,7 +308,6 @@ void read_function(Reader *r)
     if (has_body) {
         read_function_attachments(r);
         syntax->body = r->lexer.token.end;
-        expect(r, '{');
         read_body(r);
     }
     syntax->span.end = r->lexer.last_end;

@@ -206,15 +206,27 @@ static void finish_loop(Reader *r, const NodeUse *use)
     }
 }
 
-static void finish_ident(Reader *r)
+/* The release of clang that the text names, or else the newest. */
+static long release_named(Reader *r, Str text)
 {
     const Str lead = STR("clang version ");
+    const char *found = strstr(str_copy(&r->temporary, text).ptr, lead.ptr);
+    return found ? strtol(found + lead.len, NULL, 10) : NEWEST_LLVM;
+}
+
+/* It is asked before llvm.ident has been read. */
+bool is_of_later_release(Reader *r)
+{
+    return r->is_later = r->is_later || release_named(r, r->lexer.text) > NEWEST_LLVM;
+}
+
+static void finish_ident(Reader *r)
+{
     Str tag;
     open_tuple(r, r->ident);
     if (at(r, '}') || !read_tagged_member(r, &tag))
         return;
-    const char *found = strstr(str_copy(&r->temporary, tag).ptr, lead.ptr);
-    const long release = found ? strtol(found + lead.len, NULL, 10) : NEWEST_LLVM;
+    const long release = release_named(r, tag);
     if (release < NEWEST_LLVM)
         r->module->llvm_version = release > OLDEST_LLVM ? (unsigned)release : OLDEST_LLVM;
 }

@@ -93,6 +93,7 @@ typedef struct {
     IntMap groups;
     Value *small_constants[SMALL_CONSTANTS];
     uint32_t ident;  /* the offset of llvm.ident's list */
+    bool is_later;   /* is_of_later_release has found it so */
     bool interposes; /* the module has the flag SemanticInterposition */
     VEC(Symbol *) symbol_list;
     VEC(NamedType *) named_types;
@@ -228,6 +229,8 @@ void skip_metadata(Reader *r);
 Str read_attachments(Reader *r, Value *inst);
 /* Metadata as an operand. The values that it names are added to the operands. */
 void read_metadata_operand(Reader *r);
+/* Whether the module says that it was made by a clang newer than LLVM 22. */
+bool is_of_later_release(Reader *r);
 void finish_metadata(Reader *r);
 
 /* ---- read_function.c */

@@ -94,6 +94,25 @@ static void test_errors_at_the_top(void **state)
     arena_release(&context.arena);
 }
 
+static void test_opcodes_of_later_releases(void **state)
+{
+#define FROM_CLANG(release)                                                                    \
+    "define i8 @f(ptr %p) {\n%a = load i8, ptr %p, !range !1\n%b = call i8 @f(ptr %c)\n"       \
+    "%c = swizzle { i8 } %a\nret i8 %b\n}\ndefine i8 @g() { ret i8 0 }\n!llvm.ident = !{!0}\n" \
+    "!0 = !{!\"clang version " #release ".1.0\"}\n!1 = !{i8 0, i8 2}\n"
+    Context context = {0};
+    Buf written = {0};
+    (void)state;
+    assert_contains(error_of(&context, FROM_CLANG(22)), "4:6: error: expected an instruction");
+    const Module *module = parse_module(&context, FROM_CLANG(23));
+    assert_true(str_is(parsed_function(module, "f")->left_alone, "swizzle"));
+    assert_int_equal(parsed_function(module, "g")->left_alone.len, 0);
+    llvm_write(&written, module);
+    assert_true(str_is(buf_view(&written), FROM_CLANG(23)));
+    buf_release(&written);
+    arena_release(&context.arena);
+}
+
 static void test_text_as_people_type_it(void **state)
 {
     Context context = {0};
@@ -255,6 +274,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_errors_in_a_body),
         cmocka_unit_test(test_errors_at_the_top),
+        cmocka_unit_test(test_opcodes_of_later_releases),
         cmocka_unit_test(test_text_as_people_type_it),
         cmocka_unit_test(test_function_attributes_are_sorted),
         cmocka_unit_test(test_what_instructions_hold),
