@@ -91,3 +91,9 @@ void check_contains(const char *text, const char *part, bool expected, const cha
         _fail(file, line);
     }
 }
+
+unsigned scaled_rounds(unsigned usual)
+{
+    const char *scale = getenv("PEEP_TEST_SCALE");
+    return scale ? usual * (unsigned)strtoul(scale, NULL, 10) : usual;
+}

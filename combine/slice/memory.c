@@ -180,7 +180,8 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst)
         copy_marker(slicer, side, inst);
     } else if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
         slicer->failed |= hides_results(slicer, inst);
-        if (inst_may_write(inst) || inst_may_read(inst) || !inst_falls_through(inst))
+        /* Even a call that writes only memory of its own may free the program's. */
+        if (inst_may_read(inst) || !inst_is_removable(inst))
             copy_call(slicer, side, inst_may_write(inst));
     } else if (op_has(inst->op, TRAIT_READS | TRAIT_WRITES)) {
         slicer->failed = true;

@@ -1,16 +1,8 @@
 #include "tests/smt/formulas.h"
 
-#include <stdlib.h>
-
 static unsigned below(Generator *g, unsigned bound)
 {
     return random_below(&g->random, bound);
-}
-
-unsigned scaled_rounds(unsigned usual)
-{
-    const char *scale = getenv("PEEP_TEST_SCALE");
-    return scale ? usual * (unsigned)strtoul(scale, NULL, 10) : usual;
 }
 
 Generator generator_new(Terms *ts, bool plain, uint64_t seed, Mix mix, unsigned width)

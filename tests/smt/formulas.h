@@ -34,7 +34,4 @@ Wide generate_constant(Arena *arena, Random *random, unsigned width);
  * of the others. Tries them all. Functions are not allowed. */
 bool satisfiable_by_exhaustion(const Generator *g, Term formula, unsigned existential);
 
-/* `usual`, times the number in PEEP_TEST_SCALE if that is set. */
-unsigned scaled_rounds(unsigned usual);
-
 #endif
