@@ -190,6 +190,22 @@ static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *pro
            (!declared || !declared->function || declared->function->attrs.set & ATTR_SPECULATABLE);
 }
 
+/* The source's call may do what any of the target's does that refines it. One that is sure to is
+ * the best to follow, and then the earliest. */
+static void follow_target(Encoder *e, Call *call)
+{
+    const Side *target = &e->sides[TARGET];
+    Term *refines = ARENA_ARRAY(e->arena, Term, target->pure_calls.len);
+    for (unsigned sure = 0; sure < 2; sure++) {
+        for (unsigned i = target->pure_calls.len; i-- > 0 && encoder_step(e);) {
+            const Call *other = &target->pure_calls.items[i];
+            refines[i] = sure ? refines[i] : call_refines(e, call, other);
+            if (term_is_true(refines[i]) == sure)
+                repeat_if(e, call, other, term_and(e->ts, other->state.guard, refines[i]));
+        }
+    }
+}
+
 static void run_pure(Encoder *e, Call *call, const Attrs *promises)
 {
     Side *side = e->side;
@@ -201,12 +217,8 @@ static void run_pure(Encoder *e, Call *call, const Attrs *promises)
     VEC_EACH (Call, earlier, &side->pure_calls)
         if (encoder_step(e) && calls_may_meet(earlier, call))
             repeat_if(e, call, earlier, calls_equal(e, earlier, call));
-    const Side *target = &e->sides[TARGET];
-    for (unsigned i = side == target ? 0 : target->pure_calls.len; i-- > 0 && encoder_step(e);) {
-        const Call *other = &target->pure_calls.items[i];
-        repeat_if(e, call, other,
-                  term_and(e->ts, other->state.guard, call_refines(e, call, other)));
-    }
+    if (side->id == SOURCE)
+        follow_target(e, call);
     encoder_ub(e, call->traps);
     VEC_PUSH(e->arena, &side->pure_calls, *call);
 }

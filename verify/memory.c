@@ -293,10 +293,9 @@ static unsigned widest_tie(Encoder *e, const Memory *memory)
     return bytes > 1 ? 8 * bytes : 0;
 }
 
-MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
-                                 const Exposure *exposure)
+MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Exposure *exposure)
 {
-    const Entries changes = changes_since(e, common_trunk(memory, other), memory, NULL, exposure);
+    const Entries changes = changes_since(e, NULL, memory, NULL, exposure);
     MemoryWords words = {0};
     for (unsigned i = 0; i < changes.len; i++) {
         const Memory *entry = changes.items[i];

@@ -145,10 +145,9 @@ typedef struct {
     unsigned width;
 } MemoryWord;
 typedef VEC(MemoryWord) MemoryWords;
-/* The exposed values of several bytes that may depend on undef, and that were put in `memory` since
- * it parted from `other`. Not every mixture of their bytes is one of their values. */
-MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Memory *other,
-                                 const Exposure *exposure);
+/* The exposed values of several bytes that may depend on undef, and that were put in `memory`. Not
+ * every mixture of their bytes is one of their values. */
+MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Exposure *exposure);
 /* The cell that selects among the values of an unknown that may be undef. */
 Cell *memory_generation(Encoder *e);
 /* A byte on entry, or with `call` as that event leaves it: its object, or else its bits and above

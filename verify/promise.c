@@ -8,7 +8,7 @@
 static const char harmless[] = " builtin norecurse nocallback ";
 /* Nor do these, if both sides have them: they say how a value is passed, or what a name means. */
 static const char agreements[] = " sret inreg nest swiftself swiftasync nobuiltin denormal-fp-math "
-                                 "denormal-fp-math-f32 elementtype alignstack ";
+                                 "denormal-fp-math-f32 elementtype pointee alignstack ";
 /* These speak of what a callee or a caller does. */
 static const char of_others[] = " dead_on_unwind dead_on_return initializes captures memory "
                                 "allocsize allockind allocptr allocalign alloc-family "

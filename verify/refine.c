@@ -89,7 +89,7 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
                           const Exposure *exposure, TargetRead kind, const Call *call)
 {
     Encoder *e = r->e;
-    const MemoryWords words = memory_varying_words(e, source, target, exposure);
+    const MemoryWords words = memory_varying_words(e, source, exposure);
     for (unsigned i = 0; i < words.len && encoder_step(e); i++) {
         const Place place = words.items[i].place;
         const Type *type = type_int(e->pair->before->module->context, words.items[i].width);
@@ -129,13 +129,16 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
         return;
     memory_differences(e, source, target, exposure, &places);
     const unsigned sinks = r->sinks.len;
+    bool may_mix = false;
     VEC_EACH (Place, place, &places) {
         const Term seen = term_and(e->ts, guard, exposure_holds(e, exposure, place->object));
-        if (encoder_step(e))
-            compare(r, seen, memory_probe(e, source, *place), memory_probe(e, target, *place), kind,
-                    (Sink){.call = call, .place = *place});
+        if (!encoder_step(e))
+            break;
+        Cell *old = memory_probe(e, source, *place), *new = memory_probe(e, target, *place);
+        compare(r, seen, old, new, kind, (Sink){.call = call, .place = *place});
+        may_mix |= cell_varies(old) && old != new;
     }
-    if (r->sinks.len > sinks)
+    if (may_mix)
         compare_words(r, guard, source, target, exposure, kind, call);
     for (unsigned i = sinks; i < r->sinks.len; i++)
         bind_choices(e, r->sinks.items[i].fails);

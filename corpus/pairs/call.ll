@@ -443,3 +443,15 @@ define i64 @src_unknown_library_function_folded() {
 define i64 @tgt_unknown_library_function_folded() {
   ret i64 1
 }
+
+define i8 @src_proved_pure_call_follows_its_own_twin(ptr noundef %p, ptr noundef %q) {
+  %dead = add i8 1, 2
+  %a = call i8 @reads(ptr %q)
+  %b = call i8 @reads(ptr %p)
+  ret i8 %b
+}
+define i8 @tgt_proved_pure_call_follows_its_own_twin(ptr noundef %p, ptr noundef %q) {
+  %a = call i8 @reads(ptr %q)
+  %b = call i8 @reads(ptr %p)
+  ret i8 %b
+}

@@ -124,3 +124,77 @@ define void @tgt_proved_long_fill(ptr %p) {
   call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 40, i1 false)
   ret void
 }
+
+define void @src_refuted_store_split(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  ret void
+}
+define void @tgt_refuted_store_split(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  %lo = trunc i16 %m to i8
+  store i8 %lo, ptr %p
+  %s = lshr i16 %m, 8
+  %hi = trunc i16 %s to i8
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %hi, ptr %q
+  ret void
+}
+
+define void @src_proved_store_of_one_value_split(ptr %p, i1 noundef %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  ret void
+}
+define void @tgt_proved_store_of_one_value_split(ptr %p, i1 noundef %c) {
+  %m = select i1 %c, i16 0, i16 257
+  %lo = trunc i16 %m to i8
+  store i8 %lo, ptr %p
+  %s = lshr i16 %m, 8
+  %hi = trunc i16 %s to i8
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %hi, ptr %q
+  ret void
+}
+
+define void @src_proved_stores_joined(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  %lo = trunc i16 %m to i8
+  store i8 %lo, ptr %p
+  %s = lshr i16 %m, 8
+  %hi = trunc i16 %s to i8
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %hi, ptr %q
+  ret void
+}
+define void @tgt_proved_stores_joined(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  ret void
+}
+
+define void @src_refuted_half_stored_again(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  ret void
+}
+define void @tgt_refuted_half_stored_again(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  %lo = trunc i16 %m to i8
+  store i8 %lo, ptr %p
+  ret void
+}
+
+define void @src_proved_half_no_longer_stored_again(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  %lo = trunc i16 %m to i8
+  store i8 %lo, ptr %p
+  ret void
+}
+define void @tgt_proved_half_no_longer_stored_again(ptr %p, i1 %c) {
+  %m = select i1 %c, i16 0, i16 257
+  store i16 %m, ptr %p, align 1
+  ret void
+}

@@ -204,8 +204,14 @@ static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
         read_held(r, place, &list->attrs);
         return;
     }
-    if (!lexer_skip_attribute(&r->lexer))
+    if (word->key == KEY_WITH_TYPE) {
+        advance(r);
+        expect(r, '(');
+        list->pointee = read_type(r);
+        expect(r, ')');
+    } else if (!lexer_skip_attribute(&r->lexer)) {
         fail_at(r, token.start, "malformed attribute");
+    }
     if (word->key == KEY_WITH_CONSTANT)
         read_typed_constant(r);
     if (word->marks & MARK_ABOUT_CALLS)
@@ -258,8 +264,11 @@ const Attrs *share_attrs(Reader *r, const AttrList *list)
         !attrs->dereferenceable && !attrs->dereferenceable_or_null && !attrs->unmodelled.len)
         return NULL;
     void **slot = map_slot(&r->temporary, &r->shared_attrs, list->text);
-    if (!*slot)
-        *slot = arena_copy(r->arena, attrs, sizeof *attrs);
+    if (*slot)
+        return *slot;
+    *slot = arena_copy(r->arena, attrs, sizeof *attrs);
+    if (list->pointee)
+        VEC_PUSH(&r->temporary, &r->type_uses, (TypeUse){*slot, list->pointee});
     return *slot;
 }
 
@@ -354,4 +363,12 @@ void finish_attrs(Reader *r)
 {
     VEC_EACH (GroupUse, use, &r->group_uses)
         finish_use(r, use);
+    /* The name of a type may mean another in the other module of a pair. */
+    const Layout *layout = &r->module->layout;
+    VEC_EACH (TypeUse, use, &r->type_uses)
+        if (layout_is_sized(layout, use->pointee))
+            note_unmodelled(r, use->attrs,
+                            str_format(r->arena, "pointee(%llu bytes, align %llu)",
+                                       (unsigned long long)layout_alloc_size(layout, use->pointee),
+                                       (unsigned long long)layout_align(layout, use->pointee)));
 }

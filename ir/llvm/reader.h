@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     Attrs attrs;
     Str text, convention, personality;
-    Str about_calls; /* lists those with MARK_ABOUT_CALLS, which `attrs` leaves out */
+    Str about_calls;     /* lists those with MARK_ABOUT_CALLS, which `attrs` leaves out */
+    const Type *pointee; /* that of sret or elementtype */
     unsigned marks;
     bool has_groups;
 } AttrList;
@@ -34,6 +35,12 @@ typedef struct {
     Str text;
     Function *function; /* NULL on a call */
 } GroupUse;
+
+/* Attributes that name a type, which may not be defined yet. */
+typedef struct {
+    Attrs *attrs;
+    const Type *pointee;
+} TypeUse;
 
 /* Metadata whose node has a meaning. */
 typedef struct {
@@ -98,6 +105,7 @@ typedef struct {
     VEC(Symbol *) symbol_list;
     VEC(NamedType *) named_types;
     VEC(GroupUse) group_uses;
+    VEC(TypeUse) type_uses;
     VEC(NodeUse) node_uses;
     VEC(CallSite) calls;
     VEC(Value *) unaligned;

@@ -70,10 +70,11 @@ static const struct {
 
     /* Listed so that they are known for attributes even at the start of a line. */
     {"allocalign allockind allocptr allocsize byref convergent dead_on_return dead_on_unwind "
-     "initializes nocreateundeforpoison nodivergencesource returns_twice sret thread_local "
-     "alignstack elementtype "
+     "initializes nocreateundeforpoison nodivergencesource returns_twice thread_local "
+     "alignstack "
      "inreg nest swiftself swiftasync builtin nobuiltin vscale_range !tbaa !alias.scope !noalias",
      {.sort = SORT_UNMODELLED}},
+    {"sret elementtype", {.key = KEY_WITH_TYPE, .sort = SORT_UNMODELLED}},
     {"norecurse nocallback", {.sort = SORT_UNMODELLED, .marks = MARK_ABOUT_CALLS}},
     {"swifterror inalloca preallocated naked presplitcoroutine",
      {.sort = SORT_UNMODELLED, .marks = MARK_FRAGILE}},

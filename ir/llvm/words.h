@@ -35,6 +35,7 @@ typedef enum {
     KEY_OPAQUE_TYPE, /* a type that is only a word */
     KEY_WITH_STRING, /* as in: section "name" */
     KEY_WITH_CONSTANT,
+    KEY_WITH_TYPE,
     LLVM_KEYWORDS(AS_ENUM)
 } Keyword;
 #undef AS_ENUM

@@ -25,6 +25,8 @@
 #define GIVES_ONE "define i8 @f() {\n ret i8 1\n}"
 #define PROLOGUE(value) "define void @f() prologue i8 " #value " {\n ret void\n}"
 #define FAMILY(name) "declare void @g() \"alloc-family\"=\"" #name "\"" CALLS_G
+#define RETURNS_T(fields) \
+    "define void @f(ptr sret(%T) %p) {\n ret void\n}\n%T = type { " fields " }"
 #define GIVES_ZERO "\ndefine i8 @f() {\n ret i8 0\n}"
 #define ALIAS_OF(name) "@x = global i8 0\n@y = global i8 0\n@v = alias i8, ptr @" #name READS_V
 #define FAST_G "declare fastcc void @g()\ndefine void @f() {\n call fastcc void @g()\n ret void\n}"
@@ -51,6 +53,8 @@ static const struct {
     {FAMILY(malloc), FAMILY(other), VERDICT_UNKNOWN},
     {"@v = global i8 0" GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_UNSUPPORTED},
     {GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_PROVED},
+    {RETURNS_T("i8"), RETURNS_T("i8, i8"), VERDICT_UNSUPPORTED},
+    {RETURNS_T("i8, i8"), RETURNS_T("[2 x i8]"), VERDICT_PROVED},
     {ALIAS_OF(x), ALIAS_OF(y), VERDICT_UNSUPPORTED},
     {ALIAS_OF(x), ALIAS_OF(x), VERDICT_PROVED},
     {"declare void @g()" CALLS_G, FAST_G, VERDICT_REFUTED},
