@@ -22,16 +22,33 @@ static bool works_on_numbers(const Value *inst)
     return listed[inst->op] && !inst->attrs && !(inst->call && inst->call->args);
 }
 
-static Bearing bearing_of_operands(const Value *inst, Bearing own)
+/* What bears on UB of its operands, by way of its result. */
+static Bearing bearing_through(const Value *inst, Bearing own)
 {
-    if (inst_may_trap(inst))
-        return BEARS_AS_BITS;
-    if (own == BEARS_NOT)
-        return own;
     const bool reads_numbers = inst->op == OP_FCMP || inst->op == OP_FPTOSI ||
                                inst->op == OP_FPTOUI ||
                                (own == BEARS_AS_NUMBER && works_on_numbers(inst));
-    return reads_numbers ? BEARS_AS_NUMBER : BEARS_AS_BITS;
+    return own == BEARS_NOT ? own : reads_numbers ? BEARS_AS_NUMBER : BEARS_AS_BITS;
+}
+
+/* The translation of a division that comes straight after the choice, or NULL. Nothing can have
+ * seen the choice by then, so a choice that makes that division UB makes the program UB. */
+static const Value *division_after(const Slicer *slicer, const Choice *choice)
+{
+    const Value *next = choice->value->block && !choice->scope->outer ? choice->value->next : NULL;
+    while (next && next->op == OP_DEBUG)
+        next = next->next;
+    return next && op_has(next->op, TRAIT_DIVIDES) ? ptrmap_get(&slicer->made[BEFORE], next) : NULL;
+}
+
+static bool may_trap_on(const Slicer *slicer, const Value *inst, unsigned index)
+{
+    if (!inst_may_trap(inst) || (index == 0 && (inst->op == OP_UDIV || inst->op == OP_UREM)))
+        return false;
+    VEC_EACH (Choice, choice, &slicer->shared_choices)
+        if (choice->made == value_arg(inst, index) && division_after(slicer, choice) == inst)
+            return false;
+    return true;
 }
 
 /* By the ids of the values of `before`. */
@@ -40,8 +57,10 @@ static const Bearing *find_bearings(const Slicer *slicer)
     const Block *block = slicer->out[BEFORE];
     Bearing *bearings = ARENA_ARRAY(slicer->arena, Bearing, block->function->value_count);
     for (const Value *inst = block->last; inst; inst = inst->prev) {
-        const Bearing bearing = bearing_of_operands(inst, bearings[inst->id]);
         for (unsigned i = 0; i < inst->arg_count; i++) {
+            const Bearing bearing = may_trap_on(slicer, inst, i)
+                                        ? BEARS_AS_BITS
+                                        : bearing_through(inst, bearings[inst->id]);
             const Value *arg = value_arg(inst, i);
             if (value_is_inst(arg) && bearings[arg->id] < bearing)
                 bearings[arg->id] = bearing;

@@ -159,6 +159,8 @@ static void test_a_choice_that_survives_cannot_be_made_to_be_ub(void **state)
     assert_stopped(to_x, "define i8 @f(i8 range(i8 1, 2) %x) { %z = freeze i8 %x"
                          "  %c = call i1 @is_small(i8 %z)  br i1 %c, label %b, label %a\n"
                          "b: ret i8 0\na: %r = udiv i8 1, %z  ret i8 %r }");
+    assert_applied(to_x, "define i8 @f(i8 range(i8 1, 2) %x) { %z = freeze i8 %x"
+                         "  %r = udiv i8 1, %z  call void @use(i8 %z)  ret i8 %r }");
 #define ZERO_IF(test)                                                                         \
     "define i1 @f(float noundef nofpclass(nan inf sub norm) %y) { %z = fadd nsz float %y, %y" \
     "  %bits = bitcast float %z to i32  %c = " test "  br i1 %c, label %a, label %b\n"        \
