@@ -63,7 +63,8 @@ static bool trace_inst(Trace *trace, Value *inst, Origins *origins, unsigned dep
     if (!b)
         return false;
     Bits constant = 0;
-    shape_constant(value_arg(inst, inst->arg_count - 1), &constant);
+    if (inst->arg_count > 1)
+        shape_constant(value_arg(inst, inst->arg_count - 1), &constant);
     for (unsigned bit = 0; bit < inst->type->width; bit++) {
         if (inst->op == OP_OR && a->of[bit] != ZERO && b->of[bit] != ZERO &&
             a->of[bit] != b->of[bit])

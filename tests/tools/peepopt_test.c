@@ -115,6 +115,19 @@ static void test_bisecting(void **state)
     assert_contains(sandbox_run(box, "peepopt --list-rules").out, "mul-by-pow2");
 }
 
+static void test_combines_take_unfolded_constants(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "in.ll",
+                  "define i4 @f() {\n  %a = trunc i8 -1 to i4\n  %b = shl i4 %a, 1\n"
+                  "  %c = lshr i4 %b, 2\n  ret i4 %c\n}\n");
+    const Ran ran =
+        sandbox_run(box, "peepopt --stats --disable fold-constants --disable known-constant "
+                         "--disable infer-flags --disable demanded-bits in.ll");
+    assert_contains(ran.err, "bit-provenance");
+    assert_contains(ran.out, "ret i4 3");
+}
+
 static void test_reports(void **state)
 {
     Sandbox *box = *state;
@@ -168,6 +181,7 @@ int main(void)
         SANDBOXED(test_a_user_rule_is_proved_and_used),
         SANDBOXED(test_an_unsound_user_rule_is_refused),
         SANDBOXED(test_bisecting),
+        SANDBOXED(test_combines_take_unfolded_constants),
         SANDBOXED(test_reports),
         SANDBOXED(test_errors_leave_the_output_as_it_was),
     };
