@@ -17,21 +17,22 @@ typedef struct {
     VEC(const char *) descriptions;
 } Program;
 
-/* LLVM's back end needs run-time routines for these that lli does not have. */
+/* LLVM's back end needs run-time routines that lli does not have, or crashes on <1 x i1>. */
+static bool is_portable_type(const Type *type)
+{
+    const Type *scalar = type_scalar(type);
+    if (scalar->kind == TYPE_FLOAT)
+        return scalar->format == IEEE_FLOAT || scalar->format == IEEE_DOUBLE;
+    return type->width <= 64 && !(type->kind == TYPE_VECTOR && type->width * type->count == 1);
+}
+
 static bool is_portable(const Function *function)
 {
-    FOR_BLOCKS (block, function) {
-        FOR_INSTS (inst, block) {
-            for (unsigned i = 0; i <= inst->arg_count; i++) {
-                const Type *type =
-                    type_scalar(i < inst->arg_count ? value_arg(inst, i)->type : inst->type);
-                if (type->kind == TYPE_FLOAT
-                        ? type->format != IEEE_FLOAT && type->format != IEEE_DOUBLE
-                        : type->width > 64)
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i <= inst->arg_count; i++)
+                if (!is_portable_type(i < inst->arg_count ? value_arg(inst, i)->type : inst->type))
                     return false;
-            }
-        }
-    }
     return !type_is_aggregate(function->result);
 }
 
