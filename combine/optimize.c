@@ -90,23 +90,33 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
     return rules && rules_apply(rules, NULL, rewrite, root);
 }
 
-/* In the order in which they are tried. */
-static Combine *const canonical[] = {
-    combine_trivial,  apply_rules,    combine_integer, combine_float,     combine_vector,
-    combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
-    combine_branch,   combine_memory, combine_common,
+/* In the order in which they are tried: on what only computes, and on the other instructions. */
+static Combine *const of_values[] = {
+    combine_trivial,   apply_rules,      combine_integer, combine_float,
+    combine_vector,    combine_dialects, combine_gep,     combine_pointer,
+    combine_aggregate, combine_phi,      combine_branch,  combine_common,
 };
+static Combine *const of_effects[] = {combine_integer, combine_dialects, combine_branch,
+                                      combine_memory};
+
+/* Most combines turn a root down at a glance, which costs less than an indirect call. */
+static inline bool attempt_each(Rewrite *rewrite, Combine *const *combines, size_t count)
+{
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        if (attempt(rewrite, combines[i]))
+            return true;
+    return false;
+}
 
 static bool apply_canonical(Engine *engine)
 {
-    if (engine->options->extra && attempt(&engine->rewrite, engine->options->extra))
+    Rewrite *rewrite = &engine->rewrite;
+    if (engine->options->extra && attempt(rewrite, engine->options->extra))
         return true;
-        /* Most of them turn a root down at a glance, which costs less than an indirect call. */
-#pragma GCC unroll 16
-    for (size_t i = 0; i < COUNT_OF(canonical); i++)
-        if (attempt(&engine->rewrite, canonical[i]))
-            return true;
-    return false;
+    if (op_has(rewrite->root->op, TRAIT_READS | TRAIT_WRITES | TRAIT_STAYS))
+        return attempt_each(rewrite, of_effects, COUNT_OF(of_effects));
+    return attempt_each(rewrite, of_values, COUNT_OF(of_values));
 }
 
 /* The canonical rules might undo a pack's work, so only what merely tidies runs beside it. */

@@ -238,11 +238,9 @@ static void lay_out(const Layout *layout, const Type *type, TypeLayout *result)
         result->store_size = (layout_bits(layout, type) + 7) / 8;
 }
 
-static const TypeLayout *layout_of(const Layout *layout, const Type *type)
+__attribute__((noinline)) static const TypeLayout *add_layout(const Layout *layout,
+                                                              const Type *type)
 {
-    for (const TypeLayout *known = type->layout; known; known = known->next)
-        if (known->owner == layout->entries.items)
-            return known;
     const uint64_t fields = type->kind == TYPE_STRUCT ? type->count : 0;
     TypeLayout *result = arena_alloc(layout->arena, sizeof *result + fields * sizeof(uint64_t));
     /* Registered while still unsized, so that a struct which holds itself stays so. */
@@ -251,6 +249,14 @@ static const TypeLayout *layout_of(const Layout *layout, const Type *type)
     lay_out(layout, type, result);
     result->alloc_size = round_up(result->store_size, result->align);
     return result;
+}
+
+static const TypeLayout *layout_of(const Layout *layout, const Type *type)
+{
+    for (const TypeLayout *known = type->layout; known; known = known->next)
+        if (known->owner == layout->entries.items)
+            return known;
+    return add_layout(layout, type);
 }
 
 bool layout_is_sized(const Layout *layout, const Type *type)

@@ -101,7 +101,6 @@ static void warn_of_idle_names(Run *run)
 static bool write_module(Run *run)
 {
     Buf text = {0};
-    buf_reserve(&text, run->module->source.text.len);
     run->module->dialect->write(&text, run->module);
     const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
     buf_release(&text);

@@ -205,10 +205,11 @@ static uint64_t hash_premises(const Analysis *analysis)
         const Premise *premise = &analysis->premises[i];
         hash = hash_mix(hash_mix(hash, (uintptr_t)premise->condition + premise->truth),
                         (uintptr_t)premise->assume ^ (uintptr_t)premise->edge.to);
-        for (unsigned k = 0; k < premise->condition->arg_count && k < 2; k++)
+        for (unsigned k = 0; k < premise->condition->arg_count && k < 2; k++) {
             hash = hash_mix(hash, (uintptr_t)value_arg(premise->condition, k));
-        for (unsigned k = 0; k < 4; k++)
-            hash = hash_mix(hash, (uintptr_t)premise->subjects[k % 2][1 + k / 2]);
+            for (unsigned step = 1; step < 3 && premise->subjects[k][step]; step++)
+                hash = hash_mix(hash, (uintptr_t)premise->subjects[k][step]);
+        }
     }
     return hash;
 }

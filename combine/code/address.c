@@ -17,8 +17,9 @@ bool gep_constant_offset(const Module *module, const Value *gep, int64_t *offset
 {
     const Layout *layout = &module->layout;
     const Type *type = gep->pointee;
-    if (gep->op != OP_GEP || gep->type->kind != TYPE_PTR || !layout_is_sized(layout, type) ||
-        layout_index_bits(layout, gep->type) < 32)
+    if (gep->op != OP_GEP || gep->type->kind != TYPE_PTR ||
+        (gep->arg_count > 1 && value_arg(gep, gep->arg_count - 1)->op != OP_CONST) ||
+        !layout_is_sized(layout, type) || layout_index_bits(layout, gep->type) < 32)
         return false;
     *offset = 0;
     for (unsigned i = 1; i < gep->arg_count; i++) {

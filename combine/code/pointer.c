@@ -71,6 +71,8 @@ static Value *common_base(const Module *module, Value *a, const Value *b)
     }
 }
 
+/* The cost may rise, unlike in commit_unless_larger: an offset is spelled with a mul, which costs
+ * more than the getelementptr that hid it, but mostly folds away next. */
 static Value *if_no_longer(Rewrite *rewrite, Value *value)
 {
     rewrite_replace(rewrite, rewrite->root, value);

@@ -185,49 +185,54 @@ static bool is_repeated(uint64_t *set, unsigned member)
 }
 
 /* Two uses of a symbol need not be one constant, as they may differ in their poison lanes. */
-static bool expr_is_repeated(uint64_t *met, const Expr *expr)
+static void note_expr(Vicinity *needs, uint64_t *met, const Expr *expr, Repeats where)
 {
-    return !expr_is_constant(expr) && expr->id < 64 && is_repeated(met, expr->id);
+    if (expr->kind == EXPR_NUMBER && !expr->is_big)
+        needs->numbers |= (uint64_t)1 << (uint64_t)expr->number % 64;
+    if (!expr_is_constant(expr) && expr->id < 64 && is_repeated(met, expr->id) && !needs->repeats)
+        needs->repeats = where;
 }
 
 static Vicinity needs_of(const Expr *pattern)
 {
-    Vicinity needs = {0};
+    const TypeVar *first = pattern->args[0]->scalar;
+    Vicinity needs = {.width = first->sorts == SORT_INT ? first->size : 0};
     uint64_t met = 0;
     for (unsigned i = 0; i < pattern->arg_count; i++)
-        if (expr_is_repeated(&met, pattern->args[i]))
-            needs.repeats = REPEATS_OPERAND;
+        note_expr(&needs, &met, pattern->args[i], REPEATS_OPERAND);
     for (unsigned i = 0; i < pattern->arg_count; i++) {
         const Expr *operand = pattern->args[i];
         for (unsigned k = 0; operand->kind == EXPR_INST && k < operand->arg_count; k++) {
             needs.below |= operand->args[k]->kind == EXPR_INPUT ? 0 : expr_mask(operand->args[k]);
-            if (expr_is_repeated(&met, operand->args[k]) && !needs.repeats)
-                needs.repeats = REPEATS_BELOW;
+            note_expr(&needs, &met, operand->args[k], REPEATS_BELOW);
         }
     }
     return needs;
 }
 
-static bool value_may_be_repeated(uint64_t *met, const Value *value)
+static void note_value(Vicinity *found, uint64_t *met, const Value *value, Repeats where)
 {
-    return is_repeated(met, hash_mix(0, (uintptr_t)value) % 64);
+    if (value->op == OP_CONST && value->type->kind == TYPE_INT && value->bits.width >= 6)
+        found->numbers |= (uint64_t)1 << wide_word(value->bits, 0) % 64;
+    else if (value->op == OP_CONST || value->op == OP_AGGREGATE)
+        found->numbers = UINT64_MAX;
+    if (is_repeated(met, hash_mix(0, (uintptr_t)value) % 64) && !found->repeats)
+        found->repeats = where;
 }
 
 Vicinity index_vicinity(const Value *root)
 {
-    Vicinity found = {0};
+    Vicinity found = {.width = value_arg(root, 0)->type->width};
     uint64_t met = 0;
     for (unsigned i = 0; i < root->arg_count; i++)
-        if (value_may_be_repeated(&met, value_arg(root, i)))
-            found.repeats = REPEATS_OPERAND;
+        note_value(&found, &met, value_arg(root, i), REPEATS_OPERAND);
     for (unsigned i = 0; i < root->arg_count; i++) {
         const Value *operand = value_arg(root, i);
         if (operand->op == OP_PHI || op_has(operand->op, TRAIT_READS))
             continue;
         for (unsigned k = 0; k < operand->arg_count; k++) {
             found.below |= op_mask(value_arg(operand, k)->op);
-            if (value_may_be_repeated(&met, value_arg(operand, k)) && !found.repeats)
-                found.repeats = REPEATS_BELOW;
+            note_value(&found, &met, value_arg(operand, k), REPEATS_BELOW);
         }
     }
     return found;

@@ -305,25 +305,6 @@ static bool match_from(Matcher *matcher, const Step *step)
     return propose(matcher);
 }
 
-static bool may_have_type(const Expr *expr, const Value *value)
-{
-    const TypeVar *var = expr->scalar;
-    return var->sorts != SORT_INT || !var->size || var->size == value->type->width;
-}
-
-/* What most attempts fail on, tested before anything is bound. */
-static bool may_match(const Expr *pattern, const Value *root)
-{
-    if (!may_have_type(pattern->args[0], value_arg(root, 0)))
-        return false;
-    const Expr *second = pattern->arg_count == 2 ? pattern->args[1] : NULL;
-    if (!second || second->kind != EXPR_NUMBER || second->is_big)
-        return true;
-    const Value *value = value_arg(root, 1);
-    return value_is_constant(value_arg(root, 0)) || value->op != OP_CONST ||
-           may_be_number(second, value);
-}
-
 bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
 {
     Pack *pack = set_find_pack(set, pack_name);
@@ -332,7 +313,7 @@ bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Va
     Slot slots[FORM_MAX_EXPRS];
     const Vicinity found = index_vicinity(root);
     for (const Listed *it = index_find((RuleSet *)set, pack, root); it->form; it++) {
-        if (!vicinity_has(found, it->needs) || !may_match(it->form->pattern, root))
+        if (!vicinity_has(found, it->needs))
             continue;
         Matcher matcher = {{it->form, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
                            .rewrite = rewrite};

@@ -94,13 +94,16 @@ typedef enum { REPEATS_NOTHING, REPEATS_BELOW, REPEATS_OPERAND } Repeats;
 
 /* What a pattern needs, or an instruction has, among its operands and theirs. */
 typedef struct {
-    OpMask below;    /* the opcodes of its operands' operands */
-    Repeats repeats; /* whether one value is there twice, and whether as two of its own operands */
+    OpMask below;     /* the opcodes of its operands' operands */
+    uint64_t numbers; /* the low six bits of each integer */
+    unsigned width;   /* of its first operand; a pattern needs 0 for any */
+    Repeats repeats;  /* whether one value is there twice, and whether as two of its own operands */
 } Vicinity;
 
 static inline bool vicinity_has(Vicinity found, Vicinity needs)
 {
-    return !(needs.below & ~found.below) && needs.repeats <= found.repeats;
+    return !((needs.below & ~found.below) | (needs.numbers & ~found.numbers)) &&
+           needs.repeats <= found.repeats && (!needs.width || needs.width == found.width);
 }
 
 typedef struct {

@@ -138,3 +138,14 @@ define i1 @src_null_is_valid(ptr %p, i64 %i) null_pointer_is_valid {
   %c = icmp eq ptr %q, null
   ret i1 %c
 }
+
+define i1 @src_compare_scaled_indices(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr inbounds i32, ptr %p, i64 %i
+  %b = getelementptr inbounds i32, ptr %p, i64 %j
+  %r = icmp ult ptr %a, %b
+  ret i1 %r
+}
+define i1 @tgt_compare_scaled_indices(ptr %p, i64 %i, i64 %j) {
+  %r = icmp slt i64 %i, %j
+  ret i1 %r
+}
