@@ -140,7 +140,12 @@ static bool keep_report(Driver *driver, size_t job, Str bytes)
     const Target *target = &campaign->bench.target;
     uint64_t counts[COUNT_KINDS];
     for (unsigned i = 0; i < COUNT_KINDS; i++)
-        campaign->totals.counts[i] += counts[i] = unpack_number(&bytes);
+        counts[i] = unpack_number(&bytes);
+    /* That the time is up is worth a word only if nothing could be tried in it. */
+    if (is_over(campaign) && campaign->totals.counts[COUNT_RUNS] + counts[COUNT_RUNS])
+        counts[COUNT_SKIPPED] = 0;
+    for (unsigned i = 0; i < COUNT_KINDS; i++)
+        campaign->totals.counts[i] += counts[i];
     const Str rejection = unpack_str(&bytes);
     if (!campaign->rejection[0])
         snprintf(campaign->rejection, sizeof campaign->rejection, "%.*s", STR_ARG(rejection));
