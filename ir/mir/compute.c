@@ -414,16 +414,15 @@ static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
 {
     static const char *const kinds[] = {"!tbaa ", "!alias.scope ", "!noalias "};
     Attrs attrs = held ? *held : (Attrs){0};
-    Str *list = &attrs.unmodelled;
-    *list = after_word(memory, "invariant load") ? STR("!invariant.load") : STR("");
+    Str list = after_word(memory, "invariant load") ? STR("!invariant.load") : STR("");
     for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
-        const char *node = after_word(memory, kinds[i]);
-        if (node)
-            *list =
-                str_format(m->arena, "%.*s%s%.*s(%.*s)", STR_ARG(*list), list->len ? "; " : "",
-                           (int)strlen(kinds[i]) - 1, kinds[i], (int)strcspn(node, ",)\n"), node);
+        const char *at = after_word(memory, kinds[i]);
+        if (at)
+            list = str_format(m->arena, "%s%s%.*s(%.*s)", list.ptr, list.len ? "; " : "",
+                              (int)strlen(kinds[i]) - 1, kinds[i], (int)strcspn(at, ",)\n"), at);
     }
-    return list->len ? arena_copy(m->arena, &attrs, sizeof attrs) : held;
+    attrs.unmodelled = list;
+    return list.len ? arena_copy(m->arena, &attrs, sizeof attrs) : held;
 }
 
 static bool lower_access(MirLowering *l, Line *line)

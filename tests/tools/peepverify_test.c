@@ -98,6 +98,11 @@ static void options_choose_the_model_of_inputs(void **state)
         PAIR("", "%r = urem i8 7, %x", "%q = udiv i8 7, %x\n%p = mul i8 %q, %x\n%r = sub i8 7, %p");
     check(*state, "", reads_twice, 0);
     check(*state, "--partial-undef", reads_twice, 1);
+#define FREEZES(name, attribute) \
+    "define i8 @" name "(i8 " attribute " %x) {\n%r = freeze i8 %x\nret i8 %r\n}\n"
+    const char *gains_returned = FREEZES("src", "") FREEZES("tgt", "returned");
+    check(*state, "--disable-undef-input", gains_returned, 1);
+    check(*state, "--disable-undef-input --disable-poison-input", gains_returned, 0);
 }
 
 static void a_bound_passes_only_if_asked_for(void **state)
