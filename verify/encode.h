@@ -27,6 +27,10 @@ const Function *encoder_function(const Encoder *e);
  * be NULL; zero. So the best choice to ask for is "the result itself, if it is legal". */
 Term encoder_choose(Encoder *e, unsigned width, Term guess);
 
+/* An operation is evaluated again for each read of operands that may be undef, and a choice must
+ * mean the same each time. This gives back what `swapped` was the first time. */
+bool encoder_keep_order(Encoder *e, bool swapped);
+
 /* The pair cannot be judged, because of the thing named. Return any lane of the right width. */
 PRINTF_LIKE(2) void encoder_unsupported(Encoder *e, const char *format, ...);
 /* The thing named is encoded with more behaviours than it has, as by an uninterpreted function:

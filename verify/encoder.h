@@ -61,6 +61,7 @@ struct Cell {
     Cell *twin;    /* the next cell with this recipe and these operands, but its own choices */
     uint8_t sides; /* a bit for each side that computes it */
     bool varies;
+    bool swapped; /* see encoder_keep_order */
     bool settled; /* the source has UB unless every read gives the base */
     bool frozen;  /* it depends on a freeze whose outcome is the source's to choose */
     /* The target's reads of it in the comparison `epoch`. */

@@ -488,8 +488,9 @@ static Scalar take_step(Step s, const Value *inst, const Scalar *args, unsigned 
             s.poison = term_or(s.ts, s.poison, operand_is(&s, i, forbidden_classes(s.flags)));
     }
     /* So that a choice means the same whichever way round the operands are written. */
-    if (op_has(s.op, TRAIT_COMMUTES) && magnitude(s.ts, seen(&s, 0, SEES_NUMBER))->id >
-                                            magnitude(s.ts, seen(&s, 1, SEES_NUMBER))->id) {
+    if (op_has(inst->op, TRAIT_COMMUTES) &&
+        encoder_keep_order(s.e, magnitude(s.ts, seen(&s, 0, SEES_NUMBER))->id >
+                                    magnitude(s.ts, seen(&s, 1, SEES_NUMBER))->id)) {
         s.operands[0] = args[1].bits;
         s.operands[1] = args[0].bits;
     }

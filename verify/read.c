@@ -62,6 +62,14 @@ Term encoder_choose(Encoder *e, unsigned width, Term guess)
     return repeats ? term_ite(e->ts, now->at_base, made->items[index], choice) : choice;
 }
 
+bool encoder_keep_order(Encoder *e, bool swapped)
+{
+    struct Evaluation *now = e->evaluation;
+    if (!now->at_base)
+        now->cell->swapped = swapped;
+    return now->cell->swapped;
+}
+
 Scalar cell_evaluate(Encoder *e, Cell *cell, const Scalar *args, const Cell *twin)
 {
     struct Evaluation evaluation = {.cell = cell, .twin = twin}, *outer = e->evaluation;

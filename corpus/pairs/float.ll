@@ -10,6 +10,25 @@ define half @tgt_proved_half_times_one(half %x) {
   ret half %x
 }
 
+; Each read of a result sees the same NaN, even where an operand might have been undef.
+define noundef half @src_proved_one_nan_for_all_reads(half %x) {
+  %r = fdiv half %x, -4.0
+  ret half %r
+}
+define noundef half @tgt_proved_one_nan_for_all_reads(half %x) {
+  %r = fmul half %x, -0.25
+  ret half %r
+}
+
+define noundef half @src_refuted_nan_is_no_undef(half %x) {
+  %r = fmul half %x, -0.25
+  ret half %r
+}
+define half @tgt_refuted_nan_is_no_undef(half %x) {
+  %r = fmul nnan half %x, -0.25
+  ret half %r
+}
+
 define half @src_refuted_half_doubled_and_halved(half %x) {
   %d = fmul half %x, 2.0
   %r = fdiv half %d, 2.0
