@@ -238,8 +238,10 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
         e->side->located |= args[0]->reach | args[1]->reach;
     if (e->side->id == SOURCE && !e->plain)
         assume_in_order(e, type, args);
-    if (e->side->id == SOURCE && args[0]->reach && args[1]->reach &&
-        args[0]->reach != args[1]->reach)
+    const bool are_apart = args[0]->reach && args[1]->reach && args[0]->reach != args[1]->reach;
+    const bool sees_sign =
+        pred_is_signed(inst->pred) && (args[0]->reach | args[1]->reach) & ~REACH_PUBLIC;
+    if (e->side->id == SOURCE && (are_apart || sees_sign))
         encoder_approximate(e, "where the source places an alloca");
     return cell_make(e, (Recipe){integer_evaluate, inst, type_scalar(inst->type), .part = 0},
                      addresses, 2);

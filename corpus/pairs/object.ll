@@ -29,6 +29,16 @@ define void @tgt_proved_noalias_read_after_nofree(ptr noalias %p) {
   ret void
 }
 
+; The source may place it in either half of the address space.
+define i1 @src_unknown_sign_of_an_alloca() {
+  %a = alloca i8
+  %r = icmp sge ptr %a, null
+  ret i1 %r
+}
+define i1 @tgt_unknown_sign_of_an_alloca() {
+  ret i1 true
+}
+
 ; %p may be @g, since the source writes neither.
 define i8 @src_unknown_scratch_beside_noalias(ptr noalias %p) {
   %v = load i8, ptr %p
