@@ -1,6 +1,6 @@
 /* The worklist. A sweep visits each live instruction after those that dominate it, and goes back
- * at once to whatever a rewrite may have affected. Sweeps repeat until every block has been visited
- * since the last change, so a second run finds nothing either. */
+ * at once to what a rewrite is likely to have affected. Sweeps repeat until every block has been
+ * visited since the last change, so a second run finds nothing either. */
 #include "combine/optimize.h"
 
 #include "combine/analysis/analysis.h"
@@ -51,6 +51,18 @@ void engine_touch(Engine *engine)
     analysis_note_change(engine->rewrite.analysis);
 }
 
+/* Goes back for what the loss of a user is likely to allow: a sole user may absorb the value, a
+ * condition may be inverted with its users, and an alloca or a cycle of phis may have died.
+ * Anything else is left to the next sweep. */
+static void revisit_operand(Engine *engine, Value *inst)
+{
+    const bool is_condition = type_is_bool(inst->type);
+    if (is_condition || inst->use_count == 1)
+        engine_revisit_users(engine, inst);
+    if (is_condition || !inst->use_count || inst->op == OP_ALLOCA || inst->op == OP_PHI)
+        engine_revisit(engine, inst);
+}
+
 void engine_remove(Engine *engine, Value *inst)
 {
     if (engine->cursor == inst)
@@ -59,10 +71,8 @@ void engine_remove(Engine *engine, Value *inst)
     engine_touch(engine);
     for (unsigned i = 0; i < inst->arg_count; i++) {
         Value *arg = value_arg(inst, i);
-        if (!value_is_inst(arg) || arg->use_count > FEW_USERS)
-            continue;
-        engine_revisit_users(engine, arg);
-        engine_revisit(engine, arg);
+        if (value_is_inst(arg) && arg->use_count <= FEW_USERS)
+            revisit_operand(engine, arg);
     }
 }
 

@@ -164,14 +164,16 @@ static bool admits(const Candidate *candidate, const OpMask *masks, bool swapped
 
 static bool form_admits(const Form *form, const Value *root, const OpMask *masks)
 {
-    const Expr *pattern = form->pattern;
-    const Candidate candidate = candidate_of(NULL, pattern);
     const bool compares = root->op == OP_ICMP || root->op == OP_FCMP;
     const bool commutes = compares || op_has(root->op, TRAIT_COMMUTES);
-    for (unsigned swapped = 0; pattern->op == root->op && swapped <= commutes; swapped++)
-        if (admits(&candidate, masks, swapped) &&
-            (!compares || pattern->pred_expr ||
-             pattern->pred == (swapped ? pred_swapped(root->pred) : root->pred)))
+    const Expr *pattern = form->pattern;
+    if (pattern->op != root->op)
+        return false;
+    const Candidate candidate = candidate_of(NULL, pattern);
+    for (unsigned swapped = 0; swapped <= commutes; swapped++)
+        if ((!compares || pattern->pred_expr ||
+             pattern->pred == (swapped ? pred_swapped(root->pred) : root->pred)) &&
+            admits(&candidate, masks, swapped))
             return true;
     return false;
 }
