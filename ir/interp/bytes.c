@@ -84,10 +84,13 @@ static void visit_scalars(Codec *codec, const Type *type, uint64_t offset)
         else
             *codec->lane = decode_lane(codec, &span, width, type_is_ptr(type));
     }
-    /* An odd width may only be loaded from a store of that width. */
+    /* An odd width may only be loaded from a store of that width, which fresh memory has not had.
+     */
     span.low = (uint64_t)count * width;
-    if (codec->given && span.low % 8)
-        m->run.narrowed |= !(codec->given[byte_index(codec, &span, 0)].undef & bit_mask(&span, 0));
+    if (codec->given && span.low % 8) {
+        const uint8_t undef = codec->given[byte_index(codec, &span, 0)].undef;
+        m->run.narrowed |= !(undef & bit_mask(&span, 0)) || undef == UINT8_MAX;
+    }
 }
 
 static void visit(Codec *codec, const Type *type, uint64_t offset)

@@ -258,6 +258,15 @@ static bool call_promises(const Value *inst, const Function *callee, uint32_t at
            (callee && attrs_has(&callee->attrs, attribute));
 }
 
+/* Such a call may go if no one reads what its arguments point to. */
+static bool only_writes_arguments(const Value *inst, const Function *callee)
+{
+    const unsigned elsewhere = DENY_INACCESSIBLE_WRITE | DENY_OTHER_WRITE;
+    const unsigned denied =
+        (inst->call ? inst->call->function.denied : 0) | (callee ? callee->attrs.denied : 0);
+    return (denied & DENY_WRITES) == elsewhere && call_promises(inst, callee, ATTR_WILLRETURN);
+}
+
 static const Slot *run_call(Machine *m, const Value *inst, const Slot **operands)
 {
     const Function *callee = inst_callee(inst);
@@ -281,6 +290,7 @@ static const Slot *run_call(Machine *m, const Value *inst, const Slot **operands
     if (wide_is_zero(args[last].lanes[0].bits))
         machine_stop(m, RUN_UB, "a call through null");
     m->run.narrowed |= m->function->attrs.denied && (inst_may_read(inst) || inst_may_write(inst));
+    m->run.narrowed |= only_writes_arguments(inst, callee);
 
     const Event event = {inst, args, !inst_is_removable(inst)};
     const World *world = m->world;

@@ -203,6 +203,12 @@ static void replays(void **state)
          REPLAY_MEMORY},
         {"%p = alloca i8\n %r = ptrtoint ptr %p to i4", "%r = or i4 6, 0", LANE_DEFINED,
          REPLAY_UNCLEAR},
+        {"%p = alloca i8\n %r = load i4, ptr %p", "%r = or i4 poison, 0", LANE_DEFINED,
+         REPLAY_UNCLEAR},
+        {"%p = alloca i8\n store i4 1, ptr %p\n %r = load i4, ptr %p", "%r = or i4 poison, 0",
+         LANE_DEFINED, REPLAY_POISON},
+        {"call void @use(i8 1) willreturn nounwind memory(argmem: readwrite)\n %r = or i4 0, 0",
+         "%r = or i4 0, 0", LANE_DEFINED, REPLAY_UNCLEAR},
         {"%n = fdiv half 0.0, 0.0\n %b = bitcast half %n to <4 x i4>\n %r = extractelement <4 x "
          "i4> %b, i8 3",
          "%r = or i4 -1, 0", LANE_DEFINED, REPLAY_REFINES},
