@@ -53,7 +53,10 @@ static unsigned features_of(Random *random)
                                      WITH_BRANCHES | WITH_CALLS,
                                      WITH_FLOATS,
                                      WITH_MEMORY,
-                                     WITH_MEMORY | WITH_CALLS};
+                                     WITH_MEMORY | WITH_CALLS,
+                                     WITH_GRAPHS,
+                                     WITH_MEMORY | WITH_STACK,
+                                     WITH_MEMORY | WITH_STACK | WITH_GRAPHS};
     return kinds[random_below(random, COUNT_OF(kinds))];
 }
 
