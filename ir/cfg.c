@@ -13,8 +13,16 @@ static void find_preds(Function *function)
             VEC_PUSH(function->arena, &block->last->targets[i]->preds, block);
 }
 
-/* While this runs, dom_out marks visited blocks and dom_in counts the targets tried. Targets are
- * tried last first, which keeps the order close to that of the text. */
+/* Targets are tried last first, which keeps the order close to that of the text. Those of a br go
+ * by their place in the text, so that the order still holds once a rewrite has swapped them. */
+static Block *target_to_try(const Value *exit, uint32_t tried)
+{
+    const bool is_reversed =
+        exit->op == OP_BR && exit->target_count == 2 && exit->targets[0]->id > exit->targets[1]->id;
+    return exit->targets[is_reversed ? tried : exit->target_count - 1 - tried];
+}
+
+/* While this runs, dom_out marks visited blocks and dom_in counts the targets tried. */
 static void order_blocks(Function *function)
 {
     const uint32_t count = function->blocks.len;
@@ -29,7 +37,7 @@ static void order_blocks(Function *function)
             slots[--done] = block;
             continue;
         }
-        Block *target = block->last->targets[block->last->target_count - ++block->dom_in];
+        Block *target = target_to_try(block->last, block->dom_in++);
         if (!target->dom_out) {
             target->dom_out = 1;
             slots[depth++] = target;

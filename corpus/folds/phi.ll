@@ -144,3 +144,38 @@ loop:
 exit:
   ret i32 0
 }
+
+; The loop has two entries, so which of its edges leads back must not depend on the swapped branch.
+define half @src_loop_with_two_entries(i2 %0, i2 %1, half %2) {
+  %4 = icmp ne i2 %0, %1
+  br i1 %4, label %10, label %5
+
+5:
+  %6 = phi half [ 0xH0000, %3 ], [ %2, %10 ]
+  %7 = sub i1 %4, true
+  br i1 %7, label %8, label %10
+
+8:
+  %9 = call half @llvm.fabs.f16(half %6)
+  ret half %9
+
+10:
+  br label %5
+}
+define half @tgt_loop_with_two_entries(i2 %0, i2 %1, half %2) {
+  %4 = icmp eq i2 %0, %1
+  br i1 %4, label %5, label %8
+
+5:
+  %6 = phi half [ 0xH0000, %3 ], [ %9, %8 ]
+  br i1 %4, label %7, label %8
+
+7:
+  ret half %6
+
+8:
+  %9 = call half @llvm.fabs.f16(half %2)
+  br label %5
+}
+
+declare half @llvm.fabs.f16(half)
