@@ -65,8 +65,9 @@ static bool combine_into_float_select(Rewrite *rewrite, Value *root)
     Value *a = in_arm(rewrite, root, condition, 1), *b = in_arm(rewrite, root, condition, 2);
     if (!a || !b || (!value_is_constant(a) && !value_is_constant(b)))
         return false;
-    return commit_unless_larger(rewrite, "fold-into-float-select",
-                                rewrite_select(rewrite, condition, a, b));
+    /* With an undef condition, a folded NaN and a computed one may be two values for one. */
+    return propose_unless_larger(rewrite, "fold-into-float-select",
+                                 rewrite_select(rewrite, condition, a, b));
 }
 
 static Combine *const combines[] = {

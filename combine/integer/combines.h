@@ -33,6 +33,7 @@ bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value);
 bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value);
 /* For a value that may be wrong. */
 bool propose_if_smaller(Rewrite *rewrite, const char *name, Value *value);
+bool propose_unless_larger(Rewrite *rewrite, const char *name, Value *value);
 
 /* Forgets what was recorded, and returns false. */
 static inline bool abandon(Rewrite *rewrite)

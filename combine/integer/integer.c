@@ -30,6 +30,11 @@ bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value)
     return commit_by_gain(rewrite, name, value, true, ORIGIN_EXACT);
 }
 
+bool propose_unless_larger(Rewrite *rewrite, const char *name, Value *value)
+{
+    return commit_by_gain(rewrite, name, value, true, ORIGIN_SPECULATIVE);
+}
+
 Value *emit_with_bits(Rewrite *rewrite, Op op, Value *a, Bits bits)
 {
     const Bits mask = bits_mask(a->type->width);

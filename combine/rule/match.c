@@ -194,6 +194,28 @@ static bool fits(Matcher *matcher)
     return false;
 }
 
+/* A licence is argued over the reals. That says nothing of a lane that is a NaN, an infinity or
+ * poison, which a constant may have where the gate saw an unknown. */
+static bool may_escape_license(const Binding *binding)
+{
+    bool needs_license = false, has_odd_constant = false;
+    VEC_EACH (Step, step, &binding->form->steps) {
+        const Expr *expr = step->expr;
+        const Value *value = binding->slots[expr->id].value;
+        needs_license |= expr->kind == EXPR_INST && expr->flags & FLAG_LICENSES;
+        has_odd_constant |=
+            expr->kind == EXPR_INPUT ? value_is_constant(value) : value->op == OP_AGGREGATE;
+    }
+    return needs_license && has_odd_constant;
+}
+
+static OriginKind origin_of(Binding *binding)
+{
+    if (may_escape_license(binding))
+        return ORIGIN_SPECULATIVE;
+    return is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
+}
+
 /* Returns whether the rule was proposed, so that no other way to match it need be tried. */
 static bool propose(Matcher *matcher)
 {
@@ -214,8 +236,7 @@ static bool propose(Matcher *matcher)
     if (result && result->type == rewrite->root->type && !shape_same(result, rewrite->root)) {
         rewrite_replace(rewrite, rewrite->root, result);
         if (is_profitable(form, rewrite_gain(rewrite))) {
-            const OriginKind kind = is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
-            matcher->committed = rewrite_commit(rewrite, rule_name(form->rule), kind);
+            matcher->committed = rewrite_commit(rewrite, rule_name(form->rule), origin_of(binding));
             return true;
         }
     }

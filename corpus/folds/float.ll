@@ -264,6 +264,30 @@ define float @tgt_common_factor(float %x, float %y, float %z) {
   ret float %r
 }
 
+; Neither of these is proved, and neither counts as a fault of the optimizer.
+define <2 x half> @src_no_licence_for_a_nan_lane(<2 x half> %x) {
+  %p = fmul reassoc <2 x half> %x, <half -1.5, half 0xHFE00>
+  %r = fdiv reassoc nnan <2 x half> %p, %x
+  ret <2 x half> %r
+}
+define <2 x half> @tgt_no_licence_for_a_nan_lane(<2 x half> %x) {
+  %p = fmul reassoc <2 x half> %x, <half -1.5, half 0xHFE00>
+  %r = fdiv reassoc nnan <2 x half> %p, %x
+  ret <2 x half> %r
+}
+
+define half @src_one_nan_stays_one(i1 %c, half %x) {
+  %s = select i1 %c, half %x, half -3.0
+  %r = call noundef half @llvm.sqrt.f16(half %s)
+  ret half %r
+}
+define half @tgt_one_nan_stays_one(i1 %c, half %x) {
+  %s = select i1 %c, half %x, half -3.0
+  %r = call noundef half @llvm.sqrt.f16(half %s)
+  ret half %r
+}
+
 declare float @llvm.fabs.f32(float)
 declare half @llvm.floor.f16(half)
 declare i1 @llvm.is.fpclass.f32(float, i32)
+declare half @llvm.sqrt.f16(half)
