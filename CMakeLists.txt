@@ -57,7 +57,8 @@ endforeach()
 # Optimizing at link time takes a tenth off peepopt's time. The other programs do without, to build
 # quickly.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PEEP_SANITIZE AND NOT CMAKE_BUILD_TYPE)
-  target_compile_options(peep_core PRIVATE -flto -ffat-lto-objects)
+  # GCC's own memset, a `rep stos`, takes longer to start than the library's takes to finish.
+  target_compile_options(peep_core PRIVATE -flto -ffat-lto-objects -fno-builtin-memset)
   target_link_options(peep_core INTERFACE
                       $<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,peepopt>,-flto=auto,-fno-lto>)
 endif()

@@ -9,7 +9,7 @@ typedef struct Engine {
     const OptimizeOptions *options;
     Function *function;
     Arena arena, scratch;
-    Rewrite rewrite;
+    Rewrite rewrite, blank; /* each visit starts from the second */
     Optimized result;
     unsigned fuel;
     unsigned quiet; /* how many blocks the sweeps have finished since the last change */

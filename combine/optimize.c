@@ -155,13 +155,8 @@ static void visit(Engine *engine, Value *inst, const char *pack)
         return;
     Rewrite *rewrite = &engine->rewrite;
     arena_reset(&engine->scratch);
-    *rewrite = (Rewrite){.arena = &engine->scratch,
-                         .context = rewrite->context,
-                         .module = rewrite->module,
-                         .function = engine->function,
-                         .root = inst,
-                         .analysis = rewrite->analysis,
-                         .engine = engine};
+    *rewrite = engine->blank;
+    rewrite->root = inst;
     analysis_leave_root(rewrite->analysis);
     if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block)
         engine_revisit(engine, inst);
@@ -205,9 +200,12 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     engine.visited.len = engine.visited.cap = function->value_count;
     engine.visited.items = ARENA_ARRAY(&engine.arena, uint32_t, engine.visited.cap);
     intmap_reserve(&engine.arena, &engine.expressions, function->value_count / 2);
-    engine.rewrite = (Rewrite){.context = function->module->context,
-                               .module = function->module,
-                               .analysis = analysis_new(&engine.arena, function)};
+    engine.rewrite = engine.blank = (Rewrite){.arena = &engine.scratch,
+                                              .function = function,
+                                              .engine = &engine,
+                                              .context = function->module->context,
+                                              .module = function->module,
+                                              .analysis = analysis_new(&engine.arena, function)};
     Block **order = ARENA_ARRAY(&engine.arena, Block *, function->ordered.len);
     VEC_EACH (Block *, block, &function->ordered)
         order[(*block)->dom_in - 1] = *block;
