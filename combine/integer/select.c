@@ -239,8 +239,9 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
         analysis_suppose(rewrite, condition, truth);
         arms[truth] = simplify_with(rewrite, root, args[truth]);
         analysis_end_supposing(rewrite);
-        /* What the condition says of an undef does not hold of another read of it. */
-        if (arms[truth] && !value_is_constant(arms[truth]))
+        /* What the condition says of an undef does not hold of another read of it. Nor is an arm
+         * dead because no one value meets the condition. */
+        if (arms[truth] && (!value_is_constant(arms[truth]) || arms[truth]->op == OP_POISON))
             arms[truth] = simplify_with(rewrite, root, args[truth]);
         /* UB in one lane makes poison of the whole arm, whose other lanes may yet be taken. */
         if (arms[truth] && arms[truth]->op == OP_POISON && op_has(root->op, TRAIT_DIVIDES) &&

@@ -128,6 +128,19 @@ static void test_combines_take_unfolded_constants(void **state)
     assert_contains(ran.out, "ret i4 3");
 }
 
+static void test_undef_may_meet_an_impossible_condition(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "in.ll",
+                  "define i2 @f(i2 %x, i2 %y) {\n  %c = icmp slt i2 %x, %x\n"
+                  "  %s = select i1 %c, i2 %x, i2 %y\n  %r = mul i2 %s, 0\n  ret i2 %r\n}\n");
+    const Ran ran = sandbox_run(box, "peepopt --disable compare-self --disable known-compare "
+                                     "--disable known-select --disable guess --disable mul-by-zero "
+                                     "--disable known-constant in.ll");
+    assert_contains(ran.err, " 0 refuted");
+    assert_contains(ran.out, "ret i2 0");
+}
+
 static void test_reports(void **state)
 {
     Sandbox *box = *state;
@@ -182,6 +195,7 @@ int main(void)
         SANDBOXED(test_an_unsound_user_rule_is_refused),
         SANDBOXED(test_bisecting),
         SANDBOXED(test_combines_take_unfolded_constants),
+        SANDBOXED(test_undef_may_meet_an_impossible_condition),
         SANDBOXED(test_reports),
         SANDBOXED(test_errors_leave_the_output_as_it_was),
     };
