@@ -86,9 +86,12 @@ static void fill_phi(Generator *g, Value *phi)
     const bool alike = one_in(g, 2);
     for (unsigned i = 0; i < phi->arg_count; i++) {
         Value *place = phi->targets[i]->last, *first = value_arg(phi, 0), *value = NULL;
-        for (unsigned k = 0; k < i; k++)
-            value = phi->targets[k] == phi->targets[i] ? value_arg(phi, k) : value;
-        if (!value && alike && value_is_inst(first))
+        unsigned twin = 0; /* edges from one block bring one value */
+        while (phi->targets[twin] != phi->targets[i])
+            twin++;
+        if (twin < i)
+            value = value_arg(phi, twin);
+        else if (alike && value_is_inst(first))
             value = generate_inst(g, place, first->op, phi->type, 0);
         if (!value)
             value = one_in(g, 3) ? generate_constant(g, place->block->function, phi->type)
