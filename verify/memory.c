@@ -42,10 +42,13 @@ bool memory_may_touch(const Memory *entry, Place place)
 
 Term exposure_holds(Encoder *e, const Exposure *exposure, Term object)
 {
-    Term holds = object_within(e, object, exposure->all_of);
+    Terms *ts = e->ts;
+    Term is_passed = term_bool(ts, false);
     for (unsigned i = 0; i < exposure->arg_count; i++)
-        holds = term_or(e->ts, holds, term_eq(e->ts, object, exposure->args[i].object));
-    return holds;
+        is_passed = term_or(ts, is_passed, term_eq(ts, object, exposure->args[i].object));
+    /* A pointer without provenance gives access to nothing. */
+    return term_or(ts, object_within(e, object, exposure->all_of),
+                   term_and(ts, is_passed, term_ne(ts, object, object_none(e))));
 }
 
 static unsigned depth_of(const Memory *memory)

@@ -174,10 +174,25 @@ Term call_refines(Encoder *e, const Call *source, const Call *target)
     return term_not(e->ts, r.faults[FAULT_DOMAIN]);
 }
 
+/* A callee is taken to write to the object of any pointer that it may write through. It cannot if
+ * the pointer is poison, and then neither does it where the target passes another. */
+static void doubt_poison_pointers(Encoder *e, Term guard, const Call *source, const Call *target)
+{
+    for (unsigned i = 0; i < source->args.len && i < target->args.len; i++) {
+        const Scalar old = source->args.items[i]->base, new = target->args.items[i]->base;
+        if (old.object && new.object)
+            encoder_doubt(e,
+                          term_and(e->ts, term_and(e->ts, guard, old.poison),
+                                   term_ne(e->ts, old.object, new.object)),
+                          "what a callee writes through a poison pointer");
+    }
+}
+
 static void compare_events(Refinement *r, Term guard, const Call *source, const Call *target)
 {
     Encoder *e = r->e;
     compare_calls(r, guard, source, target, READ_BASE_FIRST);
+    doubt_poison_pointers(e, guard, source, target);
     /* Whoever catches an exception sees all that the caller does. */
     const Exposure rest = {(REACH_PUBLIC | objects_of_caller(e)) & ~call_sees(e, target).all_of,
                            NULL, 0};

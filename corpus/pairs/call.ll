@@ -5,6 +5,7 @@ declare void @other(i8)
 declare i8 @source()
 declare void @take(ptr)
 declare void @peek(ptr readonly nocapture) memory(argmem: read)
+declare void @fill(ptr) memory(argmem: readwrite)
 declare i8 @pure(i8) memory(none) willreturn nounwind
 declare i8 @reads(ptr) memory(read) willreturn nounwind
 declare void @returns() willreturn nounwind
@@ -454,4 +455,33 @@ define i8 @tgt_proved_pure_call_follows_its_own_twin(ptr noundef %p, ptr noundef
   %a = call i8 @reads(ptr %q)
   %b = call i8 @reads(ptr %p)
   ret i8 %b
+}
+
+define void @src_proved_nothing_is_written_through_null(ptr %p) {
+  %q = select i1 true, ptr null, ptr %p
+  call void @fill(ptr %q)
+  ret void
+}
+define void @tgt_proved_nothing_is_written_through_null(ptr %p) {
+  call void @fill(ptr null)
+  ret void
+}
+
+define void @src_refuted_null_passed_for_a_pointer(ptr %p) {
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_refuted_null_passed_for_a_pointer(ptr %p) {
+  call void @fill(ptr null)
+  ret void
+}
+
+define void @src_unknown_pointer_passed_for_poison(ptr %p, i1 %c) {
+  %q = select i1 %c, ptr poison, ptr %p
+  call void @fill(ptr %q)
+  ret void
+}
+define void @tgt_unknown_pointer_passed_for_poison(ptr %p, i1 %c) {
+  call void @fill(ptr %p)
+  ret void
 }
