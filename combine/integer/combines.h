@@ -29,6 +29,8 @@ Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args);
 
 /* ---- Finishing. These replace the root by `value`, unless that is NULL or too large. */
 
+bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie,
+                    OriginKind kind);
 bool commit_if_smaller(Rewrite *rewrite, const char *name, Value *value);
 bool commit_unless_larger(Rewrite *rewrite, const char *name, Value *value);
 /* For a value that may be wrong. */

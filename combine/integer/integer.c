@@ -3,8 +3,8 @@
 
 #include "combine/integer/combines.h"
 
-static bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie,
-                           OriginKind kind)
+bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie,
+                    OriginKind kind)
 {
     if (value && value != rewrite->root) {
         rewrite_replace(rewrite, rewrite->root, value);

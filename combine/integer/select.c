@@ -230,19 +230,30 @@ static Value *operand_in_arm(Rewrite *rewrite, Value *operand, const Value *cond
     return emit_bits(rewrite, operand->type, !truth ? 0 : operand->op == OP_ZEXT ? 1 : ~(Bits)0);
 }
 
+/* What the condition says of an undef does not hold of another read of it, so it serves only to
+ * find a constant. Even that may be wrong if no one value meets the condition, as an undef can. */
+static Value *simplify_arm(Rewrite *rewrite, const Value *root, Value *const *args,
+                           Value *condition, bool truth, OriginKind *origin)
+{
+    analysis_suppose(rewrite, condition, truth);
+    Value *supposed = simplify_with(rewrite, root, args);
+    analysis_end_supposing(rewrite);
+    Value *certain = supposed ? simplify_with(rewrite, root, args) : NULL;
+    if (certain == supposed || !value_is_constant(supposed) || supposed->op == OP_POISON ||
+        (certain && value_is_constant(certain)))
+        return certain;
+    *origin = ORIGIN_SPECULATIVE;
+    return supposed;
+}
+
 static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
 {
     Value *arms[2], *args[2][3];
+    OriginKind origin = ORIGIN_EXACT;
     for (int truth = 0; truth < 2; truth++) {
         for (unsigned i = 0; i < root->arg_count; i++)
             args[truth][i] = operand_in_arm(rewrite, value_arg(root, i), condition, truth);
-        analysis_suppose(rewrite, condition, truth);
-        arms[truth] = simplify_with(rewrite, root, args[truth]);
-        analysis_end_supposing(rewrite);
-        /* What the condition says of an undef does not hold of another read of it. Nor is an arm
-         * dead because no one value meets the condition. */
-        if (arms[truth] && (!value_is_constant(arms[truth]) || arms[truth]->op == OP_POISON))
-            arms[truth] = simplify_with(rewrite, root, args[truth]);
+        arms[truth] = simplify_arm(rewrite, root, args[truth], condition, truth, &origin);
         /* UB in one lane makes poison of the whole arm, whose other lanes may yet be taken. */
         if (arms[truth] && arms[truth]->op == OP_POISON && op_has(root->op, TRAIT_DIVIDES) &&
             condition->type->kind == TYPE_VECTOR)
@@ -251,7 +262,7 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
     if (arms[0] && arms[1]) {
         Value *value =
             arms[0] == arms[1] ? arms[0] : rewrite_select(rewrite, condition, arms[1], arms[0]);
-        return commit_if_smaller(rewrite, "fold-into-select", value);
+        return commit_by_gain(rewrite, "fold-into-select", value, false, origin);
     }
     const int open = arms[0] != NULL;
     if (!arms[!open] || inst_may_trap(root))
@@ -262,8 +273,7 @@ static bool fold_into_arms(Rewrite *rewrite, Value *root, Value *condition)
                        : rewrite_select(rewrite, condition, arms[1], arms[0]);
     /* A compare with one arm decided is an and or an or, which the other combines know well. */
     const bool is_junction = root->op == OP_ICMP && value_is_constant(arms[!open]);
-    return (is_junction ? commit_unless_larger : commit_if_smaller)(rewrite, "fold-into-select",
-                                                                    value);
+    return commit_by_gain(rewrite, "fold-into-select", value, is_junction, origin);
 }
 
 bool combine_into_select(Rewrite *rewrite, Value *root)

@@ -209,9 +209,34 @@ static bool may_escape_license(const Binding *binding)
     return needs_license && has_odd_constant;
 }
 
+/* Whether the instruction has uses that its place in the pattern does not account for. */
+static bool is_used_elsewhere(const Binding *binding, const Expr *expr)
+{
+    int uses = 0;
+    FOR_USES (use, binding->slots[expr->id].value)
+        uses += use->user->op != OP_DEBUG;
+    VEC_EACH (Step, step, &binding->form->steps)
+        uses -= step->expr == expr;
+    return uses > 0;
+}
+
+/* match_inst lets no other instruction see a choice. It may still be seen by way of its user, or
+ * as one of the pattern's inputs. */
+static bool may_share_choice(const Binding *binding)
+{
+    bool chooses = false, is_shared = false;
+    VEC_EACH (Step, step, &binding->form->steps)
+        chooses |= step->user && step->expr->kind == EXPR_INST && !step->expr->reused &&
+                   inst_chooses(binding->slots[step->expr->id].value);
+    VEC_EACH (Step, step, &binding->form->steps)
+        is_shared |= chooses && step->user && step->expr->kind == EXPR_INST &&
+                     !step->expr->reused && is_used_elsewhere(binding, step->expr);
+    return is_shared;
+}
+
 static OriginKind origin_of(Binding *binding)
 {
-    if (may_escape_license(binding))
+    if (may_escape_license(binding) || may_share_choice(binding))
         return ORIGIN_SPECULATIVE;
     return is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
 }

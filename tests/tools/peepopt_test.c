@@ -139,6 +139,26 @@ static void test_undef_may_meet_an_impossible_condition(void **state)
                                      "--disable known-constant in.ll");
     assert_contains(ran.err, " 0 refuted");
     assert_contains(ran.out, "ret i2 0");
+    sandbox_write(box, "in.ll",
+                  "define i1 @f(i2 %x, i2 %y) {\n  %c = icmp slt i2 %x, %x\n"
+                  "  %s = select i1 %c, i2 %x, i2 %y\n  %r = icmp ult i2 %s, 0\n  ret i1 %r\n}\n");
+    assert_contains(sandbox_run(box, "peepopt --disable compare-self --disable known-compare "
+                                     "--disable known-select --disable guess "
+                                     "--disable beyond-limit in.ll")
+                        .err,
+                    " 0 refuted");
+}
+
+static void test_a_choice_may_be_an_input_too(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "in.ll",
+                  "define half @f(half %x) {\n  %n = fneg nsz half %x\n"
+                  "  %r = call half @llvm.fma.f16(half %n, half -11.0, half %n)\n"
+                  "  ret half %r\n}\n");
+    const Ran ran = sandbox_run(box, "peepopt in.ll");
+    assert_contains(ran.err, " 0 refuted");
+    assert_contains(ran.out, "(half %n, half -11.0, half %n)");
 }
 
 static void test_reports(void **state)
@@ -196,6 +216,7 @@ int main(void)
         SANDBOXED(test_bisecting),
         SANDBOXED(test_combines_take_unfolded_constants),
         SANDBOXED(test_undef_may_meet_an_impossible_condition),
+        SANDBOXED(test_a_choice_may_be_an_input_too),
         SANDBOXED(test_reports),
         SANDBOXED(test_errors_leave_the_output_as_it_was),
     };
