@@ -25,21 +25,26 @@ typedef struct {
     uint64_t number;
     Arena *arena;
     Generator generator;
-    VEC(const Seeds *) rules; /* the witnesses of those in the lineup */
+    VEC(const RuleForms *) rules; /* those in the lineup */
     Seeds changed;
     Map sketches; /* of the failures that were looked into */
     unsigned reductions;
     JobReport report;
 } Job;
 
+bool job_can_mutate(Context *scratch, const Function *seed, const Target *target)
+{
+    return function_size(seed) <= MAX_SEED_SIZE &&
+           copy_function(target_module(target, scratch, STR("")), seed, NULL);
+}
+
 void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target)
 {
-    Context context = {0};
-    Module *trial = target_module(target, &context, STR(""));
+    Context scratch = {0};
     VEC_EACH (Function *, function, &module->functions)
-        if (function_size(*function) <= MAX_SEED_SIZE && copy_function(trial, *function, NULL))
+        if (job_can_mutate(&scratch, *function, target))
             VEC_PUSH(arena, seeds, *function);
-    arena_release(&context.arena);
+    arena_release(&scratch.arena);
 }
 
 static const Function *random_seed(Random *random, const Seeds *seeds)
@@ -85,16 +90,26 @@ static Function *make_random(Job *job)
 }
 
 /* One in `keep_rarity` is the seed itself, and as many differ from it in one place only. */
-static Function *make_mutant(Job *job, const Seeds *seeds, unsigned keep_rarity)
+static Function *make_mutant(Job *job, const Function *seed, unsigned keep_rarity)
 {
     Generator *g = &job->generator;
-    const Function *seed = random_seed(&g->random, seeds);
     choose_features(job, seed);
     switch (random_below(&g->random, keep_rarity)) {
     case 0: return copy_function(g->module, seed, NULL);
     case 1: return mutate_slightly(g, seed);
     default: return mutate_function(g, seed);
     }
+}
+
+/* Each witness is new, since a fault may show only with some constants. */
+static Function *make_from_rule(Job *job)
+{
+    Generator *g = &job->generator;
+    const RuleForms *rule = job->rules.items[random_below(&g->random, job->rules.len)];
+    const void *form = rule->forms.items[random_below(&g->random, rule->forms.len)];
+    const Function *witness =
+        job->plan->find_witness(g->module->context, form, (unsigned)random_next(&g->random));
+    return witness ? make_mutant(job, witness, 4) : NULL;
 }
 
 static Inputs choose_inputs(Job *job)
@@ -119,12 +134,12 @@ static Function *make_input(Job *job, unsigned index)
     if (plan->inputs == INPUTS_MIXED && index < TINY_PER_JOB)
         return enumerate_function(g->module, job->number * TINY_PER_JOB + index);
     if (index >= ROUND_RUNS && job->changed.len)
-        return make_mutant(job, &job->changed, 64);
+        return make_mutant(job, random_seed(&g->random, &job->changed), 64);
     const Inputs inputs = choose_inputs(job);
     if (inputs == INPUTS_FILES)
-        return make_mutant(job, &plan->from_files, 12);
+        return make_mutant(job, random_seed(&g->random, &plan->from_files), 12);
     if (inputs == INPUTS_RULES && job->rules.len)
-        return make_mutant(job, job->rules.items[random_below(&g->random, job->rules.len)], 4);
+        return make_from_rule(job);
     return make_random(job);
 }
 
@@ -187,9 +202,9 @@ static void choose_lineup(Job *job)
     uint64_t *lineup = &job->bench->target.lineup;
     do {
         *lineup = is_whole ? 0 : random_next(&job->generator.random);
-        VEC_EACH (const RuleSeeds, rule, &job->plan->from_rules)
+        VEC_EACH (const RuleForms, rule, &job->plan->from_rules)
             if (lineup_has(*lineup, rule->name))
-                VEC_PUSH(job->arena, &job->rules, &rule->witnesses);
+                VEC_PUSH(job->arena, &job->rules, rule);
     } while (!is_whole && !job->rules.len);
 }
 

@@ -13,17 +13,21 @@ typedef VEC(const Function *) Seeds;
 
 typedef struct {
     const char *name;
-    Seeds witnesses;
-} RuleSeeds;
+    VEC(const void *) forms;
+} RuleForms;
 
 typedef struct {
     uint64_t seed;
     Inputs inputs;
     Seeds from_files;
-    VEC(RuleSeeds) from_rules; /* kept apart, so that all rules count the same */
+    VEC(RuleForms) from_rules; /* kept apart, so that all rules count the same */
+    /* A function on which the form fires, or NULL. Variants differ in types and constants. */
+    const Function *(*find_witness)(Context *context, const void *form, unsigned variant);
 } JobPlan;
 
-/* Adds the module's functions that are small enough to mutate, and that the target can be sent. */
+/* Whether it is small enough, and the target can be sent it. Leaves garbage in `scratch`. */
+bool job_can_mutate(Context *scratch, const Function *seed, const Target *target);
+/* Adds the module's functions of which that is true. */
 void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target);
 
 typedef enum {

@@ -120,14 +120,13 @@ void gate_list_rules(Buf *out, const RuleSet *set)
     arena_release(&context.arena);
 }
 
-unsigned gate_add_witnesses(Module *module, const Rule *rule, unsigned variant)
+unsigned gate_add_witnesses(Module *module, const Rule *rule)
 {
     const Forms *forms = rule_forms(rule);
     unsigned count = 0;
     VEC_EACH (Form *, it, forms) {
-        const Str name =
-            str_format(&module->context->arena, "%s.%u.%u", rule_name(rule), variant, count);
-        Function *witness = (*it)->can_apply ? witness_find(module, *it, name, variant) : NULL;
+        const Str name = str_format(&module->context->arena, "%s.%u", rule_name(rule), count);
+        Function *witness = (*it)->can_apply ? witness_find(module, *it, name, 0) : NULL;
         if (witness)
             function_publish(witness, 0);
         count += witness != NULL;

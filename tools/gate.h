@@ -38,8 +38,7 @@ GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options
 void gate_list_rules(Buf *out, const RuleSet *set);
 
 /* Adds to `module` one function for each form of the rule, on which that form fires, and returns
- * how many. They are listed in the module, and named after the rule. Each `variant`, from 0, has
- * types and constants of its own. */
-unsigned gate_add_witnesses(Module *module, const Rule *rule, unsigned variant);
+ * how many. They are listed in the module, and named after the rule. */
+unsigned gate_add_witnesses(Module *module, const Rule *rule);
 
 #endif

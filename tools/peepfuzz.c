@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "combine/packs/packs.h"
+#include "combine/rule/witness.h"
 #include "fuzz/campaign.h"
-#include "fuzz/copy.h"
 #include "ir/llvm/llvm.h"
 #include "ir/mir/mir.h"
 #include "ir/mlir/mlir.h"
@@ -14,7 +14,6 @@
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/heap.h"
-#include "tools/gate.h"
 #include "tools/installed.h"
 #include "tools/language.h"
 #include "tools/peepfuzz/own.h"
@@ -22,7 +21,6 @@
 #include "tools/peepopt/user_rules.h"
 
 enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
-enum { WITNESSES_PER_RULE = 8 };
 
 static const Format formats[] = {
     [LANGUAGE_LLVM] = {"ll", ";", true, false, llvm_new_module, llvm_read},
@@ -87,37 +85,36 @@ static bool choose_target(Fuzzer *f)
     Target *target = &f->campaign.bench.target;
     f->own.format = formats[language];
     *target = (Target){formats[language], request->command, own_as_builtin(&f->own),
-                       request->reduce != NULL, .timeout = (double)request->timeout};
+                       .isolated = request->reduce != NULL, .timeout = (double)request->timeout};
     return target_probe(&f->context.arena, target, &f->diag);
 }
 
-/* The search for them makes much garbage, so it has a context of its own. */
-static void add_witnesses_of(Fuzzer *f, Module *kept, const Rule *rule)
+static const Function *find_witness(Context *context, const void *form, unsigned variant)
+{
+    return witness_find(llvm_new_module(context), form, STR("witness"), variant);
+}
+
+/* Only the forms that have a witness, since the search for one that is not there takes long. */
+static void add_forms_of(Fuzzer *f, const Rule *rule)
 {
     Context scratch = {0};
-    Module *module = llvm_new_module(&scratch);
-    for (unsigned variant = 0; module->functions.len < WITNESSES_PER_RULE; variant++)
-        if (!gate_add_witnesses(module, rule, variant))
-            break;
-    Seeds usable = {0}, copies = {0};
-    job_add_seeds(&scratch.arena, &usable, module, &f->campaign.bench.target);
-    VEC_EACH (const Function *, witness, &usable) {
-        const Function *copy = copy_function(kept, *witness, NULL);
-        if (copy)
-            VEC_PUSH(&f->context.arena, &copies, copy);
+    RuleForms usable = {.name = rule_name(rule)};
+    VEC_EACH (Form *, form, rule_forms(rule)) {
+        const Function *witness = (*form)->can_apply ? find_witness(&scratch, *form, 0) : NULL;
+        if (witness && job_can_mutate(&scratch, witness, &f->campaign.bench.target))
+            VEC_PUSH(&f->context.arena, &usable.forms, *form);
     }
-    if (copies.len)
-        VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules,
-                 (RuleSeeds){rule_name(rule), copies});
+    if (usable.forms.len)
+        VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules, usable);
     arena_release(&scratch.arena);
 }
 
 /* A user's rules, if there are any, are what is under test. */
-static void add_witnesses(Fuzzer *f)
+static void add_rules(Fuzzer *f)
 {
-    Module *kept = llvm_new_module(&f->context);
+    f->campaign.plan.find_witness = find_witness;
     for (unsigned i = 0; i < (f->user_rule_count ? f->user_rule_count : rules_count(f->rules)); i++)
-        add_witnesses_of(f, kept, rules_at(f->rules, i));
+        add_forms_of(f, rules_at(f->rules, i));
 }
 
 static bool add_seeds(Fuzzer *f)
@@ -134,7 +131,7 @@ static bool add_seeds(Fuzzer *f)
                               "no function here is small and plain enough to mutate");
     }
     if (plan->inputs == INPUTS_MIXED || plan->inputs == INPUTS_RULES)
-        add_witnesses(f);
+        add_rules(f);
     return true;
 }
 

@@ -9,7 +9,8 @@
 #include "ir/fold.h"
 #include "ir/validate.h"
 
-enum { TRIES_PER_TYPING = 4000, USUAL_WIDTH = 8 };
+/* A variant starts at a random typing, which often has no witness, so it gives up sooner. */
+enum { TRIES_PER_TYPING = 4000, TRIES_OF_A_VARIANT = 200, USUAL_WIDTH = 8 };
 
 typedef struct {
     Str name;
@@ -17,6 +18,7 @@ typedef struct {
     bool wants_usual_widths;
     Function *found;
     unsigned to_skip; /* typings */
+    unsigned tries;   /* at each typing */
 } Search;
 
 static Wide random_float(Arena *arena, Random *random, IeeeFormat format, bool may_be_nan)
@@ -204,7 +206,7 @@ static bool search_typing(void *state, Binding *binding)
         return true;
     const bool gives_poison = binding->form->result->kind == EXPR_SPECIAL;
     Trial trial = TRIAL_FAILS;
-    for (unsigned try = 0; try < TRIES_PER_TYPING && trial == TRIAL_FAILS; try++) {
+    for (unsigned try = 0; try < search->tries && trial == TRIAL_FAILS; try++) {
         choose_leaves(search, binding);
         trial = run_trial(binding, !gives_poison);
     }
@@ -234,13 +236,15 @@ Function *witness_find(Module *module, const Form *form, Str name, unsigned vari
 {
     Arena scratch = {0};
     Binding binding = binding_new(module, &scratch, form);
-    Search search = {name, {hash_mix(variant, hash_bytes(name))}, true, NULL, 0};
+    Search search = {
+        name, {hash_mix(variant, hash_bytes(name))}, true, .tries = TRIES_OF_A_VARIANT};
     if (variant) {
         extent_visit(&binding, false, count_typing, &search);
         search.to_skip = random_below(&search.random, search.to_skip);
         extent_visit(&binding, false, search_later_typings, &search);
         search.wants_usual_widths = true;
     }
+    search.tries = TRIES_PER_TYPING;
     if (!search.found)
         extent_visit(&binding, false, search_typing, &search);
     search.wants_usual_widths = false;

@@ -176,7 +176,7 @@ static void test_built_in_rules_fire_and_come_to_rest(void **state)
         const Rule *rule = rules_at(set, i);
         Context context = {0};
         Module *module = module_new(&context);
-        if (!gate_add_witnesses(module, rule, 0)) {
+        if (!gate_add_witnesses(module, rule)) {
             fprintf(stderr, "%s has no witness\n", rule_name(rule));
             failures++;
         }

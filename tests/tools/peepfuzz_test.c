@@ -99,6 +99,10 @@ static void reduces_a_file(void **state)
     for (unsigned i = 0; i < COUNT_OF(gone); i++)
         assert_lacks(ran.out, gone[i]);
     assert_status(sandbox_run(box, "peepfuzz --opt cat --reduce big.ll"), 0);
+
+    sandbox_write(box, "planted.rules", "planted: (xor x y) => x\n");
+    assert_status(sandbox_run(box, "peepfuzz --rules planted.rules --reduce big.ll"), 1);
+    assert_status(sandbox_run(box, "peepfuzz --reduce big.ll"), 0);
 }
 
 static void narrows_down_crashes_and_hangs(void **state)
