@@ -76,6 +76,7 @@ static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size,
         encoder_ub(e, term_not(ts, is_accessible(e, place, size, true)));
     const Term low = term_and(ts, place.address, term_uint(ts, size->width, align - 1));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
+    objects_align(e, place.reach, align);
     now->guard = guard;
     promises_of_access(e, inst, place, size, writing);
     return place;

@@ -150,6 +150,7 @@ typedef struct {
     Reach located;     /* the objects whose addresses it holds against others, or casts */
     Reach addressed;   /* those that it casts by ptrtoaddr */
     Reach escaped;     /* on any path */
+    bool is_placed;    /* what it does may depend on where an alloca lies */
     State exit;        /* all returns, merged */
     Cells result;
     Term beyond;     /* the run goes past the loop bound */

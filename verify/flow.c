@@ -403,6 +403,8 @@ void encode_pair(Encoder *e)
         encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
     if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
         encoder_approximate(e, "an alloca whose address only the source gives away");
+    if (source->is_placed && objects_are_unpaired(e))
+        encoder_approximate(e, "where the source places an alloca");
     if (e->binds_callees && e->address_width)
         encoder_approximate(e, "what the function promises of its callees");
 }

@@ -50,6 +50,11 @@ Cell *pointer_null(Encoder *e, const Type *type);
 Cell *pointer_of_global(Encoder *e, const Value *address);
 /* A new private object. The source's gets the number and address of a like one of the target. */
 Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t align);
+/* Notes that the address of one of the objects matters: any of its bits, or those below `align`. */
+void objects_place(Encoder *e, Reach reach);
+void objects_align(Encoder *e, Reach reach, uint64_t align);
+/* Whether an alloca of the source has none of the target's to take the place of. */
+bool objects_are_unpaired(const Encoder *e);
 /* The provenance of a noalias argument. */
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
 /* The private objects that the caller can see: those of noalias arguments. */

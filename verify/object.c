@@ -284,6 +284,33 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
     return pointer_to(e, known, origin->type, reach_of_private(known - e->privates.items));
 }
 
+static bool is_alloca_of(const KnownObject *known, SideId side)
+{
+    return known->origin->op == OP_ALLOCA && known->sides & 1U << side;
+}
+
+void objects_place(Encoder *e, Reach reach)
+{
+    objects_align(e, reach, UINT64_MAX);
+}
+
+void objects_align(Encoder *e, Reach reach, uint64_t align)
+{
+    for (unsigned i = 0; reach & ~REACH_PUBLIC && i < e->privates.len; i++) {
+        const KnownObject *known = &e->privates.items[i];
+        e->side->is_placed |= reach & reach_of_private(i) && is_alloca_of(known, e->side->id) &&
+                              inst_align(known->origin) < align;
+    }
+}
+
+bool objects_are_unpaired(const Encoder *e)
+{
+    VEC_EACH (KnownObject, known, &e->privates)
+        if (is_alloca_of(known, SOURCE) && !is_alloca_of(known, TARGET))
+            return true;
+    return false;
+}
+
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach)
 {
     *reach = reach_of_private(e->privates.len);

@@ -238,6 +238,10 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
         e->side->located |= args[0]->reach | args[1]->reach;
     if (e->side->id == SOURCE && !e->plain)
         assume_in_order(e, type, args);
+    const bool sees_offsets = pred_is_equality(inst->pred) && args[0]->reach == args[1]->reach;
+    for (unsigned i = 0; i < 2 && !sees_offsets; i++)
+        if (inbounds_root(args[i])->recipe.evaluate)
+            objects_place(e, args[i]->reach);
     const bool are_apart = args[0]->reach && args[1]->reach && args[0]->reach != args[1]->reach;
     const bool sees_sign =
         pred_is_signed(inst->pred) && (args[0]->reach | args[1]->reach) & ~REACH_PUBLIC;
@@ -251,6 +255,10 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
 {
     const Type *result = type_scalar(inst->type), *operand = type_scalar(value_arg(inst, 0)->type);
     const Op op = inst->op;
+    const bool may_wrap =
+        op == OP_GEP && inst->flags & (FLAG_NUW | FLAG_NUSW) && !(inst->flags & FLAG_INBOUNDS);
+    if (may_wrap || op == OP_PTRMASK)
+        objects_place(e, args[0]->reach);
     if (op == OP_GEP && layout_is_sized(e->layout, inst->pointee))
         return cell_make(e, (Recipe){evaluate_gep, inst, result, .part = 0}, args, count);
     if (op == OP_PTRMASK)

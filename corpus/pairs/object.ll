@@ -6,6 +6,7 @@ declare void @release(ptr captures(none))
 declare void @fill(ptr captures(none)) nofree
 declare void @take(ptr)
 declare void @peek(i64) memory(read)
+declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
 
 define void @src_refuted_noalias_read_after_free(ptr noalias %p) {
   %v = load i8, ptr %p
@@ -243,4 +244,69 @@ define void @tgt_proved_preferred_alignment_spelled_out() {
   %a = alloca i64, align 8
   call void @take(ptr %a)
   ret void
+}
+
+; In these the unused alloca is given the target's place, which the other should have had.
+define void @src_unknown_second_alloca_masked(i64 %x) {
+  %unused = alloca i64
+  %a = alloca i64
+  %p = call ptr @llvm.ptrmask.p0.i64(ptr %a, i64 %x)
+  store i8 0, ptr %p
+  ret void
+}
+define void @tgt_unknown_second_alloca_masked(i64 %x) {
+  %b = alloca i64
+  %p = call ptr @llvm.ptrmask.p0.i64(ptr %b, i64 %x)
+  store i8 0, ptr %p
+  ret void
+}
+
+define void @src_unknown_second_alloca_overaligned() {
+  %unused = alloca i64
+  %a = alloca i64
+  store i8 0, ptr %a, align 16
+  ret void
+}
+define void @tgt_unknown_second_alloca_overaligned() {
+  %b = alloca i64
+  store i8 0, ptr %b, align 16
+  ret void
+}
+
+define i1 @src_unknown_second_alloca_wrapping(i64 %x) {
+  %unused = alloca i64
+  %a = alloca i64
+  %p = getelementptr nuw i8, ptr %a, i64 %x
+  %same = icmp eq ptr %p, %a
+  ret i1 %same
+}
+define i1 @tgt_unknown_second_alloca_wrapping(i64 %x) {
+  %b = alloca i64
+  %p = getelementptr nuw i8, ptr %b, i64 %x
+  %same = icmp eq ptr %p, %b
+  ret i1 %same
+}
+
+define i1 @src_unknown_second_alloca_stepped_to_null(i64 %x) {
+  %unused = alloca i64
+  %a = alloca i64
+  %p = getelementptr i8, ptr %a, i64 %x
+  %null = icmp eq ptr %p, null
+  ret i1 %null
+}
+define i1 @tgt_unknown_second_alloca_stepped_to_null(i64 %x) {
+  %b = alloca i64
+  %p = getelementptr i8, ptr %b, i64 %x
+  %null = icmp eq ptr %p, null
+  ret i1 %null
+}
+
+define i1 @src_refuted_alloca_dropped_with_its_offsets(i64 %x) {
+  %a = alloca i64
+  %p = getelementptr inbounds i8, ptr %a, i64 %x
+  %past = icmp ugt ptr %p, %a
+  ret i1 %past
+}
+define i1 @tgt_refuted_alloca_dropped_with_its_offsets(i64 %x) {
+  ret i1 true
 }
