@@ -89,7 +89,7 @@ def hunt(tree: Path, language: str, seconds: float) -> Path | None:
 def source_size(finding: Path) -> int:
     """The instructions of the first function, but for its return, constants and copies."""
     body = re.split(r"^\s*(?:ret |return |RET)", finding.read_text(), flags=re.M)[0]
-    made = re.findall(r"^ +%\S+ = (?!arith.constant|G_F?CONSTANT|COPY)", body, re.M)
+    made = re.findall(r"^ +%[^=\n]+ = (?!arith.constant|G_F?CONSTANT|COPY)", body, re.M)
     return len(made) + len(re.findall(r"^  (call|store|br|switch) ", body, re.M))
 
 
