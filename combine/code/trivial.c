@@ -40,11 +40,25 @@ static Value *with_undef_operand(Context *context, const Value *inst)
         return constant_int(context, inst->type, (inst->pred & ORDER_EQUAL) != 0);
     if (op_has(op, TRAIT_DIVIDES | TRAIT_SHIFTS))
         return (b->op == OP_UNDEF ? constant_poison : constant_zero)(context, inst->type);
-    if (op == OP_ADD || op == OP_SUB || op == OP_XOR)
-        return constant_undef(context, inst->type);
-    if (op == OP_AND || op == OP_MUL || op == OP_USUB_SAT || op == OP_SSUB_SAT)
-        return constant_zero(context, inst->type);
-    return op_has(op, TRAIT_COMMUTES) ? other : NULL;
+    switch (op) {
+    case OP_ADD:
+    case OP_SUB:
+    case OP_XOR: return constant_undef(context, inst->type);
+    case OP_AND:
+    case OP_MUL:
+    case OP_UMULH:
+    case OP_SMULH:
+    case OP_USUB_SAT:
+    case OP_SSUB_SAT: return constant_zero(context, inst->type);
+    case OP_OR:
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+    case OP_UADD_SAT:
+    case OP_SADD_SAT: return other;
+    default: return NULL;
+    }
 }
 
 Value *trivial_value(const Module *module, const Value *inst)
