@@ -12,6 +12,8 @@
 
 enum {
     SCREENING_BUDGET = VERIFY_USUAL_BUDGET / 20,
+    /* Beside our own optimizer, the few pairs that use up the budget take most of the time. */
+    GLANCING_BUDGET = SCREENING_BUDGET / 4,
     CONFIRMING_BUDGET = VERIFY_USUAL_BUDGET * 4,
     REDUCING_EFFORT = 4,
     CONFIRMING_EFFORT = 16,
@@ -62,11 +64,11 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
     const Reads reads = oracle_count_reads(&bench->scratch, pair);
     const bool worth_asking = trial.unclear || reads == READS_MORE_THAN_BEFORE ||
                               (may_verify && (!trial.exhaustive || reads == READS_TWICE));
-    const bool refuted =
-        worth_asking &&
-        verify(bench, &bench->scratch, pair, (VerifyOptions){.budget = SCREENING_BUDGET}).verdict ==
-            VERDICT_REFUTED &&
-        !may_be_licensed(bench, pair->before);
+    const VerifyOptions options = {.budget = bench->target.command || effort > 1 ? SCREENING_BUDGET
+                                                                                 : GLANCING_BUDGET};
+    const bool refuted = worth_asking &&
+                         verify(bench, &bench->scratch, pair, options).verdict == VERDICT_REFUTED &&
+                         !may_be_licensed(bench, pair->before);
     return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
 }
 

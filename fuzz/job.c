@@ -27,6 +27,7 @@ typedef struct {
     Generator generator;
     VEC(const RuleForms *) rules; /* those in the lineup */
     Seeds changed;
+    Seeds reread; /* those of them whose result reads an input more often */
     Map sketches; /* of the failures that were looked into */
     unsigned reductions;
     JobReport report;
@@ -133,6 +134,8 @@ static Function *make_input(Job *job, unsigned index)
         return enumerate_function(g->module, job->number * JOB_RUNS + index);
     if (plan->inputs == INPUTS_MIXED && index < TINY_PER_JOB)
         return enumerate_function(g->module, job->number * TINY_PER_JOB + index);
+    if (index >= ROUND_RUNS && job->reread.len && one_in(g, 4))
+        return mutate_masking(g, VEC_POP(&job->reread));
     if (index >= ROUND_RUNS && job->changed.len)
         return make_mutant(job, random_seed(&g->random, &job->changed), 64);
     const Inputs inputs = choose_inputs(job);
@@ -188,10 +191,13 @@ static void examine(Job *job, const Case *tried)
                                             : BUILTIN_VERIFY_EVERY;
     const Suspicion suspicion =
         bench_judge(job->bench, &tried->pair, 1, ++report->counts[COUNT_CHANGED] % every == 0);
-    if (suspicion)
+    if (suspicion) {
         look_into(job, tried, suspicion);
-    else
-        VEC_PUSH(job->arena, &job->changed, tried->function);
+        return;
+    }
+    VEC_PUSH(job->arena, &job->changed, tried->function);
+    if (oracle_count_reads(&job->bench->scratch, &tried->pair) == READS_MORE_THAN_BEFORE)
+        VEC_PUSH(job->arena, &job->reread, tried->function);
 }
 
 /* A lineup is tried mostly on the witnesses of its rules, so it must have some. */

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t seed;
     Inputs inputs;
     Seeds from_files;
-    VEC(RuleForms) from_rules; /* kept apart, so that all rules count the same */
+    VEC(RuleForms) from_rules; /* each entry is drawn as often as any other */
     /* A function on which the form fires, or NULL. Variants differ in types and constants. */
     const Function *(*find_witness)(Context *context, const void *form, unsigned variant);
 } JobPlan;

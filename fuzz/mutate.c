@@ -311,3 +311,20 @@ Function *mutate_slightly(Generator *g, const Function *seed)
     }
     return NULL;
 }
+
+Function *mutate_masking(Generator *g, const Function *seed)
+{
+    Function *mutant = copy_function(g->module, seed, NULL);
+    for (unsigned i = 0; mutant && i < seed->args.len; i++) {
+        Value *arg = mutant->args.items[i];
+        if (!type_is_int(arg->type))
+            continue;
+        Value *mask = function_add_arg(mutant, arg->type, STR(""));
+        Value *masked =
+            edit_insert(block_body(mutant->blocks.items[0]), one_in(g, 2) ? OP_AND : OP_OR,
+                        arg->type, 2, (Value *[]){mask, mask});
+        value_replace_uses(arg, masked);
+        inst_set_arg(masked, 0, arg);
+    }
+    return mutant && edit_is_sound(mutant) ? mutant : NULL;
+}

@@ -9,5 +9,7 @@ Function *mutate_function(Generator *g, const Function *seed);
 /* A copy of the same signature in which one flag, constant, predicate, opcode or operand differs.
  */
 Function *mutate_slightly(Generator *g, const Function *seed);
+/* A copy whose integer arguments are masked by new ones, so that they can be undef in part. */
+Function *mutate_masking(Generator *g, const Function *seed);
 
 #endif

@@ -7,6 +7,7 @@
 #include "combine/packs/packs.h"
 #include "combine/rule/witness.h"
 #include "fuzz/campaign.h"
+#include "ir/derived.h"
 #include "ir/llvm/llvm.h"
 #include "ir/mir/mir.h"
 #include "ir/mlir/mlir.h"
@@ -21,6 +22,8 @@
 #include "tools/peepopt/user_rules.h"
 
 enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
+/* A rule for an operation that LLVM IR lacks gets no turn in other languages. */
+enum { DERIVED_RULE_WEIGHT = 8 };
 
 static const Format formats[] = {
     [LANGUAGE_LLVM] = {"ll", ";", true, false, llvm_new_module, llvm_read},
@@ -99,12 +102,15 @@ static void add_forms_of(Fuzzer *f, const Rule *rule)
 {
     Context scratch = {0};
     RuleForms usable = {.name = rule_name(rule)};
+    unsigned entries = 0;
     VEC_EACH (Form *, form, rule_forms(rule)) {
         const Function *witness = (*form)->can_apply ? find_witness(&scratch, *form, 0) : NULL;
-        if (witness && job_can_mutate(&scratch, witness, &f->campaign.bench.target))
-            VEC_PUSH(&f->context.arena, &usable.forms, *form);
+        if (!witness || !job_can_mutate(&scratch, witness, &f->campaign.bench.target))
+            continue;
+        VEC_PUSH(&f->context.arena, &usable.forms, *form);
+        entries = function_expanded(&scratch.arena, witness) == witness ? 1 : DERIVED_RULE_WEIGHT;
     }
-    if (usable.forms.len)
+    while (entries--)
         VEC_PUSH(&f->context.arena, &f->campaign.plan.from_rules, usable);
     arena_release(&scratch.arena);
 }

@@ -34,6 +34,8 @@ static void finds_planted_faults(void **state)
         /* wrong only for undef */
         "(fmul (fabs:m x) m) => (fmul x x)",
         "(urem x C) => (select (icmp ult x C) x (sub x C)) if C <s 0",
+        /* wrong only for a value that is undef in part */
+        "(sdiv 1 y) => (select (icmp ult (add y 1) 3) y 0)",
     };
     for (unsigned i = 0; i < COUNT_OF(faults); i++) {
         sandbox_write(box, "planted.rules",
