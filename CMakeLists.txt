@@ -28,8 +28,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET z3 gmp mpfr sqlite3 jansson)
 
 file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
-     support/*.[ch] ir/*.[ch] ir/*.def smt/*.[ch] verify/*.[ch])
-file(GLOB_RECURSE other_files CONFIGURE_DEPENDS combine/*.c fuzz/*.c tools/*.c)
+     support/*.[ch] ir/*.[ch] ir/*.def interp/*.[ch] smt/*.[ch] verify/*.[ch])
+file(GLOB_RECURSE other_files CONFIGURE_DEPENDS rule/*.c apply/*.c combine/*.c fuzz/*.c tools/*.c)
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/rules/*.rules)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")

@@ -2,7 +2,7 @@
 #include "combine/rewrite.h"
 
 #include "combine/slice/plan.h"
-#include "ir/fold.h"
+#include "interp/fold.h"
 
 Value *rewrite_see(Rewrite *rewrite, Value *value)
 {

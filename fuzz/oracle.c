@@ -4,8 +4,8 @@
 #include "fuzz/oracle.h"
 
 #include "fuzz/sample.h"
+#include "interp/batch.h"
 #include "ir/derived.h"
-#include "ir/interp/batch.h"
 
 enum {
     EXHAUSTIVE_INPUTS = 2048,

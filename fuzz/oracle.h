@@ -2,7 +2,7 @@
 #ifndef FUZZ_ORACLE_H
 #define FUZZ_ORACLE_H
 
-#include "ir/interp/interp.h"
+#include "interp/interp.h"
 #include "ir/pair.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #define TESTS_GENERATED_H
 
 #include "fuzz/generate.h"
-#include "ir/interp/interp.h"
+#include "interp/interp.h"
 
 /* The environment's PEEP_TEST_ROUNDS, for a long run, or else `usual`. */
 unsigned generated_rounds(unsigned usual);

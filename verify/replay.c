@@ -1,5 +1,5 @@
 /* Runs a counterexample in the interpreter, which shares no semantics with the encoder. */
-#include "ir/interp/interp.h"
+#include "interp/interp.h"
 #include "verify/attempt.h"
 
 enum { REPLAY_RUNS = 1200 };

@@ -2,7 +2,7 @@
  * Such a condition changes only at its constants and between the classes of floats. It is run on
  * the values at and beside those, and a compare or a class test that agrees is proposed. */
 #include "combine/float/combines.h"
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 enum { MAX_NODES = 12, MAX_CHAIN = 3, MAX_BOUNDS = 24, MAX_SAMPLES = 128, MAX_OPERANDS = 3 };
 

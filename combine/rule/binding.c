@@ -3,7 +3,7 @@
 #include "combine/rule/binding.h"
 
 #include "combine/rule/query.h"
-#include "ir/fold.h"
+#include "interp/fold.h"
 #include "ir/validate.h"
 
 enum { DEFAULT_WIDTH = 32 }; /* of an expression among widths and literals alone */

@@ -6,7 +6,7 @@
 #include "combine/rule/extent.h"
 #include "combine/rule/instance.h"
 #include "combine/rule/query.h"
-#include "ir/fold.h"
+#include "interp/fold.h"
 #include "ir/validate.h"
 
 /* A variant starts at a random typing, which often has no witness, so it gives up sooner. */

@@ -4,8 +4,8 @@
 
 #include "combine/analysis/facts.h"
 #include "combine/integer/spans.h"
+#include "interp/fold.h"
 #include "ir/constant.h"
-#include "ir/fold.h"
 
 enum { SMALL = 4, MAX_DOMAIN = 1024, MAX_MEMBERS = 3 };
 

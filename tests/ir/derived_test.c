@@ -2,9 +2,9 @@
  */
 #include <math.h>
 
+#include "interp/fold.h"
 #include "ir/build.h"
 #include "ir/constant.h"
-#include "ir/fold.h"
 #include "tests/harness.h"
 
 enum { WIDTH = 4, COUNT = 1 << WIDTH, POISON = -1000 };

@@ -7,9 +7,9 @@
  * signs alike, so magnitudes stand for signed operands. */
 #include <math.h>
 
+#include "interp/fold.h"
 #include "ir/constant.h"
 #include "ir/float_division.h"
-#include "ir/fold.h"
 #include "tests/harness.h"
 
 static uint32_t estimate(uint32_t a, float reciprocal)

@@ -1,8 +1,8 @@
 /* The float terms against the interpreter: on edge values, both must allow just the same results.
  */
+#include "interp/interp.h"
 #include "ir/build.h"
 #include "ir/constant.h"
-#include "ir/interp/interp.h"
 #include "support/random.h"
 #include "tests/harness.h"
 #include "verify/verify.h"

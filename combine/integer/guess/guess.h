@@ -6,7 +6,7 @@
 
 #include "combine/integer/combines.h"
 #include "combine/integer/word.h"
-#include "ir/interp/batch.h"
+#include "interp/batch.h"
 
 enum { MAX_TERMS = 32, MAX_FAILURES = 8 };
 

@@ -2,7 +2,7 @@
  * rows are then aimed: some term is picked, and the inputs are adjusted to give it a telling value.
  */
 #include "combine/integer/guess/guess.h"
-#include "ir/interp/kernel.h"
+#include "interp/kernel.h"
 
 /* The first rows stay random, because those tell wrong guesses soonest. */
 enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 4, MAX_TARGETS = 2 * MAX_TERMS };

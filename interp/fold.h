@@ -1,6 +1,6 @@
 /* Constant folding, by the interpreter's semantics. */
-#ifndef IR_FOLD_H
-#define IR_FOLD_H
+#ifndef INTERP_FOLD_H
+#define INTERP_FOLD_H
 
 #include "ir/ir.h"
 

@@ -1,10 +1,10 @@
 /* What the files of the reference interpreter share.
  * Once a machine has stopped, operations still return data of the right shape, which nobody uses.
  */
-#ifndef IR_INTERP_MACHINE_H
-#define IR_INTERP_MACHINE_H
+#ifndef INTERP_MACHINE_H
+#define INTERP_MACHINE_H
 
-#include "ir/interp/interp.h"
+#include "interp/interp.h"
 
 enum { MACHINE_MAX_LANES = 1 << 16 };
 

@@ -2,7 +2,7 @@
  * An undef lane that is merely moved stays undef; one that is looked at is settled first. */
 #include <stdlib.h>
 
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 bool compute_handles(Op op)
 {

@@ -1,7 +1,7 @@
 /* The loops of the batched interpreter. They are written without branches so that the compiler
  * turns them into vector code, and they work on words so as to share nothing with support/wide.c.
  */
-#include "ir/interp/kernel.h"
+#include "interp/kernel.h"
 
 #include <stdlib.h>
 

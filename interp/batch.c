@@ -1,11 +1,11 @@
 /* Compiles a function into kernels. Each lane of each value has a column, so that instructions
  * which only move lanes cost nothing, and attributes become the instructions that they stand for.
  */
-#include "ir/interp/batch.h"
+#include "interp/batch.h"
 
+#include "interp/kernel.h"
+#include "interp/machine.h"
 #include "ir/constant.h"
-#include "ir/interp/kernel.h"
-#include "ir/interp/machine.h"
 
 enum { MAX_COLUMNS = 4096 };
 

@@ -1,5 +1,5 @@
 /* The batched interpreter against the reference one. */
-#include "ir/interp/batch.h"
+#include "interp/batch.h"
 #include "tests/generated.h"
 #include "tests/harness.h"
 #include "tests/parse.h"

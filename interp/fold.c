@@ -1,10 +1,10 @@
 /* Constant folding is one run of the interpreter in which every choice is 0. Any run refines the
  * instruction, so that needs no other argument. */
-#include "ir/fold.h"
+#include "interp/fold.h"
 
+#include "interp/machine.h"
 #include "ir/constant.h"
 #include "ir/derived.h"
-#include "ir/interp/machine.h"
 
 enum { MAX_FOLDED_LANES = 1024 };
 

@@ -1,5 +1,5 @@
 /* The state of one run: how it stops, how it chooses, and the data of constants. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 enum { DEFAULT_STEPS = 100000 };
 

@@ -1,6 +1,6 @@
 /* The reference interpreter on what the property tests do not reach: undef, memory, calls and
  * control flow. Each expected value is worked out from the LangRef. */
-#include "ir/fold.h"
+#include "interp/fold.h"
 #include "ir/llvm/llvm.h"
 #include "tests/generated.h"
 #include "tests/harness.h"

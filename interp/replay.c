@@ -1,6 +1,6 @@
 /* Refinement on one input, by trying the choices of both functions.
  * The runs of `before` must be all that there are; those of `after` may be a sample. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 enum { MAX_ENUMERATED_WIDTH = 10, SAMPLES = 8, COMPARISONS_PER_RUN = 64 };
 

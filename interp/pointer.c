@@ -1,7 +1,7 @@
 /* Pointers: an address, and the object that it may be used to reach.
  * Where an alloca lies is not offered as a choice. It gets the least alignment that it may have,
  * and the run is marked as narrowed if anything else about its address is seen. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 Allocation *pointer_allocation(Machine *m, Lane pointer)
 {

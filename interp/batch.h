@@ -4,8 +4,8 @@
  * included. Inputs may be poison but never undef. Lanes are numbered as in a Datum.
  * A direct call that gives nothing is taken to return, and its arguments count as results, ahead of
  * the function's own. */
-#ifndef IR_INTERP_BATCH_H
-#define IR_INTERP_BATCH_H
+#ifndef INTERP_BATCH_H
+#define INTERP_BATCH_H
 
 #include "ir/ir.h"
 

@@ -1,8 +1,8 @@
 /* One step of a compiled batch: a scalar operation on whole columns. */
-#ifndef IR_INTERP_KERNEL_H
-#define IR_INTERP_KERNEL_H
+#ifndef INTERP_KERNEL_H
+#define INTERP_KERNEL_H
 
-#include "ir/interp/batch.h"
+#include "interp/batch.h"
 
 /* An overflow opcode gives only the overflow bit. OP_ASSUME has no result. */
 typedef struct {

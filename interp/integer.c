@@ -1,7 +1,7 @@
 /* One lane of each integer operation. Operands are defined, and a divisor has been checked. */
 #include <stdlib.h>
 
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 bool machine_integer_overflows(Machine *m, Op op, Wide a, Wide b, Wide *result)
 {

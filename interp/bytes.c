@@ -1,6 +1,6 @@
 /* Values as bytes in memory. A scalar or a vector lies as the one integer that it bitcasts to.
  * Padding, between fields or above an odd width, is stored as undef. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 typedef struct {
     Machine *m;

@@ -1,6 +1,6 @@
 /* The flat form of values. */
+#include "interp/interp.h"
 #include "ir/constant.h"
-#include "ir/interp/interp.h"
 
 unsigned datum_count(const Type *type)
 {

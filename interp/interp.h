@@ -3,8 +3,8 @@
  * A run is one behaviour of a function. Wherever the semantics leave something open it asks for a
  * choice, so a run that made none is the only behaviour there is. A value computed from undef is
  * computed afresh, with new choices, each time that it is read. */
-#ifndef IR_INTERP_INTERP_H
-#define IR_INTERP_INTERP_H
+#ifndef INTERP_INTERP_H
+#define INTERP_INTERP_H
 
 #include "ir/ir.h"
 

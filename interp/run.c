@@ -2,7 +2,7 @@
  *
  * A value that depends on undef is kept as a recipe, and each read follows it with new choices.
  * Where such a value must be well defined it is read twice, and a difference is UB. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 enum { MAX_RECIPE_DEPTH = 200 };
 

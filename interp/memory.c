@@ -1,7 +1,7 @@
 /* Memory, byte by byte. An object holds only the bytes that have been touched.
  * Promises such as readonly and noalias are not enforced: an access that might break one marks the
  * run as narrowed. */
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 typedef struct {
     Byte byte;

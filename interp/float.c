@@ -2,7 +2,7 @@
  * The flags and the predicate are those of the machine's current instruction. */
 #include <stdlib.h>
 
-#include "ir/interp/machine.h"
+#include "interp/machine.h"
 
 static bool is_nan(IeeeFormat format, Wide a)
 {
