@@ -2,7 +2,7 @@
  * Every model of the formula gives one of the abstraction, so unsat carries over. */
 #include "smt/abstract.h"
 
-#include "smt/solver.h"
+#include "smt/rung.h"
 
 /* Each pair of operations that is compared counts 1, and each that needs a lemma counts more. */
 enum { MAX_CONGRUENCES = 40000, LEMMA_WEIGHT = 9 };

@@ -2,7 +2,7 @@
 #ifndef SMT_ABSTRACT_H
 #define SMT_ABSTRACT_H
 
-#include "smt/store.h"
+#include "smt/term/store.h"
 
 typedef struct {
     Terms *ts;

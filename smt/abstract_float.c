@@ -2,7 +2,7 @@
  * of any other result is a function of the operands' magnitudes, known only in its special cases.
  */
 #include "smt/abstract.h"
-#include "smt/float.h"
+#include "smt/term/float.h"
 
 typedef struct {
     Term sign, size; /* `size` is the magnitude */

@@ -1,7 +1,7 @@
 /* The front door of the solver, and its accounts. */
 #include <assert.h>
 
-#include "smt/solver.h"
+#include "smt/rung.h"
 #include "support/clock.h"
 
 double smt_clock(void)

@@ -4,7 +4,7 @@
 #ifndef SMT_SOLVE_H
 #define SMT_SOLVE_H
 
-#include "smt/term.h"
+#include "smt/term/term.h"
 
 /* Values for every variable and function of a store, even those made later. */
 typedef struct Model Model;

@@ -2,7 +2,7 @@
 #ifndef TESTS_SMT_FORMULAS_H
 #define TESTS_SMT_FORMULAS_H
 
-#include "smt/solver.h"
+#include "smt/rung.h"
 
 /* Which operations to use. */
 typedef enum { MIX_ALL, MIX_ARITHMETIC, MIX_BITS, MIX_FUNCTIONS } Mix;

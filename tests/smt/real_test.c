@@ -1,4 +1,4 @@
-#include "smt/real.h"
+#include "smt/integer/real.h"
 
 #include "tests/harness.h"
 

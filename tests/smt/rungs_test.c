@@ -1,6 +1,6 @@
 /* Each rung that can say unsat, against exhaustive evaluation at narrow widths. */
-#include "smt/formula.h"
-#include "smt/rows.h"
+#include "smt/bits/rows.h"
+#include "smt/rewrite/formula.h"
 #include "tests/harness.h"
 #include "tests/smt/formulas.h"
 

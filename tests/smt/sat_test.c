@@ -1,5 +1,5 @@
 /* Searches long enough to restart, minimize and forget, on problems whose answers are known. */
-#include "smt/sat.h"
+#include "smt/bits/sat.h"
 
 #include "tests/harness.h"
 #include "tests/smt/formulas.h"

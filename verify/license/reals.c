@@ -3,7 +3,7 @@
  */
 #include "verify/license/reals.h"
 
-#include "smt/real.h"
+#include "smt/integer/real.h"
 
 enum { MAX_POWER = 8, MAX_USES = 12, MAX_READINGS = 4 };
 

@@ -1,0 +1,51 @@
+/* Evaluates a formula on many inputs at once, a row of lanes for each of its terms. */
+#ifndef SMT_BITS_ROWS_H
+#define SMT_BITS_ROWS_H
+
+#include "smt/term/cone.h"
+
+enum { LANES = 64 };
+
+/* As in a Wide: the bits themselves, or where they are if there are more than 64. */
+typedef union {
+    uint64_t word[LANES];
+    const uint64_t *words[LANES];
+} Row;
+
+typedef struct {
+    Arena arena;
+    Arena values; /* of wide lanes; the user may reset it between runs over all terms */
+    Cone cone;
+    Row *of;       /* the user fills those of variables and applications */
+    uint64_t cost; /* of computing every row, in 32nds of a unit of budget */
+    bool avx2;
+} Rows;
+
+/* Fills the rows of constants. False if there are too many terms; either way the caller releases.
+ */
+bool rows_init(Rows *rows, Terms *ts, const Term *roots, unsigned count);
+void rows_release(Rows *rows);
+
+/* Computes the row of an operation from its operands' rows. */
+void rows_compute(Rows *rows, uint32_t index);
+
+/* The first lane in which the last term holds, or LANES. */
+unsigned rows_first_true(const Rows *rows);
+
+static inline Wide rows_get(const Rows *rows, uint32_t index, unsigned lane)
+{
+    const unsigned width = rows->cone.nodes[index].term->width;
+    const Row *row = &rows->of[index];
+    return width <= 64 ? (Wide){.width = width, .word = row->word[lane]}
+                       : (Wide){.width = width, .words = row->words[lane]};
+}
+
+static inline void rows_set(Rows *rows, uint32_t index, unsigned lane, Wide value)
+{
+    if (value.width <= 64)
+        rows->of[index].word[lane] = value.word;
+    else
+        rows->of[index].words[lane] = value.words;
+}
+
+#endif

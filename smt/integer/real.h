@@ -1,0 +1,41 @@
+/* Identities over the real numbers, for rewrites that fast-math flags license. Expressions are
+ * made in a store's arena and end with its terms. */
+#ifndef SMT_INTEGER_REAL_H
+#define SMT_INTEGER_REAL_H
+
+#include "smt/solve.h"
+
+/* A real number or a truth value. */
+typedef const struct RealNode *Real;
+
+typedef enum {
+    REAL_NEG, /* one operand */
+    REAL_ADD,
+    REAL_SUB,
+    REAL_MUL,
+    REAL_DIV, /* x / 0 is some unknown function of x: assume that divisors are not zero */
+    REAL_EQ,
+    REAL_LT,
+    REAL_LE,
+    REAL_NOT, /* one operand */
+    REAL_AND,
+    REAL_OR,
+    REAL_ITE, /* three operands; chooses between numbers */
+} RealOp;
+
+/* The unknown that stands for this term: the same term gives the same unknown. */
+Real real_unknown(Terms *ts, Term key);
+/* Likewise, an unknown truth value; a constant stands for itself. */
+Real real_condition(Terms *ts, Term key);
+Real real_of_int(Terms *ts, int64_t value);
+/* The exact value of a finite float. */
+Real real_of_float(Terms *ts, IeeeFormat format, Wide bits);
+/* Unused operands are NULL. */
+Real real_op(Terms *ts, RealOp op, Real a, Real b, Real c);
+/* An uninterpreted function from numbers to a number. State its axioms as assumptions. */
+Real real_apply(Terms *ts, const char *name, const Real *args, unsigned count);
+
+/* Whether `claim` was shown to hold whenever `assumption`, which may be NULL, does. */
+bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options);
+
+#endif

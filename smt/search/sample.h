@@ -1,0 +1,26 @@
+/* What the rungs that look for a model by evaluation share. */
+#ifndef SMT_SEARCH_SAMPLE_H
+#define SMT_SEARCH_SAMPLE_H
+
+#include "smt/bits/rows.h"
+#include "smt/rung.h"
+
+typedef struct {
+    Rows rows;
+    TermVec constants;
+    VEC(uint32_t) variables; /* those filled in so far */
+    Random random;
+    uint64_t salt; /* of this round's functions */
+    bool has_floats;
+} Sampler;
+
+/* As rows_init. */
+bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed);
+
+/* A value that is likely to matter; the lower the lane, the plainer. */
+Wide sampler_pick(Sampler *sampler, Random *random, unsigned width, unsigned lane);
+
+/* Replays the inputs of a lane. */
+SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtRung rung);
+
+#endif
