@@ -6,7 +6,7 @@
 #include "combine/rule/rule.h"
 #include "tools/checker.h"
 #include "tools/language.h"
-#include "tools/pairing.h"
+#include "verify/pairing.h"
 
 #define SAME_VERDICT(id) ((int)PEEP_##id == (int)VERDICT_##id)
 _Static_assert(SAME_VERDICT(PROVED) && SAME_VERDICT(LICENSED) && SAME_VERDICT(REFUTED) &&

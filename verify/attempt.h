@@ -3,7 +3,7 @@
 #define VERIFY_ATTEMPT_H
 
 #include "ir/cfg.h"
-#include "verify/refine.h"
+#include "verify/refine/refine.h"
 
 typedef struct {
     Terms *ts;

@@ -1,366 +1,227 @@
-/* Deciding a pair, in up to three passes. In the first the source copies the target's choices and
- * reads, which needs no quantifier and proves nearly all that is right. The second has no undef
- * inputs, and refutes nearly all that is wrong. The third is exact. */
-#include <stdlib.h>
-
-#include "ir/llvm/llvm.h"
+/* The verifier's front door. A pair that goes beyond LLVM IR is restated in it, as one plain pair
+ * or several:
+ *  - a derived operation is expanded, and an index is given 64 bits and then 32;
+ *  - an opaque operation whose text is known becomes a call of an unknown function of that name;
+ *  - in machine code, an offset from a constant address is an address like that constant;
+ *  - in the target, a division through floats is replaced by what it is known to compute. */
+#include "ir/build.h"
+#include "ir/constant.h"
+#include "ir/float_division.h"
 #include "verify/attempt.h"
 
-/* How many times a loop may go round, unless the options say. Large functions get fewer. */
-enum { DEFAULT_UNROLL = 8 };
-/* For the warning that the source always has UB. */
-enum { UB_BUDGET = 100000 };
+typedef struct {
+    Verifier *verifier;
+    Arena *arena;
+    const Pair *pair;
+    VerifyOptions options;
+    unsigned index_width;
+    Map callees;
+    /* What the latest restatement met. */
+    bool has_sequence, has_rcp;
+    uint64_t calls[2]; /* a hash of each side's opaque operations, in order */
+} Restating;
 
-struct Verifier {
-    Terms *ts;
-    Buf keys[2];
-};
-
-Verifier *verifier_new(void)
+static Str identity_of(const Value *inst)
 {
-    Verifier *verifier = heap_resize(NULL, sizeof *verifier);
-    *verifier = (Verifier){.ts = terms_new(false)};
-    return verifier;
+    const bool is_opaque = inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+    return is_opaque && inst->pointee && inst->pointee->kind == TYPE_OPAQUE ? inst->pointee->name
+                                                                            : (Str){0};
 }
 
-void verifier_free(Verifier *verifier)
+/* MLIR and MIR may have indices, values of opaque types, and arguments in any order. LLVM's opaque
+ * types are another matter: they have constants, which no integer stands for. */
+static bool has_foreign_types(const Function *function)
 {
-    if (!verifier)
-        return;
-    terms_free(verifier->ts);
-    buf_release(&verifier->keys[0]);
-    buf_release(&verifier->keys[1]);
-    free(verifier);
+    const Module *module = function->module;
+    return module->undef == UNDEF_NEVER || (module->dialect && module->dialect->match_signatures);
 }
 
-const char *verdict_name(Verdict verdict)
+static bool needs_restating(const Function *function)
 {
-    static const char *const names[VERDICT_COUNT] = {"proved",  "licensed", "refuted",
-                                                     "bounded", "unknown",  "unsupported"};
-    return names[verdict];
-}
-
-static bool has_loop(const Function *function)
-{
-    VEC_EACH (Block *, block, &function->ordered)
-        VEC_EACH (Block *, pred, &(*block)->preds)
-            if (block_is_reachable(*pred) && (*pred)->rank >= (*block)->rank)
+    FloatDivision division;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (op_has(inst->op, TRAIT_DERIVED) || identity_of(inst).len ||
+                float_division_match(function->module->context, inst, &division))
                 return true;
-    return false;
+    return has_foreign_types(function);
 }
 
-/* Whether an operand is text that names a type or a node of metadata. */
-static bool names_part_of_module(const Value *inst)
+static void replace(Value *inst, Value *value)
 {
+    value->name = inst->name;
+    value_replace_uses(inst, value);
+    inst_remove(inst);
+}
+
+/* A call, before `inst`, with its operands. */
+static Value *call_instead(Restating *r, Value *inst, Str name, Attrs promises)
+{
+    Module *module = inst->block->function->module;
+    const Type **parameters = ARENA_ARRAY(r->arena, const Type *, inst->arg_count);
+    Value **args = ARENA_ARRAY(r->arena, Value *, inst->arg_count + 1);
+    const Attrs **arg_attrs = ARENA_ARRAY(r->arena, const Attrs *, inst->arg_count + 1);
     for (unsigned i = 0; i < inst->arg_count; i++) {
-        const Value *arg = value_arg(inst, i);
-        if (arg->op != OP_CONSTEXPR || arg->expression || str_starts(arg->text, STR("asm")))
-            continue;
-        if (memchr(arg->text.ptr, '%', arg->text.len) ||
-            (str_starts(arg->text, STR("!")) && !str_starts(arg->text, STR("!\""))))
-            return true;
+        parameters[i] = (args[i] = value_arg(inst, i))->type;
+        arg_attrs[i] = inst_arg_attrs(inst, i);
     }
-    return false;
+    void **slot = map_slot(r->arena, &r->callees, name);
+    if (!*slot)
+        *slot = global_new(r->arena, name, type_ptr(module->context, 0));
+    args[inst->arg_count] = ((Global *)*slot)->address;
+    const Emitter emitter = emitter_before(inst);
+    Value *call = emit(&emitter, OP_CALL, 0, inst->type, inst->arg_count + 1, args);
+    call->pointee = type_function(module->context, inst->type, parameters, inst->arg_count, false);
+    call->call = arena_copy(r->arena, &(CallAttrs){promises, arg_attrs}, sizeof(CallAttrs));
+    return call;
 }
 
-/* A key holds the text of an opaque instruction, but not the types and attributes that it names. */
-static bool key_is_complete(const Pair *pair)
+static void restate_opaque(Restating *r, Value *inst, SideId side)
 {
-    const bool one_module = pair->before->module == pair->after->module;
-    Buf text = {0};
-    bool complete = true;
-    FOR_BLOCKS (block, pair->before)
-        FOR_INSTS (inst, block) {
-            complete &= one_module || inst->op == OP_DEBUG || !names_part_of_module(inst);
-            if (inst_is_opaque(inst))
-                complete &= (one_module || inst_is_tame(inst)) && llvm_describe(&text, inst);
+    const Str name = identity_of(inst);
+    Block *block = inst->block;
+    const Type *result = block->function->result;
+    r->calls[side] = hash_mix(r->calls[side], hash_bytes(name));
+    const bool ends = inst->op == OP_OPAQUE_TERMINATOR;
+    replace(inst, call_instead(r, inst, name, (Attrs){0}));
+    if (ends) {
+        Context *context = block->function->module->context;
+        Value *zero = result->kind == TYPE_VOID ? NULL : constant_zero(context, result);
+        build(block, OP_RET, type_void(context), zero != NULL, &zero);
+    }
+}
+
+static void restate_reciprocal(Restating *r, Value *inst)
+{
+    Attrs promises = inst->call ? inst->call->function : (Attrs){0};
+    promises.set |= ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE;
+    promises.denied = DENY_READS | DENY_WRITES;
+    Value *call = call_instead(r, inst, STR("amdgcn.rcp"), promises);
+    call->flags = inst->flags;
+    call->attrs = inst->attrs;
+    replace(inst, call);
+}
+
+static void restate_sequences(Restating *r, Function *function)
+{
+    FloatDivision division;
+    FOR_BLOCKS (block, function)
+        for (Value *inst = block->first, *next; inst; inst = next) {
+            next = inst->next;
+            if (!float_division_match(function->module->context, inst, &division))
+                continue;
+            const Emitter emitter = emitter_before(inst);
+            replace(inst, float_division_promise(&emitter, &division));
+            r->has_sequence = true;
         }
-    buf_release(&text);
-    return complete;
+    /* What is left of a sequence would only slow the proof. */
+    for (unsigned i = function->blocks.len; r->has_sequence && i-- > 0;)
+        for (Value *inst = function->blocks.items[i]->last, *prev; inst; inst = prev) {
+            prev = inst->prev;
+            if (!inst->uses && !inst_may_trap(inst))
+                inst_remove(inst);
+        }
 }
 
-static bool are_identical(Verifier *verifier, const Pair *pair)
+/* A number has no object whose bounds could be left. Flags are dropped only where that is safe. */
+static void restate_address(Value *gep, SideId side)
 {
-    const Function *functions[] = {pair->before, pair->after};
-    if (functions[0]->value_count != functions[1]->value_count)
-        return false;
-    for (const Value *a = functions[0]->blocks.items[0]->first,
-                     *b = functions[1]->blocks.items[0]->first;
-         a && b; a = a->next, b = b->next)
-        if (a->op != b->op || a->flags != b->flags)
-            return false;
-    for (unsigned i = 0; i < 2; i++) {
-        verifier->keys[i].len = 0;
-        pair_key(&verifier->keys[i], &(Pair){.before = functions[i], .after = functions[i]});
-    }
-    return str_equal(buf_view(&verifier->keys[0]), buf_view(&verifier->keys[1])) &&
-           key_is_complete(pair);
+    const Dialect *dialect = gep->block->function->module->dialect;
+    Value *base = value_arg(gep, 0), *offset = value_arg(gep, gep->arg_count - 1);
+    if (!dialect || !dialect->is_machine || base->op != OP_INTTOPTR ||
+        value_arg(base, 0)->op != OP_CONST || value_arg(base, 0)->type != offset->type ||
+        offset->type->width !=
+            layout_pointer_bits(&gep->block->function->module->layout, gep->type) ||
+        (gep->flags && side == TARGET))
+        return;
+    const Emitter emitter = emitter_before(gep);
+    Value *sum = emit_binary(&emitter, OP_ADD, 0, value_arg(base, 0), offset);
+    replace(gep, emit(&emitter, OP_INTTOPTR, 0, gep->type, ARGS(sum)));
 }
 
-/* ---- One pass */
-
-/* Ends the life of every earlier term. False if the encoder failed. */
-static bool attempt_encode(Attempt *a, Pass pass)
+/* With `to_prove`, the result stands for every reciprocal that the hardware may give. Without, it
+ * has the correctly rounded one, and so serves to refute. */
+static const Function *restate(Restating *r, SideId side, bool to_prove)
 {
-    Encoder *e = &a->encoder;
-    terms_reset(a->ts, a->options->z3_only);
-    *e = (Encoder){.ts = a->ts,
-                   .arena = terms_arena(a->ts),
-                   .pair = a->pair,
-                   .smt = &a->smt,
-                   .pass = pass,
-                   .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
-                   .keep_steps = a->options->explain,
-                   .plain = a->options->z3_only};
-    encode_pair(e);
-    if (!encoder_failed(e))
-        a->refinement = refinement_of(e);
-    return !encoder_failed(e);
+    Function *function =
+        function_clone(r->arena, side == SOURCE ? r->pair->before : r->pair->after);
+    if (has_foreign_types(function))
+        function_fix_types(function, r->index_width);
+    if (to_prove && side == TARGET)
+        restate_sequences(r, function);
+    FOR_BLOCKS (block, function)
+        for (Value *inst = block->first, *next; inst; inst = next) {
+            next = inst->next;
+            r->has_rcp |= inst->op == OP_RCP;
+            if (inst->op == OP_RCP && to_prove) {
+                restate_reciprocal(r, inst);
+            } else if (inst->op == OP_RCP) {
+                const Emitter emitter = emitter_before(inst);
+                replace(inst, derived_expand(&emitter, inst));
+            } else if (inst->op == OP_GEP) {
+                restate_address(inst, side);
+            } else if (identity_of(inst).len && !inst->target_count) {
+                restate_opaque(r, inst, side);
+            }
+        }
+    function_expand(function);
+    return function;
 }
 
-/* Spends no more than one part in `share` of what is left. */
-static SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
+static Outcome verify_restated(Restating *r, bool to_prove)
 {
-    SmtOptions *smt = &a->smt;
-    const uint64_t budget = smt->budget;
-    const double deadline = smt->deadline;
-    if (budget > smt->spent)
-        smt->budget = smt->spent + (budget - smt->spent + share - 1) / share;
-    if (deadline > 0 && share > 1)
-        smt->deadline -= (deadline - smt_clock()) * (share - 1) / share;
-    const SmtAnswer answer = smt_solve(a->ts, &query, smt);
-    smt->budget = budget;
-    smt->deadline = deadline;
-    return answer;
-}
-
-SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
-{
-    return smt_solve(a->ts, &query, &(SmtOptions){.budget = budget, .deadline = a->smt.deadline});
-}
-
-static void make_query(Attempt *a)
-{
-    Term any = term_bool(a->ts, false);
-    for (unsigned i = 0; i < FAULT_COUNT; i++)
-        any = term_or(a->ts, any, a->refinement.faults[i]);
-    a->query = refinement_query(&a->refinement, any);
-}
-
-static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
-{
-    const Encoder *e = &a->encoder;
-    make_query(a);
-    if (encoder_failed(e))
-        return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
-    /* Without undef inputs the query would be the same, unless the target reads one again. */
-    return attempt_solve(a, a->query, may_be_retried && e->reread ? 2 : 1);
-}
-
-static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
-{
-    return (Outcome){.verdict = verdict,
-                     .rung = str_of(smt_rung_name(rung)),
-                     .reason = str_copy(a->arena, reason)};
-}
-
-static Outcome not_encoded(Attempt *a)
-{
-    const Encoder *e = &a->encoder;
-    if (e->unsupported.len)
-        return (Outcome){VERDICT_UNSUPPORTED, .reason = str_copy(a->arena, e->unsupported)};
-    if (a->smt.deadline > 0 && smt_clock() > a->smt.deadline)
-        return (Outcome){VERDICT_UNKNOWN,
-                         .reason = STR("timeout while comparing the parts of a large pair")};
+    Pair pair = *r->pair;
+    r->has_sequence = r->has_rcp = false;
+    r->calls[SOURCE] = r->calls[TARGET] = 0;
+    pair.before = restate(r, SOURCE, to_prove);
+    pair.after = restate(r, TARGET, to_prove);
+    const Outcome outcome = verify_plain_pair(r->verifier, r->arena, &pair, &r->options);
+    if (outcome.verdict != VERDICT_REFUTED || r->calls[SOURCE] == r->calls[TARGET])
+        return outcome;
     return (Outcome){VERDICT_UNKNOWN,
-                     .reason = e->reread ? STR("too large to encode, through values that may be "
-                                               "undef; noundef on the arguments would help")
-                                         : STR("too large to encode")};
+                     .reason = STR("the two differ in operations that are not understood")};
 }
 
-static Term source_is_defined(const Attempt *a)
+static Outcome verify_at_width(Restating *r, unsigned index_width)
 {
-    return term_and(a->ts, a->encoder.facts, term_not(a->ts, a->refinement.source_ub));
-}
-
-static bool is_always_ub(Attempt *a)
-{
-    return !term_is_false(a->refinement.source_ub) &&
-           attempt_probe(a, (SmtQuery){.formula = source_is_defined(a)}, UB_BUDGET).status ==
-               SMT_UNSAT;
-}
-
-static Outcome holds(Attempt *a, SmtRung rung)
-{
-    Terms *ts = a->ts;
-    const Encoder *e = &a->encoder;
-    const Term beyond = term_or(ts, e->sides[SOURCE].beyond, e->sides[TARGET].beyond);
-    Outcome outcome = conclude(a, VERDICT_PROVED, rung, STR(""));
-    if (!term_is_false(beyond) &&
-        attempt_solve(a, (SmtQuery){.formula = term_and(ts, source_is_defined(a), beyond)}, 2)
-                .status != SMT_UNSAT) {
-        outcome.verdict = VERDICT_BOUNDED;
-        outcome.reason =
-            str_format(a->arena,
-                       "it holds while no loop goes round more than %u times in the source and %u "
-                       "in the target",
-                       a->unroll[SOURCE], a->unroll[TARGET]);
+    r->index_width = index_width;
+    Outcome outcome = verify_restated(r, true);
+    if (r->has_sequence && verdict_holds(outcome.verdict)) {
+        outcome.verdict = VERDICT_LICENSED;
+        outcome.reason = STR("a small division through floats is exact, given a reciprocal within "
+                             "1 ulp and no use made of fast-math flags");
     }
-    outcome.always_ub = a->options->detect_ub && is_always_ub(a);
-    return outcome;
+    if (!(r->has_sequence || r->has_rcp) || verdict_holds(outcome.verdict))
+        return outcome;
+    outcome = verify_restated(r, false);
+    if (!r->has_rcp || outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNSUPPORTED)
+        return outcome;
+    return (Outcome){VERDICT_UNKNOWN, .reason = STR("it may depend on how amdgcn.rcp rounds")};
 }
 
-static bool rests_on_forged_provenance(Terms *ts, Term term)
+/* A refutation says the most, and a proof the least. */
+static int severity(Verdict verdict)
 {
-    const TermList all = term_subterms(ts, &term, 1);
-    for (unsigned i = 0; i < all.len; i++)
-        if (term_is_forged_object(all.items[i]))
-            return true;
-    return false;
+    return verdict == VERDICT_REFUTED ? VERDICT_COUNT : (int)verdict;
 }
 
-/* Leaves only the faults that can be believed. Returns why not the others, or NULL if none. */
-static const char *drop_doubtful(Attempt *a, Model *model)
+Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                    const VerifyOptions *options)
 {
-    Terms *ts = a->ts;
-    const char *reason = NULL;
-    Term doubted = term_bool(ts, false);
-    VEC_EACH (Doubt, doubt, &a->encoder.doubts) {
-        doubted = term_or(ts, doubted, doubt->when);
-        reason = !reason || model_holds(model, doubt->when) ? doubt->reason : reason;
+    if (!needs_restating(pair->before) && !needs_restating(pair->after))
+        return verify_plain_pair(verifier, arena, pair, options);
+    Restating r = {.verifier = verifier, .arena = arena, .pair = pair, .options = *options};
+    if (!function_has_index(pair->before) && !function_has_index(pair->after))
+        return verify_at_width(&r, 64);
+    r.options.timeout /= 2;
+    Outcome worst = {VERDICT_PROVED, .rung = {0}};
+    for (unsigned width = 32; width <= 64 && worst.verdict != VERDICT_REFUTED; width *= 2) {
+        Outcome outcome = verify_at_width(&r, width);
+        if (!verdict_holds(outcome.verdict))
+            outcome.reason =
+                str_format(arena, "%.*s%swith an index of %u bits", STR_ARG(outcome.reason),
+                           outcome.reason.len ? ", " : "", width);
+        worst = severity(outcome.verdict) >= severity(worst.verdict) ? outcome : worst;
     }
-    for (unsigned i = 0; i < FAULT_COUNT; i++) {
-        Term *fault = &a->refinement.faults[i];
-        const bool loose = rests_on_forged_provenance(ts, *fault);
-        reason = loose ? "the provenance of a pointer that is made from an integer" : reason;
-        *fault = loose ? term_bool(ts, false) : term_and(ts, *fault, term_not(ts, doubted));
-    }
-    return reason;
-}
-
-static Outcome fails(Attempt *a, SmtAnswer answer)
-{
-    Str approximate = a->encoder.approximate;
-    const char *doubt = approximate.len ? NULL : drop_doubtful(a, answer.model);
-    if (doubt)
-        make_query(a);
-    const bool stands =
-        !doubt || (!a->query.universal.len && model_holds(answer.model, a->query.formula));
-    const SmtAnswer believed = stands ? answer : attempt_solve(a, a->query, 1);
-    if (believed.status != SMT_SAT)
-        approximate = str_of(doubt ? doubt : "");
-    if (!approximate.len)
-        return attempt_refute(a, believed);
-    return conclude(
-        a, VERDICT_UNKNOWN, answer.rung,
-        str_format(a->encoder.arena,
-                   "a counterexample was found, but may rest on what is only approximated: %.*s",
-                   STR_ARG(approximate)));
-}
-
-static Outcome run_passes(Attempt *a)
-{
-    const Encoder *e = &a->encoder;
-    const bool encoded = attempt_encode(a, PASS_GUESS);
-    SmtAnswer answer = {SMT_UNKNOWN, .reason = NULL};
-    if (!encoded && (e->unsupported.len || !e->all_inputs.len))
-        return not_encoded(a);
-    if (encoded) {
-        do
-            answer = find_fault(a, true);
-        while (answer.status == SMT_SAT && e->delicate &&
-               ++a->refinement.freeze_guess < FREEZE_GUESSES);
-        if (answer.status == SMT_UNSAT)
-            return holds(a, answer.rung);
-        if (answer.status == SMT_SAT && !e->guessed && !e->delicate)
-            return fails(a, answer);
-        if (answer.status == SMT_UNKNOWN && !e->reread)
-            return attempt_give_up(a, answer);
-    }
-    const Outcome too_large = encoded ? (Outcome){0} : not_encoded(a);
-
-    if (!attempt_encode(a, PASS_NO_UNDEF))
-        return not_encoded(a);
-    const bool is_exact = a->pair->undef == UNDEF_NEVER;
-    answer = find_fault(a, false);
-    if (answer.status == SMT_UNSAT && !is_exact) {
-        a->holds_without_undef = term_is_false(e->sides[SOURCE].beyond);
-        if (!encoded)
-            return too_large;
-        if (!attempt_encode(a, PASS_EXACT))
-            return not_encoded(a);
-        answer = find_fault(a, false);
-    }
-    if (answer.status == SMT_UNSAT && e->delicate)
-        answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
-                             .reason = "no one outcome of the source's freeze was found"};
-    return answer.status == SMT_UNSAT ? holds(a, answer.rung)
-           : answer.status == SMT_SAT ? fails(a, answer)
-                                      : attempt_give_up(a, answer);
-}
-
-/* With no bound asked for, the bound is doubled for as long as the answers keep coming. */
-static Outcome run_bounds(Attempt *a)
-{
-    const unsigned asked[] = {a->options->before_unroll, a->options->after_unroll};
-    const bool deepens =
-        !asked[SOURCE] && !asked[TARGET] && (has_loop(a->pair->before) || has_loop(a->pair->after));
-    Outcome best = {.verdict = VERDICT_UNKNOWN};
-    for (unsigned bound = deepens ? 1 : DEFAULT_UNROLL; bound <= DEFAULT_UNROLL; bound *= 2) {
-        for (SideId id = SOURCE; id <= TARGET; id++)
-            a->unroll[id] = asked[id] ? asked[id] : bound;
-        a->has_fallback = best.verdict == VERDICT_BOUNDED;
-        const Outcome outcome = run_passes(a);
-        if (outcome.verdict == VERDICT_UNKNOWN && a->has_fallback)
-            break;
-        best = outcome;
-        if (best.verdict != VERDICT_BOUNDED)
-            break;
-    }
-    return best;
-}
-
-Outcome attempt_decide(Attempt *a)
-{
-    /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
-     */
-    enum { EFFORT_ONCE_LICENSED = VERIFY_USUAL_BUDGET / 10 };
-    Outcome licensed = {VERDICT_LICENSED, .rung = STR("reals")};
-    terms_reset(a->ts, a->options->z3_only);
-    const bool is_licensed = license_pair(a->ts, a->arena, a->pair, &a->smt, &licensed.reason);
-    if (is_licensed)
-        a->smt.budget = a->smt.spent + EFFORT_ONCE_LICENSED;
-    Outcome outcome = run_bounds(a);
-    const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
-                             ? license_invented(a->arena, a->pair)
-                             : STR("");
-    if (invented.len)
-        outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
-    if (outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
-        outcome.fault != FAULT_POISON && license_is_in_doubt(a->pair))
-        outcome =
-            (Outcome){VERDICT_UNKNOWN,
-                      .reason = STR("the values differ, as fast-math flags may permit; only "
-                                    "straight-line code without memory or calls can be licensed")};
-    const bool is_open = outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNKNOWN;
-    return is_licensed && is_open ? licensed : outcome;
-}
-
-Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
-                          const VerifyOptions *options)
-{
-    Attempt attempt = {
-        .ts = verifier->ts,
-        .arena = arena,
-        .pair = pair,
-        .options = options,
-        .smt = {.budget = options->budget,
-                .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
-                .dump_folder = options->dump_dir,
-                .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
-    if (options->z3_only || !are_identical(verifier, pair))
-        return attempt_decide(&attempt);
-    const bool always_ub =
-        options->detect_ub && attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
-    return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};
+    return worst;
 }

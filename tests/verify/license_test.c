@@ -6,7 +6,7 @@
 #include "ir/constant.h"
 #include "support/random.h"
 #include "tests/harness.h"
-#include "verify/encode.h"
+#include "verify/semantics/operation.h"
 
 enum { EXPRESSIONS = 3000, PAIRS = 1500, DEPTH = 3 };
 

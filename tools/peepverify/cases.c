@@ -4,7 +4,7 @@
 
 #include "tools/installed.h"
 #include "tools/language.h"
-#include "tools/pairing.h"
+#include "verify/pairing.h"
 
 typedef struct {
     Context *context;

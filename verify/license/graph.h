@@ -3,7 +3,7 @@
 #ifndef VERIFY_LICENSE_GRAPH_H
 #define VERIFY_LICENSE_GRAPH_H
 
-#include "verify/encode.h"
+#include "verify/semantics/operation.h"
 
 typedef enum { SOURCE, TARGET, SIDE_COUNT } Side;
 

@@ -1,0 +1,366 @@
+/* Deciding a pair, in up to three passes. In the first the source copies the target's choices and
+ * reads, which needs no quantifier and proves nearly all that is right. The second has no undef
+ * inputs, and refutes nearly all that is wrong. The third is exact. */
+#include <stdlib.h>
+
+#include "ir/llvm/llvm.h"
+#include "verify/attempt.h"
+
+/* How many times a loop may go round, unless the options say. Large functions get fewer. */
+enum { DEFAULT_UNROLL = 8 };
+/* For the warning that the source always has UB. */
+enum { UB_BUDGET = 100000 };
+
+struct Verifier {
+    Terms *ts;
+    Buf keys[2];
+};
+
+Verifier *verifier_new(void)
+{
+    Verifier *verifier = heap_resize(NULL, sizeof *verifier);
+    *verifier = (Verifier){.ts = terms_new(false)};
+    return verifier;
+}
+
+void verifier_free(Verifier *verifier)
+{
+    if (!verifier)
+        return;
+    terms_free(verifier->ts);
+    buf_release(&verifier->keys[0]);
+    buf_release(&verifier->keys[1]);
+    free(verifier);
+}
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {"proved",  "licensed", "refuted",
+                                                     "bounded", "unknown",  "unsupported"};
+    return names[verdict];
+}
+
+static bool has_loop(const Function *function)
+{
+    VEC_EACH (Block *, block, &function->ordered)
+        VEC_EACH (Block *, pred, &(*block)->preds)
+            if (block_is_reachable(*pred) && (*pred)->rank >= (*block)->rank)
+                return true;
+    return false;
+}
+
+/* Whether an operand is text that names a type or a node of metadata. */
+static bool names_part_of_module(const Value *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (arg->op != OP_CONSTEXPR || arg->expression || str_starts(arg->text, STR("asm")))
+            continue;
+        if (memchr(arg->text.ptr, '%', arg->text.len) ||
+            (str_starts(arg->text, STR("!")) && !str_starts(arg->text, STR("!\""))))
+            return true;
+    }
+    return false;
+}
+
+/* A key holds the text of an opaque instruction, but not the types and attributes that it names. */
+static bool key_is_complete(const Pair *pair)
+{
+    const bool one_module = pair->before->module == pair->after->module;
+    Buf text = {0};
+    bool complete = true;
+    FOR_BLOCKS (block, pair->before)
+        FOR_INSTS (inst, block) {
+            complete &= one_module || inst->op == OP_DEBUG || !names_part_of_module(inst);
+            if (inst_is_opaque(inst))
+                complete &= (one_module || inst_is_tame(inst)) && llvm_describe(&text, inst);
+        }
+    buf_release(&text);
+    return complete;
+}
+
+static bool are_identical(Verifier *verifier, const Pair *pair)
+{
+    const Function *functions[] = {pair->before, pair->after};
+    if (functions[0]->value_count != functions[1]->value_count)
+        return false;
+    for (const Value *a = functions[0]->blocks.items[0]->first,
+                     *b = functions[1]->blocks.items[0]->first;
+         a && b; a = a->next, b = b->next)
+        if (a->op != b->op || a->flags != b->flags)
+            return false;
+    for (unsigned i = 0; i < 2; i++) {
+        verifier->keys[i].len = 0;
+        pair_key(&verifier->keys[i], &(Pair){.before = functions[i], .after = functions[i]});
+    }
+    return str_equal(buf_view(&verifier->keys[0]), buf_view(&verifier->keys[1])) &&
+           key_is_complete(pair);
+}
+
+/* ---- One pass */
+
+/* Ends the life of every earlier term. False if the encoder failed. */
+static bool attempt_encode(Attempt *a, Pass pass)
+{
+    Encoder *e = &a->encoder;
+    terms_reset(a->ts, a->options->z3_only);
+    *e = (Encoder){.ts = a->ts,
+                   .arena = terms_arena(a->ts),
+                   .pair = a->pair,
+                   .smt = &a->smt,
+                   .pass = pass,
+                   .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
+                   .keep_steps = a->options->explain,
+                   .plain = a->options->z3_only};
+    encode_pair(e);
+    if (!encoder_failed(e))
+        a->refinement = refinement_of(e);
+    return !encoder_failed(e);
+}
+
+/* Spends no more than one part in `share` of what is left. */
+static SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
+{
+    SmtOptions *smt = &a->smt;
+    const uint64_t budget = smt->budget;
+    const double deadline = smt->deadline;
+    if (budget > smt->spent)
+        smt->budget = smt->spent + (budget - smt->spent + share - 1) / share;
+    if (deadline > 0 && share > 1)
+        smt->deadline -= (deadline - smt_clock()) * (share - 1) / share;
+    const SmtAnswer answer = smt_solve(a->ts, &query, smt);
+    smt->budget = budget;
+    smt->deadline = deadline;
+    return answer;
+}
+
+SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
+{
+    return smt_solve(a->ts, &query, &(SmtOptions){.budget = budget, .deadline = a->smt.deadline});
+}
+
+static void make_query(Attempt *a)
+{
+    Term any = term_bool(a->ts, false);
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        any = term_or(a->ts, any, a->refinement.faults[i]);
+    a->query = refinement_query(&a->refinement, any);
+}
+
+static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
+{
+    const Encoder *e = &a->encoder;
+    make_query(a);
+    if (encoder_failed(e))
+        return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
+    /* Without undef inputs the query would be the same, unless the target reads one again. */
+    return attempt_solve(a, a->query, may_be_retried && e->reread ? 2 : 1);
+}
+
+static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
+{
+    return (Outcome){.verdict = verdict,
+                     .rung = str_of(smt_rung_name(rung)),
+                     .reason = str_copy(a->arena, reason)};
+}
+
+static Outcome not_encoded(Attempt *a)
+{
+    const Encoder *e = &a->encoder;
+    if (e->unsupported.len)
+        return (Outcome){VERDICT_UNSUPPORTED, .reason = str_copy(a->arena, e->unsupported)};
+    if (a->smt.deadline > 0 && smt_clock() > a->smt.deadline)
+        return (Outcome){VERDICT_UNKNOWN,
+                         .reason = STR("timeout while comparing the parts of a large pair")};
+    return (Outcome){VERDICT_UNKNOWN,
+                     .reason = e->reread ? STR("too large to encode, through values that may be "
+                                               "undef; noundef on the arguments would help")
+                                         : STR("too large to encode")};
+}
+
+static Term source_is_defined(const Attempt *a)
+{
+    return term_and(a->ts, a->encoder.facts, term_not(a->ts, a->refinement.source_ub));
+}
+
+static bool is_always_ub(Attempt *a)
+{
+    return !term_is_false(a->refinement.source_ub) &&
+           attempt_probe(a, (SmtQuery){.formula = source_is_defined(a)}, UB_BUDGET).status ==
+               SMT_UNSAT;
+}
+
+static Outcome holds(Attempt *a, SmtRung rung)
+{
+    Terms *ts = a->ts;
+    const Encoder *e = &a->encoder;
+    const Term beyond = term_or(ts, e->sides[SOURCE].beyond, e->sides[TARGET].beyond);
+    Outcome outcome = conclude(a, VERDICT_PROVED, rung, STR(""));
+    if (!term_is_false(beyond) &&
+        attempt_solve(a, (SmtQuery){.formula = term_and(ts, source_is_defined(a), beyond)}, 2)
+                .status != SMT_UNSAT) {
+        outcome.verdict = VERDICT_BOUNDED;
+        outcome.reason =
+            str_format(a->arena,
+                       "it holds while no loop goes round more than %u times in the source and %u "
+                       "in the target",
+                       a->unroll[SOURCE], a->unroll[TARGET]);
+    }
+    outcome.always_ub = a->options->detect_ub && is_always_ub(a);
+    return outcome;
+}
+
+static bool rests_on_forged_provenance(Terms *ts, Term term)
+{
+    const TermList all = term_subterms(ts, &term, 1);
+    for (unsigned i = 0; i < all.len; i++)
+        if (term_is_forged_object(all.items[i]))
+            return true;
+    return false;
+}
+
+/* Leaves only the faults that can be believed. Returns why not the others, or NULL if none. */
+static const char *drop_doubtful(Attempt *a, Model *model)
+{
+    Terms *ts = a->ts;
+    const char *reason = NULL;
+    Term doubted = term_bool(ts, false);
+    VEC_EACH (Doubt, doubt, &a->encoder.doubts) {
+        doubted = term_or(ts, doubted, doubt->when);
+        reason = !reason || model_holds(model, doubt->when) ? doubt->reason : reason;
+    }
+    for (unsigned i = 0; i < FAULT_COUNT; i++) {
+        Term *fault = &a->refinement.faults[i];
+        const bool loose = rests_on_forged_provenance(ts, *fault);
+        reason = loose ? "the provenance of a pointer that is made from an integer" : reason;
+        *fault = loose ? term_bool(ts, false) : term_and(ts, *fault, term_not(ts, doubted));
+    }
+    return reason;
+}
+
+static Outcome fails(Attempt *a, SmtAnswer answer)
+{
+    Str approximate = a->encoder.approximate;
+    const char *doubt = approximate.len ? NULL : drop_doubtful(a, answer.model);
+    if (doubt)
+        make_query(a);
+    const bool stands =
+        !doubt || (!a->query.universal.len && model_holds(answer.model, a->query.formula));
+    const SmtAnswer believed = stands ? answer : attempt_solve(a, a->query, 1);
+    if (believed.status != SMT_SAT)
+        approximate = str_of(doubt ? doubt : "");
+    if (!approximate.len)
+        return attempt_refute(a, believed);
+    return conclude(
+        a, VERDICT_UNKNOWN, answer.rung,
+        str_format(a->encoder.arena,
+                   "a counterexample was found, but may rest on what is only approximated: %.*s",
+                   STR_ARG(approximate)));
+}
+
+static Outcome run_passes(Attempt *a)
+{
+    const Encoder *e = &a->encoder;
+    const bool encoded = attempt_encode(a, PASS_GUESS);
+    SmtAnswer answer = {SMT_UNKNOWN, .reason = NULL};
+    if (!encoded && (e->unsupported.len || !e->all_inputs.len))
+        return not_encoded(a);
+    if (encoded) {
+        do
+            answer = find_fault(a, true);
+        while (answer.status == SMT_SAT && e->delicate &&
+               ++a->refinement.freeze_guess < FREEZE_GUESSES);
+        if (answer.status == SMT_UNSAT)
+            return holds(a, answer.rung);
+        if (answer.status == SMT_SAT && !e->guessed && !e->delicate)
+            return fails(a, answer);
+        if (answer.status == SMT_UNKNOWN && !e->reread)
+            return attempt_give_up(a, answer);
+    }
+    const Outcome too_large = encoded ? (Outcome){0} : not_encoded(a);
+
+    if (!attempt_encode(a, PASS_NO_UNDEF))
+        return not_encoded(a);
+    const bool is_exact = a->pair->undef == UNDEF_NEVER;
+    answer = find_fault(a, false);
+    if (answer.status == SMT_UNSAT && !is_exact) {
+        a->holds_without_undef = term_is_false(e->sides[SOURCE].beyond);
+        if (!encoded)
+            return too_large;
+        if (!attempt_encode(a, PASS_EXACT))
+            return not_encoded(a);
+        answer = find_fault(a, false);
+    }
+    if (answer.status == SMT_UNSAT && e->delicate)
+        answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
+                             .reason = "no one outcome of the source's freeze was found"};
+    return answer.status == SMT_UNSAT ? holds(a, answer.rung)
+           : answer.status == SMT_SAT ? fails(a, answer)
+                                      : attempt_give_up(a, answer);
+}
+
+/* With no bound asked for, the bound is doubled for as long as the answers keep coming. */
+static Outcome run_bounds(Attempt *a)
+{
+    const unsigned asked[] = {a->options->before_unroll, a->options->after_unroll};
+    const bool deepens =
+        !asked[SOURCE] && !asked[TARGET] && (has_loop(a->pair->before) || has_loop(a->pair->after));
+    Outcome best = {.verdict = VERDICT_UNKNOWN};
+    for (unsigned bound = deepens ? 1 : DEFAULT_UNROLL; bound <= DEFAULT_UNROLL; bound *= 2) {
+        for (SideId id = SOURCE; id <= TARGET; id++)
+            a->unroll[id] = asked[id] ? asked[id] : bound;
+        a->has_fallback = best.verdict == VERDICT_BOUNDED;
+        const Outcome outcome = run_passes(a);
+        if (outcome.verdict == VERDICT_UNKNOWN && a->has_fallback)
+            break;
+        best = outcome;
+        if (best.verdict != VERDICT_BOUNDED)
+            break;
+    }
+    return best;
+}
+
+Outcome attempt_decide(Attempt *a)
+{
+    /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
+     */
+    enum { EFFORT_ONCE_LICENSED = VERIFY_USUAL_BUDGET / 10 };
+    Outcome licensed = {VERDICT_LICENSED, .rung = STR("reals")};
+    terms_reset(a->ts, a->options->z3_only);
+    const bool is_licensed = license_pair(a->ts, a->arena, a->pair, &a->smt, &licensed.reason);
+    if (is_licensed)
+        a->smt.budget = a->smt.spent + EFFORT_ONCE_LICENSED;
+    Outcome outcome = run_bounds(a);
+    const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
+                             ? license_invented(a->arena, a->pair)
+                             : STR("");
+    if (invented.len)
+        outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
+    if (outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
+        outcome.fault != FAULT_POISON && license_is_in_doubt(a->pair))
+        outcome =
+            (Outcome){VERDICT_UNKNOWN,
+                      .reason = STR("the values differ, as fast-math flags may permit; only "
+                                    "straight-line code without memory or calls can be licensed")};
+    const bool is_open = outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNKNOWN;
+    return is_licensed && is_open ? licensed : outcome;
+}
+
+Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                          const VerifyOptions *options)
+{
+    Attempt attempt = {
+        .ts = verifier->ts,
+        .arena = arena,
+        .pair = pair,
+        .options = options,
+        .smt = {.budget = options->budget,
+                .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
+                .dump_folder = options->dump_dir,
+                .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
+    if (options->z3_only || !are_identical(verifier, pair))
+        return attempt_decide(&attempt);
+    const bool always_ub =
+        options->detect_ub && attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
+    return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};
+}

@@ -1,0 +1,398 @@
+/* The refinement conditions. What the two runs have in common is left out of them, so for a small
+ * change to a large function they speak of the change alone. */
+#include "verify/refine/refine.h"
+#include "verify/semantics/local.h"
+
+/* The source's demands are tried on this many of the target's reads of each input. */
+enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
+
+Term scalars_differ(Encoder *e, Scalar source, Scalar target)
+{
+    Terms *ts = e->ts;
+    const Term differ = term_ne(ts, source.bits, target.bits);
+    if (!source.object)
+        return differ;
+    /* A pointer with no provenance can do nothing that another to its address cannot. */
+    return term_or(ts, differ,
+                   term_and(ts, term_ne(ts, source.object, target.object),
+                            term_ne(ts, source.object, object_none(e))));
+}
+
+static void add_fault(Refinement *r, Fault fault, Term condition)
+{
+    r->faults[fault] = term_or(r->e->ts, r->faults[fault], condition);
+}
+
+/* LLVM puts null for a pointer that equals it, and copies pointers as integers. The LangRef does
+ * not say whether it may. */
+static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
+{
+    Terms *ts = e->ts;
+    const Term same = sink->place.object
+                          ? term_eq(ts, sink->source.bits, sink->target.bits)
+                          : term_is_zero(ts, term_or(ts, sink->source.bits, sink->target.bits));
+    const Term only = term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)), same);
+    encoder_doubt(e, term_and(ts, only, term_is_zero(ts, sink->target.object)),
+                  "the provenance of null, or of a pointer that is copied as an integer");
+}
+
+/* The fault matters only when the target gets to `at`. */
+static Term unexcused(Encoder *e, Term at, Term guard, Term fault)
+{
+    return local_excuses(e, at, fault) ? term_bool(e->ts, false) : term_and(e->ts, guard, fault);
+}
+
+static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
+                         Sink sink)
+{
+    Encoder *e = r->e;
+    Terms *ts = e->ts;
+    read_begin(e);
+    sink.first_term = terms_count(ts);
+    sink.target = read_as_target(e, target, kind);
+    sink.term_count = terms_count(ts) - sink.first_term;
+    sink.source = read_as_source(e, source);
+    const Term defined = term_not(ts, sink.source.poison);
+    const Term at = sink.call ? sink.call->state.guard : e->sides[TARGET].exit.guard;
+    const Term poison = unexcused(e, at, guard, term_and(ts, defined, sink.target.poison));
+    const Term value =
+        unexcused(e, at, guard, term_and(ts, defined, scalars_differ(e, sink.source, sink.target)));
+    sink.fails = term_or(ts, poison, value);
+    if (term_is_false(sink.fails))
+        return;
+    VEC_PUSH(e->arena, &r->sinks, sink);
+    if (sink.source.object)
+        doubt_provenance(e, &sink, poison);
+    add_fault(r, sink_fault(&sink, true), poison);
+    add_fault(r, sink_fault(&sink, false), value);
+}
+
+/* A comparison that is one of many may let the target's first reads be the bases. */
+static void compare(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
+                    Sink sink)
+{
+    Encoder *e = r->e;
+    if (cell_same(source, target) || term_is_false(guard))
+        return;
+    compare_read(r, guard, source, target, kind, sink);
+    const bool has_chosen = e->own_freeze || (e->universals.len && !cell_varies(source));
+    if (!has_chosen || !cell_varies(target))
+        return;
+    /* One outcome of a freeze, or one NaN, must serve for every read. */
+    sink.again = true;
+    compare_read(r, guard, source, target, READ_NEW, sink);
+    e->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
+}
+
+/* Byte by byte, the source could take each from another read of the value that it stored. */
+static void compare_words(Refinement *r, Term guard, const Memory *source, const Memory *target,
+                          const Exposure *exposure, TargetRead kind, const Call *call)
+{
+    Encoder *e = r->e;
+    const MemoryWords words = memory_varying_words(e, source, exposure);
+    for (unsigned i = 0; i < words.len && encoder_step(e); i++) {
+        const Place place = words.items[i].place;
+        const Type *type = type_int(e->pair->before->module->context, words.items[i].width);
+        Cell *word = memory_load(e, source, place, type);
+        if (cell_varies(word))
+            compare(r, term_and(e->ts, guard, exposure_holds(e, exposure, place.object)), word,
+                    memory_load(e, target, place, type), kind,
+                    (Sink){.call = call, .place = place});
+    }
+}
+
+/* If the fault is at an unknown place that stands for many, one outcome of a freeze, or one NaN,
+ * must serve for them all. */
+static void bind_choices(Encoder *e, Term fault)
+{
+    if (!e->universals.len || !e->probes.len)
+        return;
+    IntMap seen = {0};
+    bool is_probed = false;
+    const TermList variables = term_variables(e->ts, &fault, 1);
+    for (unsigned i = 0; i < variables.len; i++) {
+        ptrmap_put(e->arena, &seen, variables.items[i], e);
+        is_probed |= ptrmap_get(&e->probes, variables.items[i]) != NULL;
+    }
+    VEC_EACH (Universal, choice, &e->universals)
+        if (is_probed && (!choice->input || choice->of_freeze) &&
+            ptrmap_get(&seen, choice->variable))
+            e->delicate = choice->of_freeze = true;
+}
+
+static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
+                           const Exposure *exposure, TargetRead kind, const Call *call)
+{
+    Encoder *e = r->e;
+    Places places = {0};
+    if (source == target || term_is_false(guard))
+        return;
+    memory_differences(e, source, target, exposure, &places);
+    const unsigned sinks = r->sinks.len;
+    bool may_mix = false;
+    VEC_EACH (Place, place, &places) {
+        const Term seen = term_and(e->ts, guard, exposure_holds(e, exposure, place->object));
+        if (!encoder_step(e))
+            break;
+        Cell *old = memory_probe(e, source, *place), *new = memory_probe(e, target, *place);
+        compare(r, seen, old, new, kind, (Sink){.call = call, .place = *place});
+        may_mix |= cell_varies(old) && old != new;
+    }
+    if (may_mix)
+        compare_words(r, guard, source, target, exposure, kind, call);
+    for (unsigned i = sinks; i < r->sinks.len; i++)
+        bind_choices(e, r->sinks.items[i].fails);
+}
+
+static void compare_calls(Refinement *r, Term guard, const Call *source, const Call *target,
+                          TargetRead kind)
+{
+    Encoder *e = r->e;
+    if (!calls_may_meet(source, target) || !call_may_replace(e, source, target)) {
+        add_fault(r, FAULT_DOMAIN, guard);
+        return;
+    }
+    for (unsigned i = 0; i < source->args.len; i++)
+        compare(r, guard, source->args.items[i], target->args.items[i], kind,
+                (Sink){.call = target, .index = i});
+    const Exposure seen = call_sees(e, target);
+    compare_memory(r, guard, source->state.memory, target->state.memory, &seen, kind, target);
+}
+
+static Refinement refinement_new(Encoder *e)
+{
+    Refinement r = {.e = e, .source_ub = term_bool(e->ts, false)};
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        r.faults[i] = r.source_ub;
+    return r;
+}
+
+Term call_refines(Encoder *e, const Call *source, const Call *target)
+{
+    Refinement r = refinement_new(e);
+    compare_calls(&r, term_bool(e->ts, true), source, target, READ_NEW);
+    return term_not(e->ts, r.faults[FAULT_DOMAIN]);
+}
+
+/* A callee is taken to write to the object of any pointer that it may write through. It cannot if
+ * the pointer is poison, and then neither does it where the target passes another. */
+static void doubt_poison_pointers(Encoder *e, Term guard, const Call *source, const Call *target)
+{
+    for (unsigned i = 0; i < source->args.len && i < target->args.len; i++) {
+        const Scalar old = source->args.items[i]->base, new = target->args.items[i]->base;
+        if (old.object && new.object)
+            encoder_doubt(e,
+                          term_and(e->ts, term_and(e->ts, guard, old.poison),
+                                   term_ne(e->ts, old.object, new.object)),
+                          "what a callee writes through a poison pointer");
+    }
+}
+
+static void compare_events(Refinement *r, Term guard, const Call *source, const Call *target)
+{
+    Encoder *e = r->e;
+    compare_calls(r, guard, source, target, READ_BASE_FIRST);
+    doubt_poison_pointers(e, guard, source, target);
+    /* Whoever catches an exception sees all that the caller does. */
+    const Exposure rest = {(REACH_PUBLIC | objects_of_caller(e)) & ~call_sees(e, target).all_of,
+                           NULL, 0};
+    if (rest.all_of)
+        compare_memory(r, term_and(e->ts, guard, call_unwinds(e, source)), source->state.memory,
+                       target->state.memory, &rest, READ_BASE_FIRST, target);
+}
+
+static uint64_t event_key(const Call *call)
+{
+    return (uint64_t)call->state.guard->id << 32 | call->state.calls->id;
+}
+
+/* Each event must meet one of the other side that has as many before it. */
+static void match_events(Refinement *r, const Side *side, const Side *other)
+{
+    Encoder *e = r->e;
+    Terms *ts = e->ts;
+    IntMap by_key = {0};
+    VEC_EACH (Call, call, &other->events)
+        *intmap_slot(e->arena, &by_key, event_key(call)) = call;
+    VEC_EACH (Call, call, &side->events) {
+        const Call *certain = intmap_get(&by_key, event_key(call));
+        const Call *first = certain ? certain : other->events.items;
+        const unsigned count = certain ? 1 : other->events.len;
+        Term met = term_bool(ts, false);
+        for (unsigned i = 0; i < count && encoder_step(e); i++) {
+            const Term meets = term_and(ts, first[i].state.guard,
+                                        term_eq(ts, call->state.calls, first[i].state.calls));
+            if (term_is_false(meets) || !calls_may_meet(call, &first[i]))
+                continue;
+            met = term_or(ts, met, meets);
+            if (side->id == TARGET)
+                compare_events(r, term_and(ts, call->state.guard, meets), &first[i], call);
+        }
+        if (met != call->state.guard)
+            add_fault(r, FAULT_DOMAIN, term_and(ts, call->state.guard, term_not(ts, met)));
+    }
+}
+
+static void compare_exits(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    const Term both = term_and(e->ts, source->exit.guard, target->exit.guard);
+    for (unsigned i = 0; i < source->result.len && i < target->result.len; i++)
+        compare(r, both, source->result.items[i], target->result.items[i], READ_BASE_FIRST,
+                (Sink){.index = i});
+    const Exposure seen = {REACH_PUBLIC | objects_of_caller(e), NULL, 0};
+    compare_memory(r, both, source->exit.memory, target->exit.memory, &seen, READ_BASE_FIRST, NULL);
+}
+
+/* ---- UB */
+
+static Term check_fails(Encoder *e, const Check *check, Scalar read)
+{
+    Terms *ts = e->ts;
+    if (!check->definedness)
+        return term_and(ts, check->guard, read.bits);
+    const Scalar base = check->cell->base;
+    Term differs = term_or(ts, read.poison, term_ne(ts, read.bits, base.bits));
+    if (read.object)
+        differs = term_or(ts, differs, term_ne(ts, read.object, base.object));
+    return term_and(ts, check->guard, differs);
+}
+
+static void add_source_ub(Refinement *r, Term condition)
+{
+    r->source_ub = term_or(r->e->ts, r->source_ub, condition);
+}
+
+static bool makes_check(const Side *side, const Check *check)
+{
+    VEC_EACH (Check, other, &side->checks)
+        if (other->cell == check->cell && other->definedness == check->definedness &&
+            (other->guard == check->guard || term_is_true(other->guard)))
+            return true;
+    return false;
+}
+
+/* Whether the source's check of an equal value at the same point fails whenever this one does. */
+static bool has_counterpart(Encoder *e, const Check *check, Scalar read)
+{
+    Terms *ts = e->ts;
+    const Term always = term_bool(ts, true);
+    Term fails = check_fails(e, &(Check){always, check->cell, check->definedness, NULL}, read);
+    VEC_EACH (Check, own, &e->sides[SOURCE].checks) {
+        if (own->guard != check->guard || own->cell->base.bits != check->cell->base.bits)
+            continue;
+        const Check there = {always, own->cell, own->definedness, NULL};
+        const Term excused = check_fails(e, &there, read_as_source(e, own->cell));
+        fails = term_and(ts, fails, term_not(ts, excused));
+        break;
+    }
+    return local_excuses(e, check->guard, fails);
+}
+
+/* The source's own checks are tried on the very reads that fail the target's. */
+static void target_check(Refinement *r, Check *check)
+{
+    Encoder *e = r->e;
+    read_begin(e);
+    const TargetRead kind = e->own_freeze        ? READ_NEW
+                            : check->definedness ? READ_SHARED
+                                                 : READ_BASE_FIRST;
+    const Scalar read = read_as_target(e, check->cell, kind);
+    check->fails = check_fails(e, check, read);
+    if (e->local && has_counterpart(e, check, read))
+        return;
+    add_fault(r, FAULT_UB, check->fails);
+    if (e->pass != PASS_GUESS)
+        return;
+    unsigned followers = 0;
+    VEC_EACH (Check, own, &e->sides[SOURCE].checks) {
+        if (own->cell == check->cell)
+            add_source_ub(r, check_fails(e, own, read));
+        else if (!makes_check(&e->sides[TARGET], own) && followers++ < MAX_FOLLOWERS)
+            add_source_ub(r, check_fails(e, own, read_as_source(e, own->cell)));
+    }
+}
+
+static void target_ub(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    IntMap in_source = {0};
+    VEC_EACH (Demand, ub, &source->ub)
+        ptrmap_put(e->arena, &in_source, ub->both, e);
+    VEC_EACH (Demand, ub, &target->ub)
+        if (!ptrmap_get(&in_source, ub->both) && !local_excuses(e, ub->guard, ub->condition))
+            add_fault(r, FAULT_UB, ub->both);
+    VEC_EACH (Check, check, &target->checks) {
+        e->work += source->checks.len / 16;
+        if (encoder_step(e) && cell_varies(check->cell) && !makes_check(source, check))
+            target_check(r, check);
+    }
+}
+
+static void source_ub(Refinement *r)
+{
+    Encoder *e = r->e;
+    const Side *source = &e->sides[SOURCE];
+    VEC_EACH (Demand, ub, &source->ub)
+        add_source_ub(r, ub->both);
+    /* With no read but the bases, the checks can fail only through the constant undef. */
+    unsigned generations = e->pass != PASS_GUESS || e->undefs.len;
+    e->guessed |= source->checks.len && e->pass == PASS_GUESS;
+    VEC_EACH (Input *, input, &e->all_inputs)
+        while (e->pass == PASS_GUESS && generations + 1 < (*input)->reads.len &&
+               generations < MAX_GENERATIONS)
+            generations++;
+    for (unsigned generation = 1; generation <= generations; generation++)
+        VEC_EACH (Check, check, &source->checks)
+            add_source_ub(r, check_fails(e, check, read_generation(e, check->cell, generation)));
+}
+
+static bool have_same_callees(const Side *a, const Side *b)
+{
+    bool same = a->events.len == b->events.len;
+    for (unsigned i = 0; same && i < a->events.len; i++)
+        same = calls_may_meet(&a->events.items[i], &b->events.items[i]) &&
+               !(callee_promises(a->events.items[i].inst).set & ATTR_WILLRETURN);
+    return same;
+}
+
+/* A fault that bars a proof, but refutes nothing. Any other makes a better example. */
+static void add_suspicion(Refinement *r, Term fault, const char *reason)
+{
+    Encoder *e = r->e;
+    bind_choices(e, fault);
+    for (unsigned i = 0; i < FAULT_COUNT && !term_is_false(fault); i++)
+        fault = term_and(e->ts, fault, term_not(e->ts, r->faults[i]));
+    encoder_doubt(e, fault, reason);
+    add_fault(r, FAULT_UB, fault);
+}
+
+Refinement refinement_of(Encoder *e)
+{
+    Refinement r = refinement_new(e);
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    /* Small proofs need the facts at once, and comparing may bring up more objects. */
+    if (e->local)
+        objects_describe(e);
+    compare_exits(&r);
+    match_events(&r, target, source);
+    match_events(&r, source, target);
+    const Term in_bound = term_not(e->ts, target->beyond);
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        r.faults[i] = term_and(e->ts, r.faults[i], in_bound);
+    if (e->has_quiet_event && !have_same_callees(source, target))
+        encoder_doubt(e, r.faults[FAULT_DOMAIN], "which calls may be moved or dropped");
+    const Term unmatched = promises_unmatched(e);
+    encoder_doubt(e, unmatched, "metadata such as !tbaa on an access that the source lacks");
+    add_fault(&r, FAULT_UB, unmatched);
+    target_ub(&r);
+    add_suspicion(&r, promises_stray_access(e),
+                  "what a noalias argument shares with an access that the source lacks");
+    add_suspicion(&r, term_and(e->ts, objects_newly_shared(e), in_bound),
+                  "the addresses of allocas whose lifetimes change");
+    source_ub(&r);
+    objects_describe(e);
+    return r;
+}

@@ -1,0 +1,57 @@
+/* Comparing the two runs: the conditions under which the target fails to refine the source. */
+#ifndef VERIFY_REFINE_REFINE_H
+#define VERIFY_REFINE_REFINE_H
+
+#include "verify/semantics/memory/memory.h"
+
+enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
+
+/* One scalar of the target that must refine one of the source. */
+typedef struct {
+    Term fails;
+    Scalar source, target;
+    const Call *call;                /* the target's, if the scalar is seen by a call */
+    unsigned index;                  /* among the scalars of the result or of the call's operands */
+    Place place;                     /* if it is a byte of memory; otherwise all zero */
+    bool again;                      /* this is its second read */
+    uint32_t first_term, term_count; /* the ids of those that were made for the target's read */
+} Sink;
+
+static inline Fault sink_fault(const Sink *sink, bool is_poison)
+{
+    return sink->call           ? FAULT_DOMAIN
+           : sink->place.object ? FAULT_MEMORY
+           : is_poison          ? FAULT_POISON
+           : sink->again        ? FAULT_UNDEF
+                                : FAULT_VALUE;
+}
+
+typedef struct {
+    Encoder *e;
+    Term faults[FAULT_COUNT];
+    Term source_ub;
+    VEC(Sink) sinks;
+    unsigned freeze_guess; /* which to fix the freezes by, if the encoder is `delicate` */
+} Refinement;
+
+/* ---- refine.c */
+
+Refinement refinement_of(Encoder *e);
+/* When `target` fails to refine `source` by its value, both being other than poison. */
+Term scalars_differ(Encoder *e, Scalar source, Scalar target);
+/* Whether a call of the target sees nothing that one of the source could not. This may be false
+ * when it need not be, but for some values of its variables is false whenever it must be. */
+Term call_refines(Encoder *e, const Call *source, const Call *target);
+
+/* ---- float_guess.c */
+
+/* Improves a whole row of guesses at the encoder's universal variables. With `copies` it keeps
+ * those that copy the target's choices, and prefers more of that kind. */
+void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool copies);
+
+/* ---- query.c */
+
+/* Is there an input on which the source is defined, and `fault` holds whatever it chooses? */
+SmtQuery refinement_query(const Refinement *r, Term fault);
+
+#endif

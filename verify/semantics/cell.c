@@ -1,0 +1,282 @@
+/* Cells, and the caveats and demands that a run records. Cells are hash-consed across the two
+ * sides, so what the functions have in common is one cell and needs no comparing. */
+#include "verify/semantics/local.h"
+
+/* Past these an encoding is given up: the solver would not finish, and memory is limited. */
+enum { MAX_WORK = 600000, MAX_TERMS = 1000000 };
+
+Terms *encoder_terms(Encoder *e)
+{
+    return e->ts;
+}
+
+const Function *encoder_function(const Encoder *e)
+{
+    return e->side->function;
+}
+
+IntMap *encoder_float_notes(Encoder *e)
+{
+    return &e->float_notes;
+}
+
+static void note_first(Encoder *e, Str *note, const char *format, va_list args)
+{
+    if (note->len)
+        return;
+    Buf text = {0};
+    buf_vprintf(&text, format, args);
+    *note = str_copy(e->arena, buf_view(&text));
+    buf_release(&text);
+}
+
+void encoder_unsupported(Encoder *e, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    note_first(e, &e->unsupported, format, args);
+    va_end(args);
+}
+
+void encoder_approximate(Encoder *e, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    note_first(e, &e->approximate, format, args);
+    va_end(args);
+}
+
+void encoder_assume(Encoder *e, Term fact)
+{
+    e->facts = term_and(e->ts, e->facts, fact);
+    if (e->local && !term_is_true(fact))
+        VEC_PUSH(e->arena, &e->each_fact, fact);
+}
+
+void encoder_ub(Encoder *e, Term condition)
+{
+    const Term ub = term_and(e->ts, e->side->now.guard, condition);
+    if (term_is_false(ub))
+        return;
+    VEC_PUSH(e->arena, &e->side->ub, (Demand){e->side->now.guard, condition, ub});
+    local_demand(e, condition);
+}
+
+void encoder_doubt(Encoder *e, Term when, const char *reason)
+{
+    if (!term_is_false(when))
+        VEC_PUSH(e->arena, &e->doubts, (Doubt){when, reason});
+}
+
+bool encoder_step(Encoder *e)
+{
+    if (++e->work > MAX_WORK || terms_count(e->ts) > MAX_TERMS)
+        e->too_large = true;
+    if (e->work >= e->next_look) {
+        e->next_look = e->work + (e->local ? 16 : 4096);
+        e->too_large |= e->smt->deadline > 0 && smt_clock() > e->smt->deadline;
+    }
+    return !encoder_failed(e);
+}
+
+Cell *cell_fixed(Encoder *e, Scalar scalar)
+{
+    Cell *cell = ARENA_NEW(e->arena, Cell);
+    cell->base = scalar;
+    return cell;
+}
+
+Cell *cell_of_term(Encoder *e, Term bits)
+{
+    return cell_fixed(e, (Scalar){bits, term_bool(e->ts, false), NULL});
+}
+
+Cell *cell_input(Encoder *e, Scalar base, Term undef)
+{
+    Cell *cell = cell_fixed(e, base);
+    cell->varies = true;
+    cell->input = ARENA_NEW(e->arena, Input);
+    cell->input->undef = undef;
+    VEC_PUSH(e->arena, &cell->input->reads, base.bits);
+    VEC_PUSH(e->arena, &e->all_inputs, cell->input);
+    return cell;
+}
+
+Scalar scalar_ite(Terms *ts, Term condition, Scalar a, Scalar b)
+{
+    return (Scalar){term_ite(ts, condition, a.bits, b.bits),
+                    term_ite(ts, condition, a.poison, b.poison),
+                    a.object ? term_ite(ts, condition, a.object, b.object) : NULL};
+}
+
+void cell_identify(const Cell *cell, const void **words)
+{
+    const bool varies = cell->varies;
+    words[0] = varies ? (const void *)cell : cell->base.bits;
+    words[1] = varies ? NULL : cell->base.poison;
+    words[2] = varies ? NULL : cell->base.object;
+}
+
+bool cell_same(const Cell *a, const Cell *b)
+{
+    return a == b || (!cell_varies(a) && !cell_varies(b) && a->base.bits == b->base.bits &&
+                      a->base.poison == b->base.poison && a->base.object == b->base.object);
+}
+
+typedef struct {
+    Scalar (*evaluate)(Encoder *, const Recipe *, const Scalar *, unsigned);
+    const void *types[4], *detail;
+    uint32_t part, operation, flags, mode;
+    const void *operands[];
+} Key;
+
+static Str key_of(Encoder *e, const Recipe *recipe, Cell *const *args, unsigned count)
+{
+    const size_t size = sizeof(Key) + 3 * sizeof(void *) * count;
+    Key *key = arena_alloc(e->arena, size);
+    const Value *inst = recipe->inst;
+    key->evaluate = recipe->evaluate;
+    key->types[0] = recipe->type;
+    key->detail = recipe->detail;
+    key->part = recipe->part;
+    key->mode = e->side->function->attrs.set &
+                (ATTR_NULL_IS_VALID | ATTR_STRICTFP | ATTR_FLUSHES_DENORMALS);
+    if (inst) {
+        key->types[1] = type_scalar(inst->type);
+        key->types[2] = inst->arg_count ? type_scalar(value_arg(inst, 0)->type) : NULL;
+        key->types[3] = inst->pointee;
+        key->operation = (uint32_t)inst->op << 8 | inst->pred;
+        key->flags = inst->flags;
+    }
+    for (unsigned i = 0; i < count; i++)
+        cell_identify(args[i], key->operands + 3 * (size_t)i);
+    return (Str){(const char *)key, size};
+}
+
+static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsigned count,
+                      const Cell *twin)
+{
+    Cell *cell = ARENA_NEW(e->arena, Cell);
+    Scalar *reads = arena_take(e->arena, count * sizeof *reads);
+    cell->recipe = *recipe;
+    cell->args = arena_copy(e->arena, args, count * sizeof *args);
+    cell->count = count;
+    for (unsigned i = 0; i < count; i++) {
+        reads[i] = recipe->freezes ? read_for_freeze(e, args[i]) : args[i]->base;
+        cell->varies |= args[i]->varies && !recipe->freezes;
+        cell->frozen |= args[i]->frozen;
+        cell->reach |= args[i]->reach;
+    }
+    cell->base = cell_evaluate(e, cell, reads, twin);
+    if (!cell->base.object)
+        cell->reach = 0;
+    if (recipe->freezes && e->side->id == SOURCE)
+        e->own_freeze = cell->frozen = true;
+    return cell;
+}
+
+Cell *cell_make(Encoder *e, Recipe recipe, Cell *const *args, unsigned count)
+{
+    const Str key = key_of(e, &recipe, args, count);
+    const uint8_t side = 1U << e->side->id;
+    Cell *first = map_get(&e->cells, key), *last = NULL, *match = NULL;
+    if (first && !first->choices.len && !recipe.freezes) {
+        first->sides |= side;
+        return first;
+    }
+    /* The source's nth run of an operation that chooses goes with the target's nth, or its last. */
+    for (Cell *cell = first; cell && encoder_step(e); cell = cell->twin) {
+        if (e->side->id == SOURCE && cell->sides >> TARGET && (!match || match->sides & side))
+            match = cell;
+        last = cell;
+    }
+    if (match && e->pass == PASS_GUESS) {
+        e->guessed = true;
+        match->sides |= side;
+        return match;
+    }
+    Cell *cell = cell_new(e, &recipe, args, count, match);
+    cell->sides = side;
+    if (match)
+        match->sides |= side;
+    if (last)
+        last->twin = cell;
+    else
+        *map_slot(e->arena, &e->cells, key) = cell;
+    return cell;
+}
+
+Cell *cell_derived(Encoder *e, Recipe recipe, Cells args, Scalar base)
+{
+    Cell *cell = cell_fixed(e, base);
+    cell->recipe = recipe;
+    cell->args = args.items;
+    cell->count = args.len;
+    cell->varies = args.len;
+    return cell;
+}
+
+static Scalar evaluate_merge(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)recipe, (void)count;
+    return scalar_ite(e->ts, args[0].bits, args[1], args[2]);
+}
+
+Cell *cell_merge(Encoder *e, Term condition, Cell *a, Cell *b)
+{
+    if (term_is_true(condition) || cell_same(a, b))
+        return a;
+    if (term_is_false(condition))
+        return b;
+    return cell_make(e, (Recipe){.evaluate = evaluate_merge},
+                     (Cell *[]){cell_of_term(e, condition), a, b}, 3);
+}
+
+/* Whether the instruction's result is undef whenever its operand `index` is. */
+static bool keeps_undef(const Cell *cell, unsigned index)
+{
+    const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_ARG;
+    if (op == OP_GEP)
+        return index == 0;
+    return cell->recipe.evaluate == integer_evaluate &&
+           (op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_ZEXT || op == OP_SEXT);
+}
+
+/* What the source is sure to demand holds in every run that matters, on both sides. */
+static void settle(Encoder *e, Cell *cell)
+{
+    cell->settled = true;
+    if (cell->input && cell->input->undef)
+        encoder_ub(e, cell->input->undef);
+    for (unsigned i = 1; cell->input && i < cell->input->reads.len; i++)
+        encoder_ub(e, term_ne(e->ts, cell->input->reads.items[i], cell->base.bits));
+    for (unsigned i = 0; i < cell->count; i++)
+        if (cell->args[i]->input && keeps_undef(cell, i))
+            settle(e, cell->args[i]);
+}
+
+Scalar cell_require(Encoder *e, Cell *cell)
+{
+    Side *side = e->side;
+    const Input *input = cell->input;
+    Scalar value = cell->base;
+    value.bits = local_bits(e, cell, side->now.guard);
+    encoder_ub(e, cell->base.poison);
+    e->frozen_path |= cell->frozen;
+    if (!cell_varies(cell))
+        return value;
+    if (input && input->undef)
+        encoder_ub(e, input->undef);
+    else
+        VEC_PUSH(e->arena, &side->checks, (Check){side->now.guard, cell, true, NULL});
+    if (side->id == SOURCE && term_is_true(side->now.guard))
+        settle(e, cell);
+    return value;
+}
+
+void cell_forbid(Encoder *e, Cell *cell)
+{
+    encoder_ub(e, cell->base.bits);
+    if (cell_varies(cell))
+        VEC_PUSH(e->arena, &e->side->checks, (Check){e->side->now.guard, cell, false, NULL});
+}

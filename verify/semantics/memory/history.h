@@ -1,0 +1,38 @@
+/* Memory as the history of what has been done to it. memory.c writes histories, and load.c reads
+ * them from the newest entry back. */
+#ifndef VERIFY_SEMANTICS_MEMORY_HISTORY_H
+#define VERIFY_SEMANTICS_MEMORY_HISTORY_H
+
+#include "verify/semantics/memory/memory.h"
+
+typedef enum {
+    MEMORY_STORE,   /* `value` at `place` */
+    MEMORY_FILL,    /* `size` copies of the byte `value`, or undef if it is NULL */
+    MEMORY_COPY,    /* `size` bytes of `previous`, at `from` */
+    MEMORY_MARK,    /* the object of `place` starts its life if `flag`, or else ends it */
+    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free if `flag` */
+    MEMORY_MERGE,   /* `previous` if `term`, or else `other` */
+} MemoryKind;
+
+struct Memory {
+    MemoryKind kind;
+    const Memory *previous, *other;
+    Place place, from;
+    Term size, term;
+    Cell *value;
+    Exposure exposure;
+    Reach escaped; /* what the pointers that an event writes may be based on */
+    bool flag;
+
+    const Memory *trunk; /* the newest entry that every path to this one has passed */
+    unsigned depth;      /* along the trunk */
+    const Memory *life;  /* the newest entry that bears on which objects are alive */
+};
+
+/* Whether the entry, which is no merge, may change the object of `place`. */
+bool memory_may_touch(const Memory *entry, Place place);
+
+/* The slot for a key of `count` words in the encoder's table of memories, loads and lives. */
+void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count);
+
+#endif

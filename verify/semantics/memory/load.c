@@ -1,0 +1,480 @@
+/* Reading memory. A load looks back through the history for a store of the whole value, and
+ * otherwise puts it together from bytes. Entries that plainly lie elsewhere are passed over, so two
+ * loads that only such entries tell apart are one cell. */
+#include "ir/constant.h"
+#include "verify/semantics/memory/history.h"
+
+enum { MAX_DEPTH = 1000, MAX_TABLE = 4096, GENERATION_BITS = 8 };
+
+static const char about_padding[] = "the padding of an integer in memory";
+
+typedef struct {
+    Term bits, poison;
+    Term object;     /* NULL unless it is wanted */
+    Term is_pointer; /* false in a byte of an integer, whose object is none */
+} MemoryByte;
+
+typedef struct {
+    const Memory *memory;
+    Place place;
+    const Type *type; /* NULL for one byte and its provenance */
+    Reach escaped;
+    /* The operands of its cell, and the route by which each was reached. */
+    VEC(Cell *) varying;
+    VEC(uint64_t) routes;
+} Load;
+
+/* One evaluation of a load. */
+typedef struct {
+    Encoder *e;
+    Load *load;
+    const Scalar *reads; /* of load->varying; NULL while those are being found */
+    uint64_t route;      /* a hash of the writes that the current byte came through */
+    Map merged;
+    unsigned byte; /* which of the load's is being read */
+    bool wants_object, frozen;
+    unsigned depth;
+} Loader;
+
+Cell *memory_generation(Encoder *e)
+{
+    const bool varies = e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF;
+    if (!e->generation && varies)
+        e->generation = cell_input(
+            e, (Scalar){term_var(e->ts, GENERATION_BITS, "read"), term_bool(e->ts, false), NULL},
+            NULL);
+    else if (!e->generation)
+        e->generation = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
+    return e->generation;
+}
+
+static unsigned load_size(const Encoder *e, const Type *type)
+{
+    return type ? (scalar_width(e, type) + 7) / 8 : 1;
+}
+
+/* One load reads a cell once for each write that used it, however many of its bytes it takes. */
+static Scalar read_once(Loader *l, Cell *cell, uint64_t route)
+{
+    Load *load = l->load;
+    l->frozen |= cell->frozen;
+    for (unsigned i = 0; cell->varies && i < load->varying.len; i++)
+        if (load->varying.items[i] == cell && load->routes.items[i] == route)
+            return l->reads ? l->reads[i] : cell->base;
+    if (cell->varies && !l->reads) {
+        VEC_PUSH(l->e->arena, &load->varying, cell);
+        VEC_PUSH(l->e->arena, &load->routes, route);
+    }
+    return cell->base;
+}
+
+static MemoryByte integer_byte(const Loader *l, Term bits, Term poison)
+{
+    return (MemoryByte){bits, poison, l->wants_object ? object_none(l->e) : NULL,
+                        term_bool(l->e->ts, false)};
+}
+
+static MemoryByte byte_ite(Terms *ts, Term condition, MemoryByte a, MemoryByte b)
+{
+    const Scalar value = scalar_ite(ts, condition, (Scalar){a.bits, a.poison, a.object},
+                                    (Scalar){b.bits, b.poison, b.object});
+    return (MemoryByte){value.bits, value.poison, value.object,
+                        a.object ? term_ite(ts, condition, a.is_pointer, b.is_pointer)
+                                 : a.is_pointer};
+}
+
+static MemoryByte undef_byte(Loader *l)
+{
+    Encoder *e = l->e;
+    const Scalar any = read_once(l, cell_undef(e, 8 * load_size(e, l->load->type), false), 0);
+    MemoryByte byte = integer_byte(l, term_extract(e->ts, any.bits, 8 * l->byte, 8), any.poison);
+    byte.is_pointer = term_bool(e->ts, true);
+    return byte;
+}
+
+/* The bits that fill up the last byte of a value are unknown, but the same for equal values. */
+static Term padded(Encoder *e, Term bits)
+{
+    Terms *ts = e->ts;
+    if (bits->width % 8 == 0)
+        return bits;
+    const Term padding = term_apply(ts, "padding", -bits->width % 8, &bits, 1);
+    encoder_doubt(e, term_not(ts, term_is_zero(ts, padding)), about_padding);
+    return term_concat(ts, padding, bits);
+}
+
+/* `index` is below the value's size. */
+static MemoryByte byte_of(Loader *l, Cell *cell, Term index)
+{
+    Terms *ts = l->e->ts;
+    const Scalar value = read_once(l, cell, l->route);
+    const Term all = padded(l->e, value.bits);
+    const unsigned size = all->width / 8;
+    Term bits = NULL;
+    unsigned index_bits = 1;
+    while (size > 1U << index_bits)
+        index_bits++;
+    index = term_zext(ts, index, index_bits);
+    for (unsigned i = 0; i < size; i++) {
+        if (term_is_const(index) && index->value.word != i && (bits || i + 1 < size))
+            continue;
+        const Term part =
+            term_extract(ts, all, 8 * (l->e->layout->big_endian ? size - 1 - i : i), 8);
+        bits = bits ? term_ite(ts, term_eq(ts, index, term_uint(ts, index_bits, i)), part, bits)
+                    : part;
+    }
+    MemoryByte byte = integer_byte(l, bits, value.poison);
+    if (value.object && l->wants_object)
+        byte.object = value.object, byte.is_pointer = term_bool(ts, true);
+    return byte;
+}
+
+/* ---- What memory holds before it is written */
+
+Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bool of_object)
+{
+    const Term args[] = {place.object, place.address, generation, call};
+    return term_apply(e->ts, of_object ? "provenance" : "byte", of_object ? OBJECT_BITS : 9, args,
+                      call ? 4 : 3);
+}
+
+static MemoryByte unknown_byte(Loader *l, Term call, Place place, Reach escaped)
+{
+    Encoder *e = l->e;
+    Terms *ts = e->ts;
+    const Term generation = read_once(l, memory_generation(e), l->route).bits;
+    const Term both = memory_unknown_byte(e, call, generation, place, false);
+    const bool may_be_poison = call || !e->pair->no_poison_inputs;
+    MemoryByte byte = {term_extract(ts, both, 0, 8),
+                       may_be_poison ? term_sign(ts, both) : term_bool(ts, false), NULL,
+                       term_bool(ts, true)};
+    if (l->wants_object)
+        byte.object =
+            object_unknown(e, memory_unknown_byte(e, call, generation, place, true), escaped);
+    return byte;
+}
+
+static MemoryByte constant_byte(Loader *l, const Value *constant, uint64_t offset)
+{
+    Encoder *e = l->e;
+    const Layout *layout = e->layout;
+    while (constant && (type_is_aggregate(constant->type) || constant->type->kind == TYPE_VECTOR)) {
+        const Type *type = constant->type;
+        uint64_t index = 0;
+        if (constant->op == OP_ZERO)
+            return integer_byte(l, term_uint(e->ts, 8, 0), term_bool(e->ts, false));
+        if (type->kind == TYPE_STRUCT) {
+            while (index + 1 < type->count &&
+                   layout_field_offset(layout, type, index + 1) <= offset)
+                index++;
+            offset -= type->count ? layout_field_offset(layout, type, index) : 0;
+        } else {
+            const uint64_t stride = type->kind == TYPE_ARRAY
+                                        ? layout_alloc_size(layout, type->element)
+                                        : layout_store_size(layout, type->element);
+            if (type->kind == TYPE_VECTOR && scalar_width(e, type->element) % 8)
+                encoder_unsupported(e, "a vector in memory whose lanes are not whole bytes");
+            index = stride ? offset / stride : type->count;
+            offset -= index * stride;
+        }
+        if (index >= type->count)
+            return undef_byte(l);
+        constant = constant_member(e->pair->before->module->context, constant, index);
+    }
+    const Cells cells = constant ? value_cells(e, constant) : (Cells){0};
+    if (!cells.len)
+        encoder_unsupported(e, "the initializer of a global");
+    if (!constant || encoder_failed(e) || offset >= layout_store_size(layout, constant->type) ||
+        constant->op == OP_UNDEF)
+        return undef_byte(l);
+    return byte_of(l, cells.items[0], term_uint(e->ts, 32, offset));
+}
+
+/* The byte at `offset`, whose bits from `bit` up are those of `first`. */
+static MemoryByte table_byte(Loader *l, const Value *table, uint64_t size, Term offset,
+                             uint64_t first, unsigned bit)
+{
+    Terms *ts = l->e->ts;
+    if (!bit--)
+        return constant_byte(l, table, first);
+    const uint64_t second = first | (uint64_t)1 << bit;
+    const Term upper = second < size ? term_extract(ts, offset, bit, 1) : term_bool(ts, false);
+    if (term_is_const(upper))
+        return table_byte(l, table, size, offset, term_is_true(upper) ? second : first, bit);
+    const MemoryByte low = table_byte(l, table, size, offset, first, bit);
+    return byte_ite(ts, upper, table_byte(l, table, size, offset, second, bit), low);
+}
+
+static const Global *constant_global(const Encoder *e, Term object)
+{
+    const KnownObject *known = object_known(e, object);
+    return known && known->global && known->global->is_constant ? known->global : NULL;
+}
+
+static MemoryByte global_byte(Loader *l, const Global *global, Place place)
+{
+    Encoder *e = l->e;
+    if (!global->initializer)
+        return unknown_byte(l, NULL, place, 0);
+    const uint64_t size = layout_alloc_size(e->layout, global->type);
+    const unsigned width = place.address->width;
+    const Term offset =
+        address_difference(e->ts, place.address, object_base(e, place.object, width));
+    if (term_is_const(offset))
+        return constant_byte(l, global->initializer, wide_clamp(offset->value, size));
+    if (size > MAX_TABLE) {
+        encoder_approximate(e, "the contents of @%.*s", STR_ARG(global->name));
+        return unknown_byte(l, NULL, place, 0);
+    }
+    e->work += (unsigned)size;
+    return table_byte(l, global->initializer, size, offset, 0, width < 16 ? width : 16);
+}
+
+static MemoryByte initial_byte(Loader *l, Place place)
+{
+    Terms *ts = l->e->ts;
+    const Term kind = term_extract(ts, place.object, OBJECT_BITS - 2, 2);
+    const Term is_alloca =
+        place.reach & ~REACH_PUBLIC ? term_eq(ts, kind, term_uint(ts, 2, 2)) : term_bool(ts, false);
+    if (term_is_true(is_alloca))
+        return undef_byte(l);
+    const MemoryByte byte = unknown_byte(l, NULL, place, 0);
+    return term_is_false(is_alloca) ? byte : byte_ite(ts, is_alloca, undef_byte(l), byte);
+}
+
+/* ---- Bytes */
+
+/* The newest entry that may bear on `size` bytes at the place. */
+static const Memory *newest_for(Encoder *e, const Memory *entry, Place place, uint64_t size)
+{
+    for (; entry && entry->kind != MEMORY_MERGE; entry = entry->previous) {
+        e->work += !(entry->depth % 8);
+        if (!memory_may_touch(entry, place))
+            continue;
+        if (!entry->size || !term_is_const(entry->size))
+            break;
+        const Term after = address_difference(e->ts, place.address, entry->place.address);
+        if (!term_is_const(after) || wide_ult(after->value, entry->size->value) ||
+            wide_clamp(wide_neg(e->arena, after->value), size) < size)
+            break;
+    }
+    return entry;
+}
+
+static MemoryByte byte_at(Loader *l, const Memory *entry, Place place);
+
+static MemoryByte merged_byte(Loader *l, const Memory *entry, Place place)
+{
+    Encoder *e = l->e;
+    const uint64_t words[] = {(uintptr_t)entry, place.object->id, place.address->id, l->route};
+    const MemoryByte *known = map_get(&l->merged, (Str){(const char *)words, sizeof words});
+    if (known)
+        return *known;
+    const MemoryByte first = byte_at(l, entry->previous, place);
+    const MemoryByte byte = byte_ite(e->ts, entry->term, first, byte_at(l, entry->other, place));
+    *map_slot(e->arena, &l->merged,
+              (Str){arena_copy(e->arena, words, sizeof words), sizeof words}) =
+        arena_copy(e->arena, &byte, sizeof byte);
+    return byte;
+}
+
+static MemoryByte written_byte(Loader *l, const Memory *entry, Place place, Term offset)
+{
+    Encoder *e = l->e;
+    Place from = entry->from;
+    switch (entry->kind) {
+    case MEMORY_STORE: return byte_of(l, entry->value, offset);
+    case MEMORY_FILL:
+        return entry->value ? byte_of(l, entry->value, term_uint(e->ts, 1, 0)) : undef_byte(l);
+    case MEMORY_COPY:
+        from.address = term_add(e->ts, from.address, offset);
+        return byte_at(l, entry->previous, from);
+    case MEMORY_MARK:
+        return entry->flag ? undef_byte(l)
+                           : integer_byte(l, term_uint(e->ts, 8, 0), term_bool(e->ts, true));
+    case MEMORY_CLOBBER: return unknown_byte(l, entry->term, place, entry->escaped);
+    case MEMORY_MERGE: break;
+    }
+    return merged_byte(l, entry, place);
+}
+
+static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
+{
+    Encoder *e = l->e;
+    Terms *ts = e->ts;
+    Term hits = term_bool(ts, true), offset = NULL;
+    if (entry->kind == MEMORY_CLOBBER && place.reach & ~entry->exposure.all_of)
+        hits = exposure_holds(e, &entry->exposure, place.object);
+    if (entry->place.object)
+        hits = term_eq(ts, place.object, entry->place.object);
+    if (entry->size) {
+        offset = address_difference(ts, place.address, entry->place.address);
+        hits = term_and(ts, hits, term_ult(ts, offset, entry->size));
+    }
+    if (term_is_false(hits))
+        return byte_at(l, entry->previous, place);
+    const uint64_t route = l->route;
+    l->route = entry->size ? hash_mix(route, (uintptr_t)entry) : route;
+    const MemoryByte written = written_byte(l, entry, place, offset);
+    l->route = route;
+    return term_is_true(hits) ? written
+                              : byte_ite(ts, hits, written, byte_at(l, entry->previous, place));
+}
+
+static MemoryByte byte_at(Loader *l, const Memory *entry, Place place)
+{
+    Encoder *e = l->e;
+    const Term object = place.object;
+    const Global *global = constant_global(e, object);
+    e->too_large |= l->depth > MAX_DEPTH;
+    if (!encoder_step(e))
+        return undef_byte(l);
+    if (global)
+        return global_byte(l, global, place);
+    l->depth++;
+    MemoryByte byte;
+    if (object->op == TERM_ITE &&
+        (constant_global(e, object->args[1]) || constant_global(e, object->args[2]))) {
+        place.object = object->args[1];
+        byte = byte_at(l, entry, place);
+        place.object = object->args[2];
+        byte = byte_ite(e->ts, object->args[0], byte, byte_at(l, entry, place));
+    } else {
+        entry = newest_for(e, entry, place, 1);
+        byte = entry ? entry_byte(l, entry, place) : initial_byte(l, place);
+    }
+    l->depth--;
+    return byte;
+}
+
+/* ---- Values */
+
+/* A pointer takes its provenance from its first byte. */
+static Scalar assemble(Loader *l)
+{
+    Encoder *e = l->e;
+    Terms *ts = e->ts;
+    const Load *load = l->load;
+    const Type *type = load->type;
+    MemoryByte first = {0};
+    Scalar value = {0};
+    for (l->byte = 0; l->byte < load_size(e, type); l->byte++) {
+        l->wants_object = !l->byte && (!type || type->kind == TYPE_PTR);
+        l->merged = (Map){0};
+        const MemoryByte byte = byte_at(l, load->memory, place_after(e, load->place, l->byte));
+        if (!l->byte) {
+            first = byte;
+            value = (Scalar){byte.bits, byte.poison, byte.object};
+            continue;
+        }
+        value.poison = term_or(ts, value.poison, byte.poison);
+        value.bits = e->layout->big_endian ? term_concat(ts, value.bits, byte.bits)
+                                           : term_concat(ts, byte.bits, value.bits);
+    }
+    if (!type || !value.bits)
+        return value;
+    const Term all = value.bits;
+    value.bits = term_extract(ts, all, 0, scalar_width(e, type));
+    const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
+    encoder_doubt(e, was_other_type, about_padding);
+    value.poison = term_or(ts, value.poison, was_other_type);
+    if (value.object && !term_is_true(first.is_pointer))
+        value.object = term_ite(ts, first.is_pointer, value.object,
+                                object_at(e, type, value.bits, load->escaped));
+    return value;
+}
+
+static Scalar evaluate_load(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)count;
+    Loader loader = {.e = e, .load = (Load *)recipe->detail, .reads = args};
+    return assemble(&loader);
+}
+
+static Cell *load_bytes(Encoder *e, Load wanted)
+{
+    Load *load = arena_copy(e->arena, &wanted, sizeof wanted);
+    Loader loader = {.e = e, .load = load};
+    const Scalar base = assemble(&loader);
+    const Cells varying = {load->varying.items, load->varying.len};
+    Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, varying, base);
+    cell->reach = base.object ? load->escaped : 0;
+    cell->frozen = loader.frozen;
+    return cell;
+}
+
+static Cell *load_value(Encoder *e, Load load, unsigned depth);
+
+/* The load as a choice between whole values, or NULL. */
+static Cell *load_whole(Encoder *e, Load load, unsigned depth)
+{
+    Terms *ts = e->ts;
+    const Memory *entry = load.memory;
+    const unsigned size = load_size(e, load.type);
+    Load older = load;
+    older.memory = entry->previous;
+    if (entry->kind == MEMORY_MERGE) {
+        Cell *first = load_value(e, older, depth);
+        older.memory = entry->other;
+        return cell_merge(e, entry->term, first, load_value(e, older, depth));
+    }
+    if (entry->kind != MEMORY_STORE && entry->kind != MEMORY_COPY)
+        return NULL;
+    const Term offset = address_difference(ts, load.place.address, entry->place.address);
+    const Term same_object = term_eq(ts, load.place.object, entry->place.object);
+    if (entry->kind == MEMORY_COPY) {
+        if (!term_is_true(same_object) || !term_is_const(offset) || !term_is_const(entry->size) ||
+            wide_clamp(offset->value, UINT32_MAX) + size >
+                wide_clamp(entry->size->value, UINT32_MAX))
+            return NULL;
+        older.place = place_after(e, entry->from, wide_clamp(offset->value, UINT32_MAX));
+        return load_value(e, older, depth);
+    }
+    const Scalar stored = entry->value->base;
+    if (!load.type || stored.bits->width != scalar_width(e, load.type) ||
+        !stored.object != (load.type->kind != TYPE_PTR))
+        return NULL;
+    const Term hits = term_and(ts, same_object, term_is_zero(ts, offset));
+    if (term_is_true(hits))
+        return entry->value;
+    /* Two accesses that are aligned to their one size coincide or lie apart. */
+    if (size & (size - 1) || load.place.align < size || entry->place.align < size)
+        return NULL;
+    return cell_merge(e, hits, entry->value, load_value(e, older, depth));
+}
+
+static Cell *load_value(Encoder *e, Load load, unsigned depth)
+{
+    const unsigned size = load_size(e, load.type);
+    e->too_large |= depth > MAX_DEPTH;
+    load.memory = !encoder_step(e) || constant_global(e, load.place.object)
+                      ? NULL
+                      : newest_for(e, load.memory, load.place, size);
+    const bool is_pointer = load.type && load.type->kind == TYPE_PTR;
+    const uintptr_t key[] = {(uintptr_t)load.memory,
+                             (uintptr_t)load.place.object,
+                             (uintptr_t)load.place.address,
+                             is_pointer || !load.type ? (uintptr_t)load.type : load.type->width,
+                             is_pointer ? load.escaped : 0,
+                             load.memory && load.place.align >= size};
+    Cell *cell = *memory_slot(e, key, COUNT_OF(key));
+    if (!cell && load.memory)
+        cell = load_whole(e, load, depth + 1);
+    if (!cell)
+        cell = load_bytes(e, load);
+    if (cell->recipe.evaluate == evaluate_load)
+        cell->sides |= 1U << e->side->id;
+    *memory_slot(e, key, COUNT_OF(key)) = cell;
+    return cell;
+}
+
+Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)
+{
+    const Load load = {memory, place, scalar, .escaped = e->side->now.escaped | REACH_PUBLIC};
+    return load_value(e, load, 0);
+}
+
+Cell *memory_probe(Encoder *e, const Memory *memory, Place place)
+{
+    return memory_load(e, memory, place, NULL);
+}

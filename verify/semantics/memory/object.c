@@ -1,0 +1,505 @@
+/* Allocated objects: their numbers, their bounds, and what is assumed of them. The bounds of an
+ * object whose number is not a constant are uninterpreted functions of that number. */
+#include "verify/semantics/memory/memory.h"
+
+/* Keeping objects apart takes a condition for each two of them. */
+enum { MAX_SEPARATED = 24, MAX_KNOWN = 4096 };
+
+static Term number(Encoder *e, unsigned value)
+{
+    return term_uint(e->ts, OBJECT_BITS, value);
+}
+
+Term object_none(Encoder *e)
+{
+    return number(e, 0);
+}
+
+static void note_space(Encoder *e, const Type *pointer)
+{
+    e->mixes_spaces |=
+        e->pointer && e->pointer->address_space != type_scalar(pointer)->address_space;
+    e->pointer = type_scalar(pointer);
+}
+
+Term pointer_address(Encoder *e, const Type *type, Term bits)
+{
+    note_space(e, type);
+    e->null_may_be_valid |= null_is_valid(e, type);
+    return term_zext(e->ts, bits, layout_index_bits(e->layout, type));
+}
+
+bool null_is_valid(const Encoder *e, const Type *pointer)
+{
+    return type_scalar(pointer)->address_space ||
+           attrs_has(&e->side->function->attrs, ATTR_NULL_IS_VALID);
+}
+
+const KnownObject *object_known(const Encoder *e, Term object)
+{
+    if (!term_is_const(object))
+        return NULL;
+    const unsigned value = (unsigned)object->value.word, index = value % OBJECT_ARGUMENT;
+    if (value & OBJECT_PRIVATE)
+        return index < e->privates.len ? &e->privates.items[index] : NULL;
+    return value && value <= e->globals.len ? &e->globals.items[value - 1] : NULL;
+}
+
+static Term unknown_bound(Encoder *e, const char *name, Term object, unsigned width)
+{
+    const Term base = term_apply(e->ts, "base", width, &object, 1);
+    bool is_new = true;
+    VEC_EACH (Scalar, bounded, &e->bounded)
+        is_new &= bounded->bits != base;
+    if (is_new)
+        VEC_PUSH(e->arena, &e->bounded, (Scalar){base, NULL, object});
+    return term_apply(e->ts, name, width, &object, 1);
+}
+
+static Term bound(Encoder *e, bool is_size, Term object, unsigned width)
+{
+    const KnownObject *known = object_known(e, object);
+    if (object == object_none(e))
+        return term_uint(e->ts, width, 0);
+    /* Its code, and any prefix data before that, may be read. */
+    if (known && known->global && known->global->function)
+        encoder_unsupported(e, "the bounds of a function: @%.*s", STR_ARG(known->global->name));
+    if (known && known->base && known->base->width == width)
+        return is_size ? known->size : known->base;
+    return unknown_bound(e, is_size ? "size" : "base", object, width);
+}
+
+Term object_base(Encoder *e, Term object, unsigned width)
+{
+    return bound(e, false, object, width);
+}
+
+Term object_size(Encoder *e, Term object, unsigned width)
+{
+    return bound(e, true, object, width);
+}
+
+static bool is_read_only(const KnownObject *known)
+{
+    return known->global && (known->global->is_constant || known->global->function);
+}
+
+static bool is_defined_elsewhere(const KnownObject *known)
+{
+    return known->global && !known->global->initializer && !known->global->function;
+}
+
+Term object_is_writable(Encoder *e, Term object)
+{
+    const KnownObject *known = object_known(e, object);
+    /* A definition elsewhere may be a constant. */
+    if (known && known->base && (is_read_only(known) || !is_defined_elsewhere(known)))
+        return term_bool(e->ts, !is_read_only(known));
+    return term_apply(e->ts, "writable", 1, &object, 1);
+}
+
+Term object_within(Encoder *e, Term object, Reach reach)
+{
+    Terms *ts = e->ts;
+    Term within = reach & REACH_PUBLIC ? term_not(ts, term_sign(ts, object)) : term_bool(ts, false);
+    for (unsigned i = 0; i < e->privates.len && !term_is_true(within); i++)
+        if (reach & reach_of_private(i))
+            within = term_or(ts, within, term_eq(ts, object, e->privates.items[i].object));
+    return within;
+}
+
+Term object_unknown(Encoder *e, Term bits, Reach escaped)
+{
+    Terms *ts = e->ts;
+    const Term public = term_zext(ts, term_extract(ts, bits, 0, OBJECT_BITS - 1), OBJECT_BITS);
+    return term_ite(ts, object_within(e, bits, escaped & ~REACH_PUBLIC), bits, public);
+}
+
+Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped)
+{
+    Terms *ts = e->ts;
+    const Term owner = object_unknown(e, term_apply(ts, "owner", OBJECT_BITS, &bits, 1), escaped);
+    if (null_is_valid(e, type))
+        return owner;
+    return term_ite(ts, term_is_zero(ts, bits), object_none(e), owner);
+}
+
+bool term_is_forged_object(Term term)
+{
+    return term->op == TERM_APPLY && !strcmp(term->function->name, "owner");
+}
+
+Term place_is_in_bounds(Encoder *e, Place place, Term size)
+{
+    Terms *ts = e->ts;
+    const Term whole = object_size(e, place.object, size->width);
+    const Term offset =
+        address_difference(ts, place.address, object_base(e, place.object, size->width));
+    return term_and(ts, term_ule(ts, size, whole), term_ule(ts, offset, term_sub(ts, whole, size)));
+}
+
+Cell *pointer_null(Encoder *e, const Type *type)
+{
+    const Term zero = term_uint(e->ts, scalar_width(e, type), 0);
+    Cell *cell =
+        cell_fixed(e, (Scalar){zero, term_bool(e->ts, false), object_at(e, type, zero, 0)});
+    cell->reach = null_is_valid(e, type) ? REACH_PUBLIC : 0;
+    return cell;
+}
+
+/* ---- Globals and private objects */
+
+static unsigned low_zeros(uint64_t align, unsigned width)
+{
+    const unsigned zeros = align ? (unsigned)__builtin_ctzll(align) : 0;
+    return zeros < width ? zeros : width - 1;
+}
+
+static Term aligned_variable(Encoder *e, unsigned width, uint64_t align)
+{
+    const unsigned zeros = low_zeros(align, width);
+    const Term high = term_var(e->ts, width - zeros, "address");
+    return zeros ? term_concat(e->ts, high, term_uint(e->ts, zeros, 0)) : high;
+}
+
+static void assume_aligned(Encoder *e, Term base, uint64_t align)
+{
+    const unsigned zeros = low_zeros(align, base->width);
+    if (zeros)
+        encoder_assume(e, term_is_zero(e->ts, term_extract(e->ts, base, 0, zeros)));
+}
+
+static Cell *pointer_to(Encoder *e, const KnownObject *known, const Type *type, Reach reach)
+{
+    Term bits = known->base;
+    note_space(e, type);
+    const unsigned extra = scalar_width(e, type) - bits->width;
+    if (extra)
+        bits = term_concat(e->ts, term_apply(e->ts, "tag", extra, &known->object, 1), bits);
+    Cell *cell = cell_fixed(e, (Scalar){bits, term_bool(e->ts, false), known->object});
+    cell->reach = reach;
+    return cell;
+}
+
+static KnownObject describe_global(Encoder *e, const Global *global, unsigned width)
+{
+    Terms *ts = e->ts;
+    const bool is_sized = global->type && layout_is_sized(e->layout, global->type);
+    const uint64_t align = global_alignment(e, global);
+    const uint64_t bytes =
+        is_sized ? layout_alloc_size(e->layout, global->type) : !!global->function;
+    KnownObject known = {number(e, e->globals.len + 1), aligned_variable(e, width, align),
+                         term_uint(ts, width, bytes), .global = global};
+    if (width <= 64 && bytes >> (width - 1))
+        encoder_unsupported(e, "global too large for its pointers: @%.*s", STR_ARG(global->name));
+    /* A definition elsewhere may be larger. */
+    if (is_defined_elsewhere(&known)) {
+        const Term size = term_var(ts, width, "size");
+        known.size = term_ite(ts, term_ult(ts, size, known.size), known.size, size);
+    }
+    if (global->may_be_null)
+        known.size =
+            term_ite(ts, term_is_zero(ts, known.base), term_uint(ts, width, 0), known.size);
+    return known;
+}
+
+Cell *pointer_of_global(Encoder *e, const Value *address)
+{
+    const Global *global = address->global;
+    /* A function stays in its thread. */
+    if (global->unmodelled.len && !str_is(global->unmodelled, "thread_local"))
+        encoder_unsupported(e, "global: @%.*s (%.*s)", STR_ARG(global->name),
+                            STR_ARG(global->unmodelled));
+    VEC_EACH (KnownObject, known, &e->globals) {
+        if (!str_equal(known->global->name, global->name))
+            continue;
+        if (known->global != global && !globals_agree(e, known->global, global))
+            return cell_poison(e, address->type);
+        if (global->align > known->global->align)
+            assume_aligned(e, known->base, global->align);
+        return pointer_to(e, known, address->type, REACH_PUBLIC);
+    }
+    /* The target may rely on nothing that the source's module does not say. */
+    const Global *original = module_find_global(e->pair->before->module, global->name);
+    if (original && original != global && !globals_agree(e, original, global))
+        return cell_poison(e, address->type);
+    e->too_large |= e->globals.len >= MAX_KNOWN;
+    const KnownObject known =
+        describe_global(e, global, layout_index_bits(e->layout, address->type));
+    VEC_PUSH(e->arena, &e->globals, known);
+    return pointer_to(e, &known, address->type, REACH_PUBLIC);
+}
+
+static KnownObject *add_private(Encoder *e, const Value *origin)
+{
+    const unsigned kind = OBJECT_PRIVATE | (origin->op == OP_ARG ? OBJECT_ARGUMENT : 0);
+    const KnownObject known = {number(e, kind | e->privates.len), .origin = origin,
+                               .sides = 1U << e->side->id};
+    e->too_large |= e->privates.len >= MAX_KNOWN;
+    VEC_PUSH(e->arena, &e->privates, known);
+    return &VEC_LAST(&e->privates);
+}
+
+/* The source may place an alloca where it likes, so it takes the place of one of the target's. */
+static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, unsigned uses)
+{
+    KnownObject *best = NULL;
+    unsigned best_score = 0;
+    VEC_EACH (KnownObject, known, &e->privates) {
+        if (known->sides != 1U << TARGET || known->size != size ||
+            known->origin->type != alloca->type)
+            continue;
+        /* Lifetime markers let it share an address, which the source's may not. */
+        if (known->uses & ~uses & USE_MARKED)
+            continue;
+        const bool named = alloca->name.len && str_equal(known->origin->name, alloca->name);
+        const bool alike = !((known->uses ^ uses) & USE_PASSED);
+        const unsigned score = named ? 3 : !alike ? 0 : known->uses == uses ? 2 : 1;
+        if (score > best_score)
+            best = known, best_score = score;
+    }
+    return best;
+}
+
+Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t align)
+{
+    const unsigned uses = pointer_uses(e->arena, origin);
+    const bool is_source = e->side->id == SOURCE && origin->op == OP_ALLOCA;
+    KnownObject *known = is_source ? find_twin(e, origin, size, uses) : NULL;
+    if (known) {
+        /* Assuming more alignment than the target has would hide some of its behaviours. */
+        if (align > inst_align(known->origin))
+            known = NULL;
+        else
+            known->sides |= 1U << SOURCE;
+    }
+    if (!known) {
+        known = add_private(e, origin);
+        known->base = aligned_variable(e, size->width, align);
+        known->size = size;
+        if (is_source && uses & (USE_PASSED | USE_CAPTURES))
+            encoder_approximate(e, "the address of an alloca that the target lacks");
+    }
+    known->uses |= uses;
+    return pointer_to(e, known, origin->type, reach_of_private(known - e->privates.items));
+}
+
+static bool is_alloca_of(const KnownObject *known, SideId side)
+{
+    return known->origin->op == OP_ALLOCA && known->sides & 1U << side;
+}
+
+void objects_place(Encoder *e, Reach reach)
+{
+    objects_align(e, reach, UINT64_MAX);
+}
+
+void objects_align(Encoder *e, Reach reach, uint64_t align)
+{
+    for (unsigned i = 0; reach & ~REACH_PUBLIC && i < e->privates.len; i++) {
+        const KnownObject *known = &e->privates.items[i];
+        e->side->is_placed |= reach & reach_of_private(i) && is_alloca_of(known, e->side->id) &&
+                              inst_align(known->origin) < align;
+    }
+}
+
+bool objects_are_unpaired(const Encoder *e)
+{
+    VEC_EACH (KnownObject, known, &e->privates)
+        if (is_alloca_of(known, SOURCE) && !is_alloca_of(known, TARGET))
+            return true;
+    return false;
+}
+
+Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach)
+{
+    *reach = reach_of_private(e->privates.len);
+    return add_private(e, arg)->object;
+}
+
+Reach objects_of_caller(const Encoder *e)
+{
+    Reach reach = 0;
+    for (unsigned i = 0; i < e->privates.len; i++)
+        reach |= e->privates.items[i].base ? 0 : reach_of_private(i);
+    return reach;
+}
+
+/* ---- Lifetimes */
+
+void object_mark(Encoder *e, Term object, bool starts)
+{
+    const KnownObject *known = object_known(e, object);
+    if (known && known->origin)
+        VEC_PUSH(e->arena, &e->side->marks,
+                 (Mark){e->side->now.guard, (unsigned)(known - e->privates.items), starts});
+}
+
+/* For each two of `count` objects, when they are ever alive together. `ranks` numbers them from 1
+ * among the private ones. */
+static Term *overlaps(Encoder *e, const Side *side, const unsigned *ranks, unsigned count)
+{
+    Terms *ts = e->ts;
+    const size_t pairs = (size_t)count * count;
+    Term *together = ARENA_ARRAY(e->arena, Term, pairs + count), *alive = together + pairs;
+    for (size_t i = 0; i < pairs + count; i++)
+        together[i] = term_bool(ts, false);
+    VEC_EACH (Mark, mark, &side->marks) {
+        if (!ranks[mark->index])
+            continue;
+        const size_t i = ranks[mark->index] - 1;
+        alive[i] = term_ite(ts, mark->guard, term_bool(ts, mark->starts), alive[i]);
+        for (size_t k = 0; mark->starts && k < count && encoder_step(e); k++)
+            together[i * count + k] = together[k * count + i] =
+                term_or(ts, together[i * count + k], term_and(ts, mark->guard, alive[k]));
+    }
+    return together;
+}
+
+Term objects_newly_shared(Encoder *e)
+{
+    Terms *ts = e->ts;
+    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    unsigned *ranks = ARENA_ARRAY(e->arena, unsigned, e->privates.len), count = 0;
+    for (unsigned i = 0; i < e->privates.len; i++)
+        if (e->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
+            e->privates.items[i].uses & USE_MARKED &&
+            (target->located | target->escaped) & reach_of_private(i))
+            ranks[i] = ++count;
+    Term shared = term_bool(ts, false);
+    e->work += count * count / 16;
+    if (count < 2 || !encoder_step(e))
+        return shared;
+    const Term *before = overlaps(e, source, ranks, count);
+    const Term *after = overlaps(e, target, ranks, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0, at = i * count; k < i; k++, at++) {
+            const Term both_live = term_and(ts, after[i * count + i], after[k * count + k]);
+            const Term parted = term_and(ts, before[at], term_not(ts, after[at]));
+            shared = term_or(ts, shared, term_and(ts, both_live, parted));
+        }
+    }
+    return shared;
+}
+
+/* ---- Assumptions */
+
+typedef struct {
+    Term object, base, size;
+    Term counts; /* it lies apart from the others */
+    bool reusable;
+} Extent;
+
+typedef VEC(Extent) Extents;
+
+static void assume_extent(Encoder *e, Term base, Term size, Term nonnull)
+{
+    Terms *ts = e->ts;
+    encoder_assume(e, term_not(ts, term_sign(ts, size)));
+    encoder_assume(e, term_not(ts, term_overflows(ts, TERM_ADD, false, base, size)));
+    encoder_assume(e, term_implies(ts, nonnull, term_not(ts, term_is_zero(ts, base))));
+}
+
+static void describe_known(Encoder *e, const KnownObject *known, Extents *extents)
+{
+    Terms *ts = e->ts;
+    const Global *global = known->global;
+    if (!known->base || (global && global->function && !e->sees_addresses))
+        return;
+    const Type *type = global ? global->address->type : known->origin->type;
+    const bool nonnull =
+        global ? !global->may_be_null && !type->address_space : !null_is_valid(e, type);
+    assume_extent(e, known->base, known->size, term_bool(ts, nonnull));
+    /* Keeping it apart would limit its size, even in runs that do not allocate it. */
+    if (!global && !term_is_const(known->size) && e->sees_addresses)
+        encoder_approximate(e, "the address of an alloca of unknown size");
+    if (global ? !global->may_merge : term_is_const(known->size))
+        VEC_PUSH(e->arena, extents,
+                 (Extent){known->object, known->base, known->size, term_bool(ts, true),
+                          known->uses & USE_MARKED});
+    if (is_defined_elsewhere(known) && !is_read_only(known) && e->address_width)
+        encoder_doubt(e, term_not(ts, object_is_writable(e, known->object)),
+                      "whether a declared global is a constant");
+    if (!e->bounded.len || (global && global->function))
+        return;
+    const Term *object = &known->object;
+    const unsigned width = known->base->width;
+    encoder_assume(e, term_eq(ts, term_apply(ts, "base", width, object, 1), known->base));
+    encoder_assume(e, term_eq(ts, term_apply(ts, "size", width, object, 1), known->size));
+    encoder_assume(
+        e, term_eq(ts, term_apply(ts, "writable", 1, object, 1), object_is_writable(e, *object)));
+    encoder_assume(e, term_apply(ts, "alive", 1, object, 1));
+}
+
+static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
+{
+    Terms *ts = e->ts;
+    const Term base = bounded.bits, object = bounded.object;
+    const Term size = term_apply(ts, "size", base->width, &object, 1);
+    const Term is_empty = term_is_zero(ts, size);
+    assume_extent(e, base, size,
+                  e->null_may_be_valid ? term_bool(ts, false) : term_not(ts, is_empty));
+    encoder_assume(e, term_implies(ts, term_is_zero(ts, object),
+                                   term_and(ts, is_empty, term_is_zero(ts, base))));
+    /* It may be a global that can merge, or a noalias argument's twin. */
+    Term counts =
+        term_and(ts, memory_is_initially_alive(e, object), term_not(ts, term_sign(ts, object)));
+    VEC_EACH (KnownObject, known, &e->globals) {
+        if (known->global->may_merge)
+            counts = term_and(ts, counts, term_ne(ts, object, known->object));
+        if (known->global->is_constant && e->address_width && object->op != TERM_ITE)
+            encoder_doubt(e, term_eq(ts, object, known->object),
+                          "a constant that is read through an unknown pointer");
+    }
+    VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->frees});
+}
+
+static void assume_apart(Encoder *e, const Extent *a, const Extent *b)
+{
+    Terms *ts = e->ts;
+    if (a->base->width != b->base->width || (a->reusable && b->reusable))
+        return;
+    const Term both =
+        term_and(ts, term_and(ts, a->counts, b->counts), term_ne(ts, a->object, b->object));
+    const Term empty = term_or(ts, term_is_zero(ts, a->size), term_is_zero(ts, b->size));
+    const Term apart = term_or(ts, term_ule(ts, term_add(ts, a->base, a->size), b->base),
+                               term_ule(ts, term_add(ts, b->base, b->size), a->base));
+    encoder_assume(e, term_implies(ts, both, term_or(ts, empty, apart)));
+}
+
+/* Objects that no one run has together might not fit, and assuming so would prove anything. */
+static bool have_room(const Extents *extents)
+{
+    uint64_t total = 0, room = UINT64_MAX;
+    VEC_EACH (Extent, extent, extents) {
+        const Term base = extent->base;
+        const unsigned zeros = base->op == TERM_CONCAT ? base->args[1]->width : 0;
+        const uint64_t most = word_mask(base->width < 48 ? base->width - 1 : 47);
+        total += term_is_const(extent->size) ? wide_clamp(extent->size->value, most) : 0;
+        total += (uint64_t)1 << (zeros < 48 ? zeros : 48);
+        room = most < room ? most : room;
+    }
+    return extents->len < 2 || (extents->len <= MAX_SEPARATED && total <= room);
+}
+
+void objects_describe(Encoder *e)
+{
+    Extents extents = {0};
+    VEC_EACH (KnownObject, known, &e->globals)
+        describe_known(e, known, &extents);
+    VEC_EACH (KnownObject, known, &e->privates)
+        describe_known(e, known, &extents);
+    VEC_EACH (Scalar, bounded, &e->bounded)
+        describe_unknown(e, *bounded, &extents);
+    if (!e->sees_addresses)
+        return;
+    /* Objects in different address spaces may have one address. */
+    if (!have_room(&extents) || (e->mixes_spaces && extents.len > 1)) {
+        encoder_approximate(e, "the layout of %s",
+                            e->mixes_spaces ? "several address spaces" : "so many objects");
+        return;
+    }
+    for (unsigned i = 0; i < extents.len; i++)
+        for (unsigned k = 0; k < i; k++)
+            assume_apart(e, &extents.items[i], &extents.items[k]);
+}

@@ -1,0 +1,67 @@
+/* What a function may do with a pointer, read off its text. */
+#include "verify/semantics/memory/memory.h"
+
+unsigned call_arg_uses(const Value *call, unsigned index)
+{
+    const Attrs arg = call_arg_promises(call, index);
+    const unsigned denied = callee_promises(call).denied;
+    if (arg.byval)
+        return USE_PASSED | USE_READS;
+    const bool reads = !(arg.set & (ATTR_READNONE | ATTR_WRITEONLY)) && !(denied & DENY_ARG_READ);
+    const bool writes = !(arg.set & (ATTR_READNONE | ATTR_READONLY)) && !(denied & DENY_ARG_WRITE);
+    /* A callee that writes nothing can keep it only in its result; a pointer there is followed. */
+    const bool can_keep = (denied & DENY_WRITES) != DENY_WRITES ||
+                          (call->type->kind != TYPE_VOID && !type_is_ptr(call->type));
+    return USE_PASSED | (reads ? USE_READS : 0) | (writes ? USE_WRITES : 0) |
+           ((arg.set & (ATTR_NOCAPTURE | ATTR_RETURNED)) == ATTR_NOCAPTURE
+                ? 0
+                : USE_CAPTURES | (can_keep ? USE_KEPT : 0));
+}
+
+unsigned pointer_use(const Use *use)
+{
+    const Value *user = use->user;
+    const unsigned index = (unsigned)(use - user->args);
+    switch (user->op) {
+    case OP_GEP:
+    case OP_PTRMASK:
+    case OP_BITCAST:
+    case OP_FREEZE:
+    case OP_SELECT:
+    case OP_PHI: return 0;
+    case OP_LOAD: return USE_READS;
+    case OP_STORE: return index ? USE_WRITES : USE_CAPTURES | USE_LOST;
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET: return index ? USE_READS : USE_WRITES;
+    case OP_LIFETIME_START: return USE_MARKED | USE_STARTED;
+    case OP_LIFETIME_END: return USE_MARKED;
+    case OP_ICMP: return USE_COMPARED;
+    case OP_RET: return USE_CAPTURES;
+    case OP_CALL:
+    case OP_INVOKE: return call_arg_uses(user, index);
+    default: return USE_READS | USE_WRITES | USE_CAPTURES | USE_LOST;
+    }
+}
+
+unsigned pointer_uses(Arena *arena, const Value *pointer)
+{
+    VEC(const Value *) pending = {0};
+    IntMap seen = {0};
+    unsigned uses = 0;
+    VEC_PUSH(arena, &pending, pointer);
+    while (pending.len) {
+        const Value *value = VEC_POP(&pending);
+        FOR_USES (use, value) {
+            const unsigned own = use->user->op == OP_DEBUG ? 0 : pointer_use(use);
+            const bool derives =
+                !own || (own & USE_PASSED && own & USE_CAPTURES && type_is_ptr(use->user->type));
+            uses |= own | (use->user->flags & FLAG_VOLATILE ? USE_COMPARED : 0);
+            if (derives && !ptrmap_get(&seen, use->user)) {
+                ptrmap_put(arena, &seen, use->user, use->user);
+                VEC_PUSH(arena, &pending, use->user);
+            }
+        }
+    }
+    return uses;
+}
