@@ -3,17 +3,17 @@
  * visited since the last change, so a second run finds nothing either. */
 #include "combine/optimize.h"
 
+#include "apply/dead.h"
 #include "combine/analysis/analysis.h"
 #include "combine/code/code.h"
-#include "combine/dead.h"
 #include "combine/engine.h"
 #include "combine/float/float.h"
 #include "combine/integer/integer.h"
 #include "combine/packs/packs.h"
-#include "combine/rule/rule.h"
 #include "combine/vector/vector.h"
 #include "ir/cfg.h"
 #include "ir/llvm/llvm.h"
+#include "rule/rule.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
 /* A value with more users than this gains no rewrite by losing one. */

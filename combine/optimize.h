@@ -3,7 +3,7 @@
 #ifndef COMBINE_OPTIMIZE_H
 #define COMBINE_OPTIMIZE_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 #include "ir/pair.h"
 
 typedef struct {

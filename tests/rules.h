@@ -2,7 +2,7 @@
 #ifndef TESTS_RULES_H
 #define TESTS_RULES_H
 
-#include "combine/rule/rule.h"
+#include "rule/rule.h"
 
 /* The rules of the text alone, which is Alive's if it defines `%r`. NULL after an error. */
 RuleSet *rules_try(Arena *arena, const char *text, Diag *diag);

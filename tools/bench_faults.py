@@ -35,7 +35,7 @@ class Fault:
 
 
 def candidates(tree: Path, kind: str) -> Iterator[Fault]:
-    for path in sorted(tree.glob("combine/rules/*.rules")):
+    for path in sorted(tree.glob("combine/builtin/*.rules")):
         lines, rule = path.read_text().split("\n"), ""
         for i, line in enumerate(lines):
             if head := HEAD.match(line):

@@ -1,9 +1,9 @@
 /* What the gate asks of a rule: that each form is proved, can fire, and makes progress. */
 #include "tools/gate.h"
 
-#include "combine/rule/extent.h"
-#include "combine/rule/set.h"
-#include "combine/rule/witness.h"
+#include "combine/match/witness.h"
+#include "rule/extent.h"
+#include "rule/set.h"
 #include "tools/gate/prove.h"
 
 static void refuse(Proof *proof, const Form *form, const char *reason)

@@ -2,7 +2,7 @@
 #ifndef TOOLS_GATE_H
 #define TOOLS_GATE_H
 
-#include "combine/rule/rule.h"
+#include "rule/rule.h"
 #include "verify/verify.h"
 
 typedef struct {

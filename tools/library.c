@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "combine/rule/rule.h"
-#include "tools/checker.h"
+#include "apply/checker.h"
+#include "rule/rule.h"
 #include "tools/language.h"
 #include "verify/pairing.h"
 

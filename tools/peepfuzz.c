@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "combine/match/witness.h"
 #include "combine/packs/packs.h"
-#include "combine/rule/witness.h"
 #include "fuzz/campaign.h"
 #include "ir/derived.h"
 #include "ir/llvm/llvm.h"

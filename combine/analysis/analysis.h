@@ -8,8 +8,8 @@
 #ifndef COMBINE_ANALYSIS_ANALYSIS_H
 #define COMBINE_ANALYSIS_ANALYSIS_H
 
+#include "apply/rewrite.h"
 #include "combine/analysis/facts.h"
-#include "combine/rewrite.h"
 
 typedef struct Analysis Analysis;
 

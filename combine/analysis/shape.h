@@ -2,8 +2,8 @@
 #ifndef COMBINE_ANALYSIS_SHAPE_H
 #define COMBINE_ANALYSIS_SHAPE_H
 
+#include "apply/rewrite.h"
 #include "combine/analysis/bits.h"
-#include "combine/rewrite.h"
 
 /* Whether it is a constant, or a splat of one, that fits `*bits`. */
 static inline bool shape_constant(const Value *value, Bits *bits)

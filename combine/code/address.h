@@ -2,7 +2,7 @@
 #ifndef COMBINE_CODE_ADDRESS_H
 #define COMBINE_CODE_ADDRESS_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 
 typedef struct {
     Value *base;

@@ -2,7 +2,7 @@
 #ifndef COMBINE_CODE_CODE_H
 #define COMBINE_CODE_CODE_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 
 /* Constant, poison and undef operands. */
 Combine combine_trivial;

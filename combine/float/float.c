@@ -1,8 +1,8 @@
 /* The order in which the float combines are tried, and the one that folds into selects. */
 #include "combine/float/float.h"
 
+#include "apply/slice/plan.h"
 #include "combine/float/combines.h"
-#include "combine/slice/plan.h"
 
 enum { MAX_OPERANDS = 3 };
 

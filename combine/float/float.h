@@ -2,7 +2,7 @@
 #ifndef COMBINE_FLOAT_FLOAT_H
 #define COMBINE_FLOAT_FLOAT_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 
 /* Takes any root. */
 bool combine_float(Rewrite *rewrite, Value *root);

@@ -2,7 +2,7 @@
 #ifndef COMBINE_INTEGER_INTEGER_H
 #define COMBINE_INTEGER_INTEGER_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 
 /* Tries each in turn on any instruction, and returns whether one committed a rewrite. */
 bool combine_integer(Rewrite *rewrite, Value *root);

@@ -2,7 +2,7 @@
 #ifndef COMBINE_VECTOR_VECTOR_H
 #define COMBINE_VECTOR_VECTOR_H
 
-#include "combine/rewrite.h"
+#include "apply/rewrite.h"
 
 /* Takes any root. */
 bool combine_vector(Rewrite *rewrite, Value *root);

@@ -3,10 +3,10 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "combine/rule/rule.h"
+#include "apply/checker.h"
+#include "rule/rule.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
-#include "tools/checker.h"
 
 static bool is_same_code(Arena *arena, const Function *a, const Function *b)
 {

@@ -1,7 +1,7 @@
 /* Folds of poison and undef operands, for the operations that LLVM IR lacks too. */
+#include "apply/checker.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
-#include "tools/checker.h"
 
 static void every_fold_of_a_hole_is_proved(void **state)
 {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "combine/rule/rule.h"
+#include "rule/rule.h"
 #include "tools/language.h"
 
 #ifndef FUZZED_LANGUAGE

@@ -2,7 +2,7 @@
  * variant changes one flag or leaves out one condition, so each line of advice stands alone. */
 #include "tools/gate/prove.h"
 
-#include "combine/rule/query.h"
+#include "combine/match/query.h"
 
 typedef struct {
     const Proof *proof;

@@ -7,8 +7,8 @@
  */
 #include "tools/gate/prove.h"
 
-#include "combine/rule/extent.h"
 #include "ir/llvm/llvm.h"
+#include "rule/extent.h"
 
 enum { MAX_SWITCHES = 12, MAX_PREDICATES = 3 };
 

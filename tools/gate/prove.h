@@ -2,7 +2,7 @@
 #ifndef TOOLS_GATE_PROVE_H
 #define TOOLS_GATE_PROVE_H
 
-#include "combine/rule/instance.h"
+#include "rule/instance.h"
 #include "tools/gate.h"
 
 /* The types that some instances had, among those that the gate chooses. */

@@ -4,8 +4,8 @@
 #ifndef TOOLS_PEEPFUZZ_OWN_H
 #define TOOLS_PEEPFUZZ_OWN_H
 
+#include "apply/checker.h"
 #include "fuzz/target.h"
-#include "tools/checker.h"
 
 /* Set the format and the options' rules and packs, and leave the rest zero. */
 typedef struct {

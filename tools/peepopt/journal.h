@@ -2,8 +2,8 @@
 #ifndef TOOLS_PEEPOPT_JOURNAL_H
 #define TOOLS_PEEPOPT_JOURNAL_H
 
+#include "apply/checker.h"
 #include "ir/llvm/llvm.h"
-#include "tools/checker.h"
 #include "tools/peepopt/command.h"
 #include "tools/report/report.h"
 #include "tools/terminal.h"

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PEEPOPT_USER_RULES_H
 #define TOOLS_PEEPOPT_USER_RULES_H
 
-#include "combine/rule/rule.h"
+#include "rule/rule.h"
 #include "tools/peepopt/command.h"
 #include "verify/cache.h"
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PEEPVERIFY_CASES_H
 #define TOOLS_PEEPVERIFY_CASES_H
 
-#include "combine/rule/rule.h"
+#include "rule/rule.h"
 #include "tools/peepverify/settings.h"
 
 typedef struct {

@@ -1,0 +1,358 @@
+/* Translates the values of a rewrite into the two sides of its pair. See slicer.h. */
+#include <assert.h>
+
+#include "apply/slice/slicer.h"
+#include "ir/cfg.h"
+
+enum { MOST_VALUES = 1024, MOST_SCOPES = 16, MOST_PREDS = 64 };
+static_assert(MOST_SCOPES < sizeof(Value), "a scope's index is added to a value's address");
+
+static void **slot_of(Slicer *slicer, Side side, const Value *value, const Scope *scope)
+{
+    return intmap_slot(slicer->arena, &slicer->made[side], (uintptr_t)value + scope->index);
+}
+
+static bool has_run(const Slicer *slicer, const Value *value, const Scope *scope)
+{
+    const Value *root = slicer->rewrite->root;
+    return !scope->outer && (value == root || !value_is_inst(value) ||
+                             (value->block && value_dominates(value, root)));
+}
+
+/* ---- Inputs */
+
+static void add_promises(Attrs *into, const Attrs *attrs, bool null_is_valid)
+{
+    if (!attrs)
+        return;
+    into->set |= attrs->set & (ATTR_NOUNDEF | ATTR_NONNULL);
+    if (attrs->dereferenceable || attrs->byval)
+        into->set |= null_is_valid ? ATTR_NOUNDEF : ATTR_NOUNDEF | ATTR_NONNULL;
+    into->nofpclass |= attrs->nofpclass;
+    if (attrs->align > into->align)
+        into->align = attrs->align;
+    if (!into->range_count) {
+        into->range_count = attrs->range_count;
+        into->ranges = attrs->ranges;
+    }
+}
+
+/* What the value's own definition promises, whatever its operands are. */
+static Attrs promises_of(const Slicer *slicer, const Value *value)
+{
+    const bool null_is_valid = attrs_has(&slicer->rewrite->function->attrs, ATTR_NULL_IS_VALID) ||
+                               value->type->address_space != 0;
+    const uint32_t object = null_is_valid ? ATTR_NOUNDEF : ATTR_NOUNDEF | ATTR_NONNULL;
+    Attrs attrs = {0};
+    if (value->op == OP_FREEZE) {
+        attrs.set = ATTR_NOUNDEF;
+    } else if (value->op == OP_ALLOCA) {
+        attrs = (Attrs){.set = object, .align = inst_align(value)};
+    } else if (value->op == OP_GLOBAL) {
+        const Global *global = value->global;
+        attrs.set = global->may_be_null || value->type->address_space ? ATTR_NOUNDEF
+                                                                      : ATTR_NOUNDEF | ATTR_NONNULL;
+        attrs.align = global->function ? 0 : global->align;
+    } else if (value->op == OP_CALL || value->op == OP_INVOKE) {
+        const Function *callee = inst_callee(value);
+        if (callee && callee->result == value->type)
+            add_promises(&attrs, &callee->result_attrs, null_is_valid);
+    }
+    add_promises(&attrs, value->attrs, null_is_valid);
+    return attrs;
+}
+
+/* Adds the same argument to both sides. */
+static void add_input(Slicer *slicer, const Type *type, Attrs attrs, Value *args[SIDES])
+{
+    const bool says_nothing = !attrs.set && !attrs.nofpclass && !attrs.align && !attrs.range_count;
+    const Attrs *shared = says_nothing ? NULL : arena_copy(slicer->arena, &attrs, sizeof attrs);
+    for (Side side = BEFORE; side < SIDES; side++) {
+        args[side] = function_add_arg(slicer->out[side]->function, type, (Str){0});
+        args[side]->attrs = shared;
+    }
+}
+
+static Value *cut(Slicer *slicer, Side side, const Value *value, const Scope *scope)
+{
+    Value *args[SIDES] = {NULL};
+    if (value->op == OP_ALLOCA && slicer->knows_objects && !scope->outer &&
+        ptrmap_get(&slicer->seen, value))
+        args[BEFORE] = args[AFTER] = slicer_object(slicer, value);
+    if (!args[BEFORE]) {
+        Attrs attrs = promises_of(slicer, value);
+        /* Promises that no value can keep are UB only where the value is really computed. */
+        if (!has_run(slicer, value, scope) && (attrs.range_count || attrs.nofpclass || attrs.align))
+            attrs.set &= ~(uint32_t)ATTR_NOUNDEF;
+        add_input(slicer, value->type, attrs, args);
+    }
+    for (Side each = BEFORE; each < SIDES; each++)
+        *slot_of(slicer, each, value, scope) = args[each];
+    return args[side];
+}
+
+/* ---- Phis */
+
+static const Scope *enter_scope(Slicer *slicer, const Scope *outer, const Block *block)
+{
+    VEC_EACH (Scope *, scope, &slicer->scopes)
+        if ((*scope)->outer == outer && (*scope)->block == block)
+            return *scope;
+    Scope *scope = ARENA_NEW(slicer->arena, Scope);
+    VEC_PUSH(slicer->arena, &slicer->scopes, scope);
+    *scope = (Scope){.outer = outer, .block = block, .index = slicer->scopes.len};
+    slicer->failed |= scope->index >= MOST_SCOPES;
+    VEC_EACH (Block *, pred, &block->preds)
+        if (block_is_reachable(*pred))
+            VEC_PUSH(slicer->arena, &scope->preds, *pred);
+    for (Side side = BEFORE; side < SIDES; side++)
+        scope->choices[side] = ARENA_ARRAY(slicer->arena, Value *, scope->preds.len);
+    for (unsigned i = 0; i + 1 < scope->preds.len; i++) {
+        Value *args[SIDES];
+        add_input(slicer, type_int(slicer->rewrite->context, 1), (Attrs){.set = ATTR_NOUNDEF},
+                  args);
+        scope->choices[BEFORE][i] = args[BEFORE];
+        scope->choices[AFTER][i] = args[AFTER];
+    }
+    return scope;
+}
+
+static Value *copy_phi(Slicer *slicer, Side side, const Value *phi, const Scope *outer)
+{
+    const Scope *scope = enter_scope(slicer, outer, plan_place(slicer->plan, phi)->block);
+    Value *result = NULL;
+    for (unsigned i = scope->preds.len; i-- > 0;) {
+        Value *incoming =
+            slicer_translate(slicer, side, phi_value(phi, scope->preds.items[i]), scope);
+        result = result ? build_select(slicer->out[side], scope->choices[side][i], incoming, result)
+                        : incoming;
+    }
+    if (phi->flags) {
+        Value *always = constant_bool(slicer->rewrite->context, true);
+        result = build_select(slicer->out[side], always, result, result);
+        result->flags = phi->flags;
+    }
+    return result;
+}
+
+/* ---- Instructions */
+
+Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *scope)
+{
+    Value *copy = inst_clone(slicer->arena, inst);
+    copy->name = copy->location = (Str){0};
+    copy->syntax = NULL;
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        inst_set_arg(copy, i, slicer_translate(slicer, side, value_arg(inst, i), scope));
+    block_append(slicer->out[side], copy);
+    return copy;
+}
+
+static bool is_defined_here(const Slicer *slicer, const Value *inst, const Scope *scope)
+{
+    if (!value_is_inst(inst) || (inst->block && !ptrmap_get(&slicer->seen, inst)) ||
+        ptrmap_get(slicer->hidden, inst))
+        return false;
+    if (inst->op == OP_PHI) {
+        const Block *block = plan_place(slicer->plan, inst)->block;
+        for (const Scope *each = scope; each; each = each->outer)
+            if (each->block == block)
+                return false;
+        return block->preds.len <= MOST_PREDS && block_is_reachable(block);
+    }
+    if (!inst_may_trap(inst))
+        return true;
+    if (op_has(inst->op, TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES | TRAIT_STAYS))
+        return inst->op == OP_ASSUME &&
+               (inst->block ? has_run(slicer, inst, scope) : !scope->outer);
+    return inst->block ? has_run(slicer, inst, scope) : !scope->outer;
+}
+
+/* Whether its result goes straight from its own block into the root, a phi, and nowhere else. */
+static bool feeds_root_alone(const Slicer *slicer, const Value *inst)
+{
+    const Value *root = slicer->rewrite->root;
+    FOR_USES (use, inst)
+        if (use->user->op != OP_DEBUG && (use->user != root || root->op != OP_PHI ||
+                                          root->targets[use - root->args] != inst->block))
+            return false;
+    return true;
+}
+
+/* Whether `before` may pick the outcome of a freeze, an nsz or a NaN to suit `after`. It may if
+ * no one else sees that outcome, and the instruction runs just once for each run of the edits. */
+static bool may_choose(const Slicer *slicer, const Value *inst, const Scope *scope)
+{
+    if (!plan_kills(slicer->plan, inst))
+        return false;
+    if (scope->outer)
+        return scope->outer == &slicer->top && feeds_root_alone(slicer, inst);
+    if (plan_replacement(slicer->plan, inst))
+        return true;
+    VEC_EACH (Edit, edit, &slicer->rewrite->edits)
+        if (edit->inst->block != inst->block)
+            return false;
+    return true;
+}
+
+static const Scope *scope_of(const Slicer *slicer, const Value *value, const Scope *scope)
+{
+    if (!value_is_inst(value))
+        return &slicer->top;
+    const Block *home = plan_place(slicer->plan, value)->block;
+    while (scope->outer && home != scope->block && block_dominates(home, scope->block))
+        scope = scope->outer;
+    return scope;
+}
+
+static bool is_kept_constant(const Slicer *slicer, const Value *value)
+{
+    return value_is_constant(value) &&
+           (constant_is_literal(value) || ptrmap_get(&slicer->seen, value));
+}
+
+Value *slicer_translate(Slicer *slicer, Side side, Value *value, const Scope *scope)
+{
+    if (is_kept_constant(slicer, value))
+        return value;
+    slicer->failed |= ++slicer->size > MOST_VALUES;
+    if (slicer->failed)
+        return constant_poison(slicer->rewrite->context, value->type);
+    scope = scope_of(slicer, value, scope);
+    /* In an earlier iteration, even `before` may use the replacement: by induction over the
+     * iterations it refined the original there. */
+    Value *replacement = plan_replacement(slicer->plan, value);
+    if (replacement && (side == AFTER || scope->outer))
+        return slicer_translate(slicer, side, replacement, scope);
+    Value *made = *slot_of(slicer, side, value, scope);
+    if (made)
+        return made;
+    if (!is_defined_here(slicer, value, scope))
+        return cut(slicer, side, value, scope);
+    made = (value->op == OP_PHI ? copy_phi : slicer_copy)(slicer, side, value, scope);
+    if (side == BEFORE && inst_chooses(value) && !may_choose(slicer, value, scope))
+        VEC_PUSH(slicer->arena, &slicer->shared_choices, (Choice){value, made, scope});
+    return *slot_of(slicer, side, value, scope) = made;
+}
+
+/* ---- The pair */
+
+void slicer_add_result(Slicer *slicer, Side side, Value *result)
+{
+    VEC_PUSH(slicer->arena, &slicer->results[side], result);
+}
+
+static const Edit *find_edit(const Slicer *slicer, EditKind kind, const Value *inst)
+{
+    VEC_EACH (Edit, edit, &slicer->rewrite->edits)
+        if (edit->kind == kind && edit->inst == inst)
+            return edit;
+    return NULL;
+}
+
+/* A changed operand is a result. A swapped branch tests the inverse of its condition. */
+static void slice_operand(Slicer *slicer, const Value *inst, unsigned index, Value *value)
+{
+    Value *old = slicer_translate(slicer, BEFORE, value_arg(inst, index), &slicer->top);
+    Value *new = slicer_translate(slicer, AFTER, value, &slicer->top);
+    slicer_add_result(slicer, BEFORE, old);
+    slicer_add_result(slicer, AFTER,
+                      find_edit(slicer, EDIT_SWAP, inst) ? build_not(slicer->out[AFTER], new)
+                                                         : new);
+}
+
+static void slice_edit(Slicer *slicer, const Edit *edit)
+{
+    Value *inst = edit->inst;
+    switch (edit->kind) {
+    case EDIT_REPLACE:
+        for (Side side = BEFORE; side < SIDES; side++)
+            slicer_add_result(slicer, side, slicer_translate(slicer, side, inst, &slicer->top));
+        break;
+    case EDIT_OPERAND: slice_operand(slicer, inst, edit->index, edit->value); break;
+    case EDIT_SWAP: slicer->failed |= !find_edit(slicer, EDIT_OPERAND, inst); return;
+    case EDIT_ERASE: break;
+    }
+    /* The removal of any other effect would not show in the pair. */
+    if (edit->kind != EDIT_OPERAND && !inst_is_removable(inst) && inst->op != OP_ASSUME)
+        slicer->failed |=
+            !intmap_get(&slicer->made[BEFORE], (uintptr_t)inst) || !inst_is_access(inst);
+}
+
+/* UB in a new instruction is compared with that of `before`, which is known at the root alone. */
+static void slice_addition(Slicer *slicer, const Addition *addition)
+{
+    Value *inst = addition->inst, *root = slicer->rewrite->root;
+    if (!inst_may_trap(inst) || inst_is_access(inst))
+        return;
+    slicer->failed |= addition->place != (root->op == OP_PHI ? block_body(root->block) : root) ||
+                      !is_defined_here(slicer, inst, &slicer->top);
+    slicer_translate(slicer, AFTER, inst, &slicer->top);
+}
+
+static void mark_seen(Slicer *slicer, bool see_dying)
+{
+    const Rewrite *rewrite = slicer->rewrite;
+    VEC_EACH (Value *, value, &rewrite->seen)
+        ptrmap_put(slicer->arena, &slicer->seen, *value, *value);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        if (edit->kind == EDIT_REPLACE || edit->kind == EDIT_ERASE)
+            ptrmap_put(slicer->arena, &slicer->seen, edit->inst, edit->inst);
+    VEC_EACH (Value *, inst, &slicer->plan->dying)
+        if (see_dying && (*inst)->op != OP_PHI)
+            ptrmap_put(slicer->arena, &slicer->seen, *inst, *inst);
+}
+
+/* Puts in `before` the assumes and divisions that have run, even if no result depends on them. */
+static void rely_on(Slicer *slicer, Value *inst)
+{
+    if (value_is_inst(inst) && inst->block && inst_may_trap(inst) &&
+        is_defined_here(slicer, inst, &slicer->top))
+        slicer_translate(slicer, BEFORE, inst, &slicer->top);
+}
+
+/* All but the results for shared choices, and the returns. */
+static void slice_body(Slicer *slicer, const char *name, bool see_dying)
+{
+    const uint32_t environment = ATTR_NULL_IS_VALID | ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP;
+    const Rewrite *rewrite = slicer->rewrite;
+    for (Side side = BEFORE; side < SIDES; side++) {
+        Function *function = function_new(rewrite->module, rewrite->arena, str_of(name), NULL);
+        function->attrs.set = rewrite->function->attrs.set & environment;
+        slicer->out[side] = function_add_block(function, (Str){0});
+    }
+    mark_seen(slicer, see_dying);
+    if (slicer_touches_memory(slicer->plan))
+        slicer_copy_accesses(slicer);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        slice_edit(slicer, edit);
+    VEC_EACH (Addition, addition, &slicer->plan->additions)
+        slice_addition(slicer, addition);
+    VEC_EACH (Value *, value, &rewrite->seen)
+        rely_on(slicer, *value);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        rely_on(slicer, edit->inst);
+    slicer_assume_edges(slicer);
+}
+
+const Pair *slice_rewrite(const Plan *plan, const char *name, bool see_dying)
+{
+    const Rewrite *rewrite = plan->rewrite;
+    IntMap hidden = {0};
+    Slicer slicer;
+    do {
+        slicer =
+            (Slicer){.plan = plan, .rewrite = rewrite, .arena = rewrite->arena, .hidden = &hidden};
+        slice_body(&slicer, name, see_dying);
+    } while (!slicer.failed && slicer_hide_choices(&slicer));
+    slicer_share_choices(&slicer);
+    if (slicer.failed)
+        return NULL;
+    for (Side side = BEFORE; side < SIDES; side++)
+        build_return(slicer.out[side], slicer.results[side].len, slicer.results[side].items);
+    const Pair pair = {.name = str_of(name),
+                       .before = slicer.out[BEFORE]->function,
+                       .after = slicer.out[AFTER]->function,
+                       .undef = rewrite->module->undef};
+    return arena_copy(rewrite->arena, &pair, sizeof pair);
+}
