@@ -5,6 +5,8 @@
 
 #include "ir/llvm/llvm.h"
 #include "verify/attempt.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/object.h"
 
 /* How many times a loop may go round, unless the options say. Large functions get fewer. */
 enum { DEFAULT_UNROLL = 8 };
@@ -141,7 +143,7 @@ SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
 
 static void make_query(Attempt *a)
 {
-    Term any = term_bool(a->ts, false);
+    Term any = a->refinement.doubt;
     for (unsigned i = 0; i < FAULT_COUNT; i++)
         any = term_or(a->ts, any, a->refinement.faults[i]);
     a->query = refinement_query(&a->refinement, any);
@@ -162,6 +164,13 @@ static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
     return (Outcome){.verdict = verdict,
                      .rung = str_of(smt_rung_name(rung)),
                      .reason = str_copy(a->arena, reason)};
+}
+
+static Outcome in_doubt(Attempt *a, SmtRung rung, const char *lead, Str reason)
+{
+    return conclude(
+        a, VERDICT_UNKNOWN, rung,
+        str_format(a->encoder.arena, "%s what is only approximated: %.*s", lead, STR_ARG(reason)));
 }
 
 static Outcome not_encoded(Attempt *a)
@@ -195,6 +204,9 @@ static Outcome holds(Attempt *a, SmtRung rung)
     Terms *ts = a->ts;
     const Encoder *e = &a->encoder;
     const Term beyond = term_or(ts, e->sides[SOURCE].beyond, e->sides[TARGET].beyond);
+    const Doubt doubt = approximations_doubt(e, CLAIM_PROOF, NULL);
+    if (doubt.always)
+        return in_doubt(a, rung, "a proof would rest on", doubt.reason);
     Outcome outcome = conclude(a, VERDICT_PROVED, rung, STR(""));
     if (!term_is_false(beyond) &&
         attempt_solve(a, (SmtQuery){.formula = term_and(ts, source_is_defined(a), beyond)}, 2)
@@ -219,43 +231,34 @@ static bool rests_on_forged_provenance(Terms *ts, Term term)
     return false;
 }
 
-/* Leaves only the faults that can be believed. Returns why not the others, or NULL if none. */
-static const char *drop_doubtful(Attempt *a, Model *model)
-{
-    Terms *ts = a->ts;
-    const char *reason = NULL;
-    Term doubted = term_bool(ts, false);
-    VEC_EACH (Doubt, doubt, &a->encoder.doubts) {
-        doubted = term_or(ts, doubted, doubt->when);
-        reason = !reason || model_holds(model, doubt->when) ? doubt->reason : reason;
-    }
-    for (unsigned i = 0; i < FAULT_COUNT; i++) {
-        Term *fault = &a->refinement.faults[i];
-        const bool loose = rests_on_forged_provenance(ts, *fault);
-        reason = loose ? "the provenance of a pointer that is made from an integer" : reason;
-        *fault = loose ? term_bool(ts, false) : term_and(ts, *fault, term_not(ts, doubted));
-    }
-    return reason;
-}
-
+/* The answer shows a fault, or a run of which nothing can be proved. Only a fault that rests on no
+ * approximation refutes. */
 static Outcome fails(Attempt *a, SmtAnswer answer)
 {
-    Str approximate = a->encoder.approximate;
-    const char *doubt = approximate.len ? NULL : drop_doubtful(a, answer.model);
-    if (doubt)
-        make_query(a);
-    const bool stands =
-        !doubt || (!a->query.universal.len && model_holds(answer.model, a->query.formula));
+    Terms *ts = a->ts;
+    Refinement *r = &a->refinement;
+    const Doubt of_proof = approximations_doubt(&a->encoder, CLAIM_PROOF, answer.model);
+    Doubt doubt = approximations_doubt(&a->encoder, CLAIM_REFUTATION, answer.model);
+    const bool bars_proof = model_holds(answer.model, of_proof.when);
+    for (unsigned i = 0; i < FAULT_COUNT; i++) {
+        const bool loose = !doubt.always && rests_on_forged_provenance(ts, r->faults[i]);
+        if (loose)
+            doubt.reason = STR("the provenance of a pointer that is made from an integer");
+        r->faults[i] =
+            loose ? term_bool(ts, false) : term_and(ts, r->faults[i], term_not(ts, doubt.when));
+    }
+    r->doubt = term_bool(ts, false);
+    if (!doubt.reason.len && !of_proof.reason.len)
+        return attempt_refute(a, answer);
+    make_query(a);
+    const bool stands = !a->query.universal.len && model_holds(answer.model, a->query.formula);
     const SmtAnswer believed = stands ? answer : attempt_solve(a, a->query, 1);
-    if (believed.status != SMT_SAT)
-        approximate = str_of(doubt ? doubt : "");
-    if (!approximate.len)
+    if (believed.status == SMT_SAT)
         return attempt_refute(a, believed);
-    return conclude(
-        a, VERDICT_UNKNOWN, answer.rung,
-        str_format(a->encoder.arena,
-                   "a counterexample was found, but may rest on what is only approximated: %.*s",
-                   STR_ARG(approximate)));
+    return bars_proof || !doubt.reason.len
+               ? in_doubt(a, answer.rung, "a proof would rest on", of_proof.reason)
+               : in_doubt(a, answer.rung, "a counterexample was found, but may rest on",
+                          doubt.reason);
 }
 
 static Outcome run_passes(Attempt *a)

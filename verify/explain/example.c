@@ -1,6 +1,7 @@
 /* From a model to a refutation: the earliest kind of fault, on inputs that are as plain as can be
  * had cheaply, checked by the interpreter. */
 #include "verify/attempt.h"
+#include "verify/semantics/calls/callee.h"
 
 /* What each further query for a better example may cost. */
 enum { POLISH_BUDGET = 100000, MAX_SHRINK_TRIES = 2000 };
@@ -48,7 +49,7 @@ static Term objects_are_tidy(const Encoder *e)
     enum { SPACING_BITS = 12, NUMBER_BITS = 4 };
     Terms *ts = e->ts;
     Term tidy = term_bool(ts, true);
-    VEC_EACH (Scalar, bounded, &e->bounded) {
+    VEC_EACH (Scalar, bounded, &e->objects->bounded) {
         const unsigned width = bounded->bits->width;
         if (width <= SPACING_BITS + NUMBER_BITS)
             continue;

@@ -1,6 +1,8 @@
 /* The text of a counterexample, in the layout that Alive2's users know. */
 #include "ir/llvm/llvm.h"
 #include "verify/attempt.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/object.h"
 
 enum { MAX_STEPS_SHOWN = 200 };
 

@@ -1,6 +1,11 @@
 /* Runs a counterexample in the interpreter, which shares no semantics with the encoder. */
 #include "interp/interp.h"
 #include "verify/attempt.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/lifetime.h"
+#include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/object.h"
 
 enum { REPLAY_RUNS = 1200 };
 
@@ -74,15 +79,16 @@ static Byte initial_byte(void *context, unsigned object, uint64_t offset)
 {
     Replayer *r = context;
     Encoder *e = r->e;
-    if (!object || object > r->objects.len || !e->address_width)
+    if (!object || object > r->objects.len || !e->history->address_width)
         return (Byte){0};
     const uint64_t address = r->objects.items[object - 1].address + offset;
     const Term generation = memory_generation(e)->base.bits;
-    Place place = {r->numbers.items[object - 1], term_uint(e->ts, e->address_width, address), 0, 1};
+    Place place = {r->numbers.items[object - 1],
+                   term_uint(e->ts, e->history->address_width, address), 0, 1};
     const uint64_t both = value_of(r, memory_unknown_byte(e, NULL, generation, place, false)).word;
     /* Any aligned word may be a pointer. */
-    const unsigned part = address % ((e->address_width + 7) / 8);
-    place.address = term_uint(e->ts, e->address_width, address - part);
+    const unsigned part = address % ((e->history->address_width + 7) / 8);
+    place.address = term_uint(e->ts, e->history->address_width, address - part);
     const Term owner = object_unknown(e, memory_unknown_byte(e, NULL, generation, place, true), 0);
     const bool is_poison = both >> 8 && !e->pair->no_poison_inputs;
     return (Byte){(uint8_t)both, is_poison ? UINT8_MAX : 0, 0, part, find_object(r, owner)};
@@ -92,11 +98,9 @@ static bool run_call(void *context, Arena *arena, const Event *event, unsigned i
 {
     (void)arena;
     Replayer *r = context;
-    const Side *side = &r->e->sides[event->inst->block->function == r->e->pair->after];
-    const Call *calls = event->observable ? side->events.items : side->pure_calls.items;
-    const unsigned count = event->observable ? side->events.len : side->pure_calls.len;
-    for (unsigned i = 0; i < count; i++) {
-        const Call *call = &calls[i];
+    const SideId side = event->inst->block->function == r->e->pair->after;
+    const CallVec *calls = &(event->observable ? r->e->calls->events : r->e->calls->pure)[side];
+    VEC_EACH (Call, call, calls) {
         if (call->inst != event->inst || !model_holds(r->model, call->state.guard) ||
             value_of(r, call->state.calls).word != index)
             continue;
@@ -122,12 +126,13 @@ static Wide choose(void *context, Arena *arena, const Choice *choice)
 static void gather(Replayer *r)
 {
     Encoder *e = r->e;
-    const unsigned bounded = e->bounded.len;
-    VEC_EACH (KnownObject, known, &e->globals)
+    const unsigned bounded = e->objects->bounded.len;
+    VEC_EACH (KnownObject, known, &e->objects->globals)
         if (!known->global->function)
             add_object(r, known->object, known->base->width);
     for (unsigned i = 0; i < bounded; i++)
-        add_object(r, e->bounded.items[i].object, e->bounded.items[i].bits->width);
+        add_object(r, e->objects->bounded.items[i].object,
+                   e->objects->bounded.items[i].bits->width);
     for (unsigned i = 0; i < e->pair->before->args.len; i++) {
         for (unsigned k = 0; k < e->inputs[i].len; k++) {
             const Type *type = type_scalar_at(e, e->pair->before->args.items[i]->type, k);
@@ -147,7 +152,9 @@ static void gather(Replayer *r)
 Confirmation example_replay(Encoder *e, Model *model, const char **why)
 {
     const Function *before = e->pair->before;
-    Replayer r = {e, model, .is_faithful = !e->globals.len && !e->privates.len && !e->generation};
+    Replayer r = {e, model,
+                  .is_faithful = !e->objects->globals.len && !e->objects->privates.len &&
+                                 !e->history->generation};
     gather(&r);
     Datum *args = ARENA_ARRAY(e->arena, Datum, before->args.len);
     for (unsigned i = 0; i < before->args.len; i++) {

@@ -209,7 +209,7 @@ static bool sees_too_much(const Guesser *g, Term term)
 {
     const TermList variables = term_variables(g->ts, &term, 1);
     for (unsigned i = 0; i < variables.len; i++)
-        if (ptrmap_get(&g->r->e->probes, variables.items[i]))
+        if (ptrmap_get(&g->r->e->history->probes, variables.items[i]))
             return true;
     VEC_EACH (Sink, sink, &g->r->sinks)
         for (unsigned i = 0; sink->again && i < variables.len; i++)

@@ -1,7 +1,13 @@
 /* The refinement conditions. What the two runs have in common is left out of them, so for a small
  * change to a large function they speak of the change alone. */
 #include "verify/refine/refine.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/calls/callee.h"
 #include "verify/semantics/local.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/object.h"
 
 /* The source's demands are tried on this many of the target's reads of each input. */
 enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
@@ -32,8 +38,8 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                           ? term_eq(ts, sink->source.bits, sink->target.bits)
                           : term_is_zero(ts, term_or(ts, sink->source.bits, sink->target.bits));
     const Term only = term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)), same);
-    encoder_doubt(e, term_and(ts, only, term_is_zero(ts, sink->target.object)),
-                  "the provenance of null, or of a pointer that is copied as an integer");
+    approximate(e, WORLD_GAINS, term_and(ts, only, term_is_zero(ts, sink->target.object)),
+                "the provenance of null, or of a pointer that is copied as an integer");
 }
 
 /* The fault matters only when the target gets to `at`. */
@@ -105,14 +111,14 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
  * must serve for them all. */
 static void bind_choices(Encoder *e, Term fault)
 {
-    if (!e->universals.len || !e->probes.len)
+    if (!e->universals.len || !e->history->probes.len)
         return;
     IntMap seen = {0};
     bool is_probed = false;
     const TermList variables = term_variables(e->ts, &fault, 1);
     for (unsigned i = 0; i < variables.len; i++) {
         ptrmap_put(e->arena, &seen, variables.items[i], e);
-        is_probed |= ptrmap_get(&e->probes, variables.items[i]) != NULL;
+        is_probed |= ptrmap_get(&e->history->probes, variables.items[i]) != NULL;
     }
     VEC_EACH (Universal, choice, &e->universals)
         if (is_probed && (!choice->input || choice->of_freeze) &&
@@ -181,10 +187,10 @@ static void doubt_poison_pointers(Encoder *e, Term guard, const Call *source, co
     for (unsigned i = 0; i < source->args.len && i < target->args.len; i++) {
         const Scalar old = source->args.items[i]->base, new = target->args.items[i]->base;
         if (old.object && new.object)
-            encoder_doubt(e,
-                          term_and(e->ts, term_and(e->ts, guard, old.poison),
-                                   term_ne(e->ts, old.object, new.object)),
-                          "what a callee writes through a poison pointer");
+            approximate(e, WORLD_GAINS,
+                        term_and(e->ts, term_and(e->ts, guard, old.poison),
+                                 term_ne(e->ts, old.object, new.object)),
+                        "what a callee writes through a poison pointer");
     }
 }
 
@@ -207,17 +213,18 @@ static uint64_t event_key(const Call *call)
 }
 
 /* Each event must meet one of the other side that has as many before it. */
-static void match_events(Refinement *r, const Side *side, const Side *other)
+static void match_events(Refinement *r, SideId id)
 {
     Encoder *e = r->e;
+    const CallVec *own = &e->calls->events[id], *other = &e->calls->events[!id];
     Terms *ts = e->ts;
     IntMap by_key = {0};
-    VEC_EACH (Call, call, &other->events)
+    VEC_EACH (Call, call, other)
         *intmap_slot(e->arena, &by_key, event_key(call)) = call;
-    VEC_EACH (Call, call, &side->events) {
+    VEC_EACH (Call, call, own) {
         const Call *certain = intmap_get(&by_key, event_key(call));
-        const Call *first = certain ? certain : other->events.items;
-        const unsigned count = certain ? 1 : other->events.len;
+        const Call *first = certain ? certain : other->items;
+        const unsigned count = certain ? 1 : other->len;
         Term met = term_bool(ts, false);
         for (unsigned i = 0; i < count && encoder_step(e); i++) {
             const Term meets = term_and(ts, first[i].state.guard,
@@ -225,7 +232,7 @@ static void match_events(Refinement *r, const Side *side, const Side *other)
             if (term_is_false(meets) || !calls_may_meet(call, &first[i]))
                 continue;
             met = term_or(ts, met, meets);
-            if (side->id == TARGET)
+            if (id == TARGET)
                 compare_events(r, term_and(ts, call->state.guard, meets), &first[i], call);
         }
         if (met != call->state.guard)
@@ -349,50 +356,34 @@ static void source_ub(Refinement *r)
             add_source_ub(r, check_fails(e, check, read_generation(e, check->cell, generation)));
 }
 
-static bool have_same_callees(const Side *a, const Side *b)
+static bool have_same_callees(const CallVec *a, const CallVec *b)
 {
-    bool same = a->events.len == b->events.len;
-    for (unsigned i = 0; same && i < a->events.len; i++)
-        same = calls_may_meet(&a->events.items[i], &b->events.items[i]) &&
-               !(callee_promises(a->events.items[i].inst).set & ATTR_WILLRETURN);
+    bool same = a->len == b->len;
+    for (unsigned i = 0; same && i < a->len; i++)
+        same = calls_may_meet(&a->items[i], &b->items[i]) &&
+               !(callee_promises(a->items[i].inst).set & ATTR_WILLRETURN);
     return same;
-}
-
-/* A fault that bars a proof, but refutes nothing. Any other makes a better example. */
-static void add_suspicion(Refinement *r, Term fault, const char *reason)
-{
-    Encoder *e = r->e;
-    bind_choices(e, fault);
-    for (unsigned i = 0; i < FAULT_COUNT && !term_is_false(fault); i++)
-        fault = term_and(e->ts, fault, term_not(e->ts, r->faults[i]));
-    encoder_doubt(e, fault, reason);
-    add_fault(r, FAULT_UB, fault);
 }
 
 Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
-    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
+    const CallVec *events = e->calls->events;
     /* Small proofs need the facts at once, and comparing may bring up more objects. */
     if (e->local)
         objects_describe(e);
     compare_exits(&r);
-    match_events(&r, target, source);
-    match_events(&r, source, target);
-    const Term in_bound = term_not(e->ts, target->beyond);
+    match_events(&r, TARGET);
+    match_events(&r, SOURCE);
+    const Term in_bound = term_not(e->ts, e->sides[TARGET].beyond);
     for (unsigned i = 0; i < FAULT_COUNT; i++)
         r.faults[i] = term_and(e->ts, r.faults[i], in_bound);
-    if (e->has_quiet_event && !have_same_callees(source, target))
-        encoder_doubt(e, r.faults[FAULT_DOMAIN], "which calls may be moved or dropped");
-    const Term unmatched = promises_unmatched(e);
-    encoder_doubt(e, unmatched, "metadata such as !tbaa on an access that the source lacks");
-    add_fault(&r, FAULT_UB, unmatched);
+    if (e->calls->has_quiet_event && !have_same_callees(&events[SOURCE], &events[TARGET]))
+        approximate(e, WORLD_GAINS, r.faults[FAULT_DOMAIN], "which calls may be moved or dropped");
     target_ub(&r);
-    add_suspicion(&r, promises_stray_access(e),
-                  "what a noalias argument shares with an access that the source lacks");
-    add_suspicion(&r, term_and(e->ts, objects_newly_shared(e), in_bound),
-                  "the addresses of allocas whose lifetimes change");
     source_ub(&r);
     objects_describe(e);
+    r.doubt = approximations_doubt(e, CLAIM_PROOF, NULL).when;
+    bind_choices(e, r.doubt);
     return r;
 }

@@ -2,7 +2,7 @@
 #ifndef VERIFY_REFINE_REFINE_H
 #define VERIFY_REFINE_REFINE_H
 
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/calls/call.h"
 
 enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
 
@@ -29,6 +29,7 @@ static inline Fault sink_fault(const Sink *sink, bool is_poison)
 typedef struct {
     Encoder *e;
     Term faults[FAULT_COUNT];
+    Term doubt; /* bars a proof, but refutes nothing */
     Term source_ub;
     VEC(Sink) sinks;
     unsigned freeze_guess; /* which to fix the freezes by, if the encoder is `delicate` */

@@ -20,30 +20,17 @@ IntMap *encoder_float_notes(Encoder *e)
     return &e->float_notes;
 }
 
-static void note_first(Encoder *e, Str *note, const char *format, va_list args)
-{
-    if (note->len)
-        return;
-    Buf text = {0};
-    buf_vprintf(&text, format, args);
-    *note = str_copy(e->arena, buf_view(&text));
-    buf_release(&text);
-}
-
 void encoder_unsupported(Encoder *e, const char *format, ...)
 {
+    if (e->unsupported.len)
+        return;
+    Buf text = {0};
     va_list args;
     va_start(args, format);
-    note_first(e, &e->unsupported, format, args);
+    buf_vprintf(&text, format, args);
     va_end(args);
-}
-
-void encoder_approximate(Encoder *e, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    note_first(e, &e->approximate, format, args);
-    va_end(args);
+    e->unsupported = str_copy(e->arena, buf_view(&text));
+    buf_release(&text);
 }
 
 void encoder_assume(Encoder *e, Term fact)
@@ -60,12 +47,6 @@ void encoder_ub(Encoder *e, Term condition)
         return;
     VEC_PUSH(e->arena, &e->side->ub, (Demand){e->side->now.guard, condition, ub});
     local_demand(e, condition);
-}
-
-void encoder_doubt(Encoder *e, Term when, const char *reason)
-{
-    if (!term_is_false(when))
-        VEC_PUSH(e->arena, &e->doubts, (Doubt){when, reason});
 }
 
 bool encoder_step(Encoder *e)

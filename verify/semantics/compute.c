@@ -1,7 +1,12 @@
 /* Runs one instruction: spreads an operation over its lanes, and moves the lanes of vectors and
  * aggregates about. Moving a cell does not read it, so each lane keeps its own undef. */
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/local.h"
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 
 static Scalar evaluate_float(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
 {

@@ -9,6 +9,7 @@
 #ifndef VERIFY_SEMANTICS_ENCODER_H
 #define VERIFY_SEMANTICS_ENCODER_H
 
+#include "verify/semantics/approximation.h"
 #include "verify/semantics/operation.h"
 #include "verify/verify.h"
 
@@ -90,46 +91,12 @@ typedef struct {
     Reach escaped;
 } State;
 
-/* A call of a function whose body is not looked at. */
-typedef struct {
-    const Value *inst;
-    Str name; /* empty if the call is indirect */
-    State state;
-    Cells args; /* flattened, so the callee is last */
-    Cells result;
-    Reach escaped;
-    uint64_t instance; /* of its alias scopes */
-    Term returns;
-    Term traps; /* of a call that is no event */
-} Call;
-
 typedef struct {
     const Value *value;
     Cells cells;
     Term guard;
     unsigned ub_count, check_count; /* of its side, once it had run */
 } Step;
-
-/* An access, with its metadata such as !tbaa. */
-typedef struct {
-    Str description;
-    Term guard, object, address, size;
-    bool writes;
-    uint64_t instance; /* of its alias scopes */
-} Tagged;
-
-/* The start or the end of an alloca's life. */
-typedef struct {
-    Term guard;
-    unsigned index; /* among the private objects */
-    bool starts;
-} Mark;
-
-/* A counterexample is not believed if this holds of it. */
-typedef struct {
-    Term when;
-    const char *reason;
-} Doubt;
 
 typedef enum { SOURCE, TARGET } SideId;
 
@@ -140,18 +107,7 @@ typedef struct {
     State now;
     VEC(Demand) ub; /* apart from `checks` */
     VEC(Check) checks;
-    VEC(Call) events, pure_calls;
-    Term unwinding; /* the latest call ends in an exception */
-    VEC(Tagged) tagged;
-    VEC(Tagged) accesses; /* to what the caller can see, if an argument is noalias */
-    VEC(Mark) marks;
-    IntMap scopes;     /* the alias scopes that it has declared */
-    uint64_t instance; /* a hash of where it has declared one anew */
-    Reach located;     /* the objects whose addresses it holds against others, or casts */
-    Reach addressed;   /* those that it casts by ptrtoaddr */
-    Reach escaped;     /* on any path */
-    bool is_placed;    /* what it does may depend on where an alloca lies */
-    State exit;        /* all returns, merged */
+    State exit; /* all returns, merged */
     Cells result;
     Term beyond;     /* the run goes past the loop bound */
     VEC(Step) steps; /* for an example */
@@ -172,15 +128,6 @@ typedef struct {
     bool of_freeze;     /* or made once for all in the same way */
 } Universal;
 
-typedef struct {
-    Term object;
-    Term base, size;      /* as wide as an index */
-    const Global *global; /* NULL if it is private */
-    const Value *origin;  /* the alloca or the argument */
-    uint8_t sides;
-    unsigned uses; /* USE_ bits */
-} KnownObject;
-
 struct Encoder {
     Terms *ts;
     Arena *arena;
@@ -197,10 +144,8 @@ struct Encoder {
     SmtOptions *smt;
     struct Local *local; /* NULL unless the pair is large */
 
-    Str unsupported, approximate;
-    VEC(Doubt) doubts;
-    bool has_quiet_event; /* one whose memory(...) or body may let it be moved or dropped */
-    bool binds_callees;   /* the function makes a promise that a callee could break */
+    Str unsupported;
+    Approximations approximations;
     bool too_large;
     bool guessed;     /* the source was denied some of its behaviours */
     bool reread;      /* the target read an input other than at its base */
@@ -212,7 +157,7 @@ struct Encoder {
 
     /* cell.c */
     Map cells;
-    IntMap float_notes, descriptions;
+    IntMap float_notes;
     IntMap undefs;
     VEC(Input *) all_inputs;
     VEC(Universal) universals;
@@ -220,17 +165,11 @@ struct Encoder {
     uint32_t epoch;
     unsigned work, next_look; /* the clock is looked at now and then */
 
-    /* object.c and memory.c */
-    VEC(KnownObject) globals, privates;
-    VEC(Scalar) bounded; /* each object whose bounds were asked for, with its base as `bits` */
-    bool sees_addresses, frees, null_may_be_valid;
-    const Type *pointer; /* the last that was met */
-    bool mixes_spaces;
-    IntMap compared;        /* the globals that have been held against their namesakes */
-    unsigned address_width; /* of every access so far */
-    Map memories;
-    IntMap probes;    /* the variables that pick a byte to stand for many */
-    Cell *generation; /* selects one of the values that unknown memory or a call may give */
+    /* Each is defined in the header of its name. */
+    struct Objects *objects;
+    struct History *history;
+    struct Calls *calls;
+    struct Promises *promises;
 };
 
 static inline bool encoder_failed(const Encoder *e)
@@ -242,7 +181,6 @@ static inline bool encoder_failed(const Encoder *e)
 
 /* UB where the run is now, if the condition holds. */
 void encoder_ub(Encoder *e, Term condition);
-void encoder_doubt(Encoder *e, Term when, const char *reason);
 /* Counts a step, and tells whether the encoding may go on. */
 bool encoder_step(Encoder *e);
 

@@ -2,7 +2,12 @@
  * the merged states of the edges that wait at it. A loop is an interval of that order, and is run
  * again for as long as an edge waits at its header, up to the bound. */
 #include "verify/refine/refine.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/local.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/object.h"
 
 /* A loop whose trip count is evident is run to its end, if that is no further than this. */
 enum { MAX_CERTAIN_TRIPS = 256, MAX_LOOP_NESTING = 256 };
@@ -206,7 +211,7 @@ static void run_exceptional(Flow *f, const Value *inst)
         return;
     if (inst->op == OP_INVOKE) {
         follow(f, inst->block, inst->targets[0], always);
-        side->now.guard = side->unwinding;
+        side->now.guard = e->calls->unwinding;
         follow(f, inst->block, inst->targets[1], always);
     } else if (attrs_has(&side->function->attrs, ATTR_NOUNWIND)) {
         encoder_ub(e, always);
@@ -217,7 +222,7 @@ static void run_terminator(Flow *f, const Value *inst)
 {
     Encoder *e = f->e;
     const Term guard = f->side->now.guard, always = term_bool(e->ts, true);
-    f->side->escaped |= f->side->now.escaped;
+    dealings(e)->escaped |= f->side->now.escaped;
     if (inst->op == OP_INVOKE || inst->op == OP_OPAQUE_TERMINATOR) {
         run_exceptional(f, inst);
         return;
@@ -380,6 +385,10 @@ void encode_pair(Encoder *e)
     const Term never = term_bool(e->ts, false), none = term_uint(e->ts, CALL_COUNT_BITS, 0);
     e->layout = &e->pair->before->module->layout;
     e->facts = term_bool(e->ts, true);
+    e->objects = ARENA_NEW(e->arena, struct Objects);
+    e->history = ARENA_NEW(e->arena, struct History);
+    e->calls = ARENA_NEW(e->arena, struct Calls);
+    e->promises = ARENA_NEW(e->arena, struct Promises);
     for (SideId id = SOURCE; id <= TARGET; id++) {
         const Function *function = id == SOURCE ? e->pair->before : e->pair->after;
         e->sides[id] = (Side){.id = id,
@@ -397,14 +406,6 @@ void encode_pair(Encoder *e)
     make_inputs(e);
     run_function(e, &e->sides[TARGET]);
     run_function(e, &e->sides[SOURCE]);
-    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
-    /* Others could make a pointer of the source's integer, and not of the target's. */
-    if (target->addressed & ~source->addressed & source->escaped)
-        encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
-    if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
-        encoder_approximate(e, "an alloca whose address only the source gives away");
-    if (source->is_placed && objects_are_unpaired(e))
-        encoder_approximate(e, "where the source places an alloca");
-    if (e->binds_callees && e->address_width)
-        encoder_approximate(e, "what the function promises of its callees");
+    objects_finish(e);
+    promises_finish(e);
 }

@@ -1,6 +1,8 @@
 /* Values as cells: the flattening of types, constants, and the attributes of values. */
 #include "ir/constant.h"
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/calls/promise.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/object.h"
 
 enum { MAX_SCALARS = 4096 };
 

@@ -3,8 +3,17 @@
  * A call that can be observed is an event. What the nth event of a run does is unknown, but is the
  * same on both sides, since the target must make the source's events in the source's order.
  * Any other call is pure: it gives what an earlier one gave if it is passed the same. */
+#include "verify/semantics/calls/call.h"
 #include "verify/refine/refine.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/local.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/uses.h"
 
 /* The objects that the callee may use in one of these ways. */
 static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
@@ -94,9 +103,9 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b);
 static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *promises)
 {
     Terms *ts = e->ts;
-    if ((promises->denied & DENY_WRITES) != DENY_WRITES || !e->side->events.len)
+    if ((promises->denied & DENY_WRITES) != DENY_WRITES || !e->calls->events[e->side->id].len)
         return NULL;
-    const Call *last = &VEC_LAST(&e->side->events);
+    const Call *last = &VEC_LAST(&e->calls->events[e->side->id]);
     const bool follows =
         last->inst->op == OP_CALL && last->returns == call->state.guard &&
         call->state.calls == term_add(ts, last->state.calls, term_uint(ts, CALL_COUNT_BITS, 1));
@@ -122,18 +131,18 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
     if (written.all_of || written.arg_count || frees)
         now->memory = memory_clobber(e, now->memory, now->calls, written, call->escaped, frees);
     const Function *callee = call_callee(call->inst);
-    e->has_quiet_event |=
+    e->calls->has_quiet_event |=
         (promises->denied && !(promises->set & ATTR_NORETURN)) || (callee && callee->blocks.len);
     now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
 
     const uint32_t own = side->function->attrs.set;
     const bool catches = call->inst->op == OP_INVOKE;
     unless(e, call, "halts", (promises->set | own) & ATTR_WILLRETURN);
-    side->unwinding =
+    e->calls->unwinding =
         unless(e, call, "unwinds", (promises->set | (catches ? 0 : own)) & ATTR_NOUNWIND);
     call->returns = now->guard;
-    VEC_PUSH(e->arena, &side->events, *call);
-    e->too_large |= side->events.len >= 1U << (CALL_COUNT_BITS - 1);
+    VEC_PUSH(e->arena, &e->calls->events[side->id], *call);
+    e->too_large |= e->calls->events[side->id].len >= 1U << (CALL_COUNT_BITS - 1);
 }
 
 /* ---- Pure calls */
@@ -172,7 +181,8 @@ static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term conditio
 {
     Terms *ts = e->ts;
     const unsigned reads = ~callee_promises(call->inst).denied & DENY_READS;
-    if ((e->frees ? reads : reads & ~DENY_ARG_READ) && call->state.calls != earlier->state.calls) {
+    if ((e->history->frees ? reads : reads & ~DENY_ARG_READ) &&
+        call->state.calls != earlier->state.calls) {
         encoder_approximate(e, "what a function that only reads sees of other calls");
         condition = term_and(ts, condition, term_eq(ts, call->state.calls, earlier->state.calls));
     }
@@ -194,11 +204,11 @@ static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *pro
  * the best to follow, and then the earliest. */
 static void follow_target(Encoder *e, Call *call)
 {
-    const Side *target = &e->sides[TARGET];
-    Term *refines = ARENA_ARRAY(e->arena, Term, target->pure_calls.len);
+    const CallVec *target = &e->calls->pure[TARGET];
+    Term *refines = ARENA_ARRAY(e->arena, Term, target->len);
     for (unsigned sure = 0; sure < 2; sure++) {
-        for (unsigned i = target->pure_calls.len; i-- > 0 && encoder_step(e);) {
-            const Call *other = &target->pure_calls.items[i];
+        for (unsigned i = target->len; i-- > 0 && encoder_step(e);) {
+            const Call *other = &target->items[i];
             refines[i] = sure ? refines[i] : call_refines(e, call, other);
             if (term_is_true(refines[i]) == sure)
                 repeat_if(e, call, other, term_and(e->ts, other->state.guard, refines[i]));
@@ -209,18 +219,18 @@ static void follow_target(Encoder *e, Call *call)
 static void run_pure(Encoder *e, Call *call, const Attrs *promises)
 {
     Side *side = e->side;
-    const unsigned serial = 2 * side->pure_calls.len + side->id;
+    const unsigned serial = 2 * e->calls->pure[side->id].len + side->id;
     const Term number = term_uint(e->ts, CALL_COUNT_BITS + 8, serial);
     call->result = unknown_result(e, call, number);
     call->traps =
         is_speculatable(e, call, promises) ? term_bool(e->ts, false) : term_var(e->ts, 1, "traps");
-    VEC_EACH (Call, earlier, &side->pure_calls)
+    VEC_EACH (Call, earlier, &e->calls->pure[side->id])
         if (encoder_step(e) && calls_may_meet(earlier, call))
             repeat_if(e, call, earlier, calls_equal(e, earlier, call));
     if (side->id == SOURCE)
         follow_target(e, call);
     encoder_ub(e, call->traps);
-    VEC_PUSH(e->arena, &side->pure_calls, *call);
+    VEC_PUSH(e->arena, &e->calls->pure[side->id], *call);
 }
 
 /* ---- Any call */
@@ -285,7 +295,7 @@ Cells call_run(Encoder *e, const Value *inst)
     const Attrs promises = callee_promises(inst);
     Call call = {inst, callee_check(e, inst), e->side->now, .instance = promises_instance(e, inst),
                  .returns = term_bool(e->ts, true)};
-    e->side->unwinding = term_bool(e->ts, false);
+    e->calls->unwinding = term_bool(e->ts, false);
     const Cells returned = pass_arguments(e, &call, callee);
     if (encoder_failed(e))
         return (Cells){0};

@@ -1,8 +1,11 @@
 /* What is known of a callee without its body: its promises, and the meaning of its name.
  * An instruction that is not understood but can do no more than a call, such as an atomic access,
  * is treated as a call whose name is its text. */
+#include "verify/semantics/calls/callee.h"
 #include "ir/llvm/llvm.h"
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/calls/promise.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/object.h"
 
 /* Functions of the C library that optimizers know the meaning of. Those of <math.h> also come with
  * an f or an l. */

@@ -1,8 +1,13 @@
 /* Attributes and metadata that promise something and are not encoded, such as readonly and !tbaa.
  * A promise can only add UB. So it is sound to ignore in the source, though a counterexample may
  * then break it; and in the target once it is shown to be kept wherever the source's are. */
+#include "verify/semantics/calls/promise.h"
 #include "ir/llvm/llvm.h"
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/memory/uses.h"
 
 /* The first word of each. These change nothing that is modelled. */
 static const char harmless[] = " builtin norecurse nocallback ";
@@ -68,7 +73,7 @@ static void ignore(Encoder *e, Str item, bool may)
     if (!may)
         encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(item));
     else if (e->side->id == SOURCE)
-        encoder_approximate(e, "%.*s", STR_ARG(name_of(item)));
+        approximate(e, SOURCE_LOSES, NULL, "%.*s", STR_ARG(name_of(item)));
 }
 
 void promise_of_call(Encoder *e, Str item)
@@ -85,7 +90,7 @@ void promises_refuse(Encoder *e, const Attrs *attrs)
 
 Str promise_description(Encoder *e, const Value *inst)
 {
-    const Str *known = ptrmap_get(&e->descriptions, inst);
+    const Str *known = ptrmap_get(&e->promises->descriptions, inst);
     if (known)
         return *known;
     Buf text = {0};
@@ -97,7 +102,8 @@ Str promise_description(Encoder *e, const Value *inst)
         promises_refuse(e, inst->attrs);
     const Str description = str_copy(e->arena, buf_view(&text));
     buf_release(&text);
-    ptrmap_put(e->arena, &e->descriptions, inst, arena_copy(e->arena, &description, sizeof(Str)));
+    ptrmap_put(e->arena, &e->promises->descriptions, inst,
+               arena_copy(e->arena, &description, sizeof(Str)));
     return description;
 }
 
@@ -112,11 +118,11 @@ void promises_of_inst(Encoder *e, const Value *inst)
 /* Each run of a declaration starts an instance of its scope, and the promise holds within one. */
 void promises_of_scope(Encoder *e, const Value *declaration)
 {
-    Side *side = e->side;
+    Accesses *side = &e->promises->of[e->side->id];
     const uint64_t scope = llvm_declared_scope(declaration);
     void **declared = intmap_slot(e->arena, &side->scopes, scope);
     if (*declared && llvm_scope_is_used(e->pair->after, scope))
-        side->instance = hash_mix(hash_mix(side->instance, scope), side->now.guard->id);
+        side->instance = hash_mix(hash_mix(side->instance, scope), e->side->now.guard->id);
     *declared = e;
 }
 
@@ -124,7 +130,7 @@ uint64_t promises_instance(const Encoder *e, const Value *inst)
 {
     const Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0};
     return promise_is_among(STR("!noalias"), list) || promise_is_among(STR("!alias.scope"), list)
-               ? e->side->instance
+               ? e->promises->of[e->side->id].instance
                : 0;
 }
 
@@ -133,20 +139,20 @@ void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, b
     Tagged tagged = {{0}, e->side->now.guard, place.object, place.address, size, writes, 0};
     const Reach of_caller = objects_of_caller(e);
     if (of_caller && place.reach & (of_caller | REACH_PUBLIC))
-        VEC_PUSH(e->arena, &e->side->accesses, tagged);
+        VEC_PUSH(e->arena, &e->promises->of[e->side->id].accesses, tagged);
     if (!inst->attrs || !inst->attrs->unmodelled.len)
         return;
     tagged.description = promise_description(e, inst);
     tagged.instance = promises_instance(e, inst);
-    VEC_PUSH(e->arena, &e->side->tagged, tagged);
+    VEC_PUSH(e->arena, &e->promises->of[e->side->id].tagged, tagged);
 }
 
 /* When the source makes that very access, or a write in place of that read. */
 static Term source_does_alike(Encoder *e, const Tagged *own)
 {
     Term alike = term_bool(e->ts, false);
-    e->work += e->sides[SOURCE].accesses.len / 16;
-    VEC_EACH (Tagged, other, &e->sides[SOURCE].accesses) {
+    e->work += e->promises->of[SOURCE].accesses.len / 16;
+    VEC_EACH (Tagged, other, &e->promises->of[SOURCE].accesses) {
         if (other->object != own->object || other->address != own->address ||
             other->size != own->size || other->writes < own->writes)
             continue;
@@ -161,13 +167,12 @@ static Term source_does_alike(Encoder *e, const Tagged *own)
 static Term may_be_written(Encoder *e, const Tagged *own)
 {
     Terms *ts = e->ts;
-    const Side *target = &e->sides[TARGET];
     const Reach noalias = objects_of_caller(e);
     Term written = term_bool(ts, false);
-    VEC_EACH (Call, call, &target->events)
+    VEC_EACH (Call, call, &e->calls->events[TARGET])
         if ((callee_promises(call->inst).denied & DENY_WRITES) != DENY_WRITES && encoder_step(e))
             written = term_or(ts, written, call->state.guard);
-    VEC_EACH (Tagged, other, &target->accesses) {
+    VEC_EACH (Tagged, other, &e->promises->of[TARGET].accesses) {
         if (!other->writes || !encoder_step(e))
             continue;
         const Term binds = term_or(ts, object_within(e, own->object, noalias),
@@ -181,11 +186,11 @@ static Term may_be_written(Encoder *e, const Tagged *own)
 /* A noalias argument has an object of its own, yet may share with any pointer the bytes that the
  * source does not write, or does not use. So the target may not write those, even if it puts back
  * what they held, nor read these. */
-Term promises_stray_access(Encoder *e)
+static Term stray_access(Encoder *e)
 {
     Terms *ts = e->ts;
     Term strays = term_bool(ts, false);
-    VEC_EACH (Tagged, own, &e->sides[TARGET].accesses) {
+    VEC_EACH (Tagged, own, &e->promises->of[TARGET].accesses) {
         Term alone = term_and(ts, own->guard, term_not(ts, source_does_alike(e, own)));
         if (!own->writes && !term_is_false(alone))
             alone = term_and(ts, alone, may_be_written(e, own));
@@ -194,7 +199,7 @@ Term promises_stray_access(Encoder *e)
         const Term offset = memory_any(e, own->size->width, "offset");
         const Term address = term_add(ts, own->address, offset);
         alone = term_and(ts, alone, term_ult(ts, offset, own->size));
-        VEC_EACH (Tagged, other, &e->sides[SOURCE].accesses) {
+        VEC_EACH (Tagged, other, &e->promises->of[SOURCE].accesses) {
             if (other->writes < own->writes || !encoder_step(e))
                 continue;
             const Term covers = term_and(
@@ -208,14 +213,14 @@ Term promises_stray_access(Encoder *e)
 }
 
 /* Metadata on accesses makes two of them UB together, so fewer such accesses add no UB. */
-Term promises_unmatched(Encoder *e)
+static Term unmatched_access(Encoder *e)
 {
     Terms *ts = e->ts;
     Term unmatched = term_bool(ts, false);
-    VEC_EACH (Tagged, own, &e->sides[TARGET].tagged) {
+    VEC_EACH (Tagged, own, &e->promises->of[TARGET].tagged) {
         Term met = term_bool(ts, false);
         for (unsigned exact = 2; exact-- > 0 && met != own->guard;) {
-            VEC_EACH (Tagged, other, &e->sides[SOURCE].tagged) {
+            VEC_EACH (Tagged, other, &e->promises->of[SOURCE].tagged) {
                 const bool same = other->guard == own->guard && other->address == own->address &&
                                   other->object == own->object;
                 if (same != exact || other->size != own->size || other->writes < own->writes ||
@@ -233,12 +238,24 @@ Term promises_unmatched(Encoder *e)
     return unmatched;
 }
 
+void promises_finish(Encoder *e)
+{
+    if (encoder_failed(e))
+        return;
+    if (e->promises->binds_callees && e->history->address_width)
+        approximate(e, SOURCE_LOSES, NULL, "what the function promises of its callees");
+    approximate(e, TARGET_LOSES, unmatched_access(e),
+                "metadata such as !tbaa on an access that the source lacks");
+    approximate(e, TARGET_LOSES, stray_access(e),
+                "what a noalias argument shares with an access that the source lacks");
+}
+
 /* ---- The promises of the function itself */
 
 static void not_shown(Encoder *e, const char *promise)
 {
     if (e->side->id == SOURCE)
-        encoder_approximate(e, "the attribute %s", promise);
+        approximate(e, SOURCE_LOSES, NULL, "the attribute %s", promise);
     else
         encoder_unsupported(e, "attribute: %s, which the target does not plainly keep", promise);
 }
@@ -298,7 +315,7 @@ static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
     if (set & ~in_source.set & (ATTR_NOALIAS | ATTR_WRITABLE))
         not_shown(e, set & ATTR_NOALIAS ? "noalias" : "writable");
     if (set & ATTR_WRITABLE)
-        encoder_approximate(e, "the attribute writable");
+        approximate(e, SOURCE_LOSES, NULL, "the attribute writable");
     for (Str list = arg->attrs->unmodelled; list.len;) {
         const Str item = promise_take(&list), name = name_of(item);
         const bool is_shared = promise_is_among(item, in_source.unmodelled);
@@ -359,7 +376,7 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
     if (lacking & ~in_source->set)
         not_shown(e, lacking & ATTR_NOFREE ? "nofree" : "nosync");
     /* The target's callees are the source's, and break no more than they do. */
-    e->binds_callees |= unseen || lacking;
+    e->promises->binds_callees |= unseen || lacking;
 }
 
 static void check_agreements(Encoder *e, const Attrs *own, const Attrs *other)

@@ -1,6 +1,12 @@
-/* The instructions that allocate and access memory, and their UB. */
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/local.h"
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/lifetime.h"
+#include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/memory/uses.h"
 
 static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
@@ -60,11 +66,12 @@ static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size,
     Terms *ts = e->ts;
     const Type *type = value_arg(inst, index)->type;
     Cell *pointer = operand_cells(e, inst, index).items[0];
-    if (e->address_width && e->address_width != layout_index_bits(e->layout, type))
+    if (e->history->address_width &&
+        e->history->address_width != layout_index_bits(e->layout, type))
         encoder_unsupported(e, "accesses through pointers of different widths");
     if (encoder_failed(e))
         return place_of(e, type, pointer, align);
-    e->address_width = size->width;
+    e->history->address_width = size->width;
 
     State *now = &e->side->now;
     const Term guard = now->guard, has_bytes = term_not(ts, term_is_zero(ts, size));

@@ -1,6 +1,9 @@
 /* Whether two modules mean the same by a global. An optimizer may raise the alignment of one that
  * it defines, and change nothing else. */
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/global.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/object.h"
 
 typedef struct {
     const Global *before, *after;
@@ -19,9 +22,9 @@ uint64_t global_alignment(const Encoder *e, const Global *global)
 
 static void put_off(Comparison *c, const Global *before, const Global *after)
 {
-    if (before == after || ptrmap_get(&c->e->compared, before))
+    if (before == after || ptrmap_get(&c->e->objects->compared, before))
         return;
-    ptrmap_put(c->e->arena, &c->e->compared, before, c->e);
+    ptrmap_put(c->e->arena, &c->e->objects->compared, before, c->e);
     VEC_PUSH(c->e->arena, &c->pending, (Namesakes){before, after});
 }
 

@@ -1,38 +1,37 @@
-/* Memory as the history of what has been done to it. memory.c writes histories, and load.c reads
- * them from the newest entry back. */
+/* Memory as the history of what has been done to it. */
 #ifndef VERIFY_SEMANTICS_MEMORY_HISTORY_H
 #define VERIFY_SEMANTICS_MEMORY_HISTORY_H
 
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/object.h"
 
-typedef enum {
-    MEMORY_STORE,   /* `value` at `place` */
-    MEMORY_FILL,    /* `size` copies of the byte `value`, or undef if it is NULL */
-    MEMORY_COPY,    /* `size` bytes of `previous`, at `from` */
-    MEMORY_MARK,    /* the object of `place` starts its life if `flag`, or else ends it */
-    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free if `flag` */
-    MEMORY_MERGE,   /* `previous` if `term`, or else `other` */
-} MemoryKind;
-
-struct Memory {
-    MemoryKind kind;
-    const Memory *previous, *other;
-    Place place, from;
-    Term size, term;
-    Cell *value;
-    Exposure exposure;
-    Reach escaped; /* what the pointers that an event writes may be based on */
-    bool flag;
-
-    const Memory *trunk; /* the newest entry that every path to this one has passed */
-    unsigned depth;      /* along the trunk */
-    const Memory *life;  /* the newest entry that bears on which objects are alive */
+struct History {
+    Map memories;           /* entries, and the loads and lives that were asked of them */
+    IntMap probes;          /* the variables that pick a byte to stand for many */
+    Cell *generation;       /* see memory_generation */
+    unsigned address_width; /* of every access so far */
+    bool frees;             /* some entry may free */
 };
 
-/* Whether the entry, which is no merge, may change the object of `place`. */
-bool memory_may_touch(const Memory *entry, Place place);
+/* Which objects a callee can get at. */
+typedef struct {
+    Reach all_of;
+    const Place *args;
+    unsigned arg_count;
+} Exposure;
 
-/* The slot for a key of `count` words in the encoder's table of memories, loads and lives. */
-void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count);
+Term exposure_holds(Encoder *e, const Exposure *exposure, Term object);
+Place place_after(Encoder *e, Place place, uint64_t bytes);
+
+/* Memory on entry is NULL. Equal histories are one pointer. */
+const Memory *memory_store(Encoder *e, const Memory *memory, Place place, Cell *value);
+/* With a NULL byte, this fills with undef. */
+const Memory *memory_fill(Encoder *e, const Memory *memory, Place place, Term size, Cell *byte);
+const Memory *memory_copy(Encoder *e, const Memory *memory, Place place, Term size, Place from);
+/* Starts the life of an object, all undef, or ends it. */
+const Memory *memory_mark(Encoder *e, const Memory *memory, Place place, bool alive);
+/* What event number `call` leaves, if it may write to the exposed objects. */
+const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
+                             Reach escaped, bool frees);
+const Memory *memory_merge(Encoder *e, Term condition, const Memory *a, const Memory *b);
 
 #endif

@@ -1,10 +1,16 @@
 /* Reading memory. A load looks back through the history for a store of the whole value, and
  * otherwise puts it together from bytes. Entries that plainly lie elsewhere are passed over, so two
  * loads that only such entries tell apart are one cell. */
+#include "verify/semantics/memory/load.h"
 #include "ir/constant.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 
-enum { MAX_DEPTH = 1000, MAX_TABLE = 4096, GENERATION_BITS = 8 };
+enum { MAX_TABLE = 4096, GENERATION_BITS = 8 };
 
 static const char about_padding[] = "the padding of an integer in memory";
 
@@ -39,13 +45,13 @@ typedef struct {
 Cell *memory_generation(Encoder *e)
 {
     const bool varies = e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF;
-    if (!e->generation && varies)
-        e->generation = cell_input(
+    if (!e->history->generation && varies)
+        e->history->generation = cell_input(
             e, (Scalar){term_var(e->ts, GENERATION_BITS, "read"), term_bool(e->ts, false), NULL},
             NULL);
-    else if (!e->generation)
-        e->generation = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
-    return e->generation;
+    else if (!e->history->generation)
+        e->history->generation = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
+    return e->history->generation;
 }
 
 static unsigned load_size(const Encoder *e, const Type *type)
@@ -99,7 +105,7 @@ static Term padded(Encoder *e, Term bits)
     if (bits->width % 8 == 0)
         return bits;
     const Term padding = term_apply(ts, "padding", -bits->width % 8, &bits, 1);
-    encoder_doubt(e, term_not(ts, term_is_zero(ts, padding)), about_padding);
+    approximate(e, WORLD_GAINS, term_not(ts, term_is_zero(ts, padding)), "%s", about_padding);
     return term_concat(ts, padding, bits);
 }
 
@@ -326,7 +332,7 @@ static MemoryByte byte_at(Loader *l, const Memory *entry, Place place)
     Encoder *e = l->e;
     const Term object = place.object;
     const Global *global = constant_global(e, object);
-    e->too_large |= l->depth > MAX_DEPTH;
+    e->too_large |= l->depth > MEMORY_MAX_DEPTH;
     if (!encoder_step(e))
         return undef_byte(l);
     if (global)
@@ -376,7 +382,7 @@ static Scalar assemble(Loader *l)
     const Term all = value.bits;
     value.bits = term_extract(ts, all, 0, scalar_width(e, type));
     const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
-    encoder_doubt(e, was_other_type, about_padding);
+    approximate(e, WORLD_GAINS, was_other_type, "%s", about_padding);
     value.poison = term_or(ts, value.poison, was_other_type);
     if (value.object && !term_is_true(first.is_pointer))
         value.object = term_ite(ts, first.is_pointer, value.object,
@@ -446,7 +452,7 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
 static Cell *load_value(Encoder *e, Load load, unsigned depth)
 {
     const unsigned size = load_size(e, load.type);
-    e->too_large |= depth > MAX_DEPTH;
+    e->too_large |= depth > MEMORY_MAX_DEPTH;
     load.memory = !encoder_step(e) || constant_global(e, load.place.object)
                       ? NULL
                       : newest_for(e, load.memory, load.place, size);

@@ -1,6 +1,12 @@
 /* Allocated objects: their numbers, their bounds, and what is assumed of them. The bounds of an
  * object whose number is not a constant are uninterpreted functions of that number. */
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/global.h"
+#include "verify/semantics/memory/lifetime.h"
+#include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/memory/uses.h"
 
 /* Keeping objects apart takes a condition for each two of them. */
 enum { MAX_SEPARATED = 24, MAX_KNOWN = 4096 };
@@ -17,15 +23,15 @@ Term object_none(Encoder *e)
 
 static void note_space(Encoder *e, const Type *pointer)
 {
-    e->mixes_spaces |=
-        e->pointer && e->pointer->address_space != type_scalar(pointer)->address_space;
-    e->pointer = type_scalar(pointer);
+    e->objects->mixes_spaces |= e->objects->pointer && e->objects->pointer->address_space !=
+                                                           type_scalar(pointer)->address_space;
+    e->objects->pointer = type_scalar(pointer);
 }
 
 Term pointer_address(Encoder *e, const Type *type, Term bits)
 {
     note_space(e, type);
-    e->null_may_be_valid |= null_is_valid(e, type);
+    e->objects->null_may_be_valid |= null_is_valid(e, type);
     return term_zext(e->ts, bits, layout_index_bits(e->layout, type));
 }
 
@@ -41,18 +47,18 @@ const KnownObject *object_known(const Encoder *e, Term object)
         return NULL;
     const unsigned value = (unsigned)object->value.word, index = value % OBJECT_ARGUMENT;
     if (value & OBJECT_PRIVATE)
-        return index < e->privates.len ? &e->privates.items[index] : NULL;
-    return value && value <= e->globals.len ? &e->globals.items[value - 1] : NULL;
+        return index < e->objects->privates.len ? &e->objects->privates.items[index] : NULL;
+    return value && value <= e->objects->globals.len ? &e->objects->globals.items[value - 1] : NULL;
 }
 
 static Term unknown_bound(Encoder *e, const char *name, Term object, unsigned width)
 {
     const Term base = term_apply(e->ts, "base", width, &object, 1);
     bool is_new = true;
-    VEC_EACH (Scalar, bounded, &e->bounded)
+    VEC_EACH (Scalar, bounded, &e->objects->bounded)
         is_new &= bounded->bits != base;
     if (is_new)
-        VEC_PUSH(e->arena, &e->bounded, (Scalar){base, NULL, object});
+        VEC_PUSH(e->arena, &e->objects->bounded, (Scalar){base, NULL, object});
     return term_apply(e->ts, name, width, &object, 1);
 }
 
@@ -102,9 +108,9 @@ Term object_within(Encoder *e, Term object, Reach reach)
 {
     Terms *ts = e->ts;
     Term within = reach & REACH_PUBLIC ? term_not(ts, term_sign(ts, object)) : term_bool(ts, false);
-    for (unsigned i = 0; i < e->privates.len && !term_is_true(within); i++)
+    for (unsigned i = 0; i < e->objects->privates.len && !term_is_true(within); i++)
         if (reach & reach_of_private(i))
-            within = term_or(ts, within, term_eq(ts, object, e->privates.items[i].object));
+            within = term_or(ts, within, term_eq(ts, object, e->objects->privates.items[i].object));
     return within;
 }
 
@@ -188,7 +194,7 @@ static KnownObject describe_global(Encoder *e, const Global *global, unsigned wi
     const uint64_t align = global_alignment(e, global);
     const uint64_t bytes =
         is_sized ? layout_alloc_size(e->layout, global->type) : !!global->function;
-    KnownObject known = {number(e, e->globals.len + 1), aligned_variable(e, width, align),
+    KnownObject known = {number(e, e->objects->globals.len + 1), aligned_variable(e, width, align),
                          term_uint(ts, width, bytes), .global = global};
     if (width <= 64 && bytes >> (width - 1))
         encoder_unsupported(e, "global too large for its pointers: @%.*s", STR_ARG(global->name));
@@ -210,7 +216,7 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
     if (global->unmodelled.len && !str_is(global->unmodelled, "thread_local"))
         encoder_unsupported(e, "global: @%.*s (%.*s)", STR_ARG(global->name),
                             STR_ARG(global->unmodelled));
-    VEC_EACH (KnownObject, known, &e->globals) {
+    VEC_EACH (KnownObject, known, &e->objects->globals) {
         if (!str_equal(known->global->name, global->name))
             continue;
         if (known->global != global && !globals_agree(e, known->global, global))
@@ -223,21 +229,21 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
     const Global *original = module_find_global(e->pair->before->module, global->name);
     if (original && original != global && !globals_agree(e, original, global))
         return cell_poison(e, address->type);
-    e->too_large |= e->globals.len >= MAX_KNOWN;
+    e->too_large |= e->objects->globals.len >= MAX_KNOWN;
     const KnownObject known =
         describe_global(e, global, layout_index_bits(e->layout, address->type));
-    VEC_PUSH(e->arena, &e->globals, known);
+    VEC_PUSH(e->arena, &e->objects->globals, known);
     return pointer_to(e, &known, address->type, REACH_PUBLIC);
 }
 
 static KnownObject *add_private(Encoder *e, const Value *origin)
 {
     const unsigned kind = OBJECT_PRIVATE | (origin->op == OP_ARG ? OBJECT_ARGUMENT : 0);
-    const KnownObject known = {number(e, kind | e->privates.len), .origin = origin,
+    const KnownObject known = {number(e, kind | e->objects->privates.len), .origin = origin,
                                .sides = 1U << e->side->id};
-    e->too_large |= e->privates.len >= MAX_KNOWN;
-    VEC_PUSH(e->arena, &e->privates, known);
-    return &VEC_LAST(&e->privates);
+    e->too_large |= e->objects->privates.len >= MAX_KNOWN;
+    VEC_PUSH(e->arena, &e->objects->privates, known);
+    return &VEC_LAST(&e->objects->privates);
 }
 
 /* The source may place an alloca where it likes, so it takes the place of one of the target's. */
@@ -245,7 +251,7 @@ static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, unsign
 {
     KnownObject *best = NULL;
     unsigned best_score = 0;
-    VEC_EACH (KnownObject, known, &e->privates) {
+    VEC_EACH (KnownObject, known, &e->objects->privates) {
         if (known->sides != 1U << TARGET || known->size != size ||
             known->origin->type != alloca->type)
             continue;
@@ -281,7 +287,7 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
             encoder_approximate(e, "the address of an alloca that the target lacks");
     }
     known->uses |= uses;
-    return pointer_to(e, known, origin->type, reach_of_private(known - e->privates.items));
+    return pointer_to(e, known, origin->type, reach_of_private(known - e->objects->privates.items));
 }
 
 static bool is_alloca_of(const KnownObject *known, SideId side)
@@ -296,16 +302,17 @@ void objects_place(Encoder *e, Reach reach)
 
 void objects_align(Encoder *e, Reach reach, uint64_t align)
 {
-    for (unsigned i = 0; reach & ~REACH_PUBLIC && i < e->privates.len; i++) {
-        const KnownObject *known = &e->privates.items[i];
-        e->side->is_placed |= reach & reach_of_private(i) && is_alloca_of(known, e->side->id) &&
-                              inst_align(known->origin) < align;
+    for (unsigned i = 0; reach & ~REACH_PUBLIC && i < e->objects->privates.len; i++) {
+        const KnownObject *known = &e->objects->privates.items[i];
+        dealings(e)->is_placed |= reach & reach_of_private(i) && is_alloca_of(known, e->side->id) &&
+                                  inst_align(known->origin) < align;
     }
 }
 
-bool objects_are_unpaired(const Encoder *e)
+/* Whether an alloca of the source has none of the target's to take the place of. */
+static bool are_unpaired(const Encoder *e)
 {
-    VEC_EACH (KnownObject, known, &e->privates)
+    VEC_EACH (KnownObject, known, &e->objects->privates)
         if (is_alloca_of(known, SOURCE) && !is_alloca_of(known, TARGET))
             return true;
     return false;
@@ -313,15 +320,15 @@ bool objects_are_unpaired(const Encoder *e)
 
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach)
 {
-    *reach = reach_of_private(e->privates.len);
+    *reach = reach_of_private(e->objects->privates.len);
     return add_private(e, arg)->object;
 }
 
 Reach objects_of_caller(const Encoder *e)
 {
     Reach reach = 0;
-    for (unsigned i = 0; i < e->privates.len; i++)
-        reach |= e->privates.items[i].base ? 0 : reach_of_private(i);
+    for (unsigned i = 0; i < e->objects->privates.len; i++)
+        reach |= e->objects->privates.items[i].base ? 0 : reach_of_private(i);
     return reach;
 }
 
@@ -331,13 +338,14 @@ void object_mark(Encoder *e, Term object, bool starts)
 {
     const KnownObject *known = object_known(e, object);
     if (known && known->origin)
-        VEC_PUSH(e->arena, &e->side->marks,
-                 (Mark){e->side->now.guard, (unsigned)(known - e->privates.items), starts});
+        VEC_PUSH(
+            e->arena, &dealings(e)->marks,
+            (Mark){e->side->now.guard, (unsigned)(known - e->objects->privates.items), starts});
 }
 
 /* For each two of `count` objects, when they are ever alive together. `ranks` numbers them from 1
  * among the private ones. */
-static Term *overlaps(Encoder *e, const Side *side, const unsigned *ranks, unsigned count)
+static Term *overlaps(Encoder *e, const Dealings *side, const unsigned *ranks, unsigned count)
 {
     Terms *ts = e->ts;
     const size_t pairs = (size_t)count * count;
@@ -356,14 +364,15 @@ static Term *overlaps(Encoder *e, const Side *side, const unsigned *ranks, unsig
     return together;
 }
 
-Term objects_newly_shared(Encoder *e)
+/* When two allocas whose addresses are seen may share one in the target, but not in the source. */
+static Term newly_shared(Encoder *e)
 {
     Terms *ts = e->ts;
-    const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
-    unsigned *ranks = ARENA_ARRAY(e->arena, unsigned, e->privates.len), count = 0;
-    for (unsigned i = 0; i < e->privates.len; i++)
-        if (e->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
-            e->privates.items[i].uses & USE_MARKED &&
+    const Dealings *source = &e->objects->of[SOURCE], *target = &e->objects->of[TARGET];
+    unsigned *ranks = ARENA_ARRAY(e->arena, unsigned, e->objects->privates.len), count = 0;
+    for (unsigned i = 0; i < e->objects->privates.len; i++)
+        if (e->objects->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
+            e->objects->privates.items[i].uses & USE_MARKED &&
             (target->located | target->escaped) & reach_of_private(i))
             ranks[i] = ++count;
     Term shared = term_bool(ts, false);
@@ -380,6 +389,21 @@ Term objects_newly_shared(Encoder *e)
         }
     }
     return shared;
+}
+
+void objects_finish(Encoder *e)
+{
+    const Dealings *source = &e->objects->of[SOURCE], *target = &e->objects->of[TARGET];
+    /* Others could make a pointer of the source's integer, and not of the target's. */
+    if (target->addressed & ~source->addressed & source->escaped)
+        encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
+    if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
+        approximate(e, SOURCE_LOSES, NULL, "an alloca whose address only the source gives away");
+    if (source->is_placed && are_unpaired(e))
+        approximate(e, SOURCE_LOSES, NULL, "where the source places an alloca");
+    const Term in_bound = term_not(e->ts, e->sides[TARGET].beyond);
+    approximate(e, TARGET_LOSES, term_and(e->ts, newly_shared(e), in_bound),
+                "the addresses of allocas whose lifetimes change");
 }
 
 /* ---- Assumptions */
@@ -404,23 +428,23 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
 {
     Terms *ts = e->ts;
     const Global *global = known->global;
-    if (!known->base || (global && global->function && !e->sees_addresses))
+    if (!known->base || (global && global->function && !e->objects->sees_addresses))
         return;
     const Type *type = global ? global->address->type : known->origin->type;
     const bool nonnull =
         global ? !global->may_be_null && !type->address_space : !null_is_valid(e, type);
     assume_extent(e, known->base, known->size, term_bool(ts, nonnull));
     /* Keeping it apart would limit its size, even in runs that do not allocate it. */
-    if (!global && !term_is_const(known->size) && e->sees_addresses)
+    if (!global && !term_is_const(known->size) && e->objects->sees_addresses)
         encoder_approximate(e, "the address of an alloca of unknown size");
     if (global ? !global->may_merge : term_is_const(known->size))
         VEC_PUSH(e->arena, extents,
                  (Extent){known->object, known->base, known->size, term_bool(ts, true),
                           known->uses & USE_MARKED});
-    if (is_defined_elsewhere(known) && !is_read_only(known) && e->address_width)
-        encoder_doubt(e, term_not(ts, object_is_writable(e, known->object)),
-                      "whether a declared global is a constant");
-    if (!e->bounded.len || (global && global->function))
+    if (is_defined_elsewhere(known) && !is_read_only(known) && e->history->address_width)
+        approximate(e, WORLD_GAINS, term_not(ts, object_is_writable(e, known->object)),
+                    "whether a declared global is a constant");
+    if (!e->objects->bounded.len || (global && global->function))
         return;
     const Term *object = &known->object;
     const unsigned width = known->base->width;
@@ -438,20 +462,20 @@ static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
     const Term size = term_apply(ts, "size", base->width, &object, 1);
     const Term is_empty = term_is_zero(ts, size);
     assume_extent(e, base, size,
-                  e->null_may_be_valid ? term_bool(ts, false) : term_not(ts, is_empty));
+                  e->objects->null_may_be_valid ? term_bool(ts, false) : term_not(ts, is_empty));
     encoder_assume(e, term_implies(ts, term_is_zero(ts, object),
                                    term_and(ts, is_empty, term_is_zero(ts, base))));
     /* It may be a global that can merge, or a noalias argument's twin. */
     Term counts =
         term_and(ts, memory_is_initially_alive(e, object), term_not(ts, term_sign(ts, object)));
-    VEC_EACH (KnownObject, known, &e->globals) {
+    VEC_EACH (KnownObject, known, &e->objects->globals) {
         if (known->global->may_merge)
             counts = term_and(ts, counts, term_ne(ts, object, known->object));
-        if (known->global->is_constant && e->address_width && object->op != TERM_ITE)
-            encoder_doubt(e, term_eq(ts, object, known->object),
-                          "a constant that is read through an unknown pointer");
+        if (known->global->is_constant && e->history->address_width && object->op != TERM_ITE)
+            approximate(e, WORLD_GAINS, term_eq(ts, object, known->object),
+                        "a constant that is read through an unknown pointer");
     }
-    VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->frees});
+    VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->history->frees});
 }
 
 static void assume_apart(Encoder *e, const Extent *a, const Extent *b)
@@ -485,18 +509,19 @@ static bool have_room(const Extents *extents)
 void objects_describe(Encoder *e)
 {
     Extents extents = {0};
-    VEC_EACH (KnownObject, known, &e->globals)
+    VEC_EACH (KnownObject, known, &e->objects->globals)
         describe_known(e, known, &extents);
-    VEC_EACH (KnownObject, known, &e->privates)
+    VEC_EACH (KnownObject, known, &e->objects->privates)
         describe_known(e, known, &extents);
-    VEC_EACH (Scalar, bounded, &e->bounded)
+    VEC_EACH (Scalar, bounded, &e->objects->bounded)
         describe_unknown(e, *bounded, &extents);
-    if (!e->sees_addresses)
+    if (!e->objects->sees_addresses)
         return;
     /* Objects in different address spaces may have one address. */
-    if (!have_room(&extents) || (e->mixes_spaces && extents.len > 1)) {
+    if (!have_room(&extents) || (e->objects->mixes_spaces && extents.len > 1)) {
         encoder_approximate(e, "the layout of %s",
-                            e->mixes_spaces ? "several address spaces" : "so many objects");
+                            e->objects->mixes_spaces ? "several address spaces"
+                                                     : "so many objects");
         return;
     }
     for (unsigned i = 0; i < extents.len; i++)

@@ -1,5 +1,5 @@
-/* Arithmetic, casts and comparisons on pointers. */
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/memory/object.h"
 
 /* Splits off the constants that are added to a term. NULL is left of a constant. */
 static Term peel(Terms *ts, Term a, Term *constant)
@@ -235,7 +235,7 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
     Cell *const addresses[] = {cell_make(e, address, &args[0], 1),
                                cell_make(e, address, &args[1], 1)};
     if (args[0]->reach && args[1]->reach && args[0]->base.object != args[1]->base.object)
-        e->side->located |= args[0]->reach | args[1]->reach;
+        dealings(e)->located |= args[0]->reach | args[1]->reach;
     if (e->side->id == SOURCE && !e->plain)
         assume_in_order(e, type, args);
     const bool sees_offsets = pred_is_equality(inst->pred) && args[0]->reach == args[1]->reach;
@@ -263,7 +263,7 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
         return cell_make(e, (Recipe){evaluate_gep, inst, result, .part = 0}, args, count);
     if (op == OP_PTRMASK)
         return cell_make(e, (Recipe){evaluate_mask, .type = result}, args, count);
-    e->sees_addresses = true;
+    e->objects->sees_addresses = true;
     if (op == OP_ICMP)
         return compare(e, inst, operand, args);
     if (op == OP_INTTOPTR && layout_is_integral(e->layout, result))
@@ -271,8 +271,8 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
     if (op == OP_PTRTOADDR || (op == OP_PTRTOINT && layout_is_integral(e->layout, operand))) {
         const unsigned width = op == OP_PTRTOINT ? layout_pointer_bits(e->layout, operand)
                                                  : layout_index_bits(e->layout, operand);
-        *(op == OP_PTRTOINT ? &e->side->now.escaped : &e->side->addressed) |= args[0]->reach;
-        e->side->located |= args[0]->reach;
+        *(op == OP_PTRTOINT ? &e->side->now.escaped : &dealings(e)->addressed) |= args[0]->reach;
+        dealings(e)->located |= args[0]->reach;
         return cell_make(e, (Recipe){evaluate_bits, .type = result, .part = width}, args, 1);
     }
     encoder_unsupported(e, "instruction: %.*s on these types", STR_ARG(op_info(op)->name));

@@ -1,5 +1,8 @@
-/* What a function may do with a pointer, read off its text. */
-#include "verify/semantics/memory/memory.h"
+#include "verify/semantics/memory/uses.h"
+#include "verify/semantics/calls/call.h"
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/object.h"
 
 unsigned call_arg_uses(const Value *call, unsigned index)
 {

@@ -1,0 +1,35 @@
+/* What is known of a callee without its body. */
+#ifndef VERIFY_SEMANTICS_CALLS_CALLEE_H
+#define VERIFY_SEMANTICS_CALLS_CALLEE_H
+
+#include "verify/semantics/calls/call.h"
+
+static inline bool inst_is_call(const Value *inst)
+{
+    return inst->op == OP_CALL || inst->op == OP_INVOKE;
+}
+
+static inline bool inst_is_opaque(const Value *inst)
+{
+    return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+}
+
+/* Whether an opaque instruction can do no more than a call. */
+bool inst_is_tame(const Value *inst);
+/* NULL unless the call names a function of its own type. */
+const Function *call_callee(const Value *inst);
+/* What the site and the callee promise together, `unmodelled` and ranges aside. */
+Attrs callee_promises(const Value *inst);
+Attrs call_arg_promises(const Value *inst, unsigned index);
+/* False if they name different functions. */
+bool calls_may_meet(const Call *a, const Call *b);
+/* Whether the second promises no more than the first, and passes its arguments in the same way. */
+bool call_may_replace(Encoder *e, const Call *before, const Call *after);
+/* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */
+Str callee_check(Encoder *e, const Value *inst);
+/* After a call of malloc or operator new, assumes that its result has the size asked for. */
+void callee_assume_allocated(Encoder *e, const Call *call);
+/* Runs the call if its meaning is known exactly. */
+bool callee_run_known(Encoder *e, const Value *inst, Cells *result);
+
+#endif

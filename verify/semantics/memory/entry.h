@@ -1,0 +1,48 @@
+/* The entries of a history, for the files that read one. They go from the newest back. */
+#ifndef VERIFY_SEMANTICS_MEMORY_ENTRY_H
+#define VERIFY_SEMANTICS_MEMORY_ENTRY_H
+
+#include "verify/semantics/memory/history.h"
+
+typedef enum {
+    MEMORY_STORE,   /* `value` at `place` */
+    MEMORY_FILL,    /* `size` copies of the byte `value`, or undef if it is NULL */
+    MEMORY_COPY,    /* `size` bytes of `previous`, at `from` */
+    MEMORY_MARK,    /* the object of `place` starts its life if `flag`, or else ends it */
+    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free if `flag` */
+    MEMORY_MERGE,   /* `previous` if `term`, or else `other` */
+} MemoryKind;
+
+struct Memory {
+    MemoryKind kind;
+    const Memory *previous, *other;
+    Place place, from;
+    Term size, term;
+    Cell *value;
+    Exposure exposure;
+    Reach escaped; /* what the pointers that an event writes may be based on */
+    bool flag;
+
+    const Memory *trunk; /* the newest entry that every path to this one has passed */
+    unsigned depth;      /* along the trunk */
+    const Memory *life;  /* the newest entry that bears on which objects are alive */
+};
+
+static inline const Memory *life_of(const Memory *memory)
+{
+    return memory ? memory->life : NULL;
+}
+
+/* How deep a reader of a history may recurse. */
+enum { MEMORY_MAX_DEPTH = 1000 };
+
+/* The newest entry that every path to either has passed. */
+const Memory *memory_common(const Memory *a, const Memory *b);
+bool exposure_may_hold(const Exposure *exposure, Place place);
+/* Whether the entry, which is no merge, may change the object of `place`. */
+bool memory_may_touch(const Memory *entry, Place place);
+
+/* The slot for a key of `count` words in the encoder's table of memories, loads and lives. */
+void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count);
+
+#endif

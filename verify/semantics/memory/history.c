@@ -1,0 +1,144 @@
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/entry.h"
+#include "verify/semantics/memory/object.h"
+
+void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count)
+{
+    const size_t size = count * sizeof *words;
+    return map_slot(e->arena, &e->history->memories,
+                    (Str){arena_copy(e->arena, words, size), size});
+}
+
+Place place_after(Encoder *e, Place place, uint64_t bytes)
+{
+    place.address = term_add(e->ts, place.address, term_uint(e->ts, place.address->width, bytes));
+    if (bytes && (bytes & -bytes) < place.align)
+        place.align = bytes & -bytes;
+    return place;
+}
+
+static bool may_share_object(Place a, Place b)
+{
+    return a.reach & b.reach &&
+           (a.object == b.object || !term_is_const(a.object) || !term_is_const(b.object));
+}
+
+bool exposure_may_hold(const Exposure *exposure, Place place)
+{
+    bool may = exposure->all_of & place.reach;
+    for (unsigned i = 0; i < exposure->arg_count; i++)
+        may |= may_share_object(exposure->args[i], place);
+    return may;
+}
+
+bool memory_may_touch(const Memory *entry, Place place)
+{
+    return entry->kind == MEMORY_CLOBBER ? exposure_may_hold(&entry->exposure, place)
+                                         : may_share_object(entry->place, place);
+}
+
+Term exposure_holds(Encoder *e, const Exposure *exposure, Term object)
+{
+    Terms *ts = e->ts;
+    Term is_passed = term_bool(ts, false);
+    for (unsigned i = 0; i < exposure->arg_count; i++)
+        is_passed = term_or(ts, is_passed, term_eq(ts, object, exposure->args[i].object));
+    /* A pointer without provenance gives access to nothing. */
+    return term_or(ts, object_within(e, object, exposure->all_of),
+                   term_and(ts, is_passed, term_ne(ts, object, object_none(e))));
+}
+
+static unsigned depth_of(const Memory *memory)
+{
+    return memory ? memory->depth : 0;
+}
+
+const Memory *memory_common(const Memory *a, const Memory *b)
+{
+    while (a != b) {
+        if (a && a->depth >= depth_of(b))
+            a = a->trunk;
+        else if (b)
+            b = b->trunk;
+    }
+    return a;
+}
+
+static const Memory *intern(Encoder *e, Memory entry)
+{
+    enum { FIXED = 17 };
+    const void *value[3] = {0};
+    if (entry.value)
+        cell_identify(entry.value, value);
+    const uintptr_t fixed[FIXED] = {entry.kind,
+                                    (uintptr_t)entry.previous,
+                                    (uintptr_t)entry.other,
+                                    entry.place.align,
+                                    (uintptr_t)entry.place.object,
+                                    (uintptr_t)entry.place.address,
+                                    entry.flag,
+                                    (uintptr_t)entry.from.object,
+                                    (uintptr_t)entry.from.address,
+                                    entry.place.reach,
+                                    (uintptr_t)entry.size,
+                                    (uintptr_t)entry.term,
+                                    (uintptr_t)value[0],
+                                    (uintptr_t)value[1],
+                                    (uintptr_t)value[2],
+                                    entry.exposure.all_of,
+                                    entry.escaped};
+    const unsigned count = FIXED + entry.exposure.arg_count;
+    uintptr_t *key = memcpy(ARENA_ARRAY(e->arena, uintptr_t, count), fixed, sizeof fixed);
+    for (unsigned i = FIXED; i < count; i++)
+        key[i] = (uintptr_t)entry.exposure.args[i - FIXED].object;
+    void **slot = memory_slot(e, key, count);
+    if (*slot)
+        return *slot;
+
+    Memory *memory = *slot = arena_copy(e->arena, &entry, sizeof entry);
+    const bool merges = entry.kind == MEMORY_MERGE;
+    const bool bears = merges ? life_of(entry.previous) != life_of(entry.other)
+                              : entry.kind == MEMORY_MARK || entry.flag;
+    memory->trunk = merges ? memory_common(entry.previous, entry.other) : entry.previous;
+    memory->depth = depth_of(memory->trunk) + 1;
+    memory->life = bears ? memory : life_of(entry.previous);
+    return memory;
+}
+
+const Memory *memory_store(Encoder *e, const Memory *memory, Place place, Cell *value)
+{
+    const unsigned bytes = (value->base.bits->width + 7) / 8;
+    const Term size = term_uint(e->ts, place.address->width, bytes);
+    place.align = place.align >= bytes ? bytes : 1;
+    return intern(e, (Memory){MEMORY_STORE, memory, .place = place, .size = size, .value = value});
+}
+
+const Memory *memory_fill(Encoder *e, const Memory *memory, Place place, Term size, Cell *byte)
+{
+    place.align = 1;
+    return intern(e, (Memory){MEMORY_FILL, memory, .place = place, .size = size, .value = byte});
+}
+
+const Memory *memory_copy(Encoder *e, const Memory *memory, Place place, Term size, Place from)
+{
+    place.align = from.align = 1;
+    return intern(e, (Memory){MEMORY_COPY, memory, .place = place, .from = from, .size = size});
+}
+
+const Memory *memory_mark(Encoder *e, const Memory *memory, Place place, bool alive)
+{
+    return intern(e, (Memory){MEMORY_MARK, memory, .place = place, .flag = alive});
+}
+
+const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
+                             Reach escaped, bool frees)
+{
+    e->history->frees |= frees;
+    return intern(e, (Memory){MEMORY_CLOBBER, memory, .term = call, .exposure = exposure,
+                              .escaped = escaped, .flag = frees});
+}
+
+const Memory *memory_merge(Encoder *e, Term condition, const Memory *a, const Memory *b)
+{
+    return a == b ? a : intern(e, (Memory){MEMORY_MERGE, a, b, .term = condition});
+}

@@ -1,0 +1,59 @@
+#include "verify/semantics/memory/lifetime.h"
+#include "verify/semantics/memory/entry.h"
+#include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/object.h"
+
+static bool is_immortal(const Encoder *e, Term object)
+{
+    const KnownObject *known = object_known(e, object);
+    return known && known->base;
+}
+
+Term memory_is_initially_alive(Encoder *e, Term object)
+{
+    return is_immortal(e, object) ? term_bool(e->ts, true)
+                                  : term_apply(e->ts, "alive", 1, &object, 1);
+}
+
+static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing, unsigned depth)
+{
+    Terms *ts = e->ts;
+    const bool immortal = is_immortal(e, place.object);
+    for (entry = life_of(entry); entry && entry->kind != MEMORY_MERGE;
+         entry = life_of(entry->previous))
+        if (entry->kind == MEMORY_MARK
+                ? writing && memory_may_touch(entry, place)
+                : !immortal && (place.reach & (entry->escaped | REACH_PUBLIC) ||
+                                memory_may_touch(entry, place)))
+            break;
+    e->too_large |= depth++ > MEMORY_MAX_DEPTH;
+    if (!entry || (immortal && !writing) || !encoder_step(e))
+        return memory_is_initially_alive(e, place.object);
+    const uintptr_t key[] = {(uintptr_t)entry, (uintptr_t)place.object, writing};
+    Term alive = *memory_slot(e, key, COUNT_OF(key));
+    if (alive)
+        return alive;
+
+    alive = is_alive(e, entry->previous, place, writing, depth);
+    if (entry->kind == MEMORY_MERGE) {
+        alive = term_ite(ts, entry->term, alive, is_alive(e, entry->other, place, writing, depth));
+    } else if (entry->kind == MEMORY_MARK) {
+        alive = term_ite(ts, term_eq(ts, place.object, entry->place.object),
+                         term_bool(ts, entry->flag), alive);
+    } else {
+        const Term frees = term_apply(ts, "frees", 1, (Term[]){entry->term, place.object}, 2);
+        /* A noalias argument can be freed by a callee that does not capture it. */
+        const Term is_lent = term_and(ts, object_within(e, place.object, objects_of_caller(e)),
+                                      exposure_holds(e, &entry->exposure, place.object));
+        const Term reaches =
+            term_or(ts, is_lent, object_within(e, place.object, entry->escaped | REACH_PUBLIC));
+        alive = term_and(ts, alive, term_not(ts, term_and(ts, frees, reaches)));
+    }
+    *memory_slot(e, key, COUNT_OF(key)) = (void *)alive;
+    return alive;
+}
+
+Term memory_is_alive(Encoder *e, const Memory *memory, Place place, bool writing)
+{
+    return is_alive(e, memory, place, writing, 0);
+}
