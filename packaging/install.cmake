@@ -6,7 +6,7 @@ option(PEEP_ALIVE_LINKS "Install alive-tv and alive as links to peepverify" OFF)
 install(TARGETS ${tools})
 install(TARGETS peep EXPORT peep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/peep.h TYPE INCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 foreach(tool ${tools})

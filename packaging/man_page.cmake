@@ -18,7 +18,7 @@ string(REGEX REPLACE "^Usage: ([^\n]*\n(\\.br\n[^\n]*\n)*)" ".SH SYNOPSIS\n\\1.S
        "${text}")
 string(REPLACE "\n\nExit status: " "\n.fi\n.SH EXIT STATUS\n" text "${text}")
 string(REPLACE "\n\nExamples:\n" "\n.SH EXAMPLES\n.nf\n" text "${text}")
-string(REGEX REPLACE "\n\n([A-Z][a-z ]*):\n" "\n.SS \\1\n.nf\n" text "${text}")
+string(REGEX REPLACE "\n\n([A-Z][^\n]*):\n" "\n.SS \\1\n.nf\n" text "${text}")
 string(REPLACE "\n  " "\n" text "${text}")
 file(WRITE ${OUTPUT} ".TH ${title} 1 \"\" \"peep ${VERSION}\"\n.SH NAME\n${name} \\- ${${name}}\n"
      "${text}.fi\n.SH SEE ALSO\nThe manual, in ${DOCS} under the same prefix.\n")

@@ -11,7 +11,6 @@
 #include "ir/llvm/llvm.h"
 #include "ir/mir/mir.h"
 #include "ir/mlir/mlir.h"
-#include "smt/solve.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/heap.h"
@@ -200,8 +199,8 @@ static int run_campaign(Fuzzer *f)
     campaign->plan = (JobPlan){request->seed, .inputs = request->inputs};
     campaign->runs = request->runs;
     campaign->seconds = (double)request->seconds;
-    campaign->shard = (unsigned)request->shard - 1;
-    campaign->shard_count = (unsigned)request->shard_count;
+    campaign->shard = request->shard.index - 1;
+    campaign->shard_count = request->shard.count;
     campaign->worker_count = (unsigned)request->jobs;
     campaign->observe = observe;
     const bool ran = add_seeds(f) && campaign_run(campaign, &f->diag);
@@ -235,16 +234,11 @@ static int run_reduction(Fuzzer *f)
 int main(int argc, char **argv)
 {
     Fuzzer f = {.rules = rules_new()};
-    int status = EXIT_CLEAN;
     heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
-    if (!request_parse(&f.context.arena, argc, argv, &f.request, &f.diag))
-        status = EXIT_ERROR;
-    else if (f.request.help)
-        fputs(request_help, stdout);
-    else if (f.request.version)
-        printf("peepfuzz %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
-    else
+    const OptionsEnd end = request_parse(&f.context.arena, argc, argv, &f.request, &f.diag);
+    int status = end == OPTIONS_WRONG ? EXIT_ERROR : EXIT_CLEAN;
+    if (end == OPTIONS_READ)
         status = !choose_target(&f) ? EXIT_ERROR
                  : f.request.reduce ? run_reduction(&f)
                                     : run_campaign(&f);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "combine/packs/packs.h"
-#include "smt/solve.h"
 #include "support/file.h"
 #include "support/heap.h"
 #include "support/workers.h"
@@ -44,7 +43,7 @@ static bool read_module(Run *run)
 
 static bool choose_packs(Run *run)
 {
-    Names packs = {0};
+    Words packs = {0};
     VEC_EACH (const char *, pack, &run->command.packs) {
         if (strcmp(*pack, "canonical") == 0)
             continue;
@@ -161,16 +160,11 @@ int main(int argc, char **argv)
 {
     Run run = {0};
     const Command *command = &run.command;
-    int status = EXIT_WRITTEN;
     void *padding = heap_use_huge_pages();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
-    if (!command_parse(&run.context.arena, argc, argv, &run.command, &run.diag)) {
-        status = EXIT_ERROR;
-    } else if (command->help) {
-        fputs(command_help, stdout);
-    } else if (command->version) {
-        printf("peepopt %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
-    } else {
+    const OptionsEnd end = command_parse(&run.context.arena, argc, argv, &run.command, &run.diag);
+    int status = end == OPTIONS_WRONG ? EXIT_ERROR : EXIT_WRITTEN;
+    if (end == OPTIONS_READ) {
         Cache *cache = command->no_cache ? cache_new_in_memory() : cache_new(command->cache);
         run.checker.cache = cache;
         run.rules = rules_new();

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "smt/solve.h"
 #include "support/heap.h"
 #include "tools/peepverify/batch.h"
 #include "tools/peepverify/printer.h"
@@ -68,16 +67,13 @@ int main(int argc, char **argv)
     int status = STATUS_HOLDS;
     heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
-    if (!settings_parse(&context.arena, argc, argv, &settings, &diag))
+    const OptionsEnd end = settings_parse(&context.arena, argc, argv, &settings, &diag);
+    if (end == OPTIONS_WRONG)
         status = complain(&settings, TROUBLE_USAGE, &diag);
-    else if (settings.help)
-        fputs(settings_help, stdout);
-    else if (settings.version)
-        printf("peepverify %s (Z3 %s)\n", PEEP_VERSION, smt_backend_version());
-    else if (!cases_load(&context, &settings, &cases, &diag))
-        status = complain(&settings, cases.unparsed ? TROUBLE_SYNTAX : TROUBLE_FILE, &diag);
-    else
-        status = check_cases(&settings, &cases, &diag);
+    else if (end == OPTIONS_READ)
+        status = cases_load(&context, &settings, &cases, &diag)
+                     ? check_cases(&settings, &cases, &diag)
+                     : complain(&settings, cases.unparsed ? TROUBLE_SYNTAX : TROUBLE_FILE, &diag);
     cases_release(&cases);
     arena_release(&context.arena);
     return status;

@@ -42,7 +42,7 @@ static void test_emitted_pairs_are_proved_again(void **state)
     Sandbox *box = *state;
     assert_status(sandbox_run(box, "peepopt --emit-pairs pairs.ll " PROGRAM " -o /dev/null"), 0);
     assert_contains(sandbox_read(box, "pairs.ll"), "@src_");
-    assert_status(sandbox_run(box, "peepverify --partial-undef --quiet pairs.ll"), 0);
+    assert_status(sandbox_run(box, "peepverify --quiet pairs.ll"), 0);
     require_program(box, "llvm-as-22");
     assert_status(sandbox_run(box, "llvm-as-22 pairs.ll"), 0);
 }

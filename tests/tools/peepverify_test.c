@@ -96,8 +96,9 @@ static void options_choose_the_model_of_inputs(void **state)
     check(*state, "--disable-poison-input", needs_no_poison, 0);
     const char *reads_twice =
         PAIR("", "%r = urem i8 7, %x", "%q = udiv i8 7, %x\n%p = mul i8 %q, %x\n%r = sub i8 7, %p");
-    check(*state, "", reads_twice, 0);
-    check(*state, "--partial-undef", reads_twice, 1);
+    check(*state, "--partial-undef=false", reads_twice, 0);
+    assert_contains(check(*state, "", reads_twice, 1).out, "holds with --partial-undef=false");
+    assert_lacks(check(*state, "", WRONG_FOR_UNDEF(""), 1).out, "--partial-undef");
 #define FREEZES(name, attribute) \
     "define i8 @" name "(i8 " attribute " %x) {\n%r = freeze i8 %x\nret i8 %r\n}\n"
     const char *gains_returned = FREEZES("src", "") FREEZES("tgt", "returned");
@@ -177,7 +178,7 @@ static void mistakes_are_named(void **state)
         {"in.ll in.ll in.ll", "one or two input files"},
         {"--timeout soon in.ll", "--timeout expects a number of seconds"},
         {"--timeout -1 in.ll", "--timeout expects a number of seconds"},
-        {"-j 0 in.ll", "-j expects 1 to"},
+        {"-j 0 in.ll", "-j expects a number from 1 to"},
         {"in.ll --cache", "--cache needs a value"},
         {"--frobnicate in.ll", "unknown option '--frobnicate'"},
         {"--disable in.ll", "unknown option '--disable'"},

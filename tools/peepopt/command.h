@@ -2,24 +2,19 @@
 #ifndef TOOLS_PEEPOPT_COMMAND_H
 #define TOOLS_PEEPOPT_COMMAND_H
 
-#include "support/source.h"
-#include "support/vec.h"
-
-typedef VEC(const char *) Names;
+#include "tools/option.h"
 
 typedef struct {
     const char *input, *output, *language;
     const char *cache, *pairs, *report, *junit;
-    Names packs, rule_files, disabled;
+    Words packs, rule_files, disabled;
     unsigned llvm_version; /* 0 if not given */
     unsigned jobs, stop_after;
     bool stops, trust_rules, no_cache;
     bool stats, explain, quiet;
-    bool list_rules, help, version;
+    bool list_rules;
 } Command;
 
-extern const char command_help[];
-
-bool command_parse(Arena *arena, int argc, char **argv, Command *command, Diag *diag);
+OptionsEnd command_parse(Arena *arena, int argc, char **argv, Command *command, Diag *diag);
 
 #endif

@@ -5,7 +5,7 @@
 #include "tools/gate.h"
 #include "tools/language.h"
 
-bool user_rules_add(Arena *arena, RuleSet *set, const Names *paths, Diag *diag)
+bool user_rules_add(Arena *arena, RuleSet *set, const Words *paths, Diag *diag)
 {
     VEC_EACH (const char *, path, paths) {
         Source *source = ARENA_NEW(arena, Source);

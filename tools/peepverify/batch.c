@@ -55,6 +55,28 @@ static Outcome verify_instance(void *state, Arena *arena, const Pair *pair, bool
     return explained.verdict == VERDICT_REFUTED ? explained : outcome;
 }
 
+static GateResult decide_pair(Batch *batch, const Pair *pair)
+{
+    VerifyOptions options = batch->settings->verify;
+    GateResult result = {
+        .outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch, pair, &options)};
+    if (result.outcome.verdict != VERDICT_REFUTED || pair->undef != UNDEF_PARTIAL)
+        return result;
+    /* This is only for advice, so it gets a part of the time. */
+    Pair coarse = *pair;
+    coarse.undef = UNDEF_WHOLE;
+    options.explain = options.detect_ub = false;
+    options.dump_dir = NULL;
+    options.timeout /= 4;
+    workers_allow(patience(batch->settings));
+    if (verdict_holds(
+            cache_verify(batch->cache, batch->verifier, &batch->scratch, &coarse, &options)
+                .verdict))
+        result.advice = STR("note: this needs a value that is partly undef; the pair holds with "
+                            "--partial-undef=false");
+    return result;
+}
+
 static GateResult decide(Batch *batch, const Case *item)
 {
     const Settings *settings = batch->settings;
@@ -66,8 +88,7 @@ static GateResult decide(Batch *batch, const Case *item)
             .outcome = {VERDICT_UNSUPPORTED,
                         .reason = str_of(item->error ? item->error : item->unsupported)}};
     if (!item->rule)
-        return (GateResult){.outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch,
-                                                    &item->pair, &settings->verify)};
+        return decide_pair(batch, &item->pair);
     const GateOptions options = {.all_widths = settings->all_widths,
                                  .advise = !settings->builtin && !item->is_alive &&
                                            !settings->quiet && !batch->emitted,

@@ -7,8 +7,8 @@
 #include "tools/peepverify/cases.h"
 #include "verify/cache.h"
 
-/* Gets each case in order, those with an error too. Of a pair's result, only the outcome is set.
- * Returning false drops the rest. */
+/* Gets each case in order, those with an error too. Of a pair's result, only the outcome and the
+ * advice are set. Returning false drops the rest. */
 typedef bool CaseDone(void *context, const Case *item, const GateResult *result, double seconds);
 
 /* False if a worker could not be started. */

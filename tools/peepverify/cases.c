@@ -73,8 +73,9 @@ static void add_pair(Loader *loader, Str name, Function *before, Function *after
         item.error = kept(loader, &mismatch);
     item.pair.name = name;
     item.pair.no_poison_inputs = settings->no_poison;
-    if (settings->no_undef || settings->partial_undef)
-        item.pair.undef = settings->no_undef ? UNDEF_NEVER : before->module->undef;
+    item.pair.undef = settings->no_undef ? UNDEF_NEVER : before->module->undef;
+    if (item.pair.undef == UNDEF_PARTIAL && !settings->partial_undef)
+        item.pair.undef = UNDEF_WHOLE;
     VEC_PUSH(arena, &loader->cases->list, item);
     if (settings->bidirectional && !item.error) {
         item.name = item.pair.name = str_format(arena, "%.*s (reverse)", STR_ARG(name));

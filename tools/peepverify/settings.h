@@ -2,18 +2,15 @@
 #ifndef TOOLS_PEEPVERIFY_SETTINGS_H
 #define TOOLS_PEEPVERIFY_SETTINGS_H
 
-#include "support/vec.h"
+#include "tools/option.h"
 #include "verify/verify.h"
 
 /* The name that the program was run under, which decides its exit statuses. */
 typedef enum { AS_PEEPVERIFY, AS_ALIVE_TV, AS_ALIVE } Personality;
 
-typedef VEC(const char *) Words;
-
 typedef struct {
     Personality personality;
     const char *program;
-    bool help, version;
 
     Words files;
     const char *language;
@@ -24,10 +21,10 @@ typedef struct {
     bool builtin, all_widths, root_only;
 
     bool partial_undef, no_undef, no_poison;
-    bool bidirectional, fail_src_ub, exit_on_error, always_verify;
+    bool bidirectional, fail_src_ub, exit_on_error, always_verify, refused;
     VerifyOptions verify; /* the timeout is 0 for rules, unless one was given */
 
-    unsigned jobs, max_mebibytes;
+    unsigned jobs, max_mebibytes, milliseconds;
     const char *cache;
     bool no_cache;
 
@@ -36,8 +33,6 @@ typedef struct {
 } Settings;
 
 /* May reorder `argv`, and points into it. On failure, the personality is still set. */
-bool settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Diag *diag);
-
-extern const char settings_help[];
+OptionsEnd settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Diag *diag);
 
 #endif

@@ -109,6 +109,7 @@ static void write_refuted(Buf *out, const Finding *finding, const char *heading)
     buf_text(out, finding->settings->quiet ? "\n" : "\n\n");
     if (!finding->settings->quiet)
         write_counterexample(out, finding);
+    write_lines(out, finding->result->advice);
 }
 
 static void write_forward(Buf *out, const Finding *finding)
