@@ -29,8 +29,8 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET z3 gmp mpfr sqlite3 jansson)
 
 file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
      support/*.[ch] ir/*.[ch] ir/*.def interp/*.[ch] smt/*.[ch] verify/*.[ch])
-file(GLOB_RECURSE other_files CONFIGURE_DEPENDS rule/*.c apply/*.c combine/*.c fuzz/*.c tools/*.c)
-file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
+file(GLOB_RECURSE other_files CONFIGURE_DEPENDS rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS rule/*.rules combine/builtin/*.rules)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
 

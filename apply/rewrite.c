@@ -1,7 +1,7 @@
 /* Recording a rewrite. Committing one is in commit.c. */
 #include "apply/rewrite.h"
 
-#include "apply/slice/plan.h"
+#include "apply/plan.h"
 #include "interp/fold.h"
 
 Value *rewrite_see(Rewrite *rewrite, Value *value)

@@ -5,8 +5,8 @@
 
 #include "apply/dead.h"
 #include "combine/analysis/analysis.h"
-#include "combine/code/code.h"
 #include "combine/engine.h"
+#include "combine/entries.h"
 #include "combine/float/float.h"
 #include "combine/integer/integer.h"
 #include "combine/packs/packs.h"

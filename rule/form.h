@@ -5,8 +5,8 @@
 #ifndef RULE_FORM_H
 #define RULE_FORM_H
 
-#include "combine/analysis/bits.h"
 #include "rule/rule.h"
+#include "support/bits.h"
 
 enum {
     FORM_MAX_EXPRS = 1024,

@@ -274,7 +274,7 @@ static bool read_file(RuleSet *set, const Source *source, bool is_builtin, Diag 
 
 static bool is_prelude(const Source *source)
 {
-    return strcmp(source->name, "combine/builtin/prelude.rules") == 0;
+    return strcmp(source->name, "rule/prelude.rules") == 0;
 }
 
 /* Two float operations give way to the integer ones of their names. */

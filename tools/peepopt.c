@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "combine/packs/packs.h"
+#include "rule/gate/gate.h"
 #include "support/file.h"
 #include "support/heap.h"
 #include "support/workers.h"
-#include "tools/gate.h"
 #include "tools/installed.h"
 #include "tools/language.h"
 #include "tools/peepopt/journal.h"

@@ -5,7 +5,7 @@
 #ifndef APPLY_SLICE_SLICE_H
 #define APPLY_SLICE_SLICE_H
 
-#include "apply/slice/plan.h"
+#include "apply/plan.h"
 #include "ir/pair.h"
 
 /* The plan has no flaw. With `see_dying`, what dies counts as seen. The pair lives in the

@@ -2,8 +2,8 @@
 #ifndef COMBINE_ANALYSIS_RANGE_H
 #define COMBINE_ANALYSIS_RANGE_H
 
-#include "combine/analysis/bits.h"
 #include "ir/ops.h"
+#include "support/bits.h"
 
 /* The numbers low, low + 1, ... low + span, modulo 2^width. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define COMBINE_ANALYSIS_SHAPE_H
 
 #include "apply/rewrite.h"
-#include "combine/analysis/bits.h"
+#include "support/bits.h"
 
 /* Whether it is a constant, or a splat of one, that fits `*bits`. */
 static inline bool shape_constant(const Value *value, Bits *bits)

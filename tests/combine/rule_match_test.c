@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "combine/optimize.h"
+#include "rule/gate/gate.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 #include "tests/rules.h"
-#include "tools/gate.h"
 
 typedef struct {
     const char *name;

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "tools/gate.h"
+#include "rule/gate/gate.h"
 #include "tools/language.h"
 
 bool user_rules_add(Arena *arena, RuleSet *set, const Words *paths, Diag *diag)

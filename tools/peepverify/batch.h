@@ -3,7 +3,7 @@
 #ifndef TOOLS_PEEPVERIFY_BATCH_H
 #define TOOLS_PEEPVERIFY_BATCH_H
 
-#include "tools/gate.h"
+#include "rule/gate/gate.h"
 #include "tools/peepverify/cases.h"
 #include "verify/cache.h"
 

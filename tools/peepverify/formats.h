@@ -2,7 +2,7 @@
 #ifndef TOOLS_PEEPVERIFY_FORMATS_H
 #define TOOLS_PEEPVERIFY_FORMATS_H
 
-#include "tools/gate.h"
+#include "rule/gate/gate.h"
 #include "tools/peepverify/cases.h"
 
 /* The four lines of Alive2's summary. */

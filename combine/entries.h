@@ -1,6 +1,6 @@
 /* The combines that any real code needs, whatever it computes. docs/combines.md lists them. */
-#ifndef COMBINE_CODE_CODE_H
-#define COMBINE_CODE_CODE_H
+#ifndef COMBINE_ENTRIES_H
+#define COMBINE_ENTRIES_H
 
 #include "apply/rewrite.h"
 

@@ -1,10 +1,10 @@
 /* That the gate can fail, in each of the ways that it should; its advice; and that the optimizer
  * trusts a rule only at types at which the gate has proved it. */
 #include "combine/optimize.h"
+#include "rule/gate/gate.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 #include "tests/rules.h"
-#include "tools/gate.h"
 
 enum { MAX_WIDTH = 66 };
 

@@ -1,5 +1,5 @@
 /* Follows use counts as the edits would change them, and checks types and dominance. */
-#include "apply/slice/plan.h"
+#include "apply/plan.h"
 
 #include "ir/cfg.h"
 #include "ir/validate.h"

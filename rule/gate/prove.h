@@ -1,9 +1,9 @@
 /* Proving one form, or a variant of it, at each of its instances. */
-#ifndef TOOLS_GATE_PROVE_H
-#define TOOLS_GATE_PROVE_H
+#ifndef RULE_GATE_PROVE_H
+#define RULE_GATE_PROVE_H
 
+#include "rule/gate/gate.h"
 #include "rule/instance.h"
-#include "tools/gate.h"
 
 /* The types that some instances had, among those that the gate chooses. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Common subexpressions. The table holds one instruction for each hash. Sweeps follow the dominator
  * tree, so an entry that does not dominate the root will not be wanted again. */
-#include "combine/code/address.h"
-#include "combine/code/code.h"
 #include "combine/engine.h"
+#include "combine/entries.h"
+#include "combine/memory/address.h"
 #include "ir/cfg.h"
 
 /* An instruction but for its flags, with commuted operands and constant offsets in one form. */

@@ -1,6 +1,6 @@
 /* Advice for a rule's author, found by proving variants of the rule at the per-change widths. A
  * variant changes one flag or leaves out one condition, so each line of advice stands alone. */
-#include "tools/gate/prove.h"
+#include "rule/gate/prove.h"
 
 #include "combine/match/query.h"
 

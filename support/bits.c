@@ -1,5 +1,5 @@
 /* Masks come from a table, since a shift of 128 bits takes ten instructions. */
-#include "combine/analysis/bits.h"
+#include "support/bits.h"
 
 #define MASK(n) (((Bits)1 << (n)) - 1)
 #define MASKS_4(n) MASK(n), MASK((n) + 1), MASK((n) + 2), MASK((n) + 3)

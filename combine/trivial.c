@@ -1,6 +1,6 @@
 /* What follows from constant, poison and undef operands alone. Every other combine, and every
  * rule, may assume that these have been folded and that a lone constant stands on the right. */
-#include "combine/code/code.h"
+#include "combine/entries.h"
 #include "interp/fold.h"
 
 static bool has_operand(const Value *inst, Op op)

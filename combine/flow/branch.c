@@ -2,7 +2,7 @@
  * is dead code. */
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
-#include "combine/code/code.h"
+#include "combine/entries.h"
 
 static bool set_condition(Rewrite *rewrite, const char *name, Value *condition)
 {

@@ -1,7 +1,7 @@
 /* Integers of up to 128 bits in a machine type, for the analyses and the combines that run on every
  * instruction. The width travels separately, and bits above it are zero. */
-#ifndef COMBINE_ANALYSIS_BITS_H
-#define COMBINE_ANALYSIS_BITS_H
+#ifndef SUPPORT_BITS_H
+#define SUPPORT_BITS_H
 
 #include "support/wide.h"
 

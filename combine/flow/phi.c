@@ -1,7 +1,7 @@
 /* Phis: those that need not be, and moving an operation from one side of a phi to the other. */
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
-#include "combine/code/code.h"
+#include "combine/entries.h"
 #include "ir/cfg.h"
 
 enum { MOST_INPUTS = 64, MOST_OPERANDS = 6 };

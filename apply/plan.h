@@ -1,6 +1,6 @@
 /* What a recorded rewrite would really do, worked out from its edits alone. Trusted. */
-#ifndef APPLY_SLICE_PLAN_H
-#define APPLY_SLICE_PLAN_H
+#ifndef APPLY_PLAN_H
+#define APPLY_PLAN_H
 
 #include "apply/rewrite.h"
 

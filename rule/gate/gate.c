@@ -1,10 +1,10 @@
 /* What the gate asks of a rule: that each form is proved, can fire, and makes progress. */
-#include "tools/gate.h"
+#include "rule/gate/gate.h"
 
 #include "combine/match/witness.h"
 #include "rule/extent.h"
+#include "rule/gate/prove.h"
 #include "rule/set.h"
-#include "tools/gate/prove.h"
 
 static void refuse(Proof *proof, const Form *form, const char *reason)
 {

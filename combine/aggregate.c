@@ -1,5 +1,5 @@
 /* extractvalue and insertvalue. */
-#include "combine/code/code.h"
+#include "combine/entries.h"
 
 enum { LONGEST_CHAIN = 16 };
 

@@ -1,6 +1,6 @@
 /* Casts, comparisons and differences of pointers, as arithmetic on their offsets. */
-#include "combine/code/address.h"
-#include "combine/code/code.h"
+#include "combine/entries.h"
+#include "combine/memory/address.h"
 
 enum { MOST_STEPS = 4 };
 

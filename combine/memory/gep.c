@@ -1,6 +1,6 @@
 /* Chains of getelementptr. */
-#include "combine/code/address.h"
-#include "combine/code/code.h"
+#include "combine/entries.h"
+#include "combine/memory/address.h"
 
 static Value *emit_gep(Rewrite *rewrite, Flags flags, const Type *pointee, unsigned arg_count,
                        Value *const *args)

@@ -1,6 +1,6 @@
 /* Pointers as a base and a constant offset. */
-#ifndef COMBINE_CODE_ADDRESS_H
-#define COMBINE_CODE_ADDRESS_H
+#ifndef COMBINE_MEMORY_ADDRESS_H
+#define COMBINE_MEMORY_ADDRESS_H
 
 #include "apply/rewrite.h"
 

@@ -1,6 +1,6 @@
 /* The gate: proving a rule at many types, each instance as one pair. */
-#ifndef TOOLS_GATE_H
-#define TOOLS_GATE_H
+#ifndef RULE_GATE_GATE_H
+#define RULE_GATE_GATE_H
 
 #include "rule/rule.h"
 #include "verify/verify.h"

@@ -1,8 +1,8 @@
 /* Loads, stores and the memory intrinsics, over a short stretch of code that cannot be entered
  * midway. Two accesses are apart if their offsets from one base say so, or if they are to
  * different allocas or globals. */
-#include "combine/code/address.h"
-#include "combine/code/code.h"
+#include "combine/entries.h"
+#include "combine/memory/address.h"
 
 /* How far back a search goes, in instructions and in the accesses that its proof must hold. */
 enum { MOST_STEPS = 96, MOST_ACCESSES = 8 };

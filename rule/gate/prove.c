@@ -5,7 +5,7 @@
  * reuses it. And the result is poison under several kept flags only if it is under one of them, so
  * each `keep` is a goal of its own. That may fail for several nsz, whose forms are never trusted.
  */
-#include "tools/gate/prove.h"
+#include "rule/gate/prove.h"
 
 #include "ir/llvm/llvm.h"
 #include "rule/extent.h"

@@ -1,4 +1,4 @@
-#include "combine/code/address.h"
+#include "combine/memory/address.h"
 
 enum { MOST_STEPS = 8 };
 
