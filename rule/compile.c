@@ -2,14 +2,14 @@
 #include "rule/expand.h"
 
 typedef struct {
-    const Term *flags, *sources, *condition;
+    const Phrase *flags, *sources, *condition;
 } KeepClause;
 
 typedef struct {
-    const Term *pattern, *result;
-    VEC(const Term *) conditions;
+    const Phrase *pattern, *result;
+    VEC(const Phrase *) conditions;
     VEC(KeepClause) keeps;
-    VEC(Term *) lets; /* each name, with its value as `args` */
+    VEC(Phrase *) lets; /* each name, with its value as `args` */
     Bits widths, named_widths;
     Measure allowed;
 } Clauses;
@@ -17,11 +17,11 @@ typedef struct {
 /* ---- Reading */
 
 /* Names, up to a keyword. */
-static Term *read_names(Parser *parser)
+static Phrase *read_names(Parser *parser)
 {
     static const char *const keywords[] = {"if", "from", "keep", "let", "widths", "tie", "grows"};
-    Term *names = NULL;
-    for (Term **last = &names;; last = &(*last)->next) {
+    Phrase *names = NULL;
+    for (Phrase **last = &names;; last = &(*last)->next) {
         Parser ahead = *parser;
         const Str word = parser_name(&ahead);
         bool ends = !word.len;
@@ -58,7 +58,7 @@ static bool read_keep(Parser *parser, Clauses *clauses)
 
 static bool read_let(Parser *parser, Clauses *clauses)
 {
-    Term *name = parse_name(parser);
+    Phrase *name = parse_name(parser);
     if (!name || !parser_expect(parser, "=") || !(name->args = parse_value(parser)))
         return false;
     VEC_PUSH(parser->arena, &clauses->lets, name);
@@ -94,7 +94,7 @@ static bool read_reason(Parser *parser)
 static bool read_clause(Parser *parser, Clauses *clauses)
 {
     if (parser_accept(parser, "if")) {
-        const Term *condition = parse_expression(parser);
+        const Phrase *condition = parse_expression(parser);
         VEC_PUSH(parser->arena, &clauses->conditions, condition);
         return condition != NULL;
     }
@@ -130,7 +130,7 @@ static bool read_rule(Parser *parser, Clauses *clauses)
 static bool keep_one_flag(Expander *expander, const KeepClause *clause, Keep keep)
 {
     FormBuilder *builder = &expander->builder;
-    for (const Term *source = clause->sources; source; source = source->next) {
+    for (const Phrase *source = clause->sources; source; source = source->next) {
         Expr *inst = expand(expander, source);
         Expr *test = inst ? expand_flag_test(expander, inst, keep.flag) : NULL;
         if (test && keep.condition)
@@ -149,8 +149,8 @@ static bool expand_keep(Expander *expander, const KeepClause *clause)
     Expr *condition = NULL;
     if (clause->condition && !(condition = expand_condition(expander, clause->condition)))
         return false;
-    for (const Term *name = clause->flags; name; name = name->next) {
-        Term label = *name;
+    for (const Phrase *name = clause->flags; name; name = name->next) {
+        Phrase label = *name;
         const char *dot = memchr(name->text.ptr, '.', name->text.len);
         label.text.len = dot ? (size_t)(dot - name->text.ptr) : 0;
         const size_t skipped = dot ? label.text.len + 1 : 0;
@@ -178,7 +178,7 @@ static bool expand_form(Expander *expander, const Clauses *clauses)
     form->widths = clauses->widths;
     form->named_widths = clauses->named_widths;
     form->allowed = clauses->allowed;
-    VEC_EACH (Term *, let, &clauses->lets) {
+    VEC_EACH (Phrase *, let, &clauses->lets) {
         builder->offset = (*let)->offset;
         if (!expander_bind(expander, (Local){(*let)->text, NULL, (*let)->args}))
             return false;
@@ -189,8 +189,8 @@ static bool expand_form(Expander *expander, const Clauses *clauses)
     if (!form->pattern || !(form->result = expand(expander, clauses->result)) ||
         !expr_same_type(builder, form->pattern, form->result))
         return false;
-    VEC_EACH (const Term *, term, &clauses->conditions) {
-        Expr *condition = expand_condition(expander, *term);
+    VEC_EACH (const Phrase *, phrase, &clauses->conditions) {
+        Expr *condition = expand_condition(expander, *phrase);
         if (!condition)
             return false;
         VEC_PUSH(builder->arena, &form->conditions, condition);

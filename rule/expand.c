@@ -4,14 +4,14 @@
 
 #include "combine/match/query.h"
 
-enum { MAX_OPERANDS = 16, MAX_EXPANSION_DEPTH = 2 * TERM_MAX_DEPTH };
+enum { MAX_OPERANDS = 16, MAX_EXPANSION_DEPTH = 2 * PHRASE_MAX_DEPTH };
 
 typedef struct Frame {
     const Def *def;
     Expr *const *args;
 } Frame;
 
-static Expr *expand_as(Expander *expander, const Term *term, ExprKind kind);
+static Expr *expand_as(Expander *expander, const Phrase *phrase, ExprKind kind);
 
 /* ---- Choices */
 
@@ -45,17 +45,17 @@ static Choice *choose(Expander *expander, const ForList *list, unsigned count)
     return choice;
 }
 
-static void describe(Expander *expander, Str name, const Term *chosen)
+static void describe(Expander *expander, Str name, const Phrase *chosen)
 {
     Buf *out = &expander->described;
     buf_text(out, out->len ? ", " : "");
     buf_str(out, name);
     buf_text(out, " = ");
-    buf_str(out, chosen->kind == TERM_BRACES ? STR("{...}") : chosen->text);
+    buf_str(out, chosen->kind == PHRASE_BRACES ? STR("{...}") : chosen->text);
 }
 
 /* The item that a name stands for in this form, or NULL if no list has the name. */
-static const Term *list_item(Expander *expander, Str name)
+static const Phrase *list_item(Expander *expander, Str name)
 {
     unsigned column;
     const ForList *list = expander->frame ? NULL : lists_find(expander->rule->lists, name, &column);
@@ -67,7 +67,7 @@ static const Term *list_item(Expander *expander, Str name)
     const bool is_new = !choice;
     if (is_new && !(choice = choose(expander, list, list->items.len / list->name_count)))
         return NULL;
-    const Term *item = list->items.items[choice->taken * list->name_count + column];
+    const Phrase *item = list->items.items[choice->taken * list->name_count + column];
     if (is_new)
         describe(expander, name, item);
     return item;
@@ -75,8 +75,8 @@ static const Term *list_item(Expander *expander, Str name)
 
 static Str resolved(Expander *expander, Str name)
 {
-    const Term *item = list_item(expander, name);
-    return item && item->kind == TERM_NAME ? item->text : name;
+    const Phrase *item = list_item(expander, name);
+    return item && item->kind == PHRASE_NAME ? item->text : name;
 }
 
 /* ---- Operations */
@@ -137,11 +137,11 @@ static Expr *apply_fact(Expander *expander, Str name, unsigned count, Expr *cons
 static Expr *apply_def(Expander *expander, Str name, const Def *def, ExprKind kind, unsigned count,
                        Expr *const *args)
 {
-    if (count != term_count(def->params))
-        return wrong_count(expander, name, term_count(def->params));
-    const Term *body = def->bodies;
+    if (count != phrase_count(def->params))
+        return wrong_count(expander, name, phrase_count(def->params));
+    const Phrase *body = def->bodies;
     if (body->next && expander->in_pattern && kind == EXPR_INST) {
-        const Choice *choice = choose(expander, NULL, term_count(body));
+        const Choice *choice = choose(expander, NULL, phrase_count(body));
         if (!choice)
             return NULL;
         for (unsigned i = 0; i < choice->taken; i++)
@@ -321,7 +321,8 @@ static Expr *expand_name(Expander *expander, Str name, bool is_pred)
     FormBuilder *builder = &expander->builder;
     const Frame *frame = expander->frame;
     unsigned index = 0;
-    for (const Term *param = frame ? frame->def->params : NULL; param; param = param->next, index++)
+    for (const Phrase *param = frame ? frame->def->params : NULL; param;
+         param = param->next, index++)
         if (str_equal(param->text, name))
             return frame->args[index];
     const Local *local = frame ? NULL : find_local(expander, name);
@@ -345,7 +346,7 @@ static Expr *expand_name(Expander *expander, Str name, bool is_pred)
     return form_fail(builder, "unknown name '%.*s'", STR_ARG(name));
 }
 
-static bool apply_tag(Expander *expander, Expr *expr, const Term *tag, bool may_label)
+static bool apply_tag(Expander *expander, Expr *expr, const Phrase *tag, bool may_label)
 {
     FormBuilder *builder = &expander->builder;
     const Str name = resolved(expander, tag->text);
@@ -365,23 +366,23 @@ static bool apply_tag(Expander *expander, Expr *expr, const Term *tag, bool may_
 /* ---- Terms */
 
 /* Errors within a definition are reported where the rule uses it. */
-static void locate(Expander *expander, const Term *term)
+static void locate(Expander *expander, const Phrase *phrase)
 {
     if (!expander->frame)
-        expander->builder.offset = term->offset;
+        expander->builder.offset = phrase->offset;
 }
 
-static Expr *expand_operation(Expander *expander, const Term *term, ExprKind kind)
+static Expr *expand_operation(Expander *expander, const Phrase *phrase, ExprKind kind)
 {
-    const Str name = resolved(expander, term->text);
+    const Str name = resolved(expander, phrase->text);
     const bool compares = str_is(name, "icmp") || str_is(name, "fcmp");
     Expr *args[MAX_OPERANDS];
     unsigned count = 0;
     Flags flags = 0, more;
-    for (const Term *arg = term->args; arg; arg = arg->next) {
-        const bool is_name = arg->kind == TERM_NAME;
+    for (const Phrase *arg = phrase->args; arg; arg = arg->next) {
+        const bool is_name = arg->kind == PHRASE_NAME;
         locate(expander, arg);
-        if (term->kind == TERM_LIST && is_name && !count &&
+        if (phrase->kind == PHRASE_LIST && is_name && !count &&
             expand_flags(expander, arg->text, &more)) {
             flags |= more;
             continue;
@@ -394,7 +395,7 @@ static Expr *expand_operation(Expander *expander, const Term *term, ExprKind kin
         if (!args[count++])
             return NULL;
     }
-    locate(expander, term);
+    locate(expander, phrase);
     const unsigned first_new = expander->builder.form->exprs.len;
     Expr *expr = expand_apply(expander, name, kind, count, args);
     if (expr && flags && expr->id < first_new)
@@ -404,40 +405,40 @@ static Expr *expand_operation(Expander *expander, const Term *term, ExprKind kin
                                                                                           : NULL;
 }
 
-static Expr *expand_as(Expander *expander, const Term *term, ExprKind kind)
+static Expr *expand_as(Expander *expander, const Phrase *phrase, ExprKind kind)
 {
-    locate(expander, term);
+    locate(expander, phrase);
     if (++expander->depth > MAX_EXPANSION_DEPTH)
         return form_fail(&expander->builder, "definitions are nested too deeply");
-    const Term *item = term->kind == TERM_NAME ? list_item(expander, term->text) : NULL;
+    const Phrase *item = phrase->kind == PHRASE_NAME ? list_item(expander, phrase->text) : NULL;
     Expr *expr = NULL;
-    switch (term->kind) {
-    case TERM_NAME:
-        expr = item ? expand_as(expander, item, kind) : expand_name(expander, term->text, false);
+    switch (phrase->kind) {
+    case PHRASE_NAME:
+        expr = item ? expand_as(expander, item, kind) : expand_name(expander, phrase->text, false);
         break;
-    case TERM_NUMBER: expr = expr_number(&expander->builder, term->text); break;
-    case TERM_LIST: expr = expand_operation(expander, term, kind); break;
-    case TERM_CALL: expr = expand_operation(expander, term, EXPR_CALC); break;
-    case TERM_BRACES: expr = expand_as(expander, term->args, EXPR_CALC); break;
+    case PHRASE_NUMBER: expr = expr_number(&expander->builder, phrase->text); break;
+    case PHRASE_LIST: expr = expand_operation(expander, phrase, kind); break;
+    case PHRASE_CALL: expr = expand_operation(expander, phrase, EXPR_CALC); break;
+    case PHRASE_BRACES: expr = expand_as(expander, phrase->args, EXPR_CALC); break;
     }
     expander->depth--;
-    for (const Term *tag = term->tags; tag && expr; tag = tag->next) {
+    for (const Phrase *tag = phrase->tags; tag && expr; tag = tag->next) {
         locate(expander, tag);
-        if (!apply_tag(expander, expr, tag, term->kind != TERM_NAME || item))
+        if (!apply_tag(expander, expr, tag, phrase->kind != PHRASE_NAME || item))
             return NULL;
     }
     return expr;
 }
 
-Expr *expand(Expander *expander, const Term *term)
+Expr *expand(Expander *expander, const Phrase *phrase)
 {
-    return expand_as(expander, term, EXPR_INST);
+    return expand_as(expander, phrase, EXPR_INST);
 }
 
-Expr *expand_condition(Expander *expander, const Term *term)
+Expr *expand_condition(Expander *expander, const Phrase *phrase)
 {
     FormBuilder *builder = &expander->builder;
-    Expr *expr = expand_as(expander, term, EXPR_CALC);
-    locate(expander, term);
+    Expr *expr = expand_as(expander, phrase, EXPR_CALC);
+    locate(expander, phrase);
     return expr && var_unify(builder, builder->form->boolean, expr->scalar) ? expr : NULL;
 }

@@ -1,4 +1,4 @@
-/* Giving terms their meaning, as the expressions of a form. */
+/* Giving phrases their meaning, as the expressions of a form. */
 #ifndef RULE_EXPAND_H
 #define RULE_EXPAND_H
 
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Str name;
     Expr *expr;
-    const Term *pending; /* a `let` that has not been used yet */
+    const Phrase *pending; /* a `let` that has not been used yet */
 } Local;
 
 typedef struct {
@@ -37,9 +37,9 @@ void expander_start_form(Expander *expander);
 /* Moves to the next combination of choices. False if that was the last. */
 bool expander_next_form(Expander *expander);
 
-/* NULL after an error. A TERM_LIST is an instruction, unless it stands within an expression. */
-Expr *expand(Expander *expander, const Term *term);
-Expr *expand_condition(Expander *expander, const Term *term);
+/* NULL after an error. A PHRASE_LIST is an instruction, unless it stands within an expression. */
+Expr *expand(Expander *expander, const Phrase *phrase);
+Expr *expand_condition(Expander *expander, const Phrase *phrase);
 /* The opcode or definition of that name, applied to operands. */
 Expr *expand_apply(Expander *expander, Str name, ExprKind kind, unsigned count, Expr *const *args);
 /* The flags that a name stands for; false if it is not a flag's. */

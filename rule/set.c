@@ -34,7 +34,7 @@ const ForList *lists_find(const ForList *lists, Str name, unsigned *column)
 {
     for (; lists; lists = lists->outer) {
         *column = 0;
-        for (const Term *it = lists->names; it; it = it->next, ++*column)
+        for (const Phrase *it = lists->names; it; it = it->next, ++*column)
             if (str_equal(it->text, name))
                 return lists;
     }
@@ -107,19 +107,20 @@ static bool read_for(Reader *reader)
         return parser_fail(parser, "a rule has more than %d 'for' lines", MAX_FOR_LINES);
     const Str text = {parser->at, (size_t)(parser->end - parser->at)};
     ForList *list = ARENA_NEW(parser->arena, ForList);
-    Term *names = NULL, **last = &names;
+    Phrase *names = NULL, **last = &names;
     do {
         if (!(*last = parse_name(parser)))
             return false;
         last = &(*last)->next;
     } while (parser_accept(parser, "/"));
-    *list = (ForList){reader->lists, text, names, term_count(names), {0}};
+    *list = (ForList){reader->lists, text, names, phrase_count(names), {0}};
     reader->lists = list;
     if (!parser_expect(parser, "in"))
         return false;
     do {
         for (unsigned i = 0; i < list->name_count; i++) {
-            const Term *item = i == 0 || parser_expect(parser, "/") ? parse_operand(parser) : NULL;
+            const Phrase *item =
+                i == 0 || parser_expect(parser, "/") ? parse_operand(parser) : NULL;
             if (!item)
                 return false;
             VEC_PUSH(parser->arena, &list->items, item);
@@ -133,19 +134,19 @@ static bool read_def(Reader *reader, DefKind kind)
     Parser *parser = &reader->parser;
     Parser start = *parser;
     kind = kind == DEF_EXPRESSION && parser_peek(parser) == '(' ? DEF_PATTERN : kind;
-    const Term *head = kind == DEF_PATTERN ? parse_operand(parser) : parse_expression(parser);
+    const Phrase *head = kind == DEF_PATTERN ? parse_operand(parser) : parse_expression(parser);
     if (!head)
         return false;
-    bool is_plain = head->kind != TERM_NUMBER && !head->tags;
-    for (const Term *param = head->args; param; param = param->next)
-        is_plain &= param->kind == TERM_NAME && !param->tags;
+    bool is_plain = head->kind != PHRASE_NUMBER && !head->tags;
+    for (const Phrase *param = head->args; param; param = param->next)
+        is_plain &= param->kind == PHRASE_NAME && !param->tags;
     if (!is_plain)
         return parser_fail(&start, "expected a name, and the names of its parameters");
     if (scope_find(reader->scope, head->text) || set_op_named(reader->set, head->text))
         return parser_fail(&start, "'%.*s' is already defined", STR_ARG(head->text));
     if (!parser_expect(parser, "="))
         return false;
-    Term *bodies = NULL, **last = &bodies;
+    Phrase *bodies = NULL, **last = &bodies;
     do {
         if (!(*last = kind == DEF_PATTERN ? parse_operand(parser) : parse_expression(parser)))
             return false;
@@ -179,10 +180,10 @@ static bool read_rule(Reader *reader, bool shares_lists)
         return false;
     arena_reset(&set->scratch);
     parser->arena = &set->scratch;
-    const Term *pattern = parse_operand(parser);
+    const Phrase *pattern = parse_operand(parser);
     if (!pattern || !parser_expect(parser, "=>"))
         return false;
-    index_add_term(rule, pattern, parser_peek(parser) == '(');
+    index_add_phrase(rule, pattern, parser_peek(parser) == '(');
     parser->at = parser->end;
     return true;
 }

@@ -10,8 +10,8 @@ typedef enum { DEF_PATTERN, DEF_EXPRESSION, DEF_FACT } DefKind;
 typedef struct {
     DefKind kind;
     const Source *source;
-    const Term *params;
-    const Term *bodies; /* one for each alternative */
+    const Phrase *params;
+    const Phrase *bodies; /* one for each alternative */
     const struct Scope *scope;
 } Def;
 
@@ -25,9 +25,9 @@ typedef struct Scope {
 typedef struct ForList {
     const struct ForList *outer;
     Str text; /* after the `for` */
-    const Term *names;
+    const Phrase *names;
     unsigned name_count;
-    VEC(const Term *) items;
+    VEC(const Phrase *) items;
 } ForList;
 
 /* A set of opcodes, in which some share a bit. */
@@ -87,7 +87,7 @@ const Def *scope_find(const Scope *scope, Str name);
 const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 
 /* Lists the rule under each opcode that `pattern` may have at its root. */
-void index_add_term(Rule *rule, const Term *pattern, bool makes_inst);
+void index_add_phrase(Rule *rule, const Phrase *pattern, bool makes_inst);
 void index_add_form(Rule *rule, const Form *form);
 
 typedef enum { REPEATS_NOTHING, REPEATS_BELOW, REPEATS_OPERAND } Repeats;

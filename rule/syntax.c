@@ -1,5 +1,6 @@
-/* A recursive-descent parser that works on characters. Nesting is bounded by TERM_MAX_DEPTH, which
- * also counts the operators of a chain, so that every term is shallow enough to recurse on. */
+/* A recursive-descent parser that works on characters. Nesting is bounded by PHRASE_MAX_DEPTH,
+ * which also counts the operators of a chain, so that every phrase is shallow enough to recurse on.
+ */
 #include "rule/syntax.h"
 
 static const Operator rule_operators[] = {
@@ -129,7 +130,7 @@ bool parser_count(Parser *parser, unsigned least, unsigned most, unsigned *count
     return true;
 }
 
-unsigned term_count(const Term *first)
+unsigned phrase_count(const Phrase *first)
 {
     unsigned count = 0;
     for (; first; first = first->next)
@@ -137,22 +138,23 @@ unsigned term_count(const Term *first)
     return count;
 }
 
-static Term *term_new(Parser *parser, TermKind kind, uint32_t offset, Str text)
+static Phrase *phrase_new(Parser *parser, TermKind kind, uint32_t offset, Str text)
 {
-    Term *term = arena_take(parser->arena, sizeof *term);
-    *term = (Term){.kind = kind, .offset = offset, .text = text};
-    return term;
+    Phrase *phrase = arena_take(parser->arena, sizeof *phrase);
+    *phrase = (Phrase){.kind = kind, .offset = offset, .text = text};
+    return phrase;
 }
 
-static Term *call_of(Parser *parser, uint32_t offset, const char *name, Term *first, Term *second)
+static Phrase *call_of(Parser *parser, uint32_t offset, const char *name, Phrase *first,
+                       Phrase *second)
 {
-    Term *call = term_new(parser, TERM_CALL, offset, str_of(name));
+    Phrase *call = phrase_new(parser, PHRASE_CALL, offset, str_of(name));
     call->args = first;
     first->next = second;
     return call;
 }
 
-static Term *fail(Parser *parser, const char *message)
+static Phrase *fail(Parser *parser, const char *message)
 {
     parser_fail(parser, "%s", message);
     return NULL;
@@ -160,23 +162,24 @@ static Term *fail(Parser *parser, const char *message)
 
 static bool descend(Parser *parser)
 {
-    return ++parser->depth <= TERM_MAX_DEPTH ||
-           parser_fail(parser, "nested more than %d deep", TERM_MAX_DEPTH);
+    return ++parser->depth <= PHRASE_MAX_DEPTH ||
+           parser_fail(parser, "nested more than %d deep", PHRASE_MAX_DEPTH);
 }
 
-Term *parse_name(Parser *parser)
+Phrase *parse_name(Parser *parser)
 {
     const uint32_t offset = parser_offset(parser);
     const Str name = parser_name(parser);
-    return name.len ? term_new(parser, TERM_NAME, offset, name) : fail(parser, "expected a name");
+    return name.len ? phrase_new(parser, PHRASE_NAME, offset, name)
+                    : fail(parser, "expected a name");
 }
 
 /* A number, or NULL if none comes next. Whether it is well formed is settled with its value. */
-static Term *accept_number(Parser *parser)
+static Phrase *accept_number(Parser *parser)
 {
     const uint32_t offset = parser_offset(parser);
     if (parser_accept(parser, "-inf"))
-        return term_new(parser, TERM_NUMBER, offset, STR("-inf"));
+        return phrase_new(parser, PHRASE_NUMBER, offset, STR("-inf"));
     size_t length = char_at(parser, 0) == '-';
     if (!is_digit(char_at(parser, length)))
         return NULL;
@@ -187,63 +190,63 @@ static Term *accept_number(Parser *parser)
         if (!is_name_char(c) && !is_exponent_sign)
             break;
     }
-    return term_new(parser, TERM_NUMBER, offset, take(parser, length));
+    return phrase_new(parser, PHRASE_NUMBER, offset, take(parser, length));
 }
 
-static Term *with_tags(Parser *parser, Term *term)
+static Phrase *with_tags(Parser *parser, Phrase *phrase)
 {
-    if (!term)
+    if (!phrase)
         return NULL;
-    Term **last = &term->tags;
+    Phrase **last = &phrase->tags;
     for (unsigned count = 0; char_at(parser, 0) == ':'; count++, last = &(*last)->next) {
-        if (count == TERM_MAX_TAGS)
+        if (count == PHRASE_MAX_TAGS)
             return fail(parser, "a value takes one label and one type at most");
         parser->at++;
         if (!(*last = parse_name(parser)))
             return NULL;
     }
-    return term;
+    return phrase;
 }
 
-static Term *parse_list(Parser *parser)
+static Phrase *parse_list(Parser *parser)
 {
-    Term *list = descend(parser) ? with_tags(parser, parse_name(parser)) : NULL;
+    Phrase *list = descend(parser) ? with_tags(parser, parse_name(parser)) : NULL;
     if (!list)
         return NULL;
-    list->kind = TERM_LIST;
-    for (Term **last = &list->args; !parser_accept(parser, ")"); last = &(*last)->next)
+    list->kind = PHRASE_LIST;
+    for (Phrase **last = &list->args; !parser_accept(parser, ")"); last = &(*last)->next)
         if (!(*last = parse_operand(parser)))
             return NULL;
     parser->depth--;
     return list;
 }
 
-static Term *parse_braces(Parser *parser)
+static Phrase *parse_braces(Parser *parser)
 {
-    Term *braces = term_new(parser, TERM_BRACES, parser_offset(parser), STR(""));
+    Phrase *braces = phrase_new(parser, PHRASE_BRACES, parser_offset(parser), STR(""));
     return (braces->args = parse_expression(parser)) ? braces : NULL;
 }
 
-Term *parse_operand(Parser *parser)
+Phrase *parse_operand(Parser *parser)
 {
     if (is_letter(parser_peek(parser)))
         return with_tags(parser, parse_name(parser));
     if (parser_accept(parser, "("))
         return parse_list(parser);
     if (parser_accept(parser, "{")) {
-        Term *braces = parse_braces(parser);
+        Phrase *braces = parse_braces(parser);
         return braces && parser_expect(parser, "}") ? with_tags(parser, braces) : NULL;
     }
-    Term *number = accept_number(parser);
+    Phrase *number = accept_number(parser);
     if (!number)
         return fail(parser, parser->depth ? "expected an operand or ')'" : "expected an operand");
     return with_tags(parser, number);
 }
 
-static Term *parse_call(Parser *parser, Term *call)
+static Phrase *parse_call(Parser *parser, Phrase *call)
 {
-    call->kind = TERM_CALL;
-    Term **last = &call->args;
+    call->kind = PHRASE_CALL;
+    Phrase **last = &call->args;
     do {
         if (!(*last = parse_expression(parser)))
             return NULL;
@@ -252,32 +255,33 @@ static Term *parse_call(Parser *parser, Term *call)
     return parser_expect(parser, ")") ? call : NULL;
 }
 
-static Term *parse_unary(Parser *parser)
+static Phrase *parse_unary(Parser *parser)
 {
     const uint32_t offset = parser_offset(parser);
-    Term *term = accept_number(parser);
-    if (term)
-        return term;
+    Phrase *phrase = accept_number(parser);
+    if (phrase)
+        return phrase;
     if (parser_accept(parser, "(")) {
-        term = parse_expression(parser);
-        return term && parser_expect(parser, ")") ? term : NULL;
+        phrase = parse_expression(parser);
+        return phrase && parser_expect(parser, ")") ? phrase : NULL;
     }
     const char sign = parser_peek(parser);
     if (sign == '-' || sign == '~' || sign == '!') {
         parser->at++;
-        if (!descend(parser) || !(term = parse_unary(parser)))
+        if (!descend(parser) || !(phrase = parse_unary(parser)))
             return NULL;
-        Term *number = term_new(parser, TERM_NUMBER, offset, sign == '-' ? STR("0") : STR("-1"));
-        return sign == '-'   ? call_of(parser, offset, "sub", number, term)
-               : sign == '~' ? call_of(parser, offset, "xor", term, number)
-                             : call_of(parser, offset, "!", term, NULL);
+        Phrase *number =
+            phrase_new(parser, PHRASE_NUMBER, offset, sign == '-' ? STR("0") : STR("-1"));
+        return sign == '-'   ? call_of(parser, offset, "sub", number, phrase)
+               : sign == '~' ? call_of(parser, offset, "xor", phrase, number)
+                             : call_of(parser, offset, "!", phrase, NULL);
     }
     const Str name = parser_name(parser);
     if (!name.len)
         return fail(parser, "expected an expression");
-    term = term_new(parser, TERM_NAME, offset, name);
-    return char_at(parser, 0) == '(' && parser_accept(parser, "(") ? parse_call(parser, term)
-                                                                   : term;
+    phrase = phrase_new(parser, PHRASE_NAME, offset, name);
+    return char_at(parser, 0) == '(' && parser_accept(parser, "(") ? parse_call(parser, phrase)
+                                                                   : phrase;
 }
 
 static const Operator *next_operator(Parser *parser)
@@ -290,19 +294,19 @@ static const Operator *next_operator(Parser *parser)
     return NULL;
 }
 
-static Term *parse_binary(Parser *parser, int above)
+static Phrase *parse_binary(Parser *parser, int above)
 {
     const unsigned depth = parser->depth;
-    Term *left = parse_unary(parser);
+    Phrase *left = parse_unary(parser);
     for (const Operator *it; left && (it = next_operator(parser)) && it->precedence > above;) {
         const uint32_t offset = parser_offset(parser);
         parser_accept(parser, it->spelling);
-        Term *right = descend(parser) ? parse_binary(parser, it->precedence) : NULL;
+        Phrase *right = descend(parser) ? parse_binary(parser, it->precedence) : NULL;
         if (!right)
             return NULL;
         left = call_of(parser, offset, it->function, left, right);
         if (it->predicate) {
-            Term *predicate = term_new(parser, TERM_NAME, offset, str_of(it->predicate));
+            Phrase *predicate = phrase_new(parser, PHRASE_NAME, offset, str_of(it->predicate));
             predicate->next = left->args;
             left->args = predicate;
         }
@@ -311,17 +315,17 @@ static Term *parse_binary(Parser *parser, int above)
     return left;
 }
 
-Term *parse_expression(Parser *parser)
+Phrase *parse_expression(Parser *parser)
 {
-    Term *term = descend(parser) ? parse_binary(parser, 0) : NULL;
-    if (term && parser_accept(parser, "?")) {
-        Term *then = parse_expression(parser);
+    Phrase *phrase = descend(parser) ? parse_binary(parser, 0) : NULL;
+    if (phrase && parser_accept(parser, "?")) {
+        Phrase *then = parse_expression(parser);
         if (!then || !parser_expect(parser, ":") || !(then->next = parse_expression(parser)))
             return NULL;
-        term = call_of(parser, term->offset, "select", term, then);
+        phrase = call_of(parser, phrase->offset, "select", phrase, then);
     }
     parser->depth--;
-    return term;
+    return phrase;
 }
 
 /* In an expression, a name after a parenthesis is followed by an operator and not an operand. */
@@ -336,7 +340,7 @@ static bool sees_list(Parser probe)
            (next == '-' && is_name_char(char_at(&probe, 1)));
 }
 
-Term *parse_value(Parser *parser)
+Phrase *parse_value(Parser *parser)
 {
     return sees_list(*parser) || parser_peek(parser) == '{' ? parse_operand(parser)
                                                             : parse_braces(parser);

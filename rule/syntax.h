@@ -1,27 +1,27 @@
-/* The terms of the rule language, as they are written: nothing here knows what a name means.
+/* The phrases of the rule language, as they are written: nothing here knows what a name means.
  * Infix operators are read as calls, so `a + b` is `add(a, b)` and `a < b` is `icmp(ult, a, b)`. */
 #ifndef RULE_SYNTAX_H
 #define RULE_SYNTAX_H
 
 #include "support/source.h"
 
-enum { TERM_MAX_TAGS = 2, TERM_MAX_DEPTH = 64 };
+enum { PHRASE_MAX_TAGS = 2, PHRASE_MAX_DEPTH = 64 };
 
 typedef enum {
-    TERM_NAME,
-    TERM_NUMBER,
-    TERM_LIST,   /* (text args...) */
-    TERM_CALL,   /* text(args...) */
-    TERM_BRACES, /* {args} */
+    PHRASE_NAME,
+    PHRASE_NUMBER,
+    PHRASE_LIST,   /* (text args...) */
+    PHRASE_CALL,   /* text(args...) */
+    PHRASE_BRACES, /* {args} */
 } TermKind;
 
-typedef struct Term Term;
-struct Term {
+typedef struct Phrase Phrase;
+struct Phrase {
     TermKind kind;
     uint32_t offset;
     Str text;
-    Term *tags; /* the names that follow it after colons */
-    Term *args, *next;
+    Phrase *tags; /* the names that follow it after colons */
+    Phrase *args, *next;
 };
 
 /* Of two operators of which one starts the other, the longer is listed first. */
@@ -57,12 +57,12 @@ Str parser_title(Parser *parser);
 bool parser_count(Parser *parser, unsigned least, unsigned most, unsigned *count);
 
 /* These return NULL after an error. */
-Term *parse_name(Parser *parser);
-Term *parse_operand(Parser *parser);
-Term *parse_expression(Parser *parser);
+Phrase *parse_name(Parser *parser);
+Phrase *parse_operand(Parser *parser);
+Phrase *parse_expression(Parser *parser);
 /* An instruction in parentheses if one comes next, or else an expression, as if in braces. */
-Term *parse_value(Parser *parser);
+Phrase *parse_value(Parser *parser);
 
-unsigned term_count(const Term *first);
+unsigned phrase_count(const Phrase *first);
 
 #endif

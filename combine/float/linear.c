@@ -8,14 +8,14 @@ enum { MAX_TERMS = 8, MAX_OPERATIONS = 16, MAX_STEPS = 48 };
 typedef struct {
     Value *value; /* NULL for the constant term */
     Wide factor;
-} Term;
+} Addend;
 
 typedef struct {
     Rewrite *rewrite;
     IeeeFormat format;
     bool only_dying;
     Wide one;
-    Term terms[MAX_TERMS];
+    Addend terms[MAX_TERMS];
     unsigned count, operations, steps;
     Flags flags; /* common to the operations */
 } Sum;
@@ -35,7 +35,7 @@ static bool add_term(Sum *sum, Value *value, Wide factor)
     if (!is_in(sum, factor, value ? CLASS_NORMAL : CLASS_NORMAL | CLASS_ZERO))
         return false;
     for (unsigned i = 0; i < sum->count; i++) {
-        Term *term = &sum->terms[i];
+        Addend *term = &sum->terms[i];
         if (term->value == value) {
             term->factor = compute(sum, IEEE_ADD, term->factor, factor);
             return is_in(sum, term->factor, CLASS_NORMAL | CLASS_ZERO);
@@ -43,7 +43,7 @@ static bool add_term(Sum *sum, Value *value, Wide factor)
     }
     if (sum->count == MAX_TERMS)
         return false;
-    sum->terms[sum->count++] = (Term){value, factor};
+    sum->terms[sum->count++] = (Addend){value, factor};
     return true;
 }
 
@@ -102,7 +102,7 @@ static Value *emit_sum(const Sum *sum)
     const Wide minus_one = float_negated(rewrite->arena, sum->one);
     Value *result = NULL;
     for (unsigned round = 0; round < 3; round++) {
-        for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        for (const Addend *term = sum->terms; term < sum->terms + sum->count; term++) {
             const bool is_subtracted = term->value && wide_equal(term->factor, minus_one);
             if (round != (is_subtracted ? 2U : !term->value) ||
                 is_in(sum, term->factor, CLASS_ZERO))

@@ -8,10 +8,10 @@ enum { MAX_TERMS = 8, MAX_EXPANDED = 12 };
 typedef struct {
     Value *value;
     Bits factor;
-} Term;
+} Addend;
 
 typedef struct {
-    Term terms[MAX_TERMS + MAX_EXPANDED];
+    Addend terms[MAX_TERMS + MAX_EXPANDED];
     Value *expanded[MAX_EXPANDED];
     Bits constant, mask;
     unsigned term_count, expanded_count;
@@ -35,7 +35,7 @@ static void add_term(Sum *sum, Value *value, Bits factor)
     while (i < sum->term_count && sum->terms[i].value != value)
         i++;
     if (i == sum->term_count)
-        sum->terms[sum->term_count++] = (Term){value, 0};
+        sum->terms[sum->term_count++] = (Addend){value, 0};
     else
         sum->repeats = true;
     sum->terms[i].factor = (sum->terms[i].factor + factor) & sum->mask;
@@ -97,7 +97,7 @@ static Sides emit_terms(Rewrite *rewrite, Sum *sum)
         const Bits size = bits_abs(sum->terms[i].factor, width);
         Sides group = {0};
         for (unsigned k = i; size && k < sum->term_count; k++) {
-            Term *term = &sum->terms[k];
+            Addend *term = &sum->terms[k];
             if (bits_abs(term->factor, width) != size)
                 continue;
             Sides *to = size == 1 ? &all : &group;

@@ -44,28 +44,28 @@ static OpMask head_mask(Place place, Str head)
         return mask;
     const Op op = set_op_named(place.rule->set, head);
     const Def *def = op ? NULL : scope_find(place.rule->scope, head);
-    for (const Term *body = def ? def->bodies : NULL; body; body = body->next)
-        mask |= body->kind == TERM_LIST ? head_mask(deeper(place, NULL), body->text) : ANY_OPCODE;
+    for (const Phrase *body = def ? def->bodies : NULL; body; body = body->next)
+        mask |= body->kind == PHRASE_LIST ? head_mask(deeper(place, NULL), body->text) : ANY_OPCODE;
     return op ? op_mask(op) : def ? mask : ANY_OPCODE;
 }
 
-static bool is_flag(Place place, const Term *term)
+static bool is_flag(Place place, const Phrase *phrase)
 {
     unsigned column;
-    const ForList *list = lists_find(place.lists, term->text, &column);
-    term = list ? list->items.items[column] : term;
-    return term->kind == TERM_NAME && term->text.len > 2 &&
-           (flag_named(term->text) || str_is(term->text, "none"));
+    const ForList *list = lists_find(place.lists, phrase->text, &column);
+    phrase = list ? list->items.items[column] : phrase;
+    return phrase->kind == PHRASE_NAME && phrase->text.len > 2 &&
+           (flag_named(phrase->text) || str_is(phrase->text, "none"));
 }
 
-static OpMask operand_mask(Place place, const Term *term)
+static OpMask operand_mask(Place place, const Phrase *phrase)
 {
     unsigned column;
-    if (term->kind == TERM_LIST)
-        return head_mask(place, term->text);
-    const bool is_symbol = term->kind == TERM_NAME && term->text.ptr[0] <= 'Z' && !place.depth &&
-                           !lists_find(place.lists, term->text, &column);
-    return term->kind != TERM_NAME || is_symbol ? op_mask(OP_CONST) : ANY_OPCODE;
+    if (phrase->kind == PHRASE_LIST)
+        return head_mask(place, phrase->text);
+    const bool is_symbol = phrase->kind == PHRASE_NAME && phrase->text.ptr[0] <= 'Z' &&
+                           !place.depth && !lists_find(place.lists, phrase->text, &column);
+    return phrase->kind != PHRASE_NAME || is_symbol ? op_mask(OP_CONST) : ANY_OPCODE;
 }
 
 /* The masks of the first operands of a list, flags aside. */
@@ -74,16 +74,16 @@ typedef struct {
 } Operands;
 
 /* `params` name the operands that were `given` to the definition in whose body the list stands. */
-static Operands operands_of(Place place, const Term *list, const Term *params,
+static Operands operands_of(Place place, const Phrase *list, const Phrase *params,
                             const Operands *given)
 {
     Operands operands;
-    const Term *arg = list->args;
+    const Phrase *arg = list->args;
     while (arg && is_flag(place, arg))
         arg = arg->next;
     for (unsigned i = 0; i < COUNT_OF(operands.masks); i++, arg = arg ? arg->next : NULL) {
         operands.masks[i] = arg ? operand_mask(place, arg) : ANY_OPCODE;
-        const Term *param = arg && arg->kind == TERM_NAME ? params : NULL;
+        const Phrase *param = arg && arg->kind == PHRASE_NAME ? params : NULL;
         for (unsigned j = 0; param && j < COUNT_OF(operands.masks); j++, param = param->next)
             if (str_equal(param->text, arg->text))
                 operands.masks[i] = given->masks[j];
@@ -112,21 +112,21 @@ static bool add_root(Place place, Str head, const Operands *operands, bool makes
         return true;
     }
     const Def *def = scope_find(place.rule->scope, head);
-    for (const Term *body = def ? def->bodies : NULL; body; body = body->next) {
+    for (const Phrase *body = def ? def->bodies : NULL; body; body = body->next) {
         const Operands inner = operands_of(deeper(place, NULL), body, def->params, operands);
-        if (body->kind != TERM_LIST ||
+        if (body->kind != PHRASE_LIST ||
             !add_root(deeper(place, NULL), body->text, &inner, makes_inst))
             return false;
     }
     return def != NULL;
 }
 
-void index_add_term(Rule *rule, const Term *pattern, bool makes_inst)
+void index_add_phrase(Rule *rule, const Phrase *pattern, bool makes_inst)
 {
     if (!rule->compiled) {
         const Place place = {rule, rule->lists, 0};
         const Operands operands = operands_of(place, pattern, NULL, NULL);
-        if (pattern->kind == TERM_LIST && add_root(place, pattern->text, &operands, makes_inst))
+        if (pattern->kind == PHRASE_LIST && add_root(place, pattern->text, &operands, makes_inst))
             return;
     }
     const Forms *forms = rule_forms(rule);

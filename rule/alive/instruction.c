@@ -104,7 +104,7 @@ static Expr *fixed_point(AliveReader *reader, bool is_signed, bool saturates, Ex
     Expr *a = typed(reader, inst(reader, extend, args[0], NULL), wide);
     Expr *product = inst(reader, OP_MUL, a, inst(reader, extend, args[1], NULL));
     Expr *scale = args[2]->kind == EXPR_SPECIAL
-                      ? expand(&reader->expander, &(Term){.text = STR("poison")})
+                      ? expand(&reader->expander, &(Phrase){.text = STR("poison")})
                       : calc(reader, "zext", args[2], NULL);
     Expr *result = inst(reader, is_signed ? OP_ASHR : OP_LSHR, product, scale);
     if (saturates) {
@@ -148,7 +148,7 @@ static bool gather_mask(AliveReader *reader, Operands *operands)
     for (unsigned i = 0; i < count; i++) {
         if (mask[i]->kind == EXPR_NUMBER &&
             (mask[i]->is_big || (uint64_t)mask[i]->number >= 2 * lanes))
-            mask[i] = expand(&reader->expander, &(Term){.text = STR("poison")});
+            mask[i] = expand(&reader->expander, &(Phrase){.text = STR("poison")});
         if (!typed(reader, mask[i], var_new(builder, SORT_INT, 32)))
             return false;
     }
@@ -246,7 +246,7 @@ static Expr *read_call(AliveReader *reader)
     Operands operands = {.count = 0};
     if (!alive_type(reader, &type) || !parser_expect(parser, "@"))
         return NULL;
-    const Term *callee = parse_name(parser);
+    const Phrase *callee = parse_name(parser);
     if (!callee || !parser_expect(parser, "(") ||
         (parser_peek(parser) != ')' && !read_operands(reader, &operands)) ||
         !parser_expect(parser, ")"))

@@ -125,14 +125,14 @@ static Expr *new_leaf(AliveReader *reader, bool is_input, Str name)
     return leaf;
 }
 
-static Expr *expand_variable(AliveReader *reader, const Term *term)
+static Expr *expand_variable(AliveReader *reader, const Phrase *phrase)
 {
-    const Str name = term->text;
+    const Str name = phrase->text;
     Expr *known = map_get(&reader->values, name);
     if (known)
         return known;
     if (name.ptr[0] != '%' && name.ptr[0] != 'C')
-        return expand(&reader->expander, term);
+        return expand(&reader->expander, phrase);
     Expr *leaf = new_leaf(reader, name.ptr[0] == '%', name);
     return *map_slot(reader->expander.scratch, &reader->values, name) = leaf;
 }
@@ -150,23 +150,23 @@ static Expr *analysis_result(AliveReader *reader, Str name, const char *fact, Ex
     return holds ? result : NULL;
 }
 
-static Expr *expand_term(AliveReader *reader, const Term *term)
+static Expr *expand_phrase(AliveReader *reader, const Phrase *phrase)
 {
-    reader->builder->offset = term->offset;
-    if (term->kind == TERM_NUMBER)
-        return expr_number(reader->builder, term->text);
-    if (term->kind == TERM_NAME)
-        return expand_variable(reader, term);
+    reader->builder->offset = phrase->offset;
+    if (phrase->kind == PHRASE_NUMBER)
+        return expr_number(reader->builder, phrase->text);
+    if (phrase->kind == PHRASE_NAME)
+        return expand_variable(reader, phrase);
     Expr *args[MAX_ARGUMENTS];
     unsigned count = 0;
-    for (const Term *arg = term->args; arg; arg = arg->next) {
+    for (const Phrase *arg = phrase->args; arg; arg = arg->next) {
         if (count == MAX_ARGUMENTS)
             return form_fail(reader->builder, "too many operands");
-        if (!(args[count++] = expand_term(reader, arg)))
+        if (!(args[count++] = expand_phrase(reader, arg)))
             return NULL;
     }
-    reader->builder->offset = term->offset;
-    Str name = term->text;
+    reader->builder->offset = phrase->offset;
+    Str name = phrase->text;
     const char *fact = str_is(name, "computeKnownZeroBits")  ? "known_zero"
                        : str_is(name, "computeKnownOneBits") ? "known_one"
                        : str_is(name, "ComputeNumSignBits")  ? "known_sign_bits"
@@ -182,8 +182,8 @@ static Expr *read_expression(AliveReader *reader, const Operator *operators)
 {
     reader->parser.operators = operators;
     parser_accept(&reader->parser, "+");
-    const Term *term = parse_expression(&reader->parser);
-    return term ? expand_term(reader, term) : NULL;
+    const Phrase *phrase = parse_expression(&reader->parser);
+    return phrase ? expand_phrase(reader, phrase) : NULL;
 }
 
 Expr *alive_condition(AliveReader *reader)

@@ -7,11 +7,11 @@ enum { MAX_DEPTH = 6, MAX_INPUTS = 6, MAX_CONSTANTS = 8, PROVABLE_DIVISION = 16 
 typedef struct {
     Value *values[MAX_TERMS]; /* in the order met, so the root is first */
     uint8_t operands[MAX_TERMS][3], depth[MAX_TERMS];
-    TermSet below[MAX_TERMS]; /* what an opened value reaches, constants aside */
-    TermSet opened, constants;
+    SubtermSet below[MAX_TERMS]; /* what an opened value reaches, constants aside */
+    SubtermSet opened, constants;
     bool shares; /* some value was met twice */
     unsigned count;
-    Term *terms[MAX_TERMS];
+    Subterm *terms[MAX_TERMS];
 } Cut;
 
 static bool has_words(const Value *value, const Value *root)
@@ -52,7 +52,7 @@ static unsigned index_of(Cut *cut, Value *value, unsigned depth)
             return i;
         }
     }
-    cut->constants |= (TermSet)(value->op == OP_CONST) << cut->count;
+    cut->constants |= (SubtermSet)(value->op == OP_CONST) << cut->count;
     cut->values[cut->count] = value;
     cut->depth[cut->count] = depth;
     return cut->count++;
@@ -68,7 +68,7 @@ static void open_value(Cut *cut, unsigned index)
         open_value(cut, cut->operands[index][0]);
 }
 
-static TermSet find_below(Cut *cut, unsigned index, TermSet *done)
+static SubtermSet find_below(Cut *cut, unsigned index, SubtermSet *done)
 {
     if (!(*done >> index & 1)) {
         cut->below[index] = 0;
@@ -82,7 +82,7 @@ static TermSet find_below(Cut *cut, unsigned index, TermSet *done)
 /* Whether the rest of the expression reaches what is below this value only through it. */
 static bool is_independent(const Cut *cut, unsigned index)
 {
-    const TermSet outside = cut->opened & ~cut->below[index] & ~(1U << index);
+    const SubtermSet outside = cut->opened & ~cut->below[index] & ~(1U << index);
     for (unsigned k = 0; k < cut->count; k++)
         for (unsigned i = 0; outside >> k & 1 && i < operand_count(cut->values[k]); i++)
             if (cut->below[index] >> cut->operands[k][i] & 1)
@@ -94,7 +94,7 @@ static bool is_independent(const Cut *cut, unsigned index)
 static bool is_as_good_as_input(const Cut *cut, unsigned index)
 {
     const Value *value = cut->values[index];
-    const TermSet inputs = cut->below[0] & ~cut->opened;
+    const SubtermSet inputs = cut->below[0] & ~cut->opened;
     const unsigned depth = cut->depth[index];
     if (is_checked(value) || shape_not(value))
         return false;
@@ -111,19 +111,20 @@ static bool is_as_good_as_input(const Cut *cut, unsigned index)
 
 static void close_independent(Cut *cut)
 {
-    TermSet done = 0;
+    SubtermSet done = 0;
     find_below(cut, 0, &done);
     for (unsigned i = 1; i < cut->count; i++)
         if (cut->opened >> i & 1 && is_as_good_as_input(cut, i) && is_independent(cut, i))
             cut->opened &= ~(cut->below[i] | 1U << i);
 }
 
-static Term *add_term(Cut *cut, Expression *expression, unsigned index)
+static Subterm *add_term(Cut *cut, Expression *expression, unsigned index)
 {
     Value *value = cut->values[index];
     if (cut->terms[index])
         return cut->terms[index];
-    Term term = {.op = OP_ARG, .width = is_checked(value) ? 1 : value->type->width, .value = value};
+    Subterm term = {
+        .op = OP_ARG, .width = is_checked(value) ? 1 : value->type->width, .value = value};
     if (cut->opened >> index & 1) {
         term.op = value->op;
         term.pred = value->pred;
@@ -148,7 +149,7 @@ static Term *add_term(Cut *cut, Expression *expression, unsigned index)
 static void find_dying(Expression *expression)
 {
     unsigned lost[MAX_TERMS] = {0};
-    Term *terms = expression->terms;
+    Subterm *terms = expression->terms;
     for (unsigned i = expression->count; i-- > 0;) {
         if (!terms[i].arg_count ||
             (i + 1 < expression->count && lost[i] < terms[i].value->use_count))
@@ -168,7 +169,7 @@ static uint64_t hash_shape(const Expression *expression)
 {
     uint64_t hash = hash_mix(expression->dying, expression->steady);
     for (unsigned i = 0; i < expression->count; i++) {
-        const Term *term = &expression->terms[i];
+        const Subterm *term = &expression->terms[i];
         uint64_t word =
             (uint64_t)term->flags << 24 | term->op << 16 | term->pred << 8 | term->width;
         for (unsigned k = 0; k < term->arg_count; k++)
@@ -178,7 +179,7 @@ static uint64_t hash_shape(const Expression *expression)
     return hash;
 }
 
-static unsigned kinds_of(const Term *term, unsigned earlier)
+static unsigned kinds_of(const Subterm *term, unsigned earlier)
 {
     const Op op = term->op;
     const OpForm form = op_info(op)->form;
@@ -204,9 +205,9 @@ static unsigned kinds_of(const Term *term, unsigned earlier)
                                                 : 0;
 }
 
-static bool has_overlap(const Term *term)
+static bool has_overlap(const Subterm *term)
 {
-    TermSet inputs = 0;
+    SubtermSet inputs = 0;
     for (unsigned i = 0; i < term->arg_count; inputs |= term->args[i++]->inputs)
         if (inputs & term->args[i]->inputs)
             return true;
@@ -218,11 +219,11 @@ static bool has_overlap(const Term *term)
  * full of those, as of shifts by a masked index, so something else must be there too. */
 static bool is_promising(Expression *expression)
 {
-    const Term *root = expression_root(expression);
+    const Subterm *root = expression_root(expression);
     unsigned fixed = 0, conditions = 0;
     bool indexes_bits = false;
     for (unsigned i = 0; i < expression->count; i++) {
-        const Term *term = &expression->terms[i];
+        const Subterm *term = &expression->terms[i];
         expression->kinds |= kinds_of(term, expression->kinds);
         expression->rereads |= expression->dying >> i & 1 && has_overlap(term);
         const bool by_variable = term->arg_count == 2 && term->args[1]->inputs;
@@ -250,7 +251,7 @@ static bool is_promising(Expression *expression)
 }
 
 /* What conditions and attributes say of an input; its own definition was cut off on purpose. */
-static void note_facts(Rewrite *rewrite, Expression *expression, Term *input)
+static void note_facts(Rewrite *rewrite, Expression *expression, Subterm *input)
 {
     if (rewrite->module->undef == UNDEF_NEVER || attrs_has(input->value->attrs, ATTR_NOUNDEF))
         expression->steady |= input->inputs;
@@ -265,7 +266,7 @@ static void note_facts(Rewrite *rewrite, Expression *expression, Term *input)
 static bool is_plain_arithmetic(const Cut *cut)
 {
 
-    for (TermSet left = cut->opened; left; left &= left - 1) {
+    for (SubtermSet left = cut->opened; left; left &= left - 1) {
         const Value *value = cut->values[__builtin_ctz(left)],
                     *last = value_arg(value, value->arg_count - 1);
         const Op op = value->op;

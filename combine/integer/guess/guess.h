@@ -11,7 +11,7 @@
 enum { MAX_TERMS = 32, MAX_FAILURES = 8 };
 
 /* A set of the terms of an expression, by index. */
-typedef uint32_t TermSet;
+typedef uint32_t SubtermSet;
 
 /* Kinds of operation. A guess uses only those that the expression gives a reason to expect. */
 enum {
@@ -30,29 +30,29 @@ enum {
 };
 
 /* One lane of an input (OP_ARG), a constant or an instruction, old or guessed. */
-typedef struct Term Term;
-struct Term {
+typedef struct Subterm Subterm;
+struct Subterm {
     Op op;
     Pred pred;
     Flags flags;
     unsigned width, arg_count;
-    Term *args[3];
+    Subterm *args[3];
     uint64_t constant;
     uint64_t zeros, ones; /* the known bits of an input */
     Value *value;         /* NULL if it is guessed */
     Column *column;       /* on the current samples; NULL until a guess is evaluated */
-    TermSet inputs;       /* those that it reads */
-    TermSet keeps;        /* what would die with the root, but not if this is used */
+    SubtermSet inputs;    /* those that it reads */
+    SubtermSet keeps;     /* what would die with the root, but not if this is used */
     unsigned fresh;       /* how many new instructions it takes */
 };
 
 typedef struct {
     Arena *arena;
-    Term terms[MAX_TERMS]; /* operands come before their users, so the root is last */
+    Subterm terms[MAX_TERMS]; /* operands come before their users, so the root is last */
     unsigned count;
-    TermSet dying;
-    TermSet steady; /* the inputs that are never undef, and so may be read twice */
-    bool rereads;   /* the operands of a dying term share an input */
+    SubtermSet dying;
+    SubtermSet steady; /* the inputs that are never undef, and so may be read twice */
+    bool rereads;      /* the operands of a dying term share an input */
     unsigned kinds;
 
     bool hides_poison; /* it has a select */
@@ -61,17 +61,17 @@ typedef struct {
     /* Inputs on which earlier guesses failed, by the index of the term. */
     struct {
         uint64_t bits[MAX_TERMS];
-        TermSet poison;
+        SubtermSet poison;
     } failures[MAX_FAILURES];
     unsigned failure_count;
 } Expression;
 
-static inline Term *expression_root(Expression *expression)
+static inline Subterm *expression_root(Expression *expression)
 {
     return &expression->terms[expression->count - 1];
 }
 
-static inline unsigned term_set_size(TermSet set)
+static inline unsigned term_set_size(SubtermSet set)
 {
     set -= set >> 1 & 0x55555555;
     set = (set & 0x33333333) + (set >> 2 & 0x33333333);
@@ -90,16 +90,16 @@ void expression_sample(Expression *expression);
 /* Whether the root is neither poison nor UB in this row. */
 bool expression_is_defined(Expression *expression, unsigned row);
 /* The inputs that the result is seen to depend on. */
-TermSet expression_essential(Expression *expression);
+SubtermSet expression_essential(Expression *expression);
 /* Gives a guess its column, from those of the expression. */
-const Column *term_evaluate(Expression *expression, Term *term);
+const Column *term_evaluate(Expression *expression, Subterm *term);
 /* Tries a guess on many other samples. If it fails, adds that input to the failures. */
-bool expression_confirms(Expression *expression, Term *guess);
+bool expression_confirms(Expression *expression, Subterm *guess);
 
 /* ---- search.c */
 
 /* The smallest term found that agrees with the root on the current samples and would make the
  * function smaller, or NULL. */
-Term *expression_search(Expression *expression);
+Subterm *expression_search(Expression *expression);
 
 #endif

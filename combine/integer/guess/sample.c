@@ -10,16 +10,16 @@ enum { PLAIN_ROWS = 4, AIM_ROUNDS = 2, CONFIRMING_BATCHES = 4, MAX_TARGETS = 2 *
 typedef struct {
     Expression *expression;
     Random random;
-    const Term *targets[MAX_TARGETS], *constants[MAX_TARGETS], *inputs[MAX_TERMS];
+    const Subterm *targets[MAX_TARGETS], *constants[MAX_TARGETS], *inputs[MAX_TERMS];
     unsigned target_count, constant_count, input_count;
     unsigned row;
 } Sampler;
 
 /* ---- Running */
 
-static void run_term(Expression *expression, Term *term)
+static void run_term(Expression *expression, Subterm *term)
 {
-    const Term *inst = term->op == OP_EXTRACTVALUE ? term->args[0] : term;
+    const Subterm *inst = term->op == OP_EXTRACTVALUE ? term->args[0] : term;
     Kernel kernel = {.op = inst->op,
                      .flags = inst->flags,
                      .pred = inst->pred,
@@ -46,7 +46,7 @@ static void run_term(Expression *expression, Term *term)
         term->column->poison[row] |= own.ub[row];
 }
 
-const Column *term_evaluate(Expression *expression, Term *term)
+const Column *term_evaluate(Expression *expression, Subterm *term)
 {
     if (term->column)
         return term->column;
@@ -64,7 +64,7 @@ const Column *term_evaluate(Expression *expression, Term *term)
     return term->column;
 }
 
-static void run_guess(Expression *expression, Term *term)
+static void run_guess(Expression *expression, Subterm *term)
 {
     if (term->value || !term->arg_count)
         return;
@@ -73,11 +73,11 @@ static void run_guess(Expression *expression, Term *term)
     run_term(expression, term);
 }
 
-static void run_all(Expression *expression, Term *guess)
+static void run_all(Expression *expression, Subterm *guess)
 {
     memset(expression->status.ub, 0, sizeof expression->status.ub);
     for (unsigned i = 0; i < expression->count; i++) {
-        Term *term = &expression->terms[i];
+        Subterm *term = &expression->terms[i];
         if (term->arg_count)
             run_term(expression, term);
         for (unsigned row = 0; (term->zeros | term->ones) && row < BATCH_SIZE; row++)
@@ -120,14 +120,14 @@ static uint64_t telling_number(Sampler *sampler, unsigned width)
 
 /* ---- Aiming */
 
-static void aim(Sampler *sampler, const Term *term, uint64_t want, uint64_t mask);
+static void aim(Sampler *sampler, const Subterm *term, uint64_t want, uint64_t mask);
 
-static void aim_exactly(Sampler *sampler, const Term *term, uint64_t want)
+static void aim_exactly(Sampler *sampler, const Subterm *term, uint64_t want)
 {
     aim(sampler, term, want, UINT64_MAX);
 }
 
-static void aim_compare(Sampler *sampler, const Term *term, unsigned side, bool truth)
+static void aim_compare(Sampler *sampler, const Subterm *term, unsigned side, bool truth)
 {
     const Pred asked = truth ? term->pred : pred_inverse(term->pred),
                pred = side ? pred_swapped(asked) : asked;
@@ -177,9 +177,9 @@ static uint64_t undo(Sampler *sampler, Op op, unsigned side, unsigned width, uin
     }
 }
 
-static void aim_shift(Sampler *sampler, const Term *term, uint64_t want, uint64_t mask)
+static void aim_shift(Sampler *sampler, const Subterm *term, uint64_t want, uint64_t mask)
 {
-    const Term *shifted = term->args[0], *amount = term->args[term->arg_count - 1];
+    const Subterm *shifted = term->args[0], *amount = term->args[term->arg_count - 1];
     uint64_t count = amount->column->bits[sampler->row];
     if (amount->op != OP_CONST && (count >= term->width || shifted->op == OP_CONST))
         aim_exactly(sampler, amount, count = random_below(&sampler->random, term->width));
@@ -197,7 +197,7 @@ static void aim_shift(Sampler *sampler, const Term *term, uint64_t want, uint64_
 }
 
 /* Adjusts the inputs toward giving `term` the bits of `want` under `mask`. It often fails. */
-static void aim(Sampler *sampler, const Term *term, uint64_t want, uint64_t mask)
+static void aim(Sampler *sampler, const Subterm *term, uint64_t want, uint64_t mask)
 {
     mask &= word_mask(term->width);
     want &= word_mask(term->width);
@@ -208,17 +208,17 @@ static void aim(Sampler *sampler, const Term *term, uint64_t want, uint64_t mask
     if (!term->arg_count || !mask)
         return;
     const bool is_checked = term->op == OP_EXTRACTVALUE;
-    const Term *inst = is_checked ? term->args[0] : term;
+    const Subterm *inst = is_checked ? term->args[0] : term;
     const Op op = op_info(inst->op)->form == FORM_OVERFLOW ? op_of_overflow(inst->op) : inst->op;
     const bool coin = random_next(&sampler->random) & 1;
     const unsigned side = inst->arg_count > 1 && inst->args[1]->op != OP_CONST &&
                           (coin || inst->args[0]->op == OP_CONST);
-    const Term *chosen = inst->args[side], *other = inst->args[inst->arg_count > 1 && !side];
+    const Subterm *chosen = inst->args[side], *other = inst->args[inst->arg_count > 1 && !side];
     const uint64_t beside = other->column->bits[sampler->row];
     if (op == OP_ICMP) {
         aim_compare(sampler, term, side, want);
     } else if (op == OP_SELECT) {
-        const Term *arm = term->args[1 + coin];
+        const Subterm *arm = term->args[1 + coin];
         const bool second = coin != (arm->op == OP_CONST && ((arm->constant ^ want) & mask));
         aim(sampler, term->args[1 + second], want, mask);
         aim_exactly(sampler, term->args[0], !second);
@@ -245,7 +245,7 @@ static void repair(Sampler *sampler)
 {
     bool had_cause = false;
     for (unsigned i = 0; i < sampler->target_count; i++) {
-        const Term *term = sampler->targets[i];
+        const Subterm *term = sampler->targets[i];
         if (op_has(term->op, TRAIT_SHIFTS) &&
             term->args[1]->column->bits[sampler->row] >= term->width) {
             aim_exactly(sampler, term->args[1], random_below(&sampler->random, term->width));
@@ -255,7 +255,7 @@ static void repair(Sampler *sampler)
         }
     }
     for (unsigned i = 0; i < sampler->input_count && !had_cause; i++) {
-        const Term *input = sampler->inputs[i];
+        const Subterm *input = sampler->inputs[i];
         const uint64_t dice = random_next(&sampler->random);
         aim_exactly(sampler, input,
                     word_compute(dice % 4 ? OP_LSHR : OP_ASHR, input->width,
@@ -265,7 +265,7 @@ static void repair(Sampler *sampler)
 
 /* ---- Batches */
 
-static void list_term(Sampler *sampler, const Term *term)
+static void list_term(Sampler *sampler, const Subterm *term)
 {
     if (term->op == OP_ARG)
         sampler->inputs[sampler->input_count++] = term;
@@ -275,7 +275,7 @@ static void list_term(Sampler *sampler, const Term *term)
         sampler->targets[sampler->target_count++] = term;
 }
 
-static void list_guess(Sampler *sampler, const Term *term)
+static void list_guess(Sampler *sampler, const Subterm *term)
 {
     if (term->value)
         return;
@@ -287,7 +287,7 @@ static void list_guess(Sampler *sampler, const Term *term)
 static void fill_inputs(Sampler *sampler)
 {
     for (unsigned i = 0; i < sampler->input_count; i++) {
-        const Term *input = sampler->inputs[i];
+        const Subterm *input = sampler->inputs[i];
         for (unsigned row = 0; row < BATCH_SIZE; row++) {
             const bool is_plain = row < PLAIN_ROWS || row % 4 == 0 || input->width <= 4;
             sampler->row = row;
@@ -305,7 +305,7 @@ static void aim_row(Sampler *sampler, unsigned round)
     if (round && !expression_is_defined(sampler->expression, row)) {
         repair(sampler);
     } else if (round < AIM_ROUNDS && row >= PLAIN_ROWS && row % 8 < (round ? 3 : 6)) {
-        const Term *target =
+        const Subterm *target =
             sampler->targets[random_below(&sampler->random, sampler->target_count)];
         if (row % 8 == 3)
             target = expression_root(sampler->expression);
@@ -315,14 +315,14 @@ static void aim_row(Sampler *sampler, unsigned round)
     }
 }
 
-static void draw_batch(Expression *expression, Term *guess, uint64_t seed)
+static void draw_batch(Expression *expression, Subterm *guess, uint64_t seed)
 {
     Sampler sampler;
     sampler.expression = expression;
     sampler.random = (Random){seed};
     sampler.target_count = sampler.constant_count = sampler.input_count = 0;
     for (unsigned i = 0; i < expression->count; i++) {
-        Term *term = &expression->terms[i];
+        Subterm *term = &expression->terms[i];
         list_term(&sampler, term);
         if (term->op == OP_ARG && term->column)
             memset(term->column->bits, 0, sizeof term->column->bits);
@@ -362,13 +362,13 @@ void expression_sample(Expression *expression)
     run_all(expression, NULL);
 }
 
-TermSet expression_essential(Expression *expression)
+SubtermSet expression_essential(Expression *expression)
 {
-    const Term *root = expression_root(expression);
+    const Subterm *root = expression_root(expression);
     if (term_set_size(root->inputs) == 1)
         return 0;
     const Column results = *root->column;
-    TermSet essential = 0;
+    SubtermSet essential = 0;
     for (unsigned i = 0; i < expression->count; i++) {
         if (expression->terms[i].op != OP_ARG)
             continue;
@@ -392,11 +392,12 @@ static void record_failure(Expression *expression, unsigned row)
     expression->failures[slot].poison = 0;
     for (unsigned i = 0; i < expression->count; i++) {
         expression->failures[slot].bits[i] = expression->terms[i].column->bits[row];
-        expression->failures[slot].poison |= (TermSet)expression->terms[i].column->poison[row] << i;
+        expression->failures[slot].poison |= (SubtermSet)expression->terms[i].column->poison[row]
+                                             << i;
     }
 }
 
-bool expression_confirms(Expression *expression, Term *guess)
+bool expression_confirms(Expression *expression, Subterm *guess)
 {
     const Column *guessed = term_evaluate(expression, guess),
                  *wanted = expression_root(expression)->column;

@@ -4,7 +4,7 @@
 
 enum { MAX_FRESH = 3, FEW_ROWS = 10 };
 
-static Term *solve(Search *search, const Goal *goal, Budget budget);
+static Subterm *solve(Search *search, const Goal *goal, Budget budget);
 
 static void add_row(Goal *goal, unsigned row, uint64_t want, uint64_t care)
 {
@@ -58,8 +58,8 @@ static bool undo(Outer outer, unsigned width, uint64_t given, uint64_t *want, ui
     }
 }
 
-static Term *solve_under(Search *search, const Goal *goal, unsigned count, Budget budget,
-                         Outer outer, const Column *given)
+static Subterm *solve_under(Search *search, const Goal *goal, unsigned count, Budget budget,
+                            Outer outer, const Column *given)
 {
     Goal inner;
     inner.width = goal->width;
@@ -78,14 +78,15 @@ static Term *solve_under(Search *search, const Goal *goal, unsigned count, Budge
     return differs ? solve(search, &inner, budget) : NULL;
 }
 
-static Term *under_binary(Search *search, const Goal *goal, Budget budget, Outer outer, Term *given)
+static Subterm *under_binary(Search *search, const Goal *goal, Budget budget, Outer outer,
+                             Subterm *given)
 {
     const Column *column = term_evaluate(search->expression, given);
     /* A few rows of wide numbers rule out nearly everything, at a tenth of the cost. */
     if (goal->width > 1 && goal->count > FEW_ROWS &&
         !solve_under(search, goal, FEW_ROWS, budget, outer, column))
         return NULL;
-    Term *open = solve_under(search, goal, goal->count, budget, outer, column);
+    Subterm *open = solve_under(search, goal, goal->count, budget, outer, column);
     if (!open)
         return NULL;
     return search_check(search, goal,
@@ -95,7 +96,7 @@ static Term *under_binary(Search *search, const Goal *goal, Budget budget, Outer
 }
 
 /* The masks of an and and an or are solved for, and a constant is added rather than subtracted. */
-static bool suits_constant(Outer outer, const Term *constant)
+static bool suits_constant(Outer outer, const Subterm *constant)
 {
     if (outer.op == OP_SUB)
         return outer.open_second && constant->constant != word_mask(constant->width);
@@ -107,7 +108,7 @@ static bool suits_constant(Outer outer, const Term *constant)
            (constant->constant || op_is_extreme(outer.op));
 }
 
-static Term *under_masks(Search *search, const Goal *goal, Budget budget)
+static Subterm *under_masks(Search *search, const Goal *goal, Budget budget)
 {
     uint64_t ones = 0, zeros = 0;
     for (unsigned i = 0; i < goal->count; i++) {
@@ -115,7 +116,7 @@ static Term *under_masks(Search *search, const Goal *goal, Budget budget)
         zeros |= ~goal->want[i] & goal->care[i];
     }
     const uint64_t mask = word_mask(goal->width);
-    Term *found = NULL;
+    Subterm *found = NULL;
     if (zeros & ~ones)
         found = under_binary(search, goal, budget, outers[0],
                              search_constant(search, goal->width, ones));
@@ -125,14 +126,14 @@ static Term *under_masks(Search *search, const Goal *goal, Budget budget)
     return found;
 }
 
-static Term *under_binaries(Search *search, const Goal *goal, Budget budget)
+static Subterm *under_binaries(Search *search, const Goal *goal, Budget budget)
 {
-    Term *found = goal->width > 1 ? under_masks(search, goal, budget) : NULL;
+    Subterm *found = goal->width > 1 ? under_masks(search, goal, budget) : NULL;
     for (unsigned k = 0; !found && k < COUNT_OF(outers); k++) {
         if (!search_allows(search, (Candidate){outers[k].op, outers[k].kind}, goal->width))
             continue;
         for (unsigned i = 0; !found && i < search->pool_count && search->effort > 0; i++) {
-            Term *given = search->pool[i];
+            Subterm *given = search->pool[i];
             Budget left = budget;
             if (given->width == goal->width &&
                 (given->inputs || suits_constant(outers[k], given)) &&
@@ -145,7 +146,7 @@ static Term *under_binaries(Search *search, const Goal *goal, Budget budget)
 
 /* ---- A cast */
 
-static Term *under_cast(Search *search, const Goal *goal, Budget budget, Op op, unsigned width)
+static Subterm *under_cast(Search *search, const Goal *goal, Budget budget, Op op, unsigned width)
 {
     Goal inner;
     inner.width = width;
@@ -157,18 +158,18 @@ static Term *under_cast(Search *search, const Goal *goal, Budget budget, Op op, 
         add_row(&inner, goal->rows[i], want, care);
     }
     search->effort -= (int)goal->count / 2;
-    Term *open = solve(search, &inner, budget);
+    Subterm *open = solve(search, &inner, budget);
     return open ? search_check(search, goal,
                                search_operation(search, op, goal->width, open, NULL, NULL))
                 : NULL;
 }
 
-static Term *under_casts(Search *search, const Goal *goal, Budget budget)
+static Subterm *under_casts(Search *search, const Goal *goal, Budget budget)
 {
     uint64_t widths = 1;
     for (unsigned i = 0; i < search->pool_count; i++)
         widths |= word_sign(search->pool[i]->width);
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (widths &= ~word_sign(goal->width); widths && !found; widths &= widths - 1) {
         const unsigned width = __builtin_ctzll(widths) + 1;
         if (width > goal->width && (goal->width > 1 || !budget.fresh))
@@ -181,7 +182,7 @@ static Term *under_casts(Search *search, const Goal *goal, Budget budget)
 
 /* ---- A select */
 
-static Term *under_condition(Search *search, const Goal *goal, Budget budget, Term *condition)
+static Subterm *under_condition(Search *search, const Goal *goal, Budget budget, Subterm *condition)
 {
     Goal arms[2];
     arms[0].width = arms[1].width = goal->width;
@@ -196,13 +197,13 @@ static Term *under_condition(Search *search, const Goal *goal, Budget budget, Te
     budget.read &= ~condition->inputs | (condition->op == OP_ARG ? condition->inputs : 0);
     for (unsigned truth = 0; truth < 2 && arms[0].count && arms[1].count; truth++) {
         Budget left = budget;
-        Term *known = search_existing(search, &arms[truth], left);
+        Subterm *known = search_existing(search, &arms[truth], left);
         if (!known)
             continue;
         left.read = 0;
         budget_spend(search, &left, known);
         left.read = budget.read;
-        Term *open = solve(search, &arms[!truth], left);
+        Subterm *open = solve(search, &arms[!truth], left);
         if (open)
             return search_operation(search, OP_SELECT, goal->width, condition, truth ? known : open,
                                     truth ? open : known);
@@ -210,7 +211,7 @@ static Term *under_condition(Search *search, const Goal *goal, Budget budget, Te
     return NULL;
 }
 
-static bool fits_row(const Goal *goal, unsigned i, const Term *term)
+static bool fits_row(const Goal *goal, unsigned i, const Subterm *term)
 {
     const unsigned row = goal->rows[i];
     if (term->op == OP_CONST)
@@ -219,7 +220,8 @@ static bool fits_row(const Goal *goal, unsigned i, const Term *term)
            !term->column->poison[row];
 }
 
-static Term *between_arms(Search *search, const Goal *goal, Budget budget, Term *a, Term *b)
+static Subterm *between_arms(Search *search, const Goal *goal, Budget budget, Subterm *a,
+                             Subterm *b)
 {
     Goal inner;
     inner.width = 1;
@@ -231,7 +233,7 @@ static Term *between_arms(Search *search, const Goal *goal, Budget budget, Term 
             return NULL;
         add_row(&inner, goal->rows[i], first, first != second);
     }
-    Term *condition = solve(search, &inner, budget);
+    Subterm *condition = solve(search, &inner, budget);
     if (condition)
         return search_operation(search, OP_SELECT, goal->width, condition, a, b);
     for (unsigned i = 0; i < inner.count; i++)
@@ -241,17 +243,18 @@ static Term *between_arms(Search *search, const Goal *goal, Budget budget, Term 
 }
 
 /* A select of `a` and the constant that the first other row wants, or a later term of the pool. */
-static Term *beside_arm(Search *search, const Goal *goal, Budget budget, Term *a, unsigned next)
+static Subterm *beside_arm(Search *search, const Goal *goal, Budget budget, Subterm *a,
+                           unsigned next)
 {
     unsigned other = 0;
     while (other < goal->count && fits_row(goal, other, a))
         other++;
     if (other == goal->count || (goal->width == 1 && !a->inputs))
         return NULL;
-    Term *found = between_arms(search, goal, budget, a,
-                               search_constant(search, goal->width, goal->want[other]));
+    Subterm *found = between_arms(search, goal, budget, a,
+                                  search_constant(search, goal->width, goal->want[other]));
     for (unsigned i = next; !found && i < search->pool_count; i++) {
-        Term *b = search->pool[i];
+        Subterm *b = search->pool[i];
         Budget left = budget;
         if (b->width == goal->width && b->inputs && budget_spend(search, &left, b))
             found = between_arms(search, goal, left, a, b);
@@ -259,11 +262,11 @@ static Term *beside_arm(Search *search, const Goal *goal, Budget budget, Term *a
     return found;
 }
 
-static Term *under_selects(Search *search, const Goal *goal, Budget budget)
+static Subterm *under_selects(Search *search, const Goal *goal, Budget budget)
 {
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < search->pool_count && search->effort > 0; i++) {
-        Term *term = search->pool[i];
+        Subterm *term = search->pool[i];
         Budget left = budget;
         if (!term->inputs || !budget_spend(search, &left, term))
             continue;
@@ -280,9 +283,9 @@ static Term *under_selects(Search *search, const Goal *goal, Budget budget)
 
 /* ---- The search */
 
-static Term *solve(Search *search, const Goal *goal, Budget budget)
+static Subterm *solve(Search *search, const Goal *goal, Budget budget)
 {
-    Term *found = search_existing(search, goal, budget);
+    Subterm *found = search_existing(search, goal, budget);
     if (found || budget.size < 1 || budget.fresh < 1 || search->effort <= 0)
         return found;
     budget.size--;
@@ -299,7 +302,7 @@ static Term *solve(Search *search, const Goal *goal, Budget budget)
     return may_choose ? under_selects(search, goal, budget) : NULL;
 }
 
-static void add_to_pool(Search *search, Term *term)
+static void add_to_pool(Search *search, Subterm *term)
 {
     if (term->column || search->pool_count == MAX_POOL)
         return;
@@ -330,7 +333,7 @@ static void fill_pool(Search *search)
         if (op_info(expression->terms[i].op)->form != FORM_OVERFLOW)
             search->pool[search->pool_count++] = &expression->terms[i];
     for (unsigned i = 0; i < expression->count; i++) {
-        const Term *term = &expression->terms[i];
+        const Subterm *term = &expression->terms[i];
         for (int number = -1; number <= 1 && (term->op == OP_ARG || i + 1 == expression->count);
              number++)
             add_to_pool(search, search_constant(search, term->width, (uint64_t)number));
@@ -343,7 +346,7 @@ static void add_freezes(Search *search)
     Expression *expression = search->expression;
     for (unsigned row = 0, frozen = 0; row < BATCH_SIZE && expression->hides_poison; row++) {
         for (unsigned i = 0; i < expression->count; i++) {
-            Term *term = &expression->terms[i];
+            Subterm *term = &expression->terms[i];
             if (term->op != OP_ARG || term->width == 1 || (frozen & term->inputs) ||
                 !term->column->poison[row] || !expression_is_defined(expression, row))
                 continue;
@@ -356,7 +359,7 @@ static void add_freezes(Search *search)
 /* The rows in which the root is defined. Those that want something new come first. */
 static void state_goal(Expression *expression, Goal *goal)
 {
-    const Term *root = expression_root(expression);
+    const Subterm *root = expression_root(expression);
     const uint64_t *results = root->column->bits;
     bool is_taken[BATCH_SIZE] = {0};
     goal->width = root->width;
@@ -382,7 +385,7 @@ static int effort_for(Expression *expression)
     return expression->count > 11 ? 2000 : 8000;
 }
 
-Term *expression_search(Expression *expression)
+Subterm *expression_search(Expression *expression)
 {
     Search search;
     search.expression = expression;
@@ -396,13 +399,13 @@ Term *expression_search(Expression *expression)
     budget.needed = budget.size ? expression_essential(expression) : 0;
     Goal goal;
     state_goal(expression, &goal);
-    Term *best = NULL;
+    Subterm *best = NULL;
     const int most_fresh =
         goal.width == 1 || !(expression->kinds & (KIND_CHOICE | KIND_CONDITION | KIND_SUM))
             ? MAX_FRESH
             : MAX_FRESH - 1;
     while (goal.count && budget.fresh <= budget.size && budget.fresh <= most_fresh) {
-        Term *found = solve(&search, &goal, budget);
+        Subterm *found = solve(&search, &goal, budget);
         const int size = found ? (int)(found->fresh + term_set_size(found->keeps)) : 0;
         if (found && size <= budget.size) {
             best = found;

@@ -15,18 +15,18 @@ typedef struct {
 } Goal;
 
 typedef struct {
-    int size;       /* new instructions and kept ones together */
-    int fresh;      /* new instructions */
-    TermSet keeps;  /* already paid for */
-    TermSet needed; /* inputs that must still be read */
-    TermSet read;   /* inputs that must not be read again, as they may be undef */
+    int size;          /* new instructions and kept ones together */
+    int fresh;         /* new instructions */
+    SubtermSet keeps;  /* already paid for */
+    SubtermSet needed; /* inputs that must still be read */
+    SubtermSet read;   /* inputs that must not be read again, as they may be undef */
 } Budget;
 
 typedef struct {
     Expression *expression;
-    Term *pool[MAX_POOL]; /* the terms at hand: those of the expression, and a few constants */
+    Subterm *pool[MAX_POOL]; /* the terms at hand: those of the expression, and a few constants */
     unsigned pool_count;
-    Term *bank[MAX_BANK]; /* operations on those, made when first wanted */
+    Subterm *bank[MAX_BANK]; /* operations on those, made when first wanted */
     unsigned bank_count;
     bool has_bank;
     unsigned kinds; /* of the operations to try */
@@ -34,11 +34,11 @@ typedef struct {
 } Search;
 
 /* Takes the term's share from the budget; false if that is too much. */
-static inline bool budget_spend(const Search *search, Budget *budget, const Term *term)
+static inline bool budget_spend(const Search *search, Budget *budget, const Subterm *term)
 {
     if (term->inputs & budget->read)
         return false;
-    const TermSet kept = term->keeps & ~budget->keeps;
+    const SubtermSet kept = term->keeps & ~budget->keeps;
     budget->size -= (int)(term->fresh + (kept ? term_set_size(kept) : 0));
     budget->fresh -= (int)term->fresh;
     budget->keeps |= term->keeps;
@@ -58,15 +58,16 @@ static inline bool search_allows(const Search *search, Candidate candidate, unsi
     return candidate.kind & (width == 1 ? KIND_BITWISE : search->kinds);
 }
 
-Term *search_constant(Search *search, unsigned width, uint64_t bits);
+Subterm *search_constant(Search *search, unsigned width, uint64_t bits);
 /* `b` and `c` may be NULL. */
-Term *search_operation(Search *search, Op op, unsigned width, Term *a, Term *b, Term *c);
+Subterm *search_operation(Search *search, Op op, unsigned width, Subterm *a, Subterm *b,
+                          Subterm *c);
 /* The term if it meets the goal, else NULL; as for a NULL term. */
-Term *search_check(Search *search, const Goal *goal, Term *term);
+Subterm *search_check(Search *search, const Goal *goal, Subterm *term);
 
 /* A constant or a term of the pool. */
-Term *search_existing(Search *search, const Goal *goal, Budget budget);
+Subterm *search_existing(Search *search, const Goal *goal, Budget budget);
 /* One operation, which the budget has paid for, on terms of the pool or the bank. */
-Term *search_single(Search *search, const Goal *goal, Budget budget);
+Subterm *search_single(Search *search, const Goal *goal, Budget budget);
 
 #endif

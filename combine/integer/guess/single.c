@@ -34,29 +34,29 @@ static const Candidate unaries[] = {
     {OP_CTLZ, KIND_COUNT},
 };
 
-Term *search_constant(Search *search, unsigned width, uint64_t bits)
+Subterm *search_constant(Search *search, unsigned width, uint64_t bits)
 {
     bits &= word_mask(width);
     for (unsigned i = 0; i < search->pool_count; i++) {
-        Term *term = search->pool[i];
+        Subterm *term = search->pool[i];
         if (term->op == OP_CONST && term->width == width && term->constant == bits)
             return term;
     }
-    Term *term = ARENA_NEW(search->expression->arena, Term);
-    *term = (Term){.op = OP_CONST, .width = width, .constant = bits};
+    Subterm *term = ARENA_NEW(search->expression->arena, Subterm);
+    *term = (Subterm){.op = OP_CONST, .width = width, .constant = bits};
     return term;
 }
 
-Term *search_operation(Search *search, Op op, unsigned width, Term *a, Term *b, Term *c)
+Subterm *search_operation(Search *search, Op op, unsigned width, Subterm *a, Subterm *b, Subterm *c)
 {
-    Term *term = ARENA_NEW(search->expression->arena, Term);
-    *term = (Term){.op = op,
-                   .width = width,
-                   .args = {a, b, c},
-                   .arg_count = c   ? 3
-                                : b ? 2
-                                    : 1,
-                   .fresh = 1};
+    Subterm *term = ARENA_NEW(search->expression->arena, Subterm);
+    *term = (Subterm){.op = op,
+                      .width = width,
+                      .args = {a, b, c},
+                      .arg_count = c   ? 3
+                                   : b ? 2
+                                       : 1,
+                      .fresh = 1};
     for (unsigned i = 0; i < term->arg_count; i++) {
         term->inputs |= term->args[i]->inputs;
         term->keeps |= term->args[i]->keeps;
@@ -65,13 +65,13 @@ Term *search_operation(Search *search, Op op, unsigned width, Term *a, Term *b, 
     return term;
 }
 
-static const Column *evaluate(Search *search, Term *term)
+static const Column *evaluate(Search *search, Subterm *term)
 {
     search->effort -= term->column ? 0 : BATCH_SIZE / 4;
     return term_evaluate(search->expression, term);
 }
 
-Term *search_check(Search *search, const Goal *goal, Term *term)
+Subterm *search_check(Search *search, const Goal *goal, Subterm *term)
 {
     if (!term)
         return NULL;
@@ -83,7 +83,7 @@ Term *search_check(Search *search, const Goal *goal, Term *term)
     return term;
 }
 
-Term *search_existing(Search *search, const Goal *goal, Budget budget)
+Subterm *search_existing(Search *search, const Goal *goal, Budget budget)
 {
     uint64_t ones = 0, zeros = 0;
     for (unsigned i = 0; i < goal->count && !(ones & zeros); i++) {
@@ -93,7 +93,7 @@ Term *search_existing(Search *search, const Goal *goal, Budget budget)
     if (!(ones & zeros))
         return search_constant(search, goal->width, ones);
     for (unsigned i = 0; i < search->pool_count; i++) {
-        Term *term = search->pool[i];
+        Subterm *term = search->pool[i];
         Budget left = budget;
         if (term->width == goal->width && term->inputs && budget_spend(search, &left, term) &&
             search_check(search, goal, term))
@@ -106,7 +106,7 @@ Term *search_existing(Search *search, const Goal *goal, Budget budget)
 
 /* An operand that is a term, or else a constant for which none has been made yet. */
 typedef struct {
-    Term *term;
+    Subterm *term;
     uint64_t constant;
 } Operand;
 
@@ -115,7 +115,7 @@ static uint64_t operand_at(Operand operand, unsigned row)
     return operand.term ? operand.term->column->bits[row] : operand.constant;
 }
 
-static Term *try_operation(Search *search, const Goal *goal, Op op, Operand a, Operand b)
+static Subterm *try_operation(Search *search, const Goal *goal, Op op, Operand a, Operand b)
 {
     const unsigned width = goal->width;
     search->effort--;
@@ -125,10 +125,10 @@ static Term *try_operation(Search *search, const Goal *goal, Op op, Operand a, O
             goal->care[i])
             return NULL;
     }
-    Term *first = a.term ? a.term : search_constant(search, width, a.constant);
-    Term *second = op_info(op)->form == FORM_INT1 ? NULL
-                   : b.term                       ? b.term
-                                                  : search_constant(search, width, b.constant);
+    Subterm *first = a.term ? a.term : search_constant(search, width, a.constant);
+    Subterm *second = op_info(op)->form == FORM_INT1 ? NULL
+                      : b.term                       ? b.term
+                                                     : search_constant(search, width, b.constant);
     return search_check(search, goal, search_operation(search, op, width, first, second, NULL));
 }
 
@@ -160,7 +160,7 @@ static bool solve_row(Op op, unsigned width, uint64_t x, uint64_t want, uint64_t
 }
 
 /* The mask that an and or an or needs. */
-static uint64_t solve_mask(const Goal *goal, Op op, const Term *a)
+static uint64_t solve_mask(const Goal *goal, Op op, const Subterm *a)
 {
     uint64_t needed = 0;
     for (unsigned i = 0; i < goal->count; i++) {
@@ -172,7 +172,7 @@ static uint64_t solve_mask(const Goal *goal, Op op, const Term *a)
     return needed;
 }
 
-static bool solve_constant(const Goal *goal, Op op, const Term *a, uint64_t *constant)
+static bool solve_constant(const Goal *goal, Op op, const Subterm *a, uint64_t *constant)
 {
     enum { PATIENCE = 24 };
     if (op == OP_AND || op == OP_OR) {
@@ -192,12 +192,12 @@ static bool solve_constant(const Goal *goal, Op op, const Term *a, uint64_t *con
 
 /* Tries a constant as the first operand: a sub tells it in any row, a shift where its amount is
  * least. */
-static Term *constant_then(Search *search, const Goal *goal, Term *b)
+static Subterm *constant_then(Search *search, const Goal *goal, Subterm *b)
 {
     const Operand second = {b, 0};
     const uint64_t *amounts = b->column->bits, mask = word_mask(goal->width);
     const Operand minuend = {NULL, (goal->want[0] + amounts[goal->rows[0]]) & mask};
-    Term *found =
+    Subterm *found =
         search->kinds & KIND_SUM ? try_operation(search, goal, OP_SUB, minuend, second) : NULL;
     if (found || !(search->kinds & KIND_VARIABLE_SHIFT))
         return found;
@@ -216,10 +216,10 @@ static Term *constant_then(Search *search, const Goal *goal, Term *b)
                                  second);
 }
 
-static Term *with_one(Search *search, const Goal *goal, Term *a)
+static Subterm *with_one(Search *search, const Goal *goal, Subterm *a)
 {
     const Operand only = {a, 0};
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < COUNT_OF(binaries); i++) {
         Operand constant = {0};
         const Op op = binaries[i].op;
@@ -233,9 +233,9 @@ static Term *with_one(Search *search, const Goal *goal, Term *a)
     return found || goal->width == 1 ? found : constant_then(search, goal, a);
 }
 
-static Term *with_two(Search *search, const Goal *goal, Term *a, Term *b, bool is_reversed)
+static Subterm *with_two(Search *search, const Goal *goal, Subterm *a, Subterm *b, bool is_reversed)
 {
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < COUNT_OF(binaries); i++) {
         const Op op = binaries[i].op;
         if (!search_allows(search, binaries[i], goal->width))
@@ -252,11 +252,11 @@ static Term *with_two(Search *search, const Goal *goal, Term *a, Term *b, bool i
     return found;
 }
 
-static Term *with_funnel(Search *search, const Goal *goal, Budget budget, Term *a, Term *b)
+static Subterm *with_funnel(Search *search, const Goal *goal, Budget budget, Subterm *a, Subterm *b)
 {
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < search->pool_count; i++) {
-        Term *amount = search->pool[i];
+        Subterm *amount = search->pool[i];
         Budget left = budget;
         const bool is_cast = amount->width != goal->width;
         left.size -= is_cast;
@@ -277,14 +277,14 @@ static Term *with_funnel(Search *search, const Goal *goal, Budget budget, Term *
 
 /* ---- Compares */
 
-static Term *checked_compare(Search *search, const Goal *goal, Pred pred, Term *a, Term *b)
+static Subterm *checked_compare(Search *search, const Goal *goal, Pred pred, Subterm *a, Subterm *b)
 {
-    Term *term = search_operation(search, OP_ICMP, 1, a, b, NULL);
+    Subterm *term = search_operation(search, OP_ICMP, 1, a, b, NULL);
     term->pred = pred;
     return search_check(search, goal, term);
 }
 
-static Term *compare_two(Search *search, const Goal *goal, Term *a, Term *b)
+static Subterm *compare_two(Search *search, const Goal *goal, Subterm *a, Subterm *b)
 {
     static const Pred preds[] = {PRED_EQ,  PRED_NE,  PRED_ULT, PRED_UGT, PRED_SLT,
                                  PRED_SGT, PRED_ULE, PRED_UGE, PRED_SLE, PRED_SGE};
@@ -320,7 +320,7 @@ static uint64_t pick_bound(const Search *search, uint64_t low, uint64_t high, ui
     return high & ~word_mask(bits_length(low ^ high) - 1);
 }
 
-static Term *compare_with_bound(Search *search, const Goal *goal, Term *a, bool is_signed)
+static Subterm *compare_with_bound(Search *search, const Goal *goal, Subterm *a, bool is_signed)
 {
     const uint64_t bias = is_signed ? word_sign(a->width) : 0;
     uint64_t low[2] = {UINT64_MAX, UINT64_MAX}, high[2] = {0, 0};
@@ -334,7 +334,7 @@ static Term *compare_with_bound(Search *search, const Goal *goal, Term *a, bool 
         if (low[0] < high[0] && low[1] < high[1] && low[0] <= high[1] && low[1] <= high[0])
             return NULL;
     }
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned truth = 0; truth < 2 && !found && !is_signed; truth++)
         if (low[truth] == high[truth])
             found = checked_compare(search, goal, truth ? PRED_EQ : PRED_NE, a,
@@ -348,7 +348,7 @@ static Term *compare_with_bound(Search *search, const Goal *goal, Term *a, bool 
 }
 
 /* `(a & mask) == bits`, where the mask is of the bits that never vary with one outcome. */
-static Term *compare_masked(Search *search, const Goal *goal, Term *a)
+static Subterm *compare_masked(Search *search, const Goal *goal, Subterm *a)
 {
     uint64_t ones[2] = {UINT64_MAX, UINT64_MAX},
              zeros[2] = {word_mask(a->width), word_mask(a->width)};
@@ -357,14 +357,14 @@ static Term *compare_masked(Search *search, const Goal *goal, Term *a)
         ones[truth] &= goal->care[i] ? x : UINT64_MAX;
         zeros[truth] &= goal->care[i] ? ~x : UINT64_MAX;
     }
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned truth = 0; truth < 2 && !found; truth++) {
         const uint64_t mask = ones[truth] | zeros[truth];
         if (!mask)
             continue;
         search->effort -= BATCH_SIZE / 2;
-        Term *masked = search_operation(search, OP_AND, a->width, a,
-                                        search_constant(search, a->width, mask), NULL);
+        Subterm *masked = search_operation(search, OP_AND, a->width, a,
+                                           search_constant(search, a->width, mask), NULL);
         found = checked_compare(search, goal, truth ? PRED_EQ : PRED_NE, masked,
                                 search_constant(search, a->width, ones[truth]));
     }
@@ -372,10 +372,10 @@ static Term *compare_masked(Search *search, const Goal *goal, Term *a)
 }
 
 /* `a + offset <u size`, where the rows with one outcome lie together. */
-static Term *compare_within(Search *search, const Goal *goal, Term *a)
+static Subterm *compare_within(Search *search, const Goal *goal, Subterm *a)
 {
     const uint64_t mask = word_mask(a->width);
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned truth = 0; truth < 2 && !found; truth++) {
         unsigned outside = 0;
         while (outside < goal->count && (!goal->care[outside] || goal->want[outside] == truth))
@@ -394,17 +394,17 @@ static Term *compare_within(Search *search, const Goal *goal, Term *a)
         if (low <= second && second <= high)
             continue;
         search->effort -= BATCH_SIZE / 2;
-        Term *moved = search_operation(search, OP_ADD, a->width, a,
-                                       search_constant(search, a->width, -(low + origin)), NULL);
+        Subterm *moved = search_operation(search, OP_ADD, a->width, a,
+                                          search_constant(search, a->width, -(low + origin)), NULL);
         found = checked_compare(search, goal, truth ? PRED_ULT : PRED_UGT, moved,
                                 search_constant(search, a->width, high - low + truth));
     }
     return found;
 }
 
-static Term *compare_one(Search *search, const Goal *goal, Budget budget, Term *a)
+static Subterm *compare_one(Search *search, const Goal *goal, Budget budget, Subterm *a)
 {
-    Term *found = compare_with_bound(search, goal, a, false);
+    Subterm *found = compare_with_bound(search, goal, a, false);
     found = found ? found : compare_with_bound(search, goal, a, true);
     if (found || budget.size < 1 || budget.fresh < 1)
         return found;
@@ -414,7 +414,7 @@ static Term *compare_one(Search *search, const Goal *goal, Budget budget, Term *
 
 /* ---- Choosing operands */
 
-static void add_to_bank(Search *search, Op op, Term *a, Term *b)
+static void add_to_bank(Search *search, Op op, Subterm *a, Subterm *b)
 {
     if (search->bank_count == MAX_BANK)
         return;
@@ -422,7 +422,7 @@ static void add_to_bank(Search *search, Op op, Term *a, Term *b)
     search->bank[search->bank_count++] = search_operation(search, op, a->width, a, b, NULL);
 }
 
-static bool is_worth_banking(const Search *search, Op op, const Term *a, const Term *b,
+static bool is_worth_banking(const Search *search, Op op, const Subterm *a, const Subterm *b,
                              bool is_reversed)
 {
     const bool shifts = op_has(op, TRAIT_SHIFTS), is_variable = search->kinds & KIND_VARIABLE_SHIFT;
@@ -439,13 +439,13 @@ static void fill_bank(Search *search, int size)
 {
     search->has_bank = true;
     for (unsigned i = 0; i < search->pool_count; i++) {
-        Term *a = search->pool[i];
+        Subterm *a = search->pool[i];
         if (a->width == 1 || a->fresh || (int)term_set_size(a->keeps) >= size)
             continue;
         if (a->inputs && (search->kinds & KIND_COUNT))
             add_to_bank(search, OP_CTPOP, a, NULL);
         for (unsigned k = 0; k < search->pool_count; k++) {
-            Term *b = search->pool[k];
+            Subterm *b = search->pool[k];
             if (b->width != a->width || b->fresh || !(a->inputs | b->inputs) ||
                 (a->inputs & b->inputs) || (int)term_set_size(a->keeps | b->keeps) >= size)
                 continue;
@@ -458,12 +458,13 @@ static void fill_bank(Search *search, int size)
 }
 
 /* Tries `a`, which the budget has paid for, alone and beside each term of the pool. */
-static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a, unsigned index)
+static Subterm *with_first(Search *search, const Goal *goal, Budget budget, Subterm *a,
+                           unsigned index)
 {
     const bool compares = a->width != goal->width;
     const bool rotates = (search->kinds & KIND_FUNNEL) && !compares && a->inputs && a->width > 1 &&
                          (!a->fresh || a->op == OP_FREEZE);
-    Term *found = NULL;
+    Subterm *found = NULL;
     search->effort -= 2;
     if (!budget.needed && a->inputs) {
         evaluate(search, a);
@@ -472,7 +473,7 @@ static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a
     if (!found && rotates)
         found = with_funnel(search, goal, budget, a, a);
     for (unsigned k = 0; !found && k < search->pool_count; k++) {
-        Term *b = search->pool[k];
+        Subterm *b = search->pool[k];
         Budget left = budget;
         if (b->width != a->width || !(a->inputs | b->inputs) || a == b ||
             !budget_spend(search, &left, b))
@@ -493,14 +494,15 @@ static Term *with_first(Search *search, const Goal *goal, Budget budget, Term *a
     return found;
 }
 
-static Term *three_way(Search *search, const Goal *goal, Budget budget)
+static Subterm *three_way(Search *search, const Goal *goal, Budget budget)
 {
     for (unsigned i = 0; i < goal->count; i++)
         if (((goal->want[i] + 1) & word_mask(goal->width)) > 2)
             return NULL;
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < search->pool_count * search->pool_count; i++) {
-        Term *a = search->pool[i / search->pool_count], *b = search->pool[i % search->pool_count];
+        Subterm *a = search->pool[i / search->pool_count],
+                *b = search->pool[i % search->pool_count];
         Budget left = budget;
         if (a->width != b->width || a->width == 1 || !a->inputs || !(b->value || b->inputs) ||
             !budget_spend(search, &left, a) || !budget_spend(search, &left, b) || left.needed)
@@ -514,7 +516,7 @@ static Term *three_way(Search *search, const Goal *goal, Budget budget)
     return found;
 }
 
-Term *search_single(Search *search, const Goal *goal, Budget budget)
+Subterm *search_single(Search *search, const Goal *goal, Budget budget)
 {
     const unsigned nesting =
         KIND_VARIABLE_SHIFT | KIND_PRODUCT | KIND_DIVISION | KIND_CHOICE | KIND_COUNT;
@@ -523,9 +525,10 @@ Term *search_single(Search *search, const Goal *goal, Budget budget)
     if (uses_bank && !search->has_bank)
         fill_bank(search, (int)term_set_size(search->expression->dying) - 2);
     const unsigned count = search->pool_count + (uses_bank ? search->bank_count : 0);
-    Term *found = NULL;
+    Subterm *found = NULL;
     for (unsigned i = 0; !found && i < count && search->effort > 0; i++) {
-        Term *a = i < search->pool_count ? search->pool[i] : search->bank[i - search->pool_count];
+        Subterm *a =
+            i < search->pool_count ? search->pool[i] : search->bank[i - search->pool_count];
         Budget left = budget;
         if ((a->width == goal->width || goal->width == 1) && budget_spend(search, &left, a))
             found = with_first(search, goal, left, a, i);

@@ -2,7 +2,7 @@
 #include "combine/engine.h"
 #include "combine/integer/guess/guess.h"
 
-static Value *emit_guess(Rewrite *rewrite, const Term *term)
+static Value *emit_guess(Rewrite *rewrite, const Subterm *term)
 {
     if (term->value)
         return term->value;
@@ -25,11 +25,11 @@ typedef struct {
     bool is_easy; /* the first guess was confirmed */
 } Experience;
 
-static Term *find_guess(Expression *expression, Experience *experience)
+static Subterm *find_guess(Expression *expression, Experience *experience)
 {
     while (expression->failure_count < MAX_FAILURES) {
         expression_sample(expression);
-        Term *guess = expression_search(expression);
+        Subterm *guess = expression_search(expression);
         if (!guess)
             break;
         if (experience->is_easy || expression_confirms(expression, guess)) {
@@ -57,11 +57,11 @@ bool combine_speculate(Rewrite *rewrite, Value *root)
     if (!expression_cut(rewrite, root, &expression))
         return false;
     Experience *experience = experience_of(rewrite, &expression);
-    const Term *guess = experience->is_futile ? NULL : find_guess(&expression, experience);
+    const Subterm *guess = experience->is_futile ? NULL : find_guess(&expression, experience);
     if (!guess)
         return false;
     for (unsigned i = 0; i < expression.count; i++) {
-        const Term *term = &expression.terms[i];
+        const Subterm *term = &expression.terms[i];
         if (term->arg_count)
             rewrite_see(rewrite, term->value);
         else if (term->zeros | term->ones)
