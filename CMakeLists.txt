@@ -30,20 +30,22 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET z3 gmp mpfr sqlite3 jansson)
 file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
      support/*.[ch] ir/*.[ch] ir/*.def interp/*.[ch] smt/*.[ch] verify/*.[ch])
 file(GLOB_RECURSE other_files CONFIGURE_DEPENDS rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
-file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS rule/*.rules combine/builtin/*.rules)
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
 
-function(generate name)
-  set(script ${PROJECT_SOURCE_DIR}/cmake/${name}.cmake)
+function(generate name script)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/${script}.cmake)
   add_custom_command(OUTPUT ${name}.c DEPENDS ${script} ${ARGN} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${name}.c -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${ARGN}"
-            -P ${script})
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${name}.c -DROOT=${PROJECT_SOURCE_DIR} -DNAME=${name}
+            "-DFILES=${ARGN}" -P ${script})
 endfunction()
-generate(verifier_hash ${verifier_files})
-generate(builtin_rules ${rule_files})
+generate(verifier_hash verifier_hash ${verifier_files})
+generate(builtin_rule_sources embed ${rule_files})
+generate(prelude_sources embed ${PROJECT_SOURCE_DIR}/rule/prelude.rules)
 
-add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c builtin_rules.c)
+add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c
+            builtin_rule_sources.c prelude_sources.c)
 target_include_directories(peep_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(peep_core PUBLIC PkgConfig::DEPS m)
 

@@ -3,7 +3,7 @@
 #ifndef APPLY_CHECKER_H
 #define APPLY_CHECKER_H
 
-#include "combine/optimize.h"
+#include "apply/editor.h"
 #include "verify/cache.h"
 
 typedef enum {
@@ -55,7 +55,7 @@ typedef struct {
     Arena arena, scratch;
 } Checker;
 
-/* The `accept` of OptimizeOptions, whose `state` is the Checker. */
+/* A Judge, whose `state` is the Checker. */
 bool checker_accept(void *state, const Proposal *proposal);
 /* Frees what the checker has made; the cache is the caller's. */
 void checker_release(Checker *checker);

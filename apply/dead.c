@@ -6,8 +6,7 @@
  *  5. Code that no run reaches, and what a phi would take from there.
  *  6. Code that is certain to run on into `unreachable`.
  *  7. The condition of a br whose two targets are the same. */
-#include "apply/dead.h"
-
+#include "apply/editor.h"
 #include "ir/cfg.h"
 
 enum { LONGEST_CYCLE = 16, LONGEST_GAP = 16 };
@@ -19,9 +18,9 @@ static bool is_opaque(const Value *inst)
     return inst->op == OP_OPAQUE || inst->type->kind == TYPE_OPAQUE;
 }
 
-static bool can_discard(const Engine *engine, const Value *inst)
+static bool can_discard(const Editor *editor, const Value *inst)
 {
-    const Module *module = engine->function->module;
+    const Module *module = editor->function->module;
     FOR_USES (use, inst)
         if (use->user->pinned && use->user->op != OP_DEBUG)
             return false;
@@ -30,13 +29,13 @@ static bool can_discard(const Engine *engine, const Value *inst)
 }
 
 /* Removes an instruction whose remaining users are dead too. */
-static bool discard(Engine *engine, Value *inst)
+static bool discard(Editor *editor, Value *inst)
 {
-    if (!can_discard(engine, inst))
+    if (!can_discard(editor, inst))
         return false;
     if (inst->use_count)
-        value_replace_uses(inst, constant_poison(engine->function->module->context, inst->type));
-    engine_remove(engine, inst);
+        value_replace_uses(inst, constant_poison(editor->function->module->context, inst->type));
+    editor_remove(editor, inst);
     return true;
 }
 
@@ -56,60 +55,60 @@ static bool may_take(const Value *branch, const Block *to)
     return branch->targets[taken] == to;
 }
 
-static void find_live_blocks(Engine *engine)
+static void find_live_blocks(Editor *editor)
 {
-    const Function *function = engine->function;
-    Block **stack = ARENA_ARRAY(&engine->scratch, Block *, function->blocks.len);
+    const Function *function = editor->function;
+    Block **stack = ARENA_ARRAY(editor->scratch, Block *, function->blocks.len);
     unsigned depth = 0;
-    memset(engine->is_live, 0, function->blocks.len * sizeof *engine->is_live);
+    memset(editor->is_live, 0, function->blocks.len * sizeof *editor->is_live);
     stack[depth++] = function->blocks.items[0];
-    engine->is_live[0] = true;
+    editor->is_live[0] = true;
     while (depth) {
         const Value *branch = stack[--depth]->last;
         for (unsigned i = 0; i < branch->target_count; i++) {
             Block *target = branch->targets[i];
-            if (!engine->is_live[target->id] && may_take(branch, target)) {
-                engine->is_live[target->id] = true;
+            if (!editor->is_live[target->id] && may_take(branch, target)) {
+                editor->is_live[target->id] = true;
                 stack[depth++] = target;
             }
         }
     }
 }
 
-static void empty_block(Engine *engine, const Block *block)
+static void empty_block(Editor *editor, const Block *block)
 {
     for (Value *inst = block->last->prev, *prev; inst; inst = prev) {
         prev = inst->prev;
         if (!is_opaque(inst) && inst->op != OP_DEBUG && !inst->pinned)
-            discard(engine, inst);
+            discard(editor, inst);
     }
 }
 
-static void poison_dead_inputs(Engine *engine, Value *phi)
+static void poison_dead_inputs(Editor *editor, Value *phi)
 {
-    const Module *module = engine->function->module;
+    const Module *module = editor->function->module;
     for (unsigned i = 0; i < phi->arg_count; i++) {
         const Block *from = phi->targets[i];
         if (value_arg(phi, i)->op == OP_POISON ||
-            (engine->is_live[from->id] && may_take(from->last, phi->block)))
+            (editor->is_live[from->id] && may_take(from->last, phi->block)))
             continue;
         Value *poison = constant_poison(module->context, phi->type);
         if (!phi->pinned && !is_opaque(phi) && module_can_write(module, poison)) {
             inst_set_arg(phi, i, poison);
-            engine_touch(engine);
+            editor_notify(editor, NOTICE_EDITED, NULL);
         }
     }
 }
 
-void dead_remove_blocks(Engine *engine)
+void editor_remove_dead_blocks(Editor *editor)
 {
-    find_live_blocks(engine);
-    FOR_BLOCKS (block, engine->function) {
-        if (!engine->is_live[block->id])
-            empty_block(engine, block);
+    find_live_blocks(editor);
+    FOR_BLOCKS (block, editor->function) {
+        if (!editor->is_live[block->id])
+            empty_block(editor, block);
         else
             for (Value *phi = block->first; phi->op == OP_PHI; phi = phi->next)
-                poison_dead_inputs(engine, phi);
+                poison_dead_inputs(editor, phi);
     }
 }
 
@@ -124,7 +123,7 @@ static bool holds(const Values *values, const Value *value)
 }
 
 /* All go at once, since one that was left with a poison operand might be UB. */
-static bool remove_dead_cycle(Engine *engine, Value *phi)
+static bool remove_dead_cycle(Editor *editor, Value *phi)
 {
     Value *items[LONGEST_CYCLE] = {phi};
     Values cycle = {items, 1, LONGEST_CYCLE};
@@ -134,13 +133,13 @@ static bool remove_dead_cycle(Engine *engine, Value *phi)
                 continue;
             if (cycle.len == LONGEST_CYCLE || !inst_is_removable(use->user))
                 return false;
-            VEC_PUSH(&engine->scratch, &cycle, use->user);
+            VEC_PUSH(editor->scratch, &cycle, use->user);
         }
-        if (!can_discard(engine, items[i]))
+        if (!can_discard(editor, items[i]))
             return false;
     }
     for (unsigned i = cycle.len; i-- > 0;)
-        discard(engine, items[i]);
+        discard(editor, items[i]);
     return true;
 }
 
@@ -161,10 +160,10 @@ static bool only_writes_through(const Use *use)
 }
 
 /* The addresses made from the alloca go by themselves, once what writes through them has gone. */
-static bool remove_unread_alloca(Engine *engine, Value *alloca)
+static bool remove_unread_alloca(Editor *editor, Value *alloca)
 {
     Values addresses = {0}, writes = {0};
-    VEC_PUSH(&engine->scratch, &addresses, alloca);
+    VEC_PUSH(editor->scratch, &addresses, alloca);
     while (addresses.len) {
         const Value *address = VEC_POP(&addresses);
         FOR_USES (use, address) {
@@ -172,19 +171,19 @@ static bool remove_unread_alloca(Engine *engine, Value *alloca)
             if (!block_is_reachable(user->block))
                 return false;
             if (user->op == OP_GEP || user->op == OP_BITCAST)
-                VEC_PUSH(&engine->scratch, &addresses, user);
+                VEC_PUSH(editor->scratch, &addresses, user);
             else if (only_writes_through(use))
-                VEC_PUSH(&engine->scratch, &writes, user);
+                VEC_PUSH(editor->scratch, &writes, user);
             else if (user->op != OP_DEBUG)
                 return false;
         }
     }
     VEC_EACH (Value *, write, &writes)
-        engine_remove(engine, *write);
-    return !alloca->use_count && discard(engine, alloca);
+        editor_remove(editor, *write);
+    return !alloca->use_count && discard(editor, alloca);
 }
 
-static bool remove_empty_lifetime(Engine *engine, Value *end)
+static bool remove_empty_lifetime(Editor *editor, Value *end)
 {
     Value *start = end->prev;
     for (unsigned gap = 0; start && gap < LONGEST_GAP; start = start->prev) {
@@ -196,31 +195,31 @@ static bool remove_empty_lifetime(Engine *engine, Value *end)
     }
     if (!start || start->op != OP_LIFETIME_START || value_arg(start, 0) != value_arg(end, 0))
         return false;
-    engine_remove(engine, start);
-    engine_remove(engine, end);
+    editor_remove(editor, start);
+    editor_remove(editor, end);
     return true;
 }
 
-static void remove_before_unreachable(Engine *engine, const Value *unreachable)
+static void remove_before_unreachable(Editor *editor, const Value *unreachable)
 {
     for (Value *inst = unreachable->prev, *prev; inst; inst = prev) {
         prev = inst->prev;
         if (inst->op != OP_DEBUG &&
-            (is_opaque(inst) || !inst_falls_through(inst) || !discard(engine, inst)))
+            (is_opaque(inst) || !inst_falls_through(inst) || !discard(editor, inst)))
             return;
     }
 }
 
-static void drop_idle_condition(Engine *engine, Value *branch)
+static void drop_idle_condition(Editor *editor, Value *branch)
 {
-    const Module *module = engine->function->module;
+    const Module *module = editor->function->module;
     Value *never = constant_bool(module->context, false), *condition = value_arg(branch, 0);
     if (branch->targets[0] != branch->targets[1] || value_is_constant(condition) ||
         condition->type != never->type || branch->pinned || !module_can_write(module, never))
         return;
     inst_set_arg(branch, 0, never);
-    engine_touch(engine);
-    engine_revisit(engine, condition);
+    editor_notify(editor, NOTICE_EDITED, NULL);
+    editor_notify(editor, NOTICE_CHANGED, condition);
 }
 
 static bool is_idle(const Value *inst)
@@ -232,19 +231,19 @@ static bool is_idle(const Value *inst)
     return !inst->use_count && inst_is_removable(inst);
 }
 
-bool dead_remove_at(Engine *engine, Value *inst)
+bool editor_remove_if_dead(Editor *editor, Value *inst)
 {
     if (is_idle(inst))
-        return discard(engine, inst);
+        return discard(editor, inst);
     if (inst->op == OP_PHI)
-        return remove_dead_cycle(engine, inst);
+        return remove_dead_cycle(editor, inst);
     if (inst->op == OP_ALLOCA)
-        return remove_unread_alloca(engine, inst);
+        return remove_unread_alloca(editor, inst);
     if (inst->op == OP_LIFETIME_END)
-        return remove_empty_lifetime(engine, inst);
+        return remove_empty_lifetime(editor, inst);
     if (inst->op == OP_BR && inst->arg_count)
-        drop_idle_condition(engine, inst);
+        drop_idle_condition(editor, inst);
     if (inst->op == OP_UNREACHABLE)
-        remove_before_unreachable(engine, inst);
+        remove_before_unreachable(editor, inst);
     return false;
 }

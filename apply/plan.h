@@ -1,4 +1,4 @@
-/* What a recorded rewrite would really do, worked out from its edits alone. Trusted. */
+/* What a recorded rewrite would really do, worked out from its edits alone. */
 #ifndef APPLY_PLAN_H
 #define APPLY_PLAN_H
 

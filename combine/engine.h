@@ -1,5 +1,5 @@
-/* The state of one function's optimization, shared by the worklist (optimize.c), the application of
- * rewrites (commit.c) and the removal of dead code (dead.c). */
+/* The state of one function's optimization: what is to be visited again after each edit, how much
+ * fuel is left, and what has failed before. optimize.c drives it. */
 #ifndef COMBINE_ENGINE_H
 #define COMBINE_ENGINE_H
 
@@ -7,30 +7,31 @@
 
 typedef struct Engine {
     const OptimizeOptions *options;
-    Function *function;
+    Editor editor;
     Arena arena, scratch;
     Rewrite rewrite, blank; /* each visit starts from the second */
     Optimized result;
     unsigned fuel;
     unsigned quiet; /* how many blocks the sweeps have finished since the last change */
-    bool *is_live;  /* by block id: some run may reach it */
     Value *cursor;  /* the instruction that the sweep visits next */
     uint32_t sweep;
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;
     IntMap turned_down; /* names at roots */
-    IntMap expressions; /* belongs to code/common.c */
+    IntMap expressions; /* belongs to flow/common.c */
 } Engine;
 
 /* Has the instruction visited again, unless the sweep has yet to reach it. */
 void engine_revisit(Engine *engine, Value *inst);
-void engine_revisit_users(Engine *engine, const Value *value);
-/* Has it visited before the sweep goes on. */
-void engine_visit_next(Engine *engine, Value *inst);
-/* Notes that the function has changed. */
-void engine_touch(Engine *engine);
-/* Takes out an instruction that nothing uses. */
-void engine_remove(Engine *engine, Value *inst);
+/* The listener of the engine's editor. */
+void engine_notify(void *listener, Notice notice, Value *inst);
+
+static inline uint32_t *engine_visit_mark(Engine *engine, const Value *inst)
+{
+    while (engine->visited.len <= inst->id)
+        VEC_PUSH(&engine->arena, &engine->visited, 0);
+    return &engine->visited.items[inst->id];
+}
 
 /* Whether an attempt has failed before. `hash` covers all that it depends on, and its kind. */
 bool engine_has_failed(const Engine *engine, uint64_t hash);

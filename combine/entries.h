@@ -1,11 +1,13 @@
-/* The combines that any real code needs, whatever it computes. docs/combines.md lists them. */
+/* The canonical combines, as the worklist calls them. docs/combines.md describes them. */
 #ifndef COMBINE_ENTRIES_H
 #define COMBINE_ENTRIES_H
 
-#include "apply/rewrite.h"
+#include "combine/combine.h"
 
 /* Constant, poison and undef operands. */
 Combine combine_trivial;
+/* Each of these tries the combines of its folder in turn. */
+Combine combine_integer, combine_float, combine_vector;
 Combine combine_gep;
 /* Casts, comparisons and differences of pointers. */
 Combine combine_pointer;

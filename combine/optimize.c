@@ -3,90 +3,15 @@
  * visited since the last change, so a second run finds nothing either. */
 #include "combine/optimize.h"
 
-#include "apply/dead.h"
 #include "combine/analysis/analysis.h"
 #include "combine/engine.h"
 #include "combine/entries.h"
-#include "combine/float/float.h"
-#include "combine/integer/integer.h"
+#include "combine/match/match.h"
 #include "combine/packs/packs.h"
-#include "combine/vector/vector.h"
 #include "ir/cfg.h"
 #include "ir/llvm/llvm.h"
-#include "rule/rule.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
-/* A value with more users than this gains no rewrite by losing one. */
-enum { FEW_USERS = 3 };
-
-static uint32_t *visit_mark(Engine *engine, const Value *inst)
-{
-    while (engine->visited.len <= inst->id)
-        VEC_PUSH(&engine->arena, &engine->visited, 0);
-    return &engine->visited.items[inst->id];
-}
-
-void engine_visit_next(Engine *engine, Value *inst)
-{
-    *visit_mark(engine, inst) = 0;
-    VEC_PUSH(&engine->arena, &engine->pending, inst);
-}
-
-void engine_revisit(Engine *engine, Value *inst)
-{
-    if (value_is_inst(inst) && *visit_mark(engine, inst) == engine->sweep)
-        engine_visit_next(engine, inst);
-}
-
-void engine_revisit_users(Engine *engine, const Value *value)
-{
-    FOR_USES (use, value)
-        engine_revisit(engine, use->user);
-}
-
-void engine_touch(Engine *engine)
-{
-    engine->quiet = 0;
-    engine->function->changed = true;
-    analysis_note_change(engine->rewrite.analysis);
-}
-
-/* Goes back for what the loss of a user is likely to allow: a sole user may absorb the value, a
- * condition may be inverted with its users, and an alloca or a cycle of phis may have died.
- * Anything else is left to the next sweep. */
-static void revisit_operand(Engine *engine, Value *inst)
-{
-    const bool is_condition = type_is_bool(inst->type);
-    if (is_condition || inst->use_count == 1)
-        engine_revisit_users(engine, inst);
-    if (is_condition || !inst->use_count || inst->op == OP_ALLOCA || inst->op == OP_PHI)
-        engine_revisit(engine, inst);
-}
-
-void engine_remove(Engine *engine, Value *inst)
-{
-    if (engine->cursor == inst)
-        engine->cursor = inst->next;
-    inst_remove(inst);
-    engine_touch(engine);
-    for (unsigned i = 0; i < inst->arg_count; i++) {
-        Value *arg = value_arg(inst, i);
-        if (value_is_inst(arg) && arg->use_count <= FEW_USERS)
-            revisit_operand(engine, arg);
-    }
-}
-
-bool engine_has_failed(const Engine *engine, uint64_t hash)
-{
-    return engine->options->experience && intmap_get(engine->options->experience, hash);
-}
-
-void engine_note_failure(const Engine *engine, uint64_t hash)
-{
-    Context *context = engine->rewrite.context;
-    if (engine->options->experience)
-        *intmap_slot(&context->arena, engine->options->experience, hash) = context;
-}
 
 static bool attempt(Rewrite *rewrite, Combine *combine)
 {
@@ -145,13 +70,13 @@ static bool apply_pack(Engine *engine, const char *pack)
 
 static void visit(Engine *engine, Value *inst, const char *pack)
 {
-    if (!inst->block || inst->op == OP_DEBUG || !engine->is_live[inst->block->id])
+    if (!inst->block || inst->op == OP_DEBUG || !engine->editor.is_live[inst->block->id])
         return;
-    uint32_t *mark = visit_mark(engine, inst);
+    uint32_t *mark = engine_visit_mark(engine, inst);
     if (*mark == engine->sweep)
         return;
     *mark = engine->sweep;
-    if (dead_remove_at(engine, inst) || !engine->fuel)
+    if (editor_remove_if_dead(&engine->editor, inst) || !engine->fuel)
         return;
     Rewrite *rewrite = &engine->rewrite;
     arena_reset(&engine->scratch);
@@ -176,14 +101,14 @@ static void sweep_block(Engine *engine, const Block *block, const char *pack)
 
 static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pack)
 {
-    const unsigned count = engine->function->ordered.len;
+    const unsigned count = engine->editor.function->ordered.len;
     engine->quiet = 0;
     for (unsigned i = 0; engine->quiet < count; i = (i + 1) % count) {
         if (i == 0) {
             engine->sweep++;
             analysis_forget(engine->rewrite.analysis);
-            dead_remove_blocks(engine);
-            if (llvm_mark_unused_scopes(engine->function))
+            editor_remove_dead_blocks(&engine->editor);
+            if (llvm_mark_unused_scopes(engine->editor.function))
                 engine->quiet = 0;
         }
         sweep_block(engine, order[i], pack);
@@ -194,9 +119,15 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
 {
     if (!function->blocks.len || function->left_alone.len)
         return (Optimized){0};
-    Engine engine = {.options = options, .function = function};
+    Engine engine = {.options = options};
     engine.fuel = FUEL_PER_INSTRUCTION * function->value_count + FUEL_TO_START;
-    engine.is_live = ARENA_ARRAY(&engine.arena, bool, function->blocks.len);
+    engine.editor = (Editor){.function = function,
+                             .scratch = &engine.scratch,
+                             .judge = options->accept,
+                             .judge_state = options->state,
+                             .notify = engine_notify,
+                             .listener = &engine,
+                             .is_live = ARENA_ARRAY(&engine.arena, bool, function->blocks.len)};
     engine.visited.len = engine.visited.cap = function->value_count;
     engine.visited.items = ARENA_ARRAY(&engine.arena, uint32_t, engine.visited.cap);
     intmap_reserve(&engine.arena, &engine.expressions, function->value_count / 2);

@@ -3,26 +3,13 @@
 #ifndef COMBINE_OPTIMIZE_H
 #define COMBINE_OPTIMIZE_H
 
-#include "apply/rewrite.h"
-#include "ir/pair.h"
-
-typedef struct {
-    const char *name; /* of the rule or combine */
-    OriginKind kind;
-    const Value *root;
-    bool repeated;    /* that name has been turned down at this root before */
-    const char *flaw; /* if not NULL, why it is ill-formed; it is then never applied */
-    const struct Plan *plan;
-} Proposal;
-
-/* Slices the rewrite. The pair lives until the callback returns. NULL if no pair can state it. */
-const Pair *proposal_pair(const Proposal *proposal);
+#include "combine/combine.h"
 
 typedef struct {
     const struct RuleSet *rules;
     const char *const *packs; /* run in this order after the canonical one */
     unsigned pack_count;
-    bool (*accept)(void *state, const Proposal *proposal);
+    Judge *accept;
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */
     /* NULL, or where to remember how costly attempts went, by a hash of all that they depend on.

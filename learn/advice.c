@@ -1,11 +1,13 @@
-/* Advice for a rule's author, found by proving variants of the rule at the per-change widths. A
+/* Advice is found by proving variants of the rule at the per-change widths. A
  * variant changes one flag or leaves out one condition, so each line of advice stands alone. */
+#include "learn/advice.h"
+
 #include "rule/gate/prove.h"
 
-#include "combine/match/query.h"
-
 typedef struct {
-    const Proof *proof;
+    Arena *arena;
+    Module *module;
+    const GateOptions *options;
     const Rule *rule;
     const Forms *forms;
     Buf out;
@@ -25,8 +27,7 @@ static const Expr *counterpart(const Form *form, const Expr *model)
 /* Whether the variant holds in every form. Its expressions are those of the first. */
 static bool variant_holds(Adviser *adviser, Goal variant)
 {
-    Proof proof = {adviser->proof->arena, adviser->proof->module, adviser->proof->options, variant,
-                   .is_variant = true};
+    Proof proof = {adviser->arena, adviser->module, adviser->options, variant, .is_variant = true};
     VEC_EACH (Form *, it, adviser->forms) {
         const Expr *altered = counterpart(*it, variant.altered);
         proof.variant.altered = altered;
@@ -98,7 +99,7 @@ static void advise_on_condition(Adviser *adviser, const Expr *condition, uint32_
     if (expr_is_conjunction(condition) && condition->args[0]->offset != condition->offset) {
         advise_on_condition(adviser, condition->args[0], condition->offset);
         advise_on_condition(adviser, condition->args[1], condition->offset);
-    } else if (condition->kind == EXPR_FACT && condition->query->kind == QUERY_ONE_USE) {
+    } else if (condition->kind == EXPR_FACT && condition->asked->kind == FACT_ONE_USE) {
         return;
     } else if (condition->offset != outer_offset &&
                variant_holds(adviser, (Goal){.dropped = condition})) {
@@ -106,11 +107,14 @@ static void advise_on_condition(Adviser *adviser, const Expr *condition, uint32_
     }
 }
 
-Str gate_advise(const Proof *proof, const Rule *rule)
+Str advice_for(Arena *arena, const Rule *rule, const GateOptions *options, const GateResult *result)
 {
-    Adviser adviser = {proof, rule, rule_forms(rule), {0}};
+    const bool holds = result->is_sound;
+    if (!holds && result->outcome.verdict != VERDICT_REFUTED)
+        return STR("");
+    Context context = {0};
+    Adviser adviser = {arena, module_new(&context), options, rule, rule_forms(rule), {0}};
     const Form *form = adviser.forms->items[0];
-    const bool holds = verdict_holds(proof->result.outcome.verdict);
     VEC_EACH (Expr *, it, &form->exprs) {
         const Expr *inst = *it;
         if (inst->kind != EXPR_INST || counterpart(form, inst) != inst)
@@ -131,7 +135,8 @@ Str gate_advise(const Proof *proof, const Rule *rule)
     VEC_EACH (Expr *, condition, &form->conditions)
         if (holds)
             advise_on_condition(&adviser, *condition, UINT32_MAX);
-    const Str advice = str_copy(proof->arena, buf_view(&adviser.out));
+    const Str advice = str_copy(arena, buf_view(&adviser.out));
     buf_release(&adviser.out);
+    arena_release(&context.arena);
     return advice;
 }

@@ -1,9 +1,7 @@
 /* Types and constant expressions under a binding. The common integer operations are computed here,
- * without interning; any other is folded as the instruction that it names. */
+ * without interning; any other is folded as the instruction that it names, if there is a folder. */
 #include "rule/binding.h"
 
-#include "combine/match/query.h"
-#include "interp/fold.h"
 #include "ir/validate.h"
 
 enum { DEFAULT_WIDTH = 32 }; /* of an expression among widths and literals alone */
@@ -231,7 +229,9 @@ static Value *fold_calc(const Binding *binding, const Expr *expr)
     type = expr->scalar->sorts == SORT_PAIR ? type_with_overflow(context, type) : type;
     Value *inst = inst_new(binding->arena, expr->op, type, expr->arg_count, args);
     inst->pred = binding_pred(binding, expr);
-    return validate_inst(binding->module, inst) ? NULL : fold_inst(binding->module, inst);
+    return !binding->fold || validate_inst(binding->module, inst)
+               ? NULL
+               : binding->fold(binding->module, inst);
 }
 
 static bool eval_shift(Arena *arena, Op op, Wide a, Wide amount, Wide *result)
@@ -244,8 +244,8 @@ static bool eval_shift(Arena *arena, Op op, Wide a, Wide amount, Wide *result)
 static bool eval_calc(const Binding *binding, const Expr *expr, Wide *result)
 {
     static Wide (*const binary[OP_COUNT])(Arena *, Wide, Wide) = {
-        [OP_ADD] = wide_add, [OP_SUB] = wide_sub, [OP_MUL] = wide_mul,
-        [OP_AND] = wide_and, [OP_OR] = wide_or,   [OP_XOR] = wide_xor,
+        [OP_ADD] = wide_add, [OP_SUB] = wide_sub, [OP_MUL] = wide_mul,   [OP_AND] = wide_and,
+        [OP_OR] = wide_or,   [OP_XOR] = wide_xor, [OP_UDIV] = wide_udiv, [OP_UREM] = wide_urem,
     };
     static unsigned (*const counts[OP_COUNT])(Wide) = {
         [OP_CTPOP] = wide_popcount,
@@ -254,9 +254,7 @@ static bool eval_calc(const Binding *binding, const Expr *expr, Wide *result)
     };
     Arena *arena = binding->arena;
     const Op op = expr->op;
-    const bool shifts = op == OP_SHL || op == OP_LSHR || op == OP_ASHR;
-    if (!binary[op] && !counts[op] && !shifts && !expr->resizes && op != OP_SELECT &&
-        op != OP_ICMP && op != OP_BITREVERSE) {
+    if (!calc_is_simple(op)) {
         const Value *folded = fold_calc(binding, expr);
         if (folded && folded->op == OP_CONST)
             *result = folded->bits;
@@ -269,7 +267,9 @@ static bool eval_calc(const Binding *binding, const Expr *expr, Wide *result)
         return binding_eval(binding, expr->args[a.word ? 1 : 2], result);
     if (expr->arg_count == 2 && !binding_eval(binding, expr->args[1], &b))
         return false;
-    if (shifts)
+    if ((op == OP_UDIV || op == OP_UREM) && wide_is_zero(b))
+        return false;
+    if (op == OP_SHL || op == OP_LSHR || op == OP_ASHR)
         return eval_shift(arena, op, a, b, result);
     const unsigned width = binding_scalar(binding, expr)->width;
     *result = binary[op]            ? binary[op](arena, a, b)
@@ -283,26 +283,26 @@ static bool eval_calc(const Binding *binding, const Expr *expr, Wide *result)
 
 static bool eval_fact(const Binding *binding, const Expr *fact, Wide *result)
 {
-    const Query *query = fact->query;
-    const unsigned count = query_arity(query);
+    const Fact *asked = fact->asked;
+    const unsigned count = fact_arity(asked);
     *result = (Wide){.width = 1, .word = true};
-    if (!binding->rewrite)
+    if (!binding->ask)
         return fact->arg_count == count || binding_eval(binding, fact->args[count], result);
-    Value *args[QUERY_MAX_OPERANDS];
+    Value *args[FACT_MAX_OPERANDS];
     for (unsigned i = 0; i < count; i++) {
         const Expr *arg = fact->args[i];
         Wide bits;
         if (!expr_is_constant(arg)) {
             args[i] = binding->slots[arg->id].value;
         } else if (binding_eval(binding, arg, &bits)) {
-            const Type *type = query->operands[i] == 'c' ? binding_scalar(binding, arg)
+            const Type *type = asked->operands[i] == 'c' ? binding_scalar(binding, arg)
                                                          : binding_type(binding, arg);
             args[i] = constant_bits(binding->module->context, type, bits);
         } else {
             return false;
         }
     }
-    result->word = query->ask(binding->rewrite, query, args);
+    result->word = binding->ask(binding->asker, asked, args);
     return true;
 }
 

@@ -16,8 +16,10 @@ typedef struct {
     const Form *form;
     Module *module;
     Arena *arena;
-    Rewrite
-        *rewrite; /* that facts are asked of; without one, a fact is what it means of constants */
+    /* The gate has neither of these. Without `ask`, a fact is what it means of constants. */
+    Value *(*fold)(const Module *module, const Value *inst);
+    FactAsker *ask;
+    void *asker;
     /* By a variable's index: a scalar type, or for a shape any type that has it. */
     const Type **types;
     Slot *slots;   /* by an expression's id */

@@ -2,8 +2,6 @@
  * combination of the choices that it meets, so a list that it does not use costs nothing. */
 #include "rule/expand.h"
 
-#include "combine/match/query.h"
-
 enum { MAX_OPERANDS = 16, MAX_EXPANSION_DEPTH = 2 * PHRASE_MAX_DEPTH };
 
 typedef struct Frame {
@@ -118,19 +116,19 @@ static Expr *apply_fact(Expander *expander, Str name, unsigned count, Expr *cons
                         Expr *meaning)
 {
     FormBuilder *builder = &expander->builder;
-    const Query *query = query_named(name);
-    if (count != query_arity(query))
-        return wrong_count(expander, name, query_arity(query));
-    Expr *operands[QUERY_MAX_OPERANDS + 1];
+    const Fact *asked = fact_named(name);
+    if (count != fact_arity(asked))
+        return wrong_count(expander, name, fact_arity(asked));
+    Expr *operands[FACT_MAX_OPERANDS + 1];
     memcpy(operands, args, count * sizeof *args);
     operands[count] = meaning;
     Expr *fact = expr_new(builder, EXPR_FACT, builder->form->boolean, count + !!meaning, operands);
     if (!fact)
         return NULL;
-    fact->query = query;
+    fact->asked = asked;
     /* Two values are asked about lane by lane. */
-    const char *two = strstr(query->operands, "vv");
-    Expr *const *pair = two ? args + (two - query->operands) : NULL;
+    const char *two = strstr(asked->operands, "vv");
+    Expr *const *pair = two ? args + (two - asked->operands) : NULL;
     return !pair || expr_same_type(builder, pair[0], pair[1]) ? fact : NULL;
 }
 
@@ -198,7 +196,7 @@ static Expr *apply_builtin(Expander *expander, Str name, ExprKind kind, unsigned
             expr->number = change;
         return expr;
     }
-    if (query_named(name))
+    if (fact_named(name))
         return apply_fact(expander, name, count, args, NULL);
     return form_fail(builder, "unknown operation '%.*s'", STR_ARG(name));
 }

@@ -2,8 +2,6 @@
  * matching, what the result reuses, and whether the rule makes progress. */
 #include "rule/form.h"
 
-#include "combine/match/query.h"
-
 void form_start(FormBuilder *builder, const Rule *rule)
 {
     builder->form = ARENA_NEW(builder->arena, Form);
@@ -96,6 +94,7 @@ Expr *expr_operation(FormBuilder *builder, ExprKind kind, Op op, unsigned arg_co
     if (!expr)
         return NULL;
     expr->op = op;
+    expr->depends |= kind == EXPR_CALC && !calc_is_simple(op) ? ON_FOLDER : 0;
     if (compares) {
         if (!var_restrict(builder, args[0]->scalar, op == OP_ICMP ? SORT_ICMP : SORT_FCMP, 0))
             return NULL;
@@ -275,9 +274,9 @@ static bool check_value(FormBuilder *builder, const Expr *expr)
 
 static bool check_fact(FormBuilder *builder, const Expr *fact)
 {
-    for (unsigned i = 0; i < query_arity(fact->query); i++) {
+    for (unsigned i = 0; i < fact_arity(fact->asked); i++) {
         const Expr *arg = fact->args[i];
-        const char kind = fact->query->operands[i];
+        const char kind = fact->asked->operands[i];
         if (!check_value(builder, arg))
             return false;
         if (kind == 'c' && !expr_is_constant(arg))

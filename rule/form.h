@@ -5,6 +5,7 @@
 #ifndef RULE_FORM_H
 #define RULE_FORM_H
 
+#include "rule/fact.h"
 #include "rule/rule.h"
 #include "support/bits.h"
 
@@ -64,7 +65,7 @@ typedef enum {
     EXPR_WIDTH,
     EXPR_FLAG,        /* whether the operand has `flags` */
     EXPR_PRED_CHANGE, /* `number` is a PredChange */
-    EXPR_FACT,        /* `query`; the last operand is what it means, if it has_meaning */
+    EXPR_FACT,        /* `asked`; the last operand is what it means, if it has_meaning */
 } ExprKind;
 
 typedef enum {
@@ -76,8 +77,9 @@ typedef enum {
     CHANGE_NONSTRICT,
 } PredChange;
 
-/* What an expression's value depends on, beyond types, flags and predicates. */
-enum { ON_SYMBOLS = 1 << 0, ON_VALUES = 1 << 1, ON_FACTS = 1 << 2 };
+/* What an expression's value depends on, beyond types, flags and predicates. The constant folder is
+ * not trusted, so the gate leaves what needs it to the verifier, as it does what needs symbols. */
+enum { ON_SYMBOLS = 1 << 0, ON_VALUES = 1 << 1, ON_FACTS = 1 << 2, ON_FOLDER = 1 << 3 };
 
 struct Expr {
     ExprKind kind : 8;
@@ -103,7 +105,7 @@ struct Expr {
     IeeeFormat float_format;
     union {
         int64_t number;
-        const struct Query *query;
+        const Fact *asked;
         uint8_t denied; /* of a call: its DENY_ bits */
     };
 };
@@ -184,6 +186,19 @@ Expr *expr_number(FormBuilder *builder, Str text);
 Expr *expr_operation(FormBuilder *builder, ExprKind kind, Op op, unsigned arg_count,
                      Expr *const *args);
 bool expr_add_flags(FormBuilder *builder, Expr *inst, Flags flags);
+
+/* Whether binding_eval computes the operation by itself. */
+static inline bool calc_is_simple(Op op)
+{
+    static const bool simple[OP_COUNT] = {
+        [OP_ADD] = true,  [OP_SUB] = true,   [OP_MUL] = true,        [OP_UDIV] = true,
+        [OP_UREM] = true, [OP_AND] = true,   [OP_OR] = true,         [OP_XOR] = true,
+        [OP_SHL] = true,  [OP_LSHR] = true,  [OP_ASHR] = true,       [OP_CTPOP] = true,
+        [OP_CTLZ] = true, [OP_CTTZ] = true,  [OP_BITREVERSE] = true, [OP_ZEXT] = true,
+        [OP_SEXT] = true, [OP_TRUNC] = true, [OP_SELECT] = true,     [OP_ICMP] = true,
+    };
+    return simple[op];
+}
 
 static inline bool expr_is_constant(const Expr *expr)
 {

@@ -10,7 +10,6 @@
  */
 #include "rule/instance.h"
 
-#include "combine/match/query.h"
 #include "ir/cfg.h"
 #include "ir/validate.h"
 
@@ -158,20 +157,20 @@ static bool has_members(const Type *type)
 static Value *emit_fact(Side *side, const Expr *fact)
 {
     Block *block = side->block;
-    const unsigned count = query_arity(fact->query);
+    const unsigned count = fact_arity(fact->asked);
     for (unsigned i = 0; i < count; i++)
         if (has_members(binding_type(side->binding, fact->args[i])))
             return truth(side, true);
     const Built *first = &side->built[fact->args[0]->id];
     Value *holds = NULL;
-    switch (fact->query->kind) {
-    case QUERY_ONE_USE: return truth(side, true);
-    case QUERY_NOT_POISON: return emit_not_poison(side, first);
-    case QUERY_POISON_IMPLIES:
+    switch (fact->asked->kind) {
+    case FACT_ONE_USE: return truth(side, true);
+    case FACT_NOT_POISON: return emit_not_poison(side, first);
+    case FACT_POISON_IMPLIES:
         holds = side->built[fact->args[1]->id].is_poison;
         return build_select(block, holds, truth(side, true), emit_not_poison(side, first));
-    case QUERY_NOT_UNDEF: holds = emit_steady(side, first->raw); break;
-    case QUERY_DEFINED_IN_PRELUDE: holds = emit_guarded(side, fact->args[count]); break;
+    case FACT_NOT_UNDEF: holds = emit_steady(side, first->raw); break;
+    default: holds = emit_guarded(side, fact->args[count]); break;
     }
     for (unsigned i = 0; i < count; i++)
         if (side->built[fact->args[i]->id].is_poison)
@@ -329,7 +328,7 @@ static bool is_asked_about(const Form *form, const Expr *input)
 {
     VEC_EACH (Expr *, it, &form->exprs) {
         const Expr *fact = *it;
-        if (fact->kind != EXPR_FACT || fact->query->kind == QUERY_ONE_USE)
+        if (fact->kind != EXPR_FACT || fact->asked->kind == FACT_ONE_USE)
             continue;
         for (unsigned i = 0; i < fact->arg_count; i++)
             if (fact->args[i] == input)
@@ -338,20 +337,20 @@ static bool is_asked_about(const Form *form, const Expr *input)
     return false;
 }
 
-static bool states(const Goal *goal, const Expr *condition, QueryKind kind, const Expr *input)
+static bool states(const Goal *goal, const Expr *condition, FactKind kind, const Expr *input)
 {
     if (condition == goal->dropped)
         return false;
     if (expr_is_conjunction(condition))
         return states(goal, condition->args[0], kind, input) ||
                states(goal, condition->args[1], kind, input);
-    return condition->kind == EXPR_FACT && condition->query->kind == kind &&
+    return condition->kind == EXPR_FACT && condition->asked->kind == kind &&
            condition->args[0] == input;
 }
 
 /* Whether the conditions say outright that the input is not poison, or not undef. The pair can then
  * be simpler: it needs no switch for the first, and has an attribute for the second. */
-static bool is_given(const Side *side, QueryKind kind, const Expr *input)
+static bool is_given(const Side *side, FactKind kind, const Expr *input)
 {
     VEC_EACH (Expr *, condition, &side->binding->form->conditions)
         if (states(side->goal, *condition, kind, input))
@@ -365,7 +364,7 @@ static void add_poison_switch(Side *side, const Expr *expr, const Attrs *noundef
     Built *built = &side->built[expr->id];
     if (side->concrete || !is_asked_about(side->binding->form, expr))
         return;
-    if (is_given(side, QUERY_NOT_POISON, expr)) {
+    if (is_given(side, FACT_NOT_POISON, expr)) {
         built->is_poison = truth(side, false);
         return;
     }
@@ -381,7 +380,7 @@ static void add_input(Side *side, const Expr *expr, const Attrs *noundef)
     Value *arg = function_add_arg(side->block->function, type, expr->text);
     add_poison_switch(side, expr, noundef);
     built->value = unless_poison(side, expr, arg);
-    if (built->is_poison && is_given(side, QUERY_NOT_UNDEF, expr))
+    if (built->is_poison && is_given(side, FACT_NOT_UNDEF, expr))
         arg->attrs = noundef;
 }
 

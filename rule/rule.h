@@ -1,10 +1,11 @@
-/* Sets of rules: reading them, and applying them. docs/rules.md describes the language.
+/* Sets of rules, and reading them. docs/rules.md describes the language.
  *
  * A set is used by one thread at a time, since built-in rules are compiled when first needed. */
 #ifndef RULE_RULE_H
 #define RULE_RULE_H
 
-#include "apply/rewrite.h"
+#include "ir/build.h"
+#include "ir/constant.h"
 
 typedef struct RuleSet RuleSet;
 /* One rule as it is written. Its `for` lists and alternatives make several forms of it. */
@@ -12,16 +13,14 @@ typedef struct Rule Rule;
 
 typedef enum { RULES_NATIVE, RULES_ALIVE } RuleSyntax;
 
-/* The files of combine/builtin/, ended by one without a name. */
-extern const Source builtin_rule_sources[];
-
 RuleSet *rules_new(void);
 void rules_free(RuleSet *set);
 
-/* A rule that is added later is tried later. */
-void rules_add_builtin(RuleSet *set);
-/* Adds a user's rules, or returns false with a located error. The source must outlive the set. */
+/* Adds a user's rules, or returns false with a located error. The source must outlive the set. A
+ * rule that is added later is tried later. */
 bool rules_add_source(RuleSet *set, const Source *source, RuleSyntax syntax, Diag *diag);
+/* Adds files that are known to have no error, up to one without a name. */
+void rules_add_checked(RuleSet *set, const Source *sources);
 bool rules_have_name(const RuleSet *set, Str name);
 bool rules_have_pack(const RuleSet *set, const char *pack);
 
@@ -34,8 +33,5 @@ const char *rule_pack(const Rule *rule);
 /* Where it is written, and its lines there. */
 const Source *rule_source(const Rule *rule);
 Str rule_text(const Rule *rule);
-
-/* Tries the rules of `pack`, "canonical" if NULL, at `root`, and returns whether one committed. */
-bool rules_apply(const RuleSet *set, const char *pack, Rewrite *rewrite, Value *root);
 
 #endif

@@ -1,9 +1,11 @@
-/* Reading rule files into a set. Loading reads no more of a built-in rule than its pattern, which
- * is enough to index it; it is compiled when an instruction first looks as if it might match. */
+/* Reading rule files into a set. A rule that is known to have no error is compiled only when its
+ * forms are first wanted. */
 #include "rule/set.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+extern const Source prelude_sources[]; /* rule/prelude.rules */
 
 enum { FORMAT_VERSION = 1, MAX_FOR_LINES = 8 };
 
@@ -15,7 +17,7 @@ typedef struct {
     const ForList *lists; /* of the next rule, or else of the last one */
     unsigned list_count;  /* of those that await their rule */
 
-    bool is_builtin;
+    bool is_checked;
 } Reader;
 
 /* ---- Names */
@@ -176,16 +178,8 @@ static bool read_rule(Reader *reader, bool shares_lists)
     rule->lists = reader->lists = shares_lists || reader->list_count ? reader->lists : NULL;
     reader->list_count = 0;
 
-    if (!reader->is_builtin && !rule_compile(rule, parser->diag))
-        return false;
-    arena_reset(&set->scratch);
-    parser->arena = &set->scratch;
-    const Phrase *pattern = parse_operand(parser);
-    if (!pattern || !parser_expect(parser, "=>"))
-        return false;
-    index_add_phrase(rule, pattern, parser_peek(parser) == '(');
     parser->at = parser->end;
-    return true;
+    return reader->is_checked || rule_compile(rule, parser->diag);
 }
 
 static bool read_item(Reader *reader)
@@ -236,11 +230,11 @@ static char first_mark(const char *line, const char *end)
     return line < end ? *line : '\n';
 }
 
-static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool is_builtin,
+static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool is_checked,
                         Diag *diag)
 {
     Reader reader = {
-        .set = set, .scope = scope, .pack = set->packs.items[0], .is_builtin = is_builtin};
+        .set = set, .scope = scope, .pack = set->packs.items[0], .is_checked = is_checked};
     const char *end = source->text.ptr + source->text.len;
 
     for (const char *line = source->text.ptr, *stop; line < end; line = stop + 1) {
@@ -266,16 +260,11 @@ static bool read_source(RuleSet *set, const Source *source, Scope *scope, bool i
     return !reader.list_count || parser_fail(&reader.parser, "expected a rule after the 'for'");
 }
 
-static bool read_file(RuleSet *set, const Source *source, bool is_builtin, Diag *diag)
+static bool read_file(RuleSet *set, const Source *source, bool is_checked, Diag *diag)
 {
     Scope *scope = ARENA_NEW(&set->arena, Scope);
     scope->outer = &set->prelude;
-    return read_source(set, source, scope, is_builtin, diag);
-}
-
-static bool is_prelude(const Source *source)
-{
-    return strcmp(source->name, "rule/prelude.rules") == 0;
+    return read_source(set, source, scope, is_checked, diag);
 }
 
 /* Two float operations give way to the integer ones of their names. */
@@ -292,11 +281,8 @@ RuleSet *rules_new(void)
     for (Op op = 0; op < OP_COUNT; op++)
         if (rule_op_arity(op))
             *map_slot(&set->arena, &set->ops, op_spelling(op)) = (void *)op_info(op);
-    const Source *source = builtin_rule_sources;
-    while (!is_prelude(source))
-        source++;
     Diag diag = {0};
-    read_source(set, source, &set->prelude, true, &diag);
+    read_source(set, prelude_sources, &set->prelude, true, &diag);
     assert(!diag_failed(&diag));
     return set;
 }
@@ -310,12 +296,11 @@ void rules_free(RuleSet *set)
     free(set);
 }
 
-void rules_add_builtin(RuleSet *set)
+void rules_add_checked(RuleSet *set, const Source *sources)
 {
-    for (const Source *source = builtin_rule_sources; source->name; source++) {
+    for (const Source *source = sources; source->name; source++) {
         Diag diag = {0};
-        if (!is_prelude(source))
-            read_file(set, source, true, &diag);
+        read_file(set, source, true, &diag);
         assert(!diag_failed(&diag) && "rule_syntax_test tells what is wrong with a built-in file");
     }
 }
@@ -367,6 +352,21 @@ const Source *rule_source(const Rule *rule)
 Str rule_text(const Rule *rule)
 {
     return rule->text;
+}
+
+const Phrase *rule_pattern(const Rule *rule, bool *makes_inst)
+{
+    Diag diag = {0};
+    arena_reset(&rule->set->scratch);
+    Parser parser = {
+        &rule->set->scratch, rule->source, &diag, rule->text.ptr, rule->text.ptr + rule->text.len,
+        .depth = 0};
+    parser_title(&parser);
+    parser_expect(&parser, ":");
+    const Phrase *pattern = parse_operand(&parser);
+    parser_expect(&parser, "=>");
+    *makes_inst = parser_peek(&parser) == '(';
+    return pattern;
 }
 
 const Forms *rule_forms(const Rule *rule)

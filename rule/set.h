@@ -30,30 +30,9 @@ typedef struct ForList {
     VEC(const Phrase *) items;
 } ForList;
 
-/* A set of opcodes, in which some share a bit. */
-typedef uint64_t OpMask;
-
-static inline OpMask op_mask(Op op)
-{
-    /* A constant's form does not count, and the integer operations have bits of their own. */
-    return (OpMask)1 << (op_has(op, TRAIT_CONSTANT) ? OP_CONST : op % 64);
-}
-
-enum { INDEXED_OPERANDS = 3 };
-
-/* A rule that may match an instruction whose operands have these opcodes. */
-typedef struct {
-    OpMask operands[INDEXED_OPERANDS];
-    Rule *rule;
-} Candidate;
-
-typedef VEC(Candidate) Candidates;
-
 typedef struct {
     const char *name;
-    /* By the root's opcode: the rules that make no instruction, and the others. */
-    Candidates candidates[OP_COUNT][2];
-    IntMap shortlists; /* what index_find has worked out from them so far */
+    struct Index *index; /* the matcher's, which rule/ never reads */
 } Pack;
 
 struct Rule {
@@ -86,36 +65,8 @@ const Def *scope_find(const Scope *scope, Str name);
 /* The list that has this name, and the name's column in it; or NULL. */
 const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 
-/* Lists the rule under each opcode that `pattern` may have at its root. */
-void index_add_phrase(Rule *rule, const Phrase *pattern, bool makes_inst);
-void index_add_form(Rule *rule, const Form *form);
-
-typedef enum { REPEATS_NOTHING, REPEATS_BELOW, REPEATS_OPERAND } Repeats;
-
-/* What a pattern needs, or an instruction has, among its operands and theirs. */
-typedef struct {
-    OpMask below;     /* the opcodes of its operands' operands */
-    uint64_t numbers; /* the low six bits of each integer */
-    unsigned width;   /* of its first operand; a pattern needs 0 for any */
-    Repeats repeats;  /* whether one value is there twice, and whether as two of its own operands */
-} Vicinity;
-
-static inline bool vicinity_has(Vicinity found, Vicinity needs)
-{
-    return !((needs.below & ~found.below) | (needs.numbers & ~found.numbers)) &&
-           needs.repeats <= found.repeats && (!needs.width || needs.width == found.width);
-}
-
-typedef struct {
-    const Form *form;
-    Vicinity needs;
-} Listed;
-
-/* The forms that may match at `root`, in the order in which to try them, and then one of NULL. */
-const Listed *index_find(RuleSet *set, Pack *pack, const Value *root);
-/* It may have more than is there. */
-Vicinity index_vicinity(const Value *root);
-
+/* The pattern of a rule that is not yet compiled, in the set's scratch arena. */
+const Phrase *rule_pattern(const Rule *rule, bool *makes_inst);
 /* Fills in the rule's forms from its text. */
 bool rule_compile(Rule *rule, Diag *diag);
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "apply/checker.h"
-#include "rule/rule.h"
+#include "combine/builtin.h"
+#include "combine/optimize.h"
 #include "tools/language.h"
 #include "verify/pairing.h"
 

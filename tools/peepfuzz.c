@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "combine/builtin.h"
 #include "combine/match/witness.h"
 #include "combine/packs/packs.h"
 #include "fuzz/campaign.h"

@@ -2,14 +2,15 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "combine/builtin.h"
 #include "combine/packs/packs.h"
-#include "rule/gate/gate.h"
 #include "support/file.h"
 #include "support/heap.h"
 #include "support/workers.h"
 #include "tools/installed.h"
 #include "tools/language.h"
 #include "tools/peepopt/journal.h"
+#include "tools/peepopt/listing.h"
 #include "tools/peepopt/user_rules.h"
 
 enum { EXIT_WRITTEN, EXIT_REFUTED, EXIT_ERROR, EXIT_UNDECIDED };
@@ -136,7 +137,7 @@ static bool optimize(Run *run)
 static bool list_rules(Run *run)
 {
     Buf text = {0};
-    gate_list_rules(&text, run->rules);
+    listing_write(&text, run->rules);
     const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
     buf_release(&text);
     return written;

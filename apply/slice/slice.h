@@ -1,4 +1,4 @@
-/* The slicer: makes the pair of a rewrite from its recorded edits. Trusted.
+/* The slicer: makes the pair of a rewrite from its recorded edits.
  *
  * If the pair is proved, the edited function refines the original. What a combine has seen only
  * chooses how much of the real program the pair holds, and so cannot make a wrong rewrite pass. */

@@ -3,6 +3,7 @@
 #ifndef COMBINE_FLOAT_COMBINES_H
 #define COMBINE_FLOAT_COMBINES_H
 
+#include "combine/combine.h"
 #include "combine/integer/combines.h"
 
 Combine combine_float_condition, combine_conversion, combine_float_negation;

@@ -1,7 +1,6 @@
 /* The order in which the float combines are tried, and the one that folds into selects. */
-#include "combine/float/float.h"
-
 #include "apply/plan.h"
+#include "combine/entries.h"
 #include "combine/float/combines.h"
 
 enum { MAX_OPERANDS = 3 };

@@ -8,6 +8,7 @@
 
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
+#include "combine/combine.h"
 
 Combine combine_known, combine_flags, combine_demanded;
 Combine combine_narrow, combine_widen, combine_negate, combine_invert, combine_shifted;

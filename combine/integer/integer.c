@@ -1,6 +1,5 @@
 /* The order in which the integer combines are tried, and the helpers that they share. */
-#include "combine/integer/integer.h"
-
+#include "combine/entries.h"
 #include "combine/integer/combines.h"
 
 bool commit_by_gain(Rewrite *rewrite, const char *name, Value *value, bool allows_tie,

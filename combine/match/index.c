@@ -1,6 +1,21 @@
-/* Indexing rules by the opcodes of a pattern's root and of its operands. The index may offer a rule
- * that does not match, but never hides one that does: where it cannot tell, it allows anything. */
-#include "rule/set.h"
+#include "combine/match/index.h"
+
+enum { INDEXED_OPERANDS = 3 };
+
+/* A rule that may match an instruction whose operands have these opcodes. */
+typedef struct {
+    OpMask operands[INDEXED_OPERANDS];
+    Rule *rule;
+} Candidate;
+
+typedef VEC(Candidate) Candidates;
+
+typedef struct Index {
+    /* By the root's opcode: the rules that make no instruction, and the others. */
+    Candidates candidates[OP_COUNT][2];
+    IntMap shortlists;   /* what index_find has worked out from them so far */
+    unsigned rule_count; /* how many of the set's rules it has looked at */
+} Index;
 
 enum { MAX_LOOKUPS = 8 }; /* of lists and definitions, one within another */
 
@@ -19,15 +34,15 @@ static Place deeper(Place place, const ForList *lists)
 
 static void add_candidate(Rule *rule, Op op, bool makes_inst, Candidate candidate)
 {
-    rule->pack->shortlists = (IntMap){0};
+    Candidates *list = &rule->pack->index->candidates[op][makes_inst];
     if (op_has(op, TRAIT_COMMUTES) || op == OP_ICMP || op == OP_FCMP) {
         Candidate swapped = candidate;
         swapped.operands[0] = candidate.operands[1];
         swapped.operands[1] = candidate.operands[0];
         if (candidate.operands[0] != candidate.operands[1])
-            VEC_PUSH(&rule->set->arena, &rule->pack->candidates[op][makes_inst], swapped);
+            VEC_PUSH(&rule->set->arena, list, swapped);
     }
-    VEC_PUSH(&rule->set->arena, &rule->pack->candidates[op][makes_inst], candidate);
+    VEC_PUSH(&rule->set->arena, list, candidate);
 }
 
 /* The opcodes that an instruction called `head` may have. */
@@ -121,19 +136,6 @@ static bool add_root(Place place, Str head, const Operands *operands, bool makes
     return def != NULL;
 }
 
-void index_add_phrase(Rule *rule, const Phrase *pattern, bool makes_inst)
-{
-    if (!rule->compiled) {
-        const Place place = {rule, rule->lists, 0};
-        const Operands operands = operands_of(place, pattern, NULL, NULL);
-        if (pattern->kind == PHRASE_LIST && add_root(place, pattern->text, &operands, makes_inst))
-            return;
-    }
-    const Forms *forms = rule_forms(rule);
-    VEC_EACH (Form *, it, forms)
-        index_add_form(rule, *it);
-}
-
 static OpMask expr_mask(const Expr *expr)
 {
     return expr->kind == EXPR_INPUT ? ANY_OPCODE
@@ -148,10 +150,35 @@ static Candidate candidate_of(Rule *rule, const Expr *root)
     return candidate;
 }
 
-void index_add_form(Rule *rule, const Form *form)
+/* A built-in rule is compiled only when an instruction first looks as if it might match. */
+static void add_rule(Rule *rule)
 {
-    const bool makes_inst = form->result->kind == EXPR_INST && !form->result->in_pattern;
-    add_candidate(rule, form->pattern->op, makes_inst, candidate_of(rule, form->pattern));
+    if (!rule->compiled) {
+        bool makes_inst;
+        const Phrase *pattern = rule_pattern(rule, &makes_inst);
+        const Place place = {rule, rule->lists, 0};
+        const Operands operands = operands_of(place, pattern, NULL, NULL);
+        if (pattern->kind == PHRASE_LIST && add_root(place, pattern->text, &operands, makes_inst))
+            return;
+    }
+    const Forms *forms = rule_forms(rule);
+    VEC_EACH (Form *, it, forms) {
+        const Expr *pattern = (*it)->pattern, *result = (*it)->result;
+        if ((*it)->can_apply)
+            add_candidate(rule, pattern->op, result->kind == EXPR_INST && !result->in_pattern,
+                          candidate_of(rule, pattern));
+    }
+}
+
+static Index *index_of(RuleSet *set, Pack *pack)
+{
+    Index *index = pack->index = pack->index ? pack->index : ARENA_NEW(&set->arena, Index);
+    for (; index->rule_count < set->rules.len; index->rule_count++) {
+        index->shortlists = (IntMap){0};
+        if (set->rules.items[index->rule_count]->pack == pack)
+            add_rule(set->rules.items[index->rule_count]);
+    }
+    return index;
 }
 
 /* ---- Searching */
@@ -240,12 +267,12 @@ Vicinity index_vicinity(const Value *root)
     return found;
 }
 
-static Listed *shortlist(RuleSet *set, const Pack *pack, const Value *root, const OpMask *masks)
+static Listed *shortlist(RuleSet *set, const Index *index, const Value *root, const OpMask *masks)
 {
     VEC(Listed) list = {0};
-    for (unsigned group = 0; group < COUNT_OF(pack->candidates[0]); group++) {
+    for (unsigned group = 0; group < COUNT_OF(index->candidates[0]); group++) {
         const Rule *last = NULL;
-        VEC_EACH (Candidate, it, &pack->candidates[root->op][group]) {
+        VEC_EACH (Candidate, it, &index->candidates[root->op][group]) {
             if (it->rule == last || !admits(it, masks, false))
                 continue;
             const Forms *forms = rule_forms(last = it->rule);
@@ -260,16 +287,20 @@ static Listed *shortlist(RuleSet *set, const Pack *pack, const Value *root, cons
 
 const Listed *index_find(RuleSet *set, Pack *pack, const Value *root)
 {
+    static const Listed none = {0};
+    Index *index = index_of(set, pack);
+    if (!index->candidates[root->op][0].len && !index->candidates[root->op][1].len)
+        return &none;
     OpMask masks[INDEXED_OPERANDS];
     uint64_t key = (uint64_t)root->op << 8 | root->pred;
     for (unsigned i = 0; i < INDEXED_OPERANDS; i++) {
         masks[i] = op_mask(i < root->arg_count ? value_arg(root, i)->op : OP_ARG);
         key = key << 6 | __builtin_ctzll(masks[i]);
     }
-    Listed *list = intmap_get(&pack->shortlists, key);
+    Listed *list = intmap_get(&index->shortlists, key);
     if (!list) {
-        list = shortlist(set, pack, root, masks);
-        *intmap_slot(&set->arena, &pack->shortlists, key) = list;
+        list = shortlist(set, index, root, masks);
+        *intmap_slot(&set->arena, &index->shortlists, key) = list;
     }
     return list;
 }

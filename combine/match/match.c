@@ -1,11 +1,13 @@
 /* Applying rules. The tests go from cheap to dear: the index, the shape of the pattern, types,
  * conditions, and profit. A failure at any of them goes back to try the next commuted form. */
+#include "combine/match/match.h"
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
 #include "combine/engine.h"
+#include "combine/match/index.h"
+#include "interp/fold.h"
 #include "ir/validate.h"
 #include "rule/extent.h"
-#include "rule/set.h"
 
 enum { MAX_ATTEMPTS = 1 << 12 }; /* at commuted forms, for one form at one root */
 
@@ -106,6 +108,23 @@ static bool is_profitable(const Form *form, Gain gain)
     if (form->allowed == MEASURE_GROWS)
         return true;
     return gain.cost > 0 || (gain.cost == 0 && form->measure <= form->allowed);
+}
+
+static bool has_named_type(const Value *value)
+{
+    bool found = type_scalar(value->type)->name.len;
+    for (unsigned i = 0; i < value->arg_count; i++)
+        found |= type_scalar(value_arg(value, i)->type)->name.len > 0;
+    return found;
+}
+
+/* The gate knows nothing of a type such as MLIR's index, which has more than one width. */
+static bool is_beyond_gate(const Rewrite *rewrite)
+{
+    VEC_EACH (Value *, value, &rewrite->seen)
+        if (has_named_type(*value))
+            return true;
+    return has_named_type(rewrite->root);
 }
 
 /* The gate knows nothing of attributes, which can make a reused instruction poison. */
@@ -238,7 +257,7 @@ static OriginKind origin_of(Binding *binding)
 {
     if (may_escape_license(binding) || may_share_choice(binding))
         return ORIGIN_SPECULATIVE;
-    return is_gated(binding) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
+    return is_gated(binding) && !is_beyond_gate(binding->asker) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
 }
 
 /* Returns whether the rule was proposed, so that no other way to match it need be tried. */
@@ -354,14 +373,16 @@ static bool match_from(Matcher *matcher, const Step *step)
 bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
 {
     Pack *pack = set_find_pack(set, pack_name);
-    if (!pack || !(pack->candidates[root->op][0].len || pack->candidates[root->op][1].len))
+    const Listed *list = pack ? index_find((RuleSet *)set, pack, root) : NULL;
+    if (!list || !list->form)
         return false;
     Slot slots[FORM_MAX_EXPRS];
     const Vicinity found = index_vicinity(root);
-    for (const Listed *it = index_find((RuleSet *)set, pack, root); it->form; it++) {
+    for (const Listed *it = list; it->form; it++) {
         if (!vicinity_has(found, it->needs))
             continue;
-        Matcher matcher = {{it->form, rewrite->module, rewrite->arena, rewrite, NULL, slots, 0},
+        Matcher matcher = {{it->form, rewrite->module, rewrite->arena, fold_inst, fact_ask_analyses,
+                            rewrite, NULL, slots, 0},
                            .rewrite = rewrite};
         match_from(&matcher, it->form->steps.items);
         if (matcher.committed)

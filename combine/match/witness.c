@@ -3,7 +3,6 @@
  * attributes, from which the analyses can tell any fact that is true of it. */
 #include "combine/match/witness.h"
 
-#include "combine/match/query.h"
 #include "interp/fold.h"
 #include "ir/validate.h"
 #include "rule/extent.h"
@@ -180,10 +179,10 @@ static Function *build_witness(Search *search, Binding *binding)
     const Attrs **attrs = ARENA_ARRAY(binding->arena, const Attrs *, form->exprs.len);
     VEC_EACH (Expr *, it, &form->exprs) {
         const Expr *fact = *it;
-        if (fact->kind != EXPR_FACT || fact->query->kind == QUERY_ONE_USE)
+        if (fact->kind != EXPR_FACT || fact->asked->kind == FACT_ONE_USE)
             continue;
-        for (unsigned i = 0; i < query_arity(fact->query); i++)
-            pin(binding, fact->args[i], fact->query->kind == QUERY_DEFINED_IN_PRELUDE, attrs);
+        for (unsigned i = 0; i < fact_arity(fact->asked); i++)
+            pin(binding, fact->args[i], fact->asked->kind >= FACT_IN_PRELUDE, attrs);
     }
     return instance_pattern(binding, search->name, attrs);
 }
@@ -236,6 +235,7 @@ Function *witness_find(Module *module, const Form *form, Str name, unsigned vari
 {
     Arena scratch = {0};
     Binding binding = binding_new(module, &scratch, form);
+    binding.fold = fold_inst;
     Search search = {
         name, {hash_mix(variant, hash_bytes(name))}, true, .tries = TRIES_OF_A_VARIANT};
     if (variant) {

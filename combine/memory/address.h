@@ -2,7 +2,7 @@
 #ifndef COMBINE_MEMORY_ADDRESS_H
 #define COMBINE_MEMORY_ADDRESS_H
 
-#include "apply/rewrite.h"
+#include "combine/combine.h"
 
 typedef struct {
     Value *base;

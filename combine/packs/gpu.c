@@ -19,7 +19,7 @@ static bool is_small(Rewrite *rewrite, Value *operand, bool is_signed)
 static Value *place_verbatim(void *state, Value *inst)
 {
     Rewrite *rewrite = state;
-    VEC_PUSH(rewrite->arena, &rewrite->additions, (Addition){inst, rewrite->place});
+    rewrite_insert(rewrite, inst);
     return inst;
 }
 

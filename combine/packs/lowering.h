@@ -2,7 +2,7 @@
 #ifndef COMBINE_PACKS_LOWERING_H
 #define COMBINE_PACKS_LOWERING_H
 
-#include "apply/rewrite.h"
+#include "combine/combine.h"
 #include "ir/derived.h"
 
 /* Emits into the rewrite. An operation that does nothing is left out, and a derived one that the

@@ -2,7 +2,7 @@
 #ifndef COMBINE_PACKS_PACKS_H
 #define COMBINE_PACKS_PACKS_H
 
-#include "apply/rewrite.h"
+#include "combine/combine.h"
 
 /* Whether the name is that of a pack with combines here: lower, narrow32 or gpu. */
 bool pack_exists(const char *pack);

@@ -3,6 +3,7 @@
 #ifndef COMBINE_VECTOR_LANES_H
 #define COMBINE_VECTOR_LANES_H
 
+#include "combine/combine.h"
 #include "combine/integer/combines.h"
 
 /* Longer vectors are left alone. */

@@ -1,6 +1,5 @@
 /* The order in which the vector combines are tried. */
-#include "combine/vector/vector.h"
-
+#include "combine/entries.h"
 #include "combine/vector/lanes.h"
 
 /* A lane that may divide by zero is UB for them all. */

@@ -199,8 +199,6 @@ static bool read_rule(RuleSet *set, const Source *source, const Str *lines, unsi
     if (!read_form(&statements, lines, count))
         return false;
     VEC_PUSH(&set->arena, &rule->forms, form);
-    if (form->can_apply)
-        index_add_form(rule, form);
     return true;
 }
 

@@ -7,7 +7,6 @@
 
 typedef struct {
     bool all_widths; /* every width from 1 to 64, and 128; else the per-change set */
-    bool advise;     /* try variants of the rule, for `advice` */
     /* Of an Alive rule only: its inputs are never undef, or never poison. */
     bool no_undef_inputs, no_poison_inputs;
     bool root_only; /* likewise: no other value that both sides define is compared */
@@ -24,21 +23,15 @@ typedef struct {
      * can never fire, or that might not terminate, is VERDICT_UNKNOWN with that reason. */
     Outcome outcome;
     bool bound_declared;
+    bool is_sound;      /* it holds and can fire, though it might not terminate */
     Str widths;         /* at which it holds, such as "1-8, 16, 32, 64" or "half, float" */
     unsigned instances; /* pairs that were decided */
     Str instance;       /* if one failed: its types and choices, such as "x: i8, op = or" */
     Str listing;        /* and its two functions, as LLVM text */
-    Str advice;         /* whole lines */
+    Str advice;         /* whole lines; the gate leaves it empty */
 } GateResult;
 
 /* The result's text lives in `arena`. */
 GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options);
-
-/* The text of `peepopt --list-rules`: each rule, with the extent of its proof. */
-void gate_list_rules(Buf *out, const RuleSet *set);
-
-/* Adds to `module` one function for each form of the rule, on which that form fires, and returns
- * how many. They are listed in the module, and named after the rule. */
-unsigned gate_add_witnesses(Module *module, const Rule *rule);
 
 #endif

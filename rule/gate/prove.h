@@ -32,7 +32,4 @@ typedef struct {
  * is undecided tries no wider one. */
 void prove_form(Proof *proof, const Form *form);
 
-/* What could be changed in a rule that was proved or refuted. */
-Str gate_advise(const Proof *proof, const Rule *rule);
-
 #endif

@@ -1,6 +1,7 @@
 /* Wrong rewrites, made on purpose and with all the evidence that a combine could claim. The check
  * must stop each, and let through its right twin. */
 #include "apply/checker.h"
+#include "combine/optimize.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 

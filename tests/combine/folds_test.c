@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 #include "apply/checker.h"
-#include "rule/rule.h"
+#include "combine/builtin.h"
+#include "combine/optimize.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 

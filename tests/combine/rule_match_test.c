@@ -2,8 +2,9 @@
  * built-in rule fires on its witnesses, and comes to rest there. */
 #include <stdio.h>
 
+#include "combine/builtin.h"
+#include "combine/match/witness.h"
 #include "combine/optimize.h"
-#include "rule/gate/gate.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 #include "tests/rules.h"
@@ -166,6 +167,20 @@ static const char *try_witness(const RuleSet *set, const Rule *rule, Function *w
     return ends ? NULL : "is rewritten without end";
 }
 
+/* One function for each form of the rule, on which that form fires. Returns how many. */
+static unsigned add_witnesses(Module *module, const Rule *rule)
+{
+    const Forms *forms = rule_forms(rule);
+    VEC_EACH (Form *, it, forms) {
+        const Str name =
+            str_format(&module->context->arena, "%s.%u", rule_name(rule), module->functions.len);
+        Function *witness = witness_find(module, *it, name, 0);
+        if (witness)
+            function_publish(witness, 0);
+    }
+    return module->functions.len;
+}
+
 static void test_built_in_rules_fire_and_come_to_rest(void **state)
 {
     (void)state;
@@ -176,7 +191,7 @@ static void test_built_in_rules_fire_and_come_to_rest(void **state)
         const Rule *rule = rules_at(set, i);
         Context context = {0};
         Module *module = module_new(&context);
-        if (!gate_add_witnesses(module, rule)) {
+        if (!add_witnesses(module, rule)) {
             fprintf(stderr, "%s has no witness\n", rule_name(rule));
             failures++;
         }

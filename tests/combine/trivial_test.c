@@ -1,5 +1,6 @@
 /* Folds of poison and undef operands, for the operations that LLVM IR lacks too. */
 #include "apply/checker.h"
+#include "combine/optimize.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 

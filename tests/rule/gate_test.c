@@ -1,6 +1,7 @@
 /* That the gate can fail, in each of the ways that it should; its advice; and that the optimizer
  * trusts a rule only at types at which the gate has proved it. */
 #include "combine/optimize.h"
+#include "learn/advice.h"
 #include "rule/gate/gate.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
@@ -13,6 +14,7 @@ typedef struct {
     Verifier *verifier;
     bool proved[MAX_WIDTH + 1]
                [MAX_WIDTH + 1]; /* by the widths of the first argument and the result */
+    bool advises;
 } Bench;
 
 static Outcome verify_and_record(void *state, Arena *arena, const Pair *pair, bool is_probe)
@@ -34,7 +36,9 @@ static GateResult prove(Bench *bench, const char *text, GateOptions options)
     memset(bench->proved, 0, sizeof bench->proved);
     options.verify = verify_and_record;
     options.state = bench;
-    const GateResult result = gate_prove(&bench->arena, rules_at(set, 0), &options);
+    GateResult result = gate_prove(&bench->arena, rules_at(set, 0), &options);
+    if (bench->advises)
+        result.advice = advice_for(&bench->arena, rules_at(set, 0), &options, &result);
     rules_free(set);
     return result;
 }
@@ -201,7 +205,8 @@ static void test_alive(void **state)
 
 static void test_advice(void **state)
 {
-    const GateOptions options = {.advise = true};
+    const GateOptions options = {0};
+    ((Bench *)*state)->advises = true;
     const char *advice =
         prove(*state,
               "r: (udiv exact x C) => (lshr x {log2(C)})\n  if is_pow2(C) && C != 3\n  widths 1-8",
@@ -218,6 +223,7 @@ static void test_advice(void **state)
     assert_string_equal(advice, "in:1:26: note: the rule holds without nsw on this shl\n");
     advice = prove(*state, "r: (mul:m x -1) => (neg x) keep nuw nsw from m", options).advice.ptr;
     assert_string_equal(advice, "in:1:21: note: the rule holds if this sub does not keep nuw\n");
+    ((Bench *)*state)->advises = false;
 }
 
 static bool note_trust(void *state, const Proposal *proposal)

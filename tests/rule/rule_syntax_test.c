@@ -1,4 +1,5 @@
 /* What the two rule languages accept, and where they report what they do not. */
+#include "combine/builtin.h"
 #include "rule/form.h"
 #include "tests/harness.h"
 #include "tests/rules.h"
@@ -150,8 +151,7 @@ static void test_built_in_files_compile(void **state)
     RuleSet *checked = rules_new(), *loaded = rules_new();
     for (const Source *source = builtin_rule_sources; source->name; source++) {
         Diag diag = {0};
-        if (!strstr(source->name, "prelude") &&
-            !rules_add_source(checked, source, RULES_NATIVE, &diag))
+        if (!rules_add_source(checked, source, RULES_NATIVE, &diag))
             fail_msg("%s", diag.message);
     }
     rules_add_builtin(loaded);

@@ -2,13 +2,13 @@
  * A pair is a random function and what the optimizer makes of it unchecked, so that many hold,
  * or else the two sides of an identity.
  * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
+#include "combine/builtin.h"
 #include "combine/optimize.h"
 #include "fuzz/mutate.h"
 #include "fuzz/oracle.h"
 #include "fuzz/sample.h"
 #include "ir/build.h"
 #include "ir/constant.h"
-#include "rule/rule.h"
 #include "tests/generated.h"
 #include "tests/harness.h"
 #include "tests/parse.h"

@@ -5,6 +5,7 @@
 #define TOOLS_PEEPFUZZ_OWN_H
 
 #include "apply/checker.h"
+#include "combine/optimize.h"
 #include "fuzz/target.h"
 
 /* Set the format and the options' rules and packs, and leave the rest zero. */

@@ -3,6 +3,7 @@
 #define TOOLS_PEEPOPT_JOURNAL_H
 
 #include "apply/checker.h"
+#include "combine/optimize.h"
 #include "ir/llvm/llvm.h"
 #include "tools/peepopt/command.h"
 #include "tools/report/report.h"

@@ -5,6 +5,7 @@
 #include <signal.h>
 
 #include "ir/llvm/llvm.h"
+#include "learn/advice.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/workers.h"
@@ -90,14 +91,15 @@ static GateResult decide(Batch *batch, const Case *item)
     if (!item->rule)
         return decide_pair(batch, &item->pair);
     const GateOptions options = {.all_widths = settings->all_widths,
-                                 .advise = !settings->builtin && !item->is_alive &&
-                                           !settings->quiet && !batch->emitted,
                                  .root_only = settings->root_only,
                                  .no_undef_inputs = settings->no_undef,
                                  .no_poison_inputs = settings->no_poison,
                                  .verify = verify_instance,
                                  .state = batch};
-    return gate_prove(&batch->scratch, item->rule, &options);
+    GateResult result = gate_prove(&batch->scratch, item->rule, &options);
+    if (!settings->builtin && !item->is_alive && !settings->quiet && !batch->emitted)
+        result.advice = advice_for(&batch->scratch, item->rule, &options, &result);
+    return result;
 }
 
 static void run(void *context, size_t job, Buf *out)

@@ -2,6 +2,7 @@
  * over in silence, so a misspelled name cannot pass for a proof. */
 #include "tools/peepverify/cases.h"
 
+#include "combine/builtin.h"
 #include "tools/installed.h"
 #include "tools/language.h"
 #include "verify/pairing.h"

@@ -1,4 +1,4 @@
-# Writes OUTPUT, which embeds FILES as an array of Source, ended by one without a name.
+# Writes OUTPUT, which embeds FILES as the array of Source NAME, ended by one without a name.
 foreach(path ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${path})
   file(READ ${path} hex HEX)
@@ -7,4 +7,4 @@ foreach(path ${FILES})
   string(APPEND rows "    {\"${name}\", {\"${text}\", ${digits} / 2}},\n")
 endforeach()
 file(WRITE ${OUTPUT}
-     "#include \"support/source.h\"\nconst Source builtin_rule_sources[] = {\n${rows}    {0},\n};\n")
+     "#include \"support/source.h\"\nconst Source ${NAME}[] = {\n${rows}    {0},\n};\n")

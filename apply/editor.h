@@ -1,0 +1,79 @@
+/* The only way in which the optimizer changes a function: by a recorded rewrite that a judge has
+ * accepted, or by removing dead code. */
+#ifndef APPLY_EDITOR_H
+#define APPLY_EDITOR_H
+
+#include "apply/rewrite.h"
+#include "ir/pair.h"
+
+typedef enum {
+    ORIGIN_RULE,
+    ORIGIN_GATED_RULE,  /* a rule, at types at which the gate proves it */
+    ORIGIN_EXACT,       /* a procedural combine: a refutation is a bug in it */
+    ORIGIN_SPECULATIVE, /* a guess: a refutation is routine */
+} OriginKind;
+
+typedef struct {
+    const char *name; /* of the rule or combine */
+    OriginKind kind;
+    const Value *root;
+    bool repeated;    /* that name has been turned down at this root before */
+    const char *flaw; /* if not NULL, why it is ill-formed; it is then never applied */
+    const struct Plan *plan;
+} Proposal;
+
+/* Slices the rewrite. The pair lives until the callback returns. NULL if no pair can state it. */
+const Pair *proposal_pair(const Proposal *proposal);
+
+/* Whether a rewrite is to be applied. See checker_accept. */
+typedef bool Judge(void *state, const Proposal *proposal);
+
+/* What an editor tells its listener, which cannot affect an edit. */
+typedef enum {
+    NOTICE_ADDED,        /* the instruction is new */
+    NOTICE_REMOVED,      /* it is gone, but still has its operands and its `next` */
+    NOTICE_CHANGED,      /* it has another operand, or has lost a user */
+    NOTICE_USERS_CHANGE, /* its users are about to see another value */
+    NOTICE_EDITED,       /* an edit of the function is complete; there is no instruction */
+} Notice;
+
+typedef struct {
+    Function *function;
+    Arena *scratch;
+    Judge *judge;
+    void *judge_state;
+    void (*notify)(void *listener, Notice notice, Value *inst);
+    void *listener;
+    bool *is_live; /* by block id: some run may reach it. Set by editor_remove_dead_blocks */
+} Editor;
+
+typedef enum {
+    COMMIT_APPLIED,
+    COMMIT_REJECTED,
+    COMMIT_IMPOSSIBLE, /* the module's language cannot write it */
+} Commit;
+
+/* Proposes the rewrite to the judge, and applies it if it is accepted and well formed. */
+Commit editor_commit(Editor *editor, const Rewrite *rewrite, const char *name, OriginKind kind,
+                     bool repeated);
+
+/* Finds the live blocks, and empties the others. */
+void editor_remove_dead_blocks(Editor *editor);
+/* Removes the instruction if it is dead, and returns whether it did. */
+bool editor_remove_if_dead(Editor *editor, Value *inst);
+
+/* ---- For apply/ alone */
+
+static inline void editor_notify(Editor *editor, Notice notice, Value *inst)
+{
+    editor->function->changed = true;
+    editor->notify(editor->listener, notice, inst);
+}
+
+static inline void editor_remove(Editor *editor, Value *inst)
+{
+    inst_remove(inst);
+    editor_notify(editor, NOTICE_REMOVED, inst);
+}
+
+#endif
