@@ -5,6 +5,7 @@
 
 #include "ir/llvm/llvm.h"
 #include "verify/attempt.h"
+#include "verify/explain/explain.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/memory/object.h"
 
@@ -40,6 +41,20 @@ const char *verdict_name(Verdict verdict)
     static const char *const names[VERDICT_COUNT] = {"proved",  "licensed", "refuted",
                                                      "bounded", "unknown",  "unsupported"};
     return names[verdict];
+}
+
+const char *fault_sentence(Fault fault)
+{
+    static const char *const sentences[] = {
+        [FAULT_NONE] = "",
+        [FAULT_UB] = "Source is more defined than target",
+        [FAULT_DOMAIN] = "Source and target don't have the same return domain",
+        [FAULT_POISON] = "Target is more poisonous than source",
+        [FAULT_UNDEF] = "Target's return value is more undefined",
+        [FAULT_VALUE] = "Value mismatch",
+        [FAULT_MEMORY] = "Mismatch in memory",
+    };
+    return sentences[fault];
 }
 
 static bool has_loop(const Function *function)
@@ -136,7 +151,8 @@ static SmtAnswer attempt_solve(Attempt *a, SmtQuery query, unsigned share)
     return answer;
 }
 
-SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
+/* For what only improves the report: has a budget of its own. */
+static SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget)
 {
     return smt_solve(a->ts, &query, &(SmtOptions){.budget = budget, .deadline = a->smt.deadline});
 }
@@ -171,6 +187,23 @@ static Outcome in_doubt(Attempt *a, SmtRung rung, const char *lead, Str reason)
     return conclude(
         a, VERDICT_UNKNOWN, rung,
         str_format(a->encoder.arena, "%s what is only approximated: %.*s", lead, STR_ARG(reason)));
+}
+
+static Outcome attempt_refute(Attempt *a, SmtAnswer answer)
+{
+    const Explanation found =
+        explain_model(a->arena, &a->refinement, a->query, answer.model, a->options->explain);
+    return (Outcome){found.fault ? VERDICT_REFUTED : VERDICT_UNKNOWN, found.fault,
+                     .rung = str_of(smt_rung_name(answer.rung)), found.reason, found.example};
+}
+
+static Outcome attempt_give_up(Attempt *a, SmtAnswer answer)
+{
+    if (!a->options->explain || a->has_fallback)
+        return (Outcome){VERDICT_UNKNOWN, .reason = str_copy(a->arena, str_of(answer.reason))};
+    const Str advice = explain_open(a->arena, &a->refinement, a->holds_without_undef);
+    return (Outcome){VERDICT_UNKNOWN,
+                     .reason = str_format(a->arena, "%s: %.*s", answer.reason, STR_ARG(advice))};
 }
 
 static Outcome not_encoded(Attempt *a)
@@ -323,7 +356,7 @@ static Outcome run_bounds(Attempt *a)
     return best;
 }
 
-Outcome attempt_decide(Attempt *a)
+static Outcome attempt_decide(Attempt *a)
 {
     /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
      */

@@ -1,4 +1,4 @@
-/* The work on one pair, as verify.c shares it with the files that explain an outcome. */
+/* The work on one pair, as the files at the top of verify/ share it. */
 #ifndef VERIFY_ATTEMPT_H
 #define VERIFY_ATTEMPT_H
 
@@ -20,34 +20,8 @@ typedef struct {
     SmtQuery query;
 } Attempt;
 
-/* ---- verify.c */
-
-/* For what only improves the report: has a budget of its own. */
-SmtAnswer attempt_probe(Attempt *a, SmtQuery query, uint64_t budget);
-Outcome attempt_decide(Attempt *a);
 /* verify_pair, for a pair that is all LLVM IR. */
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                           const VerifyOptions *options);
-
-/* ---- example.c */
-
-/* The outcome for a model of the latest pass's faults. */
-Outcome attempt_refute(Attempt *a, SmtAnswer answer);
-
-/* ---- example_text.c */
-
-/* `sink` is the scalar at fault, if one is. */
-void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink);
-
-/* ---- replay.c */
-
-typedef enum { EXAMPLE_CONFIRMED, EXAMPLE_UNCLEAR, EXAMPLE_CONTRADICTED } Confirmation;
-
-/* Says why, if it is unclear. */
-Confirmation example_replay(Encoder *e, Model *model, const char **why);
-
-/* ---- advice.c */
-
-Outcome attempt_give_up(Attempt *a, SmtAnswer answer);
 
 #endif

@@ -1,14 +1,14 @@
 /* What to say of a pair that stayed open: which condition it was, what would help, and how the
  * same rewrite fares on narrower integers. None of it bears on the verdict. */
 #include "ir/constant.h"
-#include "verify/attempt.h"
+#include "verify/explain/explain.h"
 
 enum { ADVICE_BUDGET = 50000, NARROW_WIDTH = 8 };
 
 /* Past the deadline, if there is one. */
 static const double advice_seconds = 0.2;
 
-static const char *open_condition(Attempt *a)
+static const char *open_condition(const Refinement *r, double deadline)
 {
     static const char *const names[FAULT_COUNT] = {
         [FAULT_UB] = "that the target adds no UB",
@@ -18,24 +18,25 @@ static const char *open_condition(Attempt *a)
         [FAULT_VALUE] = "that the values are equal",
         [FAULT_MEMORY] = "that the memories agree",
     };
-    const Refinement *r = &a->refinement;
     Fault last = FAULT_MEMORY;
     while (last > FAULT_UB && term_is_false(r->faults[last]))
         last--;
-    for (Fault fault = FAULT_UB; fault < last; fault++)
-        if (attempt_probe(a, refinement_query(r, r->faults[fault]), ADVICE_BUDGET).status !=
-            SMT_UNSAT)
+    for (Fault fault = FAULT_UB; fault < last; fault++) {
+        const SmtQuery query = refinement_query(r, r->faults[fault]);
+        SmtOptions limits = {.budget = ADVICE_BUDGET, .deadline = deadline};
+        if (smt_solve(r->e->ts, &query, &limits).status != SMT_UNSAT)
             return names[fault];
+    }
     return names[last];
 }
 
-static const char *what_would_help(const Attempt *a)
+static const char *what_would_help(const Encoder *e, bool holds_without_undef)
 {
-    if (a->holds_without_undef)
+    if (holds_without_undef)
         return "it holds if no input is undef, so try noundef or --disable-undef-input";
-    if (!term_is_false(a->encoder.sides[SOURCE].beyond))
+    if (!term_is_false(e->sides[SOURCE].beyond))
         return "try a smaller loop bound";
-    FOR_BLOCKS (block, a->pair->before) {
+    FOR_BLOCKS (block, e->pair->before) {
         FOR_INSTS (inst, block) {
             const bool is_product = op_has(inst->op, TRAIT_DIVIDES) || inst->op == OP_MUL;
             if (is_product && !value_is_constant(value_arg(inst, 1)))
@@ -112,40 +113,36 @@ static const Function *narrowed(Arena *arena, const Function *function, unsigned
     return copy->result_attrs.range_count ? NULL : copy;
 }
 
-static void try_narrow(Attempt *a, Buf *text)
+static void try_narrow(const Encoder *e, double timeout, Buf *text)
 {
-    const unsigned first = only_width(a->pair->before, 0);
-    const unsigned width = first ? only_width(a->pair->after, first) : 0;
+    const unsigned first = only_width(e->pair->before, 0);
+    const unsigned width = first ? only_width(e->pair->after, first) : 0;
     if (width <= NARROW_WIDTH)
         return;
     Arena arena = {0};
-    Pair pair = *a->pair;
+    Pair pair = *e->pair;
     pair.before = narrowed(&arena, pair.before, width);
     pair.after = narrowed(&arena, pair.after, width);
-    Attempt narrow = {a->ts, &arena, &pair, &(VerifyOptions){.z3_only = a->options->z3_only},
-                      .smt = {.budget = VERIFY_USUAL_BUDGET, .deadline = a->smt.deadline}};
-    const Verdict verdict =
-        pair.before && pair.after ? attempt_decide(&narrow).verdict : VERDICT_UNKNOWN;
+    const VerifyOptions options = {VERIFY_USUAL_BUDGET, timeout, .z3_only = e->plain};
+    Verifier *verifier = verifier_new();
+    const Verdict verdict = pair.before && pair.after
+                                ? verify_pair(verifier, &arena, &pair, &options).verdict
+                                : VERDICT_UNKNOWN;
+    verifier_free(verifier);
     if (verdict == VERDICT_PROVED || verdict == VERDICT_REFUTED)
         buf_printf(text, "; with i%d for i%u it %s", NARROW_WIDTH, width,
                    verdict == VERDICT_PROVED ? "holds, which is no proof" : "is wrong");
     arena_release(&arena);
 }
 
-Outcome attempt_give_up(Attempt *a, SmtAnswer answer)
+Str explain_open(Arena *arena, const Refinement *r, bool holds_without_undef)
 {
+    const double share = r->e->smt->deadline > 0 ? advice_seconds / 2 : 0;
     Buf text = {0};
-    buf_text(&text, answer.reason);
-    if (a->options->explain && !a->has_fallback) {
-        const SmtOptions limits = a->smt;
-        a->smt.deadline = limits.deadline > 0 ? smt_clock() + advice_seconds / 2 : 0;
-        buf_printf(&text, ": it stayed open %s", open_condition(a));
-        buf_printf(&text, "; %s", what_would_help(a));
-        a->smt.deadline += limits.deadline > 0 ? advice_seconds / 2 : 0;
-        try_narrow(a, &text);
-        a->smt = limits;
-    }
-    const Outcome outcome = {VERDICT_UNKNOWN, .reason = str_copy(a->arena, buf_view(&text))};
+    buf_printf(&text, "it stayed open %s", open_condition(r, share > 0 ? smt_clock() + share : 0));
+    buf_printf(&text, "; %s", what_would_help(r->e, holds_without_undef));
+    try_narrow(r->e, share, &text);
+    const Str advice = str_copy(arena, buf_view(&text));
     buf_release(&text);
-    return outcome;
+    return advice;
 }

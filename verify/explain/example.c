@@ -1,13 +1,13 @@
 /* From a model to a refutation: the earliest kind of fault, on inputs that are as plain as can be
  * had cheaply, checked by the interpreter. */
-#include "verify/attempt.h"
+#include "verify/explain/model.h"
 #include "verify/semantics/calls/callee.h"
 
 /* What each further query for a better example may cost. */
 enum { POLISH_BUDGET = 100000, MAX_SHRINK_TRIES = 2000 };
 
 typedef struct {
-    Attempt *a;
+    const Refinement *r;
     Model *model;
     Fault fault;
     SmtQuery query; /* for that fault */
@@ -23,14 +23,15 @@ static void choose_for_source(Model *model, const SmtQuery *query)
 
 static bool try_query(Search *s, Fault fault, Term also)
 {
-    Attempt *a = s->a;
-    SmtQuery query = refinement_query(&a->refinement, a->refinement.faults[fault]);
-    query.formula = term_and(a->ts, also, query.formula);
-    const SmtAnswer answer = attempt_probe(a, query, POLISH_BUDGET);
+    const Encoder *e = s->r->e;
+    SmtQuery query = refinement_query(s->r, s->r->faults[fault]);
+    query.formula = term_and(e->ts, also, query.formula);
+    const SmtAnswer answer = smt_solve(
+        e->ts, &query, &(SmtOptions){.budget = POLISH_BUDGET, .deadline = e->smt->deadline});
     if (answer.status != SMT_SAT)
         return false;
     choose_for_source(answer.model, &query);
-    *s = (Search){a, answer.model, fault, query, 0};
+    *s = (Search){s->r, answer.model, fault, query, 0};
     return true;
 }
 
@@ -80,7 +81,7 @@ static bool try_value(Search *s, Term variable, Wide value)
 static void shrink(Search *s, Term variable)
 {
     static const int plain[] = {0, 1, -1, 2, -2, 3, 4};
-    Arena *arena = s->a->encoder.arena;
+    Arena *arena = s->r->e->arena;
     const unsigned width = variable->width;
     for (unsigned i = 0; i < COUNT_OF(plain); i++)
         if (try_value(s, variable, wide_of_signed(arena, width, plain[i])))
@@ -96,19 +97,19 @@ static void shrink(Search *s, Term variable)
 
 static void polish(Search *s)
 {
-    Attempt *a = s->a;
-    const Term always = term_bool(a->ts, true), defined = no_input_is_undef(&a->encoder);
+    const Encoder *e = s->r->e;
+    const Term always = term_bool(e->ts, true), defined = no_input_is_undef(e);
     for (Fault fault = FAULT_UB; fault < s->fault; fault++)
-        if (!term_is_false(a->refinement.faults[fault]) && try_query(s, fault, always))
+        if (!term_is_false(s->r->faults[fault]) && try_query(s, fault, always))
             break;
     const bool is_defined = model_holds(s->model, defined) || try_query(s, s->fault, defined);
-    const Term tidy = term_and(a->ts, objects_are_tidy(&a->encoder), is_defined ? defined : always);
+    const Term tidy = term_and(e->ts, objects_are_tidy(e), is_defined ? defined : always);
     if (!model_holds(s->model, tidy))
         try_query(s, s->fault, tidy);
     if (s->query.universal.len)
         return;
-    const TermList variables = term_variables(a->ts, &s->query.formula, 1);
-    s->tries = terms_count(a->ts) / 16;
+    const TermList variables = term_variables(e->ts, &s->query.formula, 1);
+    s->tries = terms_count(e->ts) / 16;
     for (unsigned flags = 2; flags-- > 0;)
         for (unsigned i = 0; i < variables.len; i++)
             if ((variables.items[i]->width == 1) == flags)
@@ -125,20 +126,6 @@ static const Sink *failing_sink(const Refinement *r, Model *model, Fault fault)
     return NULL;
 }
 
-const char *fault_sentence(Fault fault)
-{
-    static const char *const sentences[FAULT_COUNT] = {
-        [FAULT_NONE] = "",
-        [FAULT_UB] = "Source is more defined than target",
-        [FAULT_DOMAIN] = "Source and target don't have the same return domain",
-        [FAULT_POISON] = "Target is more poisonous than source",
-        [FAULT_UNDEF] = "Target's return value is more undefined",
-        [FAULT_VALUE] = "Value mismatch",
-        [FAULT_MEMORY] = "Mismatch in memory",
-    };
-    return sentences[fault];
-}
-
 static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
 {
     if (!sink || !sink->call)
@@ -151,34 +138,34 @@ static Str reason_for(Arena *arena, Fault fault, const Sink *sink)
                       sink->place.object ? "sees other memory" : "is passed another value");
 }
 
-Outcome attempt_refute(Attempt *a, SmtAnswer answer)
+Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Model *model,
+                          bool in_full)
 {
-    const Refinement *r = &a->refinement;
-    Search s = {a, answer.model, FAULT_UB, a->query, 0};
+    Search s = {r, model, FAULT_UB, query, 0};
     choose_for_source(s.model, &s.query);
     while (s.fault < FAULT_MEMORY && !model_holds(s.model, r->faults[s.fault]))
         s.fault++;
-    if (a->options->explain) {
+    if (in_full) {
         s.query = refinement_query(r, r->faults[s.fault]);
         polish(&s);
     }
     const Sink *sink = failing_sink(r, s.model, s.fault);
-    Outcome outcome = {VERDICT_REFUTED, s.fault, .rung = str_of(smt_rung_name(answer.rung)),
-                       .reason = reason_for(a->arena, s.fault, sink)};
-    if (!a->options->explain)
-        return outcome;
+    Explanation explanation = {s.fault, .reason = reason_for(arena, s.fault, sink)};
+    if (!in_full)
+        return explanation;
 
     Buf text = {0};
-    example_write(&text, &a->encoder, s.model, sink);
+    example_write(&text, r->e, s.model, sink);
     const char *why = NULL;
-    const Confirmation confirmation = example_replay(&a->encoder, s.model, &why);
+    const Confirmation confirmation = example_replay(r->e, s.model, &why);
     if (confirmation == EXAMPLE_UNCLEAR)
         buf_printf(&text, "\nNOTE: The example was not replayed: %s.\n", why);
-    outcome.example = str_copy(a->arena, buf_view(&text));
+    explanation.example = str_copy(arena, buf_view(&text));
     buf_release(&text);
     if (confirmation != EXAMPLE_CONTRADICTED)
-        return outcome;
-    return (Outcome){VERDICT_UNKNOWN, .rung = outcome.rung, .example = outcome.example,
-                     .reason = STR("the interpreter does not confirm the solver's "
-                                   "counterexample; please report this")};
+        return explanation;
+    return (Explanation){FAULT_NONE,
+                         STR("the interpreter does not confirm the solver's "
+                             "counterexample; please report this"),
+                         explanation.example};
 }

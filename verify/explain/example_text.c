@@ -1,6 +1,6 @@
 /* The text of a counterexample, in the layout that Alive2's users know. */
 #include "ir/llvm/llvm.h"
-#include "verify/attempt.h"
+#include "verify/explain/model.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/memory/object.h"
 

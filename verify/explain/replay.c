@@ -1,6 +1,6 @@
 /* Runs a counterexample in the interpreter, which shares no semantics with the encoder. */
 #include "interp/interp.h"
-#include "verify/attempt.h"
+#include "verify/explain/model.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/lifetime.h"
