@@ -3,7 +3,7 @@
 #include "fuzz/generate.h"
 
 #include "fuzz/edit.h"
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

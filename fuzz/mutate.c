@@ -4,7 +4,7 @@
 
 #include "fuzz/copy.h"
 #include "fuzz/edit.h"
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 

@@ -3,8 +3,8 @@
  */
 #include "fuzz/oracle.h"
 
-#include "fuzz/sample.h"
 #include "interp/batch.h"
+#include "interp/sample.h"
 #include "ir/derived.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Random instructions with effects: stores, block moves, calls and assumptions. */
 #include "fuzz/edit.h"
 #include "fuzz/generate.h"
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/constant.h"
 

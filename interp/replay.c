@@ -1,6 +1,7 @@
 /* Refinement on one input, by trying the choices of both functions.
  * The runs of `before` must be all that there are; those of `after` may be a sample. */
 #include "interp/machine.h"
+#include "support/sample.h"
 
 enum { MAX_ENUMERATED_WIDTH = 10, SAMPLES = 8, COMPARISONS_PER_RUN = 64 };
 
@@ -19,25 +20,13 @@ typedef struct {
     Random random;
 } Explorer;
 
-static Wide sample(Explorer *explorer, Arena *arena, unsigned width, unsigned index)
-{
-    switch (index) {
-    case 0: return wide_zero(arena, width);
-    case 1: return wide_of(arena, width, 1);
-    case 2: return wide_all_ones(arena, width);
-    case 3: return wide_smin(arena, width);
-    case 4: return wide_smax(arena, width);
-    default: return wide_random(arena, width, &explorer->random);
-    }
-}
-
 static Wide explore_choice(void *context, Arena *arena, const Choice *choice)
 {
     Explorer *explorer = context;
     if (explorer->as_given)
         return explorer->outer->choose(explorer->outer->context, arena, choice);
     if (explorer->at_random)
-        return sample(explorer, arena, choice->width, random_below(&explorer->random, SAMPLES));
+        return sample_integer(arena, &explorer->random, choice->width);
     const bool too_wide = choice->width > MAX_ENUMERATED_WIDTH;
     explorer->sampled |= too_wide;
     if (explorer->depth == explorer->digits.len) {
@@ -47,8 +36,8 @@ static Wide explore_choice(void *context, Arena *arena, const Choice *choice)
         VEC_PUSH(explorer->arena, &explorer->digits, (Digit){0, count});
     }
     const unsigned answer = explorer->digits.items[explorer->depth++].answer;
-    return too_wide ? sample(explorer, arena, choice->width, answer)
-                    : wide_of(arena, choice->width, answer);
+    return too_wide && answer > 1 ? sample_integer(arena, &explorer->random, choice->width)
+                                  : wide_of(arena, choice->width, answer);
 }
 
 /* False when every sequence has been given. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "fuzz/edit.h"
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/llvm/llvm.h"
 

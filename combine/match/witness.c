@@ -4,6 +4,7 @@
 #include "combine/match/witness.h"
 
 #include "interp/fold.h"
+#include "interp/sample.h"
 #include "ir/validate.h"
 #include "rule/extent.h"
 #include "rule/instance.h"
@@ -20,34 +21,15 @@ typedef struct {
     unsigned tries;   /* at each typing */
 } Search;
 
-static Wide random_float(Arena *arena, Random *random, IeeeFormat format, bool may_be_nan)
+/* Conditions ask for edges, and for relatives of `last`. */
+static Wide random_leaf(Arena *arena, Random *random, const Type *type, Wide last, bool may_be_nan)
 {
-    static const char *const numbers[] = {"0.0", "1.0", "2.0", "0.5", "3.0", "2.5", "100.0", "6e4"};
-    const unsigned pick = random_below(random, COUNT_OF(numbers) + 1 + may_be_nan);
-    Wide bits =
-        pick > COUNT_OF(numbers) ? ieee_nan(arena, format) : ieee_infinity(arena, format, false);
-    if (pick < COUNT_OF(numbers))
-        ieee_parse(arena, format, str_of(numbers[pick]), &bits);
-    return random_one_in(random, 3) ? wide_xor(arena, bits, wide_smin(arena, bits.width)) : bits;
-}
-
-/* Conditions ask for small numbers, masks, and relatives of `last`. */
-static Wide random_int(Arena *arena, Random *random, unsigned width, Wide last)
-{
-    const unsigned count = random_below(random, width);
     Wide bits;
-    switch (random_below(random, 7)) {
-    case 0: bits = wide_one_bit(arena, width, count); break;
-    case 1: bits = wide_low_mask(arena, width, count + 1); break;
-    case 2: bits = wide_random(arena, width, random); break;
-    case 3:
-        bits = wide_add_small(arena, wide_zext(arena, last, width), random_below(random, 3) - 1LL);
-        break;
-    case 4: bits = wide_of(arena, width, random_below(random, 2 * width)); break;
-    default: return wide_of(arena, width, count);
-    }
-    const unsigned twist = random_below(random, 6);
-    return twist == 0 ? wide_not(arena, bits) : twist == 1 ? wide_neg(arena, bits) : bits;
+    do
+        bits = random_one_in(random, 5) ? sample_near(arena, random, type, last)
+                                        : sample_bits(arena, random, type);
+    while (!may_be_nan && type->kind == TYPE_FLOAT && (ieee_class(type->format, bits) & CLASS_NAN));
+    return bits;
 }
 
 static Pred random_pred(Random *random, unsigned sorts)
@@ -80,9 +62,7 @@ static void choose_leaves(Search *search, Binding *binding)
             slot->pred = random_pred(random, expr->scalar->sorts);
         } else if (type->width && expr->scalar->sorts != SORT_PAIR) {
             /* No attribute can pin the sign of a NaN. */
-            last = type->kind == TYPE_FLOAT
-                       ? random_float(arena, random, type->format, expr->kind == EXPR_SYMBOL)
-                       : random_int(arena, random, type->width, last);
+            last = random_leaf(arena, random, type, last, expr->kind == EXPR_SYMBOL);
             slot->value =
                 constant_bits(binding->module->context, binding_type(binding, expr), last);
         } else {

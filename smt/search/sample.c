@@ -12,84 +12,18 @@ SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtR
     return answer_replay(rung, model, rows->cone.nodes[rows->cone.len - 1].term);
 }
 
-/* A float of this width with few bits of significand, near 1 or at the ends of the range. */
-static uint64_t pick_float(unsigned width, uint64_t dice)
-{
-    const unsigned fraction = width == 16 ? 10 : width == 32 ? 23 : 52;
-    const uint64_t top = word_mask(width - 1 - fraction);
-    const uint64_t exponent = (dice & 1 ? top / 2 + (dice >> 8) % 4 : top) + (dice >> 1 & 3) - 1;
-    return (dice >> 3 & 1) << (width - 1) | (exponent & top) << fraction |
-           (dice >> 4 & dice >> 6 & 3) << (fraction - 2);
-}
-
-/* A float near 1 with all its digits, so that arithmetic on several of them has to round. */
-static Wide pick_ordinary_float(Arena *arena, Random *random, unsigned width)
-{
-    const unsigned exponent_bits = width == 16 ? 5 : width == 32 ? 8 : width == 64 ? 11 : 15;
-    const uint64_t high = (uint64_t)random_below(random, 2) << exponent_bits |
-                          (word_mask(exponent_bits - 1) + random_below(random, 3));
-    Wide digits = wide_random(arena, width - exponent_bits - 1, random);
-    if (width == 80)
-        digits = wide_or(arena, digits, wide_smin(arena, digits.width));
-    return wide_concat(arena, wide_of(arena, exponent_bits + 1, high), digits);
-}
-
-/* Early lanes get the values that make the plainest counterexamples. */
-static uint64_t pick_word(const Sampler *sampler, Random *random, unsigned width, unsigned lane)
-{
-    const uint64_t dice = random_next(random), sign = (uint64_t)1 << (width - 1);
-    const uint64_t nudge = (dice >> 4 & 1 ? (dice >> 5 & 2) - 1 : 0), rest = dice >> 8;
-    const unsigned bit = (unsigned)((rest & 0xffff) * width >> 16);
-    if (width == 1)
-        return lane % 2 ? dice : dice & dice >> 1 & dice >> 2;
-    switch (dice % (lane < LANES / 8 ? 2 : lane < LANES / 2 ? 8 : 16)) {
-    case 0: return nudge;
-    case 1: return rest & 3;
-    case 2: return sign + nudge;
-    case 3: return bit;
-    case 4: return ((uint64_t)1 << bit) + nudge;
-    case 5: return -((uint64_t)1 << bit);
-    case 6:
-    case 7:
-    case 8: {
-        if (!sampler->constants.len)
-            break;
-        const Term c = sampler->constants.items[(rest >> 24) * sampler->constants.len >> 32];
-        const uint64_t near = wide_word(c->value, 0) + nudge;
-        return rest & 3 ? near : rest & 4 ? -near : near ^ sign;
-    }
-    case 9:
-    case 10:
-        if (width == 16 || width == 32 || width == 64)
-            return pick_float(width, rest);
-        break;
-    case 11: return (random_next(random) & word_mask(width)) >> bit;
-    case 12: return ~((random_next(random) & word_mask(width)) >> bit);
-    case 13: return random_next(random) << bit;
-    default: break;
-    }
-    return random_next(random);
-}
-
 Wide sampler_pick(Sampler *sampler, Random *random, unsigned width, unsigned lane)
 {
-    if (sampler->has_floats && lane >= LANES - LANES / 8 &&
-        (width == 80 || (width >= 16 && width <= 128 && !(width & (width - 1)))))
-        return pick_ordinary_float(&sampler->rows.values, random, width);
-    const uint64_t word = pick_word(sampler, random, width < 64 ? width : 64, lane);
-    if (width <= 64)
-        return (Wide){.width = width, .word = word & word_mask(width)};
     Arena *arena = &sampler->rows.values;
-    const Wide narrow = wide_of_signed(arena, width, (int64_t)word);
-    switch (random_below(random, 7)) {
-    case 0: return wide_random(arena, width, random);
-    case 1: return wide_xor(arena, narrow, wide_smin(arena, width));
-    case 2: return wide_shl(arena, narrow, random_below(random, width));
-    case 3: return wide_of(arena, width, random_below(random, width));
-    case 4: /* as a float, near the top of the range */
-        return wide_xor(arena, wide_smax(arena, width), wide_shl(arena, narrow, width - 16));
-    default: return narrow;
-    }
+    if (width == 1)
+        return (Wide){.width = 1, .word = random_one_in(random, lane % 2 ? 2 : 8)};
+    if (sampler->has_floats && lane >= LANES - LANES / 8 &&
+        sample_format(width) != IEEE_FORMAT_COUNT)
+        return sample_float(arena, random, sample_format(width), true);
+    const SampleReach reach = lane < LANES / 8   ? SAMPLE_PLAIN
+                              : lane < LANES / 2 ? SAMPLE_EDGES
+                                                 : SAMPLE_ANY;
+    return sample_among(arena, random, width, reach, &sampler->constants);
 }
 
 static void fill_variable(Sampler *sampler, uint32_t index)
@@ -147,7 +81,7 @@ bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed)
     const bool fits = rows_init(rows, ts, &formula, 1);
     for (uint32_t i = 0; i < rows->cone.len; i++)
         if (term_is_const(rows->cone.nodes[i].term) && rows->cone.nodes[i].term->width > 1)
-            VEC_PUSH(&rows->arena, &sampler->constants, rows->cone.nodes[i].term);
+            VEC_PUSH(&rows->arena, &sampler->constants, rows->cone.nodes[i].term->value);
     return fits;
 }
 

@@ -4,10 +4,11 @@
 
 #include "smt/bits/rows.h"
 #include "smt/rung.h"
+#include "support/sample.h"
 
 typedef struct {
     Rows rows;
-    TermVec constants;
+    Numbers constants;
     VEC(uint32_t) variables; /* those filled in so far */
     Random random;
     uint64_t salt; /* of this round's functions */

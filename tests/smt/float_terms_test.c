@@ -20,7 +20,7 @@ static Wide any_float(Arena *arena, Random *random, IeeeFormat format)
     const unsigned exponent = (near[random_below(random, 4)] + random_below(random, 3) - 1) & top;
     const Wide high = wide_of(arena, info->exponent_bits + 1,
                               exponent | random_below(random, 2) << info->exponent_bits);
-    return wide_concat(arena, high, generate_constant(arena, random, info->precision - 1));
+    return wide_concat(arena, high, sample_integer(arena, random, info->precision - 1));
 }
 
 /* An operation on new variables. */
@@ -52,7 +52,7 @@ static Model *any_model(Terms *ts, Random *random, Term operation)
     for (uint32_t i = 0; i < variables.len; i++) {
         const Term x = variables.items[i];
         Wide value = x->name[0] == 'f' ? any_float(arena, random, format)
-                                       : generate_constant(arena, random, x->width);
+                                       : sample_integer(arena, random, x->width);
         if (i > 0 && x->name[0] == 'f' && random_one_in(random, 4)) {
             /* Near enough to cancel. */
             Wide near = model_value(model, variables.items[0]);

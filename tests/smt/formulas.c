@@ -14,23 +14,10 @@ Generator generator_new(Terms *ts, bool plain, uint64_t seed, Mix mix, unsigned 
     return g;
 }
 
-Wide generate_constant(Arena *arena, Random *random, unsigned width)
-{
-    const unsigned bit = random_below(random, width);
-    switch (random_below(random, 6)) {
-    case 0: return wide_of_signed(arena, width, (int)random_below(random, 7) - 3);
-    case 1: return wide_one_bit(arena, width, bit);
-    case 2: return wide_low_mask(arena, width, bit);
-    case 3: return wide_high_mask(arena, width, bit);
-    case 4: return wide_of(arena, width, bit);
-    default: return wide_random(arena, width, random);
-    }
-}
-
 static Term generate_leaf(Generator *g)
 {
     if (below(g, 3) == 0)
-        return term_const(g->ts, generate_constant(terms_arena(g->ts), &g->random, g->width));
+        return term_const(g->ts, sample_integer(terms_arena(g->ts), &g->random, g->width));
     if (g->made && below(g, 3) == 0)
         return g->pool[below(g, g->made < COUNT_OF(g->pool) ? g->made : COUNT_OF(g->pool))];
     return g->variables[below(g, VARIABLE_COUNT)];

@@ -3,6 +3,7 @@
 #define TESTS_SMT_FORMULAS_H
 
 #include "smt/rung.h"
+#include "support/sample.h"
 
 /* Which operations to use. */
 typedef enum { MIX_ALL, MIX_ARITHMETIC, MIX_BITS, MIX_FUNCTIONS } Mix;
@@ -26,9 +27,6 @@ Term generate_value(Generator *g, unsigned depth);
 Term generate_condition(Generator *g, unsigned depth);
 /* That an identity fails; or, half the time, that a near miss of one does. */
 Term generate_claim(Generator *g);
-
-/* A value that is often at an edge. */
-Wide generate_constant(Arena *arena, Random *random, unsigned width);
 
 /* Whether, for some values of the first `existential` variables, the formula holds for all values
  * of the others. Tries them all. Functions are not allowed. */

@@ -224,7 +224,7 @@ static void check_batch(Generator *g, Term term, bool avx2)
     for (uint32_t i = 0; i < rows.cone.len; i++) {
         const Term a = rows.cone.nodes[i].term;
         for (unsigned lane = 0; a->op == TERM_VAR && lane < LANES; lane++)
-            rows_set(&rows, i, lane, generate_constant(&rows.values, &g->random, a->width));
+            rows_set(&rows, i, lane, sample_integer(&rows.values, &g->random, a->width));
         if (a->op == TERM_VAR)
             model_set(model, a, rows_get(&rows, i, g->made % LANES));
         else if (a->count)
@@ -250,7 +250,7 @@ static void batches_and_circuits_compute_wide_terms(void **state)
         Model *model = model_new(ts);
         Term hidden[VARIABLE_COUNT];
         for (unsigned i = 0; i < VARIABLE_COUNT; i++) {
-            const Wide value = generate_constant(terms_arena(ts), &g.random, g.width);
+            const Wide value = sample_integer(terms_arena(ts), &g.random, g.width);
             model_set(model, g.variables[i], value);
             hidden[i] =
                 term_xor(ts, term_xor(ts, g.variables[i], g.variables[i]), term_const(ts, value));

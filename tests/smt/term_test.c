@@ -19,7 +19,7 @@ static void rewriting_keeps_values_and_known_bits(void **state)
         Model *models[2] = {model_new(stores[0]), model_new(stores[1])};
         for (unsigned round = 0; round < 6; round++) {
             for (unsigned i = 0; i < VARIABLE_COUNT; i++) {
-                const Wide value = generate_constant(terms_arena(stores[0]), &g[0].random, width);
+                const Wide value = sample_integer(terms_arena(stores[0]), &g[0].random, width);
                 model_set(models[0], g[0].variables[i], value);
                 model_set(models[1], g[1].variables[i], value);
             }
@@ -80,7 +80,7 @@ static void float_tests_agree_with_arithmetic(void **state)
         Arena *arena = terms_arena(ts);
         const IeeeFormat format = random_one_in(&random, 4) ? IEEE_BFLOAT : IEEE_HALF;
         const Term a = term_uint(ts, 16, bits);
-        const Term b = term_xor(ts, a, term_const(ts, generate_constant(arena, &random, 16)));
+        const Term b = term_xor(ts, a, term_const(ts, sample_integer(arena, &random, 16)));
         const unsigned classes = random_below(&random, CLASS_ALL + 1);
         const unsigned orders = random_below(&random, 16), width = 1 + random_below(&random, 18);
         const bool is_signed = random_one_in(&random, 2);

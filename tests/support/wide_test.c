@@ -1,7 +1,7 @@
 /* Wide integers against GMP's unbounded ones at all kinds of width, and against __int128. */
 #include <gmp.h>
 
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "tests/harness.h"
 
 enum { ROUNDS = 20000 };

@@ -6,7 +6,7 @@
 #include "combine/optimize.h"
 #include "fuzz/mutate.h"
 #include "fuzz/oracle.h"
-#include "fuzz/sample.h"
+#include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/constant.h"
 #include "tests/generated.h"

@@ -1,0 +1,22 @@
+/* The sampler of edge values, for the IR's scalar integer and float types. */
+#ifndef INTERP_SAMPLE_H
+#define INTERP_SAMPLE_H
+
+#include "ir/type.h"
+#include "support/sample.h"
+
+static inline Wide sample_bits(Arena *arena, Random *random, const Type *type)
+{
+    return type->kind == TYPE_FLOAT ? sample_float(arena, random, type->format, false)
+                                    : sample_integer(arena, random, type->width);
+}
+
+static inline Wide sample_near(Arena *arena, Random *random, const Type *type, Wide like)
+{
+    /* Not every pattern of x86_fp80's bits is a number. */
+    if (type->kind == TYPE_FLOAT && (like.width != type->width || type->format == IEEE_X87))
+        return sample_bits(arena, random, type);
+    return sample_akin(arena, random, type->width, like);
+}
+
+#endif
