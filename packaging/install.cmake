@@ -19,6 +19,11 @@ foreach(tool ${tools})
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()
 
+add_custom_command(TARGET peepcc POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E create_symlink peepcc $<TARGET_FILE_DIR:peepcc>/peepc++)
+add_dependencies(peepcc peepopt)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/peepc++ TYPE BIN)
+
 if(PEEP_ALIVE_LINKS)
   foreach(name alive-tv alive)
     file(CREATE_LINK peepverify ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)

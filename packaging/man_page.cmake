@@ -2,6 +2,7 @@
 get_filename_component(name ${TOOL} NAME)
 string(TOUPPER ${name} title)
 set(peepopt "optimize IR, with a proof of each rewrite")
+set(peepcc "compile with clang and peepopt")
 set(peepverify "prove or refute rewrites and rules")
 set(peepfuzz "find miscompilations in an optimizer")
 

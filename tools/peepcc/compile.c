@@ -1,0 +1,152 @@
+/* The job is cut in two as -save-temps would cut it, and the three stages are joined by pipes. They
+ * start together, so that the later ones load while the first works. */
+#include "tools/peepcc/compile.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "support/file.h"
+#include "tools/peepcc/child.h"
+
+enum { FRONT, PEEP, BACK, STAGES };
+enum { PEEPOPT_REFUTED = 1, PEEPOPT_UNDECIDED = 3 };
+
+/* Options that one half must not get. One that ends in "=" stands for any value. */
+static const struct {
+    const char *option;
+    unsigned stage, words;
+} withheld[] = {
+    {"-emit-llvm-uselists", FRONT, 1},
+    {"-v", BACK, 1},
+    {"-ftime-trace", BACK, 1},
+    {"-ftime-trace=", BACK, 1},
+    {"-stats-file=", BACK, 1},
+    {"-opt-record-file", BACK, 2},
+    {"-serialize-diagnostic-file", BACK, 2},
+    {"-mlink-builtin-bitcode", BACK, 2},
+    {"-mlink-bitcode-file", BACK, 2},
+};
+
+static unsigned words_withheld(const char *word, unsigned stage)
+{
+    const char *equals = strchr(word, '=');
+    const Str option = equals ? (Str){word, equals + 1 - word} : str_of(word);
+    for (size_t i = 0; i < COUNT_OF(withheld); i++)
+        if (withheld[i].stage == stage && str_is(option, withheld[i].option))
+            return withheld[i].words;
+    return 0;
+}
+
+static Words half_of(Arena *arena, const Job *job, unsigned stage)
+{
+    Words half = {0};
+    for (unsigned i = 0; i < job->command.len - JOB_LAST_WORDS; i++) {
+        const char *word =
+            stage == FRONT && i == job->action ? "-emit-llvm" : job->command.items[i];
+        const unsigned skipped = words_withheld(word, stage);
+        if (skipped)
+            i += skipped - 1;
+        else
+            VEC_PUSH(arena, &half, word);
+    }
+    return half;
+}
+
+static Words extended(Arena *arena, Words start, const char *const *more)
+{
+    Words all = {0};
+    VEC_EACH (const char *, word, &start)
+        VEC_PUSH(arena, &all, *word);
+    for (; *more; more++)
+        VEC_PUSH(arena, &all, *more);
+    return all;
+}
+#define EXTENDED(arena, start, ...) extended(arena, start, (const char *[]){__VA_ARGS__, NULL})
+
+static const char *path_of(Arena *arena, int file)
+{
+    return str_format(arena, "/proc/self/fd/%d", file).ptr;
+}
+
+/* A stage sees the end of its input only once the one before it has succeeded. */
+static bool run_stages(Arena *arena, const Job *job, Words peepopt, ProcessResult *results)
+{
+    int first[2], second[2];
+    if (pipe2(first, O_CLOEXEC) != 0 || pipe2(second, O_CLOEXEC) != 0)
+        return false;
+    const char *language = job->command.items[job->command.len - 2];
+    const Words commands[] = {
+        EXTENDED(arena, half_of(arena, job, FRONT), "-o", path_of(arena, first[1]), "-x", language,
+                 job->input),
+        EXTENDED(arena, peepopt, "-o", path_of(arena, second[1]), "-"),
+        EXTENDED(arena, half_of(arena, job, BACK), "-disable-llvm-passes", "-o", "-", "-x", "ir",
+                 "-"),
+    };
+    const int inputs[] = {STDIN_FILENO, first[0], second[0]};
+    const int outputs[] = {first[1], second[1], CHILD_NO_FILE};
+    Child children[STAGES];
+    for (unsigned i = 0; i < STAGES; i++)
+        children[i] = child_start(arena, commands[i], inputs[i], outputs[i]);
+    close(first[0]);
+    close(second[0]);
+    for (unsigned i = 0; i < STAGES; i++) {
+        results[i] = child_wait(arena, children[i]);
+        for (unsigned k = i + 1; k < STAGES && !process_succeeded(&results[i]); k++)
+            if (children[k].pid > 0)
+                kill(children[k].pid, SIGKILL);
+        if (outputs[i] != CHILD_NO_FILE)
+            close(outputs[i]);
+    }
+    return true;
+}
+
+static bool write_output(const char *path, Str contents)
+{
+    sigset_t all, old;
+    Diag diag = {0};
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &old);
+    const bool written = file_write(path, contents, &diag);
+    sigprocmask(SIG_SETMASK, &old, NULL);
+    return written;
+}
+
+static Compiled unhelped(Arena *arena, const Job *job, const char *who, const ProcessResult *result)
+{
+    return (Compiled){.end = COMPILE_UNHELPED,
+                      .err = str_format(arena,
+                                        "peepcc: warning: %s is compiled by clang alone: %s %s\n",
+                                        job->input, who, process_failure(arena, result).ptr)};
+}
+
+Compiled compile_job(Arena *arena, const Job *job, Words peepopt)
+{
+    ProcessResult results[STAGES];
+    if (!run_stages(arena, job, peepopt, results))
+        return (Compiled){.end = COMPILE_FAILED};
+    const ProcessResult *front = &results[FRONT], *peep = &results[PEEP], *back = &results[BACK];
+    if (peep->end == PROCESS_EXITED &&
+        (peep->code == PEEPOPT_REFUTED || peep->code == PEEPOPT_UNDECIDED))
+        return (Compiled){.end = COMPILE_REFUSED, .err = peep->err};
+    /* If peepopt ends early, the front end fails for want of a reader. */
+    if (!process_succeeded(peep) && (process_succeeded(front) || peep->end == PROCESS_EXITED))
+        return unhelped(arena, job, "peepopt", peep);
+    if (!process_succeeded(front))
+        return (Compiled){.end = COMPILE_FAILED};
+    if (!process_succeeded(back))
+        return unhelped(arena, job, "after peepopt, clang", back);
+    /* Only the whole job can place a diagnostic of the code generator in the source. */
+    if (back->err.len)
+        return (Compiled){.end = COMPILE_UNHELPED};
+    if (strcmp(job->output, "-") != 0 && !write_output(job->output, back->out))
+        return (Compiled){.end = COMPILE_FAILED};
+    Buf out = {0};
+    buf_str(&out, front->out);
+    if (strcmp(job->output, "-") == 0)
+        buf_str(&out, back->out);
+    const Compiled compiled = {COMPILED, str_copy(arena, buf_view(&out)),
+                               str_format(arena, "%s%s", front->err.ptr, peep->err.ptr)};
+    buf_release(&out);
+    return compiled;
+}

@@ -1,0 +1,136 @@
+#include "tools/peepcc/driver.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tools/peepcc/child.h"
+
+static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
+static const char *const languages[] = {"c", "c++", "cpp-output", "c++-cpp-output", "ir"};
+/* The starts of options with which a job cannot be cut in two between its passes and its output. */
+static const char *const indivisible[] = {"-disable-llvm-passes", "-disable-llvm-optzns",
+                                          "-fthinlto-index=", "-fembed-", "-ffat-lto-objects"};
+
+#define IS_ONE_OF(word, list) is_one_of(word, list, COUNT_OF(list))
+static bool is_one_of(const char *word, const char *const *list, size_t count)
+{
+    while (count && strcmp(word, list[count - 1]) != 0)
+        count--;
+    return count;
+}
+
+static bool is_indivisible(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(indivisible); i++)
+        if (str_starts(str_of(word), str_of(indivisible[i])))
+            return true;
+    return false;
+}
+
+static Job classify(Words command)
+{
+    Job job = {.command = command};
+    if (command.len <= JOB_LAST_WORDS || strcmp(command.items[1], "-cc1") != 0)
+        return job;
+    const char *const *last = command.items + command.len - JOB_LAST_WORDS;
+    if (strcmp(last[0], "-o") != 0 || strcmp(last[2], "-x") != 0)
+        return job;
+    job.output = last[1];
+    job.input = last[4];
+    const char *level = "-O0";
+    for (unsigned i = 0; i < command.len - JOB_LAST_WORDS; i++) {
+        const char *word = command.items[i];
+        if (is_indivisible(word))
+            return job;
+        if (!job.action && IS_ONE_OF(word, actions))
+            job.action = i;
+        if (str_starts(str_of(word), STR("-O")))
+            level = word;
+    }
+    job.optimizes = job.action && IS_ONE_OF(last[3], languages) && strcmp(level, "-O0") != 0;
+    return job;
+}
+
+/* A job is a line of quoted words, each after a space. A word may hold a line break. */
+static Words read_command(Arena *arena, const char **at)
+{
+    Words command = {0};
+    Buf word = {0};
+    const char *c = *at;
+    while (c[0] == ' ' && c[1] == '"') {
+        word.len = 0;
+        for (c += 2; *c && *c != '"'; c++)
+            buf_char(&word, *c == '\\' && c[1] ? *++c : *c);
+        c += *c == '"';
+        VEC_PUSH(arena, &command, str_copy(arena, buf_view(&word)).ptr);
+    }
+    buf_release(&word);
+    *at = c;
+    return command;
+}
+
+static const char *find(Str line, const char *part)
+{
+    const char *at = memmem(line.ptr, line.len, part, strlen(part));
+    return at ? at + strlen(part) : NULL;
+}
+
+static bool is_verbose(const Script *script)
+{
+    VEC_EACH (Job, job, &script->jobs)
+        if (job->optimizes && is_one_of("-v", job->command.items, job->command.len))
+            return true;
+    return false;
+}
+
+static Script read_script(Arena *arena, Str text)
+{
+    Script script = {0};
+    Buf warnings = {0};
+    bool failed = false;
+    for (const char *at = text.ptr; *at;) {
+        const Words command = read_command(arena, &at);
+        const Str line = {at, strcspn(at, "\n")};
+        const char *release = find(line, "clang version ");
+        at += line.len + (at[line.len] == '\n');
+        failed |= find(line, "error: ") != NULL;
+        if (command.len)
+            VEC_PUSH(arena, &script.jobs, classify(command));
+        else if (release && !script.release)
+            script.release = strtoul(release, NULL, 10);
+        else if (find(line, "warning: ") || find(line, "note: "))
+            buf_printf(&warnings, "%.*s\n", STR_ARG(line));
+    }
+    script.said = is_verbose(&script) ? text : str_copy(arena, buf_view(&warnings));
+    if (failed)
+        script.jobs.len = 0;
+    buf_release(&warnings);
+    return script;
+}
+
+Script driver_ask(Arena *arena, Words command, const char *folder)
+{
+    Words asking = {0};
+    VEC_PUSH(arena, &asking, command.items[0]);
+    VEC_PUSH(arena, &asking, "-###");
+    /* The driver cannot see the terminal. */
+    const char *terminal = getenv("TERM");
+    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
+        VEC_PUSH(arena, &asking, "-fcolor-diagnostics");
+    for (unsigned i = 1; i < command.len; i++)
+        VEC_PUSH(arena, &asking, command.items[i]);
+
+    const char *usual = getenv("TMPDIR");
+    usual = usual ? str_copy(arena, str_of(usual)).ptr : NULL;
+    setenv("TMPDIR", folder, true);
+    const ProcessResult result = child_run(arena, asking);
+    if (usual)
+        setenv("TMPDIR", usual, true);
+    else
+        unsetenv("TMPDIR");
+
+    Script script = read_script(arena, result.err);
+    if (!process_succeeded(&result))
+        script.jobs.len = 0;
+    return script;
+}
