@@ -3,7 +3,7 @@
 /* A long way to write a ^ b, which LLVM leaves as it is. */
 unsigned mix(unsigned a, unsigned b)
 {
-    return (a | b) * 3 - (a & b) * 3 - (a ^ b) * 2;
+    return a + b - 2 * (a & b);
 }
 
 unsigned checksum(const char *text, size_t length)

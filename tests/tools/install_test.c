@@ -48,7 +48,8 @@ static void the_package_works(void **state)
                                    "dpkg-deb --extract peep_*.deb ."),
                   0);
     assert_contains(sandbox_run(box, "dpkg-deb --field peep_*.deb Depends").out, "libz3");
-    assert_string_equal(sandbox_run(box, "ls usr/bin").out, "peepc++\npeepcc\npeepfuzz\npeepopt\npeepverify\n");
+    assert_string_equal(sandbox_run(box, "ls usr/bin").out,
+                        "peepc++\npeepcc\npeepfuzz\npeepopt\npeepverify\n");
     use_tools(box);
     use_library(box);
     const Ran page = sandbox_run(box, "cat usr/share/man/man1/peepverify.1");

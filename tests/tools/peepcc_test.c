@@ -4,7 +4,7 @@
 #define SUMS "./sums a '' peep"
 #define SUMS_OUTPUT "0000007e\nempty\n00310c67\n"
 /* Shows that the one rewrite of corpus/project was made. */
-#define REWRITTEN "linear-sum"
+#define REWRITTEN "in mix: rewrite 1: "
 
 /* Runs in a copy of corpus/project, and checks that no temporary file is left. */
 static Ran run(Sandbox *box, const char *command)
@@ -20,7 +20,7 @@ static Ran run(Sandbox *box, const char *command)
 
 static void make_builds_a_project(void **state)
 {
-    const Ran ran = run(*state, "PEEP_FLAGS=--stats make -s -j2 CC=peepcc CXX=peepc++ && " SUMS);
+    const Ran ran = run(*state, "PEEP_FLAGS=--explain make -s -j2 CC=peepcc CXX=peepc++ && " SUMS);
     assert_string_equal(ran.out, SUMS_OUTPUT);
     assert_contains(ran.err, REWRITTEN);
     assert_contains(sandbox_read(*state, "checksum.d"), "checksum.o: checksum.c checksum.h");
@@ -33,7 +33,7 @@ static void cmake_builds_a_project(void **state)
 {
     const Ran ran = run(*state, "CC=peepcc CXX=peepc++ cmake -B build "
                                 "-DCMAKE_BUILD_TYPE=RelWithDebInfo >log && cd build && "
-                                "PEEP_FLAGS=--stats make -s >log && " SUMS);
+                                "PEEP_FLAGS=--explain make -s >log && " SUMS);
     assert_string_equal(ran.out, SUMS_OUTPUT);
     assert_contains(ran.err, REWRITTEN);
 }
@@ -46,7 +46,7 @@ static void one_command_compiles_and_links(void **state)
     require_program(*state, "ld.lld-22");
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         sandbox_write(*state, "options", options[i]);
-        const Ran ran = run(*state, "rm -f sums; PEEP_FLAGS=--stats peepc++ @options main.cpp "
+        const Ran ran = run(*state, "rm -f sums; PEEP_FLAGS=--explain peepc++ @options main.cpp "
                                     "-x c checksum.c -o sums && " SUMS);
         assert_string_equal(ran.out, SUMS_OUTPUT);
         assert_contains(ran.err, REWRITTEN);
@@ -57,7 +57,7 @@ static void one_command_compiles_and_links(void **state)
 static void the_oldest_clang_works(void **state)
 {
     require_program(*state, "clang-15");
-    const Ran ran = run(*state, "PEEP_CC=clang-15 PEEP_FLAGS=--stats make -s CC=peepcc "
+    const Ran ran = run(*state, "PEEP_CC=clang-15 PEEP_FLAGS=--explain make -s CC=peepcc "
                                 "CXX=peepc++ CFLAGS='-O2 -g' && " SUMS);
     assert_string_equal(ran.out, SUMS_OUTPUT);
     assert_contains(ran.err, REWRITTEN);
