@@ -37,12 +37,15 @@ static inline Value *shape_negation(const Value *value)
 /* The right operand with which an integer operation gives its left one, or NULL. */
 static inline Value *shape_right_identity(Context *context, Op op, const Type *type)
 {
-    if (op == OP_ADD || op == OP_SUB || op == OP_OR || op == OP_XOR || op == OP_SHL ||
-        op == OP_LSHR || op == OP_ASHR)
-        return constant_zero(context, type);
-    if (op == OP_MUL || op == OP_UDIV || (op == OP_SDIV && type->width > 1))
-        return constant_int(context, type, 1);
-    return op == OP_AND ? constant_int(context, type, -1) : NULL;
+    if (op_info(op)->form != FORM_INT2 || op_has(op, TRAIT_DERIVED) || op == OP_UREM ||
+        op == OP_SREM || op == OP_EXPECT || (op == OP_SDIV && type->width == 1))
+        return NULL;
+    if (op == OP_SMIN || op == OP_SMAX)
+        return constant_bits(context, type,
+                             (op == OP_SMIN ? wide_smax : wide_smin)(&context->arena, type->width));
+    return constant_int(context, type,
+                        op == OP_AND || op == OP_UMIN ? -1
+                                                      : op == OP_MUL || op_has(op, TRAIT_DIVIDES));
 }
 
 /* Whether two values are the same operation at the same types, whatever their operands, flags and

@@ -1,8 +1,7 @@
 /* Branches and assumes. No edge is ever added or removed; one that a constant condition rules out
  * is dead code. */
-#include "combine/analysis/analysis.h"
-#include "combine/analysis/shape.h"
 #include "combine/entries.h"
+#include "combine/integer/combines.h"
 
 static bool set_condition(Rewrite *rewrite, const char *name, Value *condition)
 {
@@ -51,21 +50,8 @@ static bool invert_with_users(Rewrite *rewrite, Value *compare)
         return false;
     Value *inverse = inst_clone(rewrite->arena, compare);
     inverse->pred = pred_inverse(compare->pred);
-    inverse = rewrite_add(rewrite, inverse);
-    rewrite_see(rewrite, compare);
-    FOR_USES (use, compare) {
-        Value *user = rewrite->place = use->user;
-        if (user->op == OP_BR) {
-            rewrite_set_operand(rewrite, user, 0, inverse);
-            rewrite_swap_targets(rewrite, user);
-        } else if (user->op == OP_SELECT) {
-            Value *args[] = {inverse, value_arg(user, 2), value_arg(user, 1)};
-            rewrite_replace(rewrite, user, rewrite_rebuild(rewrite, user, user->flags, args));
-        } else if (user->op != OP_DEBUG) {
-            rewrite_replace(rewrite, user, inverse);
-        }
-    }
-    return rewrite_commit(rewrite, "invert-with-users", ORIGIN_EXACT);
+    return invert_users(rewrite, compare, rewrite_add(rewrite, inverse), 0) &&
+           rewrite_commit(rewrite, "invert-with-users", ORIGIN_EXACT);
 }
 
 /* Dropping an assume is always right. It loses nothing if what it says is known already. */

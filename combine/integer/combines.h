@@ -24,6 +24,9 @@ Value *merge_masked(Rewrite *rewrite, bool is_and, Value *a, Value *b);
 
 /* The complement of `value`, if having it costs no more instructions than that does; else NULL. */
 Value *invert_freely(Rewrite *rewrite, Value *value);
+/* Has each user of `condition` use its inverse instead, through `depth` junctions. False if one
+ * cannot. */
+bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth);
 
 /* A constant or one of `args` that refines `inst` with those operands, or NULL. */
 Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args);

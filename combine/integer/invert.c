@@ -176,8 +176,7 @@ static Value *wrap_test(Rewrite *rewrite, const Value *compare)
 
 /* ---- Inverting a condition with its users */
 
-/* Has each user of `condition` use its inverse instead. False if one cannot. */
-static bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth)
+bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth)
 {
     rewrite_see(rewrite, condition);
     FOR_USES (use, condition) {
@@ -199,6 +198,9 @@ static bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, uns
         } else if (user->op == OP_SELECT && !type_is_bool(user->type)) {
             Value *args[] = {inverse, value_arg(user, 2), value_arg(user, 1)};
             rewrite_replace(rewrite, user, rewrite_rebuild(rewrite, user, user->flags, args));
+        } else if (user->op == OP_BR) {
+            rewrite_set_operand(rewrite, user, 0, inverse);
+            rewrite_swap_targets(rewrite, user);
         } else if (user->op != OP_DEBUG) {
             return false;
         }

@@ -141,20 +141,9 @@ static Value *by_identity(Rewrite *rewrite, Op op, Value *a, Value *b)
         return a;
     if (a == b && (op == OP_XOR || op == OP_SUB || op == OP_USUB_SAT || op == OP_SSUB_SAT))
         return constant_zero(rewrite->context, a->type);
-    Bits bits;
-    if (!shape_constant(b, &bits))
-        return NULL;
-    const Bits mask = bits_mask(a->type->width), sign = bits_sign(a->type->width);
-    if (!bits && op_has(op, TRAIT_DIVIDES))
+    if (value_is_zero(b) && op_has(op, TRAIT_DIVIDES))
         return constant_poison(rewrite->context, a->type);
-    if (op == OP_UREM || op == OP_SREM || op == OP_EXPECT || op_has(op, TRAIT_DERIVED))
-        return NULL;
-    const Bits identity = op == OP_AND || op == OP_UMIN               ? mask
-                          : op == OP_MUL || op_has(op, TRAIT_DIVIDES) ? 1
-                          : op == OP_SMAX                             ? sign
-                          : op == OP_SMIN                             ? sign - 1
-                                                                      : 0;
-    return bits == identity ? a : NULL;
+    return b->op == OP_CONST && b == shape_right_identity(rewrite->context, op, a->type) ? a : NULL;
 }
 
 static Value *by_operands(Rewrite *rewrite, Op op, Value *const *args)

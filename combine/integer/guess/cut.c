@@ -214,40 +214,73 @@ static bool has_overlap(const Subterm *term)
     return false;
 }
 
-/* An expression that reads each value once shrinks only if its constants or conditions interact.
- * The exact combines know all about arithmetic, masks and shifts by constants, and real code is
- * full of those, as of shifts by a masked index, so something else must be there too. */
-static bool is_promising(Expression *expression)
+/* What an expression has that might let it shrink, or that rules a guess out. */
+typedef struct {
+    unsigned fixed;      /* constant operands, and counts of bits, whose range is fixed */
+    unsigned conditions; /* i1 values that choose or become integers */
+    bool indexes_bits;   /* it shifts by a masked amount */
+    bool divides_wide;   /* by a variable, at a width at which no guess would be proved */
+} Features;
+
+/* Also sets the expression's `kinds` and `rereads`. */
+static Features survey(Expression *expression)
 {
-    const Subterm *root = expression_root(expression);
-    unsigned fixed = 0, conditions = 0;
-    bool indexes_bits = false;
+    Features found = {0};
     for (unsigned i = 0; i < expression->count; i++) {
         const Subterm *term = &expression->terms[i];
         expression->kinds |= kinds_of(term, expression->kinds);
         expression->rereads |= expression->dying >> i & 1 && has_overlap(term);
-        const bool by_variable = term->arg_count == 2 && term->args[1]->inputs;
-        if (by_variable && op_has(term->op, TRAIT_DIVIDES) && term->width > PROVABLE_DIVISION)
-            return false;
-        indexes_bits |=
-            by_variable && op_has(term->op, TRAIT_SHIFTS) && term->args[1]->op == OP_AND;
-        conditions += term->arg_count && term->width > 1 && term->args[0]->width == 1;
+        if (term->arg_count == 2 && term->args[1]->inputs) {
+            found.divides_wide |=
+                op_has(term->op, TRAIT_DIVIDES) && term->width > PROVABLE_DIVISION;
+            found.indexes_bits |= op_has(term->op, TRAIT_SHIFTS) && term->args[1]->op == OP_AND;
+        }
+        found.conditions += term->arg_count && term->width > 1 && term->args[0]->width == 1;
         for (unsigned k = 0; k < term->arg_count; k++)
-            fixed += term->args[k]->op == OP_CONST || op_info(term->op)->form == FORM_INT1;
+            found.fixed += term->args[k]->op == OP_CONST || op_info(term->op)->form == FORM_INT1;
     }
-    const unsigned kinds = expression->kinds, inputs = term_set_size(root->inputs),
-                   dying = term_set_size(expression->dying);
-    const bool is_unusual = kinds & (KIND_VARIABLE_SHIFT | KIND_CHOICE | KIND_COUNT);
-    if (inputs > MAX_INPUTS || !inputs || (indexes_bits && !expression->rereads))
+    return found;
+}
+
+/* The exact combines know all about arithmetic, masks and shifts by constants, but not these. */
+enum { UNUSUAL_KINDS = KIND_VARIABLE_SHIFT | KIND_CHOICE | KIND_COUNT };
+
+/* Two reads of a value often cancel, but not in a hash, which shifts a value down onto itself. */
+static bool rereads_may_cancel(unsigned kinds)
+{
+    return kinds & (UNUSUAL_KINDS | KIND_CONDITION) || !(kinds & KIND_SHIFT_DOWN);
+}
+
+/* Masks and arithmetic on one input, which no exact combine takes together. */
+static bool is_mixed_chain(unsigned kinds, unsigned dying)
+{
+    return kinds & KIND_BITWISE && !(kinds & KIND_SHIFT) &&
+           (dying > 2 || kinds & (KIND_PRODUCT | KIND_DIVISION));
+}
+
+/* An expression that reads each value once shrinks only if its constants or conditions interact. */
+static bool parts_may_interact(Expression *expression, Features features, unsigned inputs)
+{
+    const Subterm *root = expression_root(expression);
+    const unsigned dying = term_set_size(expression->dying);
+    if (features.indexes_bits || features.fixed + features.conditions < 2 || dying <= inputs)
         return false;
-    if (expression->rereads)
-        return is_unusual || (kinds & KIND_CONDITION) || !(kinds & KIND_SHIFT_DOWN);
     const bool compares_steps =
         root->op == OP_ICMP && root->args[0]->arg_count && root->args[1]->arg_count;
-    const bool is_short_chain = inputs == 1 && !(kinds & KIND_SHIFT) && (kinds & KIND_BITWISE) &&
-                                (dying > 2 || (kinds & (KIND_PRODUCT | KIND_DIVISION)));
-    return fixed + conditions > 1 && dying > inputs &&
-           (is_unusual || compares_steps || is_short_chain || (conditions && dying > 2));
+    return expression->kinds & UNUSUAL_KINDS || compares_steps ||
+           (features.conditions && dying > 2) ||
+           (inputs == 1 && is_mixed_chain(expression->kinds, dying));
+}
+
+/* Whether a search is worth its time. Real code is full of expressions for which it is not. */
+static bool is_promising(Expression *expression)
+{
+    const Features features = survey(expression);
+    const unsigned inputs = term_set_size(expression_root(expression)->inputs);
+    if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS)
+        return false;
+    return expression->rereads ? rereads_may_cancel(expression->kinds)
+                               : parts_may_interact(expression, features, inputs);
 }
 
 /* What conditions and attributes say of an input; its own definition was cut off on purpose. */
