@@ -27,9 +27,14 @@ add_compile_definitions(_GNU_SOURCE PEEP_VERSION="${PROJECT_VERSION}")
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET z3 gmp mpfr sqlite3 jansson)
 
-file(GLOB_RECURSE verifier_files CONFIGURE_DEPENDS
-     support/*.[ch] ir/*.[ch] ir/*.def interp/*.[ch] smt/*.[ch] verify/*.[ch])
-file(GLOB_RECURSE other_files CONFIGURE_DEPENDS rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
+# A cached verdict's key covers these folders. tests/layers.py checks that the verifier uses no other.
+set(verifier_folders support ir interp smt verify)
+foreach(folder ${verifier_folders})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.[ch] ${folder}/*.def)
+  list(APPEND verifier_files ${files})
+endforeach()
+file(GLOB_RECURSE other_files CONFIGURE_DEPENDS
+     rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
