@@ -7,7 +7,9 @@
 #include "verify/attempt.h"
 #include "verify/explain/explain.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/function.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/region.h"
 
 /* How many times a loop may go round, unless the options say. Large functions get fewer. */
 enum { DEFAULT_UNROLL = 8 };
@@ -55,15 +57,6 @@ const char *fault_sentence(Fault fault)
         [FAULT_MEMORY] = "Mismatch in memory",
     };
     return sentences[fault];
-}
-
-static bool has_loop(const Function *function)
-{
-    VEC_EACH (Block *, block, &function->ordered)
-        VEC_EACH (Block *, pred, &(*block)->preds)
-            if (block_is_reachable(*pred) && (*pred)->rank >= (*block)->rank)
-                return true;
-    return false;
 }
 
 /* Whether an operand is text that names a type or a node of metadata. */
@@ -129,7 +122,12 @@ static bool attempt_encode(Attempt *a, Pass pass)
                    .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
                    .keep_steps = a->options->explain,
                    .plain = a->options->z3_only};
-    encode_pair(e);
+    encoding_begin(e);
+    for (SideId id = TARGET + 1; id-- > SOURCE;) {
+        function_enter(e, id);
+        region_run(region_new(e, &a->loops[id], NULL));
+    }
+    encoding_end(e);
     if (!encoder_failed(e))
         a->refinement = refinement_of(e);
     return !encoder_failed(e);
@@ -172,7 +170,7 @@ static SmtAnswer find_fault(Attempt *a, bool may_be_retried)
     if (encoder_failed(e))
         return (SmtAnswer){SMT_UNKNOWN, .reason = "too large"};
     /* Without undef inputs the query would be the same, unless the target reads one again. */
-    return attempt_solve(a, a->query, may_be_retried && e->reread ? 2 : 1);
+    return attempt_solve(a, a->query, may_be_retried && e->choices->reread ? 2 : 1);
 }
 
 static Outcome conclude(Attempt *a, Verdict verdict, SmtRung rung, Str reason)
@@ -215,9 +213,10 @@ static Outcome not_encoded(Attempt *a)
         return (Outcome){VERDICT_UNKNOWN,
                          .reason = STR("timeout while comparing the parts of a large pair")};
     return (Outcome){VERDICT_UNKNOWN,
-                     .reason = e->reread ? STR("too large to encode, through values that may be "
-                                               "undef; noundef on the arguments would help")
-                                         : STR("too large to encode")};
+                     .reason = e->choices->reread
+                                   ? STR("too large to encode, through values that may be "
+                                         "undef; noundef on the arguments would help")
+                                   : STR("too large to encode")};
 }
 
 static Term source_is_defined(const Attempt *a)
@@ -299,18 +298,18 @@ static Outcome run_passes(Attempt *a)
     const Encoder *e = &a->encoder;
     const bool encoded = attempt_encode(a, PASS_GUESS);
     SmtAnswer answer = {SMT_UNKNOWN, .reason = NULL};
-    if (!encoded && (e->unsupported.len || !e->all_inputs.len))
+    if (!encoded && (e->unsupported.len || !e->choices->inputs.len))
         return not_encoded(a);
     if (encoded) {
         do
             answer = find_fault(a, true);
-        while (answer.status == SMT_SAT && e->delicate &&
+        while (answer.status == SMT_SAT && e->choices->delicate &&
                ++a->refinement.freeze_guess < FREEZE_GUESSES);
         if (answer.status == SMT_UNSAT)
             return holds(a, answer.rung);
-        if (answer.status == SMT_SAT && !e->guessed && !e->delicate)
+        if (answer.status == SMT_SAT && !e->choices->guessed && !e->choices->delicate)
             return fails(a, answer);
-        if (answer.status == SMT_UNKNOWN && !e->reread)
+        if (answer.status == SMT_UNKNOWN && !e->choices->reread)
             return attempt_give_up(a, answer);
     }
     const Outcome too_large = encoded ? (Outcome){0} : not_encoded(a);
@@ -327,7 +326,7 @@ static Outcome run_passes(Attempt *a)
             return not_encoded(a);
         answer = find_fault(a, false);
     }
-    if (answer.status == SMT_UNSAT && e->delicate)
+    if (answer.status == SMT_UNSAT && e->choices->delicate)
         answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
                              .reason = "no one outcome of the source's freeze was found"};
     return answer.status == SMT_UNSAT ? holds(a, answer.rung)
@@ -340,7 +339,7 @@ static Outcome run_bounds(Attempt *a)
 {
     const unsigned asked[] = {a->options->before_unroll, a->options->after_unroll};
     const bool deepens =
-        !asked[SOURCE] && !asked[TARGET] && (has_loop(a->pair->before) || has_loop(a->pair->after));
+        !asked[SOURCE] && !asked[TARGET] && (a->loops[SOURCE].all.len || a->loops[TARGET].all.len);
     Outcome best = {.verdict = VERDICT_UNKNOWN};
     for (unsigned bound = deepens ? 1 : DEFAULT_UNROLL; bound <= DEFAULT_UNROLL; bound *= 2) {
         for (SideId id = SOURCE; id <= TARGET; id++)
@@ -394,9 +393,13 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                 .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
                 .dump_folder = options->dump_dir,
                 .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
+    const bool is_shallow = loops_find(arena, pair->before, &attempt.loops[SOURCE]) &&
+                            loops_find(arena, pair->after, &attempt.loops[TARGET]);
     if (options->z3_only || !are_identical(verifier, pair))
-        return attempt_decide(&attempt);
-    const bool always_ub =
-        options->detect_ub && attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
+        return is_shallow
+                   ? attempt_decide(&attempt)
+                   : (Outcome){VERDICT_UNKNOWN, .reason = STR("loops are nested too deeply")};
+    const bool always_ub = options->detect_ub && is_shallow &&
+                           attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
     return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};
 }

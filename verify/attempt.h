@@ -2,7 +2,7 @@
 #ifndef VERIFY_ATTEMPT_H
 #define VERIFY_ATTEMPT_H
 
-#include "ir/cfg.h"
+#include "ir/loops.h"
 #include "verify/refine/refine.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     const Pair *pair;
     const VerifyOptions *options;
     SmtOptions smt;
+    Loops loops[2];
     unsigned unroll[2];
     bool holds_without_undef;
     bool has_fallback; /* it holds for a smaller bound, so an unknown needs no advice */

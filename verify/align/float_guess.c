@@ -34,7 +34,7 @@ static void copy_in_order(Guess *g)
     for (uint32_t i = 0; i < g->universal.len; i++)
         if (picks_payload(e, g->universal.items[i]))
             VEC_PUSH(e->arena, &ours, g->universal.items[i]);
-    VEC_EACH (Term, choice, &e->sides[TARGET].choices)
+    VEC_EACH (Term, choice, &e->choices->of_target)
         if (picks_payload(e, *choice))
             VEC_PUSH(e->arena, &theirs, *choice);
     for (uint32_t i = 0; ours.len == theirs.len && i < ours.len; i++)
@@ -96,7 +96,7 @@ void refinement_guess_floats(const Refinement *r, TermList universal, Term *row,
     for (uint32_t i = 0; i < universal.len; i++) {
         const Term variable = universal.items[i];
         ptrmap_put(e->arena, &g.is_universal, variable, row);
-        if (float_wish(e, variable, variable) && !(copies && e->universals.items[i].twin))
+        if (float_wish(e, variable, variable) && !(copies && e->choices->universals.items[i].twin))
             ptrmap_put(e->arena, &g.open, variable, &row[i]);
     }
     if (copies)

@@ -38,7 +38,7 @@ static bool try_query(Search *s, Fault fault, Term also)
 static Term no_input_is_undef(const Encoder *e)
 {
     Term none = term_bool(e->ts, true);
-    VEC_EACH (Input *, input, &e->all_inputs)
+    VEC_EACH (Input *, input, &e->choices->inputs)
         if ((*input)->undef && !term_is_const((*input)->undef))
             none = term_and(e->ts, none, term_not(e->ts, (*input)->undef));
     return none;

@@ -141,11 +141,11 @@ static void gather(Replayer *r)
                            layout_index_bits(e->layout, type));
         }
     }
-    VEC_EACH (Input *, input, &e->all_inputs)
+    VEC_EACH (Input *, input, &e->choices->inputs)
         for (unsigned i = 0; (*input)->undef && i < (*input)->reads.len; i++)
             if (model_holds(r->model, (*input)->undef))
                 VEC_PUSH(e->arena, &r->choices, (*input)->reads.items[i]);
-    VEC_EACH (Term, choice, &e->sides[TARGET].choices)
+    VEC_EACH (Term, choice, &e->choices->of_target)
         VEC_PUSH(e->arena, &r->choices, *choice);
 }
 

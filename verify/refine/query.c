@@ -140,7 +140,7 @@ static Term choice_in_order(const Guesser *g, unsigned index)
     for (unsigned i = 0; i < index; i++)
         before += !g->universals[i].input && g->variables[i]->width == width;
     Term found = NULL;
-    VEC_EACH (Term, choice, &g->r->e->sides[TARGET].choices) {
+    VEC_EACH (Term, choice, &g->r->e->choices->of_target) {
         if ((*choice)->width != width)
             continue;
         found = *choice;
@@ -187,7 +187,7 @@ static void fill_row(Guesser *g, Term *row, RowKind kind)
 static Guesser guesser_new(const Refinement *r, Term formula)
 {
     Encoder *e = r->e;
-    Guesser g = {r, e->ts, e->universals.items, .count = e->universals.len};
+    Guesser g = {r, e->ts, e->choices->universals.items, .count = e->choices->universals.len};
     TermVec roots = {0};
     g.variables = ARENA_ARRAY(e->arena, Term, g.count);
     VEC_PUSH(e->arena, &roots, formula);
@@ -240,15 +240,15 @@ SmtQuery refinement_query(const Refinement *r, Term fault)
     const Term fails = term_and(ts, fault, term_not(ts, excused));
     SmtQuery query = {.formula =
                           term_and(ts, e->facts, term_implies(ts, read_constraint(e), fails))};
-    if (!e->universals.len)
+    if (!e->choices->universals.len)
         return query;
 
     Guesser g = guesser_new(r, query.formula);
     if (!is_open(&g, query.formula))
         return query;
-    if (e->delicate && e->pass == PASS_GUESS) {
+    if (e->choices->delicate && e->pass == PASS_GUESS) {
         query.formula = fix_freezes(&g, query.formula);
-        e->guessed = true;
+        e->choices->guessed = true;
     }
     Term *rows = ARENA_ARRAY(e->arena, Term, (size_t)g.count * MAX_ROWS);
     for (RowKind kind = ROW_TWINS; kind <= ROW_ONES; kind++) {

@@ -3,7 +3,7 @@
 #include "verify/refine/refine.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
-#include "verify/semantics/local.h"
+#include "verify/semantics/function.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/load.h"
@@ -11,18 +11,6 @@
 
 /* The source's demands are tried on this many of the target's reads of each input. */
 enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
-
-Term scalars_differ(Encoder *e, Scalar source, Scalar target)
-{
-    Terms *ts = e->ts;
-    const Term differ = term_ne(ts, source.bits, target.bits);
-    if (!source.object)
-        return differ;
-    /* A pointer with no provenance can do nothing that another to its address cannot. */
-    return term_or(ts, differ,
-                   term_and(ts, term_ne(ts, source.object, target.object),
-                            term_ne(ts, source.object, object_none(e))));
-}
 
 static void add_fault(Refinement *r, Fault fault, Term condition)
 {
@@ -42,12 +30,6 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                 "the provenance of null, or of a pointer that is copied as an integer");
 }
 
-/* The fault matters only when the target gets to `at`. */
-static Term unexcused(Encoder *e, Term at, Term guard, Term fault)
-{
-    return local_excuses(e, at, fault) ? term_bool(e->ts, false) : term_and(e->ts, guard, fault);
-}
-
 static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
                          Sink sink)
 {
@@ -59,10 +41,9 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     sink.term_count = terms_count(ts) - sink.first_term;
     sink.source = read_as_source(e, source);
     const Term defined = term_not(ts, sink.source.poison);
-    const Term at = sink.call ? sink.call->state.guard : e->sides[TARGET].exit.guard;
-    const Term poison = unexcused(e, at, guard, term_and(ts, defined, sink.target.poison));
+    const Term poison = term_and(ts, guard, term_and(ts, defined, sink.target.poison));
     const Term value =
-        unexcused(e, at, guard, term_and(ts, defined, scalars_differ(e, sink.source, sink.target)));
+        term_and(ts, guard, term_and(ts, defined, scalars_differ(e, sink.source, sink.target)));
     sink.fails = term_or(ts, poison, value);
     if (term_is_false(sink.fails))
         return;
@@ -81,13 +62,15 @@ static void compare(Refinement *r, Term guard, Cell *source, Cell *target, Targe
     if (cell_same(source, target) || term_is_false(guard))
         return;
     compare_read(r, guard, source, target, kind, sink);
-    const bool has_chosen = e->own_freeze || (e->universals.len && !cell_varies(source));
+    const bool has_chosen =
+        e->choices->own_freeze || (e->choices->universals.len && !cell_varies(source));
     if (!has_chosen || !cell_varies(target))
         return;
     /* One outcome of a freeze, or one NaN, must serve for every read. */
     sink.again = true;
     compare_read(r, guard, source, target, READ_NEW, sink);
-    e->delicate |= cell_varies(source) && (source->frozen || e->frozen_path || sink.place.object);
+    e->choices->delicate |=
+        cell_varies(source) && (source->frozen || e->choices->frozen_path || sink.place.object);
 }
 
 /* Byte by byte, the source could take each from another read of the value that it stored. */
@@ -111,7 +94,7 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
  * must serve for them all. */
 static void bind_choices(Encoder *e, Term fault)
 {
-    if (!e->universals.len || !e->history->probes.len)
+    if (!e->choices->universals.len || !e->history->probes.len)
         return;
     IntMap seen = {0};
     bool is_probed = false;
@@ -120,10 +103,10 @@ static void bind_choices(Encoder *e, Term fault)
         ptrmap_put(e->arena, &seen, variables.items[i], e);
         is_probed |= ptrmap_get(&e->history->probes, variables.items[i]) != NULL;
     }
-    VEC_EACH (Universal, choice, &e->universals)
+    VEC_EACH (Universal, choice, &e->choices->universals)
         if (is_probed && (!choice->input || choice->of_freeze) &&
             ptrmap_get(&seen, choice->variable))
-            e->delicate = choice->of_freeze = true;
+            e->choices->delicate = choice->of_freeze = true;
 }
 
 static void compare_memory(Refinement *r, Term guard, const Memory *source, const Memory *target,
@@ -280,35 +263,16 @@ static bool makes_check(const Side *side, const Check *check)
     return false;
 }
 
-/* Whether the source's check of an equal value at the same point fails whenever this one does. */
-static bool has_counterpart(Encoder *e, const Check *check, Scalar read)
-{
-    Terms *ts = e->ts;
-    const Term always = term_bool(ts, true);
-    Term fails = check_fails(e, &(Check){always, check->cell, check->definedness, NULL}, read);
-    VEC_EACH (Check, own, &e->sides[SOURCE].checks) {
-        if (own->guard != check->guard || own->cell->base.bits != check->cell->base.bits)
-            continue;
-        const Check there = {always, own->cell, own->definedness, NULL};
-        const Term excused = check_fails(e, &there, read_as_source(e, own->cell));
-        fails = term_and(ts, fails, term_not(ts, excused));
-        break;
-    }
-    return local_excuses(e, check->guard, fails);
-}
-
 /* The source's own checks are tried on the very reads that fail the target's. */
 static void target_check(Refinement *r, Check *check)
 {
     Encoder *e = r->e;
     read_begin(e);
-    const TargetRead kind = e->own_freeze        ? READ_NEW
-                            : check->definedness ? READ_SHARED
-                                                 : READ_BASE_FIRST;
+    const TargetRead kind = e->choices->own_freeze ? READ_NEW
+                            : check->definedness   ? READ_SHARED
+                                                   : READ_BASE_FIRST;
     const Scalar read = read_as_target(e, check->cell, kind);
     check->fails = check_fails(e, check, read);
-    if (e->local && has_counterpart(e, check, read))
-        return;
     add_fault(r, FAULT_UB, check->fails);
     if (e->pass != PASS_GUESS)
         return;
@@ -329,7 +293,7 @@ static void target_ub(Refinement *r)
     VEC_EACH (Demand, ub, &source->ub)
         ptrmap_put(e->arena, &in_source, ub->both, e);
     VEC_EACH (Demand, ub, &target->ub)
-        if (!ptrmap_get(&in_source, ub->both) && !local_excuses(e, ub->guard, ub->condition))
+        if (!ptrmap_get(&in_source, ub->both))
             add_fault(r, FAULT_UB, ub->both);
     VEC_EACH (Check, check, &target->checks) {
         e->work += source->checks.len / 16;
@@ -345,9 +309,9 @@ static void source_ub(Refinement *r)
     VEC_EACH (Demand, ub, &source->ub)
         add_source_ub(r, ub->both);
     /* With no read but the bases, the checks can fail only through the constant undef. */
-    unsigned generations = e->pass != PASS_GUESS || e->undefs.len;
-    e->guessed |= source->checks.len && e->pass == PASS_GUESS;
-    VEC_EACH (Input *, input, &e->all_inputs)
+    unsigned generations = e->pass != PASS_GUESS || e->choices->undefs.len;
+    e->choices->guessed |= source->checks.len && e->pass == PASS_GUESS;
+    VEC_EACH (Input *, input, &e->choices->inputs)
         while (e->pass == PASS_GUESS && generations + 1 < (*input)->reads.len &&
                generations < MAX_GENERATIONS)
             generations++;
@@ -369,9 +333,6 @@ Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
     const CallVec *events = e->calls->events;
-    /* Small proofs need the facts at once, and comparing may bring up more objects. */
-    if (e->local)
-        objects_describe(e);
     compare_exits(&r);
     match_events(&r, TARGET);
     match_events(&r, SOURCE);

@@ -3,6 +3,8 @@
 #define VERIFY_REFINE_REFINE_H
 
 #include "verify/semantics/calls/call.h"
+#include "verify/semantics/choices.h"
+#include "verify/verify.h"
 
 enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
 
@@ -38,8 +40,6 @@ typedef struct {
 /* ---- refine.c */
 
 Refinement refinement_of(Encoder *e);
-/* When `target` fails to refine `source` by its value, both being other than poison. */
-Term scalars_differ(Encoder *e, Scalar source, Scalar target);
 /* Whether a call of the target sees nothing that one of the source could not. This may be false
  * when it need not be, but for some values of its variables is false whenever it must be. */
 Term call_refines(Encoder *e, const Call *source, const Call *target);

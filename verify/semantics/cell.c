@@ -1,64 +1,8 @@
-/* Cells, and the caveats and demands that a run records. Cells are hash-consed across the two
- * sides, so what the functions have in common is one cell and needs no comparing. */
-#include "verify/semantics/local.h"
-
-/* Past these an encoding is given up: the solver would not finish, and memory is limited. */
-enum { MAX_WORK = 600000, MAX_TERMS = 1000000 };
-
-Terms *encoder_terms(Encoder *e)
-{
-    return e->ts;
-}
-
-const Function *encoder_function(const Encoder *e)
-{
-    return e->side->function;
-}
-
-IntMap *encoder_float_notes(Encoder *e)
-{
-    return &e->float_notes;
-}
-
-void encoder_unsupported(Encoder *e, const char *format, ...)
-{
-    if (e->unsupported.len)
-        return;
-    Buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vprintf(&text, format, args);
-    va_end(args);
-    e->unsupported = str_copy(e->arena, buf_view(&text));
-    buf_release(&text);
-}
-
-void encoder_assume(Encoder *e, Term fact)
-{
-    e->facts = term_and(e->ts, e->facts, fact);
-    if (e->local && !term_is_true(fact))
-        VEC_PUSH(e->arena, &e->each_fact, fact);
-}
-
-void encoder_ub(Encoder *e, Term condition)
-{
-    const Term ub = term_and(e->ts, e->side->now.guard, condition);
-    if (term_is_false(ub))
-        return;
-    VEC_PUSH(e->arena, &e->side->ub, (Demand){e->side->now.guard, condition, ub});
-    local_demand(e, condition);
-}
-
-bool encoder_step(Encoder *e)
-{
-    if (++e->work > MAX_WORK || terms_count(e->ts) > MAX_TERMS)
-        e->too_large = true;
-    if (e->work >= e->next_look) {
-        e->next_look = e->work + (e->local ? 16 : 4096);
-        e->too_large |= e->smt->deadline > 0 && smt_clock() > e->smt->deadline;
-    }
-    return !encoder_failed(e);
-}
+/* Cells are hash-consed across the two sides, so what the functions have in common is one cell and
+ * needs no comparing. */
+#include "verify/semantics/choices.h"
+#include "verify/semantics/compute.h"
+#include "verify/semantics/names.h"
 
 Cell *cell_fixed(Encoder *e, Scalar scalar)
 {
@@ -79,7 +23,8 @@ Cell *cell_input(Encoder *e, Scalar base, Term undef)
     cell->input = ARENA_NEW(e->arena, Input);
     cell->input->undef = undef;
     VEC_PUSH(e->arena, &cell->input->reads, base.bits);
-    VEC_PUSH(e->arena, &e->all_inputs, cell->input);
+    VEC_PUSH(e->arena, &e->choices->inputs, cell->input);
+    name_input(e, cell);
     return cell;
 }
 
@@ -143,7 +88,7 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
     cell->args = arena_copy(e->arena, args, count * sizeof *args);
     cell->count = count;
     for (unsigned i = 0; i < count; i++) {
-        reads[i] = recipe->freezes ? read_for_freeze(e, args[i]) : args[i]->base;
+        reads[i] = recipe->freezes && !e->names ? read_for_freeze(e, args[i]) : args[i]->base;
         cell->varies |= args[i]->varies && !recipe->freezes;
         cell->frozen |= args[i]->frozen;
         cell->reach |= args[i]->reach;
@@ -152,7 +97,8 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
     if (!cell->base.object)
         cell->reach = 0;
     if (recipe->freezes && e->side->id == SOURCE)
-        e->own_freeze = cell->frozen = true;
+        e->choices->own_freeze = cell->frozen = true;
+    name_cell(e, cell);
     return cell;
 }
 
@@ -167,12 +113,13 @@ Cell *cell_make(Encoder *e, Recipe recipe, Cell *const *args, unsigned count)
     }
     /* The source's nth run of an operation that chooses goes with the target's nth, or its last. */
     for (Cell *cell = first; cell && encoder_step(e); cell = cell->twin) {
-        if (e->side->id == SOURCE && cell->sides >> TARGET && (!match || match->sides & side))
+        if (e->side->id == SOURCE && cell->sides >> TARGET && names_allow(e, cell) &&
+            (!match || match->sides & side))
             match = cell;
         last = cell;
     }
     if (match && e->pass == PASS_GUESS) {
-        e->guessed = true;
+        e->choices->guessed = true;
         match->sides |= side;
         return match;
     }
@@ -240,10 +187,9 @@ Scalar cell_require(Encoder *e, Cell *cell)
 {
     Side *side = e->side;
     const Input *input = cell->input;
-    Scalar value = cell->base;
-    value.bits = local_bits(e, cell, side->now.guard);
+    const Scalar value = cell->base;
     encoder_ub(e, cell->base.poison);
-    e->frozen_path |= cell->frozen;
+    e->choices->frozen_path |= cell->frozen;
     if (!cell_varies(cell))
         return value;
     if (input && input->undef)

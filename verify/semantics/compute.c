@@ -1,9 +1,9 @@
 /* Runs one instruction: spreads an operation over its lanes, and moves the lanes of vectors and
  * aggregates about. Moving a cell does not read it, so each lane keeps its own undef. */
+#include "verify/semantics/compute.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
-#include "verify/semantics/local.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
@@ -113,8 +113,7 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
     const bool is_float = computes_with_floats(op_info(op)->form);
     const Recipe recipe = {is_float ? evaluate_float : integer_evaluate, inst, type_scalar(type),
                            .part = part};
-    Cell *cell = cell_make(e, recipe, args, count);
-    return is_float ? cell : local_computed(e, cell);
+    return cell_make(e, recipe, args, count);
 }
 
 /* A scalar operand goes with every lane. */

@@ -1,7 +1,7 @@
 /* One lane of each operation on integers, as terms. */
 #include <assert.h>
 
-#include "verify/semantics/encoder.h"
+#include "verify/semantics/compute.h"
 
 /* A result, and when the operation itself makes it poison. */
 typedef struct {

@@ -1,6 +1,8 @@
-/* Values as cells: the flattening of types, constants, and the attributes of values. */
+#include "verify/semantics/value.h"
 #include "ir/constant.h"
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/choices.h"
+#include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/object.h"
 
@@ -79,7 +81,7 @@ Cell *cell_poison(Encoder *e, const Type *scalar)
 
 Cell *cell_undef(Encoder *e, unsigned width, bool is_pointer)
 {
-    void **slot = intmap_slot(e->arena, &e->undefs, 2 * (uint64_t)width + is_pointer);
+    void **slot = intmap_slot(e->arena, &e->choices->undefs, 2 * (uint64_t)width + is_pointer);
     if (!*slot) {
         const Scalar base = {term_var(e->ts, width, "undef"), term_bool(e->ts, false),
                              is_pointer ? object_none(e) : NULL};

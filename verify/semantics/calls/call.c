@@ -7,13 +7,15 @@
 #include "verify/refine/refine.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
-#include "verify/semantics/local.h"
+#include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/path.h"
+#include "verify/semantics/region.h"
 
 /* The objects that the callee may use in one of these ways. */
 static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
@@ -90,11 +92,8 @@ static Term unless(Encoder *e, const Call *call, const char *ending, bool is_pro
     if (is_promised)
         encoder_ub(e, ends);
     else
-        now->guard = term_and(e->ts, guard, term_not(e->ts, ends));
-    const Term ended = is_promised ? term_bool(e->ts, false) : term_and(e->ts, guard, ends);
-    local_narrow(e, now->guard, guard, NULL);
-    local_narrow(e, ended, guard, NULL);
-    return ended;
+        now->guard = path_narrow(e, guard, term_not(e->ts, ends));
+    return is_promised ? term_bool(e->ts, false) : path_narrow(e, guard, ends);
 }
 
 static Term calls_equal(Encoder *e, const Call *a, const Call *b);
@@ -121,6 +120,8 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
     Side *side = e->side;
     State *now = &side->now;
     const Call *repeated = repeated_event(e, call, promises);
+    if (e->watcher && !repeated)
+        call->state.calls = now->calls = e->watcher->number(e->watcher, call);
     call->result = repeated ? repeated->result : unknown_result(e, call, now->calls);
     if (repeated)
         return;
@@ -275,8 +276,7 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
         if (i + 1 == inst->arg_count && inst_is_call(inst))
             cells = called_address(e, type, cells.items[0]);
         for (unsigned k = 0; k < cells.len; k++) {
-            Cell *passed = local_cell(e, cells.items[k], e->side->now.guard);
-            VEC_PUSH(e->arena, &all, passed);
+            VEC_PUSH(e->arena, &all, cells.items[k]);
             if (cells.items[k]->reach && call_arg_uses(inst, i) & USE_CAPTURES)
                 e->side->now.escaped |= cells.items[k]->reach;
         }

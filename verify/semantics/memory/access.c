@@ -1,12 +1,12 @@
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/calls/promise.h"
-#include "verify/semantics/local.h"
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/path.h"
 
 static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
@@ -75,8 +75,7 @@ static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size,
 
     State *now = &e->side->now;
     const Term guard = now->guard, has_bytes = term_not(ts, term_is_zero(ts, size));
-    now->guard = term_and(ts, guard, has_bytes);
-    local_narrow(e, now->guard, guard, has_bytes);
+    now->guard = path_narrow(e, guard, has_bytes);
     const Place place = place_required(e, type, pointer, align);
     encoder_ub(e, term_not(ts, is_accessible(e, place, size, false)));
     if (writing)
@@ -130,12 +129,9 @@ static Cells run_load_or_store(Encoder *e, const Value *inst)
         const Place part = place_after(e, place, offsets[i]);
         if (stores) {
             e->side->now.escaped |= cells.items[i]->reach;
-            *memory =
-                memory_store(e, *memory, part, local_cell(e, cells.items[i], e->side->now.guard));
+            *memory = memory_store(e, *memory, part, cells.items[i]);
         } else {
             cells.items[i] = memory_load(e, *memory, part, type_scalar_at(e, type, i));
-            if (!cells.items[i]->recipe.inst)
-                local_atom(e, cells.items[i]);
         }
     }
     return stores ? (Cells){0} : cells;

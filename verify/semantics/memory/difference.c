@@ -1,5 +1,6 @@
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/calls/call.h"
+#include "verify/semantics/choices.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/load.h"

@@ -1,4 +1,5 @@
 #include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/compute.h"
 #include "verify/semantics/memory/object.h"
 
 /* Splits off the constants that are added to a term. NULL is left of a constant. */

@@ -4,7 +4,7 @@
  * base is otherwise used only for values that are the same on every read, so it can be taken to be
  * whichever member shows the fault. A target that reads each input once then costs nothing extra.
  * The source's reads are universal variables, or in PASS_GUESS copies of the target's. */
-#include "verify/semantics/encoder.h"
+#include "verify/semantics/choices.h"
 
 enum { MAX_DEPTH = 1000 };
 
@@ -34,19 +34,19 @@ typedef struct {
 static Term universal(Encoder *e, unsigned width, Universal about)
 {
     about.variable = term_var(e->ts, width, "choice");
-    VEC_PUSH(e->arena, &e->universals, about);
+    VEC_PUSH(e->arena, &e->choices->universals, about);
     return about.variable;
 }
 
 Term encoder_choose(Encoder *e, unsigned width, Term guess)
 {
-    struct Evaluation *now = e->evaluation;
+    struct Evaluation *now = e->choices->evaluation;
     const unsigned index = now->made++;
     const Cell *twin = now->twin;
     Term choice;
     if (e->side->id == TARGET) {
         choice = term_var(e->ts, width, "choice");
-        VEC_PUSH(e->arena, &e->side->choices, choice);
+        VEC_PUSH(e->arena, &e->choices->of_target, choice);
     } else {
         const Term copied = twin && index < twin->choices.len ? twin->choices.items[index] : NULL;
         const bool of_freeze = now->cell->recipe.freezes;
@@ -64,7 +64,7 @@ Term encoder_choose(Encoder *e, unsigned width, Term guess)
 
 bool encoder_keep_order(Encoder *e, bool swapped)
 {
-    struct Evaluation *now = e->evaluation;
+    struct Evaluation *now = e->choices->evaluation;
     if (!now->at_base)
         now->cell->swapped = swapped;
     return now->cell->swapped;
@@ -72,16 +72,16 @@ bool encoder_keep_order(Encoder *e, bool swapped)
 
 Scalar cell_evaluate(Encoder *e, Cell *cell, const Scalar *args, const Cell *twin)
 {
-    struct Evaluation evaluation = {.cell = cell, .twin = twin}, *outer = e->evaluation;
+    struct Evaluation evaluation = {.cell = cell, .twin = twin}, *outer = e->choices->evaluation;
     if (cell->base.bits) {
         evaluation.at_base = term_bool(e->ts, true);
         for (unsigned i = 0; cell->choices.len && i < cell->count; i++)
             evaluation.at_base = term_and(e->ts, evaluation.at_base,
                                           term_eq(e->ts, args[i].bits, cell->args[i]->base.bits));
     }
-    e->evaluation = &evaluation;
+    e->choices->evaluation = &evaluation;
     const Scalar result = cell->recipe.evaluate(e, &cell->recipe, args, cell->count);
-    e->evaluation = outer;
+    e->choices->evaluation = outer;
     return result;
 }
 
@@ -92,7 +92,7 @@ static Term new_read(Encoder *e, Input *input)
     if (input->undef)
         bits = term_ite(e->ts, input->undef, bits, base);
     VEC_PUSH(e->arena, &input->reads, bits);
-    e->reread = true;
+    e->choices->reread = true;
     return bits;
 }
 
@@ -105,8 +105,8 @@ static Term target_input(const Reader *r, Input *input)
             input->frozen = bits;
         return bits;
     }
-    if (input->epoch != e->epoch) {
-        input->epoch = e->epoch;
+    if (input->epoch != e->choices->epoch) {
+        input->epoch = e->choices->epoch;
         input->use = r->kind == READ_BASE_FIRST ? 0 : 1;
     }
     const unsigned use = input->use++;
@@ -122,7 +122,7 @@ static Term source_input(const Reader *r, Input *input)
     Encoder *e = r->e;
     const Term base = input->reads.items[0];
     if (e->pass == PASS_GUESS && !(input->undef && term_is_true(input->undef))) {
-        e->guessed = true;
+        e->choices->guessed = true;
         if (r->generation)
             return r->generation < input->reads.len ? input->reads.items[r->generation]
                                                     : VEC_LAST(&input->reads);
@@ -140,7 +140,7 @@ static Term source_input(const Reader *r, Input *input)
 static const struct Reading *take_reading(const Reader *r, Cell *cell)
 {
     const Input *input = cell->input;
-    if (r->e->pass != PASS_GUESS || r->generation || cell->epoch != r->e->epoch ||
+    if (r->e->pass != PASS_GUESS || r->generation || cell->epoch != r->e->choices->epoch ||
         (input && input->undef && term_is_true(input->undef)))
         return NULL;
     struct Reading *best = NULL;
@@ -149,7 +149,7 @@ static const struct Reading *take_reading(const Reader *r, Cell *cell)
             (best->inner && !reading->inner && !reading->taken))
             best = reading;
     r->e->work += cell->readings.len / 16;
-    r->e->guessed = true;
+    r->e->choices->guessed = true;
     if (best)
         best->taken = true;
     return best;
@@ -157,9 +157,9 @@ static const struct Reading *take_reading(const Reader *r, Cell *cell)
 
 static void note_reading(const Reader *r, Cell *cell, Scalar value)
 {
-    if (cell->epoch != r->e->epoch)
+    if (cell->epoch != r->e->choices->epoch)
         cell->readings.len = 0;
-    cell->epoch = r->e->epoch;
+    cell->epoch = r->e->choices->epoch;
     VEC_PUSH(r->e->arena, &cell->readings, (struct Reading){value, r->shared_depth > 0, false});
 }
 
@@ -217,7 +217,7 @@ static Scalar read_as(Reader reader, SideId id, Cell *cell)
 
 void read_begin(Encoder *e)
 {
-    e->epoch++;
+    e->choices->epoch++;
 }
 
 Scalar read_as_target(Encoder *e, Cell *cell, TargetRead kind)
@@ -247,7 +247,7 @@ Scalar read_for_freeze(Encoder *e, Cell *cell)
 Term read_constraint(Encoder *e)
 {
     Term all = term_bool(e->ts, true);
-    VEC_EACH (Input *, input, &e->all_inputs) {
+    VEC_EACH (Input *, input, &e->choices->inputs) {
         VEC_EACH (Term, member, &(*input)->members) {
             Term any = term_bool(e->ts, false);
             VEC_EACH (Term, read, &(*input)->reads)

@@ -1,0 +1,48 @@
+/* Names, for a proof that goes part by part. The base of a cell is then a few variables, and what
+ * they stand for is kept apart, so no term grows with the function. A lemma *opens* the names that
+ * it needs, and takes the others for unknown. In any other encoding these functions do nothing. */
+#ifndef VERIFY_SEMANTICS_NAMES_H
+#define VERIFY_SEMANTICS_NAMES_H
+
+#include "verify/semantics/encoder.h"
+
+typedef struct Name {
+    Scalar meaning; /* over the names of its operands; all NULL until known, or if nothing is */
+    /* NULL, or gives a cell that stands for the same set, when that is first asked for. */
+    Cell *(*unfold)(Encoder *e, const void *detail);
+    const void *detail;
+    Term address; /* if it is loaded */
+} Name;
+
+struct Names {
+    IntMap owners;   /* the cell of each variable */
+    IntMap of_terms; /* the variable of each term */
+    /* How many loops the target has cut; in the source's run, how many of the first it has met. */
+    uint32_t era;
+};
+
+/* Names a cell whose base has just been computed. An address, a negation or a mere filter of an
+ * operand is left as it is, and so is always open. */
+void name_cell(Encoder *e, Cell *cell);
+void name_input(Encoder *e, Cell *cell);
+/* For a term over values that are well defined. Equal terms get one name. */
+Term name_term(Encoder *e, Term term);
+/* A new cell of which only `name` tells. It may be poison. */
+Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, bool varies,
+                   Name name);
+
+/* NULL unless the term is a name. */
+Cell *name_owner(const Encoder *e, Term variable);
+/* Finds the meaning of a named cell, and returns whether it has one. */
+bool name_define(Encoder *e, Cell *cell);
+/* What one of a defined cell's variables stands for. */
+Term name_meaning(const Cell *cell, Term variable);
+
+/* Whether the source may take the target's cell for its own. One that is made in a loop which the
+ * source has yet to meet has many values, and no choice made now can follow them all. */
+static inline bool names_allow(const Encoder *e, const Cell *cell)
+{
+    return !e->names || cell->era <= e->names->era;
+}
+
+#endif
