@@ -1,5 +1,6 @@
 #include "apply/checker.h"
 
+#include "apply/slice/slice.h"
 #include "ir/derived.h"
 #include "support/clock.h"
 
@@ -55,14 +56,22 @@ static Outcome verify(Checker *checker, const Proposal *proposal, const Pair *pa
     return cache_verify(checker->cache, checker->verifier, &checker->scratch, pair, &options);
 }
 
+/* Combines take MLIR's index for 64 bits wide, and the holes of a shuffle for poison. */
+static bool rests_on_guess(const Function *before)
+{
+    FOR_INSTS (inst, before->blocks.items[0])
+        if (inst_has_holes(inst))
+            return true;
+    return function_has_index(before);
+}
+
 static Decision decide(const Checked *checked)
 {
     const Verdict verdict = checked->outcome.verdict;
     if (verdict_holds(verdict))
         return verdict == VERDICT_PROVED ? DECISION_PROVED : DECISION_LICENSED;
-    /* Combines take MLIR's index for 64 bits wide, which is a guess. */
     if (checked->proposal->kind == ORIGIN_SPECULATIVE ||
-        (checked->pair && function_has_index(checked->pair->before)))
+        (checked->pair && rests_on_guess(checked->pair->before)))
         return DECISION_BAD_GUESS;
     return verdict == VERDICT_REFUTED ? DECISION_REFUTED : DECISION_UNDECIDED;
 }

@@ -1,5 +1,6 @@
 /* What follows from constant, poison and undef operands alone. Every other combine, and every
  * rule, may assume that these have been folded and that a lone constant stands on the right. */
+#include "apply/slice/slice.h"
 #include "combine/entries.h"
 #include "interp/fold.h"
 
@@ -61,12 +62,24 @@ static Value *with_undef_operand(Context *context, const Value *inst)
     }
 }
 
+/* A rewrite must hold whether the holes of a shuffle are poison or undef. */
+static Value *with_undef_holes(Context *context, const Value *shuffle, const Value *folded)
+{
+    const Type *type = shuffle->type;
+    Value **lanes = ARENA_ARRAY(&context->arena, Value *, type->count);
+    for (unsigned i = 0; i < type->count; i++)
+        lanes[i] = constant_member(context, value_arg(shuffle, 2), i)->op == OP_CONST
+                       ? constant_member(context, folded, i)
+                       : constant_undef(context, type->element);
+    return constant_aggregate(context, type, lanes);
+}
+
 Value *trivial_value(const Module *module, const Value *inst)
 {
     const OpForm form = op_info(inst->op)->form;
     Value *folded = all_operands_are_constant(inst) ? fold_inst(module, inst) : NULL;
     if (folded)
-        return folded;
+        return inst_has_holes(inst) ? with_undef_holes(module->context, inst, folded) : folded;
     if (inst->op == OP_SELECT)
         return trivial_select(inst);
     if (!op_has(inst->op, TRAIT_LANEWISE) || inst->op == OP_FREEZE || inst->op == OP_EXPECT)

@@ -137,6 +137,35 @@ static Value *copy_phi(Slicer *slicer, Side side, const Value *phi, const Scope 
 
 /* ---- Instructions */
 
+bool inst_has_holes(const Value *inst)
+{
+    const Value *mask = inst->op == OP_SHUFFLEVECTOR ? value_arg(inst, 2) : NULL;
+    for (unsigned i = 0; mask && i < mask->arg_count; i++)
+        if (value_arg(mask, i)->op != OP_CONST)
+            return true;
+    return mask && (mask->op == OP_POISON || mask->op == OP_UNDEF);
+}
+
+/* A hole is poison, but was undef up to LLVM 16, and real code
+ * still relies on that. So it is one or the other throughout the pair, as one more input says. */
+static Value *fill_holes(Slicer *slicer, Side side, Value *shuffle)
+{
+    Context *context = slicer->rewrite->context;
+    const Type *type = shuffle->type;
+    Value *mask = value_arg(shuffle, 2), **lanes = ARENA_ARRAY(slicer->arena, Value *, type->count);
+    for (unsigned i = 0; i < type->count; i++) {
+        const bool is_hole = constant_member(context, mask, i)->op != OP_CONST;
+        lanes[i] = constant_int(context, mask->type->element, i + is_hole * type->count);
+    }
+    if (!slicer->holes_are_undef[side])
+        add_input(slicer, type_int(context, 1), (Attrs){.set = ATTR_NOUNDEF},
+                  slicer->holes_are_undef);
+    Value *filler = build_select(slicer->out[side], slicer->holes_are_undef[side],
+                                 constant_undef(context, type), constant_poison(context, type));
+    return build(slicer->out[side], OP_SHUFFLEVECTOR, type,
+                 ARGS(shuffle, filler, constant_aggregate(context, mask->type, lanes)));
+}
+
 Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *scope)
 {
     Value *copy = inst_clone(slicer->arena, inst);
@@ -145,7 +174,7 @@ Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *sc
     for (unsigned i = 0; i < inst->arg_count; i++)
         inst_set_arg(copy, i, slicer_translate(slicer, side, value_arg(inst, i), scope));
     block_append(slicer->out[side], copy);
-    return copy;
+    return inst_has_holes(copy) ? fill_holes(slicer, side, copy) : copy;
 }
 
 static bool is_defined_here(const Slicer *slicer, const Value *inst, const Scope *scope)

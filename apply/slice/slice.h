@@ -12,4 +12,7 @@
  * rewrite's arena, and is NULL if the rewrite is too large or of a kind that no pair can state. */
 const Pair *slice_rewrite(const Plan *plan, const char *name, bool see_dying);
 
+/* Whether it is a shuffle whose mask leaves a lane out. */
+bool inst_has_holes(const Value *inst);
+
 #endif

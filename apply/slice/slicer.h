@@ -41,6 +41,7 @@ typedef struct {
     VEC(Scope *) scopes;
     VEC(Choice) shared_choices;
     VEC(Value *) results[SIDES];
+    Value *holes_are_undef[SIDES]; /* an input, once a shuffle has needed it */
     unsigned size;
     bool knows_objects; /* a seen alloca is an object, rather than an arbitrary pointer */
     bool failed;

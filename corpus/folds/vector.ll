@@ -59,13 +59,13 @@ define <2 x i8> @tgt_blended_operations(<2 x i8> %x) {
   ret <2 x i8> %r
 }
 
-define <3 x i8> @src_unread_lane_divides_safely(<3 x i8> %x) {
+define <3 x i8> @src_unread_lane_divides_safely(<3 x i8> noundef %x) {
   %a = sdiv <3 x i8> %x, <i8 3, i8 5, i8 7>
   %r = shufflevector <3 x i8> %a, <3 x i8> %x, <3 x i32> <i32 0, i32 poison, i32 5>
   ret <3 x i8> %r
 }
 
-define <3 x i8> @tgt_unread_lane_divides_safely(<3 x i8> %x) {
+define <3 x i8> @tgt_unread_lane_divides_safely(<3 x i8> noundef %x) {
   %r = sdiv <3 x i8> %x, <i8 3, i8 5, i8 1>
   ret <3 x i8> %r
 }
@@ -319,3 +319,20 @@ declare i8 @llvm.vector.reduce.add.v4i8(<4 x i8>)
 declare i8 @llvm.vector.reduce.smax.v4i8(<4 x i8>)
 declare i8 @llvm.vector.reduce.smin.v2i8(<2 x i8>)
 declare i8 @llvm.vector.reduce.umax.v3i8(<3 x i8>)
+
+; Code that clang compiles relies on the holes of a shuffle being no worse than undef.
+define i32 @src_holes_are_shifted_away(<4 x i8> noundef %v) {
+  %spread = shufflevector <4 x i8> %v, <4 x i8> poison, <4 x i32> <i32 poison, i32 poison, i32 poison, i32 0>
+  %word = bitcast <4 x i8> %spread to i32
+  %r = ashr i32 %word, 24
+  ret i32 %r
+}
+
+define <2 x i8> @src_constant_holes() {
+  %r = shufflevector <2 x i8> <i8 9, i8 2>, <2 x i8> poison, <2 x i32> <i32 1, i32 poison>
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @tgt_constant_holes() {
+  ret <2 x i8> <i8 2, i8 undef>
+}

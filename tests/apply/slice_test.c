@@ -279,6 +279,17 @@ static void test_an_input_may_be_undef(void **state)
     assert_stopped(read_twice, "define i8 @f(i8 %x) { %r = shl i8 %x, 1  ret i8 %r }");
 }
 
+static void test_a_hole_of_a_shuffle_may_be_undef(void **state)
+{
+    (void)state;
+#define WITH_HOLE(attribute)                                                             \
+    "define <2 x i8> @f(<2 x i8> " attribute " %x) {\n"                                  \
+    "  %r = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> <i32 0, i32 poison>\n" \
+    "  ret <2 x i8> %r }"
+    assert_applied(to_x, WITH_HOLE("noundef"));
+    assert_stopped(to_x, WITH_HOLE(""));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +307,7 @@ int main(void)
         cmocka_unit_test(test_a_load_between_the_edits_is_a_result),
         cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
         cmocka_unit_test(test_an_input_may_be_undef),
+        cmocka_unit_test(test_a_hole_of_a_shuffle_may_be_undef),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
