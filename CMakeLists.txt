@@ -61,6 +61,12 @@ foreach(main ${mains})
   list(APPEND tools ${tool})
 endforeach()
 
+# Built-in rules are compiled when first needed. Listing needs them all, so an error in one shows now.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET peepopt POST_BUILD
+                     COMMAND peepopt --no-cache --list-rules -o ${PROJECT_BINARY_DIR}/rules.txt)
+endif()
+
 # Optimizing at link time takes a tenth off peepopt's time. The other programs do without, to build
 # quickly.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PEEP_SANITIZE AND NOT CMAKE_BUILD_TYPE)

@@ -2,7 +2,7 @@
  * forms are first wanted. */
 #include "rule/set.h"
 
-#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 extern const Source prelude_sources[]; /* rule/prelude.rules */
@@ -267,6 +267,15 @@ static bool read_file(RuleSet *set, const Source *source, bool is_checked, Diag 
     return read_source(set, source, scope, is_checked, diag);
 }
 
+/* The build reads every built-in rule, and so stops here. */
+static void expect_no_error(const Diag *diag)
+{
+    if (!diag_failed(diag))
+        return;
+    fprintf(stderr, "%s\n", diag->message);
+    abort();
+}
+
 /* Two float operations give way to the integer ones of their names. */
 static Str op_spelling(Op op)
 {
@@ -283,7 +292,7 @@ RuleSet *rules_new(void)
             *map_slot(&set->arena, &set->ops, op_spelling(op)) = (void *)op_info(op);
     Diag diag = {0};
     read_source(set, prelude_sources, &set->prelude, true, &diag);
-    assert(!diag_failed(&diag));
+    expect_no_error(&diag);
     return set;
 }
 
@@ -301,7 +310,7 @@ void rules_add_checked(RuleSet *set, const Source *sources)
     for (const Source *source = sources; source->name; source++) {
         Diag diag = {0};
         read_file(set, source, true, &diag);
-        assert(!diag_failed(&diag) && "rule_syntax_test tells what is wrong with a built-in file");
+        expect_no_error(&diag);
     }
 }
 
@@ -365,6 +374,7 @@ const Phrase *rule_pattern(const Rule *rule, bool *makes_inst)
     parser_expect(&parser, ":");
     const Phrase *pattern = parse_operand(&parser);
     parser_expect(&parser, "=>");
+    expect_no_error(&diag);
     *makes_inst = parser_peek(&parser) == '(';
     return pattern;
 }
@@ -374,7 +384,7 @@ const Forms *rule_forms(const Rule *rule)
     if (!rule->compiled) {
         Diag diag = {0};
         rule_compile((Rule *)rule, &diag);
-        assert(!diag_failed(&diag) && "rule_syntax_test tells what is wrong with a built-in rule");
+        expect_no_error(&diag);
     }
     return &rule->forms;
 }

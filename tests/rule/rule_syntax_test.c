@@ -1,5 +1,4 @@
 /* What the two rule languages accept, and where they report what they do not. */
-#include "combine/builtin.h"
 #include "rule/form.h"
 #include "tests/harness.h"
 #include "tests/rules.h"
@@ -144,22 +143,6 @@ static void test_alive_rules_are_named(void **state)
     arena_release(&arena);
 }
 
-/* Loading compiles none of them, and so would not say. */
-static void test_built_in_files_compile(void **state)
-{
-    (void)state;
-    RuleSet *checked = rules_new(), *loaded = rules_new();
-    for (const Source *source = builtin_rule_sources; source->name; source++) {
-        Diag diag = {0};
-        if (!rules_add_source(checked, source, RULES_NATIVE, &diag))
-            fail_msg("%s", diag.message);
-    }
-    rules_add_builtin(loaded);
-    assert_int_equal(rules_count(loaded), rules_count(checked));
-    rules_free(checked);
-    rules_free(loaded);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,7 +151,6 @@ int main(void)
         cmocka_unit_test(test_size_is_bounded),
         cmocka_unit_test(test_forms_are_the_choices_that_a_rule_meets),
         cmocka_unit_test(test_alive_rules_are_named),
-        cmocka_unit_test(test_built_in_files_compile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
