@@ -84,6 +84,36 @@ static bool widths_are_proved(const Binding *binding)
     return count <= MAX_CHOSEN && (!(used & ~widths.narrow) || !(used & ~widths.machine));
 }
 
+/* The gate takes a shape that the rule leaves open for a scalar, or for that which it is `like`. */
+static bool is_as_proved(const Binding *binding, const Expr *cast)
+{
+    const TypeVar *from = cast->args[0]->shape, *to = cast->shape;
+    const Type *operand = binding->types[from->index], *result = binding->types[to->index];
+    if (to->sorts == SORT_SHAPE && to->like)
+        return operand->kind == TYPE_VECTOR
+                   ? result->kind == TYPE_VECTOR && result->count == operand->count
+                   : result->kind != TYPE_VECTOR;
+    return !(from->sorts == SORT_SHAPE && !from->like && operand->kind == TYPE_VECTOR) &&
+           !(to->sorts == SORT_SHAPE && result->kind == TYPE_VECTOR);
+}
+
+bool extent_has_shapes(const Binding *binding)
+{
+    const Form *form = binding->form;
+    bool has_vectors = false, scalar_chooses = false;
+    VEC_EACH (Expr *, it, &form->exprs) {
+        const Expr *expr = *it;
+        if (expr->kind == EXPR_INST && expr->op == OP_BITCAST && !is_as_proved(binding, expr))
+            return false;
+        if (expr->shape && expr->shape->sorts == SORT_SHAPE) {
+            const bool is_vector = binding->types[expr->shape->index]->kind == TYPE_VECTOR;
+            has_vectors |= is_vector;
+            scalar_chooses |= !is_vector && (expr->op == OP_FREEZE || expr->op == OP_UNDEF);
+        }
+    }
+    return !(has_vectors && scalar_chooses);
+}
+
 bool extent_is_trusted(const Binding *binding)
 {
     if (!binding->form->is_plain)

@@ -14,6 +14,10 @@ bool extent_takes_samples(const Form *form);
 /* Whether its declared widths leave out one that is asked for. */
 bool extent_is_cut(const Form *form, bool all_widths);
 
+/* Whether the gate's instances stand for the shapes of this complete binding. They do for vectors
+ * whose lanes stay apart, and for a scalar that serves all lanes, unless it makes a choice. */
+bool extent_has_shapes(const Binding *binding);
+
 /* Whether the per-change gate proves the form under this complete binding, whatever its symbols,
  * predicates and flags. Only a plain form, at scalar integers, can be trusted so. */
 bool extent_is_trusted(const Binding *binding);

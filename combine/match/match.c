@@ -157,7 +157,7 @@ static bool bind_types(Matcher *matcher)
             matcher->lanes = value->arg_count;
         }
     }
-    return binding_complete(binding);
+    return binding_complete(binding) && extent_has_shapes(binding);
 }
 
 static bool meets_conditions(Matcher *matcher, bool of_facts)

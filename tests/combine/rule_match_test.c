@@ -207,6 +207,23 @@ static void test_built_in_rules_fire_and_come_to_rest(void **state)
     assert_int_equal(failures, 0);
 }
 
+static void test_only_proved_shapes_match(void **state)
+{
+    (void)state;
+    const char *rule = "r: (select (icmp slt (bitcast x) 0) (fneg x) x) => (fabs x)";
+    check(rule, "<2 x half>",
+          "%b = bitcast <2 x half> %x to <2 x i16>\n%t = icmp slt <2 x i16> %b, zeroinitializer\n"
+          "%n = fneg <2 x half> %x\n%r = select <2 x i1> %t, <2 x half> %n, <2 x half> %x",
+          "fabs");
+    check(rule, "<2 x half>",
+          "%b = bitcast <2 x half> %x to i32\n%t = icmp slt i32 %b, 0\n"
+          "%n = fneg <2 x half> %x\n%r = select i1 %t, <2 x half> %n, <2 x half> %x",
+          NULL);
+    rule = "r: (select undef a b) => (umax a b)\n  grows \"a test\"";
+    check(rule, "<2 x i8>", "%r = select <2 x i1> undef, <2 x i8> %x, <2 x i8> %y", "umax");
+    check(rule, "<2 x i8>", "%r = select i1 undef, <2 x i8> %x, <2 x i8> %y", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +235,7 @@ int main(void)
         cmocka_unit_test(test_a_freeze_that_stays_is_not_chosen),
         cmocka_unit_test(test_alive_rules_apply),
         cmocka_unit_test(test_built_in_rules_fire_and_come_to_rest),
+        cmocka_unit_test(test_only_proved_shapes_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
