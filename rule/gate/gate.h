@@ -28,7 +28,9 @@ typedef struct {
     unsigned instances; /* pairs that were decided */
     Str instance;       /* if one failed: its types and choices, such as "x: i8, op = or" */
     Str listing;        /* and its two functions, as LLVM text */
-    Str advice;         /* whole lines; the gate leaves it empty */
+    /* The gate leaves these to its caller. */
+    Str confirmed, unconfirmed; /* the widths at which Z3 alone agrees, or else why there is none */
+    Str advice;                 /* whole lines */
 } GateResult;
 
 /* The result's text lives in `arena`. */

@@ -50,6 +50,17 @@ void type_set_add(TypeSet *set, const Binding *binding)
     }
 }
 
+unsigned typing_width(const Binding *binding)
+{
+    TypeSet set = {0};
+    type_set_add(&set, binding);
+    unsigned widest = set.widths ? bits_length(set.widths) : 1;
+    for (unsigned format = 0; format < IEEE_FORMAT_COUNT; format++)
+        if (set.formats >> format & 1 && ieee_info(format)->width > widest)
+            widest = ieee_info(format)->width;
+    return widest;
+}
+
 static void separate(Buf *out)
 {
     buf_text(out, out->len ? ", " : "");
@@ -369,6 +380,8 @@ static bool prove_predicates(Walk *walk, unsigned from_id, unsigned depth)
 static bool prove_typing(void *state, Binding *binding)
 {
     Walk *walk = state;
+    if (walk->proof->only_width && typing_width(binding) != walk->proof->only_width)
+        return true;
     if (prove_predicates(walk, 0, 0) && !walk->stopped)
         type_set_add(&walk->proof->proved, binding);
     return !walk->stopped;

@@ -14,6 +14,8 @@ typedef struct {
 } TypeSet;
 
 void type_set_add(TypeSet *set, const Binding *binding);
+/* The width of the widest of those types. */
+unsigned typing_width(const Binding *binding);
 Str type_set_text(Arena *arena, const TypeSet *set);
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     const GateOptions *options;
     Goal variant; /* only what makes it one is set */
     bool is_variant;
+    unsigned only_width; /* unless 0, typings of any other typing_width are passed over */
     GateResult result;
     TypeSet proved;
     bool can_fire;

@@ -6,6 +6,7 @@
 #include "tests/harness.h"
 #include "tests/parse.h"
 #include "tests/rules.h"
+#include "tools/peepverify/confirm.h"
 
 enum { MAX_WIDTH = 66 };
 
@@ -283,6 +284,27 @@ static void test_trust_follows_the_gate(void **state)
                      0);
 }
 
+/* As if our own methods had proved these. */
+static GateResult confirm(Bench *bench, const char *text)
+{
+    RuleSet *set = rules_of(&bench->arena, text);
+    GateResult result = {.outcome.verdict = VERDICT_PROVED};
+    confirm_rule(&bench->arena, rules_at(set, 0),
+                 &(GateOptions){.verify = verify_and_record, .state = bench}, &result);
+    rules_free(set);
+    return result;
+}
+
+static void test_a_second_proof_goes_up_by_width_and_may_disagree(void **state)
+{
+    GateResult result = confirm(*state, "r: (sub x x) => 0\n  widths 2-4");
+    assert_int_equal(result.outcome.verdict, VERDICT_PROVED);
+    assert_string_equal(result.confirmed.ptr, "2-4");
+    result = confirm(*state, "r: (mul x x) => x");
+    assert_int_equal(result.outcome.verdict, VERDICT_REFUTED);
+    assert_string_equal(result.instance.ptr, "x: i2");
+}
+
 int main(void)
 {
     static Bench bench;
@@ -302,6 +324,7 @@ int main(void)
         cmocka_unit_test_prestate(test_alive, &bench),
         cmocka_unit_test_prestate(test_advice, &bench),
         cmocka_unit_test_prestate(test_trust_follows_the_gate, &bench),
+        cmocka_unit_test_prestate(test_a_second_proof_goes_up_by_width_and_may_disagree, &bench),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     verifier_free(bench.verifier);

@@ -247,6 +247,15 @@ static void help_and_version_need_no_file(void **state)
     assert_contains(sandbox_run(*state, "peepverify --version").out, PEEP_VERSION " (Z3 ");
 }
 
+static void z3_confirms_rules(void **state)
+{
+    sandbox_write(*state, "in.rules", "r: (sub (add x y) y) => x\n");
+    const Ran ran = sandbox_run(*state, "peepverify --confirm in.rules");
+    assert_status(ran, 0);
+    assert_contains(ran.out, "; confirmed at 1-5, 7-8, 16");
+    assert_contains(ran.out, "1 confirmed by Z3 alone");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +274,7 @@ int main(void)
         SANDBOXED(rules_are_gated),
         SANDBOXED(only_a_terminal_gets_colour_and_progress),
         SANDBOXED(help_and_version_need_no_file),
+        SANDBOXED(z3_confirms_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/workers.h"
+#include "tools/peepverify/confirm.h"
 #include "verify/outcome_bytes.h"
 
 /* The verifier stops itself at the timeout, and can then say what stayed open. A worker is killed
@@ -56,6 +57,15 @@ static Outcome verify_instance(void *state, Arena *arena, const Pair *pair, bool
     return explained.verdict == VERDICT_REFUTED ? explained : outcome;
 }
 
+static Outcome verify_by_z3(void *state, Arena *arena, const Pair *pair, bool is_probe)
+{
+    Batch *batch = state;
+    const VerifyOptions options = {.budget = CONFIRM_BUDGET, .z3_only = true};
+    (void)is_probe;
+    workers_allow(patience(batch->settings));
+    return cache_verify(batch->cache, batch->verifier, arena, pair, &options);
+}
+
 static GateResult decide_pair(Batch *batch, const Pair *pair)
 {
     VerifyOptions options = batch->settings->verify;
@@ -90,15 +100,20 @@ static GateResult decide(Batch *batch, const Case *item)
                         .reason = str_of(item->error ? item->error : item->unsupported)}};
     if (!item->rule)
         return decide_pair(batch, &item->pair);
-    const GateOptions options = {.all_widths = settings->all_widths,
-                                 .root_only = settings->root_only,
-                                 .no_undef_inputs = settings->no_undef,
-                                 .no_poison_inputs = settings->no_poison,
-                                 .verify = verify_instance,
-                                 .state = batch};
+    GateOptions options = {.all_widths = settings->all_widths,
+                           .root_only = settings->root_only,
+                           .no_undef_inputs = settings->no_undef,
+                           .no_poison_inputs = settings->no_poison,
+                           .verify = verify_instance,
+                           .state = batch};
     GateResult result = gate_prove(&batch->scratch, item->rule, &options);
     if (!settings->builtin && !item->is_alive && !settings->quiet && !batch->emitted)
         result.advice = advice_for(&batch->scratch, item->rule, &options, &result);
+    if (settings->confirm && result.is_sound && result.outcome.verdict != VERDICT_LICENSED &&
+        !batch->emitted) {
+        options.verify = verify_by_z3;
+        confirm_rule(&batch->scratch, item->rule, &options, &result);
+    }
     return result;
 }
 
@@ -112,6 +127,8 @@ static void run(void *context, size_t job, Buf *out)
     pack_str(out, result.widths);
     pack_str(out, result.instance);
     pack_str(out, result.listing);
+    pack_str(out, result.confirmed);
+    pack_str(out, result.unconfirmed);
     pack_str(out, result.advice);
     cache_export(batch->cache, out);
 }
@@ -124,6 +141,8 @@ static GateResult unpack_result(Batch *batch, Str bytes)
     result.widths = unpack_str(&bytes);
     result.instance = unpack_str(&bytes);
     result.listing = unpack_str(&bytes);
+    result.confirmed = unpack_str(&bytes);
+    result.unconfirmed = unpack_str(&bytes);
     result.advice = unpack_str(&bytes);
     cache_import(batch->cache, bytes);
     return result;

@@ -40,6 +40,8 @@ void format_json(Buf *out, const Finding *finding)
     set_text(object, "reason", outcome->reason);
     set_text(object, "example", outcome->example);
     set_text(object, "widths", result->widths);
+    set_text(object, "confirmed", result->confirmed);
+    set_text(object, "unconfirmed", result->unconfirmed);
     set_text(object, "instance", result->instance);
     set_text(object, "advice", result->advice);
     char *line = json_dumps(object, JSON_REAL_PRECISION(4));

@@ -104,6 +104,7 @@ bool printer_case(void *context, const Case *item, const GateResult *result, dou
         printer->forward_holds = finding.grade == GRADE_CORRECT;
         printer->grades[finding.grade] += settings->personality == AS_PEEPVERIFY || !item->reversed;
         printer->verdicts[result->outcome.verdict]++;
+        printer->confirmed += result->confirmed.len > 0;
         printer->input_errors += item->error != NULL;
         format(printer, &finding);
         if (settings->html || settings->junit)
@@ -125,6 +126,8 @@ static void summarize(Printer *printer)
             if (printer->verdicts[verdict])
                 buf_printf(&printer->out, "%s %u %s", shown++ ? "," : ":",
                            printer->verdicts[verdict], verdict_name(verdict));
+        if (settings->confirm)
+            buf_printf(&printer->out, "; %u confirmed by Z3 alone", printer->confirmed);
         buf_char(&printer->out, '\n');
     } else if (!cases->one_file || cases->list.len != 1U + settings->bidirectional) {
         buf_printf(&printer->out,

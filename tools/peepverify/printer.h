@@ -16,7 +16,7 @@ typedef struct {
     Progress progress;
     Report report;
     Buf out, err; /* what has not been written yet */
-    unsigned grades[GRADE_COUNT], verdicts[VERDICT_COUNT], input_errors;
+    unsigned grades[GRADE_COUNT], verdicts[VERDICT_COUNT], input_errors, confirmed;
     bool forward_holds;   /* of the last case that was not reversed */
     const Source *source; /* of the last rule */
 } Printer;

@@ -32,6 +32,7 @@ static const Option options[] = {
     {"--func NAME", AT(functions), "only this pair or rule; may be repeated"},
     {"--builtin", AT(builtin), "the rules that peepopt has built in"},
     {"--all-widths", AT(all_widths), "rules at every width from 1 to 64, and at 128"},
+    {"--confirm", AT(confirm), "then prove each rule again by Z3 alone, from its narrowest width"},
     {"--passes PIPELINE", AT(passes), "FILE against what an installed opt makes of it"},
     {"--bidirectional", AT(bidirectional), "each pair in both directions"},
 
@@ -109,8 +110,8 @@ static const char *conflict_with_functions(const Settings *settings)
         return "expected one or two input files";
     if (settings->passes && settings->files.len == 2)
         return "--passes takes one input file";
-    if (settings->all_widths || settings->root_only)
-        return "--all-widths and --root-only apply to rules only";
+    if (settings->all_widths || settings->confirm || settings->root_only)
+        return "--all-widths, --confirm and --root-only apply to rules only";
     return NULL;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     const char *src_prefix, *tgt_prefix;
     Words functions; /* if any, the only ones to check */
     const char *passes;
-    bool builtin, all_widths, root_only;
+    bool builtin, all_widths, confirm, root_only;
 
     bool partial_undef, no_undef, no_poison;
     bool bidirectional, fail_src_ub, exit_on_error, always_verify, refused;

@@ -157,14 +157,25 @@ void format_pair(Buf *out, const Finding *finding)
 
 /* ---- Rules */
 
+static void write_confirmation(Buf *out, const GateResult *result)
+{
+    if (result->confirmed.len)
+        buf_printf(out, "; confirmed at %.*s", STR_ARG(result->confirmed));
+    else if (result->unconfirmed.len)
+        buf_printf(out, "; not confirmed: %.*s", STR_ARG(result->unconfirmed));
+}
+
 void format_alive_rule(Buf *out, Buf *failures, const Finding *finding)
 {
     const GateResult *result = finding->result;
     buf_text(out, "\n" DASHES "\n");
     write_lines(out, rule_text(finding->item->rule));
     buf_printf(out, "\nDone: %u\n", result->instances);
-    if (result->widths.len)
-        buf_printf(out, "Holds at: %.*s\n", STR_ARG(result->widths));
+    if (result->widths.len) {
+        buf_printf(out, "Holds at: %.*s", STR_ARG(result->widths));
+        write_confirmation(out, result);
+        buf_char(out, '\n');
+    }
     if (finding->grade == GRADE_CORRECT) {
         write_correct(out, finding);
         buf_char(out, '\n');
@@ -179,7 +190,7 @@ void format_rule(Buf *out, const Finding *finding)
 {
     const GateResult *result = finding->result;
     const bool passes = finding->grade == GRADE_CORRECT, quiet = finding->settings->quiet;
-    if (passes && quiet)
+    if (passes && quiet && !result->unconfirmed.len)
         return;
     if (!passes)
         buf_printf(out, "%.*s: ", STR_ARG(finding->item->place));
@@ -190,6 +201,7 @@ void format_rule(Buf *out, const Finding *finding)
         buf_printf(out, " at %.*s", STR_ARG(where));
     if (result->outcome.reason.len)
         buf_printf(out, ": %.*s", STR_ARG(result->outcome.reason));
+    write_confirmation(out, result);
     buf_char(out, '\n');
     if (!passes && !quiet) {
         write_lines(out, result->listing);
