@@ -1,5 +1,5 @@
 /* Case splits, on a term that makes operations costly only because it is not a constant. */
-#include "smt/rewrite/formula.h"
+#include "smt/term/formula.h"
 
 enum { MAX_CASES = 260 };
 

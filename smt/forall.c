@@ -1,8 +1,8 @@
 /* Queries with universal variables, by counterexample-guided instantiation. The formula implies
  * each of its instances, so if some instances cannot all hold then it is unsatisfiable. A model of
  * the instances is an answer only once no values of the universal variables falsify it. */
-#include "smt/rewrite/formula.h"
 #include "smt/search/instances.h"
+#include "smt/term/formula.h"
 
 enum { MAX_ROUNDS = 48, MAX_SPLIT_DEPTH = 3 };
 

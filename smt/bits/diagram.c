@@ -2,7 +2,7 @@
 #include "smt/bits/bdd.h"
 #include "smt/bits/circuit.h"
 #include "smt/bits/expand.h"
-#include "smt/rewrite/formula.h"
+#include "smt/term/formula.h"
 
 enum { STEPS_PER_UNIT = 16, MAX_CUTS = 6 };
 

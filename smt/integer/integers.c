@@ -1,8 +1,8 @@
 /* The rungs that read bit-vectors as integers. */
 #include "smt/integer/integers.h"
 
-#include "smt/rewrite/formula.h"
 #include "smt/rewrite/simplify.h"
+#include "smt/term/formula.h"
 
 enum { MAX_TERMS = 1500, MAX_WIDTH = 1024, ALGEBRA_LIMIT = 50000 };
 

@@ -42,7 +42,7 @@ typedef struct {
     VEC(Poly) divisors;
 } Integers;
 
-/* smt/integer/integer_ranges.c: arithmetic that keeps track of ranges. */
+/* smt/integer/ranges.c: arithmetic that keeps track of ranges. */
 Range int_range(Integers *in, Poly a);
 /* Records something that is true already. */
 void int_note(Integers *in, Poly a, Range range);
@@ -93,26 +93,26 @@ static inline Big big_max(Big a, Big b)
     return mpz_cmp(a, b) > 0 ? a : b;
 }
 
-/* smt/integer/integer_quotient.c: a / d rounded toward zero, or down if `d` cannot be negative; 0
+/* smt/integer/quotient.c: a / d rounded toward zero, or down if `d` cannot be negative; 0
  * if d is.
  */
 Poly int_quotient(Integers *in, Poly a, Poly d, bool truncates);
 
-/* smt/integer/integer_terms.c: the encoding, which recurses on terms. */
+/* smt/integer/encode.c: the encoding, which recurses on terms. */
 /* Some polynomial that is congruent to the term modulo 2^width. */
 Poly int_residue(Integers *in, Term a);
 Poly int_value(Integers *in, Term a, bool is_signed);
 /* A one-bit term as a formula of the system. */
 Term int_truth(Integers *in, Term a);
 
-/* smt/integer/integer_bits.c */
+/* smt/integer/bits.c */
 /* Bits `low` and up of a number, to `width` of them. */
 Poly int_field(Integers *in, Poly a, unsigned low, unsigned width);
 /* The unsigned values of a logic operation and of a count. */
 Poly int_bitwise(Integers *in, Term a);
 Poly int_count_bits(Integers *in, Term a);
 
-/* smt/integer/integer_lemmas.c: true facts about the closure's propositions, and about its
+/* smt/integer/lemmas.c: true facts about the closure's propositions, and about its
  * products. */
 Term int_order_lemmas(Integers *in, const Closure *closure);
 Term int_product_lemmas(Integers *in, const Closure *closure);

@@ -1,6 +1,6 @@
 #include "smt/integer/system.h"
 
-#include "smt/z3/z3_session.h"
+#include "smt/z3/session.h"
 
 void system_init(System *system, Solver *solver, bool is_real, uint64_t limit)
 {

@@ -1,6 +1,6 @@
 #include "smt/search/instances.h"
 
-#include "smt/bits/rows.h"
+#include "smt/term/rows.h"
 
 enum {
     MUTATIONS = 20,

@@ -2,8 +2,8 @@
 #ifndef SMT_SEARCH_SAMPLE_H
 #define SMT_SEARCH_SAMPLE_H
 
-#include "smt/bits/rows.h"
 #include "smt/rung.h"
+#include "smt/term/rows.h"
 #include "support/sample.h"
 
 typedef struct {

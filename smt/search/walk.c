@@ -1,7 +1,7 @@
 /* Local search, for formulas whose many premises chance alone would never meet together. Each lane
  * tries a small change to the best inputs so far, and the one that meets most conjuncts is kept. */
-#include "smt/rewrite/formula.h"
 #include "smt/search/sample.h"
+#include "smt/term/formula.h"
 
 enum { MAX_EARLIER = 8 };
 

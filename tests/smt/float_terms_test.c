@@ -1,5 +1,5 @@
 /* Floats as integer terms, as abstractions and as rewritten terms, against support/ieee.h. */
-#include "smt/abstract.h"
+#include "smt/abstract/abstract.h"
 #include "smt/term/float.h"
 #include "tests/harness.h"
 #include "tests/smt/formulas.h"

@@ -1,6 +1,6 @@
 /* Each rung that can say unsat, against exhaustive evaluation at narrow widths. */
-#include "smt/bits/rows.h"
-#include "smt/rewrite/formula.h"
+#include "smt/term/formula.h"
+#include "smt/term/rows.h"
 #include "tests/harness.h"
 #include "tests/smt/formulas.h"
 

@@ -1,6 +1,6 @@
 /* Abstraction: a costly operation becomes a new variable, of which only some true facts are kept.
  * Every model of the formula gives one of the abstraction, so unsat carries over. */
-#include "smt/abstract.h"
+#include "smt/abstract/abstract.h"
 
 #include "smt/rung.h"
 

@@ -1,6 +1,6 @@
 /* Ranges, floors and comparisons of integer polynomials, each in a normal form. */
 #include "smt/integer/integers.h"
-#include "smt/rewrite/formula.h"
+#include "smt/term/formula.h"
 
 Affine int_affine(Integers *in, Poly a)
 {

@@ -1,8 +1,8 @@
 /* Float arithmetic as uninterpreted functions. Signs and NaNs are computed exactly; the magnitude
  * of any other result is a function of the operands' magnitudes, known only in its special cases.
  */
-#include "smt/abstract.h"
 #include "smt/term/float.h"
+#include "smt/abstract/abstract.h"
 
 typedef struct {
     Term sign, size; /* `size` is the magnitude */

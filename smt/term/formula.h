@@ -1,6 +1,6 @@
 /* The Boolean structure of formulas. Lists live in the store's arena. */
-#ifndef SMT_REWRITE_FORMULA_H
-#define SMT_REWRITE_FORMULA_H
+#ifndef SMT_TERM_FORMULA_H
+#define SMT_TERM_FORMULA_H
 
 #include "smt/rung.h"
 

@@ -1,4 +1,4 @@
-#include "smt/rewrite/formula.h"
+#include "smt/term/formula.h"
 
 #include <stdlib.h>
 

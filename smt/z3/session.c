@@ -1,4 +1,4 @@
-#include "smt/z3/z3_session.h"
+#include "smt/z3/session.h"
 
 #include <assert.h>
 #include <limits.h>

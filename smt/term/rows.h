@@ -1,6 +1,6 @@
 /* Evaluates a formula on many inputs at once, a row of lanes for each of its terms. */
-#ifndef SMT_BITS_ROWS_H
-#define SMT_BITS_ROWS_H
+#ifndef SMT_TERM_ROWS_H
+#define SMT_TERM_ROWS_H
 
 #include "smt/term/cone.h"
 

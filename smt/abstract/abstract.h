@@ -1,6 +1,6 @@
-/* What the two halves of abstraction share: see smt/abstract.c. */
-#ifndef SMT_ABSTRACT_H
-#define SMT_ABSTRACT_H
+/* What the two halves of abstraction share: see smt/abstract/abstract.c. */
+#ifndef SMT_ABSTRACT_ABSTRACT_H
+#define SMT_ABSTRACT_ABSTRACT_H
 
 #include "smt/term/store.h"
 

@@ -1,6 +1,6 @@
 /* The loops over lanes are written once and compiled twice, with AVX2 and without. Floats and terms
  * of more than 64 bits go through term_compute, a lane at a time. */
-#include "smt/bits/rows.h"
+#include "smt/term/rows.h"
 
 #define KERNEL static inline __attribute__((always_inline))
 #define EACH(value)                      \

@@ -5,7 +5,7 @@
 
 #include "smt/bits/expand.h"
 #include "smt/term/float.h"
-#include "smt/z3/z3_session.h"
+#include "smt/z3/session.h"
 #include "support/file.h"
 
 /* A term in each of the sorts that it has been wanted in. */

@@ -1,7 +1,7 @@
 /* A Z3 context for one formula. None is reused: Z3's search depends on all that a context has seen,
  * and an answer must not depend on earlier queries. */
-#ifndef SMT_Z3_Z3_SESSION_H
-#define SMT_Z3_Z3_SESSION_H
+#ifndef SMT_Z3_SESSION_H
+#define SMT_Z3_SESSION_H
 
 #include <z3.h>
 
