@@ -1,5 +1,6 @@
-/* Case splits, on a term that makes operations costly only because it is not a constant. */
-#include "smt/term/formula.h"
+#include "smt/cases.h"
+
+#include "smt/search/search.h"
 
 enum { MAX_CASES = 260 };
 
@@ -17,14 +18,12 @@ static Term conditions_on(Terms *ts, const TermVec *conjuncts, Term variable)
     return all;
 }
 
-/* A variable under these operands that the premises leave few values, as a power of two has. */
-static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
+/* One of the variables that the premises leave few values, as a power of two has. */
+static bool find_variable(Solver *solver, TermList variables, Cases *cases)
 {
     enum { MAX_TRIES = 6 };
     Terms *ts = solver->ts;
-    const TermList variables = term_variables(ts, operands->items, operands->len);
     const TermVec conjuncts = formula_conjuncts(ts, cases->formula);
-    cases->unknowns = variables.len;
     for (uint32_t i = 0; i < variables.len && i < MAX_TRIES; i++) {
         const Term variable = variables.items[i];
         const Term condition = conditions_on(ts, &conjuncts, variable);
@@ -40,101 +39,47 @@ static bool find_variable(Solver *solver, const TermVec *operands, Cases *cases)
     return false;
 }
 
+/* The values from 0 up. */
+static void add_values(Terms *ts, Cases *cases, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, cases->subject->width, i));
+}
+
 bool cases_of_operand(Solver *solver, Term formula, Cases *cases)
 {
-    Terms *ts = solver->ts;
-    *cases = (Cases){.formula = formula};
     if (!(formula->traits & (TRAIT_SHIFT | TRAIT_PRODUCT)))
         return false;
-    const TermList terms = term_subterms(ts, &formula, 1);
-    TermVec operands = {0};
-    Term amount = NULL;
-    for (uint32_t i = 0; i < terms.len; i++) {
-        const Term a = terms.items[i];
-        if (term_own_traits(a) & (TRAIT_SHIFT | TRAIT_PRODUCT))
-            VEC_PUSH(&ts->arena, &operands, a->args[1]);
-        if (term_own_traits(a) & TRAIT_PRODUCT && !op_is_division(a->op))
-            VEC_PUSH(&ts->arena, &operands, a->args[0]);
-        if (op_is_shift(a->op) && !term_is_const(a->args[1]) && a->width < MAX_CASES &&
-            (!amount || a->args[1]->id < amount->id))
-            amount = a->args[1];
-    }
-    if (find_variable(solver, &operands, cases))
+    TermList variables;
+    const Term amount = search_operands(solver->ts, formula, &variables);
+    *cases = (Cases){formula, .unknowns = variables.len};
+    if (find_variable(solver, variables, cases))
         return true;
-    if (!amount)
+    if (!amount || amount->width >= MAX_CASES)
         return false;
-    *cases = (Cases){formula, amount, .count = amount->width + 1, .unknowns = cases->unknowns};
-    for (unsigned i = 0; i < amount->width; i++)
-        VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, amount->width, i));
+    *cases = (Cases){formula, amount, .count = amount->width + 1, .unknowns = variables.len};
+    add_values(solver->ts, cases, amount->width);
     return true;
 }
 
-static bool is_signed_product(Term a)
+static bool cases_of_every_value(Terms *ts, Term formula, Term subject, Cases *cases)
 {
-    return term_own_traits(a) & TRAIT_PRODUCT &&
-           (a->op == TERM_SDIV || a->op == TERM_SREM || a->op == TERM_SMUL_OVERFLOW);
-}
-
-static bool sign_is_given(Terms *ts, const TermVec *conjuncts, Term sign)
-{
-    VEC_EACH (Term, conjunct, conjuncts)
-        if (*conjunct == sign || *conjunct == term_not(ts, sign))
-            return true;
-    return false;
+    enum { MAX_WIDTH = 4 };
+    if (!subject || subject->width > MAX_WIDTH)
+        return false;
+    *cases = (Cases){formula, subject, .count = 1U << subject->width};
+    add_values(ts, cases, cases->count);
+    return true;
 }
 
 bool cases_of_signs(Solver *solver, Term formula, Cases *cases)
 {
-    enum { MAX_SIGNS = 4 };
-    Terms *ts = solver->ts;
-    const TermList terms = term_subterms(ts, &formula, 1);
-    TermVec products = {0};
-    for (uint32_t i = 0; i < terms.len; i++)
-        if (is_signed_product(terms.items[i]))
-            VEC_PUSH(&ts->arena, &products, terms.items[i]);
-    const TermList variables = term_variables(ts, products.items, products.len);
-    const TermVec conjuncts = formula_conjuncts(ts, formula);
-    *cases = (Cases){.formula = formula};
-    for (uint32_t i = 0; i < variables.len; i++) {
-        const Term sign = term_sign(ts, variables.items[i]);
-        if (sign != variables.items[i] && !sign_is_given(ts, &conjuncts, sign))
-            cases->subject = cases->subject ? term_concat(ts, sign, cases->subject) : sign;
-    }
-
-    if (!cases->subject || cases->subject->width > MAX_SIGNS)
-        return false;
-    for (; cases->count < 1U << cases->subject->width; cases->count++)
-        VEC_PUSH(&ts->arena, &cases->values, term_uint(ts, cases->subject->width, cases->count));
-    return true;
+    return cases_of_every_value(solver->ts, formula, search_signs(solver->ts, formula), cases);
 }
 
 bool cases_of_condition(Solver *solver, Term formula, Cases *cases)
 {
-    Terms *ts = solver->ts;
-    Arena arena = {0};
-    const Cone cone = cone_of(ts, &arena, &formula, 1);
-    unsigned *uses = ARENA_ARRAY(&arena, unsigned, cone.len), heaviest = 0;
-    *cases = (Cases){.formula = formula, .count = 2};
-    for (uint32_t i = 0; i < cone.len; i++) {
-        const Term a = cone.nodes[i].term;
-        for (uint32_t k = 0; k < a->count; k++)
-            uses[cone.nodes[i].args[k]]++;
-    }
-    for (uint32_t i = 0; i < cone.len; i++) {
-        const Term a = cone.nodes[i].term;
-        if (a->op != TERM_ITE || a->width == 1)
-            continue;
-        /* A variable leaves no condition behind. */
-        const unsigned weight = uses[cone.nodes[i].args[0]] * (a->args[0]->count ? 1 : 4);
-        if (weight > heaviest) {
-            heaviest = weight;
-            cases->subject = a->args[0];
-        }
-    }
-    arena_release(&arena);
-    for (unsigned value = 0; value < 2; value++)
-        VEC_PUSH(&ts->arena, &cases->values, term_bool(ts, value));
-    return cases->subject;
+    return cases_of_every_value(solver->ts, formula, search_condition(solver->ts, formula), cases);
 }
 
 typedef struct {

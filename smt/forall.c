@@ -1,13 +1,15 @@
 /* Queries with universal variables, by counterexample-guided instantiation. The formula implies
  * each of its instances, so if some instances cannot all hold then it is unsatisfiable. A model of
  * the instances is an answer only once no values of the universal variables falsify it. */
-#include "smt/search/instances.h"
-#include "smt/term/formula.h"
+#include "smt/rung.h"
+#include "smt/search/search.h"
 
-enum { MAX_ROUNDS = 48, MAX_SPLIT_DEPTH = 3 };
+enum { MAX_ROUNDS = 48, MAX_SPLIT_DEPTH = 3, SOLVING_LIMIT = 200000 };
 
 typedef struct {
+    Solver *solver;
     Quantified q;
+    Random random;
     TermVec unused; /* instances from the candidates, the best last */
     Term instances;
     Model *model; /* the one under test */
@@ -31,10 +33,10 @@ static const Term *complete_rows(Terms *ts, const SmtQuery *query)
 }
 
 /* Keeps only the universal variables that occur. */
-static Quantified quantified_of(Solver *solver, const SmtQuery *query)
+static Quantified quantified_of(Terms *ts, const SmtQuery *query)
 {
-    Arena *arena = &solver->ts->arena;
-    Quantified q = {.solver = solver, .ts = solver->ts, .formula = query->formula};
+    Arena *arena = &ts->arena;
+    Quantified q = {ts, .formula = query->formula};
     IntMap given = {0};
     for (uint32_t i = 0; i < query->universal.len; i++)
         ptrmap_put(arena, &given, query->universal.items[i], (void *)&query->universal.items[i]);
@@ -51,7 +53,7 @@ static Quantified quantified_of(Solver *solver, const SmtQuery *query)
         for (uint32_t k = 0; k < a->count; k++)
             open |= is_open(&q, a->args[k]);
         if (open)
-            ptrmap_put(arena, &q.open, a, solver);
+            ptrmap_put(arena, &q.open, a, ts);
         if (open && a->op == TERM_EQ)
             VEC_PUSH(arena, &q.equations, a);
     }
@@ -63,13 +65,11 @@ static Quantified quantified_of(Solver *solver, const SmtQuery *query)
         }
         VEC_PUSH(arena, &q.rows, row);
     }
-
     return q;
 }
 
 static Term instance_of(const Quantified *q, const Term *row)
 {
-
     return instance(q->ts, &(SmtQuery){.formula = q->formula, .universal = q->universal}, row);
 }
 
@@ -106,20 +106,20 @@ static SmtAnswer challenge(Search *search, Model *model)
     const Quantified *q = &search->q;
     search->model = model;
     const Term fixed = term_map(q->ts, q->formula, fix_existential, search);
-
-    return solve_ground(q->solver, term_not(q->ts, fixed), EFFORT_FULL);
+    return solve_ground(search->solver, term_not(q->ts, fixed), EFFORT_FULL);
 }
 
 static void learn(Search *search, Model *model, Model *reply, unsigned round)
 {
     Quantified *q = &search->q;
-    const Term *row = round % 2 ? NULL : row_by_climbing(q, search->instances, model);
+    const Term *row =
+        round % 2 ? NULL : search_row_by_climbing(q, search->instances, model, &search->random);
     if (row && !model_holds(model, instance_of(q, row))) {
         VEC_PUSH(&q->ts->arena, &q->rows, row);
     } else {
         for (uint32_t i = 0; i < q->universal.len; i++)
             model_set(model, q->universal.items[i], model_value(reply, q->universal.items[i]));
-        row = row_by_solving(q, model);
+        row = search_row_by_solving(q, model, solver_allowance(search->solver, SOLVING_LIMIT));
     }
     add_instance(search, instance_of(q, row));
 }
@@ -129,7 +129,7 @@ static SmtAnswer propose(Search *search)
 {
     for (;;) {
         const Effort effort = search->unused.len ? EFFORT_QUICK : EFFORT_FULL;
-        const SmtAnswer guess = solve_ground(search->q.solver, search->instances, effort);
+        const SmtAnswer guess = solve_ground(search->solver, search->instances, effort);
         if (guess.status == SMT_UNSAT)
             return guess;
         if (add_candidates(search, guess.model))
@@ -141,24 +141,23 @@ static SmtAnswer propose(Search *search)
 }
 
 /* Takes all values of the universal variables at once. A model is not replayed. */
-static SmtAnswer eliminate(const Quantified *q, unsigned round)
+static SmtAnswer eliminate(Solver *solver, const Quantified *q, unsigned round)
 {
     if (round == MAX_ROUNDS)
-        return solve_by_z3(q->solver, q->formula, q->universal, NO_LIMIT);
+        return solve_by_z3(solver, q->formula, q->universal, NO_LIMIT);
     static const uint64_t limits[MAX_ROUNDS] = {[3] = 2000, [16] = 40000, [40] = 250000};
     if (q->ts->plain || q->formula->traits & TRAIT_APPLY || !limits[round])
         return answer_open(RUNG_QUANTIFIER);
-    return solve_forall_by_diagram(q->solver, q->formula, q->universal, limits[round]);
+    return solve_forall_by_diagram(solver, q->formula, q->universal, limits[round]);
 }
 
-static SmtAnswer refine(const Quantified *q)
+static SmtAnswer refine(Solver *solver, const Quantified *q)
 {
-    Search search = {.q = *q, .instances = instance_of(q, q->rows.items[0])};
+    Search search = {solver, *q, .instances = instance_of(q, q->rows.items[0])};
     for (uint32_t i = q->rows.len; i-- > 1;)
         VEC_PUSH(&q->ts->arena, &search.unused, instance_of(q, q->rows.items[i]));
     for (unsigned round = 0; round <= MAX_ROUNDS; round++) {
-        SmtAnswer guess;
-        guess = eliminate(q, round);
+        SmtAnswer guess = eliminate(solver, q, round);
         if (!is_decided(guess))
             guess = propose(&search);
         if (guess.status != SMT_SAT)
@@ -210,17 +209,17 @@ static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Ter
     Terms *ts = solver->ts;
     SmtQuery part = *query;
     part.formula = term_and(ts, premises, goal);
-    const Quantified q = quantified_of(solver, &part);
+    const Quantified q = quantified_of(ts, &part);
     if (q.universal.len == 0)
         return solve_ground(solver, part.formula, EFFORT_FULL);
     if (solver_exhausted(solver))
         return answer_unknown(RUNG_QUANTIFIER, solver_exhausted(solver));
     if (depth == MAX_SPLIT_DEPTH || ts->plain || q.open.len > MAX_TERMS)
-        return refine(&q);
+        return refine(solver, &q);
     const TermVec conjuncts = formula_goal_first(ts, goal);
     const TermVec groups = independent_groups(&q, conjuncts.items[0]);
     if (groups.len == 1)
-        return refine(&q);
+        return refine(solver, &q);
     premises =
         term_and(ts, premises, formula_conjunction(ts, conjuncts.items + 1, conjuncts.len - 1));
     SmtAnswer answer = answer_unsat(RUNG_REWRITE);

@@ -1,6 +1,7 @@
 /* The order in which the rungs are tried. A formula is cut into goals, and all of them are tried at
  * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
-#include "smt/term/formula.h"
+#include "smt/rewrite/propagate.h"
+#include "smt/rung.h"
 
 enum { MAX_GOALS = 2048 };
 

@@ -3,8 +3,8 @@
 #ifndef SMT_RUNG_H
 #define SMT_RUNG_H
 
-#include "smt/term/cone.h"
-#include "smt/term/model.h"
+#include "smt/solve.h"
+#include "smt/term/formula.h"
 
 /* The case splits in progress. */
 typedef struct {
@@ -84,9 +84,13 @@ SmtAnswer solve_forall(Solver *solver, const SmtQuery *query);
 /* A rung, on a formula that is not constant. It gives up after about `limit` units of budget. */
 typedef SmtAnswer (*Rung)(Solver *solver, Term formula, uint64_t limit);
 
-/* Tries one batch of inputs even if the limit is 0. */
+/* These two never say unsat. The first tries one batch of inputs even if the limit is 0. */
 SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_walking(Solver *solver, Term formula, uint64_t limit);
+/* The bits of a cone's variables are numbered in order, low bits first. Gives each of the `count`
+ * numbers once, in an order that suits a decision diagram from its top down; or NULL. */
+const uint32_t *solver_order_bits(Arena *arena, const Cone *cone, uint32_t count);
+
 SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
 
 /* These four take no applications. The third does not replay its model: the caller must. */

@@ -20,7 +20,6 @@ const char *smt_rung_name(SmtRung rung)
 /* Charges for the work on terms. */
 static void settle(const Solver *solver)
 {
-    enum { WORK_PER_UNIT = 16 };
     solver->options->spent += solver->ts->work / WORK_PER_UNIT;
     solver->ts->work %= WORK_PER_UNIT;
 }

@@ -4,10 +4,7 @@
 #ifndef SMT_SOLVE_H
 #define SMT_SOLVE_H
 
-#include "smt/term/term.h"
-
-/* Values for every variable and function of a store, even those made later. */
-typedef struct Model Model;
+#include "smt/term/model.h"
 
 /* Is there an assignment such that `formula` holds for all values of the `universal` variables?
  * Functions are always part of the assignment. */
@@ -67,13 +64,5 @@ const char *smt_rung_name(SmtRung rung);
 double smt_clock(void);
 /* The version of Z3, for cache keys. */
 const char *smt_backend_version(void);
-
-/* A variable that the query did not constrain is zero; so is a universal one, until it is set. */
-Wide model_value(Model *model, Term term);
-bool model_holds(Model *model, Term condition);
-/* Changes a variable, as when shrinking a counterexample. */
-void model_set(Model *model, Term variable, Wide value);
-/* A model in which every variable and function is zero. */
-Model *model_new(Terms *ts);
 
 #endif

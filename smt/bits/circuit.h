@@ -2,8 +2,8 @@
 #ifndef SMT_BITS_CIRCUIT_H
 #define SMT_BITS_CIRCUIT_H
 
-#include "smt/solve.h"
 #include "smt/term/cone.h"
+#include "smt/term/model.h"
 
 /* Twice the number of a gate, plus one if its value is inverted. Gate 0 is false. */
 typedef uint32_t Wire;
@@ -59,8 +59,5 @@ static inline Wire circuit_root(const Circuit *circuit, unsigned index)
 
 /* The model in which each input has the value of `values` at its gate. */
 Model *circuit_model(const Circuit *circuit, Terms *ts, const bool *values);
-
-/* The input gates in a good order for a decision diagram, from its top down. */
-uint32_t *circuit_order(Circuit *circuit, uint32_t *count);
 
 #endif

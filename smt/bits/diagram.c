@@ -1,8 +1,10 @@
 /* The rung that turns a circuit into a decision diagram. */
+#include <assert.h>
+
 #include "smt/bits/bdd.h"
 #include "smt/bits/circuit.h"
 #include "smt/bits/expand.h"
-#include "smt/term/formula.h"
+#include "smt/rung.h"
 
 enum { STEPS_PER_UNIT = 16, MAX_CUTS = 6 };
 
@@ -24,16 +26,24 @@ static bool diagram_open(Diagram *d, Solver *solver, const Term *roots, unsigned
     *d = (Diagram){.solver = solver};
     if (!circuit_build(&d->circuit, solver->ts, roots, count, limit * STEPS_PER_UNIT))
         return false;
-    d->inputs = circuit_order(&d->circuit, &d->levels);
-    if (d->levels > BDD_MAX_LEVELS)
+    Arena *arena = &d->circuit.arena;
+    uint32_t *inputs = arena_take(arena, d->circuit.gates.len * sizeof *inputs);
+    for (uint32_t gate = 1; gate < d->circuit.gates.len; gate++)
+        if (gate_is_input(d->circuit.gates.items[gate]))
+            inputs[d->levels++] = gate;
+    const uint32_t *order = solver_order_bits(arena, &d->circuit.cone, d->levels);
+    if (!order || d->levels > BDD_MAX_LEVELS)
         return false;
+    d->inputs = arena_take(arena, d->levels * sizeof *inputs);
     bdds_init(&d->bdds);
     d->bdds.max_steps = limit * STEPS_PER_UNIT;
     const size_t size = d->circuit.gates.len * sizeof(Bdd);
-    d->of_gate = memset(arena_take(&d->circuit.arena, size), 0xff, size);
+    d->of_gate = memset(arena_take(arena, size), 0xff, size);
     d->of_gate[0] = BDD_FALSE;
-    for (uint32_t level = 0; level < d->levels; level++)
+    for (uint32_t level = 0; level < d->levels; level++) {
+        d->inputs[level] = inputs[order[level]];
         d->of_gate[d->inputs[level]] = bdd_variable(&d->bdds, level);
+    }
     return true;
 }
 
@@ -61,6 +71,7 @@ static Bdd build(Diagram *d, Wire wire)
     while (d->stack.len) {
         const uint32_t index = VEC_LAST(&d->stack);
         const Gate gate = d->circuit.gates.items[index];
+        assert(!gate_is_input(gate)); /* each has a level */
         const Bdd select = demand(d, gate.select);
         if (select == BDD_FAILED)
             continue;

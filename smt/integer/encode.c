@@ -158,7 +158,6 @@ static Poly encode(Integers *in, Term a)
     case TERM_ADD:
     case TERM_SUB:
     case TERM_MUL: {
-
         const Poly first = int_residue(in, x);
         return arithmetic(in, a->op, first, int_residue(in, y));
     }

@@ -1,8 +1,8 @@
 /* The rungs that read bit-vectors as integers. */
 #include "smt/integer/integers.h"
 
+#include "smt/rewrite/propagate.h"
 #include "smt/rewrite/simplify.h"
-#include "smt/term/formula.h"
 
 enum { MAX_TERMS = 1500, MAX_WIDTH = 1024, ALGEBRA_LIMIT = 50000 };
 
@@ -122,7 +122,6 @@ typedef enum { METHOD_NORMAL_FORM, METHOD_LINEAR, METHOD_NONLINEAR } Method;
 
 static SmtAnswer solve_encoded(Integers *in, Term formula, Method method, uint64_t limit)
 {
-
     const Term encoded = encode_formula(in, formula);
     if (method == METHOD_NORMAL_FORM)
         return by_propositions(in, encoded);

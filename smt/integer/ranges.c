@@ -1,6 +1,5 @@
 /* Ranges, floors and comparisons of integer polynomials, each in a normal form. */
 #include "smt/integer/integers.h"
-#include "smt/term/formula.h"
 
 Affine int_affine(Integers *in, Poly a)
 {
@@ -327,7 +326,6 @@ static void note_factors(Integers *in, Poly core)
 
 void int_assume(Integers *in, Term condition)
 {
-
     const TermVec conjuncts = formula_conjuncts(in->ts, condition);
     VEC_EACH (Term, it, &conjuncts) {
         const bool negated = (*it)->op == TERM_NOT;

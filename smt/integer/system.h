@@ -44,6 +44,9 @@ static inline const Proposition *system_meaning(const System *system, Term varia
     return intmap_get(&system->by_variable, variable->id);
 }
 
+/* The monomial without its idempotent atoms. */
+Monomial system_numeric_part(System *system, Monomial monomial);
+
 /* What a formula depends on. */
 typedef struct {
     Term formula; /* with the facts of its atoms */
@@ -57,8 +60,8 @@ Closure system_close(System *system, Term formula);
  * each of which is quick on some linear problems that defeat the other. */
 typedef enum { ENGINE_OLD_LINEAR, ENGINE_LINEAR, ENGINE_NONLINEAR } Engine;
 
-/* Asks Z3 about a closed formula. A model gives
- * values to the atoms' origins and to Boolean variables, and is not replayed. */
+/* Asks Z3 about a closed formula: see smt/z3/polynomials.c. A model gives values to the atoms'
+ * origins and to Boolean variables, and is not replayed. */
 SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t limit);
 
 #endif

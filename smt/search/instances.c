@@ -1,5 +1,5 @@
-#include "smt/search/instances.h"
-
+/* Choosing values for universal variables. */
+#include "smt/search/search.h"
 #include "smt/term/rows.h"
 
 enum {
@@ -12,7 +12,8 @@ enum {
 
 /* A model in each lane. Applications keep one value, which is near enough for a score. */
 typedef struct {
-    Quantified *q;
+    const Quantified *q;
+    Random *random;
     Rows rows;
     VEC(uint32_t) variables; /* the existential ones */
     VEC(uint32_t) open;      /* the operations to compute again for a row */
@@ -35,12 +36,12 @@ static void compute_closed(Climb *c)
     for (uint32_t i = 0; i < c->rows.cone.len; i++)
         if (is_computed(c->rows.cone.nodes[i].term) && !is_open(c->q, c->rows.cone.nodes[i].term))
             rows_compute(&c->rows, i);
-    c->q->solver->options->spent += c->rows.cost / 32 + 2;
+    terms_charge(c->q->ts, c->rows.cost / 32 + 2);
 }
 
 static Wide mutated(Climb *c, Wide old)
 {
-    Random *random = &c->q->random;
+    Random *random = c->random;
     Arena *arena = &c->rows.values;
     if (random_one_in(random, 2))
         return wide_random(arena, old.width, random);
@@ -56,7 +57,7 @@ static void spread_models(Climb *c, uint32_t instances)
         uint32_t changed[LANES];
         Wide old[LANES];
         for (unsigned lane = 1; lane < LANES; lane++) {
-            changed[lane] = c->variables.items[random_below(&c->q->random, c->variables.len)];
+            changed[lane] = c->variables.items[random_below(c->random, c->variables.len)];
             old[lane] = rows_get(&c->rows, changed[lane], lane);
             rows_set(&c->rows, changed[lane], lane, mutated(c, old[lane]));
         }
@@ -76,7 +77,7 @@ static unsigned score(Climb *c, const Term *row)
         c->rows.of[index_of(c, q->universal.items[i])] = c->rows.of[index_of(c, row[i])];
     VEC_EACH (uint32_t, index, &c->open)
         rows_compute(&c->rows, *index);
-    q->solver->options->spent += 1 + c->rows.cost * c->open.len / c->rows.cone.len / 32;
+    terms_charge(q->ts, 1 + c->rows.cost * c->open.len / c->rows.cone.len / 32);
     const uint64_t *holds = c->rows.of[index_of(c, q->formula)].word;
     unsigned refuted = holds[0] ? 0 : LANES;
     for (unsigned lane = 1; lane < LANES; lane++)
@@ -86,15 +87,15 @@ static unsigned score(Climb *c, const Term *row)
 
 static void change_one(Climb *c, Term *row)
 {
-    Quantified *q = c->q;
-    const uint32_t place = random_below(&q->random, q->universal.len);
-    const unsigned source = random_below(&q->random, 4);
+    const Quantified *q = c->q;
+    const uint32_t place = random_below(c->random, q->universal.len);
+    const unsigned source = random_below(c->random, 4);
     for (unsigned tries = 0; tries < 8; tries++) {
-        const Term *other = q->rows.items[random_below(&q->random, q->rows.len)];
+        const Term *other = q->rows.items[random_below(c->random, q->rows.len)];
         const Term a =
             source == 0
-                ? c->rows.cone.nodes[c->pool.items[random_below(&q->random, c->pool.len)]].term
-            : source == 1 ? other[random_below(&q->random, q->universal.len)]
+                ? c->rows.cone.nodes[c->pool.items[random_below(c->random, c->pool.len)]].term
+            : source == 1 ? other[random_below(c->random, q->universal.len)]
                           : other[place];
         if (a->width == row[place]->width && a != row[place]) {
             row[place] = a;
@@ -105,16 +106,16 @@ static void change_one(Climb *c, Term *row)
 
 static const Term *climb(Climb *c)
 {
-    Quantified *q = c->q;
+    const Quantified *q = c->q;
     const size_t size = q->universal.len * sizeof(Term);
     Term *best = arena_take(&q->ts->arena, size), *next = arena_take(&c->rows.arena, size);
     unsigned best_score = 0;
     for (unsigned trial = 0; trial < TRIALS && best_score < 2 * LANES - 1; trial++) {
         const bool known = trial < q->rows.len;
         memcpy(next, known ? q->rows.items[trial] : best, size);
-        if (!known && best_score < LANES && random_one_in(&q->random, 2))
-            memcpy(next, q->rows.items[random_below(&q->random, q->rows.len)], size);
-        for (unsigned n = known ? 0 : 1 + random_below(&q->random, 3); n > 0; n--)
+        if (!known && best_score < LANES && random_one_in(c->random, 2))
+            memcpy(next, q->rows.items[random_below(c->random, q->rows.len)], size);
+        for (unsigned n = known ? 0 : 1 + random_below(c->random, 3); n > 0; n--)
             change_one(c, next);
         const unsigned next_score = score(c, next);
         if (next_score >= best_score) {
@@ -146,7 +147,8 @@ static void load_model(Climb *c, Model *model)
     }
 }
 
-const Term *row_by_climbing(Quantified *q, Term instances, Model *model)
+const Term *search_row_by_climbing(const Quantified *q, Term instances, Model *model,
+                                   Random *random)
 {
     TermVec roots = {0};
     VEC_PUSH(&q->ts->arena, &roots, instances);
@@ -156,7 +158,7 @@ const Term *row_by_climbing(Quantified *q, Term instances, Model *model)
         VEC_EACH (const Term *, row, &q->rows)
             VEC_PUSH(&q->ts->arena, &roots, (*row)[i]);
     }
-    Climb c = {.q = q};
+    Climb c = {q, .random = random};
     const Term *row = NULL;
     if (rows_init(&c.rows, q->ts, roots.items, roots.len) && c.rows.cost < MAX_CLIMBED) {
         load_model(&c, model);
@@ -168,7 +170,7 @@ const Term *row_by_climbing(Quantified *q, Term instances, Model *model)
 }
 
 typedef struct {
-    Quantified *q;
+    const Quantified *q;
     Model *model;
     Term *row;
     bool *solved;
@@ -231,8 +233,9 @@ static bool solve_for(Solving *s, Term a, Term wanted, unsigned depth)
     return solved;
 }
 
-const Term *row_by_solving(Quantified *q, Model *model)
+const Term *search_row_by_solving(const Quantified *q, Model *model, uint64_t limit)
 {
+    const uint64_t start = q->ts->work;
     Arena *arena = &q->ts->arena;
     const size_t size = q->universal.len * sizeof(Term);
     Solving s = {q, model, arena_take(arena, size), ARENA_ARRAY(arena, bool, q->universal.len), 0};
@@ -244,12 +247,11 @@ const Term *row_by_solving(Quantified *q, Model *model)
             const bool second = is_open(q, (*it)->args[1]);
             const Term side = (*it)->args[second];
             if ((side->op == TERM_VAR) == pass || s.steps > MAX_SOLVE_STEPS ||
-                solver_exhausted(q->solver) || !model_holds(model, *it))
+                (q->ts->work - start) / WORK_PER_UNIT > limit || !model_holds(model, *it))
                 continue;
             const Term *before = arena_copy(arena, s.row, size);
             if (!solve_for(&s, side, instantiate(&s, (*it)->args[!second]), 0))
                 continue;
-
             if (model_holds(model, instantiate(&s, q->formula)))
                 memcpy(s.row, before, size);
         }

@@ -3,7 +3,7 @@
  * Words that meet in an operation are lined up, as on paper, and their bits interleaved with the
  * high ones on top. Groups that never meet follow one another. Above them all go the bits that
  * steer: Booleans, and the low bits of shift amounts. */
-#include "smt/bits/circuit.h"
+#include "smt/search/search.h"
 
 /* A forest: bit 0 of a term lines up with bit `offset` of its parent. */
 typedef struct {
@@ -74,7 +74,7 @@ static void mark_steering(const Cone *cone, Place *places)
 
 typedef struct {
     uint64_t key;
-    uint32_t gate;
+    uint32_t bit;
 } Ranked;
 
 /* Merges the runs, one for each variable, that are in order already. */
@@ -101,34 +101,32 @@ static Ranked *sort_ranked(Arena *arena, Ranked *from, uint32_t count)
     return from;
 }
 
-uint32_t *circuit_order(Circuit *circuit, uint32_t *count)
+const uint32_t *search_bit_order(Arena *arena, const Cone *cone, uint32_t count)
 {
-    const Cone *cone = &circuit->cone;
-    Place *places = ARENA_ARRAY(&circuit->arena, Place, cone->len);
-    *count = 0;
+    Place *places = ARENA_ARRAY(arena, Place, cone->len);
     for (uint32_t i = 0; i < cone->len; i++) {
         places[i].parent = i;
         tie_operands(cone, places, i);
-        *count += cone->nodes[i].term->op == TERM_VAR ? cone->nodes[i].term->width : 0;
     }
     mark_steering(cone, places);
-    Ranked *ranked = arena_take(&circuit->arena, *count * sizeof *ranked), *next = ranked;
+    Ranked *ranked = arena_take(arena, count * sizeof *ranked), *next = ranked;
     for (uint32_t i = 0; i < cone->len; i++) {
         const Term a = cone->nodes[i].term;
         if (a->op != TERM_VAR)
             continue;
         int32_t offset;
         const uint64_t group = find(places, i, &offset) + 1;
+        const uint32_t first = (uint32_t)(next - ranked);
         for (unsigned bit = a->width; bit-- > 0;) {
             const bool on_top = a->width == 1 || (places[i].steers && bit < 7);
             const uint32_t depth =
                 a->width == 1 ? 0 : (uint32_t)((1 << 30) - offset - (int32_t)bit);
-            *next++ = (Ranked){(on_top ? 0 : group << 32) | depth, circuit->bits[i][bit] / 2};
+            *next++ = (Ranked){(on_top ? 0 : group << 32) | depth, first + bit};
         }
     }
-    ranked = sort_ranked(&circuit->arena, ranked, *count);
-    uint32_t *gates = arena_take(&circuit->arena, *count * sizeof *gates);
-    for (uint32_t i = 0; i < *count; i++)
-        gates[i] = ranked[i].gate;
-    return gates;
+    ranked = sort_ranked(arena, ranked, count);
+    uint32_t *order = arena_take(arena, count * sizeof *order);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = ranked[i].bit;
+    return order;
 }

@@ -1,8 +1,8 @@
-/* What the rungs that look for a model by evaluation share. */
+/* Values that are likely to matter, for sampling and for local search. */
 #ifndef SMT_SEARCH_SAMPLE_H
 #define SMT_SEARCH_SAMPLE_H
 
-#include "smt/rung.h"
+#include "smt/search/search.h"
 #include "smt/term/rows.h"
 #include "support/sample.h"
 
@@ -20,8 +20,5 @@ bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed);
 
 /* A value that is likely to matter; the lower the lane, the plainer. */
 Wide sampler_pick(Sampler *sampler, Random *random, unsigned width, unsigned lane);
-
-/* Replays the inputs of a lane. */
-SmtAnswer answer_from_lane(Solver *solver, const Rows *rows, unsigned lane, SmtRung rung);
 
 #endif

@@ -1,7 +1,6 @@
 /* Local search, for formulas whose many premises chance alone would never meet together. Each lane
  * tries a small change to the best inputs so far, and the one that meets most conjuncts is kept. */
 #include "smt/search/sample.h"
-#include "smt/term/formula.h"
 
 enum { MAX_EARLIER = 8 };
 
@@ -136,23 +135,20 @@ static void keep_lane(Walk *walk, unsigned lane)
     arena_reset(&rows->values);
 }
 
-SmtAnswer solve_by_walking(Solver *solver, Term formula, uint64_t limit)
+Model *search_by_walking(Terms *ts, Term formula, uint64_t limit)
 {
     Walk walk = {0};
     Rows *rows = &walk.sampler.rows;
-    SmtAnswer answer = answer_open(RUNG_SAMPLE);
-    if (sampler_init(&walk.sampler, solver->ts, formula, limit))
-        prepare(&walk, solver->ts, formula);
+    Model *model = NULL;
+    if (sampler_init(&walk.sampler, ts, formula, limit))
+        prepare(&walk, ts, formula);
     const uint64_t cost = 5 + (rows->cost + 2 * (uint64_t)walk.leaves.len) / 20;
-    for (unsigned round = 0; walk.leaves.len && !is_decided(answer) && (round + 1) * cost <= limit;
-         round++) {
-        solver->options->spent += cost;
+    for (unsigned round = 0; walk.leaves.len && !model && (round + 1) * cost <= limit; round++) {
+        terms_charge(ts, cost);
         try_neighbours(&walk, round < 2 && walk.leaves.len < 16 ? walk.leaves.len : 3);
-        const unsigned lane = rows_first_true(rows);
-        if (lane < LANES)
-            answer = answer_from_lane(solver, rows, lane, RUNG_SAMPLE);
+        model = rows_first_model(rows, ts);
         keep_lane(&walk, best_lane(&walk, round));
     }
     rows_release(rows);
-    return answer;
+    return model;
 }

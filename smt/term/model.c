@@ -1,4 +1,3 @@
-/* Assignments, and the values of terms under them. */
 #include "smt/term/model.h"
 
 #include <assert.h>

@@ -160,14 +160,22 @@ void rows_release(Rows *rows)
     arena_release(&rows->values);
 }
 
-unsigned rows_first_true(const Rows *rows)
+Model *rows_first_model(const Rows *rows, Terms *ts)
 {
     const uint64_t *root = rows->of[rows->cone.len - 1].word;
     uint64_t any = 0;
     for (unsigned lane = 0; lane < LANES; lane++)
         any |= root[lane];
-    unsigned lane = any ? 0 : LANES;
-    while (lane < LANES && !root[lane])
+    if (!any)
+        return NULL;
+    unsigned lane = 0;
+    while (!root[lane])
         lane++;
-    return lane;
+    Model *model = model_new(ts);
+    for (uint32_t i = 0; i < rows->cone.len; i++) {
+        const Term a = rows->cone.nodes[i].term;
+        if (a->op == TERM_VAR || a->op == TERM_APPLY)
+            model_assign(model, a, rows_get(rows, i, lane));
+    }
+    return model;
 }

@@ -3,6 +3,7 @@
 #define SMT_TERM_ROWS_H
 
 #include "smt/term/cone.h"
+#include "smt/term/model.h"
 
 enum { LANES = 64 };
 
@@ -29,8 +30,8 @@ void rows_release(Rows *rows);
 /* Computes the row of an operation from its operands' rows. */
 void rows_compute(Rows *rows, uint32_t index);
 
-/* The first lane in which the last term holds, or LANES. */
-unsigned rows_first_true(const Rows *rows);
+/* The inputs of the first lane in which the last term holds, or NULL. */
+Model *rows_first_model(const Rows *rows, Terms *ts);
 
 static inline Wide rows_get(const Rows *rows, uint32_t index, unsigned lane)
 {

@@ -40,6 +40,14 @@ struct Terms {
     uint32_t mark_count, stamp;
 };
 
+enum { WORK_PER_UNIT = 16 };
+
+/* Counts units of budget. */
+static inline void terms_charge(Terms *ts, uint64_t units)
+{
+    ts->work += units * WORK_PER_UNIT;
+}
+
 /* The term with the operation, width, count and payload of `shape`, exactly as given. */
 Term store_intern(Terms *ts, const struct TermNode *shape, const Term *args);
 /* The same for an operation without a payload; unused operands are NULL. */

@@ -1,5 +1,6 @@
 /* Each rung that can say unsat, against exhaustive evaluation at narrow widths. */
-#include "smt/term/formula.h"
+#include "smt/cases.h"
+#include "smt/rewrite/propagate.h"
 #include "smt/term/rows.h"
 #include "tests/harness.h"
 #include "tests/smt/formulas.h"
