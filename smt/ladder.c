@@ -1,18 +1,19 @@
 /* The order in which the rungs are tried. A formula is cut into goals, and all of them are tried at
  * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
+#include <assert.h>
+
 #include "smt/rewrite/propagate.h"
 #include "smt/rung.h"
 
 enum { MAX_GOALS = 2048 };
 
-/* A rung, and when to try it. */
+/* An attempt: a rung, what it may spend, and the formulas that it suits. */
 typedef struct {
-    Effort effort;
     Rung rung;
     uint64_t limit;
-    unsigned needs;     /* one of these traits, unless 0 */
-    unsigned forbids;   /* none of these */
-    unsigned abstracts; /* these become variables; any at all means that applications do too */
+    unsigned only;   /* the formula must have one of these traits, if any are given */
+    unsigned unless; /* and none of these */
+    unsigned hiding; /* operations with these become variables first, and applications with them */
 } Step;
 
 static SmtAnswer by_z3(Solver *solver, Term formula, uint64_t limit)
@@ -48,46 +49,71 @@ static SmtAnswer by_walking_once(Solver *solver, Term formula, uint64_t limit)
                                : solve_by_walking(solver, formula, limit);
 }
 
-/* A rung may appear again with a higher limit: what a failed attempt wastes is then a fraction of
- * what the next one spends. */
-static const Step steps[] = {
-    {EFFORT_GLANCE, solve_by_enumeration, 12, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_diagram, 600, 0, 0, COSTLY},
-    {EFFORT_GLANCE, solve_by_enumeration, 200, 0, 0, 0},
-    {EFFORT_GLANCE, by_walking_once, 150, 0, 0, 0},
-    {EFFORT_GLANCE, solve_by_few_operands, 4000000, TRAIT_SHIFT, TRAIT_PRODUCT, 0},
-    {EFFORT_GLANCE, solve_by_condition, 6000, 0, 0, 0},
-    {EFFORT_GLANCE, by_word_polynomials, 1000, 0, TRAIT_SHIFT, 0},
-    {EFFORT_GLANCE, solve_by_normal_form, 1000, TRAIT_ARITHMETIC | TRAIT_POPCOUNT, 0, 0},
+/* Each list is tried from the top. A rung may come again with a higher limit: what a failed attempt
+ * wastes is then a fraction of what the next one spends. */
 
-    {EFFORT_QUICK, by_walking_once, 800, 0, 0, 0},
-    {EFFORT_QUICK, solve_by_signs, 40000, TRAIT_PRODUCT, 0, 0},
-    {EFFORT_QUICK, solve_by_clauses, 4000, 0, 0, COSTLY},
-    {EFFORT_QUICK, by_word_polynomials, 2000, TRAIT_SHIFT, 0, 0},
-    {EFFORT_QUICK, solve_by_normal_form, 8000, TRAIT_ARITHMETIC, 0, 0},
-    {EFFORT_QUICK, solve_by_enumeration, 10000, 0, 0, 0},
-    {EFFORT_QUICK, solve_by_operand, 400000, 0, 0, 0},
-    {EFFORT_QUICK, solve_by_diagram, 3000, COSTLY, TRAIT_PRODUCT, TRAIT_APPLY},
-    {EFFORT_QUICK, solve_by_diagram, 5000, 0, 0, COSTLY},
-
-    {EFFORT_FAIR, solve_by_sampling, 1000, 0, 0, 0},
-    {EFFORT_FAIR, solve_by_walking, 4000, 0, 0, 0},
-    {EFFORT_FAIR, by_bit_polynomials, 200000, TRAIT_POPCOUNT, 0, 0},
-    {EFFORT_FAIR, solve_by_linear_integers, 200000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
-    {EFFORT_FAIR, solve_by_clauses, 40000, 0, 0, COSTLY},
-    {EFFORT_FAIR, solve_by_enumeration, 400000, 0, 0, 0},
-    {EFFORT_FAIR, solve_by_clauses, 400000, TRAIT_FLOAT, 0, TRAIT_FLOAT},
-    {EFFORT_FAIR, solve_by_condition, 60000, TRAIT_ARITHMETIC, 0, 0},
-    {EFFORT_FAIR, solve_by_signs, NO_LIMIT, TRAIT_PRODUCT, 0, 0},
-    {EFFORT_FAIR, solve_by_operand, NO_LIMIT, 0, 0, 0},
-    {EFFORT_FAIR, solve_by_clauses, 400000, 0, 0, TRAIT_APPLY},
-
-    {EFFORT_FULL, solve_by_nonlinear_integers, 800000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
-    {EFFORT_FULL, solve_by_enumeration, 4000000, 0, 0, 0},
-    {EFFORT_FULL, by_z3, 2000000, TRAIT_ARITHMETIC, TRAIT_FLOAT, 0},
-    {EFFORT_FULL, solve_by_nonlinear_integers, 6000000, TRAIT_ARITHMETIC, 0, TRAIT_FLOAT},
-    {EFFORT_FULL, by_z3, NO_LIMIT, 0, 0, 0},
+/* What costs about as much as building the formula did. */
+static const Step glance[] = {
+    {solve_by_enumeration, .limit = 12},
+    {solve_by_diagram, .limit = 600, .hiding = COSTLY},
+    {solve_by_enumeration, .limit = 200},
+    {by_walking_once, .limit = 150},
+    {solve_by_few_operands, .limit = 4000000, .only = TRAIT_SHIFT, .unless = TRAIT_PRODUCT},
+    {solve_by_condition, .limit = 6000},
+    {by_word_polynomials, .limit = 1000, .unless = TRAIT_SHIFT},
+    {solve_by_normal_form, .limit = 1000, .only = TRAIT_ARITHMETIC | TRAIT_POPCOUNT},
+    {0},
 };
+
+/* What costs less than starting Z3. */
+static const Step quick[] = {
+    {by_walking_once, .limit = 800},
+    {solve_by_signs, .limit = 40000, .only = TRAIT_PRODUCT},
+    {solve_by_clauses, .limit = 4000, .hiding = COSTLY},
+    {by_word_polynomials, .limit = 2000, .only = TRAIT_SHIFT},
+    {solve_by_normal_form, .limit = 8000, .only = TRAIT_ARITHMETIC},
+    {solve_by_enumeration, .limit = 10000},
+    {solve_by_operand, .limit = 400000},
+    {solve_by_diagram, .limit = 3000, .only = COSTLY, .unless = TRAIT_PRODUCT,
+     .hiding = TRAIT_APPLY},
+    {solve_by_diagram, .limit = 5000, .hiding = COSTLY},
+    {0},
+};
+
+/* Linear arithmetic, longer searches, and at last every operation as a circuit. */
+static const Step fair[] = {
+    {solve_by_sampling, .limit = 1000},
+    {solve_by_walking, .limit = 4000},
+    {by_bit_polynomials, .limit = 200000, .only = TRAIT_POPCOUNT},
+    {solve_by_linear_integers, .limit = 200000, .only = TRAIT_ARITHMETIC, .hiding = TRAIT_FLOAT},
+    {solve_by_clauses, .limit = 40000, .hiding = COSTLY},
+    {solve_by_enumeration, .limit = 400000},
+    {solve_by_clauses, .limit = 400000, .only = TRAIT_FLOAT, .hiding = TRAIT_FLOAT},
+    {solve_by_condition, .limit = 60000, .only = TRAIT_ARITHMETIC},
+    {solve_by_signs, .limit = NO_LIMIT, .only = TRAIT_PRODUCT},
+    {solve_by_operand, .limit = NO_LIMIT},
+    {solve_by_clauses, .limit = 400000, .hiding = TRAIT_APPLY},
+    {0},
+};
+
+/* Z3's nonlinear arithmetic and its own theories, by turns. */
+static const Step full[] = {
+    {solve_by_nonlinear_integers, .limit = 800000, .only = TRAIT_ARITHMETIC, .hiding = TRAIT_FLOAT},
+    {solve_by_enumeration, .limit = 4000000},
+    {by_z3, .limit = 2000000, .only = TRAIT_ARITHMETIC, .unless = TRAIT_FLOAT},
+    {solve_by_nonlinear_integers, .limit = 6000000, .only = TRAIT_ARITHMETIC,
+     .hiding = TRAIT_FLOAT},
+    {by_z3, .limit = NO_LIMIT},
+    {0},
+};
+
+static const Step *const steps[] = {
+    [EFFORT_GLANCE] = glance, [EFFORT_QUICK] = quick, [EFFORT_FAIR] = fair, [EFFORT_FULL] = full};
+
+static bool suits(const Step *step, Term formula)
+{
+    return (!step->only || formula->traits & step->only) && !(formula->traits & step->unless);
+}
 
 static bool must_stop(const Solver *solver)
 {
@@ -97,14 +123,15 @@ static bool must_stop(const Solver *solver)
 
 static SmtAnswer climb(Solver *solver, Term formula, Effort effort)
 {
+    assert(!term_is_const(formula));
     SmtAnswer answer = answer_open(RUNG_REWRITE);
-    for (const Step *step = steps; step < steps + COUNT_OF(steps) && !is_decided(answer); step++) {
-        if (step->effort != effort || (step->needs && !(formula->traits & step->needs)) ||
-            (formula->traits & step->forbids) || must_stop(solver))
+    for (const Step *step = steps[effort]; step->rung && !is_decided(answer); step++) {
+        if (!suits(step, formula) || must_stop(solver))
             continue;
-        answer = step->abstracts
-                     ? solve_abstraction(solver, formula, step->abstracts, step->rung, step->limit)
+        answer = step->hiding
+                     ? solve_abstraction(solver, formula, step->hiding, step->rung, step->limit)
                      : step->rung(solver, formula, step->limit);
+        assert((answer.status == SMT_SAT) == (answer.model != NULL));
     }
     return answer;
 }

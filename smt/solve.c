@@ -52,6 +52,8 @@ SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options)
                                  ? solve_forall(&solver, query)
                                  : solve_ground(&solver, query->formula, EFFORT_FULL);
     settle(&solver);
+    assert(solver.split.depth == 0 && ts->depth == 0);
+    assert(answer.status != SMT_UNKNOWN || answer.reason);
     if (options->dump_folder)
         smt_dump_query(&solver, query, answer.status);
     return answer;

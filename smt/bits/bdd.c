@@ -1,5 +1,6 @@
 #include "smt/bits/bdd.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { FIRST_CAPACITY = 1024, MAX_NODES = 1 << 21 };
@@ -68,6 +69,7 @@ static inline Bdd make_node(Bdds *bdds, uint32_t level, Bdd high, Bdd low)
 {
     if (high == low)
         return high;
+    assert(level < bdd_level(bdds, high) && level < bdd_level(bdds, low));
     const Bdd flip = low & 1;
     high ^= flip;
     low ^= flip;

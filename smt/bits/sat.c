@@ -2,6 +2,7 @@
  * with saved phases, and restarts and forgetting by the glue of learned clauses. */
 #include "smt/bits/sat.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "support/vec.h"
@@ -70,6 +71,7 @@ Sat *sat_new(Arena *arena, uint32_t variable_count)
 
 static inline void assign(Sat *sat, SatLiteral literal, Clause *reason)
 {
+    assert(!sat->values[literal]);
     Variable *variable = &sat->variables[literal / 2];
     variable->reason = reason;
     variable->level = sat->levels.len;
@@ -92,6 +94,7 @@ static Clause *attach(Sat *sat, const SatLiteral *literals, uint32_t len)
 
 void sat_add(Sat *sat, const SatLiteral *literals, uint32_t count)
 {
+    assert(!sat->propagated); /* or the watches could be false already */
     sat->ticks += 4;
     if (count > 1)
         attach(sat, literals, count);
@@ -107,6 +110,7 @@ static inline bool move_watch(Sat *sat, Watch *watch, SatLiteral falsified)
 {
     Clause *clause = watch->clause;
     SatLiteral *literals = clause->literals;
+    assert(literals[0] == falsified || literals[1] == falsified);
     const SatLiteral other = watch->blocker = literals[0] ^ literals[1] ^ falsified;
     sat->ticks += 1 + clause->len / 8;
     for (uint32_t i = 2; sat->values[other] <= 0 && i < clause->len; i++) {

@@ -1,6 +1,4 @@
-/* Rules for sums, products, quotients and shifts. They are local: smt/integer/integers.h does the
- * algebra.
- */
+/* Rules for sums, products, quotients and shifts. They are local: smt/integer/ does the algebra. */
 #include "smt/rewrite/simplify.h"
 
 static Term shift_by(Terms *ts, TermOp op, Term a, unsigned count)
@@ -22,109 +20,106 @@ static Term shift_by(Terms *ts, TermOp op, Term a, unsigned count)
 
 static Term simplify_shift(Terms *ts, TermOp op, Term a, Term b)
 {
-    if (term_is_const(b))
+    if (RULE(ts, SHIFT_BY_CONSTANT, term_is_const(b)))
         return shift_by(ts, op, a, (unsigned)wide_clamp(b->value, a->width));
-    if (b->ones >= a->width)
+    if (RULE(ts, SHIFT_TOO_FAR, b->ones >= a->width))
         return shift_by(ts, op, a, a->width);
-    if (is_zero(a) || (op == TERM_ASHR && sign_bits(a) == a->width))
+    if (RULE(ts, SHIFT_OF_FILL, is_zero(a) || (op == TERM_ASHR && sign_bits(a) == a->width)))
         return a;
-    return op == TERM_ASHR && leading_zeros(a) ? term_lshr(ts, a, b) : NULL;
+    return RULE(ts, ASHR_OF_POSITIVE, op == TERM_ASHR && leading_zeros(a)) ? term_lshr(ts, a, b)
+                                                                           : NULL;
 }
 
 /* `a + b`, by the form of `a`. */
 static Term add_to(Terms *ts, Term a, Term b)
 {
-    if (is_neg(a))
+    if (RULE(ts, ADD_NEGATION, is_neg(a)))
         return term_sub(ts, b, a->args[1]);
-    if (a->op == TERM_SUB && a->args[1] == b)
+    if (RULE(ts, ADD_CANCELS, a->op == TERM_SUB && a->args[1] == b))
         return a->args[0];
-    if (has_constant(a, TERM_ADD))
+    if (RULE(ts, ADD_CONSTANT_LAST, has_constant(a, TERM_ADD)))
         return term_add(ts, term_add(ts, a->args[0], b), a->args[1]);
     return NULL;
 }
 
 static Term simplify_add(Terms *ts, Term a, Term b)
 {
-    if (is_zero(b))
+    if (RULE(ts, ADD_ZERO, is_zero(b)))
         return a;
-    if (a == b)
+    if (RULE(ts, ADD_SELF, a == b))
         return shift_by(ts, TERM_SHL, a, 1);
     if (!term_is_const(b)) {
         const Term sum = add_to(ts, a, b);
         return sum ? sum : add_to(ts, b, a);
     }
-    if (has_constant(a, TERM_ADD))
+    if (RULE(ts, ADD_CONSTANTS, has_constant(a, TERM_ADD)))
         return term_add(ts, a->args[0], term_add(ts, a->args[1], b));
-    if (a->op == TERM_SUB && term_is_const(a->args[0]))
+    if (RULE(ts, ADD_TO_DIFFERENCE, a->op == TERM_SUB && term_is_const(a->args[0])))
         return term_sub(ts, term_add(ts, a->args[0], b), a->args[1]);
-    if (a->op == TERM_NOT)
+    if (RULE(ts, ADD_TO_NOT, a->op == TERM_NOT))
         return term_sub(ts, term_add(ts, b, term_int(ts, b->width, -1)), a->args[0]);
     return NULL;
 }
 
 static Term simplify_sub(Terms *ts, Term a, Term b)
 {
-    if (a == b)
+    if (RULE(ts, SUB_SELF, a == b))
         return term_zero(ts, a->width);
-    if (term_is_const(b))
+    if (RULE(ts, SUB_CONSTANT, term_is_const(b)))
         return term_add(ts, a, term_neg(ts, b));
-    if (is_all_ones(a))
+    if (RULE(ts, SUB_FROM_ONES, is_all_ones(a)))
         return term_not(ts, b);
-    Term rest = other_operand(a, TERM_ADD, b);
-    if (rest)
-        return rest;
-    if ((rest = other_operand(b, TERM_ADD, a)))
-        return term_neg(ts, rest);
-    if (b->op == TERM_SUB && b->args[0] == a)
+    if (RULE(ts, SUB_SUMMAND, other_operand(a, TERM_ADD, b)))
+        return other_operand(a, TERM_ADD, b);
+    if (RULE(ts, SUB_OWN_SUM, other_operand(b, TERM_ADD, a)))
+        return term_neg(ts, other_operand(b, TERM_ADD, a));
+    if (RULE(ts, SUB_OWN_DIFFERENCE, b->op == TERM_SUB && b->args[0] == a))
         return b->args[1];
-    if (a->op == TERM_SUB && a->args[0] == b)
+    if (RULE(ts, SUB_MINUEND, a->op == TERM_SUB && a->args[0] == b))
         return term_neg(ts, a->args[1]);
-    if (b->op == TERM_SUB && (term_is_const(a) || term_is_const(b->args[0])))
+    if (RULE(ts, SUB_DIFFERENCE,
+             b->op == TERM_SUB && (term_is_const(a) || term_is_const(b->args[0]))))
         return term_add(ts, term_sub(ts, a, b->args[0]), b->args[1]);
-    if (has_constant(a, TERM_ADD))
+    if (RULE(ts, SUB_FROM_OFFSET, has_constant(a, TERM_ADD)))
         return term_add(ts, term_sub(ts, a->args[0], b), a->args[1]);
-    if (has_constant(b, TERM_ADD))
+    if (RULE(ts, SUB_OFFSET, has_constant(b, TERM_ADD)))
         return term_sub(ts, term_sub(ts, a, b->args[0]), b->args[1]);
     return NULL;
 }
 
 static Term simplify_mul(Terms *ts, Term a, Term b)
 {
-    if (is_neg(b))
-        return term_neg(ts, term_mul(ts, a, b->args[1]));
-    if (!term_is_const(b))
-        return is_neg(a) ? term_neg(ts, term_mul(ts, a->args[1], b)) : NULL;
-    if (is_zero(b))
-        return b;
-    if (wide_is_pow2(b->value))
+    if (!term_is_const(b)) {
+        if (!RULE(ts, MUL_NEGATION, is_neg(a) || is_neg(b)))
+            return NULL;
+        return term_neg(ts, is_neg(b) ? term_mul(ts, a, b->args[1]) : term_mul(ts, a->args[1], b));
+    }
+    if (RULE(ts, MUL_BY_POWER, is_zero(b) || wide_is_pow2(b->value)))
         return shift_by(ts, TERM_SHL, a, wide_trailing_zeros(b->value));
-    if (is_all_ones(b))
+    if (RULE(ts, MUL_BY_MINUS_ONE, is_all_ones(b)))
         return term_neg(ts, a);
-    if (has_constant(a, TERM_MUL))
+    if (RULE(ts, MUL_CONSTANTS, has_constant(a, TERM_MUL)))
         return term_mul(ts, a->args[0], term_mul(ts, a->args[1], b));
-    return is_neg(a) ? term_mul(ts, a->args[1], term_neg(ts, b)) : NULL;
+    return RULE(ts, MUL_NEGATED_CONSTANT, is_neg(a)) ? term_mul(ts, a->args[1], term_neg(ts, b))
+                                                     : NULL;
 }
 
 static Term simplify_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
 {
-    const unsigned width = a->width;
+    const unsigned width = a->width, spare = spare_zeros(a, b);
     const bool quotient = op == TERM_UDIV;
     const Term ones = term_int(ts, width, -1);
-    if (is_zero(b))
+    if (RULE(ts, UDIV_BY_ZERO, is_zero(b)))
         return quotient ? ones : a;
-    if (term_is_const(b) && wide_is_pow2(b->value))
+    if (RULE(ts, UDIV_BY_POWER, term_is_const(b) && wide_is_pow2(b->value)))
         return quotient ? shift_by(ts, TERM_LSHR, a, wide_trailing_zeros(b->value))
                         : term_and(ts, a, term_add(ts, b, ones));
-    if (a == b || is_zero(a))
+    if (RULE(ts, UDIV_TRIVIAL, a == b || is_zero(a)))
         return quotient ? term_ite(ts, term_is_zero(ts, b), ones, term_uint(ts, width, a == b))
                         : term_zero(ts, width);
-    if (width <= 64 && (~a->zeros & word_mask(width)) < b->ones)
+    if (RULE(ts, UDIV_OF_SMALLER, width <= 64 && (~a->zeros & word_mask(width)) < b->ones))
         return quotient ? term_zero(ts, width) : a;
-    if (!is_zext(a) || !(is_zext(b) || term_is_const(b)))
-        return NULL;
-    const unsigned spare =
-        leading_zeros(a) < leading_zeros(b) ? leading_zeros(a) : leading_zeros(b);
-    if (spare == 0)
+    if (!RULE(ts, UDIV_NARROWER, spare > 0 && spare < width))
         return NULL;
     const Term x = term_zext(ts, a, width - spare), y = term_zext(ts, b, width - spare);
     const Term narrow = term_zext(ts, term_binary(ts, op, x, y), width);
@@ -134,15 +129,11 @@ static Term simplify_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
 static Term simplify_signed_division(Terms *ts, TermOp op, Term a, Term b)
 {
     const bool quotient = op == TERM_SDIV;
-    if (leading_zeros(a) && leading_zeros(b))
+    if (RULE(ts, SDIV_AS_UNSIGNED,
+             (leading_zeros(a) && leading_zeros(b)) || a == b || is_zero(a) || is_one(b)))
         return term_binary(ts, quotient ? TERM_UDIV : TERM_UREM, a, b);
-    if (is_all_ones(b))
-        return quotient ? term_neg(ts, a) : term_zero(ts, a->width);
-    if (is_one(b))
-        return quotient ? a : term_zero(ts, a->width);
-    if (a == b || is_zero(a))
-        return simplify_unsigned_division(ts, quotient ? TERM_UDIV : TERM_UREM, a, b);
-    if (!term_is_const(b) || !wide_is_negative(b->value) || wide_is_smin(b->value))
+    if (!RULE(ts, SDIV_BY_NEGATIVE,
+              term_is_const(b) && wide_is_negative(b->value) && !wide_is_smin(b->value)))
         return NULL;
     const Term by_magnitude = term_binary(ts, op, a, term_neg(ts, b));
     return quotient ? term_neg(ts, by_magnitude) : by_magnitude;
@@ -150,14 +141,16 @@ static Term simplify_signed_division(Terms *ts, TermOp op, Term a, Term b)
 
 Term simplify_arithmetic(Terms *ts, TermOp op, Term a, Term b)
 {
+    if (RULE(ts, ARITHMETIC_OF_BITS, a->width == 1 && op <= TERM_MUL))
+        return op == TERM_MUL ? term_and(ts, a, b) : term_xor(ts, a, b);
     switch (op) {
-    case TERM_ADD: return a->width == 1 ? term_xor(ts, a, b) : simplify_add(ts, a, b);
-    case TERM_SUB: return a->width == 1 ? term_xor(ts, a, b) : simplify_sub(ts, a, b);
-    case TERM_MUL: return a->width == 1 ? term_and(ts, a, b) : simplify_mul(ts, a, b);
+    case TERM_ADD: return simplify_add(ts, a, b);
+    case TERM_SUB: return simplify_sub(ts, a, b);
+    case TERM_MUL: return simplify_mul(ts, a, b);
     case TERM_UDIV:
     case TERM_UREM: return simplify_unsigned_division(ts, op, a, b);
     case TERM_SDIV:
     case TERM_SREM: return simplify_signed_division(ts, op, a, b);
-    default: return simplify_shift(ts, op, a, b);
+    default: assert(op_is_shift(op)); return simplify_shift(ts, op, a, b);
     }
 }

@@ -36,24 +36,26 @@ static Term equal_to_constant(Terms *ts, Term a, Term c)
     if (a->count == 0)
         return NULL;
     const Term x = a->args[0], y = a->args[a->count > 1];
-    switch (a->op) {
-    case TERM_NOT: return term_eq(ts, x, term_not(ts, c));
-    case TERM_ADD: return term_is_const(y) ? term_eq(ts, x, term_sub(ts, c, y)) : NULL;
-    case TERM_XOR:
-        return term_is_const(y) || is_zero(c) ? term_eq(ts, x, term_xor(ts, c, y)) : NULL;
-    case TERM_SUB:
-        return term_is_const(x) || is_zero(c) ? term_eq(ts, y, term_sub(ts, x, c)) : NULL;
-    case TERM_CLZ:
-    case TERM_CTZ: return equal_count(ts, a, (unsigned)wide_clamp(c->value, a->width + 1));
-    case TERM_POPCOUNT: return is_zero(c) ? term_eq(ts, x, c) : NULL;
-    case TERM_MUL:
-        return term_is_const(y) && !is_zero(y) ? equal_multiple(ts, x, y->value, c) : NULL;
-    case TERM_CONCAT: return equal_pieces(ts, a, c);
-    case TERM_SEXT:
+    if (RULE(ts, EQ_NOT_CONSTANT, a->op == TERM_NOT))
+        return term_eq(ts, x, term_not(ts, c));
+    if (RULE(ts, EQ_ADD_CONSTANT, has_constant(a, TERM_ADD)))
+        return term_eq(ts, x, term_sub(ts, c, y));
+    if (RULE(ts, EQ_XOR_CONSTANT, a->op == TERM_XOR && (term_is_const(y) || is_zero(c))))
+        return term_eq(ts, x, term_xor(ts, c, y));
+    if (RULE(ts, EQ_SUB_CONSTANT, a->op == TERM_SUB && (term_is_const(x) || is_zero(c))))
+        return term_eq(ts, y, term_sub(ts, x, c));
+    if (RULE(ts, EQ_COUNT, a->op == TERM_CLZ || a->op == TERM_CTZ))
+        return equal_count(ts, a, (unsigned)wide_clamp(c->value, a->width + 1));
+    if (RULE(ts, EQ_POPCOUNT_ZERO, a->op == TERM_POPCOUNT && is_zero(c)))
+        return term_eq(ts, x, c);
+    if (RULE(ts, EQ_MULTIPLE, has_constant(a, TERM_MUL) && !is_zero(y)))
+        return equal_multiple(ts, x, y->value, c);
+    if (RULE(ts, EQ_CONCAT_CONSTANT, a->op == TERM_CONCAT))
+        return equal_pieces(ts, a, c);
+    if (RULE(ts, EQ_SEXT_CONSTANT, a->op == TERM_SEXT))
         return sign_bits(c) >= sign_bits(a) ? term_eq(ts, x, term_sext(ts, c, x->width))
                                             : term_bool(ts, false);
-    default: return NULL;
-    }
+    return NULL;
 }
 
 static bool is_end_of(Term piece, Term whole, unsigned low)
@@ -65,26 +67,25 @@ static bool is_end_of(Term piece, Term whole, unsigned low)
 static Term equal_by_form(Terms *ts, Term a, Term b)
 {
     if (a->op == TERM_ADD || a->op == TERM_XOR) {
-        const Term rest = other_operand(a, a->op, b);
-        if (rest)
-            return term_is_zero(ts, rest);
-        for (unsigned i = 0; i < 2; i++) {
-            const Term other = other_operand(b, a->op, a->args[i]);
-            if (other)
-                return term_eq(ts, a->args[1 - i], other);
-        }
+        if (RULE(ts, EQ_OWN_OPERAND, other_operand(a, a->op, b)))
+            return term_is_zero(ts, other_operand(a, a->op, b));
+        for (unsigned i = 0; i < 2; i++)
+            if (RULE(ts, EQ_CANCELS, other_operand(b, a->op, a->args[i])))
+                return term_eq(ts, a->args[1 - i], other_operand(b, a->op, a->args[i]));
     }
-    if (a->op == TERM_SUB && a->args[0] == b)
+    if (RULE(ts, EQ_MINUEND, a->op == TERM_SUB && a->args[0] == b))
         return term_is_zero(ts, a->args[1]);
-    if (a->op == TERM_NOT && a->args[0] == b)
+    if (RULE(ts, EQ_COMPLEMENT, a->op == TERM_NOT && a->args[0] == b))
         return term_bool(ts, false);
-    if (a->op == TERM_CONCAT &&
-        (is_end_of(a->args[1], b, 0) || is_end_of(a->args[0], b, a->args[1]->width)))
+    if (RULE(ts, EQ_OWN_END,
+             a->op == TERM_CONCAT &&
+                 (is_end_of(a->args[1], b, 0) || is_end_of(a->args[0], b, a->args[1]->width))))
         return equal_pieces(ts, a, b);
     if (a->op != TERM_ITE)
         return NULL;
     const Term x = a->args[1], y = a->args[2];
-    if (x != b && y != b && !(term_is_const(b) && (term_is_const(x) || term_is_const(y))))
+    if (!RULE(ts, EQ_ARM,
+              x == b || y == b || (term_is_const(b) && (term_is_const(x) || term_is_const(y)))))
         return NULL;
     const Term then = term_eq(ts, x, b);
     return term_ite(ts, a->args[0], then, term_eq(ts, y, b));
@@ -93,38 +94,33 @@ static Term equal_by_form(Terms *ts, Term a, Term b)
 /* `a == b`, for two uses of one operation. */
 static Term equal_alike(Terms *ts, Term a, Term b)
 {
-    switch (a->op) {
-    case TERM_NOT:
-    case TERM_SEXT:
-        return a->args[0]->width == b->args[0]->width ? term_eq(ts, a->args[0], b->args[0]) : NULL;
-    case TERM_SUB:
-        if (a->args[0] == b->args[0])
-            return term_eq(ts, a->args[1], b->args[1]);
-        return a->args[1] == b->args[1] ? term_eq(ts, a->args[0], b->args[0]) : NULL;
-    case TERM_MUL:
-        for (unsigned i = 0; i < 2; i++)
-            if (a->args[i]->ones & 1 && other_operand(b, TERM_MUL, a->args[i]))
-                return term_eq(ts, a->args[1 - i], other_operand(b, TERM_MUL, a->args[i]));
+    const TermOp op = a->op;
+    if (RULE(ts, EQ_ONE_TO_ONE,
+             (op == TERM_NOT || op == TERM_SEXT) && a->args[0]->width == b->args[0]->width))
+        return term_eq(ts, a->args[0], b->args[0]);
+    for (unsigned i = 0; i < 2 && a->count == 2; i++) {
+        const Term x = a->args[i];
+        if (RULE(ts, EQ_DIFFERENCES, op == TERM_SUB && x == b->args[i]))
+            return term_eq(ts, a->args[1 - i], b->args[1 - i]);
+        if (RULE(ts, EQ_ODD_FACTOR, x->ones & 1 && other_operand(b, TERM_MUL, x)))
+            return term_eq(ts, a->args[1 - i], other_operand(b, TERM_MUL, x));
+        if (RULE(ts, EQ_SHARED_PIECE, op == TERM_CONCAT && x == b->args[i]))
+            return equal_pieces(ts, a, b);
+    }
+    if (!RULE(ts, EQ_ITES,
+              op == TERM_ITE && a->args[0] == b->args[0] && ts->depth <= BRANCHING_DEPTH))
         return NULL;
-    case TERM_CONCAT:
-        return a->args[0] == b->args[0] || a->args[1] == b->args[1] ? equal_pieces(ts, a, b) : NULL;
-    case TERM_ITE: {
-        if (a->args[0] != b->args[0] || ts->depth > BRANCHING_DEPTH)
-            return NULL;
-        const Term then = term_eq(ts, a->args[1], b->args[1]);
-        return term_ite(ts, a->args[0], then, term_eq(ts, a->args[2], b->args[2]));
-    }
-    default: return NULL;
-    }
+    const Term then = term_eq(ts, a->args[1], b->args[1]);
+    return term_ite(ts, a->args[0], then, term_eq(ts, a->args[2], b->args[2]));
 }
 
 static Term simplify_eq(Terms *ts, Term a, Term b)
 {
-    if (a == b)
+    if (RULE(ts, EQ_SELF, a == b))
         return term_bool(ts, true);
-    if ((a->zeros & b->ones) || (a->ones & b->zeros))
+    if (RULE(ts, EQ_BY_KNOWN_BITS, (a->zeros & b->ones) || (a->ones & b->zeros)))
         return term_bool(ts, false);
-    if (a->width == 1)
+    if (RULE(ts, EQ_OF_BITS, a->width == 1))
         return term_not(ts, term_xor(ts, a, b));
     Term result = term_is_const(b) ? equal_to_constant(ts, a, b)
                   : a->op == b->op ? equal_alike(ts, a, b)
@@ -134,20 +130,13 @@ static Term simplify_eq(Terms *ts, Term a, Term b)
     return result ? result : equal_by_form(ts, b, a);
 }
 
-static unsigned smaller(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
-
 /* Compares without the high bits that both operands merely extend. */
 static Term compare_narrower(Terms *ts, TermOp op, Term a, Term b)
 {
-    unsigned spare = 0;
-    if (op == TERM_ULT && is_zext(a) && (is_zext(b) || term_is_const(b)))
-        spare = smaller(leading_zeros(a), leading_zeros(b));
-    else if (a->op == TERM_SEXT && (b->op == TERM_SEXT || term_is_const(b)))
-        spare = smaller(sign_bits(a), sign_bits(b)) - 1;
-    if (spare == 0 || spare >= a->width)
+    unsigned spare = op == TERM_ULT ? spare_zeros(a, b) : 0;
+    if (a->op == TERM_SEXT && (b->op == TERM_SEXT || term_is_const(b)))
+        spare = (sign_bits(a) < sign_bits(b) ? sign_bits(a) : sign_bits(b)) - 1;
+    if (!RULE(ts, LESS_NARROWER, spare > 0 && spare < a->width))
         return NULL;
     const Term x = term_extract(ts, a, 0, a->width - spare);
     return term_binary(ts, op, x, term_extract(ts, b, 0, x->width));
@@ -163,22 +152,20 @@ static Term constant_less(Terms *ts, TermOp op, Term c, Term x)
 
 static Term simplify_ult(Terms *ts, Term a, Term b)
 {
-    if (a->width == 1)
-        return term_and(ts, term_not(ts, a), b);
-    if (a->width <= 64) {
-        const uint64_t mask = word_mask(a->width);
-        if ((~a->zeros & mask) < b->ones || a->ones >= (~b->zeros & mask))
-            return term_bool(ts, a->ones < b->ones);
-    }
-    if (is_zero(b))
+    const uint64_t mask = word_mask(a->width);
+    if (RULE(ts, ULT_BY_KNOWN_BITS,
+             a->width <= 64 && ((~a->zeros & mask) < b->ones || a->ones >= (~b->zeros & mask))))
+        return term_bool(ts, a->ones < b->ones);
+    if (RULE(ts, ULT_ZERO, is_zero(b)))
         return term_bool(ts, false);
-    if (is_one(b))
+    if (RULE(ts, ULT_ONE, is_one(b)))
         return term_is_zero(ts, a);
-    if (is_all_ones(b))
+    if (RULE(ts, ULT_ONES, is_all_ones(b)))
         return term_ne(ts, a, b);
-    if (term_is_const(b) && wide_is_smin(b->value))
+    if (RULE(ts, ULT_SIGN, term_is_const(b) && wide_is_smin(b->value)))
         return term_not(ts, term_sign(ts, a));
-    if ((a->op == TERM_CLZ || a->op == TERM_CTZ) && term_is_const(b)) {
+    if (RULE(ts, ULT_COUNT,
+             (a->op == TERM_CLZ || a->op == TERM_CTZ) && term_is_const(b) && !is_zero(b))) {
         const unsigned count = (unsigned)wide_clamp(b->value, a->width + 1);
         return count > a->width ? term_bool(ts, true)
                                 : term_not(ts, term_is_zero(ts, counted_bits(ts, a, count)));
@@ -188,25 +175,27 @@ static Term simplify_ult(Terms *ts, Term a, Term b)
 
 static Term simplify_slt(Terms *ts, Term a, Term b)
 {
-    if (a->width == 1)
-        return term_and(ts, a, term_not(ts, b));
-    if (is_zero(b))
+    if (RULE(ts, SLT_ZERO, is_zero(b)))
         return term_sign(ts, a);
-    if (leading_zeros(a) && leading_zeros(b))
+    if (RULE(ts, SLT_OF_POSITIVES, leading_zeros(a) && leading_zeros(b)))
         return term_ult(ts, a, b);
-    if (term_is_const(b) && (wide_is_smin(b->value) || (leading_zeros(a) && !leading_zeros(b))))
+    if (RULE(ts, SLT_NEVER,
+             term_is_const(b) &&
+                 (wide_is_smin(b->value) || (leading_zeros(a) && !leading_zeros(b)))))
         return term_bool(ts, false);
     return compare_narrower(ts, TERM_SLT, a, b);
 }
 
 static Term simplify_less(Terms *ts, TermOp op, Term a, Term b)
 {
-    if (a == b)
+    if (RULE(ts, LESS_SELF, a == b))
         return term_bool(ts, false);
-    if (term_is_const(a))
+    if (RULE(ts, LESS_CONSTANT_LAST, term_is_const(a)))
         return constant_less(ts, op, a, b);
-    if (a->op == TERM_NOT && b->op == TERM_NOT)
+    if (RULE(ts, LESS_NOTS, a->op == TERM_NOT && b->op == TERM_NOT))
         return term_binary(ts, op, b->args[0], a->args[0]);
+    if (RULE(ts, LESS_OF_BITS, a->width == 1))
+        return op == TERM_ULT ? term_and(ts, term_not(ts, a), b) : term_and(ts, a, term_not(ts, b));
     return op == TERM_ULT ? simplify_ult(ts, a, b) : simplify_slt(ts, a, b);
 }
 
@@ -231,30 +220,28 @@ static Term signed_scale_overflows(Terms *ts, Term a, Term c)
     return term_or(ts, below, term_slt(ts, high, a));
 }
 
+static bool has_room(TermOp op, Term a, Term b)
+{
+    switch (op) {
+    case TERM_UADD_OVERFLOW: return leading_zeros(a) && leading_zeros(b);
+    case TERM_UMUL_OVERFLOW: return leading_zeros(a) + leading_zeros(b) >= a->width;
+    case TERM_SMUL_OVERFLOW: return sign_bits(a) + sign_bits(b) > a->width + 1;
+    default: return (sign_bits(a) > 1 && sign_bits(b) > 1) || (op == TERM_SSUB_OVERFLOW && a == b);
+    }
+}
+
 static Term simplify_overflow(Terms *ts, TermOp op, Term a, Term b)
 {
-    const Term no = term_bool(ts, false);
-    const bool constant = term_is_const(b);
-    if (is_zero(b) || (op == TERM_SSUB_OVERFLOW && a == b))
-        return no;
+    if (RULE(ts, OVERFLOW_NEVER, is_zero(b) || has_room(op, a, b)))
+        return term_bool(ts, false);
+    if (!RULE(ts, OVERFLOW_BY_CONSTANT, term_is_const(b) && !is_zero(b)))
+        return NULL;
     switch (op) {
-    case TERM_UADD_OVERFLOW:
-        if (leading_zeros(a) && leading_zeros(b))
-            return no;
-        return constant ? term_ult(ts, term_not(ts, b), a) : NULL;
+    case TERM_UADD_OVERFLOW: return term_ult(ts, term_not(ts, b), a);
     case TERM_UMUL_OVERFLOW:
-        if (leading_zeros(a) + leading_zeros(b) >= a->width)
-            return no;
-        return constant ? term_ult(ts, term_binary(ts, TERM_UDIV, term_int(ts, a->width, -1), b), a)
-                        : NULL;
-    case TERM_SMUL_OVERFLOW:
-        if (sign_bits(a) + sign_bits(b) > a->width + 1)
-            return no;
-        return constant ? signed_scale_overflows(ts, a, b) : NULL;
-    default:
-        if (sign_bits(a) > 1 && sign_bits(b) > 1)
-            return no;
-        return constant ? signed_step_overflows(ts, op == TERM_SADD_OVERFLOW, a, b) : NULL;
+        return term_ult(ts, term_binary(ts, TERM_UDIV, term_int(ts, a->width, -1), b), a);
+    case TERM_SMUL_OVERFLOW: return signed_scale_overflows(ts, a, b);
+    default: return signed_step_overflows(ts, op == TERM_SADD_OVERFLOW, a, b);
     }
 }
 

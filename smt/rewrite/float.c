@@ -2,14 +2,17 @@
  * operand may be replaced by any term that is equal to it up to that. */
 #include "smt/term/float.h"
 
+#include "smt/rewrite/simplify.h"
+
 enum { MAX_SELECT_DEPTH = 4 };
 
 /* `a`, if it only makes the NaNs of another term canonical, is as good as that term. */
 static Term uncanonical(Terms *ts, IeeeFormat format, Term a)
 {
     for (unsigned arm = 1; a->op == TERM_ITE && arm <= 2; arm++)
-        if (a->args[3 - arm] == float_nan(ts, format) &&
-            a == float_canonical(ts, format, a->args[arm]))
+        if (RULE(ts, FLOAT_ANY_NAN,
+                 a->args[3 - arm] == float_nan(ts, format) &&
+                     a == float_canonical(ts, format, a->args[arm])))
             return a->args[arm];
     return a;
 }
@@ -82,8 +85,9 @@ bool float_narrow(Terms *ts, IeeeFormat *format, Term *args, unsigned count)
 {
     IeeeFormat narrow;
     for (unsigned i = 0; i < count && !ts->plain; i++)
-        if (find_narrow_format(ts, *format, args[i], &narrow, MAX_SELECT_DEPTH) &&
-            narrow_all(ts, *format, narrow, args, count)) {
+        if (RULE(ts, FLOAT_NARROWER,
+                 find_narrow_format(ts, *format, args[i], &narrow, MAX_SELECT_DEPTH) &&
+                     narrow_all(ts, *format, narrow, args, count))) {
             *format = narrow;
             return true;
         }
@@ -102,7 +106,9 @@ static Term rounded_once(Terms *ts, IeeeFormat from, IeeeFormat to, Term a)
     Term args[2] = {a->args[0], a->args[a->count - 1]};
     const struct TermNode shape = {
         .op = a->op, .width = narrow->width, .count = a->count, .format = to};
-    return narrow_all(ts, from, to, args, a->count) ? term_float_rebuild(ts, &shape, args) : NULL;
+    return RULE(ts, FLOAT_ROUNDS_ONCE, narrow_all(ts, from, to, args, a->count))
+               ? term_float_rebuild(ts, &shape, args)
+               : NULL;
 }
 
 static Term simplify_conversion(Terms *ts, IeeeFormat from, IeeeFormat to, Term a)
@@ -115,7 +121,8 @@ static Term simplify_conversion(Terms *ts, IeeeFormat from, IeeeFormat to, Term 
 static Term simplify_rounding(Terms *ts, Term shape, Term a)
 {
     IeeeFormat format = shape->format;
-    if ((a->op == TERM_FROUND || a->op == TERM_FROM_INT) && a->format == format)
+    if (RULE(ts, FROUND_WHOLE,
+             (a->op == TERM_FROUND || a->op == TERM_FROM_INT) && a->format == format))
         return a;
     if (!float_narrow(ts, &format, &a, 1))
         return NULL;
@@ -180,7 +187,7 @@ static Term in_integers(Terms *ts, TermOp op, IeeeFormat format, Term a, Term b)
     const bool subtracts = x && !y && op == TERM_FADD;
     if (subtracts)
         y = exact_integer(ts, format, float_negate(ts, b));
-    if (!y)
+    if (!RULE(ts, FLOAT_IN_INTEGERS, y))
         return NULL;
     const unsigned width =
         op == TERM_FMUL ? x->width + y->width : (x->width > y->width ? x : y)->width + 1;
@@ -219,14 +226,16 @@ static Term exact_reciprocal(Terms *ts, IeeeFormat format, Term c)
 
 static Term simplify_with_constant(Terms *ts, TermOp op, IeeeFormat format, Term a, Term c)
 {
-    if (ieee_class(format, c->value) & CLASS_NAN)
+    if (RULE(ts, FLOAT_NAN, ieee_class(format, c->value) & CLASS_NAN))
         return float_nan(ts, format);
-    if (op == TERM_FADD && wide_is_smin(c->value))
+    if (RULE(ts, FADD_ZERO, op == TERM_FADD && wide_is_smin(c->value)))
         return float_canonical(ts, format, a);
-    if (op == TERM_FMUL && float_abs(ts, c) == float_of_int(ts, format, 1))
+    if (RULE(ts, FMUL_ONE, op == TERM_FMUL && float_abs(ts, c) == float_of_int(ts, format, 1)))
         return float_canonical(ts, format, wide_is_negative(c->value) ? float_negate(ts, a) : a);
     const Term reciprocal = op == TERM_FDIV ? exact_reciprocal(ts, format, c) : NULL;
-    return reciprocal ? term_float_binary(ts, format, IEEE_MUL, a, reciprocal) : NULL;
+    return RULE(ts, FDIV_BY_POWER, reciprocal)
+               ? term_float_binary(ts, format, IEEE_MUL, a, reciprocal)
+               : NULL;
 }
 
 /* At least as many as lie between the constant's first one and its last. */
@@ -252,16 +261,17 @@ static Term simplify_fma(Terms *ts, IeeeFormat format, const Term *args)
         return NULL;
     const Term product = term_float_binary(ts, format, IEEE_MUL, a, b);
     const Term sum = term_float_binary(ts, format, IEEE_ADD, product, c);
-    if (adds_zero && !is_exact) {
+    if (RULE(ts, FMA_ADDS_ZERO, adds_zero && !is_exact)) {
         /* A product that only rounds to zero keeps its sign. */
         const Term a_is_zero = term_float_is(ts, format, CLASS_ZERO, a);
         return term_ite(ts, term_or(ts, a_is_zero, term_float_is(ts, format, CLASS_ZERO, b)), sum,
                         product);
     }
     /* A normal product has no more digits than its factors together. */
-    if (!is_exact && ieee_class(format, product->value) & CLASS_NORMAL)
+    if (!is_exact && term_is_const(a) && term_is_const(b) &&
+        ieee_class(format, product->value) & CLASS_NORMAL)
         is_exact = digit_count(format, a) + digit_count(format, b) <= ieee_info(format)->precision;
-    return is_exact ? sum : NULL;
+    return RULE(ts, FMA_EXACT, is_exact) ? sum : NULL;
 }
 
 /* Moves the operation into a choice between a constant and something else, if that does away with
@@ -278,7 +288,7 @@ static Term into_select(Terms *ts, Term shape, const Term *args, unsigned index)
     memcpy(operands, args, shape->count * sizeof *args);
     operands[index] = select->args[first];
     arms[first] = term_float_rebuild(ts, shape, operands);
-    if (!term_is_const(arms[first]) && arms[first]->op != TERM_ITE)
+    if (!RULE(ts, FLOAT_INTO_SELECT, term_is_const(arms[first]) || arms[first]->op == TERM_ITE))
         return NULL;
     operands[index] = select->args[3 - first];
     arms[3 - first] = term_float_rebuild(ts, shape, operands);
@@ -303,7 +313,7 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
         better = simplify_remainder(ts, shape->format, a, args[1]);
     else if (op < TERM_FMA && !term_is_const(a) && term_is_const(args[1]))
         better = simplify_with_constant(ts, op, shape->format, a, args[1]);
-    else if (op == TERM_FADD && a == args[1] && !term_is_const(a))
+    else if (RULE(ts, FADD_SELF, op == TERM_FADD && a == args[1] && !term_is_const(a)))
         better =
             term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));
     for (unsigned i = 0; i < 2 && !better && (op == TERM_FADD || op == TERM_FMUL); i++)

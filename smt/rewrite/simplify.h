@@ -8,13 +8,21 @@
 #ifndef SMT_REWRITE_SIMPLIFY_H
 #define SMT_REWRITE_SIMPLIFY_H
 
+#include <assert.h>
+
 #include "smt/term/store.h"
 
-/* Rules that call constructors on both of two operands stop at this depth, to stay polynomial. */
-enum { BRANCHING_DEPTH = 6 };
+/* No rule runs below the first depth. Those that call constructors on both of two operands stop at
+ * the second, to stay polynomial. */
+enum { MAX_DEPTH = 80, BRANCHING_DEPTH = 6 };
 
-Term simplify_not(Terms *ts, Term a);
-Term simplify_bitwise(Terms *ts, TermOp op, Term a, Term b);
+/* Whether a rule of smt/rewrite/rules.def fires, which is then counted. The condition is all that
+ * the rule needs: it may not rely on another having been tried first. */
+#define RULE(ts, name, condition) \
+    (!(ts)->muted[REWRITE_##name] && (condition) && ++(ts)->fired[REWRITE_##name])
+
+Term simplify_unary(Terms *ts, TermOp op, Term a);
+Term simplify_binary(Terms *ts, TermOp op, Term a, Term b);
 Term simplify_ite(Terms *ts, Term condition, Term then, Term otherwise);
 Term simplify_extract(Terms *ts, Term a, unsigned low, unsigned width);
 Term simplify_concat(Terms *ts, Term high, Term low);
@@ -25,6 +33,7 @@ Term simplify_predicate(Terms *ts, TermOp op, Term a, Term b);
 /* The inverse of an odd number modulo 2^width, by Newton's method. */
 static inline Wide odd_inverse(Arena *arena, Wide odd)
 {
+    assert(wide_bit(odd, 0));
     Wide inverse = odd;
     for (unsigned correct = 3; correct < odd.width; correct *= 2) {
         const Wide error = wide_neg(arena, wide_mul(arena, odd, inverse));
@@ -66,6 +75,14 @@ static inline unsigned leading_zeros(Term a)
         return is_zext(a) ? a->args[0]->width : 0;
     const uint64_t possible = ~a->zeros & word_mask(a->width);
     return possible ? (unsigned)__builtin_clzll(possible) - (64 - a->width) : a->width;
+}
+
+/* Those that both operands have, if they are extensions or the second is a constant. */
+static inline unsigned spare_zeros(Term a, Term b)
+{
+    if (!is_zext(a) || !(is_zext(b) || term_is_const(b)))
+        return 0;
+    return leading_zeros(a) < leading_zeros(b) ? leading_zeros(a) : leading_zeros(b);
 }
 
 /* A number of high bits, at least 1, that are certainly equal. */

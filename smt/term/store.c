@@ -112,6 +112,7 @@ static struct TermNode *new_node(Terms *ts, const struct TermNode *shape, const 
     ts->work += 2;
     node->traits = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
+        assert(args[i]->id < node->id); /* so walks may stop at an age */
         node->args[i] = args[i];
         node->traits |= args[i]->traits;
     }
@@ -119,6 +120,7 @@ static struct TermNode *new_node(Terms *ts, const struct TermNode *shape, const 
     if (node->op == TERM_CONST && node->width > 64)
         node->value = wide_copy(&ts->arena, node->value);
     known_bits_compute(node);
+    assert(!(node->zeros & node->ones));
     return node;
 }
 

@@ -20,6 +20,13 @@ enum {
 
 typedef VEC(Term) TermVec;
 
+typedef enum {
+#define REWRITE(name, example) REWRITE_##name,
+#include "smt/rewrite/rules.def"
+#undef REWRITE
+    REWRITE_COUNT
+} Rewrite;
+
 /* What the walk in progress knows of a term. */
 typedef struct {
     uint32_t stamp, index;
@@ -38,6 +45,8 @@ struct Terms {
     Map functions;
     Mark *marks; /* by id; on the heap */
     uint32_t mark_count, stamp;
+    bool muted[REWRITE_COUNT]; /* these two outlast a reset */
+    uint64_t fired[REWRITE_COUNT];
 };
 
 enum { WORK_PER_UNIT = 16 };

@@ -1,10 +1,6 @@
 /* The constructors of integer terms. They order operands, bound the depth of rewriting, and leave
  * the rules to smt/rewrite/simplify.h. */
-#include <assert.h>
-
 #include "smt/rewrite/simplify.h"
-
-enum { MAX_DEPTH = 80 };
 
 /* Whether rules may run. Each call is matched by one of `leave`. */
 static bool enter(Terms *ts)
@@ -14,6 +10,7 @@ static bool enter(Terms *ts)
 
 static Term leave(Terms *ts, Term result)
 {
+    assert(ts->depth > 0 && (!result || !ts->plain));
     ts->depth--;
     return result;
 }
@@ -22,44 +19,6 @@ static bool commutes(TermOp op)
 {
     return op_is_bitwise(op) || op == TERM_ADD || op == TERM_MUL || op == TERM_EQ ||
            (op >= TERM_UADD_OVERFLOW && op <= TERM_SMUL_OVERFLOW && op != TERM_SSUB_OVERFLOW);
-}
-
-/* Whether `a` is one of two constants; if so, fills in the condition and the two. */
-static bool as_choice(Terms *ts, Term a, Term choice[3])
-{
-    if (a->op == TERM_ITE && term_is_const(a->args[1]) && term_is_const(a->args[2])) {
-        memcpy(choice, a->args, 3 * sizeof(Term));
-        return true;
-    }
-    if (!(a->op == TERM_SEXT || is_zext(a)) || a->args[a->count - 1]->width != 1)
-        return false;
-    choice[0] = a->args[a->count - 1];
-    choice[1] = term_int(ts, a->width, a->op == TERM_SEXT ? -1 : 1);
-    choice[2] = term_zero(ts, a->width);
-    return true;
-}
-
-/* Moves an operation into a choice of constants, where it folds or gets much easier. */
-static Term lift_choice(Terms *ts, TermOp op, Term a, Term b)
-{
-    const bool costly = op == TERM_MUL || op_is_division(op) || op_is_shift(op);
-    Term c[3];
-    if ((costly || term_is_const(a)) && as_choice(ts, b, c))
-        return term_ite(ts, c[0], term_binary(ts, op, a, c[1]), term_binary(ts, op, a, c[2]));
-    if ((op == TERM_MUL || term_is_const(b)) && as_choice(ts, a, c))
-        return term_ite(ts, c[0], term_binary(ts, op, c[1], b), term_binary(ts, op, c[2], b));
-    return NULL;
-}
-
-static Term simplify_binary(Terms *ts, TermOp op, Term a, Term b)
-{
-    const Term lifted = a->width > 1 ? lift_choice(ts, op, a, b) : NULL;
-    if (lifted)
-        return lifted;
-    if (op_is_bitwise(op))
-        return simplify_bitwise(ts, op, a, b);
-    return op_is_predicate(op) ? simplify_predicate(ts, op, a, b)
-                               : simplify_arithmetic(ts, op, a, b);
 }
 
 Term term_binary(Terms *ts, TermOp op, Term a, Term b)
@@ -75,15 +34,6 @@ Term term_binary(Terms *ts, TermOp op, Term a, Term b)
     const bool constant = term_is_const(a) && term_is_const(b);
     const Term better = leave(ts, enter(ts) && !constant ? simplify_binary(ts, op, a, b) : NULL);
     return better ? better : store_node(ts, op, op_is_predicate(op) ? 1 : a->width, a, b, NULL);
-}
-
-static Term simplify_unary(Terms *ts, TermOp op, Term a)
-{
-    if (op == TERM_NOT)
-        return simplify_not(ts, a);
-    if (a->width == 1)
-        return op == TERM_POPCOUNT ? a : term_not(ts, a);
-    return NULL;
 }
 
 Term term_unary(Terms *ts, TermOp op, Term a)
