@@ -70,8 +70,6 @@ static const Step quick[] = {
     {by_walking_once, .limit = 800},
     {solve_by_signs, .limit = 40000, .only = TRAIT_PRODUCT},
     {solve_by_clauses, .limit = 4000, .hiding = COSTLY},
-    {by_word_polynomials, .limit = 2000, .only = TRAIT_SHIFT},
-    {solve_by_normal_form, .limit = 8000, .only = TRAIT_ARITHMETIC},
     {solve_by_enumeration, .limit = 10000},
     {solve_by_operand, .limit = 400000},
     {solve_by_diagram, .limit = 3000, .only = COSTLY, .unless = TRAIT_PRODUCT,
@@ -89,9 +87,7 @@ static const Step fair[] = {
     {solve_by_clauses, .limit = 40000, .hiding = COSTLY},
     {solve_by_enumeration, .limit = 400000},
     {solve_by_clauses, .limit = 400000, .only = TRAIT_FLOAT, .hiding = TRAIT_FLOAT},
-    {solve_by_condition, .limit = 60000, .only = TRAIT_ARITHMETIC},
     {solve_by_signs, .limit = NO_LIMIT, .only = TRAIT_PRODUCT},
-    {solve_by_operand, .limit = NO_LIMIT},
     {solve_by_clauses, .limit = 400000, .hiding = TRAIT_APPLY},
     {0},
 };

@@ -51,11 +51,7 @@ Term abstraction_value(Abstraction *ab, Term operation, bool commutes)
     void **slot = intmap_slot(&ts->arena, &ab->known, operation->id);
     if (*slot)
         return *slot;
-    Term value = term_var(ts, operation->width, NULL);
-    if (operation->width <= 64 && (operation->zeros | operation->ones)) {
-        value = term_and(ts, value, term_uint(ts, value->width, ~operation->zeros));
-        value = term_or(ts, value, term_uint(ts, value->width, operation->ones));
-    }
+    const Term value = term_var(ts, operation->width, NULL);
     *slot = (void *)value;
     assume_congruence(ab, operation, value, commutes);
     VEC_PUSH(&ts->arena, &ab->operations, operation);
@@ -88,9 +84,6 @@ static void assume_bounds(Abstraction *ab, Term operation, Term value)
     } else if (operation->op == TERM_UREM) {
         const Term below = term_ult(ts, value, b);
         abstraction_assume(ab, term_or(ts, term_is_zero(ts, b), below));
-    } else if (operation->op == TERM_UDIV && term_is_const(b)) {
-        const Term largest = term_binary(ts, TERM_UDIV, term_int(ts, a->width, -1), b);
-        abstraction_assume(ab, term_ule(ts, value, largest));
     }
 }
 

@@ -87,8 +87,6 @@ static void assume_special_cases(Abstraction *ab, TermOp op, IeeeFormat format, 
     } else if (op == TERM_FMUL || op == TERM_FDIV) {
         zero = term_or(ts, zero, op == TERM_FMUL ? b.zero : b.infinite);
         assume_units(ab, op, format, valid, a, b, r);
-    } else if (op == TERM_FMOD) {
-        assume_if(ab, valid, term_ult(ts, r.size, b.size));
     } else if (op == TERM_FSQRT) {
         const Term same_zero = term_eq(ts, r.zero, a.zero);
         assume_if(ab, valid, term_and(ts, same_zero, term_eq(ts, r.infinite, a.infinite)));

@@ -1,7 +1,7 @@
 /* The encoding of logic operations and counts of bits, over words or bit by bit. */
 #include "smt/integer/integers.h"
 
-enum { MAX_MASK_RUNS = 3, MAX_LEAVES = 4, MAX_LOGIC_DEPTH = 5 };
+enum { MAX_LEAVES = 4, MAX_LOGIC_DEPTH = 5 };
 
 Poly int_field(Integers *in, Poly a, unsigned low, unsigned width)
 {
@@ -51,18 +51,6 @@ static Poly opaque(Integers *in, TermOp op, unsigned width, Poly a)
     return *atom ? *atom : (*atom = int_new_atom(in, range));
 }
 
-static Poly masked(Integers *in, Poly a, Wide mask)
-{
-    Poly sum = poly_of(in->al, 0);
-    for (unsigned low = 0, end; low < mask.width; low = end + 1) {
-        for (end = low; end < mask.width && wide_bit(mask, end);)
-            end++;
-        if (end > low)
-            sum = int_add(in, sum, int_shift_left(in, int_field(in, a, low, end - low), low));
-    }
-    return sum;
-}
-
 /* The bitwise and of two unsigned values. */
 static Poly conjunction(Integers *in, Poly x, Poly y, unsigned width)
 {
@@ -87,7 +75,7 @@ typedef struct {
 
 static bool is_logic(Term a, unsigned depth)
 {
-    return depth && (a->op == TERM_NOT || (op_is_bitwise(a->op) && !term_is_const(a->args[1])));
+    return depth && (a->op == TERM_NOT || op_is_bitwise(a->op));
 }
 
 static bool find_leaves(Leaves *leaves, Term a, unsigned depth)
@@ -147,23 +135,11 @@ static Poly sum_of_conjunctions(Integers *in, Term a)
     return sum;
 }
 
-static Poly with_mask(Integers *in, TermOp op, Term a, Term mask)
-{
-    Arena *arena = &in->al->arena;
-    const Poly x = int_value(in, a, false), y = int_value(in, mask, false);
-    const Wide edges = wide_xor(arena, mask->value, wide_shl(arena, mask->value, 1));
-    return logic(in, op, x, y,
-                 wide_popcount(edges) <= 2 * MAX_MASK_RUNS
-                     ? masked(in, int_residue(in, a), mask->value)
-                     : conjunction(in, x, y, a->width));
-}
-
 Poly int_bitwise(Integers *in, Term a)
 {
     if (in->by_bits)
         return sum_of_bits(in, a, true);
-    const Poly result = term_is_const(a->args[1]) ? with_mask(in, a->op, a->args[0], a->args[1])
-                                                  : sum_of_conjunctions(in, a);
+    const Poly result = sum_of_conjunctions(in, a);
     int_note(in, result, int_range_of_width(in, a->width, false));
     return result;
 }
@@ -178,14 +154,9 @@ static Poly count_ones(Integers *in, Term a, unsigned depth)
         return int_value(in, a, false);
     if (a->op == TERM_NOT)
         return poly_sub(al, poly_of(al, a->width), count_ones(in, a->args[0], depth));
-    if (a->op == TERM_CONCAT) {
-        const Poly high = count_ones(in, a->args[0], depth);
-        return int_add(in, high, count_ones(in, a->args[1], depth));
-    }
     if (depth && (a->op == TERM_OR || a->op == TERM_XOR)) {
         const Poly x = count_ones(in, a->args[0], depth - 1),
                    y = count_ones(in, a->args[1], depth - 1);
-
         const Poly both = count_ones(in, term_and(in->ts, a->args[0], a->args[1]), depth - 1);
         return logic(in, a->op, x, y, both);
     }

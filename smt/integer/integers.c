@@ -53,10 +53,6 @@ static Term merge(void *context, Term old, const Term *args)
         return a;
     if (poly_degree(form) == 0)
         return term_const(m->in.ts, big_to_wide(al, poly_offset(al, form), a->width));
-    const Poly negated = int_reduce(&m->in, poly_neg(al, form), a->width);
-    const Term opposite = intmap_get(&m->classes, (uint64_t)a->width << 32 | negated->id);
-    if (opposite && poly_degree(form) > 1 && !al->failed)
-        return term_neg(m->in.ts, opposite);
     void **first = intmap_slot(&al->arena, &m->classes, (uint64_t)a->width << 32 | form->id);
     return *first ? *first : (*first = (void *)a);
 }

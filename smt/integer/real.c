@@ -6,14 +6,13 @@
 
 enum { MAX_HEIGHT = 2000, ALGEBRA_LIMIT = 200000, Z3_LIMIT = 2000000 };
 
-typedef enum { KIND_UNKNOWN, KIND_CONDITION, KIND_NUMBER, KIND_OPERATION, KIND_APPLICATION } Kind;
+typedef enum { KIND_UNKNOWN, KIND_TRUTH, KIND_NUMBER, KIND_OPERATION } Kind;
 
 struct RealNode {
     Kind kind;
     RealOp op;
     Term term; /* the key; of a number, its signed digits */
     int exponent;
-    const char *name;
     const Real *args;
     unsigned count, height;
 };
@@ -31,9 +30,9 @@ Real real_unknown(Terms *ts, Term key)
     return new_real(ts, (struct RealNode){.kind = KIND_UNKNOWN, .term = key});
 }
 
-Real real_condition(Terms *ts, Term key)
+Real real_of_bool(Terms *ts, bool value)
 {
-    return new_real(ts, (struct RealNode){.kind = KIND_CONDITION, .term = key});
+    return new_real(ts, (struct RealNode){.kind = KIND_TRUTH, .term = term_bool(ts, value)});
 }
 
 Real real_of_int(Terms *ts, int64_t value)
@@ -70,13 +69,6 @@ Real real_op(Terms *ts, RealOp op, Real a, Real b, Real c)
                                                        : 1});
 }
 
-Real real_apply(Terms *ts, const char *name, const Real *args, unsigned count)
-{
-    const char *copy = str_copy(&ts->arena, str_of(name)).ptr;
-    return new_real(ts, (struct RealNode){
-                            .kind = KIND_APPLICATION, .name = copy, .args = args, .count = count});
-}
-
 /* A truth value, or else a number. */
 typedef struct {
     Term truth;
@@ -84,19 +76,16 @@ typedef struct {
 } Value;
 
 typedef struct {
-    const char *name;
-    const Value *args;
-    unsigned count;
-    Value result;
-} Application;
+    Value dividend, divisor, result;
+} Quotient;
 
 typedef struct {
     System system;
     Terms *ts;
     Algebra *al;
-    IntMap values, unknowns, conditions;
+    IntMap values, unknowns;
     IntMap nonzero; /* the cores of polynomials that the assumption keeps from zero */
-    VEC(Application) applications;
+    VEC(Quotient) quotients;
     Term facts;
 } Reader;
 
@@ -156,30 +145,21 @@ static void assume_if(Reader *r, Term condition, Term fact)
     r->facts = term_and(r->ts, r->facts, term_implies(r->ts, condition, fact));
 }
 
-static Value apply(Reader *r, const char *name, const Value *args, unsigned count)
-{
-    const Value result = new_number(r);
-    VEC_EACH (Application, other, &r->applications) {
-        if (other->count != count || strcmp(other->name, name) != 0)
-            continue;
-        Term same = term_bool(r->ts, true);
-        for (unsigned i = 0; i < count; i++)
-            same = term_and(r->ts, same, equal(r, args[i], other->args[i]));
-        if (term_is_true(same))
-            return other->result;
-        assume_if(r, same, equal(r, result, other->result));
-    }
-    VEC_PUSH(&r->al->arena, &r->applications, (Application){name, args, count, result});
-    return result;
-}
-
 static Value quotient(Reader *r, const Value *args)
 {
     const Value a = args[0], b = args[1];
     const Poly divisor = primitive(r, b.top, false);
     if (divisor->len && (poly_degree(divisor) == 0 || ptrmap_get(&r->nonzero, divisor)))
         return product(r, a, (Value){.top = b.bottom, .bottom = b.top});
-    const Value result = apply(r, "/", args, 2);
+    const Value result = new_number(r);
+    VEC_EACH (Quotient, other, &r->quotients) {
+        const Term same =
+            term_and(r->ts, equal(r, a, other->dividend), equal(r, b, other->divisor));
+        if (term_is_true(same))
+            return other->result;
+        assume_if(r, same, equal(r, result, other->result));
+    }
+    VEC_PUSH(&r->al->arena, &r->quotients, (Quotient){a, b, result});
     const Term defined = term_not(r->ts, system_proposition(&r->system, divisor, true));
     assume_if(r, defined, equal(r, product(r, result, b), a));
     return result;
@@ -224,13 +204,11 @@ static Value read_leaf(Reader *r, Real a)
         return a->exponent < 0 ? (Value){.top = digits, .bottom = poly_constant(al, scale)}
                                : whole(r, poly_scale(al, digits, scale));
     }
-    if (a->kind == KIND_CONDITION && term_is_const(a->term))
-        return (Value){.truth = term_bool(r->ts, !is_zero(a->term))};
-    void **slot = intmap_slot(&al->arena, a->kind == KIND_UNKNOWN ? &r->unknowns : &r->conditions,
-                              a->term->id);
+    if (a->kind == KIND_TRUTH)
+        return (Value){.truth = a->term};
+    void **slot = intmap_slot(&al->arena, &r->unknowns, a->term->id);
     if (!*slot) {
-        const Value value =
-            a->kind == KIND_UNKNOWN ? new_number(r) : (Value){.truth = term_var(r->ts, 1, NULL)};
+        const Value value = new_number(r);
         *slot = arena_copy(&al->arena, &value, sizeof value);
     }
     return *(const Value *)*slot;
@@ -238,7 +216,7 @@ static Value read_leaf(Reader *r, Real a)
 
 static Value read_value(Reader *r, Real a)
 {
-    if (a->kind != KIND_OPERATION && a->kind != KIND_APPLICATION)
+    if (a->kind != KIND_OPERATION)
         return read_leaf(r, a);
     const Value *known = ptrmap_get(&r->values, a);
     if (known)
@@ -246,8 +224,7 @@ static Value read_value(Reader *r, Real a)
     Value *args = ARENA_ARRAY(&r->al->arena, Value, a->count + 2), *value = &args[a->count + 1];
     for (unsigned i = 0; i < a->count; i++)
         args[i] = read_value(r, a->args[i]);
-    *value =
-        a->kind == KIND_OPERATION ? operate(r, a->op, args) : apply(r, a->name, args, a->count);
+    *value = operate(r, a->op, args);
     ptrmap_put(&r->al->arena, &r->values, a, value);
     return *value;
 }

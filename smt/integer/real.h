@@ -25,15 +25,12 @@ typedef enum {
 
 /* The unknown that stands for this term: the same term gives the same unknown. */
 Real real_unknown(Terms *ts, Term key);
-/* Likewise, an unknown truth value; a constant stands for itself. */
-Real real_condition(Terms *ts, Term key);
+Real real_of_bool(Terms *ts, bool value);
 Real real_of_int(Terms *ts, int64_t value);
 /* The exact value of a finite float. */
 Real real_of_float(Terms *ts, IeeeFormat format, Wide bits);
 /* Unused operands are NULL. */
 Real real_op(Terms *ts, RealOp op, Real a, Real b, Real c);
-/* An uninterpreted function from numbers to a number. State its axioms as assumptions. */
-Real real_apply(Terms *ts, const char *name, const Real *args, unsigned count);
 
 /* Whether `claim` was shown to hold whenever `assumption`, which may be NULL, does. */
 bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options);

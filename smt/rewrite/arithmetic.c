@@ -22,12 +22,9 @@ static Term simplify_shift(Terms *ts, TermOp op, Term a, Term b)
 {
     if (RULE(ts, SHIFT_BY_CONSTANT, term_is_const(b)))
         return shift_by(ts, op, a, (unsigned)wide_clamp(b->value, a->width));
-    if (RULE(ts, SHIFT_TOO_FAR, b->ones >= a->width))
-        return shift_by(ts, op, a, a->width);
     if (RULE(ts, SHIFT_OF_FILL, is_zero(a) || (op == TERM_ASHR && sign_bits(a) == a->width)))
         return a;
-    return RULE(ts, ASHR_OF_POSITIVE, op == TERM_ASHR && leading_zeros(a)) ? term_lshr(ts, a, b)
-                                                                           : NULL;
+    return NULL;
 }
 
 /* `a + b`, by the form of `a`. */
@@ -56,8 +53,6 @@ static Term simplify_add(Terms *ts, Term a, Term b)
         return term_add(ts, a->args[0], term_add(ts, a->args[1], b));
     if (RULE(ts, ADD_TO_DIFFERENCE, a->op == TERM_SUB && term_is_const(a->args[0])))
         return term_sub(ts, term_add(ts, a->args[0], b), a->args[1]);
-    if (RULE(ts, ADD_TO_NOT, a->op == TERM_NOT))
-        return term_sub(ts, term_add(ts, b, term_int(ts, b->width, -1)), a->args[0]);
     return NULL;
 }
 
@@ -71,12 +66,8 @@ static Term simplify_sub(Terms *ts, Term a, Term b)
         return term_not(ts, b);
     if (RULE(ts, SUB_SUMMAND, other_operand(a, TERM_ADD, b)))
         return other_operand(a, TERM_ADD, b);
-    if (RULE(ts, SUB_OWN_SUM, other_operand(b, TERM_ADD, a)))
-        return term_neg(ts, other_operand(b, TERM_ADD, a));
     if (RULE(ts, SUB_OWN_DIFFERENCE, b->op == TERM_SUB && b->args[0] == a))
         return b->args[1];
-    if (RULE(ts, SUB_MINUEND, a->op == TERM_SUB && a->args[0] == b))
-        return term_neg(ts, a->args[1]);
     if (RULE(ts, SUB_DIFFERENCE,
              b->op == TERM_SUB && (term_is_const(a) || term_is_const(b->args[0]))))
         return term_add(ts, term_sub(ts, a, b->args[0]), b->args[1]);
@@ -100,37 +91,21 @@ static Term simplify_mul(Terms *ts, Term a, Term b)
         return term_neg(ts, a);
     if (RULE(ts, MUL_CONSTANTS, has_constant(a, TERM_MUL)))
         return term_mul(ts, a->args[0], term_mul(ts, a->args[1], b));
-    return RULE(ts, MUL_NEGATED_CONSTANT, is_neg(a)) ? term_mul(ts, a->args[1], term_neg(ts, b))
-                                                     : NULL;
+    return NULL;
 }
 
 static Term simplify_unsigned_division(Terms *ts, TermOp op, Term a, Term b)
 {
-    const unsigned width = a->width, spare = spare_zeros(a, b);
-    const bool quotient = op == TERM_UDIV;
-    const Term ones = term_int(ts, width, -1);
-    if (RULE(ts, UDIV_BY_ZERO, is_zero(b)))
-        return quotient ? ones : a;
-    if (RULE(ts, UDIV_BY_POWER, term_is_const(b) && wide_is_pow2(b->value)))
-        return quotient ? shift_by(ts, TERM_LSHR, a, wide_trailing_zeros(b->value))
-                        : term_and(ts, a, term_add(ts, b, ones));
-    if (RULE(ts, UDIV_TRIVIAL, a == b || is_zero(a)))
-        return quotient ? term_ite(ts, term_is_zero(ts, b), ones, term_uint(ts, width, a == b))
-                        : term_zero(ts, width);
-    if (RULE(ts, UDIV_OF_SMALLER, width <= 64 && (~a->zeros & word_mask(width)) < b->ones))
-        return quotient ? term_zero(ts, width) : a;
-    if (!RULE(ts, UDIV_NARROWER, spare > 0 && spare < width))
+    if (!RULE(ts, UDIV_BY_POWER, term_is_const(b) && wide_is_pow2(b->value)))
         return NULL;
-    const Term x = term_zext(ts, a, width - spare), y = term_zext(ts, b, width - spare);
-    const Term narrow = term_zext(ts, term_binary(ts, op, x, y), width);
-    return quotient ? term_ite(ts, term_is_zero(ts, y), ones, narrow) : narrow;
+    return op == TERM_UDIV ? shift_by(ts, TERM_LSHR, a, wide_trailing_zeros(b->value))
+                           : term_and(ts, a, term_add(ts, b, term_int(ts, a->width, -1)));
 }
 
 static Term simplify_signed_division(Terms *ts, TermOp op, Term a, Term b)
 {
     const bool quotient = op == TERM_SDIV;
-    if (RULE(ts, SDIV_AS_UNSIGNED,
-             (leading_zeros(a) && leading_zeros(b)) || a == b || is_zero(a) || is_one(b)))
+    if (RULE(ts, SDIV_AS_UNSIGNED, (leading_zeros(a) && leading_zeros(b)) || is_one(b)))
         return term_binary(ts, quotient ? TERM_UDIV : TERM_UREM, a, b);
     if (!RULE(ts, SDIV_BY_NEGATIVE,
               term_is_const(b) && wide_is_negative(b->value) && !wide_is_smin(b->value)))

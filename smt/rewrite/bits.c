@@ -6,24 +6,6 @@ static bool are_complements(Term a, Term b)
     return (a->op == TERM_NOT && a->args[0] == b) || (b->op == TERM_NOT && b->args[0] == a);
 }
 
-Term simplify_unary(Terms *ts, TermOp op, Term a)
-{
-    if (op != TERM_NOT)
-        return !RULE(ts, COUNT_OF_BIT, a->width == 1) ? NULL
-               : op == TERM_POPCOUNT                  ? a
-                                                      : term_not(ts, a);
-    if (RULE(ts, NOT_NOT, a->op == TERM_NOT))
-        return a->args[0];
-    if (RULE(ts, NOT_XOR, has_constant(a, TERM_XOR)))
-        return term_xor(ts, a->args[0], term_not(ts, a->args[1]));
-    if (RULE(ts, NOT_SEXT, a->op == TERM_SEXT))
-        return term_sext(ts, term_not(ts, a->args[0]), a->width);
-    if (RULE(ts, NOT_CHOICE,
-             a->op == TERM_ITE && term_is_const(a->args[1]) && term_is_const(a->args[2])))
-        return term_ite(ts, a->args[0], term_not(ts, a->args[1]), term_not(ts, a->args[2]));
-    return NULL;
-}
-
 /* Applies `op` to the bits from `at` up and to those below, apart. */
 static Term split_bitwise(Terms *ts, TermOp op, Term a, Term b, unsigned at)
 {
@@ -41,14 +23,6 @@ static Term bitwise_constant(Terms *ts, TermOp op, Term a, Term b)
         return op == TERM_AND ? b : a;
     if (RULE(ts, LOGIC_ONES, wide_is_all_ones(c)))
         return op == TERM_AND ? a : op == TERM_OR ? b : term_not(ts, a);
-    if (RULE(ts, LOGIC_CONSTANTS, has_constant(a, op)))
-        return term_binary(ts, op, a->args[0], term_binary(ts, op, a->args[1], b));
-    if (RULE(ts, XOR_NOT_CONSTANT, op == TERM_XOR && a->op == TERM_NOT))
-        return term_xor(ts, a->args[0], term_not(ts, b));
-    if (RULE(ts, MASK_IS_IDLE,
-             a->width <= 64 && (op == TERM_AND ? (c.word | a->zeros) == word_mask(a->width)
-                                               : op == TERM_OR && !(c.word & ~a->ones))))
-        return a;
     if (RULE(ts, MASK_PIECES, a->op == TERM_CONCAT))
         return split_bitwise(ts, op, a, b, a->args[1]->width);
     const Wide edges = wide_xor(&ts->arena, c, wide_ashr(&ts->arena, c, 1));
@@ -99,9 +73,6 @@ static Term simplify_bitwise(Terms *ts, TermOp op, Term a, Term b)
              a->op == TERM_CONCAT && b->op == TERM_CONCAT &&
                  (has_constant_end(a) || has_constant_end(b))))
         return split_bitwise(ts, op, a, b, (has_constant_end(a) ? a : b)->args[1]->width);
-    if (RULE(ts, LOGIC_SEXTS,
-             a->op == TERM_SEXT && b->op == TERM_SEXT && a->args[0]->width == b->args[0]->width))
-        return term_sext(ts, term_binary(ts, op, a->args[0], b->args[0]), a->width);
     return NULL;
 }
 
@@ -147,9 +118,7 @@ static Term boolean_ite(Terms *ts, Term condition, Term then, Term otherwise)
         return term_and(ts, term_not(ts, condition), otherwise);
     if (RULE(ts, ITE_AS_IMPLIES, term_is_true(otherwise)))
         return term_implies(ts, condition, then);
-    return RULE(ts, ITE_AS_XOR, are_complements(then, otherwise))
-               ? term_xor(ts, condition, otherwise)
-               : NULL;
+    return NULL;
 }
 
 Term simplify_ite(Terms *ts, Term condition, Term then, Term otherwise)
@@ -260,7 +229,5 @@ Term simplify_sext(Terms *ts, Term a, unsigned width)
         return term_sext(ts, a->args[0], width);
     if (RULE(ts, SEXT_OF_POSITIVE, leading_zeros(a)))
         return term_zext(ts, a, width);
-    if (RULE(ts, SEXT_CONCAT, a->op == TERM_CONCAT))
-        return term_concat(ts, term_sext(ts, a->args[0], width - a->args[1]->width), a->args[1]);
     return NULL;
 }

@@ -40,14 +40,10 @@ static Term equal_to_constant(Terms *ts, Term a, Term c)
         return term_eq(ts, x, term_not(ts, c));
     if (RULE(ts, EQ_ADD_CONSTANT, has_constant(a, TERM_ADD)))
         return term_eq(ts, x, term_sub(ts, c, y));
-    if (RULE(ts, EQ_XOR_CONSTANT, a->op == TERM_XOR && (term_is_const(y) || is_zero(c))))
-        return term_eq(ts, x, term_xor(ts, c, y));
     if (RULE(ts, EQ_SUB_CONSTANT, a->op == TERM_SUB && (term_is_const(x) || is_zero(c))))
         return term_eq(ts, y, term_sub(ts, x, c));
     if (RULE(ts, EQ_COUNT, a->op == TERM_CLZ || a->op == TERM_CTZ))
         return equal_count(ts, a, (unsigned)wide_clamp(c->value, a->width + 1));
-    if (RULE(ts, EQ_POPCOUNT_ZERO, a->op == TERM_POPCOUNT && is_zero(c)))
-        return term_eq(ts, x, c);
     if (RULE(ts, EQ_MULTIPLE, has_constant(a, TERM_MUL) && !is_zero(y)))
         return equal_multiple(ts, x, y->value, c);
     if (RULE(ts, EQ_CONCAT_CONSTANT, a->op == TERM_CONCAT))
@@ -73,10 +69,6 @@ static Term equal_by_form(Terms *ts, Term a, Term b)
             if (RULE(ts, EQ_CANCELS, other_operand(b, a->op, a->args[i])))
                 return term_eq(ts, a->args[1 - i], other_operand(b, a->op, a->args[i]));
     }
-    if (RULE(ts, EQ_MINUEND, a->op == TERM_SUB && a->args[0] == b))
-        return term_is_zero(ts, a->args[1]);
-    if (RULE(ts, EQ_COMPLEMENT, a->op == TERM_NOT && a->args[0] == b))
-        return term_bool(ts, false);
     if (RULE(ts, EQ_OWN_END,
              a->op == TERM_CONCAT &&
                  (is_end_of(a->args[1], b, 0) || is_end_of(a->args[0], b, a->args[1]->width))))
@@ -100,8 +92,6 @@ static Term equal_alike(Terms *ts, Term a, Term b)
         return term_eq(ts, a->args[0], b->args[0]);
     for (unsigned i = 0; i < 2 && a->count == 2; i++) {
         const Term x = a->args[i];
-        if (RULE(ts, EQ_DIFFERENCES, op == TERM_SUB && x == b->args[i]))
-            return term_eq(ts, a->args[1 - i], b->args[1 - i]);
         if (RULE(ts, EQ_ODD_FACTOR, x->ones & 1 && other_operand(b, TERM_MUL, x)))
             return term_eq(ts, a->args[1 - i], other_operand(b, TERM_MUL, x));
         if (RULE(ts, EQ_SHARED_PIECE, op == TERM_CONCAT && x == b->args[i]))
@@ -133,8 +123,10 @@ static Term simplify_eq(Terms *ts, Term a, Term b)
 /* Compares without the high bits that both operands merely extend. */
 static Term compare_narrower(Terms *ts, TermOp op, Term a, Term b)
 {
-    unsigned spare = op == TERM_ULT ? spare_zeros(a, b) : 0;
-    if (a->op == TERM_SEXT && (b->op == TERM_SEXT || term_is_const(b)))
+    unsigned spare = 0;
+    if (op == TERM_ULT && is_zext(a) && (is_zext(b) || term_is_const(b)))
+        spare = leading_zeros(a) < leading_zeros(b) ? leading_zeros(a) : leading_zeros(b);
+    else if (a->op == TERM_SEXT && (b->op == TERM_SEXT || term_is_const(b)))
         spare = (sign_bits(a) < sign_bits(b) ? sign_bits(a) : sign_bits(b)) - 1;
     if (!RULE(ts, LESS_NARROWER, spare > 0 && spare < a->width))
         return NULL;
@@ -156,8 +148,6 @@ static Term simplify_ult(Terms *ts, Term a, Term b)
     if (RULE(ts, ULT_BY_KNOWN_BITS,
              a->width <= 64 && ((~a->zeros & mask) < b->ones || a->ones >= (~b->zeros & mask))))
         return term_bool(ts, a->ones < b->ones);
-    if (RULE(ts, ULT_ZERO, is_zero(b)))
-        return term_bool(ts, false);
     if (RULE(ts, ULT_ONE, is_one(b)))
         return term_is_zero(ts, a);
     if (RULE(ts, ULT_ONES, is_all_ones(b)))
@@ -179,10 +169,6 @@ static Term simplify_slt(Terms *ts, Term a, Term b)
         return term_sign(ts, a);
     if (RULE(ts, SLT_OF_POSITIVES, leading_zeros(a) && leading_zeros(b)))
         return term_ult(ts, a, b);
-    if (RULE(ts, SLT_NEVER,
-             term_is_const(b) &&
-                 (wide_is_smin(b->value) || (leading_zeros(a) && !leading_zeros(b)))))
-        return term_bool(ts, false);
     return compare_narrower(ts, TERM_SLT, a, b);
 }
 
@@ -192,8 +178,6 @@ static Term simplify_less(Terms *ts, TermOp op, Term a, Term b)
         return term_bool(ts, false);
     if (RULE(ts, LESS_CONSTANT_LAST, term_is_const(a)))
         return constant_less(ts, op, a, b);
-    if (RULE(ts, LESS_NOTS, a->op == TERM_NOT && b->op == TERM_NOT))
-        return term_binary(ts, op, b->args[0], a->args[0]);
     if (RULE(ts, LESS_OF_BITS, a->width == 1))
         return op == TERM_ULT ? term_and(ts, term_not(ts, a), b) : term_and(ts, a, term_not(ts, b));
     return op == TERM_ULT ? simplify_ult(ts, a, b) : simplify_slt(ts, a, b);

@@ -274,27 +274,6 @@ static Term simplify_fma(Terms *ts, IeeeFormat format, const Term *args)
     return RULE(ts, FMA_EXACT, is_exact) ? sum : NULL;
 }
 
-/* Moves the operation into a choice between a constant and something else, if that does away with
- * it for the constant. */
-static Term into_select(Terms *ts, Term shape, const Term *args, unsigned index)
-{
-    const Term select = args[index];
-    if (select->op != TERM_ITE)
-        return NULL;
-    const unsigned first = term_is_const(select->args[1]) ? 1 : 2;
-    if (!term_is_const(select->args[first]))
-        return NULL;
-    Term operands[3], arms[3];
-    memcpy(operands, args, shape->count * sizeof *args);
-    operands[index] = select->args[first];
-    arms[first] = term_float_rebuild(ts, shape, operands);
-    if (!RULE(ts, FLOAT_INTO_SELECT, term_is_const(arms[first]) || arms[first]->op == TERM_ITE))
-        return NULL;
-    operands[index] = select->args[3 - first];
-    arms[3 - first] = term_float_rebuild(ts, shape, operands);
-    return term_ite(ts, select->args[0], arms[1], arms[2]);
-}
-
 /* NULL if there is nothing better. */
 static Term simplify(Terms *ts, Term shape, const Term *args)
 {
@@ -318,11 +297,6 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
             term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));
     for (unsigned i = 0; i < 2 && !better && (op == TERM_FADD || op == TERM_FMUL); i++)
         better = in_integers(ts, op, shape->format, args[i], args[!i]);
-    for (unsigned i = 0; i < shape->count && !better && ts->float_depth < MAX_SELECT_DEPTH; i++) {
-        ts->float_depth++;
-        better = into_select(ts, shape, args, i);
-        ts->float_depth--;
-    }
     return better;
 }
 

@@ -21,7 +21,6 @@ enum { MAX_DEPTH = 80, BRANCHING_DEPTH = 6 };
 #define RULE(ts, name, condition) \
     (!(ts)->muted[REWRITE_##name] && (condition) && ++(ts)->fired[REWRITE_##name])
 
-Term simplify_unary(Terms *ts, TermOp op, Term a);
 Term simplify_binary(Terms *ts, TermOp op, Term a, Term b);
 Term simplify_ite(Terms *ts, Term condition, Term then, Term otherwise);
 Term simplify_extract(Terms *ts, Term a, unsigned low, unsigned width);
@@ -75,14 +74,6 @@ static inline unsigned leading_zeros(Term a)
         return is_zext(a) ? a->args[0]->width : 0;
     const uint64_t possible = ~a->zeros & word_mask(a->width);
     return possible ? (unsigned)__builtin_clzll(possible) - (64 - a->width) : a->width;
-}
-
-/* Those that both operands have, if they are extensions or the second is a constant. */
-static inline unsigned spare_zeros(Term a, Term b)
-{
-    if (!is_zext(a) || !(is_zext(b) || term_is_const(b)))
-        return 0;
-    return leading_zeros(a) < leading_zeros(b) ? leading_zeros(a) : leading_zeros(b);
 }
 
 /* A number of high bits, at least 1, that are certainly equal. */

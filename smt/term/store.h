@@ -35,8 +35,7 @@ typedef struct {
 struct Terms {
     Arena arena;
     bool plain;
-    unsigned float_depth; /* of the selects that a float operation is being moved into */
-    unsigned depth;       /* of constructors calling one another */
+    unsigned depth; /* of constructors calling one another */
     uint32_t count;
     uint64_t work; /* terms looked up or walked over, since the solver last charged for that */
     Term *table;   /* open addressing */

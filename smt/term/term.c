@@ -39,9 +39,9 @@ Term term_binary(Terms *ts, TermOp op, Term a, Term b)
 Term term_unary(Terms *ts, TermOp op, Term a)
 {
     assert(op >= TERM_NOT && op <= TERM_CTZ);
-    const Term better =
-        leave(ts, enter(ts) && !term_is_const(a) ? simplify_unary(ts, op, a) : NULL);
-    return better ? better : store_node(ts, op, a->width, a, NULL, NULL);
+    if (!ts->plain && RULE(ts, NOT_NOT, op == TERM_NOT && a->op == TERM_NOT))
+        return a->args[0];
+    return store_node(ts, op, a->width, a, NULL, NULL);
 }
 
 Term term_ite(Terms *ts, Term condition, Term then, Term otherwise)

@@ -49,7 +49,11 @@ static Term generate_operation(Generator *g, unsigned depth)
     const unsigned part = 1 + below(g, g->width);
     switch (below(g, 16)) {
     case 0: return term_unary(ts, below(g, 2) ? TERM_NOT : TERM_NOT + below(g, 4), a);
-    case 1: return term_ite(ts, generate_condition(g, depth), a, b);
+    case 1: {
+        const bool repeats = a->op == TERM_ITE && below(g, 2);
+        const Term condition = repeats ? a->args[0] : generate_condition(g, depth);
+        return below(g, 2) ? term_ite(ts, condition, a, b) : term_ite(ts, condition, b, a);
+    }
     case 2: return extend(g, slice(g, a, part), g->width);
     case 3: return extend(g, generate_condition(g, depth), g->width);
     case 4: return slice(g, term_concat(ts, a, b), g->width);
@@ -132,6 +136,7 @@ static const char *const identities[] = {
     "a1{1]a= a2*2D a",
     "abo!bc%0=&c0=!& ab*c/ abc/*",
     "b1&1= ab*cb*= ac=",
+    "00= a3*b3*= ab=",
     "00= a3*1= a3*2*2=a3*1=&",
 };
 

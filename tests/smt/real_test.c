@@ -46,17 +46,17 @@ static void floats_have_their_exact_values(void **state)
     terms_free(ts);
 }
 
-static void functions_and_choices(void **state)
+static void roots_and_choices(void **state)
 {
     (void)state;
     Terms *ts = terms_new(false);
     const Real x = unknown(ts), y = unknown(ts), square = OP(MUL, x, x);
-    const Real root = real_apply(ts, "sqrt", &square, 1);
+    const Real root = unknown(ts);
     const Real axiom = OP(AND, OP(LE, N(0), root), OP(EQ, OP(MUL, root, root), square));
     const Real size = real_op(ts, REAL_ITE, OP(LT, x, N(0)), OP(NEG, x, NULL), x);
     assert_true(PROVED(axiom, OP(EQ, root, size)));
     assert_false(PROVED(axiom, OP(EQ, root, x)));
-    const Real same = OP(EQ, real_apply(ts, "f", &x, 1), real_apply(ts, "f", &y, 1));
+    const Real same = OP(EQ, OP(DIV, N(1), x), OP(DIV, N(1), y));
     assert_true(PROVED(OP(EQ, x, y), same));
     assert_false(PROVED(NULL, same));
     terms_free(ts);
@@ -67,7 +67,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fractions_need_their_divisors_to_be_nonzero),
         cmocka_unit_test(floats_have_their_exact_values),
-        cmocka_unit_test(functions_and_choices),
+        cmocka_unit_test(roots_and_choices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

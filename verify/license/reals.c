@@ -31,7 +31,7 @@ typedef struct {
 
 static Real truth(Reader *r, bool value)
 {
-    return real_condition(r->ts, term_bool(r->ts, value));
+    return real_of_bool(r->ts, value);
 }
 
 static Real unknown(Reader *r)
