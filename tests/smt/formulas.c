@@ -49,11 +49,10 @@ static Term generate_operation(Generator *g, unsigned depth)
     const unsigned part = 1 + below(g, g->width);
     switch (below(g, 16)) {
     case 0: return term_unary(ts, below(g, 2) ? TERM_NOT : TERM_NOT + below(g, 4), a);
-    case 1: {
-        const bool repeats = a->op == TERM_ITE && below(g, 2);
-        const Term condition = repeats ? a->args[0] : generate_condition(g, depth);
-        return below(g, 2) ? term_ite(ts, condition, a, b) : term_ite(ts, condition, b, a);
-    }
+    case 1:
+        if (!g->condition || below(g, 2))
+            g->condition = generate_condition(g, depth);
+        return term_ite(ts, g->condition, a, b);
     case 2: return extend(g, slice(g, a, part), g->width);
     case 3: return extend(g, generate_condition(g, depth), g->width);
     case 4: return slice(g, term_concat(ts, a, b), g->width);

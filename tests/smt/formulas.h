@@ -17,7 +17,8 @@ typedef struct {
     Mix mix;
     unsigned width;
     Term variables[VARIABLE_COUNT];
-    Term pool[8]; /* recent terms, for sharing */
+    Term pool[8];   /* recent terms, for sharing */
+    Term condition; /* of the latest selection */
     unsigned made;
 } Generator;
 
