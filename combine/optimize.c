@@ -8,8 +8,8 @@
 #include "combine/entries.h"
 #include "combine/match/match.h"
 #include "combine/packs/packs.h"
+#include "ir/alias.h"
 #include "ir/cfg.h"
-#include "ir/llvm/llvm.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
 
@@ -108,7 +108,7 @@ static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pac
             engine->sweep++;
             analysis_forget(engine->rewrite.analysis);
             editor_remove_dead_blocks(&engine->editor);
-            if (llvm_mark_unused_scopes(engine->editor.function))
+            if (scopes_mark_unused(engine->editor.function))
                 engine->quiet = 0;
         }
         sweep_block(engine, order[i], pack);

@@ -149,7 +149,7 @@ static const Attrs *copy_attrs(Copier *c, const Attrs *attrs, const Type *type)
         return NULL;
     Attrs *copy = arena_copy(c->arena, attrs, sizeof *attrs);
     copy->byval = NULL;
-    copy->unmodelled = STR("");
+    copy->unmodelled = (AttrList){0};
     copy->set &= ~(ATTR_RETURNED | ATTR_ZEROEXT | ATTR_SIGNEXT);
     AttrRange *ranges = ARENA_ARRAY(c->arena, AttrRange, attrs->range_count);
     for (unsigned i = 0; i < attrs->range_count && copy->range_count; i++) {

@@ -19,7 +19,10 @@ bool front_is_member_access(const Value *inst)
 
 void front_mark_opaque(Context *context, Value *inst, Str name, Str identity)
 {
-    inst->attrs = arena_copy(&context->arena, &(Attrs){.unmodelled = name}, sizeof(Attrs));
+    Attrs *attrs = ARENA_NEW(&context->arena, Attrs);
+    attrs->unmodelled =
+        attr_list_with(&context->arena, attrs->unmodelled, (Attr){ROW_OPAQUE, .name = name});
+    inst->attrs = attrs;
     inst->pointee = identity.len ? type_opaque(context, identity) : NULL;
 }
 

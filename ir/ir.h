@@ -92,6 +92,8 @@ struct Function {
     VEC(Block *) blocks;
     VEC(Block *) ordered; /* the reachable blocks in reverse post-order; set by cfg_build */
     Attrs attrs, result_attrs;
+    Str convention;     /* as spelled; empty for the usual one */
+    Value *personality; /* NULL if it has none */
     uint32_t value_count;
     uint32_t offset;
     const void *syntax;
@@ -104,11 +106,15 @@ struct Global {
     const Type *type;   /* of a variable's contents */
     /* A variable's initial value, or NULL if it has none or the linker may replace it. */
     Value *initializer;
-    uint64_t align;   /* 0 if not given */
-    bool is_constant; /* never written */
-    bool may_be_null; /* extern_weak */
-    bool may_merge;   /* its address may be another global's: unnamed_addr, or an alias */
-    Str unmodelled;   /* as in Attrs: an alias, an ifunc, thread_local */
+    Value *definition;   /* the initial value even so, or what an alias stands for */
+    uint64_t align;      /* 0 if not given */
+    bool is_constant;    /* never written */
+    bool may_be_null;    /* extern_weak */
+    bool may_merge;      /* its address may be another global's: unnamed_addr, or an alias */
+    unsigned marks;      /* the MARK_ bits of its linkage */
+    unsigned survey;     /* SURVEY_ bits, once ir/survey.h has found them */
+    AttrList unmodelled; /* as in Attrs: an alias, an ifunc, thread_local */
+    AttrList linking;    /* the records with ROLE_LINKING */
 };
 
 /* What a front end can write. */
@@ -141,6 +147,10 @@ struct Module {
     unsigned llvm_version; /* the release whose spellings the output keeps to */
     UndefModel undef;      /* of the values in its real code */
     Layout layout;
+    Str triple;
+    bool has_odd_nans; /* its target gives NaNs with payloads of its own */
+    bool is_surveyed;
+    AttrList linking; /* its assembly, and what it tells the linker */
     VEC(Function *) functions;
     VEC(Global *) globals; /* functions too */
     Map globals_by_name;
@@ -213,6 +223,13 @@ static inline uint64_t inst_align(const Value *inst)
 static inline const Attrs *inst_arg_attrs(const Value *inst, unsigned index)
 {
     return inst->call && inst->call->args ? inst->call->args[index] : NULL;
+}
+
+/* For messages: what an opaque instruction is. */
+static inline Str inst_opaque_name(const Value *inst)
+{
+    const Attr *opaque = attrs_find(inst->attrs, ROW_OPAQUE);
+    return opaque ? opaque->name : (Str){0};
 }
 
 /* The user, if the value has exactly one use. */

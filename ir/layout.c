@@ -129,6 +129,35 @@ const char *layout_parse(Arena *arena, Str text, Layout *layout)
 
 /* ---- Asking */
 
+static bool is_integral(const Layout *layout, unsigned address_space)
+{
+    VEC_EACH (unsigned, space, &layout->non_integral)
+        if (*space == address_space)
+            return false;
+    return true;
+}
+
+static bool has_entries_of(const Layout *a, const Layout *b)
+{
+    VEC_EACH (LayoutEntry, entry, &b->entries) {
+        const LayoutEntry *x = find(a, entry->kind, entry->key),
+                          *y = find(b, entry->kind, entry->key);
+        if (!x || x->align != y->align || x->preferred != y->preferred ||
+            x->pointer_bits != y->pointer_bits || x->index_bits != y->index_bits)
+            return false;
+    }
+    VEC_EACH (unsigned, space, &b->non_integral)
+        if (is_integral(a, *space))
+            return false;
+    return true;
+}
+
+bool layout_same(const Layout *a, const Layout *b)
+{
+    return str_equal(a->text, b->text) ||
+           (a->big_endian == b->big_endian && has_entries_of(a, b) && has_entries_of(b, a));
+}
+
 static const LayoutEntry *pointer_entry(const Layout *layout, const Type *pointer)
 {
     const unsigned space = type_scalar(pointer)->address_space;
@@ -148,10 +177,7 @@ unsigned layout_index_bits(const Layout *layout, const Type *pointer)
 
 bool layout_is_integral(const Layout *layout, const Type *pointer)
 {
-    VEC_EACH (unsigned, space, &layout->non_integral)
-        if (*space == type_scalar(pointer)->address_space)
-            return false;
-    return true;
+    return is_integral(layout, type_scalar(pointer)->address_space);
 }
 
 bool layout_is_native_width(const Layout *layout, unsigned width)

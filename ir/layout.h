@@ -26,6 +26,9 @@ typedef struct {
 /* Reads LLVM's layout string; "" gives its defaults. Returns NULL, or why the text is wrong. */
 const char *layout_parse(Arena *arena, Str text, Layout *layout);
 
+/* Whether every type has the same size, alignment and bytes in both. */
+bool layout_same(const Layout *a, const Layout *b);
+
 /* `pointer` is a pointer type or a vector of one. */
 unsigned layout_pointer_bits(const Layout *layout, const Type *pointer);
 unsigned layout_index_bits(const Layout *layout, const Type *pointer);

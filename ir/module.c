@@ -129,6 +129,8 @@ Function *function_clone(Arena *arena, const Function *function)
     clone->text = function->text;
     clone->attrs = function->attrs;
     clone->result_attrs = function->result_attrs;
+    clone->convention = function->convention;
+    clone->personality = function->personality;
     clone->offset = function->offset;
     clone->syntax = function->syntax;
     Value **copies = ARENA_ARRAY(arena, Value *, function->value_count);

@@ -3,7 +3,6 @@
  * meaning must be added here. */
 #include "ir/pair.h"
 
-#include "ir/llvm/llvm.h"
 #include "support/pack.h"
 
 typedef struct {
@@ -77,6 +76,31 @@ static void put_contents(Key *key, const Type *type)
         put_type(key, type->fields[i]);
 }
 
+/* A distinct node that means something outside the function is known by its number. */
+static void put_node(Key *key, const MetaNode *node, bool is_scope)
+{
+    put(key, node ? 1 + node->kind : 0);
+    if (!node || !put_shared(key, node))
+        return;
+    put(key, is_scope ? node->identity != 0 : node->identity);
+    put_text(key, node->text);
+    put_wide(key, node->number);
+    put(key, node->count);
+    for (unsigned i = 0; i < node->count; i++)
+        put_node(key, node->members[i], is_scope);
+}
+
+static void put_records(Key *key, AttrList list)
+{
+    put(key, list.len);
+    VEC_EACH (const Attr, attr, &list) {
+        put(key, attr->kind);
+        put_text(key, attr->name);
+        put_node(key, attr->node, attr_row(attr)->marks & MARK_NAMES_SCOPES);
+        put_type(key, attr->type);
+    }
+}
+
 static void put_given_attrs(Key *key, const Attrs *attrs)
 {
     put(key, attrs->set);
@@ -90,7 +114,7 @@ static void put_given_attrs(Key *key, const Attrs *attrs)
     put(key, attrs->dereferenceable);
     put(key, attrs->dereferenceable_or_null);
     put_type(key, attrs->byval);
-    put_text(key, attrs->unmodelled);
+    put_records(key, attrs->unmodelled);
 }
 
 static inline void put_attrs(Key *key, const Attrs *attrs)
@@ -104,7 +128,7 @@ static void put_signature(Key *key, const Function *function)
 {
     put_type(key, function->result);
     put(key, function->variadic);
-    put_text(key, llvm_convention(function));
+    put_text(key, function->convention);
     put_attrs(key, &function->attrs);
     put_attrs(key, &function->result_attrs);
     put(key, function->args.len);
@@ -142,12 +166,6 @@ static void put_operand(Key *key, Globals *pending, const Value *value)
         put_operand(key, pending, value_arg(value, i));
 }
 
-static bool inst_is_unmodelled(const Value *inst)
-{
-    return inst->op == OP_SCOPE_DECL || (inst->attrs && inst->attrs->unmodelled.len) ||
-           (inst->call && inst->call->function.unmodelled.len);
-}
-
 static void put_inst(Key *key, Globals *pending, const Value *inst)
 {
     put(key, 1 + inst->op);
@@ -158,12 +176,6 @@ static void put_inst(Key *key, Globals *pending, const Value *inst)
     put_type(key, inst->pointee);
     put_attrs(key, inst->attrs);
     put_attrs(key, inst->call ? &inst->call->function : NULL);
-    if (inst_is_unmodelled(inst)) {
-        Buf description = {0};
-        llvm_describe(&description, inst);
-        put_text(key, buf_view(&description));
-        buf_release(&description);
-    }
     put(key, inst->arg_count);
     for (unsigned i = 0; i < inst->arg_count; i++) {
         put_operand(key, pending, value_arg(inst, i));
@@ -189,14 +201,18 @@ static void put_callee(Key *key, const Module *source, const Function *callee)
 static void put_global(Key *key, Globals *pending, const Module *source, const Global *global)
 {
     put_text(key, global->name);
-    put_text(key, global->unmodelled);
+    put_records(key, global->unmodelled);
+    put_records(key, global->linking);
+    put(key, global->marks);
+    put(key, global->survey);
     put_type(key, global->type);
     put(key, global->align);
     put(key, (unsigned)global->is_constant | (unsigned)global->may_be_null << 1 |
                  (unsigned)global->may_merge << 2 | (unsigned)(global->initializer != NULL) << 3 |
-                 (unsigned)(global->function != NULL) << 4);
-    if (global->initializer)
-        put_operand(key, pending, global->initializer);
+                 (unsigned)(global->function != NULL) << 4 |
+                 (unsigned)(global->definition != NULL) << 5);
+    if (global->initializer || global->definition)
+        put_operand(key, pending, global->initializer ? global->initializer : global->definition);
     if (global->function)
         put_callee(key, source, global->function);
     /* The target's is held against its namesake, even if the source does not use that. */
@@ -209,7 +225,9 @@ static void put_global(Key *key, Globals *pending, const Module *source, const G
 static void put_function(Key *key, Globals *pending, const Function *function)
 {
     put_signature(key, function);
-    put_text(key, llvm_personality(function));
+    put(key, function->personality != NULL);
+    if (function->personality)
+        put_operand(key, pending, function->personality);
     put(key, function->blocks.len);
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block)
@@ -229,6 +247,7 @@ void pair_key(Buf *out, const Pair *pair)
                   (unsigned)str_equal(layout, other));
     put(&key, (unsigned)(dialect && dialect->is_machine) << 1 |
                   (pair->before->module == pair->after->module));
+    put_text(&key, pair->before->module->triple);
     put_text(&key, layout);
     if (!str_equal(layout, other))
         put_text(&key, other);

@@ -41,7 +41,7 @@ struct Type {
 /* An all-zero Context is ready. Releasing its arena frees all modules made in it. */
 typedef struct {
     Arena arena;
-    Map types, constants;
+    Map types, constants, nodes;
     const Type *small_ints[65];
 } Context;
 

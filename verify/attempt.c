@@ -77,15 +77,14 @@ static bool names_part_of_module(const Value *inst)
 static bool key_is_complete(const Pair *pair)
 {
     const bool one_module = pair->before->module == pair->after->module;
-    Buf text = {0};
     bool complete = true;
     FOR_BLOCKS (block, pair->before)
         FOR_INSTS (inst, block) {
             complete &= one_module || inst->op == OP_DEBUG || !names_part_of_module(inst);
             if (inst_is_opaque(inst))
-                complete &= (one_module || inst_is_tame(inst)) && llvm_describe(&text, inst);
+                complete &= (one_module || attrs_has(inst->attrs, ATTR_TAME)) &&
+                            attrs_node(inst->attrs, ROW_OPAQUE);
         }
-    buf_release(&text);
     return complete;
 }
 

@@ -15,7 +15,7 @@ static bool layouts_agree(const Module *before, const Module *after)
     if (before->dialect && before->dialect->is_machine && !before->layout.text.len)
         return !after->layout.big_endian && layout_index_bits(&after->layout, pointer) == 64 &&
                layout_pointer_bits(&after->layout, pointer) == 64;
-    return str_equal(before->layout.text, after->layout.text);
+    return layout_same(&before->layout, &after->layout);
 }
 
 bool pairing_check_modules(const Module *before, const Module *after, Diag *diag)

@@ -86,7 +86,7 @@ static const Attrs *without_unmodelled(Slicer *slicer, const Attrs *attrs)
     if (!attrs || !attrs->unmodelled.len)
         return attrs;
     Attrs *copy = arena_copy(slicer->arena, attrs, sizeof *attrs);
-    copy->unmodelled = (Str){0};
+    copy->unmodelled = (AttrList){0};
     const bool is_empty = !copy->set && !copy->range_count && !copy->nofpclass && !copy->align &&
                           !copy->dereferenceable && !copy->dereferenceable_or_null;
     return is_empty ? NULL : copy;

@@ -213,11 +213,11 @@ define i1 @tgt_unknown_address_spaces_kept_apart() {
   ret i1 false
 }
 
-define i1 @src_refuted_absolute_symbol_not_null() {
+define i1 @src_unknown_absolute_symbol_not_null() {
   %c = icmp eq ptr @number, null
   ret i1 %c
 }
-define i1 @tgt_refuted_absolute_symbol_not_null() {
+define i1 @tgt_unknown_absolute_symbol_not_null() {
   ret i1 false
 }
 

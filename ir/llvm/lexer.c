@@ -196,11 +196,12 @@ bool lexer_skip_group(Lexer *lexer)
 
 bool lexer_skip_attribute(Lexer *lexer)
 {
-    const Keyword key = lexer->token.word->key;
+    const Word *word = lexer->token.word;
     lexer_next(lexer);
     if (lexer->token.kind == '(')
         return lexer_skip_group(lexer);
-    if (lexer_accept(lexer, '=') || key == KEY_ALIGN || key == KEY_CC || key == KEY_WITH_STRING)
+    if (lexer_accept(lexer, '=') || word->row == ROW_ALIGN || word->key == KEY_CC ||
+        attr_table[word->row].marks & MARK_STRING)
         return lexer_accept(lexer, TOKEN_STRING) || lexer_accept(lexer, TOKEN_INTEGER);
     return true;
 }

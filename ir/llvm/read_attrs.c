@@ -1,27 +1,23 @@
 /* Attributes, in their old and new spellings. Linkage, calling conventions and the like are read
- * as attributes too. words.c says how each is sorted. */
+ * as attributes too. ir/attrs.def says what becomes of each. */
 #include "ir/llvm/reader.h"
 
-static Str listed(Reader *r, Str list, Str more)
+void add_record(Reader *r, AttrList *list, Attr attr)
 {
-    enum { MAX_LISTED = 1024 };
-    if (!list.len || !more.len)
-        return list.len ? list : more;
-    if (list.len + more.len <= MAX_LISTED)
-        return str_format(r->arena, "%.*s; %.*s", STR_ARG(list), STR_ARG(more));
-    return str_format(r->arena, "a great many attributes (%llx)",
-                      (unsigned long long)hash_mix(hash_bytes(list), hash_bytes(more)));
+    enum { MAX_RECORDS = 256 };
+    if (list->len >= MAX_RECORDS)
+        fail_at(r, here(r), "more than %d attributes in one place", MAX_RECORDS);
+    *list = attr_list_with(r->arena, *list, attr);
 }
 
-void note_unmodelled(Reader *r, Attrs *attrs, Str what)
+/* Holds a number that says more than the fields do, or else takes out what was held. */
+static void hold_number(Reader *r, Attrs *attrs, const Word *word, unsigned number, bool is_needed)
 {
-    attrs->unmodelled = listed(r, attrs->unmodelled, what);
-}
-
-static void note_with_operands(Reader *r, Attrs *attrs, const char *name, uint32_t start)
-{
-    const Str operands = lexer_since(&r->lexer, start);
-    note_unmodelled(r, attrs, str_format(r->arena, "%s(%.*s)", name, STR_ARG(operands)));
+    if (is_needed || attrs_find(attrs, word->row)) {
+        add_record(r, &attrs->unmodelled,
+                   (Attr){word->row, word->name, .node = node_number(r->context, number)});
+        attrs->unmodelled.len -= !is_needed;
+    }
 }
 
 uint64_t read_alignment(Reader *r)
@@ -91,88 +87,171 @@ static unsigned read_classes(Reader *r)
     return bits;
 }
 
-/* Attrs has three places. Errno counts as other memory, and any further place as inaccessible;
- * where the text tells them apart, only what both deny is held. */
-static void read_memory(Reader *r, Attrs *attrs)
+static void read_memory(Reader *r, const Word *word, Attrs *attrs)
 {
-    enum { READ = DENY_ARG_READ, WRITE = DENY_ARG_WRITE };
-    enum { ARG, INACCESSIBLE, OTHER, ERRNO, FURTHER, PLACES };
+    enum { READ = DENY_ARG_READ, WRITE = DENY_ARG_WRITE, BOTH = READ | WRITE, EACH = 0x555 };
     static const Choice denials[] = {
-        {"none", READ | WRITE}, {"read", WRITE}, {"write", READ}, {"readwrite", 0}, {NULL, 0}};
-    const uint32_t start = here(r);
-    unsigned denied[PLACES] = {READ | WRITE, READ | WRITE, READ | WRITE, READ | WRITE,
-                               READ | WRITE};
+        {"none", BOTH}, {"read", WRITE}, {"write", READ}, {"readwrite", 0}, {NULL, 0}};
+    static const char *const places[PLACE_COUNT] = {"argmem",   "inaccessiblemem", "",
+                                                    "errnomem", "target_mem0",     "target_mem1"};
+    unsigned denied = BOTH * EACH, everywhere = BOTH;
     do {
         const Str place = at(r, TOKEN_LABEL) ? lexer_name(&r->lexer, r->arena) : (Str){0};
         accept(r, TOKEN_LABEL);
         const unsigned denial = read_choice(r, denials, "none, read, write or readwrite");
+        unsigned index = 0;
+        while (index < PLACE_COUNT && !str_is(place, places[index]))
+            index++;
         if (!place.len)
-            for (unsigned i = 0; i < PLACES; i++)
-                denied[i] = denial;
-        else if (str_is(place, "argmem") || str_is(place, "errnomem"))
-            denied[place.ptr[0] == 'a' ? ARG : ERRNO] = denial;
-        else if (str_is(place, "inaccessiblemem"))
-            denied[INACCESSIBLE] = denied[FURTHER] = denial;
+            denied = denial * EACH;
+        else if (index < PLACE_COUNT)
+            denied = (denied & ~(BOTH << 2 * index)) | denial << 2 * index;
         else
-            denied[FURTHER] &= denial;
+            add_record(r, &attrs->unmodelled,
+                       (Attr){ROW_UNKNOWN, place, .node = node_number(r->context, denial)});
+        everywhere &= index < PLACE_COUNT ? BOTH : denial;
     } while (accept(r, ','));
-    attrs->denied |= denied[ARG] | (denied[INACCESSIBLE] & denied[FURTHER]) << 2 |
-                     (denied[OTHER] & denied[ERRNO]) << 4;
-    if (denied[OTHER] != denied[ERRNO] || denied[INACCESSIBLE] != denied[FURTHER])
-        note_with_operands(r, attrs, "memory", start);
+    for (unsigned index = PLACE_OTHER; index < PLACE_COUNT; index++)
+        everywhere &= denied >> 2 * index;
+    attrs->denied = (denied & word_mask(2 * PLACE_OTHER)) | everywhere << 2 * PLACE_OTHER;
+    hold_number(r, attrs, word, denied,
+                denied != attrs_denied_by_place(&(Attrs){.denied = attrs->denied}));
 }
 
-/* What stands between the parentheses of a held attribute. */
-static void read_held_operands(Reader *r, Keyword key, Attrs *attrs)
+static void read_captures(Reader *r, const Word *word, Attrs *attrs)
 {
-    const uint32_t start = here(r);
-    switch (key) {
-    case KEY_ALIGN: attrs->align = read_alignment(r); break;
-    case KEY_BYVAL: attrs->byval = read_value_type(r); break;
-    case KEY_RANGE: read_range(r, attrs); break;
-    case KEY_NOFPCLASS: attrs->nofpclass |= read_classes(r); break;
-    case KEY_MEMORY: read_memory(r, attrs); break;
-    case KEY_DEREFERENCEABLE: attrs->dereferenceable = read_number(r, "a size", UINT64_MAX); break;
-    case KEY_DEREFERENCEABLE_OR_NULL:
-        attrs->dereferenceable_or_null = read_number(r, "a size", UINT64_MAX);
-        break;
-    default:
-        if (accept_key(r, KEY_NONE) && at(r, ')')) {
-            attrs->set |= ATTR_NOCAPTURE;
-            break;
-        }
-        while (accept(r, TOKEN_WORD) || accept(r, TOKEN_LABEL) || accept(r, ','))
-            continue;
-        note_with_operands(r, attrs, "captures", start);
+    static const Choice parts[] = {{"none", 0},
+                                   {"address_is_null", CAPTURES_NULLNESS},
+                                   {"address", CAPTURES_ADDRESS},
+                                   {"read_provenance", CAPTURES_READING},
+                                   {"provenance", CAPTURES_PROVENANCE},
+                                   {NULL, 0}};
+    unsigned captures = 0, shift = 0;
+    do {
+        if (str_is(lexer_text(&r->lexer), "ret:") && accept(r, TOKEN_LABEL))
+            shift = CAPTURES_IN_RESULT;
+        captures |= read_choice(r, parts, "a part of a pointer") << shift;
+    } while (accept(r, ','));
+    captures |= shift ? 0 : captures << CAPTURES_IN_RESULT;
+    attrs->set = captures ? attrs->set & ~ATTR_NOCAPTURE : attrs->set | ATTR_NOCAPTURE;
+    hold_number(r, attrs, word, captures, captures && captures != CAPTURES_ALL);
+}
+
+/* "OUTPUT,INPUT", or one word for both. What is not understood could be any mode. */
+static uint8_t denormal_mode(Str output, Str input)
+{
+    static const Choice modes[] = {{"ieee", DENORMAL_IEEE},
+                                   {"", DENORMAL_IEEE},
+                                   {"preserve-sign", DENORMAL_PRESERVE_SIGN},
+                                   {"preservesign", DENORMAL_PRESERVE_SIGN},
+                                   {"positive-zero", DENORMAL_POSITIVE_ZERO},
+                                   {"positivezero", DENORMAL_POSITIVE_ZERO}};
+    unsigned out = DENORMAL_DYNAMIC, in = DENORMAL_DYNAMIC;
+    for (unsigned i = 0; i < COUNT_OF(modes); i++) {
+        out = str_is(output, modes[i].name) ? modes[i].bits : out;
+        in = str_is(input.len ? input : output, modes[i].name) ? modes[i].bits : in;
     }
+    return (uint8_t)(1 + (out | in << 2));
 }
 
-static void read_held(Reader *r, AttrPlace place, Attrs *attrs)
+static Str read_word(Reader *r)
 {
-    const Word *word = r->lexer.token.word;
-    advance(r);
-    if (word->key == KEY_OTHER) {
-        if (place == ON_FUNCTION && word->denied)
-            attrs->denied |= word->denied;
-        else
-            attrs->set |= word->bits;
-    } else if (word->key == KEY_ALIGN && !at(r, '(')) {
+    const Str text = lexer_text(&r->lexer);
+    if (!accept(r, TOKEN_WORD))
+        fail_expected(r, "a keyword");
+    return text;
+}
+
+static void read_denormals(Reader *r, Attributes *list)
+{
+    list->denormals[0] = list->denormals[1] = 0;
+    do {
+        const bool of_float = str_is(lexer_text(&r->lexer), "float:") && accept(r, TOKEN_LABEL);
+        const Str output = read_word(r);
+        list->denormals[of_float] = denormal_mode(output, accept(r, '|') ? read_word(r) : output);
+    } while (accept(r, ','));
+}
+
+/* Reads what follows an attribute that has a field. False, with nothing read, for any other. */
+static bool read_held(Reader *r, const Word *word, unsigned places, Attributes *list)
+{
+    enum { ALL = DENY_READS | DENY_WRITES, OTHER = DENY_OTHER_READ | DENY_OTHER_WRITE };
+    static const uint8_t denials[ROW_COUNT] = {
+        [ROW_READNONE] = ALL,
+        [ROW_READONLY] = DENY_WRITES,
+        [ROW_WRITEONLY] = DENY_READS,
+        [ROW_ONLY_ARGUMENTS] = OTHER | DENY_INACCESSIBLE_READ | DENY_INACCESSIBLE_WRITE,
+        [ROW_ONLY_INACCESSIBLE] = OTHER | DENY_ARG_READ | DENY_ARG_WRITE,
+        [ROW_ONLY_EITHER] = OTHER};
+    Attrs *attrs = &list->attrs;
+    if (places & AT_FUNCTION && denials[word->row]) {
+        attrs->denied |= denials[word->row];
+        return true;
+    }
+    attrs->set |= attr_table[word->row].bit;
+    switch (word->row) {
+    case ROW_PERSONALITY: list->personality = read_typed_constant(r); return true;
+    case ROW_ALIGN:
+        if (at(r, '('))
+            break;
         accept(r, '=');
         attrs->align = read_alignment(r);
-    } else {
-        expect(r, '(');
-        read_held_operands(r, word->key, attrs);
-        expect(r, ')');
+        return true;
+    case ROW_BYVAL:
+    case ROW_RANGE:
+    case ROW_NOFPCLASS:
+    case ROW_DEREFERENCEABLE:
+    case ROW_OR_NULL:
+    case ROW_MEMORY:
+    case ROW_CAPTURES:
+    case ROW_DENORMALS: break;
+    default: return attr_table[word->row].role == ROLE_HELD;
     }
+    expect(r, '(');
+    switch (word->row) {
+    case ROW_ALIGN: attrs->align = read_alignment(r); break;
+    case ROW_BYVAL: attrs->byval = read_value_type(r); break;
+    case ROW_RANGE: read_range(r, attrs); break;
+    case ROW_NOFPCLASS: attrs->nofpclass = read_classes(r); break;
+    case ROW_MEMORY: read_memory(r, word, attrs); break;
+    case ROW_CAPTURES: read_captures(r, word, attrs); break;
+    case ROW_DENORMALS: read_denormals(r, list); break;
+    case ROW_OR_NULL: attrs->dereferenceable_or_null = read_number(r, "a size", UINT64_MAX); break;
+    default: attrs->dereferenceable = read_number(r, "a size", UINT64_MAX);
+    }
+    expect(r, ')');
+    return true;
 }
 
-/* Quoted attributes are for the target, but for those on floating point and the C library. */
-static void read_string_attribute(Reader *r, Attrs *attrs)
+/* A token, or a tuple of those between parentheses. */
+static const MetaNode *read_operand_node(Reader *r, Attr *attr)
 {
-    static const char *const promises[] = {"no-nans-fp-math", "no-infs-fp-math",
-                                           "no-signed-zeros-fp-math", "unsafe-fp-math",
-                                           "approx-func-fp-math"};
-    const Str key = lexer_string(&r->lexer, r->arena);
+    const Token token = r->lexer.token;
+    const Str text =
+        at(r, TOKEN_STRING) ? lexer_string(&r->lexer, r->arena) : lexer_text(&r->lexer);
+    if (at(r, TOKEN_END) || at(r, TOKEN_BAD))
+        fail_at(r, token.start, "malformed attribute");
+    if (at(r, TOKEN_LOCAL) && !attr->type) {
+        attr->type = read_type(r);
+        return node_text(r->context, NODE_TEXT, STR("type"));
+    }
+    advance(r);
+    if (token.kind == TOKEN_INTEGER && token.numbered)
+        return node_number(r->context, text.ptr[0] == '-' ? -token.number : token.number);
+    if (token.kind != '(')
+        return node_text(r->context, token.kind == TOKEN_STRING ? NODE_STRING : NODE_TEXT, text);
+    VEC(const MetaNode *) members = {0};
+    nest(r);
+    for (; !accept(r, ')'); accept(r, ','))
+        VEC_PUSH(&r->temporary, &members, read_operand_node(r, attr));
+    unnest(r);
+    return node_tuple(r->context, members.items, members.len, 0);
+}
+
+/* Quoted attributes have a string or nothing, and some are known by how their names start. */
+static void read_quoted(Reader *r, unsigned places, Attributes *list)
+{
+    Attr attr = {ROW_QUOTED, .name = lexer_string(&r->lexer, r->arena)};
     Str value = {0};
     advance(r);
     if (accept(r, '=')) {
@@ -181,47 +260,52 @@ static void read_string_attribute(Reader *r, Attrs *attrs)
         value = lexer_string(&r->lexer, r->arena);
         advance(r);
     }
-    if (str_starts(key, STR("denormal-fp-math")) && value.len && !str_is(value, "ieee") &&
-        !str_is(value, "ieee,ieee")) {
-        attrs->set |= ATTR_FLUSHES_DENORMALS;
-        note_unmodelled(r, attrs, str_format(r->arena, "%.*s(%.*s)", STR_ARG(key), STR_ARG(value)));
+    const bool has_row = attr.name.len && memchr(attr.name.ptr, '-', attr.name.len);
+    const AttrKind row = has_row ? lexicon_find(r->syntax->lexicon, attr.name)->row : ROW_UNKNOWN;
+    attr.kind = str_starts(attr.name, STR("no-builtin")) ? ROW_NOBUILTIN : row ? row : ROW_QUOTED;
+    if (row == ROW_DENORMALS) {
+        const char *comma = value.len ? memchr(value.ptr, ',', value.len) : NULL;
+        const size_t len = comma ? (size_t)(comma - value.ptr) : value.len;
+        list->denormals[!str_is(attr.name, "denormal-fp-math")] = denormal_mode(
+            (Str){value.ptr, len}, comma ? (Str){comma + 1, value.len - len - 1} : (Str){0});
+    } else if (row != ROW_HINT && !(row == ROW_FAST_MATH && str_is(value, "false"))) {
+        attr.node = node_text(r->context, NODE_STRING, value);
+        add_record(r, places == AT_GLOBAL ? &list->linking : &list->attrs.unmodelled, attr);
     }
-    if (str_is(key, "alloc-family"))
-        note_unmodelled(r, attrs, str_format(r->arena, "alloc-family(%.*s)", STR_ARG(value)));
-    if (str_starts(key, STR("no-builtin")))
-        note_unmodelled(r, attrs, STR("nobuiltin"));
-    for (unsigned i = 0; i < COUNT_OF(promises); i++)
-        if (str_is(key, promises[i]) && !str_is(value, "false"))
-            note_unmodelled(r, attrs, key);
 }
 
-static void read_word_attribute(Reader *r, AttrPlace place, AttrList *list)
+static void read_worded(Reader *r, unsigned places, Attributes *list)
 {
-    const Token token = r->lexer.token;
-    const Word *word = token.word;
-    list->marks |= word->marks;
-    if (word->sort == SORT_HELD) {
-        read_held(r, place, &list->attrs);
+    const uint32_t start = here(r);
+    const Word *word = r->lexer.token.word;
+    const bool is_in_place = attr_table[word->row].places & places;
+    Attr attr = {is_in_place ? word->row : ROW_UNKNOWN, .name = lexer_text(&r->lexer)};
+    const AttrRow *row = attr_row(&attr);
+    list->marks |= row->marks;
+    advance(r);
+    if (is_in_place && read_held(r, word, places, list))
         return;
-    }
-    if (word->key == KEY_WITH_TYPE) {
-        advance(r);
+    if (row->marks & MARK_TYPED) {
         expect(r, '(');
-        list->pointee = read_type(r);
+        attr.type = read_type(r);
         expect(r, ')');
-    } else if (!lexer_skip_attribute(&r->lexer)) {
-        fail_at(r, token.start, "malformed attribute");
+    } else if (row->marks & MARK_CONSTANT) {
+        const uint32_t from = here(r);
+        attr.type = read_typed_constant(r)->type;
+        attr.node = node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, from));
+    } else if (at(r, '(')) {
+        attr.node = read_operand_node(r, &attr);
+    } else if (accept(r, '=') || row->marks & MARK_STRING || word->key == KEY_CC) {
+        if (!at(r, TOKEN_STRING) && !at(r, TOKEN_INTEGER))
+            fail_at(r, start, "malformed attribute");
+        attr.node = node_tuple(r->context, (const MetaNode *[]){read_operand_node(r, &attr)}, 1, 0);
     }
-    if (word->key == KEY_WITH_CONSTANT)
-        read_typed_constant(r);
-    if (word->marks & MARK_ABOUT_CALLS)
-        list->about_calls = listed(r, list->about_calls, word->name);
-    else if (word->sort != SORT_HINT)
-        note_unmodelled(r, &list->attrs, lexer_since(&r->lexer, token.start));
-    if (word->marks & MARK_CONVENTION)
-        list->convention = lexer_since(&r->lexer, token.start);
-    if (str_is(word->name, "personality"))
-        list->personality = lexer_since(&r->lexer, token.start);
+    if (attr.kind == ROW_CONVENTION)
+        list->convention = str_is(attr.name, "ccc") ? (Str){0} : lexer_since(&r->lexer, start);
+    else if (row->role != ROLE_HINT)
+        add_record(r, row->role == ROLE_LINKING ? &list->linking : &list->attrs.unmodelled, attr);
+    if (row->marks & MARK_FRAGILE && r->function)
+        r->function->left_alone = attr.name;
 }
 
 /* An unknown word that starts a line is more likely a mistyped instruction. */
@@ -231,44 +315,40 @@ bool at_attribute(const Reader *r)
     if (!at(r, TOKEN_WORD))
         return at(r, TOKEN_STRING) || (at(r, TOKEN_HASH) && lexer->token.numbered);
     if (lexer->token.word->key != KEY_UNKNOWN)
-        return lexer->token.word->sort != SORT_NONE;
+        return lexer->token.word->row != ROW_UNKNOWN;
     const Str text = lexer_text(lexer);
     return !memchr(lexer->text.ptr + lexer->last_end, '\n', here(r) - lexer->last_end) &&
            !str_starts(text, STR("u0x")) && !str_starts(text, STR("s0x"));
 }
 
-void read_attrs(Reader *r, AttrPlace place, AttrList *list)
+void read_attrs(Reader *r, unsigned places, Attributes *list)
 {
     const uint32_t start = here(r);
     while (at_attribute(r)) {
         if (at(r, TOKEN_WORD)) {
-            read_word_attribute(r, place, list);
+            read_worded(r, places, list);
         } else if (at(r, TOKEN_STRING)) {
-            read_string_attribute(r, &list->attrs);
+            read_quoted(r, places, list);
         } else {
-            if (place != ON_FUNCTION)
+            if (places & AT_VALUE)
                 fail_at(r, here(r), "a group of attributes belongs after the arguments");
             list->has_groups = true;
             advance(r);
         }
     }
     list->text = lexer_since(&r->lexer, start);
-    if ((list->marks & MARK_FRAGILE) && r->function)
-        r->function->left_alone = list->attrs.unmodelled;
 }
 
-const Attrs *share_attrs(Reader *r, const AttrList *list)
+const Attrs *share_attrs(Reader *r, const Attributes *list)
 {
-    const Attrs *attrs = &list->attrs;
-    if (!attrs->set && !attrs->nofpclass && !attrs->range_count && !attrs->align && !attrs->byval &&
-        !attrs->dereferenceable && !attrs->dereferenceable_or_null && !attrs->unmodelled.len)
+    if (attrs_are_empty(&list->attrs))
         return NULL;
+    /* The same text may give other records in another place. */
+    if (list->attrs.unmodelled.len)
+        return arena_copy(r->arena, &list->attrs, sizeof list->attrs);
     void **slot = map_slot(&r->temporary, &r->shared_attrs, list->text);
-    if (*slot)
-        return *slot;
-    *slot = arena_copy(r->arena, attrs, sizeof *attrs);
-    if (list->pointee)
-        VEC_PUSH(&r->temporary, &r->type_uses, (TypeUse){*slot, list->pointee});
+    if (!*slot)
+        *slot = arena_copy(r->arena, &list->attrs, sizeof list->attrs);
     return *slot;
 }
 
@@ -306,69 +386,63 @@ void read_attribute_group(Reader *r)
         fail_expected(r, "the number of a group, such as '#0'");
     expect(r, '=');
     expect(r, '{');
-    void **slot = intmap_slot(&r->temporary, &r->groups, id.number);
-    if (!*slot)
-        *slot = ARENA_NEW(&r->temporary, AttrList);
-    read_attrs(r, ON_FUNCTION, *slot);
+    *intmap_slot(&r->temporary, &r->groups, id.number) = (void *)lexer_text(&r->lexer).ptr;
+    read_attrs(r, AT_FUNCTION | AT_GLOBAL, &(Attributes){0});
     expect(r, '}');
 }
 
-AttrList read_function_attrs(Reader *r, Attrs *attrs, Function *function)
+static Attrs function_attrs(Reader *r, const Attributes *list)
 {
-    AttrList list = {0};
-    read_attrs(r, ON_FUNCTION, &list);
-    attrs->set |= list.attrs.set;
-    attrs->denied |= list.attrs.denied;
-    note_unmodelled(r, attrs, list.attrs.unmodelled);
-    if (list.has_groups || list.about_calls.len)
-        VEC_PUSH(&r->temporary, &r->group_uses, (GroupUse){attrs, list.text, function});
-    return list;
+    Attrs attrs = list->attrs;
+    const unsigned usual = list->denormals[0] ? list->denormals[0] - 1U : DENORMAL_IEEE;
+    const unsigned modes = usual | (list->denormals[1] ? list->denormals[1] - 1U : usual) << 4;
+    attrs.align = 0; /* that of the code */
+    attrs.set |= modes ? ATTR_FLUSHES_DENORMALS : 0;
+    if (modes)
+        add_record(
+            r, &attrs.unmodelled,
+            (Attr){ROW_DENORMALS, STR("denormal-fp-math"), .node = node_number(r->context, modes)});
+    return attrs;
 }
 
-static bool may_make_calls(const Function *function)
+void keep_function_attrs(Reader *r, const Attributes *list, Attrs *attrs)
 {
-    if (!function->blocks.len)
-        return !str_starts(function->name, STR("llvm."));
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            if (inst->op == OP_CALL || inst->op == OP_INVOKE || inst->op >= OP_OPAQUE)
-                return true;
-    return false;
+    *attrs = function_attrs(r, list);
+    if (list->has_groups)
+        VEC_PUSH(&r->temporary, &r->group_uses, (GroupUse){attrs, list->text, r->function});
 }
 
-/* As in LLVM, a group that is never defined is empty. */
-static void finish_use(Reader *r, const GroupUse *use)
+static void read_again(Reader *r, const char *text, Attributes *list)
 {
-    Str about_calls = {0};
-    for (Lexer lexer = lexer_at(r->syntax->lexicon, use->text, 0); lexer.token.kind != TOKEN_END;
+    r->lexer = lexer_for(r->module, text);
+    read_attrs(r, AT_FUNCTION | AT_GLOBAL, list);
+}
+
+/* As in LLVM, each group overrides what came before it, and one that is never defined is empty. */
+static const Attributes *with_groups(Reader *r, Str text)
+{
+    Attributes *list = ARENA_NEW(&r->temporary, Attributes);
+    read_again(r, text.ptr, list);
+    for (Lexer lexer = lexer_at(r->syntax->lexicon, text, 0); lexer.token.kind != TOKEN_END;
          lexer_next(&lexer)) {
         const bool is_group = lexer.token.kind == TOKEN_HASH && lexer.token.numbered;
-        const AttrList *group = is_group ? intmap_get(&r->groups, lexer.token.number) : NULL;
-        if (lexer.token.word->marks & MARK_ABOUT_CALLS)
-            about_calls = listed(r, about_calls, lexer.token.word->name);
-        if (!group)
-            continue;
-        use->attrs->set |= group->attrs.set;
-        use->attrs->denied |= group->attrs.denied;
-        note_unmodelled(r, use->attrs, group->attrs.unmodelled);
-        about_calls = listed(r, about_calls, group->about_calls);
-        if ((group->marks & MARK_FRAGILE) && use->function)
-            use->function->left_alone = group->attrs.unmodelled;
+        const char *group = is_group ? intmap_get(&r->groups, lexer.token.number) : NULL;
+        if (group)
+            read_again(r, group, list);
     }
-    if (about_calls.len && (!use->function || may_make_calls(use->function)))
-        note_unmodelled(r, use->attrs, about_calls);
+    list->attrs = function_attrs(r, list);
+    return list;
 }
 
 void finish_attrs(Reader *r)
 {
-    VEC_EACH (GroupUse, use, &r->group_uses)
-        finish_use(r, use);
-    /* The name of a type may mean another in the other module of a pair. */
-    const Layout *layout = &r->module->layout;
-    VEC_EACH (TypeUse, use, &r->type_uses)
-        if (layout_is_sized(layout, use->pointee))
-            note_unmodelled(r, use->attrs,
-                            str_format(r->arena, "pointee(%llu bytes, align %llu)",
-                                       (unsigned long long)layout_alloc_size(layout, use->pointee),
-                                       (unsigned long long)layout_align(layout, use->pointee)));
+    Map known = {0};
+    VEC_EACH (GroupUse, use, &r->group_uses) {
+        const Attributes **list = (const Attributes **)map_slot(&r->temporary, &known, use->text);
+        *list = *list ? *list : with_groups(r, use->text);
+        *use->attrs = (*list)->attrs;
+        FOR_ATTRS (attr, use->attrs)
+            if (attr_row(attr)->marks & MARK_FRAGILE)
+                use->function->left_alone = attr->name;
+    }
 }

@@ -55,8 +55,8 @@ static bool read_arguments(Reader *r, Draft *draft)
         const Attrs *attrs = NULL;
         Str text = {0};
         if (at_attribute(r)) {
-            AttrList list = {0};
-            read_attrs(r, ON_VALUE, &list);
+            Attributes list = {0};
+            read_attrs(r, AT_PARAMETER, &list);
             attrs = share_attrs(r, &list);
             check_attrs(r, start, attrs, type);
             text = list.text;
@@ -79,8 +79,10 @@ static void read_bundles(Reader *r, Draft *draft, CallSyntax *syntax)
     VEC(Bundle) bundles = {0};
     do {
         Bundle bundle = {.tag = lexer_text(&r->lexer)};
-        if (!accept(r, TOKEN_STRING))
+        if (!at(r, TOKEN_STRING))
             fail_expected(r, "the tag of an operand bundle");
+        const Str tag = lexer_string(&r->lexer, r->arena);
+        advance(r);
         expect(r, '(');
         for (bool first = !at(r, ')'); first || accept(r, ','); first = false, bundle.count++) {
             if (current_key(r) == KEY_METADATA)
@@ -90,6 +92,8 @@ static void read_bundles(Reader *r, Draft *draft, CallSyntax *syntax)
         }
         expect(r, ')');
         VEC_PUSH(r->arena, &bundles, bundle);
+        add_record(r, &draft->more,
+                   (Attr){ROW_BUNDLE, tag, .node = node_number(r->context, bundle.count)});
     } while (accept(r, ','));
     expect(r, ']');
     syntax->bundles = bundles.items;
@@ -130,7 +134,6 @@ static unsigned adapt_intrinsic(Reader *r, Draft *draft, uint32_t start)
     }
     if (r->operands.len != 1U + is_lifetime || !(is_lifetime || draft->op == OP_SCOPE_DECL))
         return 0;
-    ((FunctionSyntax *)r->function->syntax)->declares_scopes |= !is_lifetime;
     draft->call_syntax->extra = r->operands.items[0].value;
     r->operands.items[0] = VEC_POP(&r->operands);
     return 1;
@@ -177,8 +180,8 @@ void read_call(Reader *r, Draft *draft, Keyword marker)
     CallSyntax *syntax = draft->call_syntax = ARENA_NEW(r->arena, CallSyntax);
     draft->flags = read_flags(r, draft->op);
     if (at_attribute(r)) {
-        AttrList result = {0};
-        read_attrs(r, ON_VALUE, &result);
+        Attributes result = {0};
+        read_attrs(r, AT_RESULT, &result);
         draft->attrs = share_attrs(r, &result);
         draft->convention = result.convention;
         syntax->result_attrs = result.text;
@@ -186,15 +189,20 @@ void read_call(Reader *r, Draft *draft, Keyword marker)
     bool has_arg_attrs;
     const Operand callee = read_invocation(r, draft, &has_arg_attrs);
     check_attrs(r, start, draft->attrs, draft->type);
-    if (at_attribute(r))
-        syntax->function_attrs = read_function_attrs(r, &call_attrs(r, draft)->function, NULL).text;
+    if (at_attribute(r)) {
+        Attributes list = {0};
+        read_attrs(r, AT_FUNCTION, &list);
+        keep_function_attrs(r, &list, &call_attrs(r, draft)->function);
+        syntax->function_attrs = list.text;
+    }
     if (accept(r, '[')) {
         draft->op = op_has(draft->op, TRAIT_INTRINSIC) ? OP_CALL : draft->op;
         read_bundles(r, draft, syntax);
-        note_unmodelled(r, &call_attrs(r, draft)->function, STR("operand bundle"));
     }
     if (callee.value->op == OP_CONSTEXPR && str_starts(callee.value->text, STR("asm")))
-        note_unmodelled(r, &call_attrs(r, draft)->function, STR("inline assembly"));
+        add_record(r, &draft->more, (Attr){ROW_ASSEMBLY, .name = STR("inline assembly")});
+    if (marker == KEY_NOTAIL)
+        add_record(r, &draft->more, (Attr){ROW_NOTAIL, .name = STR("notail")});
     if (op_has(draft->op, TRAIT_TERMINATOR))
         read_destinations(r, draft);
     if (marker == KEY_MUSTTAIL)
@@ -215,18 +223,18 @@ void read_call(Reader *r, Draft *draft, Keyword marker)
 
 /* ---- Once every callee is known */
 
-static void note_on_call(Reader *r, Value *inst, Str what)
+static void note_on_call(Reader *r, Value *inst, Attr attr)
 {
     CallAttrs *call = inst->call ? (CallAttrs *)inst->call : ARENA_NEW(r->arena, CallAttrs);
-    note_unmodelled(r, &call->function, what);
+    add_record(r, &call->function.unmodelled, attr);
     inst->call = ((CallSyntax *)((const InstSyntax *)inst->syntax)->call)->call = call;
 }
 
 static void note_convention(Reader *r, const CallSite *site)
 {
-    note_on_call(r, site->inst,
-                 str_format(r->arena, "calling convention(%.*s)",
-                            STR_ARG(site->convention.len ? site->convention : STR("ccc"))));
+    note_on_call(
+        r, site->inst,
+        (Attr){ROW_CONVENTION, .name = site->convention.len ? site->convention : STR("ccc")});
 }
 
 /* An intrinsic needs no declaration. The module does not list the one that is made for it. */
@@ -235,7 +243,6 @@ static Function *declare_intrinsic(Reader *r, Global *global, const Type *type)
     Function *function = global->function =
         function_new(r->module, r->arena, global->name, type->element);
     function->variadic = type->variadic;
-    function->attrs.unmodelled = global->name;
     for (unsigned i = 0; i < type->count; i++)
         function_add_arg(function, type->fields[i], (Str){0});
     return function;
@@ -250,8 +257,9 @@ static void finish_call(Reader *r, const CallSite *site)
         callee = declare_intrinsic(r, address->global, inst->pointee);
     const FunctionSyntax *header = callee ? callee->syntax : NULL;
     if (header && header->type != inst->pointee)
-        note_on_call(r, inst, STR("a call whose type is not its callee's"));
-    if (!str_equal(site->convention, header ? header->convention : (Str){0}))
+        note_on_call(r, inst,
+                     (Attr){ROW_OTHER_TYPE, .name = STR("a call whose type is not its callee's")});
+    if (!str_equal(site->convention, callee ? callee->convention : (Str){0}))
         note_convention(r, site);
 }
 
@@ -273,6 +281,8 @@ void finish_calls(Reader *r)
     bool has_stack = false;
     VEC_EACH (CallSite, site, &r->calls) {
         Value *inst = site->inst;
+        VEC_EACH (const Attr, attr, &site->more)
+            note_on_call(r, inst, *attr);
         if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
             finish_call(r, site);
             continue;
@@ -286,6 +296,6 @@ void finish_calls(Reader *r)
         if (scanned != inst->block->function)
             has_stack = has_stack_objects(scanned = inst->block->function);
         if (has_stack)
-            note_on_call(r, inst, STR("tail"));
+            note_on_call(r, inst, (Attr){ROW_TAIL, .name = STR("tail")});
     }
 }

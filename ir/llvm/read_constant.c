@@ -188,13 +188,13 @@ static Value *read_expression(Reader *r, const Type *type)
     advance(r);
     const Flags flags = read_flags(r, op);
     const Pred pred = op == OP_ICMP || op == OP_FCMP ? read_pred(r, op) : 0;
-    bool understood = !accept_word(r, "inrange");
-    if (!understood)
+    bool understood = true, has_range = accept_word(r, "inrange");
+    if (has_range)
         skip_group(r);
     expect(r, '(');
     const Type *pointee = op == OP_GEP ? read_value_type(r) : NULL;
     for (bool first = !pointee; first || accept(r, ','); first = false) {
-        understood &= !accept_word(r, "inrange");
+        has_range |= accept_word(r, "inrange");
         push_member(r, read_typed_constant(r));
         understood &= type_scalar(VEC_LAST(&r->members)->type)->kind != TYPE_OPAQUE;
     }
@@ -212,6 +212,12 @@ static Value *read_expression(Reader *r, const Type *type)
     if (!understood || type_scalar(type)->kind == TYPE_OPAQUE ||
         (pointee && pointee->kind == TYPE_OPAQUE))
         return text_constant(r, type, start, NULL);
+    if (has_range) {
+        Attrs *attrs = ARENA_NEW(r->arena, Attrs);
+        const MetaNode *text = node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start));
+        add_record(r, &attrs->unmodelled, (Attr){ROW_UNKNOWN, STR("inrange"), .node = text});
+        expression->attrs = attrs;
+    }
     expression->flags = flags;
     expression->pred = pred;
     expression->pointee = pointee;

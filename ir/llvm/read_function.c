@@ -231,8 +231,8 @@ static void read_parameters(Reader *r, FunctionSyntax *syntax)
             break;
         const uint32_t start = here(r);
         Value *arg = function_add_arg(function, read_value_type(r), (Str){0});
-        AttrList list = {0};
-        read_attrs(r, ON_VALUE, &list);
+        Attributes list = {0};
+        read_attrs(r, AT_PARAMETER, &list);
         arg->attrs = share_attrs(r, &list);
         arg->offset = start;
         check_attrs(r, start, arg->attrs, arg->type);
@@ -247,14 +247,8 @@ static void read_parameters(Reader *r, FunctionSyntax *syntax)
         type_function(r->context, function->result, types.items, types.len, function->variadic);
 }
 
-static void read_function_attachments(Reader *r)
-{
-    while (accept(r, TOKEN_METADATA))
-        skip_metadata(r);
-}
-
 /* Gives the function the name at which `name` stands. */
-static void publish(Reader *r, Lexer name, unsigned space, unsigned marks)
+static Global *publish(Reader *r, Lexer name, unsigned space)
 {
     const Lexer rest = r->lexer;
     r->lexer = name;
@@ -265,18 +259,15 @@ static void publish(Reader *r, Lexer name, unsigned space, unsigned marks)
     r->lexer = rest;
     symbol->defined = true;
     global->function = r->function;
-    global->may_be_null = marks & MARK_MAY_BE_NULL;
-    global->may_merge = marks & MARK_MAY_MERGE;
     r->function->name = global->name;
     VEC_PUSH(r->arena, &r->module->functions, r->function);
-    if (str_starts(global->name, STR("llvm.")))
-        r->function->attrs.unmodelled = global->name;
+    return global;
 }
 
-static void read_header(Reader *r, FunctionSyntax *syntax)
+static Global *read_header(Reader *r, FunctionSyntax *syntax)
 {
-    AttrList before = {0};
-    read_attrs(r, ON_VALUE, &before);
+    Attributes before = {0};
+    read_attrs(r, AT_RESULT | AT_GLOBAL, &before);
     const uint32_t start = here(r);
     const Type *result = read_type(r);
     const Lexer name = r->lexer;
@@ -288,13 +279,21 @@ static void read_header(Reader *r, FunctionSyntax *syntax)
     function->result_attrs = before.attrs;
     check_attrs(r, start, &before.attrs, result);
     syntax->function = function;
-    syntax->convention = before.convention;
+    function->convention = before.convention;
     read_parameters(r, syntax);
-    const AttrList middle = read_function_attrs(r, &function->attrs, function);
-    const unsigned space = read_address_space(r, r->syntax->program_space);
-    const AttrList after = read_function_attrs(r, &function->attrs, function);
-    syntax->personality = middle.personality.len ? middle.personality : after.personality;
-    publish(r, name, space, before.marks | middle.marks | after.marks);
+    /* Only unnamed_addr may come before the address space. */
+    Attributes list = {.linking = before.linking, .marks = before.marks};
+    read_attrs(r, AT_FUNCTION | AT_GLOBAL, &list);
+    unsigned space = r->syntax->program_space;
+    if (current_key(r) == KEY_ADDRSPACE && attrs_are_empty(&list.attrs) && !list.has_groups) {
+        space = read_address_space(r, 0);
+        read_attrs(r, AT_FUNCTION | AT_GLOBAL, &list);
+    }
+    keep_function_attrs(r, &list, &function->attrs);
+    function->personality = list.personality;
+    Global *global = publish(r, name, space);
+    link_global(global, &list);
+    return global;
 }
 
 void read_function(Reader *r)
@@ -303,10 +302,15 @@ void read_function(Reader *r)
     const bool has_body = current_key(r) == KEY_DEFINE;
     syntax->span.start = here(r);
     advance(r);
-    read_function_attachments(r);
-    read_header(r, syntax);
+    const uint32_t first_use = r->node_uses.len;
+    while (at(r, TOKEN_METADATA))
+        read_global_attachment(r, NULL);
+    Global *global = read_header(r, syntax);
+    for (uint32_t i = first_use; i < r->node_uses.len; i++)
+        r->node_uses.items[i].global = global;
     if (has_body) {
-        read_function_attachments(r);
+        while (at(r, TOKEN_METADATA))
+            read_global_attachment(r, global);
         syntax->body = r->lexer.token.end;
         read_body(r);
     }

@@ -100,17 +100,28 @@ static void read_gep(Reader *r, Draft *draft)
 
 /* ---- Memory */
 
-void read_orderings(Reader *r)
+static Ordering read_ordering(Reader *r)
 {
-    static const char *const orderings[] = {"unordered", "monotonic", "acquire",
-                                            "release",   "acq_rel",   "seq_cst"};
-    if (accept_word(r, "syncscope"))
-        skip_group(r);
-    unsigned count = 0;
-    for (unsigned round = 0; round < 2; round++)
-        for (unsigned i = 0; i < COUNT_OF(orderings); i++)
-            count += accept_word(r, orderings[i]);
-    if (!count)
+    static const char *const names[] = {"",        "unordered", "monotonic", "acquire",
+                                        "release", "acq_rel",   "seq_cst"};
+    for (Ordering ordering = ORDERING_UNORDERED; ordering < COUNT_OF(names); ordering++)
+        if (accept_word(r, names[ordering]))
+            return ordering;
+    return ORDERING_NONE;
+}
+
+void read_orderings(Reader *r, Atomic *atomic)
+{
+    if (accept_word(r, "syncscope")) {
+        expect(r, '(');
+        atomic->scope = at(r, TOKEN_STRING) ? lexer_string(&r->lexer, r->arena) : (Str){0};
+        if (!accept(r, TOKEN_STRING))
+            fail_expected(r, "a string");
+        expect(r, ')');
+    }
+    atomic->ordering = read_ordering(r);
+    atomic->on_failure = read_ordering(r);
+    if (!atomic->ordering)
         fail_expected(r, "an atomic ordering");
 }
 
@@ -118,7 +129,7 @@ uint64_t read_trailing_alignment(Reader *r)
 {
     if (!accept_operand_comma(r))
         return 0;
-    if (!accept_key(r, KEY_ALIGN))
+    if (!accept_word(r, "align"))
         fail_expected(r, "'align'");
     return read_alignment(r);
 }
@@ -135,19 +146,22 @@ static void read_access(Reader *r, Draft *draft)
     read_typed_operand(r);
     if (is_atomic) {
         draft->opaque = draft->op == OP_LOAD ? STR("load atomic") : STR("store atomic");
-        read_orderings(r);
+        draft->atomic.op = draft->op == OP_LOAD ? ATOMIC_LOAD : ATOMIC_STORE;
+        draft->bits = ATTR_TAME;
+        draft->atomic.is_volatile = draft->flags & FLAG_VOLATILE;
+        read_orderings(r, &draft->atomic);
     }
     draft->align = read_trailing_alignment(r);
 }
 
 static void read_alloca(Reader *r, Draft *draft)
 {
-    for (; r->lexer.token.word->marks & MARK_FRAGILE; advance(r))
+    for (; attr_table[r->lexer.token.word->row].marks & MARK_FRAGILE; advance(r))
         draft->opaque = r->function->left_alone = lexer_text(&r->lexer);
     draft->pointee = read_value_type(r);
     unsigned space = 0;
     while (accept_operand_comma(r)) {
-        if (accept_key(r, KEY_ALIGN))
+        if (accept_word(r, "align"))
             draft->align = read_alignment(r);
         else if (current_key(r) == KEY_ADDRSPACE)
             space = read_address_space(r, 0);
@@ -277,7 +291,8 @@ static void read_draft(Reader *r, Draft *draft)
         fail_expected(r, marker ? "'call'" : "an instruction");
     advance(r);
     draft->op = word->op;
-    if (word->marks & MARK_FRAGILE)
+    draft->bits = word->bits;
+    if (word->is_fragile)
         r->function->left_alone = word->name;
     if (word->op >= OP_OPAQUE)
         draft->opaque = word->name;
@@ -336,10 +351,11 @@ static Value *make_inst(Reader *r, const Draft *draft)
     inst->pinned = inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END;
     if (draft->align)
         inst->align_log2 = __builtin_ctzll(draft->align);
-    else if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_ALLOCA)
+    else if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_ALLOCA ||
+             (inst->op == OP_OPAQUE && inst->attrs->atomic && inst->arg_count))
         VEC_PUSH(&r->temporary, &r->unaligned, inst);
     if (draft->call_syntax)
-        VEC_PUSH(&r->temporary, &r->calls, (CallSite){inst, draft->convention});
+        VEC_PUSH(&r->temporary, &r->calls, (CallSite){inst, draft->convention, draft->more});
     return inst;
 }
 
@@ -351,17 +367,16 @@ Value *read_inst(Reader *r)
     read_draft(r, &draft);
     if (r->has_opaque_types && !draft.opaque.len)
         note_opaque_types(r, &draft);
-    if (draft.op == OP_DEBUG) {
+    const Template *template =
+        draft.op == OP_DEBUG || draft.opaque.len ? make_template(r, start) : NULL;
+    if (draft.op == OP_DEBUG)
         draft = (Draft){.op = OP_DEBUG, .type = r->void_type};
-    } else if (draft.opaque.len) {
-        const AttrList list = {.attrs.unmodelled = draft.opaque};
+    else if (template)
         draft = (Draft){.op = op_has(draft.op, TRAIT_TERMINATOR) ? OP_OPAQUE_TERMINATOR : OP_OPAQUE,
                         .type = draft.type,
-                        .attrs = arena_copy(r->arena, &list.attrs, sizeof list.attrs)};
-    }
-    InstSyntax syntax = {.op = draft.op, .call = draft.call_syntax};
-    if (draft.op == OP_DEBUG || draft.op >= OP_OPAQUE)
-        syntax.template = make_template(r, start);
+                        .align = draft.align,
+                        .attrs = opaque_attrs(r, &draft, template)};
+    InstSyntax syntax = {.op = draft.op, .call = draft.call_syntax, .template = template};
     Value *inst = make_inst(r, &draft);
     if (at(r, ','))
         syntax.attachments = read_attachments(r, inst);

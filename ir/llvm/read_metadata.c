@@ -1,5 +1,5 @@
-/* Metadata. A node's text is passed over unread, and only its place is noted; the few nodes that
- * have a meaning here are read once all places are known. */
+/* Metadata. A node's text is passed over unread, and only its place is noted; the nodes that
+ * may have a meaning are read once all places are known. */
 #include <stdlib.h>
 
 #include "ir/llvm/reader.h"
@@ -13,35 +13,21 @@ void skip_metadata(Reader *r)
         fail_at(r, start, "malformed metadata");
 }
 
-/* Whether the tuple has that module flag, with other than a plain zero. */
-static bool allows_interposition(Str tuple)
-{
-    const Str flag = STR("!\"SemanticInterposition\"");
-    const char *found = memmem(tuple.ptr, tuple.len, flag.ptr, flag.len);
-    return found && !str_starts((Str){found + flag.len, tuple.ptr + tuple.len - found - flag.len},
-                                STR(", i32 0}"));
-}
-
 void read_metadata_definition(Reader *r)
 {
     const Token name = r->lexer.token;
-    const bool is_ident = str_is(lexer_text(&r->lexer), "!llvm.ident");
     advance(r);
     expect(r, '=');
-    if (accept_word(r, "distinct") && name.numbered && at(r, '!'))
-        *intmap_slot(r->arena, &r->syntax->distinct, name.number) = r->syntax;
     if (name.numbered) {
         void **slot = intmap_slot(r->arena, &r->syntax->nodes, name.number);
         if (*slot)
             fail_at(r, name.start, "this metadata is defined twice");
         *slot = (void *)lexer_text(&r->lexer).ptr;
+    } else {
+        VEC_PUSH(&r->temporary, &r->named_nodes, name.start);
     }
-    const uint32_t start = here(r);
-    const bool is_tuple = at(r, '!');
-    if (is_ident)
-        r->ident = start;
+    accept_word(r, "distinct");
     skip_metadata(r);
-    r->interposes |= is_tuple && allows_interposition(lexer_since(&r->lexer, start));
 }
 
 bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer)
@@ -54,45 +40,53 @@ bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer)
     return node != NULL;
 }
 
-/* ---- In functions */
-
-/* Most loads and stores have nothing but !tbaa, and share its Attrs. */
-static const Attrs *lasting_attrs(Reader *r, const Attrs *attrs, bool is_plain)
+Lexer lexer_for(const Module *module, const char *text)
 {
-    if (!is_plain)
-        return arena_copy(r->arena, attrs, sizeof *attrs);
-    return share_attrs(r, &(AttrList){.attrs = *attrs, .text = attrs->unmodelled});
+    const ModuleSyntax *syntax = module->syntax;
+    const Str source = module->source.text;
+    return lexer_at(syntax->lexicon, source, (uint32_t)(text - source.ptr));
+}
+
+/* ---- Attachments */
+
+/* Passes a kind of metadata and its node, and gives the latter's text. */
+static const AttrRow *skip_attachment(Reader *r, Str *node)
+{
+    const AttrKind kind = r->lexer.token.word->row;
+    if (r->lexer.token.numbered || !accept(r, TOKEN_METADATA))
+        fail_expected(r, "a kind of metadata");
+    const uint32_t start = here(r);
+    skip_metadata(r);
+    *node = lexer_since(&r->lexer, start);
+    return &attr_table[kind];
 }
 
 Str read_attachments(Reader *r, Value *inst)
 {
+    uint32_t start = 0;
+    bool matters = false;
+    for (uint32_t comma = here(r); accept(r, ','); comma = here(r)) {
+        Str node;
+        const AttrRow *row = skip_attachment(r, &node);
+        if (row == &attr_table[ROW_DBG])
+            inst->location = node;
+        else
+            start = start ? start : comma;
+        matters |= row->role != ROLE_HINT;
+    }
+    const Str text = start ? lexer_since(&r->lexer, start) : (Str){0};
+    if (matters)
+        VEC_PUSH(&r->temporary, &r->node_uses, (NodeUse){inst, .text = text});
+    return text;
+}
+
+void read_global_attachment(Reader *r, Global *global)
+{
     const uint32_t start = here(r);
-    Attrs attrs = inst->attrs ? *inst->attrs : (Attrs){0};
-    bool is_kept = false, is_held = false;
-    while (accept(r, ',')) {
-        const Word *word = r->lexer.token.word;
-        const Str name = lexer_text(&r->lexer);
-        if (r->lexer.token.numbered || !accept(r, TOKEN_METADATA))
-            fail_expected(r, "a kind of metadata");
-        const uint32_t node = here(r);
-        skip_metadata(r);
-        if (word->key == KEY_DBG) {
-            inst->location = lexer_since(&r->lexer, node);
-            continue;
-        }
-        is_kept = true;
-        is_held |= word->sort == SORT_HELD || word->key == KEY_LOOP;
-        attrs.set |= word->bits;
-        if (word->sort != SORT_HELD && word->sort != SORT_HINT)
-            note_unmodelled(r, &attrs, name);
-        if (word->key == KEY_LOOP || (word->sort == SORT_HELD && !word->bits))
-            VEC_PUSH(&r->temporary, &r->node_uses, (NodeUse){inst, word->key, node});
-    }
-    if (is_held || attrs.unmodelled.len) {
-        inst->attrs = lasting_attrs(r, &attrs, !is_held && !inst->attrs);
-        check_attrs(r, start, inst->attrs, inst->type);
-    }
-    return is_kept ? lexer_since(&r->lexer, start) : (Str){0};
+    Str node;
+    if (skip_attachment(r, &node)->role != ROLE_HINT)
+        VEC_PUSH(&r->temporary, &r->node_uses,
+                 (NodeUse){NULL, global, lexer_since(&r->lexer, start)});
 }
 
 void read_metadata_operand(Reader *r)
@@ -110,101 +104,246 @@ void read_metadata_operand(Reader *r)
     }
 }
 
-/* ---- Nodes with a meaning */
+/* ---- Nodes */
 
-/* Moves to the first member of the tuple that the metadata at `offset` is or names. */
-static void open_tuple(Reader *r, uint32_t offset)
-{
-    r->lexer = lexer_at(r->syntax->lexicon, r->lexer.text, offset);
-    if (!metadata_resolve(r->syntax, &r->lexer))
-        fail_at(r, offset, "'%.*s' is not defined", STR_ARG(lexer_text(&r->lexer)));
-    expect(r, '!');
-    expect(r, '{');
-}
+static const MetaNode *read_node(Reader *r);
 
-static Wide read_integer_member(Reader *r)
+/* `self` is one more than the tuple's number, if it has one. */
+static const MetaNode *read_tuple(Reader *r, uint64_t self, bool is_distinct)
 {
     const uint32_t start = here(r);
-    const Value *member = read_typed_constant(r);
-    if (member->op != OP_CONST || member->type->kind != TYPE_INT)
-        fail_at(r, start, "expected an integer");
-    return member->bits;
+    VEC(const MetaNode *) members = {0};
+    expect(r, '!');
+    expect(r, '{');
+    nest(r);
+    for (bool first = !at(r, '}'); first || accept(r, ','); first = false) {
+        const Token token = r->lexer.token;
+        const bool is_self =
+            token.numbered && token.number + 1 == self && accept(r, TOKEN_METADATA);
+        is_distinct |= is_self;
+        VEC_PUSH(&r->temporary, &members, is_self ? NULL : read_node(r));
+    }
+    unnest(r);
+    expect(r, '}');
+    const MetaNode *node =
+        node_tuple(r->context, members.items, members.len, is_distinct ? self : 0);
+    if (node->depth > IR_MAX_NESTING)
+        fail_at(r, start, "nested more than %d deep", IR_MAX_NESTING);
+    return node;
 }
 
-static void read_ranges(Reader *r, Attrs *attrs)
+static bool at_tuple(const Reader *r)
+{
+    return at(r, '!') && lexer_peek(&r->lexer).kind == '{';
+}
+
+/* A reference stays its own text if it leads back to a node that is being read, or to none. */
+static const MetaNode *read_reference(Reader *r)
+{
+    const uint64_t number = r->lexer.token.number;
+    const MetaNode *node = intmap_get(&r->nodes, number);
+    const Str name = lexer_text(&r->lexer);
+    advance(r);
+    if (node)
+        return node;
+    const Lexer rest = r->lexer;
+    const char *text = intmap_get(&r->syntax->nodes, number);
+    node = node_text(r->context, NODE_TEXT, name);
+    *intmap_slot(&r->temporary, &r->nodes, number) = (void *)node;
+    if (!text)
+        return node;
+    r->lexer = lexer_for(r->module, text);
+    const bool is_distinct = accept_word(r, "distinct");
+    nest(r);
+    node = at_tuple(r) ? read_tuple(r, number + 1, is_distinct) : read_node(r);
+    unnest(r);
+    *intmap_slot(&r->temporary, &r->nodes, number) = (void *)node;
+    r->lexer = rest;
+    return node;
+}
+
+static const MetaNode *read_node(Reader *r)
+{
+    const uint32_t start = here(r);
+    if (at(r, TOKEN_METADATA) && r->lexer.token.numbered)
+        return read_reference(r);
+    if (at_tuple(r))
+        return read_tuple(r, 0, false);
+    if (at(r, '!') && lexer_peek(&r->lexer).kind == TOKEN_STRING) {
+        advance(r);
+        const Str text = lexer_string(&r->lexer, &r->temporary);
+        advance(r);
+        return node_text(r->context, NODE_STRING, text);
+    }
+    if (at_type(r)) {
+        const Value *constant = read_typed_constant(r);
+        if (constant->op == OP_CONST && constant->type->kind == TYPE_INT)
+            return node_wide(r->context, constant->bits);
+    } else if (!accept_key(r, KEY_NULL)) {
+        skip_metadata(r);
+    }
+    return node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start));
+}
+
+/* The first member of a tuple of tuples that has this string at `index`, or NULL. */
+static const MetaNode *find_tagged(const MetaNode *list, unsigned index, const char *tag)
+{
+    for (unsigned i = 0; i < list->count; i++) {
+        const MetaNode *string = node_member(list->members[i], index, NODE_STRING);
+        if (string && str_is(string->text, tag))
+            return list->members[i];
+    }
+    return NULL;
+}
+
+/* ---- What is held of them */
+
+static Wide integer_member(Reader *r, uint32_t offset, const MetaNode *tuple, unsigned index)
+{
+    const MetaNode *member = node_member(tuple, index, NODE_NUMBER);
+    if (tuple->kind == NODE_TEXT && !memchr(tuple->text.ptr, '(', tuple->text.len))
+        fail_at(r, offset, "'%.*s' is not defined", STR_ARG(tuple->text));
+    if (!member)
+        fail_at(r, offset, "expected an integer in this metadata");
+    return member->number;
+}
+
+static bool range_includes(Arena *arena, AttrRange outer, AttrRange inner)
+{
+    const Wide low = wide_sub(arena, inner.low, outer.low);
+    const Wide high = wide_sub(arena, inner.high, outer.low);
+    return wide_ult(low, high) && !wide_ult(wide_sub(arena, outer.high, outer.low), high);
+}
+
+/* Beside a range attribute, they are held only if either says all that the other does. */
+static bool hold_ranges(Reader *r, uint32_t offset, const MetaNode *node, Attrs *attrs)
 {
     VEC(AttrRange) ranges = {0};
-    do {
-        const uint32_t start = here(r);
-        const Wide low = read_integer_member(r);
-        expect(r, ',');
-        const Wide high = read_integer_member(r);
-        if (wide_equal(low, high))
-            fail_at(r, start, "a range must not be empty");
-        VEC_PUSH(r->arena, &ranges, (AttrRange){low, high});
-    } while (accept(r, ','));
-    if (attrs->range_count)
-        note_unmodelled(r, attrs, STR("!range"));
-    else {
+    bool are_within = true, include = false;
+    for (unsigned i = 0; i == 0 || i < node->count; i += 2) {
+        const AttrRange range = {integer_member(r, offset, node, i),
+                                 integer_member(r, offset, node, i + 1)};
+        if (range.low.width != range.high.width ||
+            (attrs->range_count && range.low.width != attrs->ranges->low.width))
+            fail_at(r, offset, "the bounds of a range must have one type");
+        if (wide_equal(range.low, range.high))
+            fail_at(r, offset, "a range must not be empty");
+        VEC_PUSH(r->arena, &ranges, range);
+        are_within &= !attrs->range_count || range_includes(&r->temporary, *attrs->ranges, range);
+        include |= attrs->range_count == 1 && range_includes(&r->temporary, range, *attrs->ranges);
+    }
+    if (are_within) {
         attrs->ranges = ranges.items;
         attrs->range_count = ranges.len;
     }
+    return are_within || include;
 }
 
-static void raise_to(uint64_t *field, uint64_t number)
+static bool hold(Reader *r, uint32_t offset, Attr attr, Attrs *attrs)
 {
-    *field = number > *field ? number : *field;
-}
-
-static void finish_held(Reader *r, const NodeUse *use)
-{
-    Attrs *attrs = (Attrs *)use->inst->attrs;
-    open_tuple(r, use->offset);
-    if (use->key == KEY_RANGE) {
-        read_ranges(r, attrs);
-    } else if (use->key == KEY_ALIGN) {
-        read_type(r);
-        raise_to(&attrs->align, read_alignment(r));
-    } else if (use->key == KEY_NOFPCLASS) {
-        attrs->nofpclass |= wide_word(read_integer_member(r), 0) & CLASS_ALL;
-    } else {
-        raise_to(use->key == KEY_DEREFERENCEABLE ? &attrs->dereferenceable
-                                                 : &attrs->dereferenceable_or_null,
-                 wide_clamp(read_integer_member(r), UINT64_MAX));
+    attrs->set |= attr_row(&attr)->bit;
+    if (attr.kind == ROW_RANGE)
+        return hold_ranges(r, offset, attr.node, attrs);
+    if (attr.kind == ROW_LOOP) {
+        const MetaNode *parallel = find_tagged(attr.node, 0, "llvm.loop.parallel_accesses");
+        attrs->set |= find_tagged(attr.node, 0, "llvm.loop.mustprogress") ? ATTR_MUSTPROGRESS : 0;
+        if (parallel)
+            add_record(r, &attrs->unmodelled,
+                       (Attr){ROW_PARALLEL, parallel->members[0]->text, .node = parallel});
     }
-    expect(r, '}');
-    check_attrs(r, use->offset, attrs, use->inst->type);
-}
-
-/* Passes one member of an open tuple, and tells whether it is a tuple that starts with a string. */
-static bool read_tagged_member(Reader *r, Str *tag)
-{
-    Lexer member = r->lexer;
-    if (!accept_key(r, KEY_NULL))
-        skip_metadata(r);
-    if (!metadata_resolve(r->syntax, &member) || !lexer_accept(&member, '!') ||
-        !lexer_accept(&member, '{') || !lexer_accept(&member, '!') ||
-        member.token.kind != TOKEN_STRING)
-        return false;
-    *tag = lexer_string(&member, &r->temporary);
+    if (attr.kind == ROW_LOOP || attr_row(&attr)->bit)
+        return true;
+    const uint64_t number = wide_clamp(integer_member(r, offset, attr.node, 0), UINT64_MAX);
+    if (attr.kind == ROW_ALIGN && (!number || number & (number - 1) || number >> 33))
+        fail_at(r, offset, "an alignment must be a power of two");
+    if (attr.kind == ROW_NOFPCLASS)
+        attrs->nofpclass = number & CLASS_ALL;
+    else
+        *(attr.kind == ROW_ALIGN     ? &attrs->align
+          : attr.kind == ROW_OR_NULL ? &attrs->dereferenceable_or_null
+                                     : &attrs->dereferenceable) = number;
     return true;
 }
 
-/* Two of a loop's properties have a meaning. */
-static void finish_loop(Reader *r, const NodeUse *use)
+static Attr read_attachment(Reader *r, unsigned place)
 {
-    Attrs *attrs = (Attrs *)use->inst->attrs;
-    Str tag;
-    open_tuple(r, use->offset);
-    for (bool first = !at(r, '}'); first || accept(r, ','); first = false) {
-        if (!read_tagged_member(r, &tag))
-            continue;
-        if (str_is(tag, "llvm.loop.mustprogress"))
-            attrs->set |= ATTR_MUSTPROGRESS;
-        if (str_is(tag, "llvm.loop.parallel_accesses"))
-            note_unmodelled(r, attrs, STR("llvm.loop.parallel_accesses"));
-    }
+    const Word *word = r->lexer.token.word;
+    const bool is_hint = attr_table[word->row].role == ROLE_HINT;
+    Attr attr = {is_hint || attr_table[word->row].places & place ? word->row : ROW_UNKNOWN,
+                 .name = lexer_text(&r->lexer)};
+    advance(r);
+    if (is_hint)
+        skip_metadata(r);
+    else
+        attr.node = read_node(r);
+    return attr;
 }
+
+static unsigned place_of(const Value *inst)
+{
+    if (inst->op == OP_LOAD || (inst->op == OP_OPAQUE && inst->type->kind != TYPE_VOID))
+        return AT_LOAD;
+    if (inst->op == OP_CALL || inst->op == OP_INVOKE || op_has(inst->op, TRAIT_INTRINSIC))
+        return AT_CALL;
+    return op_has(inst->op, TRAIT_WRITES) ? AT_STORE : inst->op == OP_INTTOPTR ? AT_CAST : AT_OTHER;
+}
+
+static Attrs *with_attachments(Reader *r, const Value *inst, Str text)
+{
+    Attrs *attrs = arena_copy(r->arena, inst->attrs ? inst->attrs : &(Attrs){0}, sizeof *attrs);
+    r->lexer = lexer_for(r->module, text.ptr);
+    while (accept(r, ',')) {
+        const uint32_t offset = lexer_peek(&r->lexer).start;
+        Attr attr = read_attachment(r, place_of(inst));
+        const AttrRole role = attr_row(&attr)->role;
+        if (role == ROLE_HINT || (role == ROLE_HELD && hold(r, offset, attr, attrs)))
+            continue;
+        attr.kind = role == ROLE_HELD ? ROW_UNKNOWN : attr.kind;
+        add_record(r, &attrs->unmodelled, attr);
+    }
+    return attrs;
+}
+
+static void set_attrs(Value *inst, const Attrs *attrs)
+{
+    inst->attrs = ((InstSyntax *)inst->syntax)->attrs = attrs_are_empty(attrs) ? NULL : attrs;
+}
+
+/* Loads, and stores, that have the same text share their Attrs. */
+static void finish_inst(Reader *r, const NodeUse *use, Map known[2])
+{
+    Value *inst = use->inst;
+    void *own = NULL, **slot = &own;
+    if (inst->op == OP_LOAD || inst->op == OP_STORE)
+        slot = map_slot(&r->temporary, &known[inst->op == OP_STORE], use->text);
+    *slot = *slot ? *slot : with_attachments(r, inst, use->text);
+    set_attrs(inst, *slot);
+    check_attrs(r, (uint32_t)(use->text.ptr - r->lexer.text.ptr), inst->attrs, inst->type);
+}
+
+static void finish_global(Reader *r, const NodeUse *use)
+{
+    Global *global = use->global;
+    r->lexer = lexer_for(r->module, use->text.ptr);
+    const Attr attr = read_attachment(r, AT_GLOBAL);
+    global->may_be_null |= (attr_row(&attr)->marks & MARK_MAY_BE_NULL) != 0;
+    global->may_merge |= (attr_row(&attr)->marks & MARK_MAY_MERGE) != 0;
+    add_record(r, attr.kind == ROW_ABSOLUTE ? &global->unmodelled : &global->linking, attr);
+}
+
+static void finish_scope_declaration(Reader *r, Value *inst)
+{
+    const Value *list = ((const InstSyntax *)inst->syntax)->call->extra;
+    if (!list || list->op != OP_CONSTEXPR)
+        return;
+    Attrs *attrs = arena_copy(r->arena, inst->attrs ? inst->attrs : &(Attrs){0}, sizeof *attrs);
+    r->lexer = lexer_for(r->module, list->text.ptr);
+    add_record(r, &attrs->unmodelled,
+               (Attr){ROW_DECLARED_SCOPE, op_info(inst->op)->name, .node = read_node(r)});
+    set_attrs(inst, attrs);
+}
+
+/* ---- Named metadata */
 
 /* The release of clang that the text names, or else the newest. */
 static long release_named(Reader *r, Str text)
@@ -220,25 +359,38 @@ bool is_of_later_release(Reader *r)
     return r->is_later = r->is_later || release_named(r, r->lexer.text) > NEWEST_LLVM;
 }
 
-static void finish_ident(Reader *r)
+static void finish_named(Reader *r, uint32_t offset)
 {
-    Str tag;
-    open_tuple(r, r->ident);
-    if (at(r, '}') || !read_tagged_member(r, &tag))
-        return;
-    const long release = release_named(r, tag);
-    if (release < NEWEST_LLVM)
-        r->module->llvm_version = release > OLDEST_LLVM ? (unsigned)release : OLDEST_LLVM;
+    r->lexer = lexer_at(r->syntax->lexicon, r->lexer.text, offset);
+    const Str name = lexer_text(&r->lexer);
+    advance(r);
+    advance(r);
+    if (str_is(name, "!llvm.ident")) {
+        const MetaNode *ident =
+            node_member(node_member(read_node(r), 0, NODE_TUPLE), 0, NODE_STRING);
+        const long release = ident ? release_named(r, ident->text) : NEWEST_LLVM;
+        if (release < NEWEST_LLVM)
+            r->module->llvm_version = release > OLDEST_LLVM ? (unsigned)release : OLDEST_LLVM;
+    } else if (str_is(name, "!llvm.module.flags")) {
+        const MetaNode *flag = find_tagged(read_node(r), 1, "SemanticInterposition");
+        r->interposes |= flag && node_value(node_member(flag, 2, NODE_NUMBER), 1);
+    } else if (str_is(name, "!llvm.linker.options") || str_is(name, "!llvm.dependent-libraries")) {
+        add_record(r, &r->module->linking, (Attr){ROW_LINKED, name, .node = read_node(r)});
+    }
 }
 
 void finish_metadata(Reader *r)
 {
+    Map known[2] = {0};
     VEC_EACH (NodeUse, use, &r->node_uses) {
-        if (use->key == KEY_LOOP)
-            finish_loop(r, use);
+        if (use->inst)
+            finish_inst(r, use, known);
         else
-            finish_held(r, use);
+            finish_global(r, use);
     }
-    if (r->ident)
-        finish_ident(r);
+    VEC_EACH (CallSite, site, &r->calls)
+        if (site->inst->op == OP_SCOPE_DECL)
+            finish_scope_declaration(r, site->inst);
+    VEC_EACH (uint32_t, offset, &r->named_nodes)
+        finish_named(r, *offset);
 }

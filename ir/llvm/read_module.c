@@ -1,6 +1,7 @@
 /* The top level of a module, and the reader's errors. */
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/reader.h"
+#include "ir/triple.h"
 #include "ir/validate.h"
 
 #include <stdlib.h>
@@ -107,16 +108,24 @@ Symbol *current_symbol(Reader *r, unsigned address_space)
     return symbol;
 }
 
-static void read_alias(Reader *r, Global *global)
+void link_global(Global *global, const Attributes *list)
 {
-    const uint32_t start = here(r);
-    global->may_merge = true;
+    global->marks = list->marks;
+    global->linking = list->linking;
+    global->align = global->function ? 0 : list->attrs.align; /* pointers to code may be odd */
+    global->may_be_null = list->marks & MARK_MAY_BE_NULL;
+    global->may_merge = list->marks & MARK_MAY_MERGE;
+}
+
+static void read_alias(Reader *r, Global *global, Attributes *list)
+{
+    list->marks |= MARK_MAY_MERGE;
+    add_record(r, &list->attrs.unmodelled, (Attr){ROW_ALIAS, .name = lexer_text(&r->lexer)});
     advance(r);
     const Type *type = read_type(r);
     global->type = type->kind == TYPE_FUNCTION ? NULL : type;
     expect(r, ',');
-    read_constant(r, at_type(r) ? read_value_type(r) : global->address->type);
-    global->unmodelled = lexer_since(&r->lexer, start);
+    global->definition = read_constant(r, at_type(r) ? read_value_type(r) : global->address->type);
 }
 
 static void read_variable(Reader *r, Global *global, unsigned marks)
@@ -125,8 +134,8 @@ static void read_variable(Reader *r, Global *global, unsigned marks)
     if (!global->is_constant && !accept_key(r, KEY_GLOBAL))
         fail_expected(r, "'global' or 'constant'");
     global->type = read_value_type(r);
-    Value *initializer = marks & MARK_EXTERNAL ? NULL : read_constant(r, global->type);
-    global->initializer = marks & MARK_REPLACEABLE ? NULL : initializer;
+    global->definition = marks & MARK_EXTERNAL ? NULL : read_constant(r, global->type);
+    global->initializer = global->definition;
 }
 
 static void read_global(Reader *r)
@@ -134,10 +143,10 @@ static void read_global(Reader *r)
     const Lexer name = r->lexer;
     advance(r);
     expect(r, '=');
-    AttrList list = {0};
-    read_attrs(r, ON_VALUE, &list);
+    Attributes list = {0};
+    read_attrs(r, AT_GLOBAL, &list);
     const unsigned space = read_address_space(r, 0);
-    read_attrs(r, ON_VALUE, &list);
+    read_attrs(r, AT_GLOBAL, &list);
     const Lexer rest = r->lexer;
     r->lexer = name;
     /* An alias is in the address space of what it stands for, which its users have told. */
@@ -149,44 +158,28 @@ static void read_global(Reader *r)
     if (symbol->defined)
         fail_at(r, here(r), "'@%.*s' is defined twice", STR_ARG(global->name));
     symbol->defined = true;
-    symbol->is_local = list.marks & MARK_LOCAL;
     r->lexer = rest;
-    global->may_be_null = list.marks & MARK_MAY_BE_NULL;
-    global->may_merge = list.marks & MARK_MAY_MERGE;
     if (is_alias)
-        read_alias(r, global);
+        read_alias(r, global, &list);
     else
         read_variable(r, global, list.marks);
     while (accept(r, ',')) {
-        /* Such a symbol is a number, which may be zero or another's address. */
-        if (str_is(lexer_text(&r->lexer), "!absolute_symbol"))
-            global->may_be_null = global->may_merge = true;
-        if (accept(r, TOKEN_METADATA))
-            skip_metadata(r);
+        if (at(r, TOKEN_METADATA))
+            read_global_attachment(r, global);
         else if (at_attribute(r))
-            read_attrs(r, ON_VALUE, &list);
+            read_attrs(r, AT_GLOBAL, &list);
         else
             fail_expected(r, "a property of the global");
     }
-    read_attrs(r, ON_FUNCTION, &list);
-    global->align = list.attrs.align;
-    if (!is_alias)
-        global->unmodelled = list.attrs.unmodelled;
+    read_attrs(r, AT_GLOBAL, &list);
+    link_global(global, &list);
+    global->unmodelled = list.attrs.unmodelled;
 }
 
 /* ---- Other lines */
 
-static void read_target_line(Reader *r)
+static void set_layout(Reader *r, uint32_t offset, Str text)
 {
-    advance(r);
-    const bool is_layout = accept_word(r, "datalayout");
-    if (!is_layout)
-        expect_word(r, "triple");
-    expect(r, '=');
-    const uint32_t offset = here(r);
-    const Str text = read_string(r);
-    if (!is_layout)
-        return;
     const char *problem = layout_parse(r->arena, text, &r->module->layout);
     if (problem)
         fail_at(r, offset, "bad data layout: %s", problem);
@@ -194,6 +187,29 @@ static void read_target_line(Reader *r)
         if (text.ptr[i] == 'P' && (i == 0 || text.ptr[i - 1] == '-'))
             r->syntax->program_space =
                 (unsigned)strtoul(str_copy(r->arena, text).ptr + i + 1, NULL, 10);
+}
+
+/* As in opt, the triple gives the layout unless one is stated. */
+static void read_target_line(Reader *r)
+{
+    Module *module = r->module;
+    advance(r);
+    const bool is_layout = accept_word(r, "datalayout");
+    if (!is_layout)
+        expect_word(r, "triple");
+    expect(r, '=');
+    const uint32_t offset = here(r);
+    const Str text = str_copy(r->arena, read_string(r));
+    if (is_layout && text.len) {
+        r->states_layout = true;
+        set_layout(r, offset, text);
+    } else if (!is_layout) {
+        const char *layout = triple_layout(text.ptr);
+        module->triple = text;
+        module->has_odd_nans = triple_has_odd_nans(text.ptr);
+        if (!r->states_layout)
+            set_layout(r, offset, str_of(layout ? layout : ""));
+    }
 }
 
 void skip_use_order(Reader *r)
@@ -212,13 +228,18 @@ void skip_use_order(Reader *r)
     VEC_PUSH(r->arena, &r->syntax->use_orders, (Span){start, r->lexer.last_end});
 }
 
-static void skip_comdat(Reader *r)
+static void read_comdat(Reader *r)
 {
+    const uint32_t start = here(r);
     advance(r);
     expect(r, '=');
     expect_word(r, "comdat");
+    if (accept_word(r, "any"))
+        return;
     if (!accept(r, TOKEN_WORD))
         fail_expected(r, "a kind of comdat");
+    VEC_PUSH(&r->temporary, &r->comdats,
+             node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start)));
 }
 
 /* An entry of a ThinLTO summary: ^1 = gv: (...) */
@@ -250,7 +271,7 @@ static void read_keyword_line(Reader *r)
     case KEY_MODULE:
         advance(r);
         expect_word(r, "asm");
-        read_string(r);
+        VEC_PUSH(&r->temporary, &r->assembly, node_text(r->context, NODE_STRING, read_string(r)));
         break;
     default: fail_expected(r, "a definition or a declaration");
     }
@@ -265,7 +286,7 @@ static void read_top_level(Reader *r)
         case TOKEN_GLOBAL: read_global(r); break;
         case TOKEN_LOCAL: read_type_definition(r); break;
         case TOKEN_METADATA: read_metadata_definition(r); break;
-        case TOKEN_COMDAT: skip_comdat(r); break;
+        case TOKEN_COMDAT: read_comdat(r); break;
         case '^': skip_summary(r); break;
         default: read_keyword_line(r);
         }
@@ -278,13 +299,53 @@ static void finish_symbols(Reader *r)
 {
     VEC_EACH (Symbol *, each, &r->symbol_list) {
         const Symbol *symbol = *each;
-        Function *function = symbol->global->function;
+        Global *global = symbol->global;
+        Function *function = global->function;
         if (!symbol->defined && !function && symbol->op == OP_CALL)
             fail_at(r, symbol->offset, "'@%.*s' is not declared", STR_ARG(symbol->global->name));
-        if (r->interposes && !symbol->is_local)
-            symbol->global->initializer = NULL;
+        if (r->interposes && !(global->marks & MARK_LOCAL))
+            global->marks |= MARK_REPLACEABLE | MARK_INEXACT;
+        if (global->marks & MARK_REPLACEABLE)
+            global->initializer = NULL;
         if (symbol->labels_named && function)
             function->left_alone = STR("blockaddress");
+    }
+}
+
+static void link_module(Reader *r, Str name, const MetaNode *const *lines, unsigned count)
+{
+    if (count)
+        add_record(r, &r->module->linking,
+                   (Attr){ROW_LINKED, name, .node = node_tuple(r->context, lines, count, 0)});
+}
+
+static bool needs_layout(const Function *function)
+{
+    VEC_EACH (Value *, arg, &function->args)
+        if (type_is_ptr((*arg)->type))
+            return true;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < inst->arg_count; i++)
+                if (type_is_ptr(inst->type) || type_is_ptr(value_arg(inst, i)->type) ||
+                    inst->op == OP_BITCAST)
+                    return true;
+    return false;
+}
+
+static void finish_target(Reader *r)
+{
+    const Module *module = r->module;
+    link_module(r, STR("module asm"), r->assembly.items, r->assembly.len);
+    link_module(r, STR("the kind of a comdat"), r->comdats.items, r->comdats.len);
+    if (r->states_layout || !module->triple.len || triple_layout(module->triple.ptr))
+        return;
+    VEC_EACH (Function *, function, &module->functions) {
+        if (!(*function)->blocks.len || !needs_layout(*function))
+            continue;
+        (*function)->left_alone = STR("the data layout of its triple is not known");
+        add_record(r, &(*function)->attrs.unmodelled,
+                   (Attr){ROW_UNKNOWN, .name = (*function)->left_alone});
     }
 }
 
@@ -292,10 +353,19 @@ static void finish_alignments(Reader *r)
 {
     VEC_EACH (Value *, each, &r->unaligned) {
         Value *inst = *each;
+        const Layout *layout = &r->module->layout;
+        if (inst->op == OP_OPAQUE) {
+            const Type *type = inst->attrs->atomic->op == ATOMIC_LOAD
+                                   ? inst->type
+                                   : value_arg(inst, inst->attrs->atomic->op != ATOMIC_STORE)->type;
+            inst->align_log2 = layout_is_sized(layout, type)
+                                   ? __builtin_ctzll(layout_store_size(layout, type) | 1ULL << 32)
+                                   : 0;
+            continue;
+        }
         const Type *type = inst->op == OP_STORE  ? value_arg(inst, 0)->type
                            : inst->op == OP_LOAD ? inst->type
                                                  : inst->pointee;
-        const Layout *layout = &r->module->layout;
         if (layout_is_sized(layout, type))
             inst->align_log2 = __builtin_ctzll(
                 (inst->op == OP_ALLOCA ? layout_preferred_align : layout_align)(layout, type));
@@ -310,8 +380,9 @@ static bool read_module(Reader *r)
     finish_types(r);
     finish_attrs(r);
     finish_calls(r);
-    finish_symbols(r);
     finish_metadata(r);
+    finish_symbols(r);
+    finish_target(r);
     finish_alignments(r);
     VEC_EACH (Value *, expression, &r->expression_list) {
         const char *problem = validate_inst(r->module, *expression);

@@ -7,7 +7,8 @@
  *   m  `weak` and `volatile`, if present      c  the clauses of a landing pad
  *   o  atomic orderings                       a  an alignment, if present
  *   t  the type of the result                 k  the result is a token
- *   1  the result is like the last value      2  the result is such a value and an i1 */
+ *   0  it is a fence                          1  an atomicrmw, whose result is like the last value
+ *   2  a cmpxchg, whose result is such a value and an i1 */
 #include <stdlib.h>
 
 #include "ir/llvm/reader.h"
@@ -30,11 +31,12 @@ static void read_list(Reader *r)
     expect(r, ']');
 }
 
-static void read_clauses(Reader *r)
+static void read_clauses(Reader *r, Draft *draft)
 {
-    accept_word(r, "cleanup");
-    while (accept_word(r, "catch") || accept_word(r, "filter"))
-        read_typed_operand(r);
+    draft->bits |= accept_word(r, "cleanup") ? ATTR_CATCHES_ALL : 0;
+    for (bool catches; (catches = accept_word(r, "catch")) || accept_word(r, "filter");)
+        if (value_is_zero(read_typed_operand(r)) && catches)
+            draft->bits |= ATTR_CATCHES_ALL;
 }
 
 static const Type *last_type(const Reader *r)
@@ -48,21 +50,27 @@ static void read_step(Reader *r, Draft *draft, char step)
     case 'v': read_value_or_label(r); break;
     case '[': read_list(r); break;
     case 'p': read_operand(r, type_opaque(r->context, STR("token"))); break;
-    case 'c': read_clauses(r); break;
-    case 'o': read_orderings(r); break;
-    case 'a': read_trailing_alignment(r); break;
+    case 'c': read_clauses(r, draft); break;
+    case 'o': read_orderings(r, &draft->atomic); break;
+    case 'a': draft->align = read_trailing_alignment(r); break;
     case 't': draft->type = read_value_type(r); break;
     case 'k': draft->type = type_opaque(r->context, STR("token")); break;
-    case '1': draft->type = last_type(r); break;
+    case '0': draft->atomic.op = ATOMIC_FENCE; break;
+    case '1':
+        draft->atomic.op = ATOMIC_RMW;
+        draft->type = last_type(r);
+        break;
     case '2':
+        draft->atomic.op = ATOMIC_CMPXCHG;
         draft->type = type_struct(
             r->context, (const Type *[]){last_type(r), type_int(r->context, 1)}, 2, false);
         break;
     case 'm':
-        accept_word(r, "weak");
-        accept_word(r, "volatile");
+        draft->atomic.is_weak = accept_word(r, "weak");
+        draft->atomic.is_volatile = accept_word(r, "volatile");
         break;
     case 'w':
+        draft->atomic.update = lexer_text(&r->lexer);
         if (!accept(r, TOKEN_WORD))
             fail_expected(r, "a keyword");
         break;
@@ -111,4 +119,22 @@ const Template *make_template(Reader *r, uint32_t start)
     if (count > 1)
         qsort(template->holes, count, sizeof(Hole), by_start);
     return template;
+}
+
+const Attrs *opaque_attrs(Reader *r, const Draft *draft, const Template *template)
+{
+    Attrs *attrs = ARENA_NEW(r->arena, Attrs);
+    uint32_t done = 0;
+    attrs->set = draft->bits;
+    r->buf.len = 0;
+    for (unsigned i = 0; i < template->hole_count; done = template->holes[i++].span.end) {
+        buf_bytes(&r->buf, template->text.ptr + done, template->holes[i].span.start - done);
+        buf_char(&r->buf, '_');
+    }
+    buf_bytes(&r->buf, template->text.ptr + done, template->text.len - done);
+    const MetaNode *text = node_text(r->context, NODE_TEXT, buf_view(&r->buf));
+    add_record(r, &attrs->unmodelled, (Attr){ROW_OPAQUE, draft->opaque, .node = text});
+    if (draft->atomic.ordering)
+        attrs->atomic = arena_copy(r->arena, &draft->atomic, sizeof draft->atomic);
+    return attrs;
 }

@@ -135,7 +135,7 @@ static const Type *read_word_type(Reader *r)
     case KEY_PTR: return pointer(r, read_address_space(r, 0));
     case KEY_VOID: return r->void_type;
     case KEY_LABEL: return r->label_type;
-    case KEY_FLOAT_TYPE: return type_float(r->context, token.word->bits);
+    case KEY_FLOAT_TYPE: return type_float(r->context, token.word->format);
     case KEY_METADATA: return type_opaque(r->context, token.word->name);
     case KEY_TARGET: skip_group(r); return opaque(r, lexer_since(&r->lexer, token.start));
     default: return opaque(r, token.word->name);

@@ -15,43 +15,38 @@ typedef struct {
     uint32_t offset; /* of its first mention */
     Op op;           /* what a call of it is */
     bool defined;
-    bool is_local;     /* a variable with MARK_LOCAL */
     bool labels_named; /* a blockaddress names one of its blocks by number */
 } Symbol;
 
 /* A list of attributes as read. */
 typedef struct {
     Attrs attrs;
-    Str text, convention, personality;
-    Str about_calls;     /* lists those with MARK_ABOUT_CALLS, which `attrs` leaves out */
-    const Type *pointee; /* that of sret or elementtype */
+    AttrList linking;
+    Str text, convention;
+    Value *personality;
     unsigned marks;
+    uint8_t denormals[2]; /* of all types and of float: 0 if not given, or else 1 + the mode */
     bool has_groups;
-} AttrList;
+} Attributes;
 
 /* Attributes whose text names groups. */
 typedef struct {
     Attrs *attrs;
     Str text;
-    Function *function; /* NULL on a call */
+    Function *function; /* that has them, or holds the call that does */
 } GroupUse;
 
-/* Attributes that name a type, which may not be defined yet. */
-typedef struct {
-    Attrs *attrs;
-    const Type *pointee;
-} TypeUse;
-
-/* Metadata whose node has a meaning. */
+/* The metadata of an instruction or of a global, from that offset on. */
 typedef struct {
     Value *inst;
-    Keyword key;
-    uint32_t offset;
+    Global *global;
+    Str text;
 } NodeUse;
 
 typedef struct {
     Value *inst;
     Str convention;
+    AttrList more; /* records that are no attributes */
 } CallSite;
 
 typedef struct {
@@ -76,6 +71,9 @@ typedef struct {
     CallAttrs *call;
     CallSyntax *call_syntax;
     Str convention;
+    AttrList more;
+    Atomic atomic;
+    uint32_t bits; /* the ATTR_ bits of an opaque one */
 } Draft;
 
 enum { SMALL_CONSTANTS = 512 };
@@ -97,16 +95,17 @@ typedef struct {
     bool has_opaque_types;
     IntMap fixed_twins; /* for each scalable vector, the vector of its least size */
     Map symbols, shared_attrs, expressions;
-    IntMap groups;
+    IntMap groups, nodes; /* by number: where the text starts, and what was made of it */
     Value *small_constants[SMALL_CONSTANTS];
-    uint32_t ident;  /* the offset of llvm.ident's list */
-    bool is_later;   /* is_of_later_release has found it so */
-    bool interposes; /* the module has the flag SemanticInterposition */
+    bool states_layout;
+    VEC(const MetaNode *) assembly, comdats; /* of the latter, those that are not `any` */
+    bool is_later;                           /* is_of_later_release has found it so */
+    bool interposes;                         /* the module has the flag SemanticInterposition */
     VEC(Symbol *) symbol_list;
     VEC(NamedType *) named_types;
     VEC(GroupUse) group_uses;
-    VEC(TypeUse) type_uses;
     VEC(NodeUse) node_uses;
+    VEC(uint32_t) named_nodes; /* the offsets of their names */
     VEC(CallSite) calls;
     VEC(Value *) unaligned;
     VEC(Value *) expression_list;
@@ -140,6 +139,8 @@ void unnest(Reader *r);
 /* The global that the current token names; it is not passed. */
 Symbol *current_symbol(Reader *r, unsigned address_space);
 void skip_use_order(Reader *r);
+/* Gives the global what the list says of its linkage. */
+void link_global(Global *global, const Attributes *list);
 
 static inline uint32_t here(const Reader *r)
 {
@@ -215,19 +216,18 @@ Value *text_constant(Reader *r, const Type *type, uint32_t start, const Value *e
 
 /* ---- read_attrs.c */
 
-typedef enum { ON_VALUE, ON_FUNCTION } AttrPlace;
-
 bool at_attribute(const Reader *r);
-void read_attrs(Reader *r, AttrPlace place, AttrList *list);
+/* Adds to the list. `places` holds AT_ bits. */
+void read_attrs(Reader *r, unsigned places, Attributes *list);
 /* A lasting copy, or NULL if the list says nothing. */
-const Attrs *share_attrs(Reader *r, const AttrList *list);
+const Attrs *share_attrs(Reader *r, const Attributes *list);
 void check_attrs(Reader *r, uint32_t offset, const Attrs *attrs, const Type *type);
 uint64_t read_alignment(Reader *r);
 void read_attribute_group(Reader *r);
-/* Reads a function's or a call's own attributes into `attrs`, which is completed at the end. */
-AttrList read_function_attrs(Reader *r, Attrs *attrs, Function *function);
+/* Stores the attributes of a function or a call, which are completed at the end. */
+void keep_function_attrs(Reader *r, const Attributes *list, Attrs *attrs);
 void finish_attrs(Reader *r);
-void note_unmodelled(Reader *r, Attrs *attrs, Str what);
+void add_record(Reader *r, AttrList *list, Attr attr);
 
 /* ---- read_metadata.c */
 
@@ -235,6 +235,8 @@ void read_metadata_definition(Reader *r);
 void skip_metadata(Reader *r);
 /* Returns their text, or nothing if there is only a debug location. */
 Str read_attachments(Reader *r, Value *inst);
+/* Passes one kind of metadata and its node, which are added to the global at the end. */
+void read_global_attachment(Reader *r, Global *global);
 /* Metadata as an operand. The values that it names are added to the operands. */
 void read_metadata_operand(Reader *r);
 /* Whether the module says that it was made by a clang newer than LLVM 22. */
@@ -258,12 +260,14 @@ Value *read_inst(Reader *r);
 Flags read_flags(Reader *r, Op op);
 Pred read_pred(Reader *r, Op op);
 /* The orderings of an atomic access, and an optional alignment. */
-void read_orderings(Reader *r);
+void read_orderings(Reader *r, Atomic *atomic);
 uint64_t read_trailing_alignment(Reader *r);
 void read_call(Reader *r, Draft *draft, Keyword marker);
 void finish_calls(Reader *r);
 void read_opaque(Reader *r, Draft *draft, const char *grammar);
 /* Of the text from `start` to here. It drops the operands that are not written as values. */
 const Template *make_template(Reader *r, uint32_t start);
+/* What the fields of an opaque instruction are to say of it. */
+const Attrs *opaque_attrs(Reader *r, const Draft *draft, const Template *template);
 
 #endif

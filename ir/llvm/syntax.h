@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     const Lexicon *lexicon;
     IntMap nodes;         /* for each number of a metadata node, where its text starts */
-    IntMap distinct;      /* the numbers of the tuples that are */
     Map types;            /* NamedType, by name */
     VEC(Span) use_orders; /* directives that any rewrite makes wrong */
     unsigned program_space;
@@ -37,8 +36,6 @@ typedef struct {
     const Function *function;
     const Type *type;
     const uint32_t *numbers; /* of the arguments that have no name */
-    Str convention, personality;
-    bool declares_scopes;
 } FunctionSyntax;
 
 /* Where a template names operand or target `index`. */
@@ -81,12 +78,9 @@ typedef struct {
     const Template *template;
 } InstSyntax;
 
-/* NULL unless the instruction is in a block, and was read from LLVM's text. */
-const InstSyntax *inst_syntax(const Value *inst);
-
 /* A lexer over the whole source, at some of its text. */
 Lexer lexer_for(const Module *module, const char *text);
-/* Moves a lexer from a reference to metadata to the node's own text, and past `distinct`.
+/* Moves a lexer from a reference to metadata to the node's own text.
  * The lexer must be over the whole source. False if there is no such node. */
 bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
 

@@ -1,6 +1,4 @@
-/* The words of LLVM's text: keywords, opcodes, flags, attributes and kinds of metadata, in one
- * table. It is the one place that says which attributes and metadata are held, which are hints,
- * and which are not modelled. */
+/* The words of LLVM's text: keywords, opcodes, flags, and the spellings of ir/attrs.def. */
 #ifndef IR_LLVM_WORDS_H
 #define IR_LLVM_WORDS_H
 
@@ -18,12 +16,7 @@
     X(UNDEF, "undef") X(POISON, "poison") X(ZEROINITIALIZER, "zeroinitializer")                 \
     X(SPLAT, "splat") X(BLOCKADDRESS, "blockaddress") X(ASM, "asm") X(TO, "to")                 \
     X(DSO_LOCAL_EQUIVALENT, "dso_local_equivalent") X(NO_CFI, "no_cfi") X(PTRAUTH, "ptrauth")   \
-    X(ALIGN, "align") X(DEREFERENCEABLE, "dereferenceable") X(BYVAL, "byval")                   \
-    X(DEREFERENCEABLE_OR_NULL, "dereferenceable_or_null") X(RANGE, "range")                     \
-    X(NOFPCLASS, "nofpclass") X(MEMORY, "memory") X(CAPTURES, "captures") X(CC, "cc")           \
-    X(ATOMIC, "atomic") X(TAIL, "tail") X(MUSTTAIL, "musttail") X(NOTAIL, "notail")             \
-    X(DBG, "!dbg") X(PROF, "!prof") X(LOOP, "!llvm.loop") X(ALIAS_SCOPE, "!alias.scope")        \
-    X(NOALIAS_SCOPE, "!noalias")
+    X(ATOMIC, "atomic") X(TAIL, "tail") X(MUSTTAIL, "musttail") X(NOTAIL, "notail") X(CC, "cc")
 /* clang-format on */
 
 #define AS_ENUM(id, name) KEY_##id,
@@ -31,37 +24,21 @@ typedef enum {
     KEY_UNKNOWN, /* not in the table */
     KEY_OTHER,   /* in the table, and told apart by its other fields */
     KEY_OPCODE,
-    KEY_FLOAT_TYPE,  /* `bits` is the format */
+    KEY_FLOAT_TYPE,
     KEY_OPAQUE_TYPE, /* a type that is only a word */
-    KEY_WITH_STRING, /* as in: section "name" */
-    KEY_WITH_CONSTANT,
-    KEY_WITH_TYPE,
     LLVM_KEYWORDS(AS_ENUM)
 } Keyword;
 #undef AS_ENUM
 
-typedef enum { SORT_NONE, SORT_HINT, SORT_HELD, SORT_UNMODELLED } Sort;
-
-/* What an attribute says that the reader needs and Attrs does not hold. */
-enum {
-    MARK_EXTERNAL = 1 << 0, /* a variable so marked has no initializer */
-    MARK_MAY_BE_NULL = 1 << 1,
-    MARK_REPLACEABLE = 1 << 2, /* by the linker or the loader */
-    MARK_MAY_MERGE = 1 << 3,
-    MARK_CONVENTION = 1 << 4,
-    MARK_ABOUT_CALLS = 1 << 5, /* a promise that a function without calls cannot break */
-    MARK_FRAGILE = 1 << 6,     /* LLVM restricts the shape of the code around it */
-    MARK_LOCAL = 1 << 7,       /* the loader cannot put another definition in its place */
-};
-
 typedef struct {
     Str name;
     Keyword key : 8;
-    Sort sort : 8;
+    AttrKind row : 8;
     Op op : 16; /* of a KEY_OPCODE */
     Flags flags;
-    uint32_t bits; /* ATTR_ bits */
-    uint8_t denied, marks;
+    IeeeFormat format;   /* of a KEY_FLOAT_TYPE */
+    uint32_t bits;       /* the ATTR_ bits of an opaque opcode */
+    bool is_fragile;     /* an opcode with the meaning of MARK_FRAGILE */
     const char *grammar; /* of an opaque instruction; see read_opaque.c */
 } Word;
 

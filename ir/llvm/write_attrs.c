@@ -6,11 +6,9 @@ enum { FIRST_WITH_MEMORY = 16, FIRST_WITH_NOFPCLASS = 17, FIRST_WITH_RANGE = 19 
 
 static void write_set(Writer *w, uint32_t set)
 {
-#define WRITE_IF_SET(id, name) \
-    if (set & ATTR_##id)       \
-        PUT(w, " " name);
-    IR_ATTRS(WRITE_IF_SET)
-#undef WRITE_IF_SET
+    for (const AttrRow *row = &attr_table[ROW_UNKNOWN + 1]; row->bit; row++)
+        if (set & row->bit)
+            buf_printf(w->out, " %.*s", (int)strcspn(row->spellings, " "), row->spellings);
 }
 
 static void write_sized(Writer *w, const char *before, uint64_t number, const char *after)
@@ -97,17 +95,15 @@ void write_function_attrs(Writer *w, const Attrs *attrs)
 
 void write_unheld_attrs(Writer *w, Str text, const Attrs *attrs)
 {
-    /* These are no promises that may be dropped: they say how the call is made. */
-    static const char *const required[] = {"sret",       "byref",     "inalloca",   "preallocated",
-                                           "swifterror", "inreg",     "nest",       "swiftself",
-                                           "swiftasync", "nobuiltin", "alignstack", "elementtype"};
     Lexer lexer = lexer_at(module_syntax(w->module)->lexicon, text, 0);
     while (lexer.token.kind != TOKEN_END) {
         const Token token = lexer.token;
-        bool is_kept = token.word->sort == SORT_HINT ||
-                       (token.word->sort != SORT_HELD && attrs && attrs->unmodelled.len);
-        for (unsigned i = 0; i < COUNT_OF(required); i++)
-            is_kept |= str_is(token.word->name, required[i]);
+        const AttrRole role = attr_table[token.word->row].role;
+        /* A group, or a word that has no row, may promise anything. */
+        const bool may_promise = role == ROLE_PROMISE || token.word->row == ROW_UNKNOWN;
+        const bool is_held =
+            role == ROLE_HELD || token.word->row == ROW_MEMORY || token.word->row == ROW_CAPTURES;
+        const bool is_kept = !is_held && (!may_promise || (attrs && attrs->unmodelled.len));
         if (!lexer_skip_attribute(&lexer))
             return;
         if (is_kept) {
@@ -153,8 +149,7 @@ static void write_held_metadata(Writer *w, const Value *inst)
 static void write_swapped_weights(Writer *w, Str reference)
 {
     const ModuleSyntax *syntax = module_syntax(w->module);
-    const Str source = w->module->source.text;
-    Lexer lexer = lexer_at(syntax->lexicon, source, (uint32_t)(reference.ptr - source.ptr));
+    Lexer lexer = lexer_for(w->module, reference.ptr);
     if (!metadata_resolve(syntax, &lexer))
         return;
     const uint32_t start = lexer.token.start;
@@ -186,13 +181,17 @@ static void write_read_metadata(Writer *w, const Value *inst, const InstSyntax *
         const uint32_t node = lexer.token.start;
         lexer_skip_metadata(&lexer);
         const Word *word = kind.word;
-        bool is_kept = is_same || word->sort == SORT_HINT ||
-                       (word->sort != SORT_HELD && inst->attrs && inst->attrs->unmodelled.len);
+        bool is_kept = is_same || attr_table[word->row].role == ROLE_HINT || word->row == ROW_LOOP;
+        FOR_ATTRS (attr, inst->attrs)
+            is_kept |= attr_is_among(attr, attrs_records(syntax->attrs)) &&
+                       !attr_table[word->row].bit && word->row != ROW_RANGE &&
+                       str_equal(attr->name, (Str){syntax->attachments.ptr + kind.start,
+                                                   kind.end - kind.start});
         /* A rebuilt select may have its values the other way round. */
-        if (word->key == KEY_DBG ||
-            (word->key == KEY_PROF && inst->op == OP_SELECT && inst != syntax->inst))
+        if (word->row == ROW_DBG ||
+            (word->row == ROW_PROF && inst->op == OP_SELECT && inst != syntax->inst))
             is_kept = false;
-        if (word->key == KEY_PROF && inst->swapped) {
+        if (word->row == ROW_PROF && inst->swapped) {
             write_swapped_weights(w, lexer_since(&lexer, node));
         } else if (is_kept) {
             PUT(w, ", ");

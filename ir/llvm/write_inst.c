@@ -119,7 +119,7 @@ static void write_operation(Writer *w, const Value *inst)
     case OP_OPAQUE:
     case OP_OPAQUE_TERMINATOR:
         PUT(w, " ");
-        write_quoted(w->out, inst->attrs ? inst->attrs->unmodelled : (Str){0});
+        write_quoted(w->out, inst_opaque_name(inst));
         break;
     default:
         if (form_arity(op_info(inst->op)->form) == 2) {

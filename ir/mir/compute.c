@@ -409,20 +409,23 @@ static bool parse_access(Mir *m, const Line *line, Access *access)
     return (!range || access->attrs) && access->align_log2 <= 32;
 }
 
-/* Adds what the memory operand promises and the IR does not hold, each as "!tbaa(!5)". */
+/* Adds what the memory operand promises. A node is known only by its number. */
 static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
 {
-    static const char *const kinds[] = {"!tbaa ", "!alias.scope ", "!noalias "};
+    static const AttrKind kinds[] = {ROW_TBAA, ROW_SCOPES, ROW_APART_FROM};
     Attrs attrs = held ? *held : (Attrs){0};
-    Str list = after_word(memory, "invariant load") ? STR("!invariant.load") : STR("");
+    AttrList *list = &attrs.unmodelled;
+    if (after_word(memory, "invariant load"))
+        *list = attr_list_with(m->arena, *list, (Attr){ROW_INVARIANT, .name = STR("invariant")});
     for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
-        const char *at = after_word(memory, kinds[i]);
-        if (at)
-            list = str_format(m->arena, "%s%s%.*s(%.*s)", list.ptr, list.len ? "; " : "",
-                              (int)strlen(kinds[i]) - 1, kinds[i], (int)strcspn(at, ",)\n"), at);
+        const char *name = attr_table[kinds[i]].spellings;
+        const char *at = after_word(memory, str_format(m->arena, "%s ", name).ptr);
+        if (!at)
+            continue;
+        const MetaNode *node = node_text(m->context, NODE_TEXT, (Str){at, strcspn(at, ",)\n")});
+        *list = attr_list_with(m->arena, *list, (Attr){kinds[i], str_of(name), .node = node});
     }
-    attrs.unmodelled = list;
-    return list.len ? arena_copy(m->arena, &attrs, sizeof attrs) : held;
+    return list->len ? arena_copy(m->arena, &attrs, sizeof attrs) : held;
 }
 
 static bool lower_access(MirLowering *l, Line *line)

@@ -354,7 +354,9 @@ static Function *new_function(Mlir *m, const Region *unit)
     function->syntax = unit;
     function->text = mlir_span(m, owner->first, owner->end);
     function->offset = m->tokens.items[owner->name_at].offset;
-    function->attrs.unmodelled = promises_of(m, unit);
+    const Attr promises = {ROW_UNKNOWN, .name = promises_of(m, unit)};
+    if (promises.name.len)
+        function->attrs.unmodelled = attr_list_with(m->arena, (AttrList){0}, promises);
     /* Nested modules may have functions of one name. */
     if (function->name.len && module_find_global(m->module, function->name))
         function->name =

@@ -1,4 +1,5 @@
 /* What the reader makes of LLVM text, and what it says of text that is wrong. */
+#include "ir/alias.h"
 #include "ir/constant.h"
 #include "ir/llvm/llvm.h"
 #include "tests/harness.h"
@@ -134,8 +135,9 @@ static void test_text_as_people_type_it(void **state)
 static void assert_unmodelled(const Attrs *attrs, const char *expected)
 {
     assert_non_null(attrs);
-    if (!str_starts(attrs->unmodelled, str_of(expected)) || (attrs->unmodelled.len && !*expected))
-        fail_msg("expected '%s', found '%.*s'", expected, STR_ARG(attrs->unmodelled));
+    const Str name = attrs->unmodelled.len ? attrs->unmodelled.items[0].name : (Str){0};
+    if (!str_is(name, expected))
+        fail_msg("expected '%s', found '%.*s'", expected, STR_ARG(name));
 }
 
 static void test_function_attributes_are_sorted(void **state)
@@ -149,15 +151,15 @@ static void test_function_attributes_are_sorted(void **state)
         {"readnone", "", 0, DENY_READS | DENY_WRITES},
         {"argmemonly readonly", "", 0, (DENY_READS | DENY_WRITES) & ~DENY_ARG_READ},
         {"memory(argmem: read)", "", 0, (DENY_READS | DENY_WRITES) & ~DENY_ARG_READ},
-        {"memory(read, errnomem: readwrite)", "memory(read, errnomem: readwrite)", 0,
-         DENY_WRITES & ~DENY_OTHER_WRITE},
-        {"\"denormal-fp-math\"=\"preserve-sign\"", "denormal-fp-math(preserve-sign)",
-         ATTR_FLUSHES_DENORMALS, 0},
+        {"memory(read, errnomem: readwrite)", "memory", 0, DENY_WRITES & ~DENY_OTHER_WRITE},
+        {"\"denormal-fp-math\"=\"preserve-sign\"", "denormal-fp-math", ATTR_FLUSHES_DENORMALS, 0},
         {"\"denormal-fp-math\"=\"ieee,ieee\"", "", 0, 0},
         {"\"no-nans-fp-math\"=\"true\"", "no-nans-fp-math", 0, 0},
-        {"allocsize(0, 1)", "allocsize(0, 1)", 0, 0},
-        {"norecurse", "norecurse", 0, 0},
-        {"invented(a: b)", "invented(a: b)", 0, 0},
+        {"allocsize(0, 1)", "allocsize", 0, 0},
+        {"norecurse", "", ATTR_NORECURSE, 0},
+        {"invented(a: b)", "invented", 0, 0},
+        {"nonnull", "nonnull", 0, 0},
+        {"memory(none) memory(readwrite)", "", 0, 0},
     };
     Context context = {0};
     (void)state;
@@ -194,7 +196,7 @@ static void test_what_instructions_hold(void **state)
         "!0 = !{i8 1, i8 3, i8 7, i8 9}");
     assert_int_equal(parsed_value(f, "p")->attrs->set, ATTR_NOCAPTURE);
     assert_int_equal(parsed_value(f, "p")->attrs->dereferenceable, 4);
-    assert_unmodelled(parsed_value(f, "q")->attrs, "captures(address)");
+    assert_unmodelled(parsed_value(f, "q")->attrs, "captures");
     const Attrs *ranged = parsed_value(f, "ranged")->attrs;
     assert_int_equal(ranged->set, ATTR_NOUNDEF);
     assert_int_equal(ranged->range_count, 2);
@@ -202,10 +204,10 @@ static void test_what_instructions_hold(void **state)
     assert_null(parsed_value(f, "hinted")->attrs);
     assert_unmodelled(parsed_value(f, "typed")->attrs, "!tbaa");
     assert_int_equal(parsed_value(f, "atomic")->op, OP_OPAQUE);
-    assert_unmodelled(&parsed_value(f, "bundled")->call->function, "operand bundle");
+    assert_unmodelled(&parsed_value(f, "bundled")->call->function, "deopt");
     assert_int_equal(parsed_value(f, "typed")->use_count, 1);
     assert_null(parsed_value(f, "agreed")->call);
-    assert_unmodelled(&parsed_value(f, "clashing")->call->function, "calling convention");
+    assert_unmodelled(&parsed_value(f, "clashing")->call->function, "ccc");
     arena_release(&context.arena);
 }
 
@@ -261,10 +263,10 @@ static void test_a_scope_needs_both_kinds_of_use(void **state)
                   "call void @llvm.experimental.noalias.scope.decl(metadata !0)\n"
                   "%a = load i8, ptr %p, !alias.scope !0 %b = load i8, ptr %p, !noalias !{!1}\n"
                   "ret void } !0 = !{!1} !1 = distinct !{!1, !2} !2 = distinct !{!2}");
-    llvm_mark_unused_scopes(f);
+    scopes_mark_unused(f);
     assert_int_equal(f->blocks.items[0]->first->flags, 0);
     inst_remove(parsed_value(f, "b"));
-    llvm_mark_unused_scopes(f);
+    scopes_mark_unused(f);
     assert_int_equal(f->blocks.items[0]->first->flags, FLAG_UNUSED);
     arena_release(&context.arena);
 }

@@ -341,13 +341,12 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const Op op = inst->op;
     const Attrs *site = inst->call ? &inst->call->function : NULL;
     if (op == OP_SCOPE_DECL)
-        promises_of_scope(e, inst);
+        tags_declare(e, inst);
     if (op == OP_DEBUG || op == OP_SCOPE_DECL)
         return (Cells){0};
     const bool is_event = inst_is_call(inst) || inst_is_opaque(inst) || inst->flags & FLAG_VOLATILE;
     const bool accesses = op_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES);
     if (!inst_is_call(inst)) {
-        promises_refuse(e, site);
         promises_of_intrinsic(e, inst);
         if (!is_event)
             promises_of_inst(e, inst);

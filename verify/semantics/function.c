@@ -143,7 +143,7 @@ void encoding_begin(Encoder *e)
                               .beyond = never};
     }
     e->side = &e->sides[SOURCE];
-    if (!str_equal(e->layout->text, e->pair->after->module->layout.text))
+    if (!layout_same(e->layout, &e->pair->after->module->layout))
         encoder_unsupported(e, "data layouts that differ");
     make_inputs(e);
 }

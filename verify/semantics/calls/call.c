@@ -293,7 +293,7 @@ Cells call_run(Encoder *e, const Value *inst)
         return known;
     const Function *callee = call_callee(inst);
     const Attrs promises = callee_promises(inst);
-    Call call = {inst, callee_check(e, inst), e->side->now, .instance = promises_instance(e, inst),
+    Call call = {inst, callee_check(e, inst), e->side->now, .instance = tags_declared(e),
                  .returns = term_bool(e->ts, true)};
     e->calls->unwinding = term_bool(e->ts, false);
     const Cells returned = pass_arguments(e, &call, callee);

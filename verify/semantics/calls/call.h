@@ -13,7 +13,7 @@ typedef struct {
     Cells args; /* flattened, so the callee is last */
     Cells result;
     Reach escaped;
-    uint64_t instance; /* of its alias scopes */
+    unsigned instance; /* how many declarations of alias scopes came before it */
     Term returns;
     Term traps; /* of a call that is no event */
 } Call;

@@ -2,9 +2,9 @@
  * An instruction that is not understood but can do no more than a call, such as an atomic access,
  * is treated as a call whose name is its text. */
 #include "verify/semantics/calls/callee.h"
-#include "ir/llvm/llvm.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/global.h"
 #include "verify/semantics/memory/object.h"
 
 /* Functions of the C library that optimizers know the meaning of. Those of <math.h> also come with
@@ -25,14 +25,49 @@ static const char library[] =
     "vsprintf wcslen write abs labs llabs fabs ffs ffsll _ZdaPv _ZdaPvm _ZdlPv _ZdlPvm _Znam "
     "_Znwm ";
 
-/* Intrinsics that can do no more than a call, by the word after "llvm.". */
-static const char tame_intrinsics[] = " trap ubsantrap debugtrap sideeffect donothing va_start "
-                                      "va_end va_copy masked prefetch objectsize is threadlocal "
-                                      "x86 aarch64 arm matrix ";
+enum {
+    VISIBLE = DENY_ARG_READ | DENY_ARG_WRITE | DENY_OTHER_READ | DENY_OTHER_WRITE,
+    TRAPS = ATTR_NORETURN | ATTR_NOUNWIND
+};
 
-static const char *const tame_instructions[] = {"fence",       "cmpxchg",      "atomicrmw",
-                                                "load atomic", "store atomic", "va_arg",
-                                                "landingpad",  "resume"};
+/* Intrinsics without an opcode that can do no more than a call, by the word after "llvm.". One that
+ * has no row is not modelled, unless it is declared to access no memory. */
+typedef struct {
+    const char *word;
+    uint32_t set; /* if not 0, all that it does follows from these and from touching nothing */
+} Intrinsic;
+
+static const Intrinsic intrinsics[] = {
+    {"trap", TRAPS},   {"ubsantrap", TRAPS}, {"debugtrap", 0}, {"sideeffect", 0}, {"donothing", 0},
+    {"va_start", 0},   {"va_end", 0},        {"va_copy", 0},   {"masked", 0},     {"prefetch", 0},
+    {"objectsize", 0}, {"threadlocal", 0},   {"is", 0},        {"x86", 0},        {"aarch64", 0},
+    {"arm", 0},        {"matrix", 0},
+};
+
+static bool is_intrinsic(const Function *callee)
+{
+    return callee && str_starts(callee->name, STR("llvm."));
+}
+
+static const Intrinsic *intrinsic_of(const Function *callee)
+{
+    if (!is_intrinsic(callee))
+        return NULL;
+    const Str rest = {callee->name.ptr + 5, callee->name.len - 5};
+    const char *dot = memchr(rest.ptr, '.', rest.len);
+    for (unsigned i = 0; i < COUNT_OF(intrinsics); i++)
+        if (str_is((Str){rest.ptr, dot ? (size_t)(dot - rest.ptr) : rest.len}, intrinsics[i].word))
+            return &intrinsics[i];
+    return NULL;
+}
+
+static bool word_is_listed(const char *list, Str word)
+{
+    for (const char *at = list; at[1]; at = strchr(at + 1, ' '))
+        if (str_equal((Str){at + 1, strcspn(at + 1, " ")}, word))
+            return true;
+    return false;
+}
 
 static bool fits(const Value *call, const Function *callee)
 {
@@ -50,12 +85,6 @@ const Function *call_callee(const Value *inst)
     return callee && fits(inst, callee) ? callee : NULL;
 }
 
-static Str opaque_name(const Value *inst)
-{
-    Str list = inst_is_opaque(inst) && inst->attrs ? inst->attrs->unmodelled : (Str){0};
-    return promise_take(&list);
-}
-
 static void join(Attrs *into, const Attrs *more)
 {
     if (!more)
@@ -69,12 +98,11 @@ static void join(Attrs *into, const Attrs *more)
 Attrs callee_promises(const Value *inst)
 {
     const Function *callee = call_callee(inst);
-    const Str name = callee ? callee->name : opaque_name(inst);
-    const uint8_t visible = DENY_ARG_READ | DENY_ARG_WRITE | DENY_OTHER_READ | DENY_OTHER_WRITE;
-    if (callee && (str_is(name, "llvm.trap") || str_is(name, "llvm.ubsantrap")))
-        return (Attrs){ATTR_NORETURN | ATTR_NOUNWIND, .denied = visible};
-    if (!inst_is_call(inst) && str_is(name, "landingpad"))
-        return (Attrs){ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE, .denied = visible};
+    const Intrinsic *intrinsic = intrinsic_of(callee);
+    if (intrinsic && intrinsic->set)
+        return (Attrs){intrinsic->set, .denied = VISIBLE};
+    if (attrs_has(inst->attrs, ATTR_LANDS))
+        return (Attrs){ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE, .denied = VISIBLE};
     if (!inst_is_call(inst))
         return (Attrs){.set = ATTR_NOUNWIND};
     Attrs all = {0};
@@ -102,55 +130,100 @@ static uint32_t call_result_promises(const Value *inst)
     return (inst->attrs ? inst->attrs->set : 0) | (callee ? callee->result_attrs.set : 0);
 }
 
-/* ---- Whether one call may stand for another */
+static bool forbids_builtin(const Attrs *attrs, Str name)
+{
+    const Str lead = STR("no-builtin-");
+    FOR_ATTRS (attr, attrs)
+        if (attr->kind == ROW_NOBUILTIN &&
+            (!str_starts(attr->name, lead) ||
+             str_equal((Str){attr->name.ptr + lead.len, attr->name.len - lead.len}, name)))
+            return true;
+    return false;
+}
 
-/* The site's and the callee's attributes of operand `index`, then of the result, then of the call.
- */
-static void unmodelled_at(const Value *inst, unsigned index, Str lists[2])
+bool call_is_builtin(const Value *inst)
 {
     const Function *callee = call_callee(inst);
     const Attrs *site = inst->call ? &inst->call->function : NULL;
-    const Attrs *declared = callee ? &callee->attrs : NULL;
-    if (index < inst->arg_count)
-        site = inst_arg_attrs(inst, index), declared = parameter_attrs(callee, index);
-    if (index == inst->arg_count)
-        site = inst->attrs, declared = callee ? &callee->result_attrs : NULL;
-    lists[0] = site ? site->unmodelled : (Str){0};
-    lists[1] = declared ? declared->unmodelled : (Str){0};
+    return callee && !callee->blocks.len && !forbids_builtin(site, callee->name) &&
+           !forbids_builtin(&inst->block->function->attrs, callee->name) &&
+           (attrs_find(site, ROW_BUILTIN) || !forbids_builtin(&callee->attrs, callee->name));
 }
 
-/* Whether `a` has all that `b` has. */
-static bool unmodelled_kept(const Value *a, const Value *b, bool only_agreements)
+/* ---- Whether one call may stand for another */
+
+/* What the site and the callee say in one place. */
+typedef struct {
+    const Attrs *site, *declared;
+} Said;
+
+/* The places are the operands, then the result, and then the call. */
+static Said said_at(const Value *inst, const Function *callee, unsigned index)
 {
-    for (unsigned i = 0; i < a->arg_count + 2; i++) {
-        Str old[2], new[2];
-        unmodelled_at(a, i, old);
-        unmodelled_at(b, i, new);
-        for (unsigned k = 0; k < 2; k++) {
-            while (new[k].len) {
-                const Str item = promise_take(&new[k]);
-                if ((!only_agreements || promise_is_agreement(item)) &&
-                    !promise_is_among(item, old[0]) && !promise_is_among(item, old[1]))
-                    return false;
-            }
-        }
-    }
+    if (index < inst->arg_count)
+        return (Said){inst_arg_attrs(inst, index), parameter_attrs(callee, index)};
+    if (index == inst->arg_count)
+        return (Said){inst->attrs, callee ? &callee->result_attrs : NULL};
+    return (Said){inst->call ? &inst->call->function : NULL, callee ? &callee->attrs : NULL};
+}
+
+static bool has_agreements_of(const Attrs *a, const Attrs *b)
+{
+    FOR_ATTRS (attr, b)
+        if (attr_row(attr)->role != ROLE_PROMISE && !attr_is_among(attr, attrs_records(a)))
+            return false;
     return true;
+}
+
+static bool passes_alike(const Attrs *a, const Attrs *b)
+{
+    Attrs x = {0}, y = {0};
+    join(&x, a);
+    join(&y, b);
+    return !((x.set ^ y.set) & (ATTR_ZEROEXT | ATTR_SIGNEXT)) && !x.byval == !y.byval &&
+           (!x.byval || (type_same_shape(x.byval, y.byval) && x.align == y.align));
+}
+
+/* Whether the promises among these records follow from `old`. Metadata is compared apart. */
+static bool records_follow(Said old, const Attrs *new)
+{
+    FOR_ATTRS (attr, new)
+        if (attr_row(attr)->role == ROLE_PROMISE && !(attr_row(attr)->places & AT_ACCESS) &&
+            attr->kind != ROW_CAPTURES && attr->kind != ROW_MEMORY &&
+            !attr_is_among(attr, attrs_records(old.site)) &&
+            !attr_is_among(attr, attrs_records(old.declared)))
+            return false;
+    return !(attrs_captures(old.site) & attrs_captures(old.declared) & ~attrs_captures(new)) &&
+           !(attrs_denied_by_place(new) &
+             ~(attrs_denied_by_place(old.site) | attrs_denied_by_place(old.declared)));
+}
+
+/* The bits in `encoded` add UB or poison to the run itself, so they need no match. */
+static bool bits_follow(Said old, Said new, uint32_t encoded)
+{
+    Attrs x = {0}, y = {0};
+    join(&x, old.site);
+    join(&x, old.declared);
+    join(&y, new.site);
+    join(&y, new.declared);
+    x.set |= x.set & ATTR_READNONE ? ATTR_READONLY | ATTR_WRITEONLY : 0;
+    return !(y.set & ~x.set & ~encoded) && !(x.set & ~y.set & ATTR_STRICTFP) &&
+           !(y.denied & ~x.denied) && passes_alike(old.site, new.site) &&
+           passes_alike(old.declared, new.declared);
+}
+
+static bool place_follows(Said old, Said new)
+{
+    return has_agreements_of(old.site, new.site) && has_agreements_of(new.site, old.site) &&
+           has_agreements_of(old.declared, new.declared) &&
+           has_agreements_of(new.declared, old.declared) && records_follow(old, new.site) &&
+           records_follow(old, new.declared);
 }
 
 bool calls_may_meet(const Call *a, const Call *b)
 {
     return inst_is_call(a->inst) == inst_is_call(b->inst) &&
            (!a->name.len || !b->name.len || str_equal(a->name, b->name));
-}
-
-static bool passes_alike(const Value *a, const Value *b, unsigned index, uint32_t encoded)
-{
-    const Attrs x = call_arg_promises(a, index), y = call_arg_promises(b, index);
-    return type_same_shape(value_arg(a, index)->type, value_arg(b, index)->type) &&
-           !(y.set & ~x.set & ~encoded) && !((x.set ^ y.set) & (ATTR_ZEROEXT | ATTR_SIGNEXT)) &&
-           !x.byval == !y.byval &&
-           (!x.byval || (type_same_shape(x.byval, y.byval) && x.align == y.align));
 }
 
 /* These flags are encoded for the result alone. */
@@ -170,18 +243,27 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     if (!before->name.len != !after->name.len)
         encoder_approximate(e, "which function an indirect call reaches");
     if (a->arg_count != b->arg_count || !type_same_shape(a->type, b->type) ||
-        (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)) ||
-        !str_equal(llvm_convention(call_callee(a)), llvm_convention(call_callee(b))))
+        (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)))
         return false;
-    const Attrs old = callee_promises(a), new = callee_promises(b);
-    if (new.denied & ~old.denied || new.set & ~old.set & ~encoded ||
-        old.set & ~new.set & ATTR_STRICTFP ||
-        call_result_promises(b) & ~call_result_promises(a) & ~encoded)
+    for (unsigned i = 0; i < a->arg_count; i++)
+        if (!type_same_shape(value_arg(a, i)->type, value_arg(b, i)->type))
+            return false;
+    /* They are the same call only if they reach the same function. */
+    const Function *old = call_callee(a), *new = call_callee(b);
+    const Global *named = new ? module_find_global(e->pair->before->module, new->name) : NULL;
+    if (!before->name.len && named && named->function && fits(a, named->function))
+        old = named->function;
+    new = after->name.len ? new : old;
+    bool follows = str_equal(old ? old->convention : (Str){0}, new ? new->convention : (Str){0});
+    bool is_plain = follows;
+    for (unsigned i = 0; follows && i < a->arg_count + 2; i++) {
+        is_plain = bits_follow(said_at(a, old, i), said_at(b, new, i), encoded);
+        follows = is_plain && place_follows(said_at(a, old, i), said_at(b, new, i));
+    }
+    /* Of a function that both modules share and only declare, nothing more can be true. */
+    if (!is_plain && (!old || (old == new && !old->blocks.len)))
         return false;
-    if (!unmodelled_kept(a, b, false) || !unmodelled_kept(b, a, true) ||
-        (b->attrs && b->attrs->unmodelled.len &&
-         (before->instance != after->instance ||
-          !str_equal(promise_description(e, a), promise_description(e, b))))) {
+    if (!follows || !tags_of_call_follow(e, before, after)) {
         encoder_approximate(e, "an attribute or metadata that only one side's call has");
         return false;
     }
@@ -192,12 +274,7 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     Reach reached = after->escaped;
     for (unsigned i = 0; i < after->args.len; i++)
         reached |= after->args.items[i]->reach;
-    if (b->flags & ~a->flags & FLAG_TAIL && reached & ~REACH_PUBLIC)
-        return false;
-    for (unsigned i = 0; i < a->arg_count; i++)
-        if (!passes_alike(a, b, i, encoded))
-            return false;
-    return true;
+    return !(b->flags & ~a->flags & FLAG_TAIL && reached & ~REACH_PUBLIC & ~objects_of_caller(e));
 }
 
 /* ---- Names */
@@ -211,35 +288,28 @@ static bool has_known_meaning(Str name)
 
 static void check_intrinsic(Encoder *e, const Function *callee)
 {
-    const Str name = callee->name, rest = {name.ptr + 5, name.len - 5};
-    const char *dot = memchr(rest.ptr, '.', rest.len);
-    const Str word = {rest.ptr, dot ? (size_t)(dot - rest.ptr) : rest.len};
-    const bool is_pure = callee->attrs.denied == (DENY_READS | DENY_WRITES);
-    if (!is_pure && !word_is_listed(tame_intrinsics, word))
-        encoder_unsupported(e, "intrinsic: %.*s", STR_ARG(name));
-    if (!word_is_listed(" trap ubsantrap ", word))
-        encoder_approximate(e, "what @%.*s does", STR_ARG(name));
-}
-
-bool inst_is_tame(const Value *inst)
-{
-    bool is_tame = false;
-    for (unsigned i = 0; i < COUNT_OF(tame_instructions); i++)
-        is_tame |= str_is(opaque_name(inst), tame_instructions[i]);
-    return is_tame;
+    const Intrinsic *intrinsic = intrinsic_of(callee);
+    if (!intrinsic && callee->attrs.denied != (DENY_READS | DENY_WRITES))
+        encoder_unsupported(e, "intrinsic: %.*s", STR_ARG(callee->name));
+    if (!intrinsic || !intrinsic->set)
+        encoder_approximate(e, "what @%.*s does", STR_ARG(callee->name));
 }
 
 static Str check_instruction(Encoder *e, const Value *inst)
 {
-    const Str name = opaque_name(inst);
-    if (inst_is_opaque(inst) && !inst_is_tame(inst))
+    const Str name = inst_opaque_name(inst);
+    if (inst_is_opaque(inst) && !attrs_has(inst->attrs, ATTR_TAME))
         encoder_unsupported(e, "instruction: %.*s", STR_ARG(name));
-    if (e->side->id == TARGET && str_is(name, "landingpad") &&
-        !str_equal(llvm_personality(e->pair->before), llvm_personality(e->pair->after)))
+    if (attrs_has(inst->attrs, ATTR_LANDS) &&
+        !constants_agree(e, e->pair->before->personality, e->pair->after->personality))
         encoder_unsupported(e, "personalities that differ");
+    FOR_ATTRS (attr, inst->attrs)
+        if (attr->kind != ROW_OPAQUE)
+            promise_of_call(e, attr);
     if (inst_is_opaque(inst)) {
+        const MetaNode *text = attrs_node(inst->attrs, ROW_OPAQUE);
         encoder_approximate(e, "what %.*s does", STR_ARG(name));
-        return promise_description(e, inst);
+        return text ? text->text : name;
     }
     encoder_approximate(e, "what a volatile access does");
     return str_format(e->arena, "volatile %.*s, align %u", STR_ARG(op_info(inst->op)->name),
@@ -250,27 +320,27 @@ Str callee_check(Encoder *e, const Value *inst)
 {
     if (!inst_is_call(inst))
         return check_instruction(e, inst);
-    const Function *named = inst_callee(inst), *callee = call_callee(inst);
-    const bool is_intrinsic = named && str_starts(named->name, STR("llvm."));
+    const Function *named = inst_callee(inst);
     for (unsigned i = 0; i < inst->arg_count + 2; i++) {
-        Str lists[2];
-        unmodelled_at(inst, i, lists);
-        for (unsigned k = 0; k < 2; k++) {
-            while (lists[k].len) {
-                const Str item = promise_take(&lists[k]);
-                if (named && !callee && str_starts(item, STR("a call whose type")))
-                    encoder_approximate(e, "%.*s", STR_ARG(item));
-                else if (!is_intrinsic || !str_equal(item, named->name))
-                    promise_of_call(e, item);
-            }
+        const Said said = said_at(inst, named, i);
+        FOR_ATTRS (attr, said.site) {
+            if (attr->kind == ROW_OTHER_TYPE)
+                encoder_approximate(e, "%.*s", STR_ARG(attr->name));
+            else
+                promise_of_call(e, attr);
         }
+        FOR_ATTRS (attr, said.declared)
+            promise_of_call(e, attr);
     }
-    if (is_intrinsic)
+    if (is_intrinsic(named))
         check_intrinsic(e, named);
     else if (named && has_known_meaning(named->name))
         encoder_approximate(e, "what @%.*s does", STR_ARG(named->name));
     if (call_result_promises(inst) & ATTR_NOALIAS)
         encoder_approximate(e, "a call whose result is noalias");
+    if (e->side->id == SOURCE && callee_promises(inst).set & ATTR_NOCALLBACK &&
+        !is_intrinsic(named))
+        approximate(e, SOURCE_LOSES, NULL, "nocallback");
     return named ? named->name : (Str){0};
 }
 
@@ -319,9 +389,7 @@ void callee_assume_allocated(Encoder *e, const Call *call)
     const Function *callee = call_callee(inst);
     if (e->side->id != SOURCE || !callee || callee->blocks.len || inst->arg_count != 2 ||
         inst->type->kind != TYPE_PTR || value_arg(inst, 0)->type->kind != TYPE_INT ||
-        !word_is_listed(" malloc _Znwm _Znam ", callee->name) ||
-        promise_is_among(STR("nobuiltin"), e->side->function->attrs.unmodelled) ||
-        (inst->call && promise_is_among(STR("nobuiltin"), inst->call->function.unmodelled)))
+        !word_is_listed(" malloc _Znwm _Znam ", callee->name) || !call_is_builtin(inst))
         return;
     const Scalar size = call->args.items[0]->base, result = call->result.items[0]->base;
     const Term asked = term_not(ts, size.poison);
@@ -338,7 +406,7 @@ static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first
     Terms *ts = e->ts;
     Term values[3];
     const Type *type = count ? value_arg(call, first)->type : NULL;
-    if (str_is(tag, "\"ignore\""))
+    if (str_is(tag, "ignore"))
         return true;
     if (!type || count > COUNT_OF(values))
         return false;
@@ -348,18 +416,19 @@ static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first
             return false;
         values[i] = cell_require(e, cells.items[0]).bits;
     }
-    if (str_is(tag, "\"noundef\"") || type->kind != TYPE_PTR)
-        return str_is(tag, "\"noundef\"");
+    if (str_is(tag, "noundef") || type->kind != TYPE_PTR)
+        return str_is(tag, "noundef");
     Term address = pointer_address(e, type, values[0]);
-    if (str_is(tag, "\"nonnull\"") && count == 1) {
+    if (str_is(tag, "nonnull") && count == 1) {
         encoder_ub(e, term_is_zero(ts, address));
         return true;
     }
     if (count == 1 || !term_is_const(values[1]))
         return false;
     const uint64_t number = wide_clamp(values[1]->value, UINT64_MAX);
-    if (str_is(tag, "\"dereferenceable\"") && count == 2 && number) {
-        access_require(e, type, value_cells(e, value_arg(call, first)).items[0], number, false);
+    const bool or_null = str_is(tag, "dereferenceable_or_null");
+    if ((or_null || str_is(tag, "dereferenceable")) && count == 2 && number) {
+        access_require(e, type, value_cells(e, value_arg(call, first)).items[0], number, or_null);
         return true;
     }
     if (count == 3)
@@ -367,17 +436,19 @@ static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first
     /* No address but zero has an alignment that is not a power of two. */
     const Term mask = term_uint(ts, address->width, number & (number - 1) ? ~0ULL : number - 1);
     encoder_ub(e, term_not(ts, term_is_zero(ts, term_and(ts, address, mask))));
-    return str_is(tag, "\"align\"");
+    return str_is(tag, "align");
 }
 
 static void run_assume(Encoder *e, const Value *call)
 {
     encoder_ub(e, term_not(e->ts, cell_require(e, operand_cells(e, call, 0).items[0]).bits));
-    unsigned first = 1, count = 0;
-    Str tag;
-    for (unsigned i = 0; llvm_bundle(call, i, &tag, &count); i++, first += count)
-        if (!assume_bundle(e, call, tag, first, count))
-            encoder_unsupported(e, "operand bundle: %.*s", STR_ARG(tag));
+    unsigned first = 1;
+    FOR_ATTRS (attr, call->call ? &call->call->function : NULL) {
+        const unsigned count = attr->kind == ROW_BUNDLE ? (unsigned)node_value(attr->node, 0) : 0;
+        if (attr->kind != ROW_BUNDLE || !assume_bundle(e, call, attr->name, first, count))
+            encoder_unsupported(e, "operand bundle: %.*s", STR_ARG(attr->name));
+        first += count;
+    }
     if (first + 1 != call->arg_count)
         encoder_unsupported(e, "operand bundle");
 }
@@ -393,12 +464,9 @@ bool callee_run_known(Encoder *e, const Value *inst, Cells *result)
         run_assume(e, inst);
         return true;
     }
-    Str lists[2];
-    unmodelled_at(inst, inst->arg_count + 1, lists);
-    const bool is_plain =
-        inst->arg_count == 2 && !lists[0].len && promises_are_harmless(lists[1]) &&
-        !promise_is_among(STR("nobuiltin"), e->side->function->attrs.unmodelled) &&
-        !(inst->attrs && inst->attrs->unmodelled.len);
+    const bool is_plain = inst->arg_count == 2 && call_is_builtin(inst) &&
+                          !attrs_records(inst->call ? &inst->call->function : NULL).len &&
+                          !callee->attrs.unmodelled.len && !attrs_records(inst->attrs).len;
     Cell *cell = is_plain ? run_library(e, inst, callee) : NULL;
     if (cell) {
         *result = cells_new(e, 1);

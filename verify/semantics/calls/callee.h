@@ -14,10 +14,10 @@ static inline bool inst_is_opaque(const Value *inst)
     return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
 }
 
-/* Whether an opaque instruction can do no more than a call. */
-bool inst_is_tame(const Value *inst);
 /* NULL unless the call names a function of its own type. */
 const Function *call_callee(const Value *inst);
+/* Whether it calls a declaration whose name may be taken for the C library's. */
+bool call_is_builtin(const Value *inst);
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
 Attrs callee_promises(const Value *inst);
 Attrs call_arg_promises(const Value *inst, unsigned index);

@@ -2,149 +2,55 @@
  * A promise can only add UB. So it is sound to ignore in the source, though a counterexample may
  * then break it; and in the target once it is shown to be kept wherever the source's are. */
 #include "verify/semantics/calls/promise.h"
-#include "ir/llvm/llvm.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
 
-/* The first word of each. These change nothing that is modelled. */
-static const char harmless[] = " builtin norecurse nocallback ";
-/* Nor do these, if both sides have them: they say how a value is passed, or what a name means. */
-static const char agreements[] = " sret inreg nest swiftself swiftasync nobuiltin denormal-fp-math "
-                                 "denormal-fp-math-f32 elementtype pointee alignstack ";
-/* These speak of what a callee or a caller does. */
-static const char of_others[] = " dead_on_unwind dead_on_return initializes captures memory "
-                                "allocsize allockind allocptr allocalign alloc-family "
-                                "nocreateundeforpoison ";
-/* These speak of an access. */
-static const char of_accesses[] = " !tbaa !tbaa.struct !alias.scope !noalias !invariant.load ";
-
-bool word_is_listed(const char *list, Str word)
+static void refuse(Encoder *e, const Attr *attr)
 {
-    for (const char *at = list; at[1]; at = strchr(at + 1, ' '))
-        if (str_equal((Str){at + 1, strcspn(at + 1, " ")}, word))
-            return true;
-    return false;
+    encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(attr->name));
 }
 
-Str promise_take(Str *list)
+static void ignore(Encoder *e, const Attr *attr)
 {
-    const char *end = list->len ? memmem(list->ptr, list->len, "; ", 2) : NULL;
-    const Str item = {list->ptr, end ? (size_t)(end - list->ptr) : list->len};
-    *list = end ? (Str){end + 2, list->len - item.len - 2} : (Str){0};
-    return item;
+    if (e->side->id == SOURCE)
+        approximate(e, SOURCE_LOSES, NULL, "%.*s", STR_ARG(attr->name));
 }
 
-static Str name_of(Str item)
+void promise_of_call(Encoder *e, const Attr *attr)
 {
-    size_t len = 0;
-    while (len < item.len && item.ptr[len] != '(' && item.ptr[len] != '=')
-        len++;
-    return (Str){item.ptr, len};
-}
-
-bool promise_is_among(Str item, Str list)
-{
-    while (list.len)
-        if (str_equal(promise_take(&list), item))
-            return true;
-    return false;
-}
-
-bool promise_is_agreement(Str item)
-{
-    return word_is_listed(agreements, name_of(item));
-}
-
-bool promises_are_harmless(Str list)
-{
-    while (list.len)
-        if (!word_is_listed(harmless, promise_take(&list)))
-            return false;
-    return true;
-}
-
-static void ignore(Encoder *e, Str item, bool may)
-{
-    if (word_is_listed(harmless, name_of(item)) || promise_is_agreement(item))
-        return;
-    if (!may)
-        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(item));
-    else if (e->side->id == SOURCE)
-        approximate(e, SOURCE_LOSES, NULL, "%.*s", STR_ARG(name_of(item)));
-}
-
-void promise_of_call(Encoder *e, Str item)
-{
-    const Str name = name_of(item);
-    ignore(e, item, word_is_listed(of_others, name) || word_is_listed(of_accesses, name));
+    if (attr_row(attr)->role == ROLE_UNMODELLED)
+        refuse(e, attr);
+    else if (attr_row(attr)->role == ROLE_PROMISE && attr->kind != ROW_BUILTIN)
+        ignore(e, attr);
 }
 
 void promises_refuse(Encoder *e, const Attrs *attrs)
 {
-    if (attrs && attrs->unmodelled.len)
-        encoder_unsupported(e, "attribute or metadata: %.*s", STR_ARG(attrs->unmodelled));
-}
-
-Str promise_description(Encoder *e, const Value *inst)
-{
-    const Str *known = ptrmap_get(&e->promises->descriptions, inst);
-    if (known)
-        return *known;
-    Buf text = {0};
-    /* In MIR the list is all there is to say. */
-    const Dialect *dialect = e->pair->before->module->dialect;
-    if (dialect && dialect->is_machine && inst_is_access(inst))
-        buf_str(&text, inst->attrs ? inst->attrs->unmodelled : STR(""));
-    else if (!llvm_describe(&text, inst))
-        promises_refuse(e, inst->attrs);
-    const Str description = str_copy(e->arena, buf_view(&text));
-    buf_release(&text);
-    ptrmap_put(e->arena, &e->promises->descriptions, inst,
-               arena_copy(e->arena, &description, sizeof(Str)));
-    return description;
+    FOR_ATTRS (attr, attrs)
+        refuse(e, attr);
 }
 
 void promises_of_inst(Encoder *e, const Value *inst)
 {
-    for (Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0}; list.len;) {
-        const Str item = promise_take(&list);
-        ignore(e, item, word_is_listed(of_accesses, name_of(item)));
-    }
-}
-
-/* Each run of a declaration starts an instance of its scope, and the promise holds within one. */
-void promises_of_scope(Encoder *e, const Value *declaration)
-{
-    Accesses *side = &e->promises->of[e->side->id];
-    const uint64_t scope = llvm_declared_scope(declaration);
-    void **declared = intmap_slot(e->arena, &side->scopes, scope);
-    if (*declared && llvm_scope_is_used(e->pair->after, scope))
-        side->instance = hash_mix(hash_mix(side->instance, scope), e->side->now.guard->id);
-    *declared = e;
-}
-
-uint64_t promises_instance(const Encoder *e, const Value *inst)
-{
-    const Str list = inst->attrs ? inst->attrs->unmodelled : (Str){0};
-    return promise_is_among(STR("!noalias"), list) || promise_is_among(STR("!alias.scope"), list)
-               ? e->promises->of[e->side->id].instance
-               : 0;
+    FOR_ATTRS (attr, inst->attrs)
+        if (attr_row(attr)->role != ROLE_PROMISE || !inst_is_access(inst))
+            refuse(e, attr);
 }
 
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes)
 {
-    Tagged tagged = {{0}, e->side->now.guard, place.object, place.address, size, writes, 0};
+    const Tagged tagged = {e->side->now.guard, place.object, place.address, size, writes};
     const Reach of_caller = objects_of_caller(e);
     if (of_caller && place.reach & (of_caller | REACH_PUBLIC))
         VEC_PUSH(e->arena, &e->promises->of[e->side->id].accesses, tagged);
-    if (!inst->attrs || !inst->attrs->unmodelled.len)
-        return;
-    tagged.description = promise_description(e, inst);
-    tagged.instance = promises_instance(e, inst);
-    VEC_PUSH(e->arena, &e->promises->of[e->side->id].tagged, tagged);
+    tags_of_access(e, inst, place, size, writes);
+    /* A tail call leaves its caller's stack alone. */
+    if (inst->call && attrs_find(&inst->call->function, ROW_TAIL))
+        encoder_ub(e, term_and(e->ts, term_not(e->ts, term_is_zero(e->ts, size)),
+                               object_within(e, place.object, ~REACH_PUBLIC & ~of_caller)));
 }
 
 /* When the source makes that very access, or a write in place of that read. */
@@ -212,40 +118,13 @@ static Term stray_access(Encoder *e)
     return strays;
 }
 
-/* Metadata on accesses makes two of them UB together, so fewer such accesses add no UB. */
-static Term unmatched_access(Encoder *e)
-{
-    Terms *ts = e->ts;
-    Term unmatched = term_bool(ts, false);
-    VEC_EACH (Tagged, own, &e->promises->of[TARGET].tagged) {
-        Term met = term_bool(ts, false);
-        for (unsigned exact = 2; exact-- > 0 && met != own->guard;) {
-            VEC_EACH (Tagged, other, &e->promises->of[SOURCE].tagged) {
-                const bool same = other->guard == own->guard && other->address == own->address &&
-                                  other->object == own->object;
-                if (same != exact || other->size != own->size || other->writes < own->writes ||
-                    other->instance != own->instance ||
-                    !str_equal(other->description, own->description) || !encoder_step(e))
-                    continue;
-                const Term there = term_and(ts, term_eq(ts, other->object, own->object),
-                                            term_eq(ts, other->address, own->address));
-                met = term_or(ts, met, term_and(ts, other->guard, there));
-            }
-        }
-        if (met != own->guard)
-            unmatched = term_or(ts, unmatched, term_and(ts, own->guard, term_not(ts, met)));
-    }
-    return unmatched;
-}
-
 void promises_finish(Encoder *e)
 {
     if (encoder_failed(e))
         return;
     if (e->promises->binds_callees && e->history->address_width)
         approximate(e, SOURCE_LOSES, NULL, "what the function promises of its callees");
-    approximate(e, TARGET_LOSES, unmatched_access(e),
-                "metadata such as !tbaa on an access that the source lacks");
+    tags_finish(e);
     approximate(e, TARGET_LOSES, stray_access(e),
                 "what a noalias argument shares with an access that the source lacks");
 }
@@ -275,6 +154,9 @@ static const char *broken_by(uint32_t set, unsigned uses)
 
 void promises_of_intrinsic(Encoder *e, const Value *inst)
 {
+    FOR_ATTRS (attr, inst->call ? &inst->call->function : NULL)
+        if (attr->kind != ROW_TAIL || inst->flags & FLAG_VOLATILE)
+            refuse(e, attr);
     for (unsigned i = 0; inst->call && i < inst->arg_count; i++) {
         const Attrs *attrs = inst_arg_attrs(inst, i);
         if (attrs_has(attrs, ATTR_RETURNED))
@@ -303,9 +185,20 @@ static void check_gained(Encoder *e, const Value *arg, uint32_t gained)
         not_shown(e, broken);
 }
 
-static bool may_show_address(Str captures)
+/* A record of the function itself, or of its arguments or result. */
+static void check_record(Encoder *e, const Attr *attr, const Attrs *in_source)
 {
-    return str_is(captures, "captures(address)") || str_starts(captures, STR("captures(address,"));
+    const AttrRow *row = attr_row(attr);
+    if (row->role == ROLE_AGREEMENT || row->marks & MARK_BINDS_CALLERS)
+        return;
+    if (row->role != ROLE_PROMISE)
+        refuse(e, attr);
+    else if (e->side->id == SOURCE ||
+             (row->marks & MARK_INHERITED && attr_is_among(attr, attrs_records(in_source))))
+        ignore(e, attr);
+    else
+        encoder_unsupported(e, "attribute: %.*s, which the target does not plainly keep",
+                            STR_ARG(attr->name));
 }
 
 static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
@@ -316,15 +209,18 @@ static void check_argument(Encoder *e, const Value *arg, Attrs in_source)
         not_shown(e, set & ATTR_NOALIAS ? "noalias" : "writable");
     if (set & ATTR_WRITABLE)
         approximate(e, SOURCE_LOSES, NULL, "the attribute writable");
-    for (Str list = arg->attrs->unmodelled; list.len;) {
-        const Str item = promise_take(&list), name = name_of(item);
-        const bool is_shared = promise_is_among(item, in_source.unmodelled);
-        if (str_is(name, "captures") && !is_shared && !may_show_address(item))
+    if (attrs_find(arg->attrs, ROW_SRET) || attrs_find(arg->attrs, ROW_BYREF))
+        approximate(e, SOURCE_LOSES, NULL, "what sret and byref promise");
+    FOR_ATTRS (attr, arg->attrs) {
+        const bool is_shared = attr_is_among(attr, in_source.unmodelled);
+        if (attr->kind != ROW_CAPTURES) {
+            check_record(e, attr, &in_source);
+            continue;
+        }
+        if (!is_shared && (attrs_captures(arg->attrs) & CAPTURES_ADDRESS) != CAPTURES_ADDRESS)
             gained |= ATTR_NOCAPTURE & ~in_source.set;
-        if (str_is(name, "captures"))
-            set |= ATTR_NOCAPTURE, keeps_captures &= is_shared;
-        else
-            ignore(e, item, is_shared && str_starts(name, STR("dead_on_")));
+        set |= ATTR_NOCAPTURE;
+        keeps_captures &= is_shared;
     }
     check_gained(e, arg, gained);
     /* A noalias argument has an object to itself. So what the target writes or gives away through
@@ -371,6 +267,8 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
     if (is_call && promised->set & ~in_source->set & ATTR_MUSTPROGRESS &&
         !(call.set & (ATTR_WILLRETURN | ATTR_MUSTPROGRESS)))
         not_shown(e, "mustprogress");
+    if (inst_is_call(inst) && promised->set & ~in_source->set & (ATTR_NORECURSE | ATTR_NOCALLBACK))
+        not_shown(e, promised->set & ATTR_NORECURSE ? "norecurse" : "nocallback");
     if (breaks & promised->denied || unseen & ~in_source->denied)
         not_shown(e, "memory");
     if (lacking & ~in_source->set)
@@ -381,11 +279,11 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
 
 static void check_agreements(Encoder *e, const Attrs *own, const Attrs *other)
 {
-    for (Str list = own ? own->unmodelled : (Str){0}; list.len;) {
-        const Str item = promise_take(&list);
-        if (promise_is_agreement(item) && !(other && promise_is_among(item, other->unmodelled)))
-            encoder_unsupported(e, "attribute: %.*s on one side only", STR_ARG(item));
-    }
+    FOR_ATTRS (attr, own)
+        if ((attr_row(attr)->role == ROLE_AGREEMENT ||
+             attr_row(attr)->marks & MARK_BINDS_CALLERS) &&
+            !attr_is_among(attr, attrs_records(other)))
+            encoder_unsupported(e, "attribute: %.*s on one side only", STR_ARG(attr->name));
 }
 
 static void check_passing(Encoder *e, const Attrs *attrs, const Attrs *in_source)
@@ -402,14 +300,11 @@ static void check_passing(Encoder *e, const Attrs *attrs, const Attrs *in_source
 void promises_check(Encoder *e)
 {
     const Function *function = e->side->function, *source = e->pair->before;
-    for (Str list = function->attrs.unmodelled; list.len;) {
-        const Str item = promise_take(&list);
-        ignore(e, item, false);
-        if (!promise_is_among(item, source->attrs.unmodelled))
-            promises_refuse(e, &function->attrs);
-    }
-    promises_refuse(e, &function->result_attrs);
-    if (!str_equal(llvm_convention(function), llvm_convention(source)))
+    FOR_ATTRS (attr, &function->attrs)
+        check_record(e, attr, &source->attrs);
+    FOR_ATTRS (attr, &function->result_attrs)
+        check_record(e, attr, &source->result_attrs);
+    if (!str_equal(function->convention, source->convention))
         encoder_unsupported(e, "calling conventions that differ");
     const uint32_t one_sided = function->attrs.set ^ source->attrs.set;
     if (one_sided & (ATTR_NULL_IS_VALID | ATTR_STRICTFP))
@@ -428,7 +323,8 @@ void promises_check(Encoder *e)
             check_argument(e, function->args.items[i], in_source ? *in_source : (Attrs){0});
     }
     if (function->attrs.denied ||
-        attrs_has(&function->attrs, ATTR_NOFREE | ATTR_NOSYNC | ATTR_MUSTPROGRESS))
+        attrs_has(&function->attrs,
+                  ATTR_NOFREE | ATTR_NOSYNC | ATTR_MUSTPROGRESS | ATTR_NORECURSE | ATTR_NOCALLBACK))
         FOR_BLOCKS (block, function)
             FOR_INSTS (inst, block)
                 check_inst(e, inst, &function->attrs);

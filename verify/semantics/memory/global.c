@@ -53,15 +53,33 @@ static bool same_global(Comparison *c, const Global *before, const Global *after
 {
     if (before->address->type != after->address->type ||
         before->may_be_null != after->may_be_null || before->may_merge != after->may_merge ||
-        !str_equal(before->unmodelled, after->unmodelled))
+        !attr_lists_equal(before->unmodelled, after->unmodelled))
         return false;
     if (!before->type || !after->type)
         return !before->type && !after->type;
     const uint64_t old = global_alignment(c->e, before), new = global_alignment(c->e, after);
     return type_same_shape(before->type, after->type) &&
            before->is_constant == after->is_constant &&
-           (old == new || (old < new && before->initializer)) &&
-           same_constant(c, before->initializer, after->initializer);
+           (old == new || (old < new && before->initializer && !(before->marks & MARK_INEXACT))) &&
+           !before->initializer == !after->initializer &&
+           same_constant(c, before->initializer, after->initializer) &&
+           same_constant(c, before->definition, after->definition);
+}
+
+static bool finish(Comparison *c)
+{
+    while (c->pending.len && !encoder_failed(c->e)) {
+        const Namesakes next = VEC_POP(&c->pending);
+        if (!same_global(c, next.before, next.after))
+            encoder_unsupported(c->e, "global that differs: @%.*s", STR_ARG(next.before->name));
+    }
+    return !encoder_failed(c->e);
+}
+
+bool constants_agree(Encoder *e, const Value *before, const Value *after)
+{
+    Comparison c = {.e = e};
+    return same_constant(&c, before, after) && finish(&c);
 }
 
 bool globals_agree(Encoder *e, const Global *a, const Global *b)
@@ -69,10 +87,5 @@ bool globals_agree(Encoder *e, const Global *a, const Global *b)
     const bool is_in_order = module_find_global(e->pair->before->module, a->name) == a;
     Comparison c = {.e = e};
     put_off(&c, is_in_order ? a : b, is_in_order ? b : a);
-    while (c.pending.len && !encoder_failed(e)) {
-        const Namesakes next = VEC_POP(&c.pending);
-        if (!same_global(&c, next.before, next.after))
-            encoder_unsupported(e, "global that differs: @%.*s", STR_ARG(next.before->name));
-    }
-    return !encoder_failed(e);
+    return finish(&c);
 }

@@ -8,5 +8,6 @@ uint64_t global_alignment(const Encoder *e, const Global *global);
 /* Whether two globals of one name, one from each module, can be taken for one object, and so can
  * all that their initializers name. If not, the pair is unsupported. */
 bool globals_agree(Encoder *e, const Global *a, const Global *b);
+bool constants_agree(Encoder *e, const Value *before, const Value *after);
 
 #endif

@@ -213,9 +213,12 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
 {
     const Global *global = address->global;
     /* A function stays in its thread. */
-    if (global->unmodelled.len && !str_is(global->unmodelled, "thread_local"))
-        encoder_unsupported(e, "global: @%.*s (%.*s)", STR_ARG(global->name),
-                            STR_ARG(global->unmodelled));
+    VEC_EACH (const Attr, attr, &global->unmodelled)
+        if (attr->kind == ROW_ABSOLUTE)
+            approximate(e, WORLD_GAINS, NULL, "the range of !absolute_symbol");
+        else if (attr->kind != ROW_THREAD_LOCAL)
+            encoder_unsupported(e, "global: @%.*s (%.*s)", STR_ARG(global->name),
+                                STR_ARG(attr->name));
     VEC_EACH (KnownObject, known, &e->objects->globals) {
         if (!str_equal(known->global->name, global->name))
             continue;

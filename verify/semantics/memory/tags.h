@@ -1,0 +1,50 @@
+/* Metadata on accesses: !tbaa, !tbaa.struct, !alias.scope, !noalias and !invariant.load. */
+#ifndef VERIFY_SEMANTICS_MEMORY_TAGS_H
+#define VERIFY_SEMANTICS_MEMORY_TAGS_H
+
+#include "verify/semantics/calls/call.h"
+
+/* What one access says. Each node may be NULL. */
+typedef struct {
+    const MetaNode *type, *fields, *scopes, *apart_from;
+    bool is_invariant;
+} Tag;
+
+typedef struct {
+    Tag tag;
+    Term guard, object, address, size;
+    bool writes;
+    unsigned declared; /* how many declarations of scopes its side had met */
+} TaggedAccess;
+
+typedef struct {
+    const MetaNode *scope;
+    Term guard;
+} ScopeDeclaration;
+
+typedef struct {
+    VEC(TaggedAccess) accesses;
+    VEC(ScopeDeclaration) declarations;
+    IntMap repeated; /* the scopes that the function may declare more than once */
+} SideTags;
+
+typedef struct {
+    SideTags of[2];
+    bool has_scopes;      /* the fields below, and `repeated`, have been filled in */
+    IntMap used, origins; /* of the target's scopes: those that say something; the source's */
+    unsigned clashes;     /* how many have been encoded */
+} Tags;
+
+void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
+/* Runs the declaration of a scope. */
+void tags_declare(Encoder *e, const Value *declaration);
+/* How many the running side has run. */
+unsigned tags_declared(const Encoder *e);
+/* Whether two accesses of one function may be taken to share no byte that either writes. */
+bool tags_apart(Encoder *e, const Value *a, const Value *b);
+/* Whether the second call's metadata says no more than the first's. */
+bool tags_of_call_follow(Encoder *e, const Call *before, const Call *after);
+/* Once both sides have run, records where the target says more than the source. */
+void tags_finish(Encoder *e);
+
+#endif
