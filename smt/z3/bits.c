@@ -255,6 +255,34 @@ static Model *read_model(Translation *t, Session *session, Terms *ts)
     return model;
 }
 
+/* Roughly how many adders Z3 would make of it. */
+static uint64_t circuit_size(Terms *ts, Term formula)
+{
+    Arena arena = {0};
+    const Cone cone = cone_of(ts, &arena, &formula, 1);
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < cone.len; i++) {
+        const Term a = cone.nodes[i].term;
+        const uint64_t width =
+            a->count && a->args[0]->width > a->width ? a->args[0]->width : a->width;
+        const bool is_square = (a->op >= TERM_MUL && a->op <= TERM_SREM) || op_is_float(a->op) ||
+                               a->op == TERM_UMUL_OVERFLOW || a->op == TERM_SMUL_OVERFLOW;
+        const bool is_deep = (a->op >= TERM_SHL && a->op <= TERM_ASHR) ||
+                             (a->op >= TERM_POPCOUNT && a->op <= TERM_CTZ);
+        size += is_square ? width * width : is_deep ? 4 * width : width / 4;
+    }
+    arena_release(&arena);
+    return size;
+}
+
+/* Z3 does not count the building of a circuit as work, so a budget alone would not bound memory. */
+static bool fits_budget(const Solver *solver, Term formula)
+{
+    enum { UNITS_PER_ADDER = 16 };
+    const uint64_t budget = solver->options->budget;
+    return !budget || circuit_size(solver->ts, formula) <= budget / UNITS_PER_ADDER;
+}
+
 SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t limit)
 {
     static const char *const quantifiers[] = {"simplify", "smt", NULL};
@@ -270,6 +298,8 @@ SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t
     const char *exhausted = solver_exhausted(solver);
     if (exhausted)
         return answer_unknown(rung, exhausted);
+    if (!fits_budget(solver, formula))
+        return answer_unknown(rung, "too large for the budget");
     Session session = session_open();
     session.weight = universal.len ? 16 : 1;
     Translation t = {.z3 = session.z3};
