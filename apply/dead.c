@@ -9,7 +9,7 @@
 #include "apply/editor.h"
 #include "ir/cfg.h"
 
-enum { LONGEST_CYCLE = 16, LONGEST_GAP = 16 };
+enum { LONGEST_CYCLE = 16, LONGEST_GAP = 16, MOST_CASES = 64 };
 
 typedef VEC(Value *) Values;
 
@@ -41,18 +41,28 @@ static bool discard(Editor *editor, Value *inst)
 
 /* ---- Blocks */
 
-static bool may_take(const Value *branch, const Block *to)
+/* Whether its condition is a constant. It then goes to `*taken`, or is UB if that is NULL. */
+static bool is_decided(const Value *branch, const Block **taken)
 {
     if ((branch->op != OP_BR && branch->op != OP_SWITCH) || !branch->arg_count)
-        return true;
+        return false;
     const Value *tested = value_arg(branch, 0);
+    *taken = NULL;
     if (tested->op != OP_CONST)
-        return tested->op != OP_POISON && tested->op != OP_UNDEF;
-    unsigned taken = branch->op == OP_BR && value_is_zero(tested);
+        return tested->op == OP_POISON || tested->op == OP_UNDEF;
+    *taken = branch->targets[branch->op == OP_BR && value_is_zero(tested)];
     for (unsigned i = 1; i < branch->arg_count; i++)
         if (value_arg(branch, i) == tested)
-            taken = i;
-    return branch->targets[taken] == to;
+            *taken = branch->targets[i];
+    return true;
+}
+
+/* A long switch is not searched again for each of its edges. */
+static bool may_take(const Editor *editor, const Block *from, const Block *to)
+{
+    const Block *taken;
+    return editor->is_live[from->id] &&
+           (from->last->arg_count > MOST_CASES || !is_decided(from->last, &taken) || taken == to);
 }
 
 static void find_live_blocks(Editor *editor)
@@ -65,9 +75,11 @@ static void find_live_blocks(Editor *editor)
     editor->is_live[0] = true;
     while (depth) {
         const Value *branch = stack[--depth]->last;
+        const Block *taken;
+        const bool decided = is_decided(branch, &taken);
         for (unsigned i = 0; i < branch->target_count; i++) {
             Block *target = branch->targets[i];
-            if (!editor->is_live[target->id] && may_take(branch, target)) {
+            if (!editor->is_live[target->id] && (!decided || target == taken)) {
                 editor->is_live[target->id] = true;
                 stack[depth++] = target;
             }
@@ -88,9 +100,7 @@ static void poison_dead_inputs(Editor *editor, Value *phi)
 {
     const Module *module = editor->function->module;
     for (unsigned i = 0; i < phi->arg_count; i++) {
-        const Block *from = phi->targets[i];
-        if (value_arg(phi, i)->op == OP_POISON ||
-            (editor->is_live[from->id] && may_take(from->last, phi->block)))
+        if (value_arg(phi, i)->op == OP_POISON || may_take(editor, phi->targets[i], phi->block))
             continue;
         Value *poison = constant_poison(module->context, phi->type);
         if (!phi->pinned && !is_opaque(phi) && module_can_write(module, poison)) {
@@ -100,16 +110,33 @@ static void poison_dead_inputs(Editor *editor, Value *phi)
     }
 }
 
+static void tidy_block(Editor *editor, const Block *block)
+{
+    if (!editor->is_live[block->id])
+        empty_block(editor, block);
+    else
+        for (Value *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+            poison_dead_inputs(editor, phi);
+}
+
 void editor_remove_dead_blocks(Editor *editor)
 {
     find_live_blocks(editor);
-    FOR_BLOCKS (block, editor->function) {
-        if (!editor->is_live[block->id])
-            empty_block(editor, block);
-        else
-            for (Value *phi = block->first; phi->op == OP_PHI; phi = phi->next)
-                poison_dead_inputs(editor, phi);
+    FOR_BLOCKS (block, editor->function)
+        tidy_block(editor, block);
+}
+
+void editor_review_block(Editor *editor, const Block *block)
+{
+    bool is_entered = block->id == 0, has_dead_edge = false;
+    VEC_EACH (Block *, pred, &block->preds) {
+        const bool is_open = may_take(editor, *pred, block);
+        is_entered |= is_open && !block_dominates(block, *pred);
+        has_dead_edge |= !is_open;
     }
+    editor->is_live[block->id] &= is_entered;
+    if (has_dead_edge)
+        tidy_block(editor, block);
 }
 
 /* ---- Cycles */

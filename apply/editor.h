@@ -59,6 +59,8 @@ Commit editor_commit(Editor *editor, const Rewrite *rewrite, const char *name, O
 
 /* Finds the live blocks, and empties the others. */
 void editor_remove_dead_blocks(Editor *editor);
+/* Does so for one block, from what is known of its predecessors. */
+void editor_review_block(Editor *editor, const Block *block);
 /* Removes the instruction if it is dead, and returns whether it did. */
 bool editor_remove_if_dead(Editor *editor, Value *inst);
 

@@ -89,6 +89,7 @@ static void visit(Engine *engine, Value *inst, const char *pack)
 
 static void sweep_block(Engine *engine, const Block *block, const char *pack)
 {
+    editor_review_block(&engine->editor, block);
     engine->quiet++;
     for (engine->cursor = block->first; engine->cursor;) {
         Value *inst = engine->cursor;

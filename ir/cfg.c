@@ -1,4 +1,4 @@
-/* Dominators by the iteration of Cooper, Harvey and Kennedy. Nothing here recurses. */
+/* Dominators by the method of Lengauer and Tarjan, in time n log n. Nothing here recurses. */
 #include "ir/cfg.h"
 
 static void find_preds(Function *function)
@@ -22,14 +22,23 @@ static Block *target_to_try(const Value *exit, uint32_t tried)
     return exit->targets[is_reversed ? tried : exit->target_count - 1 - tried];
 }
 
-/* While this runs, dom_out marks visited blocks and dom_in counts the targets tried. */
-static void order_blocks(Function *function)
+/* A reachable block. These are numbered from 1, as the search first meets them; 0 is none. */
+typedef struct {
+    Block *block;
+    uint32_t parent, semi, idom;
+    uint32_t ancestor, least; /* in the forest so far; of least `semi` on the path below that */
+    uint32_t bucket, next;    /* a list of those whose semidominator it is */
+} Vertex;
+
+/* Leaves each block's number in dom_out. While this runs, dom_in counts the targets tried. */
+static void order_blocks(Function *function, Vertex *vertices)
 {
     const uint32_t count = function->blocks.len;
     Block **slots = ARENA_ARRAY(function->arena, Block *, count);
     uint32_t depth = 0, done = count; /* the stack grows up, the finished blocks down */
     slots[depth++] = function->blocks.items[0];
-    slots[0]->dom_out = 1;
+    uint32_t met = slots[0]->dom_out = 1;
+    vertices[1] = (Vertex){slots[0], .semi = 1, .least = 1};
     while (depth) {
         Block *block = slots[depth - 1];
         if (block->dom_in == block->last->target_count) {
@@ -39,7 +48,8 @@ static void order_blocks(Function *function)
         }
         Block *target = target_to_try(block->last, block->dom_in++);
         if (!target->dom_out) {
-            target->dom_out = 1;
+            target->dom_out = ++met;
+            vertices[met] = (Vertex){target, block->dom_out, .semi = met, .least = met};
             slots[depth++] = target;
         }
     }
@@ -49,30 +59,41 @@ static void order_blocks(Function *function)
         function->ordered.items[i]->rank = i;
 }
 
-static Block *common_dominator(Block *a, Block *b)
+/* The vertex of least `semi` on the path from `start` up to, but without, the root of its tree.
+ * Halves that path. */
+static uint32_t least_above(Vertex *v, uint32_t start)
 {
-    while (a != b) {
-        if (a->rank > b->rank)
-            a = a->idom;
-        else
-            b = b->idom;
+    uint32_t least = start;
+    for (Vertex *at = &v[start]; at->ancestor; at = &v[at->ancestor]) {
+        const Vertex *above = &v[at->ancestor];
+        if (above->ancestor) {
+            at->least = v[above->least].semi < v[at->least].semi ? above->least : at->least;
+            at->ancestor = above->ancestor;
+        }
+        least = v[at->least].semi < v[least].semi ? at->least : least;
     }
-    return a;
+    return least;
 }
 
-static void find_idoms(const Function *function)
+static void find_idoms(Vertex *v, uint32_t count)
 {
-    const Block *entry = function->blocks.items[0];
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 1; i < function->ordered.len; i++) {
-            Block *block = function->ordered.items[i], *idom = NULL;
-            VEC_EACH (Block *, pred, &block->preds)
-                if (*pred == entry || (*pred)->idom)
-                    idom = idom ? common_dominator(*pred, idom) : *pred;
-            changed |= idom != block->idom;
-            block->idom = idom;
+    for (uint32_t i = count; i > 1; i--) {
+        VEC_EACH (Block *, pred, &v[i].block->preds) {
+            const uint32_t semi = (*pred)->dom_out ? v[least_above(v, (*pred)->dom_out)].semi : i;
+            v[i].semi = semi < v[i].semi ? semi : v[i].semi;
         }
+        v[i].next = v[v[i].semi].bucket;
+        v[v[i].semi].bucket = i;
+        const uint32_t parent = v[i].ancestor = v[i].parent;
+        for (uint32_t k; (k = v[parent].bucket); v[parent].bucket = v[k].next) {
+            const uint32_t least = least_above(v, k);
+            v[k].idom = v[least].semi < v[k].semi ? least : parent;
+        }
+    }
+    for (uint32_t i = 2; i <= count; i++) {
+        if (v[i].idom != v[i].semi)
+            v[i].idom = v[v[i].idom].idom;
+        v[i].block->idom = v[v[i].idom].block;
     }
 }
 
@@ -98,8 +119,9 @@ void cfg_build(Function *function)
     if (!function->blocks.len)
         return;
     find_preds(function);
-    order_blocks(function);
-    find_idoms(function);
+    Vertex *vertices = ARENA_ARRAY(function->arena, Vertex, function->blocks.len + 1);
+    order_blocks(function, vertices);
+    find_idoms(vertices, function->ordered.len);
     number_tree(function);
 }
 

@@ -66,7 +66,7 @@ struct Value {
 
 struct Block {
     Function *function;
-    Value *first, *last;
+    Value *first, *last, *last_phi;
     uint32_t id; /* its index in the function */
     uint32_t offset;
     Str name;

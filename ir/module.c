@@ -91,10 +91,7 @@ Block *function_add_block(Function *function, Str name)
 
 Value *block_body(const Block *block)
 {
-    Value *inst = block->first;
-    while (inst && inst->op == OP_PHI)
-        inst = inst->next;
-    return inst;
+    return block->last_phi ? block->last_phi->next : block->first;
 }
 
 unsigned function_size(const Function *function)

@@ -84,6 +84,8 @@ static void attach(Value *inst, Block *block, Value *prev, Value *next)
     inst->next = next;
     *(prev ? &prev->next : &block->first) = inst;
     *(next ? &next->prev : &block->last) = inst;
+    if (inst->op == OP_PHI && prev == block->last_phi)
+        block->last_phi = inst;
     if (!inst->id)
         inst->id = block->function->value_count++;
     for (unsigned i = 0; i < inst->arg_count; i++)
@@ -96,17 +98,27 @@ void block_append(Block *block, Value *inst)
     attach(inst, block, block->last, NULL);
 }
 
+/* Renumbers the shortest run from `first` that has room to spare, which Dietz and Sleator show to
+ * cost log n for each insertion. */
+static void spread_out(Value *first, uint64_t low)
+{
+    uint64_t gaps = 2;
+    const Value *end = first->next;
+    for (; end && end->order - low <= gaps * gaps; end = end->next)
+        gaps++;
+    const uint64_t gap = end ? (end->order - low) / gaps : ORDER_GAP;
+    for (Value *each = first; each != end; each = each->next)
+        each->order = low += gap;
+}
+
 void inst_insert_before(Value *inst, Value *place)
 {
     const uint64_t low = place->prev ? place->prev->order : 0;
     const uint64_t half = (place->order - low) / 2;
     inst->order = low + (half < ORDER_STEP ? half : ORDER_STEP);
     attach(inst, place->block, place->prev, place);
-    if (half == 0) {
-        uint64_t order = 0;
-        FOR_INSTS (each, place->block)
-            each->order = order += ORDER_GAP;
-    }
+    if (half == 0)
+        spread_out(inst, low);
 }
 
 void inst_remove(Value *inst)
@@ -119,6 +131,8 @@ void inst_remove(Value *inst)
         value_replace_uses(inst, constant_poison(block->function->module->context, inst->type));
     *(inst->prev ? &inst->prev->next : &block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &block->last) = inst->prev;
+    if (block->last_phi == inst)
+        block->last_phi = inst->prev;
     inst->block = NULL;
 }
 
