@@ -84,7 +84,7 @@ static Byte initial_byte(void *context, unsigned object, uint64_t offset)
     const uint64_t address = r->objects.items[object - 1].address + offset;
     const Term generation = memory_generation(e)->base.bits;
     Place place = {r->numbers.items[object - 1],
-                   term_uint(e->ts, e->history->address_width, address), 0, 1};
+                   term_uint(e->ts, e->history->address_width, address), .align = 1};
     const uint64_t both = value_of(r, memory_unknown_byte(e, NULL, generation, place, false)).word;
     /* Any aligned word may be a pointer. */
     const unsigned part = address % ((e->history->address_width + 7) / 8);

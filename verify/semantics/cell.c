@@ -160,11 +160,10 @@ Cell *cell_merge(Encoder *e, Term condition, Cell *a, Cell *b)
                      (Cell *[]){cell_of_term(e, condition), a, b}, 3);
 }
 
-/* Whether the instruction's result is undef whenever its operand `index` is. */
-static bool keeps_undef(const Cell *cell, unsigned index)
+bool cell_keeps_undef(const Cell *cell, unsigned index)
 {
     const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_ARG;
-    if (op == OP_GEP)
+    if (op == OP_GEP || cell->recipe.filters)
         return index == 0;
     return cell->recipe.evaluate == integer_evaluate &&
            (op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_ZEXT || op == OP_SEXT);
@@ -179,7 +178,7 @@ static void settle(Encoder *e, Cell *cell)
     for (unsigned i = 1; cell->input && i < cell->input->reads.len; i++)
         encoder_ub(e, term_ne(e->ts, cell->input->reads.items[i], cell->base.bits));
     for (unsigned i = 0; i < cell->count; i++)
-        if (cell->args[i]->input && keeps_undef(cell, i))
+        if (cell->args[i]->input && cell_keeps_undef(cell, i))
             settle(e, cell->args[i]);
 }
 

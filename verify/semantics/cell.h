@@ -30,6 +30,7 @@ struct Recipe {
     const void *detail;
     unsigned part;
     bool freezes; /* the operands are read once and for all */
+    bool filters; /* it gives its first operand, or poison */
 };
 
 /* Which objects a pointer may be based on: a bit for the private ones whose number has that
@@ -82,6 +83,8 @@ bool cell_same(const Cell *a, const Cell *b);
 /* Writes three words that are equal only for cells that are the same. */
 void cell_identify(const Cell *cell, const void **words);
 
+/* Whether the cell is more than one value, or poison, whenever its operand `index` is. */
+bool cell_keeps_undef(const Cell *cell, unsigned index);
 /* UB unless the cell is well defined. Returns its value. */
 Scalar cell_require(Encoder *e, Cell *cell);
 /* UB if some read of the Boolean cell is true. */

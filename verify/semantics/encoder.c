@@ -48,11 +48,19 @@ void encoder_ub(Encoder *e, Term condition)
 
 bool encoder_step(Encoder *e)
 {
-    if (++e->work > MAX_WORK || terms_count(e->ts) > MAX_TERMS)
+    const unsigned scale = e->names ? 4 : 1;
+    if (++e->work > MAX_WORK * scale || terms_count(e->ts) > MAX_TERMS * scale)
         e->too_large = true;
-    if (e->work >= e->next_look) {
-        e->next_look = e->work + (e->names ? 256 : 4096);
-        e->too_large |= e->smt->deadline > 0 && smt_clock() > e->smt->deadline;
-    }
+    if (e->work < e->next_look)
+        return !encoder_failed(e);
+    e->next_look = e->work + 4096;
+    return encoder_may_go_on(e);
+}
+
+bool encoder_may_go_on(Encoder *e)
+{
+    const SmtOptions *smt = e->smt;
+    e->too_large |= (smt->deadline > 0 && smt_clock() > smt->deadline) ||
+                    (e->names && smt->budget && smt->spent >= smt->budget);
     return !encoder_failed(e);
 }

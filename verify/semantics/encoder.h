@@ -72,6 +72,7 @@ struct Encoder {
     Term facts;
     TermVec each_fact;
     SmtOptions *smt;
+    struct Lemmas *lemmas;   /* with names; see refine/lemma.h */
     struct Watcher *watcher; /* NULL, or as in region.h */
 
     Str unsupported;
@@ -100,5 +101,7 @@ static inline bool encoder_failed(const Encoder *e)
 void encoder_ub(Encoder *e, Term condition);
 /* Counts a step, and tells whether the encoding may go on. */
 bool encoder_step(Encoder *e);
+/* The same after costly work: it looks at the clock and the budget. */
+bool encoder_may_go_on(Encoder *e);
 
 #endif

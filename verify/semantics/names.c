@@ -106,33 +106,20 @@ Cell *name_owner(const Encoder *e, Term variable)
     return variable->op == TERM_VAR ? ptrmap_get(&e->names->owners, variable) : NULL;
 }
 
-static Scalar evaluate_same(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
-{
-    (void)e, (void)recipe, (void)count;
-    return args[0];
-}
-
-bool name_define(Encoder *e, Cell *cell)
+Cell *name_unfolded(Encoder *e, Cell *cell, bool steps)
 {
     Name *name = cell->name;
-    if (name && name->unfold) {
+    if (name && name->unfold && !name->unfolded[steps]) {
         Side *running = e->side;
         e->side = &e->sides[cell->sides >> TARGET ? TARGET : SOURCE];
-        Cell *same = name->unfold(e, name->detail);
+        name->unfolded[steps] = name->unfold(e, name->detail, steps);
         e->side = running;
-        name->unfold = NULL;
-        name->meaning = same->base;
-        cell->recipe = (Recipe){.evaluate = evaluate_same};
-        cell->args = arena_copy(e->arena, &same, sizeof same);
-        cell->count = 1;
     }
-    return name && name->meaning.bits;
+    return name ? name->unfolded[steps] : NULL;
 }
 
-Term name_meaning(const Cell *cell, Term variable)
+Scalar name_meaning(Encoder *e, Cell *cell, bool steps)
 {
-    const Scalar *meaning = &cell->name->meaning;
-    return variable == cell->base.bits     ? meaning->bits
-           : variable == cell->base.poison ? meaning->poison
-                                           : meaning->object;
+    const Cell *unfolded = name_unfolded(e, cell, steps);
+    return unfolded ? unfolded->base : cell->name ? cell->name->meaning : (Scalar){0};
 }

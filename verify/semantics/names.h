@@ -7,10 +7,11 @@
 #include "verify/semantics/encoder.h"
 
 typedef struct Name {
-    Scalar meaning; /* over the names of its operands; all NULL until known, or if nothing is */
-    /* NULL, or gives a cell that stands for the same set, when that is first asked for. */
-    Cell *(*unfold)(Encoder *e, const void *detail);
+    Scalar meaning; /* over the names of its operands; all NULL if it has no recipe */
+    /* NULL, or gives a cell that stands for the same set, in either of two ways. */
+    Cell *(*unfold)(Encoder *e, const void *detail, bool steps);
     const void *detail;
+    Cell *unfolded[2];
     Term address; /* if it is loaded */
 } Name;
 
@@ -19,6 +20,7 @@ struct Names {
     IntMap of_terms; /* the variable of each term */
     /* How many loops the target has cut; in the source's run, how many of the first it has met. */
     uint32_t era;
+    bool has_cuts; /* so a run holds only one trip of many */
 };
 
 /* Names a cell whose base has just been computed. An address, a negation or a mere filter of an
@@ -33,10 +35,10 @@ Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, boo
 
 /* NULL unless the term is a name. */
 Cell *name_owner(const Encoder *e, Term variable);
-/* Finds the meaning of a named cell, and returns whether it has one. */
-bool name_define(Encoder *e, Cell *cell);
-/* What one of a defined cell's variables stands for. */
-Term name_meaning(const Cell *cell, Term variable);
+/* What a named cell unfolds to, or NULL if it does not. */
+Cell *name_unfolded(Encoder *e, Cell *cell, bool steps);
+/* What it stands for; all NULL if nothing is known. */
+Scalar name_meaning(Encoder *e, Cell *cell, bool steps);
 
 /* Whether the source may take the target's cell for its own. One that is made in a loop which the
  * source has yet to meet has many values, and no choice made now can follow them all. */

@@ -204,8 +204,9 @@ static Scalar evaluate_filter(Encoder *e, const Recipe *recipe, const Scalar *ar
 
 static Cell *filter(Encoder *e, Filter kind, const Type *type, Cell *const *args, unsigned count)
 {
-    return cell_make(e, (Recipe){.evaluate = evaluate_filter, .type = type, .part = kind}, args,
-                     count);
+    return cell_make(
+        e, (Recipe){.evaluate = evaluate_filter, .type = type, .part = kind, .filters = true}, args,
+        count);
 }
 
 static Cell *filter_ranges(Encoder *e, Cell *cell, const Type *type, const Attrs *attrs)

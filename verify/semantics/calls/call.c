@@ -30,7 +30,8 @@ static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
         for (unsigned k = type_scalar_count(e, type); k > 0; k--) {
             const Cell *cell = call->args.items[at++];
             if (cell->reach & ~all_of && call_arg_uses(inst, i) & uses)
-                VEC_PUSH(e->arena, &args, (Place){cell->base.object, NULL, cell->reach, 1});
+                VEC_PUSH(e->arena, &args,
+                         (Place){cell->base.object, NULL, cell->reach, .align = 1});
         }
     }
     return (Exposure){all_of, args.items, args.len};

@@ -7,6 +7,7 @@
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/names.h"
 
 static void refuse(Encoder *e, const Attr *attr)
 {
@@ -74,7 +75,7 @@ static Term may_be_written(Encoder *e, const Tagged *own)
 {
     Terms *ts = e->ts;
     const Reach noalias = objects_of_caller(e);
-    Term written = term_bool(ts, false);
+    Term written = term_bool(ts, e->names && e->names->has_cuts);
     VEC_EACH (Call, call, &e->calls->events[TARGET])
         if ((callee_promises(call->inst).denied & DENY_WRITES) != DENY_WRITES && encoder_step(e))
             written = term_or(ts, written, call->state.guard);

@@ -11,7 +11,7 @@
 static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
     return (Place){pointer->base.object, pointer_address(e, type, pointer->base.bits),
-                   pointer->reach, align};
+                   pointer->reach, .align = align};
 }
 
 static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
@@ -26,7 +26,8 @@ static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
 static Place place_required(Encoder *e, const Type *type, Cell *pointer, uint64_t align)
 {
     const Scalar value = cell_require(e, pointer);
-    return (Place){value.object, pointer_address(e, type, value.bits), pointer->reach, align};
+    return (Place){value.object, pointer_address(e, type, value.bits), pointer->reach,
+                   .align = align};
 }
 
 /* A size that does not fit becomes the largest, which no object has. */
@@ -121,7 +122,8 @@ static Cells run_load_or_store(Encoder *e, const Value *inst)
     lay_out(e, type, 0, &next);
     const Term size =
         constant_size(e, value_arg(inst, stores)->type, layout_store_size(e->layout, type));
-    const Place place = reach_for(e, inst, stores, size, inst_align(inst), stores);
+    Place place = reach_for(e, inst, stores, size, inst_align(inst), stores);
+    place.type = e->names ? attrs_node(inst->attrs, ROW_TBAA) : NULL;
     const Memory **memory = &e->side->now.memory;
     if (stores && type_is_aggregate(type))
         *memory = memory_fill(e, *memory, place, size, NULL);

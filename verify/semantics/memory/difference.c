@@ -17,7 +17,8 @@ static bool list_bytes(Encoder *e, const Memory *entry, Places *places)
         return false;
     const uint64_t size = wide_clamp(entry->size->value, MAX_LISTED + 1);
     for (unsigned i = 0; i < size && places->len <= MAX_LISTED; i++) {
-        const Place place = place_after(e, entry->place, i);
+        Place place = place_after(e, entry->place, i);
+        place.type = NULL;
         bool is_new = true;
         VEC_EACH (Place, old, places)
             is_new &= old->object != place.object || old->address != place.address;
@@ -109,6 +110,7 @@ MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Exposur
             term_is_const(entry->size) ? wide_clamp(entry->size->value, UINT64_MAX) : UINT64_MAX;
         MemoryWord word = {entry->place, 0};
         word.place.align = 1;
+        word.place.type = NULL;
         if (entry->kind == MEMORY_STORE) {
             word.width = entry->value->base.bits->width;
         } else if (bytes <= MAX_WORD) {
@@ -130,7 +132,7 @@ void memory_differences(Encoder *e, const Memory *a, const Memory *b, const Expo
         return;
     const unsigned width = e->history->address_width ? e->history->address_width : 64;
     Place place = {object_unknown(e, memory_any(e, OBJECT_BITS, "object"), 0),
-                   memory_any(e, width, "address"), REACH_PUBLIC, 1};
+                   memory_any(e, width, "address"), REACH_PUBLIC, .align = 1};
     places->len = 0;
     for (unsigned i = 0; i <= e->objects->privates.len; i++) {
         if (exposure_may_hold(exposure, place))

@@ -22,7 +22,10 @@ struct Memory {
     Exposure exposure;
     Reach escaped; /* what the pointers that an event writes may be based on */
     bool flag;
+    const Places *trips; /* if a loop has done this: all that it writes */
 
+    uint32_t serial;
+    uint8_t sides;       /* a bit for each side that has made it */
     const Memory *trunk; /* the newest entry that every path to this one has passed */
     unsigned depth;      /* along the trunk */
     const Memory *life;  /* the newest entry that bears on which objects are alive */
@@ -36,6 +39,8 @@ static inline const Memory *life_of(const Memory *memory)
 /* How deep a reader of a history may recurse. */
 enum { MEMORY_MAX_DEPTH = 1000 };
 
+/* The one entry that has these fields, of those up to `trips`. */
+const Memory *memory_intern(Encoder *e, Memory entry);
 /* The newest entry that every path to either has passed. */
 const Memory *memory_common(const Memory *a, const Memory *b);
 bool exposure_may_hold(const Exposure *exposure, Place place);

@@ -1,4 +1,5 @@
 #include "verify/semantics/memory/history.h"
+#include "ir/alias.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/object.h"
 
@@ -19,7 +20,7 @@ Place place_after(Encoder *e, Place place, uint64_t bytes)
 
 static bool may_share_object(Place a, Place b)
 {
-    return a.reach & b.reach &&
+    return a.reach & b.reach && !(a.type && b.type && tbaa_apart(a.type, b.type)) &&
            (a.object == b.object || !term_is_const(a.object) || !term_is_const(b.object));
 }
 
@@ -33,6 +34,8 @@ bool exposure_may_hold(const Exposure *exposure, Place place)
 
 bool memory_may_touch(const Memory *entry, Place place)
 {
+    if (entry->trips && place.type)
+        return exposure_may_hold(&(Exposure){0, entry->trips->items, entry->trips->len}, place);
     return entry->kind == MEMORY_CLOBBER ? exposure_may_hold(&entry->exposure, place)
                                          : may_share_object(entry->place, place);
 }
@@ -64,9 +67,9 @@ const Memory *memory_common(const Memory *a, const Memory *b)
     return a;
 }
 
-static const Memory *intern(Encoder *e, Memory entry)
+const Memory *memory_intern(Encoder *e, Memory entry)
 {
-    enum { FIXED = 17 };
+    enum { FIXED = 18 };
     const void *value[3] = {0};
     if (entry.value)
         cell_identify(entry.value, value);
@@ -80,6 +83,7 @@ static const Memory *intern(Encoder *e, Memory entry)
                                     (uintptr_t)entry.from.object,
                                     (uintptr_t)entry.from.address,
                                     entry.place.reach,
+                                    (uintptr_t)entry.place.type,
                                     (uintptr_t)entry.size,
                                     (uintptr_t)entry.term,
                                     (uintptr_t)value[0],
@@ -92,10 +96,13 @@ static const Memory *intern(Encoder *e, Memory entry)
     for (unsigned i = FIXED; i < count; i++)
         key[i] = (uintptr_t)entry.exposure.args[i - FIXED].object;
     void **slot = memory_slot(e, key, count);
-    if (*slot)
-        return *slot;
+    const bool is_new = !*slot;
+    Memory *memory = *slot = is_new ? arena_copy(e->arena, &entry, sizeof entry) : *slot;
+    memory->sides |= 1U << e->side->id;
+    if (!is_new)
+        return memory;
 
-    Memory *memory = *slot = arena_copy(e->arena, &entry, sizeof entry);
+    memory->serial = e->history->memories.len;
     const bool merges = entry.kind == MEMORY_MERGE;
     const bool bears = merges ? life_of(entry.previous) != life_of(entry.other)
                               : entry.kind == MEMORY_MARK || entry.flag;
@@ -110,35 +117,38 @@ const Memory *memory_store(Encoder *e, const Memory *memory, Place place, Cell *
     const unsigned bytes = (value->base.bits->width + 7) / 8;
     const Term size = term_uint(e->ts, place.address->width, bytes);
     place.align = place.align >= bytes ? bytes : 1;
-    return intern(e, (Memory){MEMORY_STORE, memory, .place = place, .size = size, .value = value});
+    return memory_intern(
+        e, (Memory){MEMORY_STORE, memory, .place = place, .size = size, .value = value});
 }
 
 const Memory *memory_fill(Encoder *e, const Memory *memory, Place place, Term size, Cell *byte)
 {
     place.align = 1;
-    return intern(e, (Memory){MEMORY_FILL, memory, .place = place, .size = size, .value = byte});
+    return memory_intern(
+        e, (Memory){MEMORY_FILL, memory, .place = place, .size = size, .value = byte});
 }
 
 const Memory *memory_copy(Encoder *e, const Memory *memory, Place place, Term size, Place from)
 {
     place.align = from.align = 1;
-    return intern(e, (Memory){MEMORY_COPY, memory, .place = place, .from = from, .size = size});
+    return memory_intern(e,
+                         (Memory){MEMORY_COPY, memory, .place = place, .from = from, .size = size});
 }
 
 const Memory *memory_mark(Encoder *e, const Memory *memory, Place place, bool alive)
 {
-    return intern(e, (Memory){MEMORY_MARK, memory, .place = place, .flag = alive});
+    return memory_intern(e, (Memory){MEMORY_MARK, memory, .place = place, .flag = alive});
 }
 
 const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
                              Reach escaped, bool frees)
 {
     e->history->frees |= frees;
-    return intern(e, (Memory){MEMORY_CLOBBER, memory, .term = call, .exposure = exposure,
-                              .escaped = escaped, .flag = frees});
+    return memory_intern(e, (Memory){MEMORY_CLOBBER, memory, .term = call, .exposure = exposure,
+                                     .escaped = escaped, .flag = frees});
 }
 
 const Memory *memory_merge(Encoder *e, Term condition, const Memory *a, const Memory *b)
 {
-    return a == b ? a : intern(e, (Memory){MEMORY_MERGE, a, b, .term = condition});
+    return a == b ? a : memory_intern(e, (Memory){MEMORY_MERGE, a, b, .term = condition});
 }

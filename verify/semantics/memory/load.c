@@ -9,8 +9,9 @@
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/names.h"
 
-enum { MAX_TABLE = 4096, GENERATION_BITS = 8 };
+enum { MAX_TABLE = 4096, MAX_DOUBTS = 48, GENERATION_BITS = 8 };
 
 static const char about_padding[] = "the padding of an integer in memory";
 
@@ -25,6 +26,7 @@ typedef struct {
     Place place;
     const Type *type; /* NULL for one byte and its provenance */
     Reach escaped;
+    bool is_stepped; /* see unfold_load */
     /* The operands of its cell, and the route by which each was reached. */
     VEC(Cell *) varying;
     VEC(uint64_t) routes;
@@ -40,11 +42,13 @@ typedef struct {
     unsigned byte; /* which of the load's is being read */
     bool wants_object, frozen;
     unsigned depth;
+    unsigned doubts; /* how many entries that byte may or may not come from */
 } Loader;
 
 Cell *memory_generation(Encoder *e)
 {
-    const bool varies = e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF;
+    /* With names it also stands for what the function has put there, in any model. */
+    const bool varies = e->names || (e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF);
     if (!e->history->generation && varies)
         e->history->generation = cell_input(
             e, (Scalar){term_var(e->ts, GENERATION_BITS, "read"), term_bool(e->ts, false), NULL},
@@ -304,6 +308,18 @@ static MemoryByte written_byte(Loader *l, const Memory *entry, Place place, Term
     return merged_byte(l, entry, place);
 }
 
+/* A byte of which nothing is told but that it is that of this memory. */
+static MemoryByte named_byte(Loader *l, const Memory *entry, Place place)
+{
+    Terms *ts = l->e->ts;
+    const Term args[] = {term_uint(ts, 32, entry->serial), place.object, place.address,
+                         read_once(l, memory_generation(l->e), l->route).bits};
+    const Term all = term_apply(ts, "held", 10, args, COUNT_OF(args));
+    return (MemoryByte){term_extract(ts, all, 0, 8), term_extract(ts, all, 8, 1),
+                        l->wants_object ? term_apply(ts, "held", OBJECT_BITS, args, 4) : NULL,
+                        term_sign(ts, all)};
+}
+
 static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
 {
     Encoder *e = l->e;
@@ -319,6 +335,10 @@ static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
     }
     if (term_is_false(hits))
         return byte_at(l, entry->previous, place);
+    const bool is_shared = entry->sides == (1U << SOURCE | 1U << TARGET);
+    if (e->names && (!term_is_true(hits) || entry->kind == MEMORY_MERGE) &&
+        (is_shared || ++l->doubts > MAX_DOUBTS))
+        return named_byte(l, entry, place);
     const uint64_t route = l->route;
     l->route = entry->size ? hash_mix(route, (uintptr_t)entry) : route;
     const MemoryByte written = written_byte(l, entry, place, offset);
@@ -367,6 +387,7 @@ static Scalar assemble(Loader *l)
     for (l->byte = 0; l->byte < load_size(e, type); l->byte++) {
         l->wants_object = !l->byte && (!type || type->kind == TYPE_PTR);
         l->merged = (Map){0};
+        l->doubts = 0;
         const MemoryByte byte = byte_at(l, load->memory, place_after(e, load->place, l->byte));
         if (!l->byte) {
             first = byte;
@@ -419,6 +440,7 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
     const unsigned size = load_size(e, load.type);
     Load older = load;
     older.memory = entry->previous;
+    older.is_stepped = false;
     if (entry->kind == MEMORY_MERGE) {
         Cell *first = load_value(e, older, depth);
         older.memory = entry->other;
@@ -444,9 +466,53 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
     if (term_is_true(hits))
         return entry->value;
     /* Two accesses that are aligned to their one size coincide or lie apart. */
-    if (size & (size - 1) || load.place.align < size || entry->place.align < size)
+    if (size & (size - 1) || load.place.align < size || entry->place.align < size ||
+        (e->names && !load.is_stepped))
         return NULL;
     return cell_merge(e, hits, entry->value, load_value(e, older, depth));
+}
+
+/* When the entry, which is no merge, has written none of the load's bytes. */
+static Term misses(Encoder *e, const Load *load)
+{
+    Terms *ts = e->ts;
+    const Memory *entry = load->memory;
+    if (entry->kind == MEMORY_CLOBBER)
+        return term_not(ts, exposure_holds(e, &entry->exposure, load->place.object));
+    const Term elsewhere = term_ne(ts, load->place.object, entry->place.object);
+    if (!entry->size)
+        return elsewhere;
+    const Term after = address_difference(ts, load->place.address, entry->place.address);
+    const Term size = term_uint(ts, after->width, load_size(e, load->type));
+    return term_or(
+        ts, elsewhere,
+        term_and(ts, term_ule(ts, entry->size, after), term_ule(ts, size, term_neg(ts, after))));
+}
+
+/* By its bytes, or else by a step back over the newest entry. */
+static Cell *unfold_load(Encoder *e, const void *detail, bool steps)
+{
+    Load load = *(const Load *)detail, older = load;
+    load.is_stepped = true;
+    Cell *whole = steps && load.memory ? load_whole(e, load, 0) : NULL;
+    const Term missed = steps && load.memory && !whole ? misses(e, &load) : NULL;
+    if (!missed || term_is_false(missed))
+        return whole ? whole : load_bytes(e, load);
+    older.memory = load.memory->previous;
+    return cell_merge(e, missed, load_value(e, older, 0), load_bytes(e, load));
+}
+
+static Cell *load_named(Encoder *e, Load load)
+{
+    const Memory *entry = load.memory;
+    const KnownObject *known = object_known(e, load.place.object);
+    const bool is_evident = entry ? entry->kind != MEMORY_CLOBBER && term_is_false(misses(e, &load))
+                                  : known && (known->origin || constant_global(e, known->object));
+    const Name name = {.unfold = unfold_load,
+                       .detail = arena_copy(e->arena, &load, sizeof load),
+                       .address = is_evident ? NULL : load.place.address};
+    return name_unknown(e, load.type ? scalar_width(e, load.type) : 8, load.escaped,
+                        !load.type || load.type->kind == TYPE_PTR, true, name);
 }
 
 static Cell *load_value(Encoder *e, Load load, unsigned depth)
@@ -462,13 +528,14 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
                              (uintptr_t)load.place.address,
                              is_pointer || !load.type ? (uintptr_t)load.type : load.type->width,
                              is_pointer ? load.escaped : 0,
-                             load.memory && load.place.align >= size};
+                             load.memory && load.place.align >= size,
+                             load.memory ? (uintptr_t)load.place.type : 0};
     Cell *cell = *memory_slot(e, key, COUNT_OF(key));
     if (!cell && load.memory)
         cell = load_whole(e, load, depth + 1);
     if (!cell)
-        cell = load_bytes(e, load);
-    if (cell->recipe.evaluate == evaluate_load)
+        cell = e->names ? load_named(e, load) : load_bytes(e, load);
+    if (cell->recipe.evaluate == evaluate_load || (cell->name && cell->name->unfold))
         cell->sides |= 1U << e->side->id;
     *memory_slot(e, key, COUNT_OF(key)) = cell;
     return cell;

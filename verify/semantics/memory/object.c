@@ -54,7 +54,7 @@ const KnownObject *object_known(const Encoder *e, Term object)
 static Term unknown_bound(Encoder *e, const char *name, Term object, unsigned width)
 {
     const Term base = term_apply(e->ts, "base", width, &object, 1);
-    bool is_new = true;
+    bool is_new = !e->names; /* see objects_facts */
     VEC_EACH (Scalar, bounded, &e->objects->bounded)
         is_new &= bounded->bits != base;
     if (is_new)
@@ -509,14 +509,21 @@ static bool have_room(const Extents *extents)
     return extents->len < 2 || (extents->len <= MAX_SEPARATED && total <= room);
 }
 
-void objects_describe(Encoder *e)
+/* Of all objects, or of those whose number or base is among `terms`. */
+static void describe(Encoder *e, const IntMap *terms)
 {
     Extents extents = {0};
-    VEC_EACH (KnownObject, known, &e->objects->globals)
-        describe_known(e, known, &extents);
-    VEC_EACH (KnownObject, known, &e->objects->privates)
-        describe_known(e, known, &extents);
-    VEC_EACH (Scalar, bounded, &e->objects->bounded)
+    const struct Objects *objects = e->objects;
+    for (unsigned i = 0; i < objects->globals.len + objects->privates.len; i++) {
+        const KnownObject *known = i < objects->globals.len
+                                       ? &objects->globals.items[i]
+                                       : &objects->privates.items[i - objects->globals.len];
+        const Term base = known->base;
+        if (!terms || ptrmap_get(terms, known->object) ||
+            (base && ptrmap_get(terms, base->count ? base->args[0] : base)))
+            describe_known(e, known, &extents);
+    }
+    VEC_EACH (Scalar, bounded, &objects->bounded)
         describe_unknown(e, *bounded, &extents);
     if (!e->objects->sees_addresses)
         return;
@@ -530,4 +537,36 @@ void objects_describe(Encoder *e)
     for (unsigned i = 0; i < extents.len; i++)
         for (unsigned k = 0; k < i; k++)
             assume_apart(e, &extents.items[i], &extents.items[k]);
+}
+
+void objects_describe(Encoder *e)
+{
+    describe(e, NULL);
+}
+
+/* It works on a copy of the encoder, so that the facts are all that is left. */
+Term objects_facts(Encoder *e, Term formula)
+{
+    struct Objects objects = *e->objects;
+    Encoder part = {e->ts,
+                    e->arena,
+                    e->pair,
+                    e->layout,
+                    .side = e->side,
+                    .smt = e->smt,
+                    .facts = term_bool(e->ts, true),
+                    .objects = &objects,
+                    .history = e->history};
+    objects.bounded.items = NULL, objects.bounded.len = objects.bounded.cap = 0;
+    const TermList all = term_subterms(e->ts, &formula, 1);
+    IntMap terms = {0};
+    for (unsigned i = 0; i < all.len; i++) {
+        const Term term = all.items[i];
+        if (term->op == TERM_VAR || (term->op == TERM_CONST && term->width == OBJECT_BITS))
+            ptrmap_put(e->arena, &terms, term, e);
+        if (term->op == TERM_APPLY && !strcmp(term->function->name, "size"))
+            unknown_bound(&part, "size", term->args[0], term->width);
+    }
+    describe(&part, &terms);
+    return part.facts;
 }

@@ -20,6 +20,7 @@ typedef struct {
     Term object, address;
     Reach reach;
     uint64_t align;
+    const MetaNode *type; /* its !tbaa, which counts only against that of another access */
 } Place;
 
 typedef VEC(Place) Places;
@@ -101,6 +102,8 @@ void object_mark(Encoder *e, Term object, bool starts);
 void objects_finish(Encoder *e);
 /* Assumes what is known of the objects that have been used. */
 void objects_describe(Encoder *e);
+/* The same, but only of those that the formula speaks of, and as a term. */
+Term objects_facts(Encoder *e, Term formula);
 
 static inline Reach reach_of_private(unsigned index)
 {
