@@ -185,6 +185,27 @@ Poly int_choose(Integers *in, Term condition, Poly a, Poly b)
     return atom;
 }
 
+/* If `a` is rest + sign * floor(n / d) with a sign of 1 or -1, then it is also floor(m / d) for
+ * some polynomial m. Gives that, or a NULL dividend. */
+static Floor absorb_into_floor(Integers *in, Poly a)
+{
+    Algebra *al = in->al;
+    for (uint32_t i = 0; i < a->len; i++) {
+        const Summand s = a->items[i];
+        const Floor *floor = s.monomial->degree == 1 && mpz_cmpabs_ui(s.coefficient, 1) == 0
+                                 ? intmap_get(&in->floors, s.monomial->atoms[0])
+                                 : NULL;
+        if (!floor)
+            continue;
+        Poly inner = floor->dividend;
+        if (mpz_sgn(s.coefficient) < 0)
+            inner = poly_sub(al, poly_constant(al, floor->divisor), poly_plus(al, inner, 1));
+        const Poly rest = poly_sub(al, a, poly_make(al, &s, 1));
+        return (Floor){poly_add_scaled(al, inner, floor->divisor, rest), floor->divisor};
+    }
+    return (Floor){0};
+}
+
 static Term nonnegative(Integers *in, Poly a, bool plainly)
 {
     const Range range = int_range(in, a);
@@ -196,16 +217,12 @@ static Term nonnegative(Integers *in, Poly a, bool plainly)
     Big bound = big_op(in->al, flips ? mpz_fdiv_q : mpz_cdiv_q, limit, affine.scale);
     if (flips)
         bound = big_op(in->al, mpz_add, bound, in->al->one);
-    /* floor(n / d) >= bound just if n >= bound * d. */
-    const Floor *floor = !plainly && affine.core->len == 1 && poly_degree(affine.core) == 1
-                             ? intmap_get(&in->floors, affine.core->items[0].monomial->atoms[0])
-                             : NULL;
+    const Floor floor =
+        plainly || affine.core->len > 1
+            ? (Floor){0}
+            : absorb_into_floor(in, poly_sub(in->al, affine.core, poly_constant(in->al, bound)));
     const Term holds =
-        floor ? nonnegative(in,
-                            poly_add_scaled(in->al, floor->dividend, floor->divisor,
-                                            poly_constant(in->al, big_neg(in->al, bound))),
-                            false)
-              : at_least(in, affine.core, bound);
+        floor.dividend ? nonnegative(in, floor.dividend, false) : at_least(in, affine.core, bound);
     return flips ? term_not(in->ts, holds) : holds;
 }
 
@@ -224,9 +241,47 @@ Term int_less(Integers *in, Poly a, Poly b)
     return term_not(in->ts, int_nonnegative(in, int_sub(in, a, b)));
 }
 
+static void modular_inverse(mpz_ptr result, mpz_srcptr a, mpz_srcptr modulus)
+{
+    mpz_invert(result, a, modulus);
+}
+
+/* If `core` is `target`, then one of its atoms is fixed modulo what divides the other coefficients.
+ * Gives the atom less its value, if its range leaves room for just one; or NULL. */
+static Poly forced_atom(Integers *in, Poly core, Big target, uint32_t index)
+{
+    Algebra *al = in->al;
+    const Summand s = core->items[index];
+    Big modulus = al->zero;
+    for (uint32_t i = 0; i < core->len; i++)
+        if (i != index)
+            modulus = big_op(al, mpz_gcd, modulus, core->items[i].coefficient);
+    if (s.monomial->degree != 1 || mpz_cmp_ui(modulus, 1) <= 0 || al->failed)
+        return NULL;
+    const Range range = in->atom_ranges.items[s.monomial->atoms[0]];
+    const Big residue =
+        big_op(al, mpz_mul, target, big_op(al, modular_inverse, s.coefficient, modulus));
+    const Big step = big_op(al, mpz_fdiv_r, big_op(al, mpz_sub, residue, range.low), modulus);
+    const Big value = big_op(al, mpz_add, range.low, step);
+    if (mpz_cmp(big_op(al, mpz_add, value, modulus), range.high) <= 0)
+        return NULL;
+    return poly_sub(al, poly_of_atoms(al, s.monomial->atoms, 1), poly_constant(al, value));
+}
+
 Term int_equal(Integers *in, Poly a, Poly b)
 {
-    const Term equal = int_within(in, int_sub(in, a, b), (Range){in->al->zero, in->al->zero});
+    enum { MAX_SUMMANDS = 4 };
+    Algebra *al = in->al;
+    const Range zero = {al->zero, al->zero};
+    const Poly difference = int_sub(in, a, b);
+    Term equal = int_within(in, difference, zero);
+    const Affine form = int_affine(in, difference);
+    const Big target = big_op(al, mpz_fdiv_q, big_neg(al, form.offset), form.scale);
+    for (uint32_t i = 0; form.core->len <= MAX_SUMMANDS && i < form.core->len; i++) {
+        const Poly forced = forced_atom(in, form.core, target, i);
+        if (forced)
+            equal = term_and(in->ts, equal, int_within(in, forced, zero));
+    }
     return ptrmap_get(&in->denied, equal) ? term_bool(in->ts, false) : equal;
 }
 
@@ -338,6 +393,9 @@ static Poly floor_of_rest(Integers *in, Poly a, Big divisor)
     if (mpz_cmp_ui(common, 1) != 0)
         return int_floor(in, poly_map(al, a, mpz_fdiv_q, common),
                          big_op(al, mpz_divexact, divisor, common));
+    const Floor inner = absorb_into_floor(in, a);
+    if (inner.dividend)
+        return int_floor(in, inner.dividend, big_op(al, mpz_mul, inner.divisor, divisor));
     /* The low parts of the coefficients may be too small ever to carry. */
     const Range carry = floor_range(in, poly_map(al, a, mpz_fdiv_r, divisor), divisor);
     if (mpz_cmp(carry.low, carry.high) == 0)
