@@ -36,6 +36,7 @@ endforeach()
 file(GLOB_RECURSE other_files CONFIGURE_DEPENDS
      rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
+file(GLOB_RECURSE combine_files CONFIGURE_DEPENDS combine/*.c)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
 
@@ -47,10 +48,11 @@ function(generate name script)
 endfunction()
 generate(verifier_hash verifier_hash ${verifier_files})
 generate(builtin_rule_sources embed ${rule_files})
+generate(combine_names names ${combine_files})
 generate(prelude_sources embed ${PROJECT_SOURCE_DIR}/rule/prelude.rules)
 
 add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c
-            builtin_rule_sources.c prelude_sources.c)
+            builtin_rule_sources.c combine_names.c prelude_sources.c)
 target_include_directories(peep_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(peep_core PUBLIC PkgConfig::DEPS m)
 

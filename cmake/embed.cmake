@@ -4,7 +4,7 @@ foreach(path ${FILES})
   file(READ ${path} hex HEX)
   string(LENGTH "${hex}" digits)
   string(REGEX REPLACE "(..)" "\\\\x\\1" text "${hex}")
-  string(APPEND rows "    {\"${name}\", {\"${text}\", ${digits} / 2}},\n")
+  string(APPEND rows "    {\"${name}\", .text = {\"${text}\", ${digits} / 2}},\n")
 endforeach()
 file(WRITE ${OUTPUT}
      "#include \"support/source.h\"\nconst Source ${NAME}[] = {\n${rows}    {0},\n};\n")

@@ -153,7 +153,8 @@ static bool read_pairs(const Sending *s, Str input, Str output, Case *const *cas
                        Str *message)
 {
     const Source *sources = arena_copy(
-        s->arena, (Source[]){{"its input", input}, source_of_text(s->arena, "its output", output)},
+        s->arena,
+        (Source[]){{"its input", .text = input}, source_of_text(s->arena, "its output", output)},
         2 * sizeof(Source));
     Diag diag = {0};
     const Module *sent = s->target->format.read(s->module->context, &sources[0], &diag);

@@ -15,7 +15,7 @@ bool source_is_bitcode(Str text)
 }
 
 /* Cleans the text in place; there is room for a NUL after it. */
-static Str clean(char *text, size_t len)
+static Source clean(const char *name, char *text, size_t len)
 {
     const Str bom = STR("\xef\xbb\xbf");
     char *end = text + len;
@@ -23,6 +23,7 @@ static Str clean(char *text, size_t len)
         text += bom.len;
     char *to =
         source_is_bitcode((Str){text, len}) ? NULL : memchr(text, '\r', (size_t)(end - text));
+    const bool had_crlf = to && to + 1 < end && memchr(text, '\n', (size_t)(end - text)) == to + 1;
     if (to) {
         for (const char *from = to; from < end; from++)
             if (*from != '\r' || from + 1 == end || from[1] != '\n')
@@ -30,7 +31,21 @@ static Str clean(char *text, size_t len)
         end = to;
     }
     *end = '\0';
-    return (Str){text, (size_t)(end - text)};
+    return (Source){name, {text, (size_t)(end - text)}, had_crlf};
+}
+
+void source_restore_line_ends(const Source *source, Buf *text)
+{
+    if (!source->had_crlf)
+        return;
+    Buf restored = {0};
+    for (size_t i = 0; i < text->len; i++) {
+        if (text->data[i] == '\n')
+            buf_char(&restored, '\r');
+        buf_char(&restored, text->data[i]);
+    }
+    buf_release(text);
+    *text = restored;
 }
 
 /* Returns 0 or an errno. Stops short of `size` bytes only at the end of the file. */
@@ -91,13 +106,13 @@ bool source_read(Arena *arena, const char *path, Source *source, Diag *diag)
                           SOURCE_MAX_SIZE >> 20);
     if (error || !text)
         return diag_about(diag, name, "cannot read: %s", strerror(error));
-    *source = (Source){name, clean(text, len)};
+    *source = clean(name, text, len);
     return true;
 }
 
 Source source_of_text(Arena *arena, const char *name, Str text)
 {
-    return (Source){name, clean((char *)str_copy(arena, text).ptr, text.len)};
+    return clean(name, (char *)str_copy(arena, text).ptr, text.len);
 }
 
 Position source_position(const Source *source, size_t offset)

@@ -10,6 +10,7 @@ enum { SOURCE_MAX_SIZE = 1 << 30 };
 typedef struct {
     const char *name;
     Str text;
+    bool had_crlf; /* at the end of its first line */
 } Source;
 
 /* Holds the first error only, as a finished line without its newline. Starts out all zero. */
@@ -24,6 +25,8 @@ typedef struct {
 /* Reads a file, or standard input for "-". */
 bool source_read(Arena *arena, const char *path, Source *source, Diag *diag);
 Source source_of_text(Arena *arena, const char *name, Str text);
+/* Gives text that was made from the source the line ends that it had. */
+void source_restore_line_ends(const Source *source, Buf *text);
 /* LLVM's bitcode, bare or wrapped, whose bytes are left as they are. */
 bool source_is_bitcode(Str text);
 Position source_position(const Source *source, size_t offset);

@@ -107,6 +107,7 @@ const char *peep_write(const PeepModule *module)
     Buf *written = &module->context->written;
     written->len = 0;
     module->ir->dialect->write(written, module->ir);
+    source_restore_line_ends(&module->ir->source, written);
     return buf_view(written).ptr;
 }
 

@@ -87,21 +87,29 @@ static bool prove_in_parallel(Run *run)
     return workers_run(&workers, &run->diag);
 }
 
-static void warn_of_idle_names(Run *run)
+static bool is_known_name(const Run *run, const char *name)
+{
+    for (const char *const *known = combine_names; *known; known++)
+        if (strcmp(*known, name) == 0)
+            return true;
+    return rules_have_name(run->rules, str_of(name));
+}
+
+static void warn_of_unknown_names(Run *run)
 {
     VEC_EACH (const char *, name, &run->command.disabled)
-        if (!rules_have_name(run->rules, str_of(*name)) &&
-            !map_get(&run->checker.by_name, str_of(*name)))
-            fprintf(stderr,
-                    "peepopt: warning: --disable %s had no effect: no rule has that name, "
-                    "and no such combine applied\n",
-                    *name);
+        if (!is_known_name(run, *name))
+            fprintf(
+                stderr,
+                "peepopt: warning: --disable %s had no effect: no rule or combine has that name\n",
+                *name);
 }
 
 static bool write_module(Run *run)
 {
     Buf text = {0};
     run->module->dialect->write(&text, run->module);
+    source_restore_line_ends(&run->module->source, &text);
     const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
     buf_release(&text);
     return written;
@@ -130,7 +138,7 @@ static bool optimize(Run *run)
         journal_after_function(&journal, *function, &optimized);
     }
     const bool reported = journal_close(&journal, &run->diag);
-    warn_of_idle_names(run);
+    warn_of_unknown_names(run);
     return reported && write_module(run);
 }
 

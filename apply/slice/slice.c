@@ -85,6 +85,8 @@ static Value *cut(Slicer *slicer, Side side, const Value *value, const Scope *sc
         if (!has_run(slicer, value, scope) && (attrs.range_count || attrs.nofpclass || attrs.align))
             attrs.set &= ~(uint32_t)ATTR_NOUNDEF;
         add_input(slicer, value->type, attrs, args);
+        args[BEFORE]->name = args[AFTER]->name = value->name;
+        args[BEFORE]->offset = args[AFTER]->offset = value->offset;
     }
     for (Side each = BEFORE; each < SIDES; each++)
         *slot_of(slicer, each, value, scope) = args[each];
@@ -169,7 +171,7 @@ static Value *fill_holes(Slicer *slicer, Side side, Value *shuffle)
 Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *scope)
 {
     Value *copy = inst_clone(slicer->arena, inst);
-    copy->name = copy->location = (Str){0};
+    copy->location = (Str){0};
     copy->syntax = NULL;
     for (unsigned i = 0; i < inst->arg_count; i++)
         inst_set_arg(copy, i, slicer_translate(slicer, side, value_arg(inst, i), scope));

@@ -86,7 +86,8 @@ static Value *float_constant(Mir *m, Str text)
 {
     void **slot = map_slot(m->arena, &m->floats, text);
     if (!*slot) {
-        const Source source = {"", str_format(m->arena, "@c = constant %.*s", STR_ARG(text))};
+        const Source source = {"",
+                               .text = str_format(m->arena, "@c = constant %.*s", STR_ARG(text))};
         const Module *module = llvm_read(m->context, &source, &(Diag){0});
         *slot = module ? module->globals.items[0]->initializer : NULL;
     }

@@ -145,6 +145,6 @@ Module *mir_read(Context *context, const Source *source, Diag *diag)
 
 Module *mir_new_module(Context *context)
 {
-    const Source empty = {"<built>", STR("")};
+    const Source empty = {"<built>", .text = STR("")};
     return mir_read(context, &empty, &(Diag){0});
 }

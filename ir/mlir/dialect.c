@@ -87,7 +87,7 @@ const Dialect mlir_dialect = {.can_write = can_write,
 
 Module *mlir_new_module(Context *context)
 {
-    const Source empty = {"<built>", STR("")};
+    const Source empty = {"<built>", .text = STR("")};
     Module *module = mlir_read(context, &empty, &(Diag){0});
     Mlir *m = (Mlir *)module->syntax;
     m->has_math = m->has_ub = true;

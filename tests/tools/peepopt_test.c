@@ -203,6 +203,27 @@ static void test_errors_leave_the_output_as_it_was(void **state)
     assert_contains(full.err, "No space left");
 }
 
+static void the_users_names_and_line_ends_are_kept(void **state)
+{
+    sandbox_write(*state, "in.ll",
+                  "define i8 @f(i8 %count, i8 %0) {\r\n  %a = add i8 %count, %0\r\n"
+                  "  %7 = add i8 %count, %0\r\n  %r = mul i8 %a, %7\r\n  ret i8 %r\r\n}\r\n");
+    const Ran ran =
+        sandbox_run(*state, "peepopt --explain --disable gather-lanes in.ll | tr '\\r' R");
+    assert_contains(ran.out, "{R\n  %a = add i8 %count, %0R\n  %r = mul i8 %a, %aR\n");
+    assert_contains(ran.err, "  %\"7\" = add i8 %count, %\"0\"\n");
+    assert_contains(ran.err, "  %a = add i8 %count, %\"0\"\n");
+    assert_lacks(ran.err, "warning");
+}
+
+static void a_check_that_would_be_huge_is_left_out(void **state)
+{
+    sandbox_write(*state, "in.ll",
+                  "define i1025 @f(i1025 %x) {\n  %a = udiv i1025 %x, 10\n"
+                  "  %r = udiv i1025 %a, 7\n  ret i1025 %r\n}\n");
+    assert_contains(sandbox_run(*state, "peepopt --explain in.ll").err, "undecided: too large");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +240,8 @@ int main(void)
         SANDBOXED(test_a_choice_may_be_an_input_too),
         SANDBOXED(test_reports),
         SANDBOXED(test_errors_leave_the_output_as_it_was),
+        SANDBOXED(the_users_names_and_line_ends_are_kept),
+        SANDBOXED(a_check_that_would_be_huge_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,7 +161,7 @@ static bool filter(void *state, uint64_t lineup, Str input, Buf *out)
     bool ok = module && optimize_all(own, module, out);
     if (ok) {
         module->dialect->write(&text, module);
-        const Source written = {"text", buf_view(&text)};
+        const Source written = {"text", .text = buf_view(&text)};
         const Module *again = own->format.read(&context, &written, &diag);
         ok = again && check_again(own, module, again, out);
     }

@@ -24,8 +24,23 @@ static unsigned line_of(Journal *journal, uint32_t offset)
     return low;
 }
 
-static Str listing(Journal *journal, Arena *arena, const Function *function)
+/* Names a value that has only a number after that number, where the source shows it. */
+static void name_by_number(const Source *source, Value *value)
 {
+    const char *at = source->text.ptr + value->offset;
+    if (value->op == OP_ARG && *at != '%') /* a parameter starts with its type */
+        at += strcspn(at, "%\n");
+    if (value->offset && !value->name.len && *at == '%')
+        value->name = (Str){at + 1, strspn(at + 1, "0123456789")};
+}
+
+static Str listing(Journal *journal, Arena *arena, const Function *side)
+{
+    Function *function = function_clone(arena, side);
+    VEC_EACH (Value *, arg, &function->args)
+        name_by_number(&journal->module->source, *arg);
+    FOR_INSTS (inst, function->blocks.items[0])
+        name_by_number(&journal->module->source, inst);
     journal->text.len = 0;
     llvm_write_function(&journal->text, function);
     return str_copy(arena, buf_view(&journal->text));
