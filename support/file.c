@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,4 +70,37 @@ bool file_write(const char *path, Str contents, Diag *diag)
         error = write_and_close(open(path, O_WRONLY | O_CLOEXEC), contents);
     }
     return !error || diag_about(diag, path, "cannot write: %s", strerror(error));
+}
+
+bool file_make_folder(const char *path, Diag *diag)
+{
+    struct stat status;
+    if (mkdir(path, 0777) == 0)
+        return true;
+    if (errno == EEXIST && stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        errno = ENOTDIR;
+    return (errno == EEXIST && access(path, W_OK) == 0) ||
+           diag_about(diag, path, "cannot write there: %s", strerror(errno));
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+bool file_find(Arena *arena, const char *path, const char *ending, Paths *paths, Diag *diag)
+{
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, by_name);
+    if (!walk)
+        return diag_about(diag, path, "cannot read: %s", strerror(errno));
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        const char *dot = strrchr(entry->fts_name, '.');
+        if (entry->fts_info == FTS_DNR)
+            diag_about(diag, entry->fts_path, "cannot read: %s", strerror(entry->fts_errno));
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
+                 (!entry->fts_level || (dot && strcmp(dot, ending) == 0)))
+            VEC_PUSH(arena, paths, str_copy(arena, str_of(entry->fts_path)).ptr);
+    }
+    fts_close(walk);
+    return !diag_failed(diag);
 }

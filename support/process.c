@@ -19,6 +19,12 @@
 enum { OUT, ERR, EXIT, WATCHED };
 enum { READ_SIZE = 1 << 16, POLL_MILLISECONDS = 1000 };
 
+typedef struct {
+    double seconds;
+    ProcessReader *reader;
+    void *context;
+} Terms;
+
 static pid_t start_guard(void)
 {
     sigset_t all, old;
@@ -92,9 +98,17 @@ static bool read_more(int fd, Buf *text)
     return got > 0 || (got < 0 && errno == EINTR);
 }
 
-static ProcessEnd collect(struct pollfd *watch, pid_t group, double seconds, Buf *texts)
+static void offer(const Terms *terms, Buf *text)
 {
-    const double deadline = clock_seconds() + seconds;
+    const size_t taken = terms->reader ? terms->reader(terms->context, buf_view(text)) : 0;
+    text->len -= taken;
+    if (taken)
+        memmove(text->data, text->data + taken, text->len);
+}
+
+static ProcessEnd collect(struct pollfd *watch, pid_t group, const Terms *terms, Buf *texts)
+{
+    const double seconds = terms->seconds, deadline = clock_seconds() + seconds;
     while (watch[OUT].fd >= 0 || watch[ERR].fd >= 0 || watch[EXIT].fd >= 0) {
         const double left = seconds ? (deadline - clock_seconds()) * 1000 : POLL_MILLISECONDS;
         if (left <= 0)
@@ -112,11 +126,12 @@ static ProcessEnd collect(struct pollfd *watch, pid_t group, double seconds, Buf
             close(watch[i].fd);
             watch[i].fd = -1;
         }
+        offer(terms, &texts[ERR]);
     }
     return PROCESS_EXITED;
 }
 
-ProcessResult process_run(Arena *arena, const char *const *argv, Str input, double seconds)
+static ProcessResult run(Arena *arena, const char *const *argv, Str input, const Terms *terms)
 {
     const pid_t guard = start_guard();
     if (guard < 0)
@@ -127,7 +142,7 @@ ProcessResult process_run(Arena *arena, const char *const *argv, Str input, doub
     ProcessResult result = {.end = PROCESS_NOT_STARTED,
                             .code = spawn(argv, input, guard, &pid, watch)};
     if (!result.code) {
-        result.end = collect(watch, guard, seconds, texts);
+        result.end = collect(watch, guard, terms, texts);
         if (result.end != PROCESS_EXITED)
             kill(pid, SIGKILL);
         const int status = reap(pid);
@@ -144,6 +159,17 @@ ProcessResult process_run(Arena *arena, const char *const *argv, Str input, doub
     buf_release(&texts[OUT]);
     buf_release(&texts[ERR]);
     return result;
+}
+
+ProcessResult process_run(Arena *arena, const char *const *argv, Str input, double seconds)
+{
+    return run(arena, argv, input, &(Terms){.seconds = seconds});
+}
+
+ProcessResult process_stream(Arena *arena, const char *const *argv, Str input,
+                             ProcessReader *reader, void *context)
+{
+    return run(arena, argv, input, &(Terms){0, reader, context});
 }
 
 ProcessResult process_run_shell(Arena *arena, const char *command, Str input, double seconds)

@@ -21,7 +21,12 @@ typedef struct {
 /* `argv` ends with NULL, and its first word is looked for on PATH. No shell sees it. A program that
  * outlasts `seconds` (0 for no limit) or the caller is killed, with whatever it has started. */
 ProcessResult process_run(Arena *arena, const char *const *argv, Str input, double seconds);
-/* The same for a command line of /bin/sh. */
+/* Takes the front of what has been written and not yet taken, and returns how many bytes. */
+typedef size_t ProcessReader(void *context, Str unread);
+/* process_run with no time limit, where `err` is only what the reader has left. */
+ProcessResult process_stream(Arena *arena, const char *const *argv, Str input,
+                             ProcessReader *reader, void *context);
+/* process_run for a command line of /bin/sh. */
 ProcessResult process_run_shell(Arena *arena, const char *command, Str input, double seconds);
 
 static inline bool process_succeeded(const ProcessResult *result)

@@ -2,67 +2,100 @@
 #include "tools/installed.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-#include "support/process.h"
+#include "support/file.h"
 
 enum { NEWEST_RELEASE = 22, OLDEST_RELEASE = 15 };
 
 /* The release that the program says it is from, or 0 if it does not run. */
-static unsigned long release_of(Arena *arena, const char *program)
+static unsigned release_of(Arena *arena, Words command)
 {
-    const char *argv[] = {program, "--version", NULL};
-    const ProcessResult result = process_run(arena, argv, STR(""), 0);
+    const ProcessResult result =
+        process_run(arena, WORDS_WITH(arena, command, "--version").items, STR(""), 0);
     if (result.end == PROCESS_NOT_STARTED)
         return 0;
     const char *number = strstr(result.out.ptr, "LLVM version ");
-    return number ? strtoul(number + strlen("LLVM version "), NULL, 10) : NEWEST_RELEASE;
+    return number ? (unsigned)strtoul(number + strlen("LLVM version "), NULL, 10) : NEWEST_RELEASE;
 }
 
-/* The program of that plain name if it is from `wanted` or later; or else the newest; or NULL. */
-static const char *find_program(Arena *arena, const char *name, unsigned wanted)
+static Opt program_named(Arena *arena, const char *name, unsigned release)
 {
-    const unsigned long plain = release_of(arena, name);
+    const Words command = WORDS_WITH(
+        arena, (Words){0}, release ? str_format(arena, "%s-%u", name, release).ptr : name);
+    return (Opt){command, release_of(arena, command)};
+}
+
+/* The program of that plain name if it is from `wanted` or later; or else the newest. */
+static Opt find_program(Arena *arena, const char *name, unsigned wanted)
+{
+    const Opt plain = program_named(arena, name, 0);
     for (unsigned release = NEWEST_RELEASE;
-         plain < wanted && plain < release && release >= OLDEST_RELEASE; release--) {
-        const char *numbered = str_format(arena, "%s-%u", name, release).ptr;
-        if (release_of(arena, numbered))
+         plain.release < wanted && plain.release < release && release >= OLDEST_RELEASE;
+         release--) {
+        const Opt numbered = program_named(arena, name, release);
+        if (numbered.release)
             return numbered;
     }
-    return plain ? name : NULL;
+    return plain;
 }
 
-/* Errors are about the input. `argv[0]` is NULL if the program that `need` names is missing. */
-static bool filter(Arena *arena, const char *const *argv, const char *need, const Source *input,
-                   Str *output, Diag *diag)
+ProcessResult installed_run(Arena *arena, Words command, Str input, const char *subject, Diag *diag)
 {
-    if (!argv[0])
-        return diag_about(diag, input->name, "%s, which is not on PATH", need);
-    const ProcessResult result = process_run(arena, argv, input->text, 0);
-    *output = result.out;
-    return process_succeeded(&result) ||
-           diag_about(diag, input->name, "%s %s", argv[0], process_failure(arena, &result).ptr);
+    const ProcessResult result =
+        process_run(arena, WORDS_WITH(arena, command, NULL).items, input, 0);
+    if (!process_succeeded(&result))
+        diag_about(diag, subject, "%s %s", command.items[0], process_failure(arena, &result).ptr);
+    return result;
+}
+
+static bool convert(Arena *arena, Opt program, const char *job, const char *path, Str *text,
+                    Diag *diag)
+{
+    if (!program.release)
+        return diag_about(diag, path, "%s bitcode needs LLVM's %s, which is not on PATH", job,
+                          program.command.items[0]);
+    const ProcessResult result =
+        installed_run(arena, WORDS_WITH(arena, program.command, "-o", "-", "-"), *text, path, diag);
+    *text = result.out;
+    return process_succeeded(&result);
 }
 
 bool installed_read(Arena *arena, const char *path, Source *source, Diag *diag)
 {
-    if (!source_read(arena, path, source, diag))
-        return false;
-    if (!source_is_bitcode(source->text))
-        return true;
-    const char *argv[] = {find_program(arena, "llvm-dis", NEWEST_RELEASE), "-o", "-", "-", NULL};
-    Str text;
-    if (!filter(arena, argv, "reading bitcode needs LLVM's llvm-dis", source, &text, diag))
-        return false;
-    source->text = text;
-    return true;
+    return source_read(arena, path, source, diag) &&
+           (!source_is_bitcode(source->text) ||
+            convert(arena, find_program(arena, "llvm-dis", NEWEST_RELEASE), "reading", source->name,
+                    &source->text, diag));
 }
 
-bool installed_optimize(Arena *arena, const Source *module, const char *passes, Source *result,
-                        Diag *diag)
+bool installed_write(Arena *arena, const char *path, Str text, unsigned release, Diag *diag)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot || strcasecmp(dot, ".bc") != 0)
+        return file_write(path, text, diag);
+    /* No release of LLVM reads the bitcode of a later one. */
+    const Opt exact = program_named(arena, "llvm-as", release);
+    return convert(arena, exact.release ? exact : find_program(arena, "llvm-as", release),
+                   "writing", path, &text, diag) &&
+           file_write(path, text, diag);
+}
+
+bool opt_find(Arena *arena, const char *command, const char *subject, Opt *opt, Diag *diag)
+{
+    *opt = command ? (Opt){0} : find_program(arena, "opt", OLDEST_RELEASE);
+    if (!command)
+        return opt->release ||
+               diag_about(diag, subject, "running passes needs LLVM's opt, which is not on PATH");
+    if (!words_split(arena, str_of(command), &opt->command) || !opt->command.len)
+        return diag_about(diag, subject, "--opt expects a command, not '%s'", command);
+    opt->release = release_of(arena, opt->command);
+    return opt->release || diag_about(diag, subject, "cannot run %s", opt->command.items[0]);
+}
+
+Words opt_command(Arena *arena, const Opt *opt, const char *passes)
 {
     const bool is_level = strlen(passes) == 2 && passes[0] == 'O';
     const Str option = str_format(arena, is_level ? "-passes=default<%s>" : "-passes=%s", passes);
-    const char *argv[] = {find_program(arena, "opt", OLDEST_RELEASE), "-S", option.ptr, NULL};
-    result->name = str_format(arena, "%s (after opt)", module->name).ptr;
-    return filter(arena, argv, "running passes needs LLVM's opt", module, &result->text, diag);
+    return WORDS_WITH(arena, opt->command, "-S", option.ptr);
 }

@@ -182,6 +182,18 @@ OptionsEnd options_read(Arena *arena, const Program *program, int argc, char **a
     return OPTIONS_READ;
 }
 
+Words words_with(Arena *arena, Words start, const char *const *more)
+{
+    Words all = {0};
+    VEC_EACH (const char *, word, &start)
+        VEC_PUSH(arena, &all, *word);
+    for (; *more; more++)
+        VEC_PUSH(arena, &all, *more);
+    VEC_PUSH(arena, &all, NULL);
+    all.len--;
+    return all;
+}
+
 bool words_split(Arena *arena, Str line, Words *words)
 {
     char *out = arena_alloc(arena, line.len + 1), *word = NULL, quote = 0;
@@ -201,4 +213,21 @@ bool words_split(Arena *arena, Str line, Words *words)
             *out++ = *at;
     }
     return !quote;
+}
+
+Str words_join(Arena *arena, Words words)
+{
+    Buf line = {0};
+    VEC_EACH (const char *, word, &words) {
+        bool is_plain = **word;
+        for (const char *at = *word; *at; at++)
+            is_plain &= isalnum((uint8_t)*at) || strchr("-_=+.,/:@", *at);
+        buf_printf(&line, "%s%s", line.len ? " " : "", is_plain ? "" : "'");
+        for (const char *at = *word; *at; at++)
+            buf_str(&line, *at == '\'' ? STR("'\\''") : (Str){at, 1});
+        buf_text(&line, is_plain ? "" : "'");
+    }
+    const Str joined = str_copy(arena, buf_view(&line));
+    buf_release(&line);
+    return joined;
 }

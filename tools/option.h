@@ -65,8 +65,14 @@ typedef enum {
 OptionsEnd options_read(Arena *arena, const Program *program, int argc, char **argv, void *settings,
                         Words *operands, Diag *diag);
 
+/* A copy of `start` and then of `more`, up to its first NULL. A NULL follows the copy too. */
+Words words_with(Arena *arena, Words start, const char *const *more);
+#define WORDS_WITH(arena, start, ...) words_with(arena, start, (const char *[]){__VA_ARGS__, NULL})
+
 /* Appends the words of a command line. Quotes and backslashes work as in a shell, and nothing else
  * is special. False if a quote is left open. */
 bool words_split(Arena *arena, Str line, Words *words);
+/* The line that a shell would split into these words. */
+Str words_join(Arena *arena, Words words);
 
 #endif

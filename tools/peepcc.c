@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "support/file.h"
+#include "tools/peepcc/check.h"
 #include "tools/peepcc/child.h"
 #include "tools/peepcc/compile.h"
 #include "tools/peepcc/folder.h"
@@ -27,9 +28,12 @@ static const char help[] =
     "code generator. Every argument is clang's, but for --help alone.\n"
     "\n"
     "Environment:\n"
-    "  PEEP_CC      the clang to run (default: clang, unless it predates LLVM 15;\n"
-    "               or else the newest clang-N)\n"
-    "  PEEP_FLAGS   options for peepopt\n"
+    "  PEEP_CC            the clang to run (default: clang, unless it predates\n"
+    "                     LLVM 15; or else the newest clang-N)\n"
+    "  PEEP_FLAGS         options for peepopt\n"
+    "  PEEP_CHECK         a folder: leave the objects to clang, and check each of its\n"
+    "                     passes instead; peepverify --summary sums up the folder\n"
+    "  PEEP_CHECK_FLAGS   options for peepverify, such as --timeout\n"
     "\n"
     "Exit status: clang's; or 1 if these settings are wrong.\n"
     "\n"
@@ -75,16 +79,21 @@ static bool read_flags(Run *run)
            diag_about(&run->diag, "PEEP_FLAGS", "with these options peepopt writes no module");
 }
 
-/* peepopt is the one that lies beside this program. */
+/* The tool that lies beside this program. */
+static Words sibling(Arena *arena, const char *name)
+{
+    char self[PATH_MAX] = "";
+    const char *slash = realpath("/proc/self/exe", self) ? strrchr(self, '/') : NULL;
+    return WORDS_WITH(
+        arena, (Words){0},
+        str_format(arena, "%.*s%s", slash ? (int)(slash + 1 - self) : 0, self, name).ptr);
+}
+
 static Words peepopt_command(Run *run)
 {
     Arena *arena = &run->arena;
-    char self[PATH_MAX] = "";
-    const char *slash = realpath("/proc/self/exe", self) ? strrchr(self, '/') : NULL;
     const unsigned release = run->script.release;
-    Words words = {0};
-    VEC_PUSH(arena, &words,
-             str_format(arena, "%.*speepopt", slash ? (int)(slash + 1 - self) : 0, self).ptr);
+    Words words = sibling(arena, "peepopt");
     VEC_PUSH(arena, &words, "--quiet");
     VEC_PUSH(arena, &words,
              str_format(arena, "--llvm-version=%u", release < NEWEST_CLANG ? release : NEWEST_CLANG)
@@ -190,6 +199,24 @@ static int run_jobs(Run *run)
     return file_write("-", buf_view(&run->out), &run->diag) ? status : EXIT_ERROR;
 }
 
+/* A build brings its own parallel jobs. */
+static int check_jobs(Run *run, const char *results, const char *scratch)
+{
+    Arena *arena = &run->arena;
+    const char *flags = setting("PEEP_CHECK_FLAGS");
+    Check check = {run->clang, run->script.release,
+                   WORDS_WITH(arena, sibling(arena, "peepverify"), "-j1"), results, scratch};
+    if (flags && !words_split(arena, str_of(flags), &check.peepverify))
+        return !diag_about(&run->diag, "PEEP_CHECK_FLAGS", "a quote is not closed");
+    VEC_EACH (Job, job, &run->script.jobs) {
+        rewind_input(run);
+        if (job->optimizes &&
+            !(file_make_folder(results, &run->diag) && check_job(arena, &check, job, &run->diag)))
+            return EXIT_ERROR;
+    }
+    return LEAVE_TO_CLANG;
+}
+
 static int work(Run *run)
 {
     Folder folder;
@@ -201,8 +228,10 @@ static int work(Run *run)
         return EXIT_ERROR;
     if (!folder_make(&run->arena, &folder))
         return !diag_about(&run->diag, "peepcc", "cannot make a folder in $TMPDIR or /tmp");
-    const int status =
-        ask_clang(run, folder.path) && is_worth_running(run) ? run_jobs(run) : LEAVE_TO_CLANG;
+    const char *results = setting("PEEP_CHECK");
+    int status = LEAVE_TO_CLANG;
+    if (ask_clang(run, folder.path) && is_worth_running(run))
+        status = results ? check_jobs(run, results, folder.path) : run_jobs(run);
     folder_remove(&folder);
     if (status != LEAVE_TO_CLANG || diag_failed(&run->diag))
         return status == EXIT_SUCCESS ? status : EXIT_ERROR;

@@ -110,7 +110,8 @@ static bool write_module(Run *run)
     Buf text = {0};
     run->module->dialect->write(&text, run->module);
     source_restore_line_ends(&run->module->source, &text);
-    const bool written = file_write(run->command.output, buf_view(&text), &run->diag);
+    const bool written = installed_write(&run->context.arena, run->command.output, buf_view(&text),
+                                         run->module->llvm_version, &run->diag);
     buf_release(&text);
     return written;
 }

@@ -33,6 +33,45 @@ void terminal_paint(Buf *out, bool colour, Verdict verdict, const char *text)
         buf_text(out, text);
 }
 
+static size_t length_of_colour(Str text)
+{
+    static const char *const colours[] = {"\033[0m", "\033[1;31m", "\033[1;32m", "\033[1;33m"};
+    for (size_t i = 0; i < COUNT_OF(colours); i++)
+        if (str_starts(text, str_of(colours[i])))
+            return strlen(colours[i]);
+    return 0;
+}
+
+void terminal_disarm(Buf *text, bool colour)
+{
+    const Str raw = buf_view(text);
+    Buf safe = {0};
+    for (size_t i = 0; i < raw.len; i++) {
+        const uint8_t byte = (uint8_t)raw.ptr[i], next = (uint8_t)raw.ptr[i + 1];
+        if (byte == 0xc2 && next >= 0x80 && next < 0xa0) /* the second set, in UTF-8 */
+            buf_printf(&safe, "\\%02X\\%02X", byte, (uint8_t)raw.ptr[++i]);
+        else if ((byte >= ' ' && byte != 0x7f) || byte == '\n' || byte == '\t' ||
+                 (colour && length_of_colour((Str){raw.ptr + i, raw.len - i})))
+            buf_char(&safe, (char)byte);
+        else
+            buf_printf(&safe, "\\%02X", byte);
+    }
+    buf_release(text);
+    *text = safe;
+}
+
+void terminal_complain(const char *format, ...)
+{
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    terminal_disarm(&text, false);
+    fputs(buf_view(&text).ptr, stderr);
+    buf_release(&text);
+}
+
 Progress progress_start(const char *units, size_t total)
 {
     return (Progress){.units = units,
@@ -55,6 +94,13 @@ void progress_step(Progress *progress)
             progress->units);
     progress->visible = true;
     progress->next_drawing = now + REDRAWING_SECONDS;
+}
+
+void progress_say(Progress *progress, const char *words)
+{
+    if (progress->enabled)
+        fprintf(stderr, "\r%s\033[K", words);
+    progress->visible = progress->enabled;
 }
 
 void progress_clear(Progress *progress)

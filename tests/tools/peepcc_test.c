@@ -146,18 +146,34 @@ static void wrong_settings_are_errors(void **state)
     }
 }
 
+static void clangs_passes_are_checked(void **state)
+{
+    require_program(*state, "opt-22");
+    sandbox_write(*state, "mix.c",
+                  "static int twice(int x) { return x + x; }\n"
+                  "int mix(int x) { return twice(x) * 4; }\n");
+    assert_status(
+        run(*state,
+            "PEEP_CHECK=$PWD/checks PEEP_CHECK_FLAGS=--func=twice peepcc -O2 -g -c mix.c && "
+            "clang-22 -O2 -g -c mix.c -o own.o && cmp mix.o own.o"),
+        0);
+    assert_contains(run(*state, "cat checks/mix.c-*.json").out,
+                    "\"pass\": \"sroa\", \"file\": \"mix.c\"");
+    assert_contains(run(*state, "peepverify --summary checks").out, "\ninstcombine ");
+    const Ran ran = run(*state, "PEEP_CHECK=bad PEEP_CHECK_FLAGS=--fast peepcc -O2 -c mix.c && "
+                                "peepverify --summary bad");
+    assert_status(ran, 3);
+    assert_contains(ran.err, "mix.c is not checked");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(make_builds_a_project),
-        SANDBOXED(cmake_builds_a_project),
-        SANDBOXED(one_command_compiles_and_links),
-        SANDBOXED(the_oldest_clang_works),
-        SANDBOXED(streams_and_odd_words_work),
-        SANDBOXED(all_else_is_as_clang_has_it),
-        SANDBOXED(an_unread_module_gives_clangs_object),
-        SANDBOXED(a_killed_build_leaves_nothing),
-        SANDBOXED(wrong_settings_are_errors),
+        SANDBOXED(make_builds_a_project),         SANDBOXED(clangs_passes_are_checked),
+        SANDBOXED(cmake_builds_a_project),        SANDBOXED(one_command_compiles_and_links),
+        SANDBOXED(the_oldest_clang_works),        SANDBOXED(streams_and_odd_words_work),
+        SANDBOXED(all_else_is_as_clang_has_it),   SANDBOXED(an_unread_module_gives_clangs_object),
+        SANDBOXED(a_killed_build_leaves_nothing), SANDBOXED(wrong_settings_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,7 @@ static void test_an_older_llvm_reads_the_output(void **state)
     assert_contains(sandbox_run(box, "peepopt --llvm-version 15 in.ll").out, "zext i32");
     require_program(box, "llvm-as-15");
     assert_status(sandbox_run(box, "peepopt --llvm-version 15 - <in.ll | llvm-as-15 -o a.bc"), 0);
+    assert_status(sandbox_run(box, "peepopt --llvm-version 15 in.ll -o b.bc && cmp a.bc b.bc"), 0);
 }
 
 static void test_debug_records_follow_their_values(void **state)

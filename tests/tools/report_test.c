@@ -43,9 +43,10 @@ static void the_page_filters_and_marks(void **state)
         "answer.push(shown()); set('verdict', 'refuted'); set('verdict', ''); set('text', 'SHL');"
         "answer.push(get('shown').textContent, page.querySelectorAll('.chart i').length,"
         "    [...page.querySelectorAll('mark')].map(mark => mark.textContent.split(' =')[0]),"
-        "    page.querySelectorAll('[src], [href]').length)");
+        "    page.querySelectorAll('[src], [href]').length); set('text', '');"
+        "answer.push(page.querySelector('.unsupported q').checkVisibility())");
     assert_contains(answer, "proved,refuted,unsupported|refuted|proved,refuted,unsupported|proved|"
-                            "1 of 3 shown|12|i8 %r,i8 %r|0");
+                            "1 of 3 shown|12|i8 %r,i8 %r|0|proved,refuted,unsupported|true");
 }
 
 static void junit_counts_what_did_not_pass(void **state)
@@ -76,7 +77,7 @@ static void text_stays_text(void **state)
         "const name = request.responseXML.querySelector('testcase').getAttribute('name');"
         "answer.push(page.scripts.length, name.length, page.title == name,"
         "    page.querySelector('summary').firstChild.data == name,"
-        "    page.querySelector('details p').textContent.slice(0, 9))");
+        "    page.querySelector('summary q').textContent.slice(0, 9))");
     assert_contains(answer,
                     str_format(&box->arena, "1|%zu|true|true|\\00\\1B\\FF", hostile.len).ptr);
 }

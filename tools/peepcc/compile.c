@@ -53,16 +53,18 @@ static Words half_of(Arena *arena, const Job *job, unsigned stage)
     return half;
 }
 
-static Words extended(Arena *arena, Words start, const char *const *more)
+Words compile_unoptimized(Arena *arena, const Job *job, const char *output)
 {
-    Words all = {0};
-    VEC_EACH (const char *, word, &start)
-        VEC_PUSH(arena, &all, *word);
-    for (; *more; more++)
-        VEC_PUSH(arena, &all, *more);
-    return all;
+    return WORDS_WITH(arena, half_of(arena, job, FRONT), "-disable-llvm-passes", "-o", output, "-x",
+                      job->command.items[job->command.len - 2], job->input);
 }
-#define EXTENDED(arena, start, ...) extended(arena, start, (const char *[]){__VA_ARGS__, NULL})
+
+Words compile_filter(Arena *arena, const Job *job)
+{
+    Job filter = *job;
+    filter.command = WORDS_WITH(arena, half_of(arena, job, FRONT), "-o", "-", "-x", "ir", "-");
+    return WORDS_WITH(arena, half_of(arena, &filter, BACK), "-o", "-", "-x", "ir", "-");
+}
 
 static const char *path_of(Arena *arena, int file)
 {
@@ -77,11 +79,11 @@ static bool run_stages(Arena *arena, const Job *job, Words peepopt, ProcessResul
         return false;
     const char *language = job->command.items[job->command.len - 2];
     const Words commands[] = {
-        EXTENDED(arena, half_of(arena, job, FRONT), "-o", path_of(arena, first[1]), "-x", language,
-                 job->input),
-        EXTENDED(arena, peepopt, "-o", path_of(arena, second[1]), "-"),
-        EXTENDED(arena, half_of(arena, job, BACK), "-disable-llvm-passes", "-o", "-", "-x", "ir",
-                 "-"),
+        WORDS_WITH(arena, half_of(arena, job, FRONT), "-o", path_of(arena, first[1]), "-x",
+                   language, job->input),
+        WORDS_WITH(arena, peepopt, "-o", path_of(arena, second[1]), "-"),
+        WORDS_WITH(arena, half_of(arena, job, BACK), "-disable-llvm-passes", "-o", "-", "-x", "ir",
+                   "-"),
     };
     const int inputs[] = {STDIN_FILENO, first[0], second[0]};
     const int outputs[] = {first[1], second[1], CHILD_NO_FILE};

@@ -20,4 +20,9 @@ typedef struct {
 /* `peepopt` is a command that lacks only its input and output. */
 Compiled compile_job(Arena *arena, const Job *job, Words peepopt);
 
+/* The job cut elsewhere: the command that writes its IR as no pass has touched it, and the one that
+ * filters such IR through its passes. */
+Words compile_unoptimized(Arena *arena, const Job *job, const char *output);
+Words compile_filter(Arena *arena, const Job *job);
+
 #endif

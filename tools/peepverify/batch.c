@@ -4,10 +4,8 @@
 
 #include <signal.h>
 
-#include "ir/llvm/llvm.h"
 #include "learn/advice.h"
 #include "support/clock.h"
-#include "support/file.h"
 #include "support/workers.h"
 #include "tools/peepverify/confirm.h"
 #include "verify/outcome_bytes.h"
@@ -66,11 +64,16 @@ static Outcome verify_by_z3(void *state, Arena *arena, const Pair *pair, bool is
     return cache_verify(batch->cache, batch->verifier, arena, pair, &options);
 }
 
-static GateResult decide_pair(Batch *batch, const Pair *pair)
+static GateResult decide_pair(Batch *batch, const Case *item)
 {
+    const Pair *pair = &item->pair;
     VerifyOptions options = batch->settings->verify;
     GateResult result = {
         .outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch, pair, &options)};
+    if (result.outcome.verdict == VERDICT_REFUTED && item->lacks_context)
+        result.outcome = (Outcome){VERDICT_UNKNOWN,
+                                   .reason = STR("it does not hold for this function alone, but "
+                                                 "the pass may rely on the rest of the module")};
     if (result.outcome.verdict != VERDICT_REFUTED || pair->undef != UNDEF_PARTIAL)
         return result;
     /* This is only for advice, so it gets a part of the time. */
@@ -99,7 +102,7 @@ static GateResult decide(Batch *batch, const Case *item)
             .outcome = {VERDICT_UNSUPPORTED,
                         .reason = str_of(item->error ? item->error : item->unsupported)}};
     if (!item->rule)
-        return decide_pair(batch, &item->pair);
+        return decide_pair(batch, item);
     GateOptions options = {.all_widths = settings->all_widths,
                            .root_only = settings->root_only,
                            .no_undef_inputs = settings->no_undef,
@@ -193,20 +196,15 @@ bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, Ca
     return ok;
 }
 
-bool batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, Diag *diag)
+void batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, PairFile *file)
 {
-    Batch batch = {settings, cases, cache, .emitted = llvm_pairs_new()};
+    Batch batch = {settings, cases, cache, .emitted = file};
     VEC_EACH (const Case, item, &cases->list)
         if (item->rule)
             decide(&batch, item);
         else if (!item->error && !item->unsupported)
             llvm_pairs_add(batch.emitted, &item->pair);
-    Buf text = {0};
-    llvm_pairs_finish(batch.emitted, &text);
-    const bool ok = file_write(settings->emit_pairs, buf_view(&text), diag);
-    buf_release(&text);
     if (batch.verifier)
         verifier_free(batch.verifier);
     arena_release(&batch.scratch);
-    return ok;
 }

@@ -3,6 +3,7 @@
 #ifndef TOOLS_PEEPVERIFY_BATCH_H
 #define TOOLS_PEEPVERIFY_BATCH_H
 
+#include "ir/llvm/llvm.h"
 #include "rule/gate/gate.h"
 #include "tools/peepverify/cases.h"
 #include "verify/cache.h"
@@ -15,7 +16,7 @@ typedef bool CaseDone(void *context, const Case *item, const GateResult *result,
 bool batch_decide(const Settings *settings, const Cases *cases, Cache *cache, CaseDone *done,
                   void *context, Diag *diag);
 
-/* Writes the file that --emit-pairs asks for: each pair, and each instance of each rule. */
-bool batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, Diag *diag);
+/* Adds what --emit-pairs asks for: each pair, and each instance of each rule. */
+void batch_emit_pairs(const Settings *settings, const Cases *cases, Cache *cache, PairFile *file);
 
 #endif

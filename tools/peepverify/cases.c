@@ -3,7 +3,6 @@
 #include "tools/peepverify/cases.h"
 
 #include "combine/builtin.h"
-#include "tools/installed.h"
 #include "tools/language.h"
 #include "verify/pairing.h"
 
@@ -57,11 +56,21 @@ static const char *kept(Loader *loader, const Diag *diag)
 static bool is_wanted(const Loader *loader, Str name)
 {
     const Settings *settings = loader->settings;
-    VEC_EACH (const char *, wanted, &settings->functions)
-        if (str_is(name, *wanted))
-            return true;
-    return !settings->functions.len ||
+    return settings_want(settings, name) ||
            (loader->cases->one_file && settings->personality == AS_ALIVE_TV);
+}
+
+void case_pair(Arena *arena, const Settings *settings, Function *before, Function *after,
+               Case *item)
+{
+    Diag mismatch = {0};
+    if (!pairing_make(before, after, &item->pair, &item->unsupported, &mismatch))
+        item->error = str_copy(arena, str_of(mismatch.message)).ptr;
+    item->pair.name = item->name;
+    item->pair.no_poison_inputs = settings->no_poison;
+    item->pair.undef = settings->no_undef ? UNDEF_NEVER : before->module->undef;
+    if (item->pair.undef == UNDEF_PARTIAL && !settings->partial_undef)
+        item->pair.undef = UNDEF_WHOLE;
 }
 
 static void add_pair(Loader *loader, Str name, Function *before, Function *after)
@@ -69,14 +78,7 @@ static void add_pair(Loader *loader, Str name, Function *before, Function *after
     const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
     Case item = {name, .place = place_at(loader, &before->module->source, before->offset)};
-    Diag mismatch = {0};
-    if (!pairing_make(before, after, &item.pair, &item.unsupported, &mismatch))
-        item.error = kept(loader, &mismatch);
-    item.pair.name = name;
-    item.pair.no_poison_inputs = settings->no_poison;
-    item.pair.undef = settings->no_undef ? UNDEF_NEVER : before->module->undef;
-    if (item.pair.undef == UNDEF_PARTIAL && !settings->partial_undef)
-        item.pair.undef = UNDEF_WHOLE;
+    case_pair(arena, settings, before, after, &item);
     VEC_PUSH(arena, &loader->cases->list, item);
     if (settings->bidirectional && !item.error) {
         item.name = item.pair.name = str_format(arena, "%.*s (reverse)", STR_ARG(name));
@@ -147,21 +149,27 @@ static bool pair_modules(Loader *loader, const Module *before, const Module *aft
     return true;
 }
 
-static bool pair_with_optimized(Loader *loader, const Module *before, const char *passes)
+bool cases_add_optimized(Context *context, const Settings *settings, Module *before, const Opt *opt,
+                         const char *passes, Cases *cases, Diag *diag)
 {
-    Source source;
-    if (!installed_optimize(&loader->context->arena, &before->source, passes, &source,
-                            loader->diag))
+    Arena *arena = &context->arena;
+    const Source *input = &before->source;
+    const Source output = {str_format(arena, "%s (after opt)", input->name).ptr,
+                           .text = installed_run(arena, opt_command(arena, opt, passes),
+                                                 input->text, input->name, diag)
+                                       .out};
+    Module *after = diag_failed(diag) ? NULL : language_read(LANGUAGE_LLVM, context, &output, diag);
+    if (!after)
         return false;
-    const Module *after = language_read(LANGUAGE_LLVM, loader->context, &source, loader->diag);
-    return after && pair_modules(loader, before, after);
+    before->llvm_version = after->llvm_version = opt->release;
+    return pair_modules(&(Loader){context, settings, cases, .diag = diag}, before, after);
 }
 
 static bool load_functions(Loader *loader)
 {
     const Settings *settings = loader->settings;
     Cases *cases = loader->cases;
-    const Module *first = read_module(loader, settings->files.items[0]);
+    Module *first = read_module(loader, settings->files.items[0]);
     if (!first)
         return false;
     if (settings->files.len == 2) {
@@ -177,7 +185,11 @@ static bool load_functions(Loader *loader)
     if (cases->list.len || (!as_alive_tv && !settings->passes))
         return true;
     cases->one_file = false;
-    return pair_with_optimized(loader, first, settings->passes ? settings->passes : "O2");
+    Opt opt;
+    return opt_find(&loader->context->arena, settings->opt, first->source.name, &opt,
+                    loader->diag) &&
+           cases_add_optimized(loader->context, settings, first, &opt,
+                               settings->passes ? settings->passes : "O2", cases, loader->diag);
 }
 
 /* Each file is a set of its own, so that its names clash with no other's. */
@@ -245,6 +257,8 @@ void cases_release(Cases *cases)
 /* Why there are no cases. */
 static const char *lack(const Settings *settings, const Cases *cases)
 {
+    if (cases->may_be_none)
+        return "nothing falls to this shard";
     if (settings->functions.len)
         return "nothing has the name that --func gives";
     if (settings->of_rules)
@@ -259,6 +273,7 @@ bool cases_load(Context *context, const Settings *settings, Cases *cases, Diag *
     Loader loader = {context, settings, cases, .diag = diag};
     if (!(settings->of_rules ? load_rules : load_functions)(&loader))
         return false;
+    cases->may_be_none = settings->shard.count > 1;
     if (!cases->list.len)
         VEC_PUSH(&context->arena, &cases->warnings,
                  str_format(&context->arena, "%s: warning: nothing was compared: %s",

@@ -22,6 +22,9 @@ void format_json(Buf *out, const Finding *finding);
  * and add our own reason after them. A rule that does not pass is reported in `failures`. */
 void format_pair(Buf *out, const Finding *finding);
 void format_alive_rule(Buf *out, Buf *failures, const Finding *finding);
+/* The work of a pass: nothing if it holds, one line if it is open, and the counterexample if any.
+ */
+void format_change(Buf *out, const Finding *finding);
 /* One line for a rule that passes, in the manner of a compiler's diagnostics otherwise. */
 void format_rule(Buf *out, const Finding *finding);
 

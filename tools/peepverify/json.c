@@ -35,6 +35,8 @@ void format_json(Buf *out, const Finding *finding)
     const Outcome *outcome = &result->outcome;
     json_t *object = json_pack("{s:o, s:s, s:f}", "name", json_text(finding->item->name), "verdict",
                                verdict_name(outcome->verdict), "seconds", finding->seconds);
+    set_text(object, "pass", finding->item->pass);
+    set_text(object, "file", finding->item->file);
     set_text(object, "rung", outcome->rung);
     set_text(object, "fault", str_of(fault_names[outcome->fault]));
     set_text(object, "reason", outcome->reason);
@@ -44,6 +46,9 @@ void format_json(Buf *out, const Finding *finding)
     set_text(object, "unconfirmed", result->unconfirmed);
     set_text(object, "instance", result->instance);
     set_text(object, "advice", result->advice);
+    set_text(object, "warning", str_of(outcome->always_ub ? "Source function is always UB" : ""));
+    if (outcome->verdict == VERDICT_REFUTED)
+        set_text(object, "command", finding->item->command);
     char *line = json_dumps(object, JSON_REAL_PRECISION(4));
     buf_printf(out, "%s\n", line);
     free(line);

@@ -6,16 +6,21 @@
 
 #include "ir/llvm/llvm.h"
 #include "support/file.h"
+#include "tools/peepverify/each_pass.h"
 
-Printer printer_start(const Settings *settings, const Cases *cases, Diag *diag)
+enum { TITLED_FILES = 8 };
+
+Printer printer_start(const Settings *settings, Diag *diag)
 {
-    Printer printer = {
-        settings, cases, diag, !settings->output && terminal_has_colour(STDOUT_FILENO),
-        .progress = progress_start(settings->of_rules ? "rules" : "pairs", cases->list.len)};
+    const char *units = settings->of_rules ? "rules" : settings->each_pass ? "changes" : "pairs";
+    Printer printer = {settings, diag, !settings->output && terminal_has_colour(STDOUT_FILENO),
+                       .progress = progress_start(units, 0)};
     Arena *arena = &printer.report.arena;
     const char *title = settings->builtin ? "peepverify --builtin" : "peepverify";
-    VEC_EACH (const char *, file, &settings->files)
-        title = str_format(arena, "%s %s", title, *file).ptr;
+    for (uint32_t i = 0; i < settings->files.len && i <= TITLED_FILES; i++)
+        title =
+            str_format(arena, "%s %s", title, i < TITLED_FILES ? settings->files.items[i] : "...")
+                .ptr;
     printer.report.title = title;
     return printer;
 }
@@ -43,13 +48,18 @@ static Grade grade_of(const Settings *settings, const GateResult *result)
 static void add_to_report(Printer *printer, const Finding *finding)
 {
     const Case *item = finding->item;
-    ReportEntry entry = {item->name, item->place, finding->result->outcome,
-                         finding->grade == GRADE_CORRECT, .seconds = finding->seconds};
+    ReportEntry entry = {item->name,
+                         item->place,
+                         finding->result->outcome,
+                         finding->grade == GRADE_CORRECT,
+                         finding->seconds,
+                         .pass = item->pass,
+                         .command = item->command};
     Buf before = {0}, after = {0};
     if (item->rule) {
         buf_printf(&before, "%.*s\n%.*s", STR_ARG(rule_text(item->rule)),
                    STR_ARG(finding->result->listing));
-    } else if (item->pair.before) {
+    } else if (item->pair.before && !(item->origin && entry.passes)) {
         llvm_write_function(&before, item->pair.before);
         llvm_write_function(&after, item->pair.after);
     }
@@ -71,6 +81,8 @@ static void format(Printer *printer, const Finding *finding)
             format_pair(out, finding);
     } else if (settings->json) {
         format_json(out, finding);
+    } else if (settings_by_pass(settings)) {
+        format_change(out, finding);
     } else if (!item->rule) {
         format_pair(out, finding);
     } else if (!item->is_alive) {
@@ -87,17 +99,49 @@ static bool write_out(Printer *printer, const char *path)
 {
     if (printer->err.len || (path && printer->out.len))
         progress_clear(&printer->progress);
+    if (path && !printer->settings->json)
+        terminal_disarm(&printer->out, printer->colour);
     const bool ok = !path || file_write(path, buf_view(&printer->out), printer->diag);
-    fputs(buf_view(&printer->err).ptr, stderr);
+    terminal_complain("%s", buf_view(&printer->err).ptr);
     printer->out.len = path ? 0 : printer->out.len;
     printer->err.len = 0;
     return ok;
 }
 
-bool printer_case(void *context, const Case *item, const GateResult *result, double seconds)
+void printer_expect(Printer *printer, const Cases *cases)
+{
+    VEC_EACH (const char *, warning, &cases->warnings)
+        buf_printf(&printer->err, "%s\n", *warning);
+    write_out(printer, NULL);
+    printer->case_count += cases->list.len;
+    printer->one_file = cases->one_file;
+    printer->may_be_none |= cases->may_be_none;
+    printer->progress.total = (size_t)(printer->case_count / (1 - cases->share_left));
+}
+
+/* Counts a result for its pass. The first refutation of each pass gets its command. */
+static void add_to_tally(Printer *printer, Case *item, Verdict verdict, double seconds)
+{
+    Arena *arena = &printer->report.arena;
+    if (tally_add(arena, &printer->tally, item->pass, verdict, seconds) > 1 ||
+        verdict != VERDICT_REFUTED)
+        return;
+    if (item->origin)
+        item->command = each_pass_save(arena, printer->settings, item, printer->diag);
+    if (!printer->blame.len)
+        printer->blame = str_format(
+            arena, "\nThe first refuted pass is %.*s, on @%.*s in %.*s\n%s%.*s%s",
+            STR_ARG(item->pass), STR_ARG(item->name), STR_ARG(item->file),
+            item->command.len ? "  " : "", STR_ARG(item->command), item->command.len ? "\n" : "");
+}
+
+bool printer_case(void *context, const Case *given, const GateResult *result, double seconds)
 {
     Printer *printer = context;
     const Settings *settings = printer->settings;
+    Case copy = *given, *item = &copy;
+    if (settings_by_pass(settings) && !item->error)
+        add_to_tally(printer, item, result->outcome.verdict, seconds);
     const Finding finding = {settings, printer->colour, item, result, grade_of(settings, result),
                              seconds};
     if (!item->reversed || printer->forward_holds) {
@@ -112,16 +156,21 @@ bool printer_case(void *context, const Case *item, const GateResult *result, dou
     }
     const bool written = write_out(printer, settings->output ? NULL : "-");
     progress_step(&printer->progress);
-    return written && !(settings->exit_on_error && finding.grade == GRADE_INCORRECT);
+    printer->has_stopped =
+        !written || (settings->exit_on_error && finding.grade == GRADE_INCORRECT);
+    return !printer->has_stopped;
 }
 
 static void summarize(Printer *printer)
 {
     const Settings *settings = printer->settings;
-    const Cases *cases = printer->cases;
+    const unsigned count = printer->case_count;
     const unsigned *grades = printer->grades;
-    if (settings->of_rules) {
-        buf_printf(&printer->out, "\n%u rule%s", cases->list.len, cases->list.len == 1 ? "" : "s");
+    if (settings_by_pass(settings)) {
+        tally_write(&printer->out, &printer->tally);
+        buf_str(&printer->out, printer->blame);
+    } else if (settings->of_rules) {
+        buf_printf(&printer->out, "\n%u rule%s", count, count == 1 ? "" : "s");
         for (Verdict verdict = 0, shown = 0; verdict < VERDICT_COUNT; verdict++)
             if (printer->verdicts[verdict])
                 buf_printf(&printer->out, "%s %u %s", shown++ ? "," : ":",
@@ -129,7 +178,7 @@ static void summarize(Printer *printer)
         if (settings->confirm)
             buf_printf(&printer->out, "; %u confirmed by Z3 alone", printer->confirmed);
         buf_char(&printer->out, '\n');
-    } else if (!cases->one_file || cases->list.len != 1U + settings->bidirectional) {
+    } else if (!printer->one_file || count != 1U + settings->bidirectional) {
         buf_printf(&printer->out,
                    "Summary:\n  %u correct transformations\n  %u incorrect transformations\n"
                    "  %u failed-to-prove transformations\n  %u Alive2 errors\n",
@@ -147,8 +196,10 @@ static int exit_status(const Printer *printer)
         return STATUS_ERROR;
     if (grades[GRADE_INCORRECT])
         return STATUS_REFUTED;
-    return grades[GRADE_OPEN] || grades[GRADE_ERROR] || !grades[GRADE_CORRECT] ? STATUS_UNDECIDED
-                                                                               : STATUS_HOLDS;
+    return grades[GRADE_OPEN] || grades[GRADE_ERROR] ||
+                   (!grades[GRADE_CORRECT] && !printer->may_be_none)
+               ? STATUS_UNDECIDED
+               : STATUS_HOLDS;
 }
 
 int printer_finish(Printer *printer)

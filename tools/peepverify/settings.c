@@ -33,8 +33,19 @@ static const Option options[] = {
     {"--builtin", AT(builtin), "the rules that peepopt has built in"},
     {"--all-widths", AT(all_widths), "rules at every width from 1 to 64, and at 128"},
     {"--confirm", AT(confirm), "then prove each rule again by Z3 alone, from its narrowest width"},
-    {"--passes PIPELINE", AT(passes), "FILE against what an installed opt makes of it"},
     {"--bidirectional", AT(bidirectional), "each pair in both directions"},
+    {"--shard K/N", AT(shard), "part K, from 1, of N of the functions or rules"},
+
+    {.help = "LLVM's passes"},
+    {"--passes PIPELINE", AT(passes), "check FILE against what opt makes of it"},
+    {"--lit", AT(lit), "take the pipelines and flags from the RUN: lines of each FILE or folder"},
+    {"--opt COMMAND", AT(opt), "the opt to run, with its flags (default: the installed one)"},
+    {"--each-pass", AT(each_pass), "check each change by each pass to each function"},
+    {"--cc1 WORD", AT(cc1),
+     "word by word, a clang -cc1 that filters IR, whose pipeline --each-pass is to follow"},
+    {"--save DIR", AT(save), "write each pass's first refuted pair here (default: peep-refuted)"},
+    {"--summary", AT(summary),
+     "check nothing, but sum up the --json results in each FILE or folder"},
 
     {.help = "Semantics"},
     {"--partial-undef", AT(partial_undef),
@@ -83,6 +94,7 @@ static const Program peepverify = {
     "peepverify",
     "Usage: peepverify [OPTION]... FILE [FILE2]\n"
     "   or: peepverify [OPTION]... FILE.rules... | FILE.opt... | --builtin\n"
+    "   or: peepverify [OPTION]... --lit FILE... | --summary FILE...\n"
     "Prove that each @tgt function of FILE refines its @src function, or that each\n"
     "function of FILE2 refines the one of that name in FILE, or that each rule holds.\n"
     "A FILE of `-` is standard input.\n",
@@ -90,23 +102,36 @@ static const Program peepverify = {
     "3 undecided or nothing compared.\n"
     "\n"
     "Examples:\n"
-    "  peepverify fold.ll                       check @src against @tgt\n"
-    "  peepverify before.ll after.ll            check a pass's work on a module\n"
-    "  peepverify --passes instcombine in.ll    run the pass, then check it\n"
-    "  peepverify --junit out.xml team.rules    gate your own rules in CI\n",
+    "  peepverify fold.ll                         check @src against @tgt\n"
+    "  peepverify before.ll after.ll              check a pass's work on a module\n"
+    "  peepverify --passes instcombine in.ll      run the pass, then check it\n"
+    "  peepverify --passes O2 --each-pass in.ll   find the pass that goes wrong\n"
+    "  peepverify --lit --opt bin/opt test/GVN    check a folder of LLVM's tests\n"
+    "  peepverify --junit out.xml team.rules      gate your own rules in CI\n",
     options, COUNT_OF(options)};
 
 /* Each of these gives NULL, or why the options make no sense together. */
 static const char *conflict_with_rules(const Settings *settings)
 {
-    if (settings->passes || settings->bidirectional || settings->fail_src_ub)
-        return "--passes, --bidirectional and --fail-src-ub do not apply to rules";
+    if (settings->passes || settings->opt || settings->each_pass || settings->bidirectional ||
+        settings->fail_src_ub)
+        return "passes, --bidirectional and --fail-src-ub do not apply to rules";
     return NULL;
 }
 
 static const char *conflict_with_functions(const Settings *settings)
 {
-    if (settings->files.len > 2)
+    if (settings->passes && !*settings->passes)
+        return "--passes expects a pipeline, such as instcombine or O2";
+    if (!!settings->passes + settings->lit + settings->summary > 1)
+        return "--passes, --lit and --summary exclude each other";
+    if ((settings->opt || settings->each_pass) && !settings->passes && !settings->lit)
+        return "--opt and --each-pass need --passes or --lit";
+    if ((settings->cc1.len || settings->save) && !settings->each_pass)
+        return "--cc1 and --save need --each-pass";
+    if (settings_by_pass(settings) && (settings->bidirectional || settings->all_widths))
+        return "--bidirectional and --all-widths do not go with --each-pass, --lit or --summary";
+    if (settings->files.len > 2 && !settings->lit && !settings->summary)
         return "expected one or two input files";
     if (settings->passes && settings->files.len == 2)
         return "--passes takes one input file";
@@ -139,7 +164,7 @@ static void respell_colons(int argc, char **argv)
 static bool settle_defaults(Settings *settings, Diag *diag)
 {
     Language language = LANGUAGE_LLVM;
-    if (settings->files.len &&
+    if (settings->files.len && !settings->lit && !settings->summary &&
         !language_choose(settings->files.items[0], settings->language, &language, diag))
         return false;
     settings->of_rules =
@@ -153,7 +178,7 @@ static bool settle_defaults(Settings *settings, Diag *diag)
     }
     verify->explain = !settings->quiet || settings->html || settings->junit;
     verify->detect_ub =
-        settings->fail_src_ub || (!settings->quiet && !settings->json && !settings->of_rules);
+        settings->fail_src_ub || (!settings->of_rules && !settings_by_pass(settings));
     return true;
 }
 
@@ -163,6 +188,7 @@ OptionsEnd settings_parse(Arena *arena, int argc, char **argv, Settings *setting
     *settings = (Settings){.program = program,
                            .src_prefix = "src",
                            .tgt_prefix = "tgt",
+                           .shard = {1, 1},
                            .verify.timeout = -1,
                            .jobs = workers_available(),
                            .max_mebibytes = DEFAULT_MEBIBYTES};
@@ -182,4 +208,12 @@ OptionsEnd settings_parse(Arena *arena, int argc, char **argv, Settings *setting
     if (settle_defaults(settings, diag) && conflict(settings))
         diag_about(diag, program, "%s", conflict(settings));
     return diag_failed(diag) ? OPTIONS_WRONG : OPTIONS_READ;
+}
+
+bool settings_want(const Settings *settings, Str name)
+{
+    bool is_named = !settings->functions.len;
+    VEC_EACH (const char *, wanted, &settings->functions)
+        is_named |= str_is(name, *wanted);
+    return is_named && hash_bytes(name) % settings->shard.count == settings->shard.index - 1;
 }

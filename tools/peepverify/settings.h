@@ -17,7 +17,10 @@ typedef struct {
     bool of_rules; /* the input is rules rather than functions */
     const char *src_prefix, *tgt_prefix;
     Words functions; /* if any, the only ones to check */
-    const char *passes;
+    Shard shard;
+    const char *passes, *opt;
+    Words cc1;
+    bool each_pass, lit, summary;
     bool builtin, all_widths, confirm, root_only;
 
     bool partial_undef, no_undef, no_poison;
@@ -29,10 +32,19 @@ typedef struct {
     bool no_cache;
 
     bool json, quiet, stats;
-    const char *output, *html, *junit, *emit_pairs;
+    const char *output, *html, *junit, *emit_pairs, *save;
 } Settings;
 
 /* May reorder `argv`, and points into it. On failure, the personality is still set. */
 OptionsEnd settings_parse(Arena *arena, int argc, char **argv, Settings *settings, Diag *diag);
+
+/* Whether --func and --shard leave this function or rule to be checked. */
+bool settings_want(const Settings *settings, Str name);
+
+/* Whether each result is of some pass, so that they are many and are summed up in a table. */
+static inline bool settings_by_pass(const Settings *settings)
+{
+    return settings->each_pass || settings->lit || settings->summary;
+}
 
 #endif

@@ -155,6 +155,24 @@ void format_pair(Buf *out, const Finding *finding)
         buf_char(out, '\n');
 }
 
+void format_change(Buf *out, const Finding *finding)
+{
+    const Case *item = finding->item;
+    const Outcome *outcome = &finding->result->outcome;
+    const bool quiet = finding->settings->quiet;
+    if (finding->grade == GRADE_CORRECT || (quiet && finding->grade != GRADE_INCORRECT))
+        return;
+    buf_printf(out, "%.*s: @%.*s: %.*s: ", STR_ARG(item->place), STR_ARG(item->name),
+               STR_ARG(item->pass));
+    write_painted(out, finding, verdict_name(outcome->verdict));
+    buf_printf(out, ": %.*s\n", STR_ARG(outcome->reason));
+    if (!quiet)
+        write_lines(out, outcome->example);
+    write_lines(out, finding->result->advice);
+    if (!quiet && finding->grade == GRADE_INCORRECT && item->command.len)
+        buf_printf(out, "To reproduce: %.*s\n\n", STR_ARG(item->command));
+}
+
 /* ---- Rules */
 
 static void write_confirmation(Buf *out, const GateResult *result)

@@ -1,12 +1,13 @@
 /* The HTML page. It loads nothing, and reads whole without its script, which only filters rows.
  * No text from the input reaches the script or the style sheet. */
 #include "tools/report/formats.h"
+#include "tools/report/tally.h"
 
 static const char style[] =
     ":root{color-scheme:light dark;--line:#8884;--tint:#8881;--bar:#4c78a8}"
     ".proved{--bar:#2a9148}.licensed{--bar:#1b8f9c}.refuted{--bar:#d63c3c}"
     ".bounded{--bar:#b07d12}.unknown{--bar:#c9681a}.unsupported{--bar:#85858f}"
-    "body{font:15px/1.45 system-ui,sans-serif;max-width:76rem;margin:2rem auto;padding:0 1rem}"
+    "body{font:15px/1.45 system-ui,sans-serif;margin:1.5rem 2vw}"
     "h1{font-size:1.4rem;margin:0;overflow-wrap:anywhere}h2{font-size:1rem}"
     "h3{font-size:.8rem;margin:.6rem 0 .2rem;opacity:.7}"
     ".columns{display:grid;grid-template-columns:repeat(auto-fit,minmax(19rem,1fr));gap:0 1.5rem}"
@@ -15,7 +16,9 @@ static const char style[] =
     "input,select{font:inherit;padding:.3rem}nav{display:flex;flex-wrap:wrap;gap:.6rem;"
     "align-items:center}"
     "table{width:100%;border-collapse:collapse;table-layout:fixed;margin-top:.8rem}"
-    "th{text-align:left}th:not(:first-child){width:7rem}"
+    "th{text-align:left}#results th:not(:first-child){width:7rem}"
+    "#passes{width:auto}#passes tr>*+*{text-align:right}"
+    "summary q{display:block;margin-left:1.1rem;quotes:none}"
     "th,td{padding:.35rem .5rem;vertical-align:top;border-bottom:1px solid var(--line)}"
     ".verdict{color:var(--bar);font-weight:600}.time{font-variant-numeric:tabular-nums}"
     "summary{cursor:pointer;overflow-wrap:anywhere}small{opacity:.7;margin-left:.6rem}"
@@ -23,12 +26,12 @@ static const char style[] =
     "background:var(--tint);"
     "border-radius:4px}del,ins{text-decoration:none}del{background:#d63c3c26}"
     "ins{background:#2a914826}"
-    "@media(max-width:40rem){tr>:nth-child(n+3){display:none}.columns{display:block}}";
+    "@media(max-width:40rem){#results tr>:nth-child(n+3){display:none}.columns{display:block}}";
 
 static const char script[] =
     "const [text, verdict, shown] = ['text', 'verdict', 'shown'].map(id => "
     "document.getElementById(id));\n"
-    "const rows = [...document.querySelectorAll('tbody tr')];\n"
+    "const rows = [...document.querySelectorAll('#results tbody tr')];\n"
     "function filter() {\n"
     "  const wanted = text.value.toLowerCase();\n"
     "  for (const row of rows)\n"
@@ -73,6 +76,36 @@ static void write_bar(Buf *out, const char *label, const char *kind, unsigned co
                label, kind, count ? "max(2px," : "calc(", count ? 100.0 * count / total : 0, count);
 }
 
+static void write_pass(Buf *out, const TallyRow *row)
+{
+    buf_text(out, "<tr>");
+    markup_element(out, "td", row->pass);
+    buf_printf(out, "<td>%u</td>", row->checked);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        buf_printf(out, "<td class=\"%s %s\">%u</td>", verdict_name(verdict),
+                   row->verdicts[verdict] ? "verdict" : "", row->verdicts[verdict]);
+    buf_printf(out, "<td>%.1f s</td></tr>\n", row->seconds);
+}
+
+static void write_passes(Buf *out, const Report *report)
+{
+    Arena arena = {0};
+    Tally tally = {0};
+    VEC_EACH (const ReportEntry, entry, &report->entries)
+        if (entry->pass.len)
+            tally_add(&arena, &tally, entry->pass, entry->outcome.verdict, entry->seconds);
+    if (tally.rows.len) {
+        buf_text(out, "<h2>Passes</h2><table id=\"passes\"><tr><th>Pass</th><th>checked</th>");
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            markup_element(out, "th", str_of(verdict_name(verdict)));
+        buf_text(out, "<th>time</th></tr>\n");
+        VEC_EACH (const TallyRow, row, &tally.rows)
+            write_pass(out, row);
+        buf_text(out, "</table>\n");
+    }
+    arena_release(&arena);
+}
+
 static void write_overview(Buf *out, const Report *report)
 {
     const Totals totals = totals_of(report);
@@ -86,7 +119,9 @@ static void write_overview(Buf *out, const Report *report)
     buf_text(out, "</div></section><section><h2>Proof times</h2><div class=\"chart\">\n");
     for (unsigned i = 0; i < TIME_CLASS_COUNT; i++)
         write_bar(out, time_classes[i].label, "", totals.times[i], count);
-    buf_text(out, "</div></section></div>\n<h2>Results</h2>\n<nav>"
+    buf_text(out, "</div></section></div>\n");
+    write_passes(out, report);
+    buf_text(out, "<h2>Results</h2>\n<nav>"
                   "<input id=\"text\" type=\"search\" placeholder=\"Filter by name or code\" "
                   "aria-label=\"Filter by name or code\">"
                   "<select id=\"verdict\" aria-label=\"Verdict\">"
@@ -182,9 +217,11 @@ static void write_row(Buf *out, const ReportEntry *entry)
     buf_printf(out, "<tr class=\"%s\"><td><details%s><summary>", verdict,
                outcome->verdict == VERDICT_REFUTED ? " open" : "");
     markup_text(out, entry->name);
+    markup_element(out, "small", entry->pass);
     markup_element(out, "small", entry->place);
+    markup_element(out, "q", outcome->reason);
     buf_text(out, "</summary>");
-    markup_element(out, "p", outcome->reason);
+    markup_element(out, "pre", entry->command);
     buf_text(out, "<div class=\"columns\">");
     write_listing(out, entry->after.len ? "Before" : "Text", "del", entry->before, entry->after);
     write_listing(out, "After", "ins", entry->after, entry->before);
@@ -203,8 +240,9 @@ void report_html(Buf *out, const Report *report)
     buf_printf(out, "\n<style>%s</style></head>\n<body>", style);
     markup_element(out, "h1", str_of(report->title));
     write_overview(out, report);
-    buf_text(out, "<table><thead><tr><th>Name</th><th>Verdict</th><th>Decided by</th>"
-                  "<th class=\"time\">Time</th></tr></thead><tbody>\n");
+    buf_text(out,
+             "<table id=\"results\"><thead><tr><th>Name</th><th>Verdict</th><th>Decided by</th>"
+             "<th class=\"time\">Time</th></tr></thead><tbody>\n");
     VEC_EACH (const ReportEntry, entry, &report->entries)
         write_row(out, entry);
     buf_printf(out, "</tbody></table>\n<script>\n%s</script></body></html>\n", script);

@@ -8,8 +8,9 @@
 void report_add(Report *report, const ReportEntry *entry)
 {
     ReportEntry copy = *entry;
-    Str *texts[] = {&copy.name,         &copy.place,          &copy.before,         &copy.after,
-                    &copy.outcome.rung, &copy.outcome.reason, &copy.outcome.example};
+    Str *texts[] = {&copy.name,         &copy.place,          &copy.before,          &copy.after,
+                    &copy.outcome.rung, &copy.outcome.reason, &copy.outcome.example, &copy.pass,
+                    &copy.command};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = str_copy(&report->arena, *texts[i]);
     VEC_PUSH(&report->arena, &report->entries, copy);

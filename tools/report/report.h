@@ -14,6 +14,7 @@ typedef struct {
     bool passes; /* as the exit status counts it: a bound that was asked for passes */
     double seconds;
     Str before, after; /* listings */
+    Str pass, command; /* of LLVM, that made `after` */
 } ReportEntry;
 
 /* Set `title` and leave the rest zero. */
