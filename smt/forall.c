@@ -140,16 +140,24 @@ static SmtAnswer propose(Search *search)
     }
 }
 
+/* Takes all values of the universal variables at once. A model is not replayed. */
+static SmtAnswer eliminate(Solver *solver, const Quantified *q, unsigned round)
+{
+    if (round == MAX_ROUNDS)
+        return solve_by_z3(solver, q->formula, q->universal, NO_LIMIT);
+    static const uint64_t limits[MAX_ROUNDS] = {[3] = 2000, [16] = 40000, [40] = 250000};
+    if (q->ts->plain || q->formula->traits & TRAIT_APPLY || !limits[round])
+        return answer_open(RUNG_QUANTIFIER);
+    return solve_forall_by_diagram(solver, q->formula, q->universal, limits[round]);
+}
+
 static SmtAnswer refine(Solver *solver, const Quantified *q)
 {
     Search search = {solver, *q, .instances = instance_of(q, q->rows.items[0])};
     for (uint32_t i = q->rows.len; i-- > 1;)
         VEC_PUSH(&q->ts->arena, &search.unused, instance_of(q, q->rows.items[i]));
     for (unsigned round = 0; round <= MAX_ROUNDS; round++) {
-        /* Z3 has the last round. Its model is challenged like any other. */
-        SmtAnswer guess = round == MAX_ROUNDS
-                              ? solve_by_z3(solver, q->formula, q->universal, NO_LIMIT)
-                              : answer_open(RUNG_QUANTIFIER);
+        SmtAnswer guess = eliminate(solver, q, round);
         if (!is_decided(guess))
             guess = propose(&search);
         if (guess.status != SMT_SAT)

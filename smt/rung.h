@@ -93,9 +93,10 @@ const uint32_t *solver_order_bits(Arena *arena, const Cone *cone, uint32_t count
 
 SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
 
-/* These three take no applications. */
+/* These four take no applications. The third does not replay its model: the caller must. */
 SmtAnswer solve_by_clauses(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_diagram(Solver *solver, Term formula, uint64_t limit);
+SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList universal, uint64_t limit);
 /* The values for which `condition` holds of its only variable, if there are at most `most`. */
 bool diagram_list_values(Solver *solver, Term condition, Term variable, unsigned most,
                          TermVec *values);

@@ -5,7 +5,7 @@
 
 enum { FIRST_CAPACITY = 1024, MAX_NODES = 1 << 21 };
 
-/* ite(f, g, h) is `result`. */
+/* ite(f, g, h) is `result`; or, if g and h are both false, bdd_forall of f is. */
 typedef struct BddMemo {
     Bdd f, g, h, result;
 } BddMemo;
@@ -141,4 +141,27 @@ static Bdd ite_step(Bdds *bdds, Bdd f, Bdd g, Bdd h)
 Bdd bdd_ite(Bdds *bdds, Bdd f, Bdd g, Bdd h)
 {
     return ite(bdds, f, g, h);
+}
+
+Bdd bdd_forall(Bdds *bdds, Bdd f, const bool *bound)
+{
+    if (f <= BDD_TRUE)
+        return f;
+    const BddMemo *memo = memo_for(bdds, f, BDD_FALSE, BDD_FALSE);
+    if (memo->f == f && memo->g == BDD_FALSE && memo->h == BDD_FALSE)
+        return memo->result;
+    if (!take_step(bdds))
+        return BDD_FAILED;
+    const uint32_t top = bdd_level(bdds, f);
+    const Bdd low = bdd_forall(bdds, bdd_branch(bdds, f, top, false), bound);
+    if (low == BDD_FAILED || (bound[top] && low == BDD_FALSE))
+        return low;
+    const Bdd high = bdd_forall(bdds, bdd_branch(bdds, f, top, true), bound);
+    if (high == BDD_FAILED)
+        return high;
+    const Bdd result =
+        bound[top] ? ite(bdds, high, low, BDD_FALSE) : make_node(bdds, top, high, low);
+    if (result != BDD_FAILED)
+        *memo_for(bdds, f, BDD_FALSE, BDD_FALSE) = (BddMemo){f, BDD_FALSE, BDD_FALSE, result};
+    return result;
 }

@@ -32,6 +32,8 @@ void bdds_release(Bdds *bdds);
 
 Bdd bdd_variable(Bdds *bdds, uint32_t level);
 Bdd bdd_ite(Bdds *bdds, Bdd f, Bdd g, Bdd h);
+/* `f` for all values of the levels that are set in `bound`, the same array for all calls. */
+Bdd bdd_forall(Bdds *bdds, Bdd f, const bool *bound);
 
 /* Past the last for a constant. */
 static inline uint32_t bdd_level(const Bdds *bdds, Bdd f)

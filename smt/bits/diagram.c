@@ -170,6 +170,40 @@ SmtAnswer solve_by_diagram(Solver *solver, Term formula, uint64_t limit)
     return answer;
 }
 
+static bool *bound_levels(Diagram *d, unsigned first_root, unsigned count)
+{
+    bool *bound = ARENA_ARRAY(&d->circuit.arena, bool, d->levels);
+    for (unsigned i = first_root; i < first_root + count; i++) {
+        const uint32_t index = d->circuit.cone.roots[i];
+        for (unsigned bit = 0; bit < d->circuit.cone.nodes[index].term->width; bit++)
+            bound[bdd_level(&d->bdds, d->of_gate[d->circuit.bits[index][bit] / 2])] = true;
+    }
+    return bound;
+}
+
+SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList universal, uint64_t limit)
+{
+    Terms *ts = solver->ts;
+    TermVec roots = formula_conjuncts(ts, term_lower(ts, formula));
+    const unsigned count = roots.len;
+    for (uint32_t i = 0; i < universal.len; i++)
+        VEC_PUSH(&ts->arena, &roots, universal.items[i]);
+    SmtAnswer answer = answer_open(RUNG_BDD);
+    Diagram d;
+    if (diagram_open(&d, solver, roots.items, roots.len, limit)) {
+        bool complete;
+        const Bdd body = conjoin(&d, count, &complete);
+        const Bdd all = bdd_forall(&d.bdds, body, bound_levels(&d, count, universal.len));
+        if (all == BDD_FALSE)
+            answer = answer_unsat(RUNG_BDD);
+        else if (complete && all != BDD_FAILED)
+            answer =
+                (SmtAnswer){.status = SMT_SAT, .rung = RUNG_BDD, .model = first_model(&d, all)};
+    }
+    diagram_close(&d);
+    return answer;
+}
+
 typedef struct {
     Diagram diagram;
     Term variable;
