@@ -135,6 +135,7 @@ Function *function_clone(Arena *arena, const Function *function)
         Value *copy = copies[(*arg)->id] = function_add_arg(clone, (*arg)->type, (*arg)->name);
         copy->attrs = (*arg)->attrs;
         copy->syntax = (*arg)->syntax;
+        copy->offset = (*arg)->offset;
     }
     FOR_BLOCKS (block, function) {
         function_add_block(clone, block->name)->syntax = block->syntax;
