@@ -137,17 +137,21 @@ static bool may_vary(const Rewrite *rewrite, const Value *inst, unsigned index)
 static Value *sink_operation(Rewrite *rewrite, Value *phi)
 {
     const Value *first = value_arg(phi, 0);
+    for (unsigned i = 1; i < phi->arg_count && first->op == OP_POISON; i++)
+        first = value_arg(phi, i);
     Flags flags = first->flags;
-    unsigned varying = 0, distinct = 0; /* a bit for each operand; a count of instructions */
+    unsigned varying = 0, distinct = 1; /* a bit for each operand; a count of instructions */
     for (unsigned i = 0; i < phi->arg_count; i++) {
         const Value *input = value_arg(phi, i);
+        if (input->op == OP_POISON)
+            continue;
         if (!is_movable(input) || !shape_same_operation(first, input) ||
             !is_only_used_by(input, phi))
             return NULL;
         if (inst_chooses(input) && input->block != phi->targets[i])
             return NULL;
         flags &= input->flags;
-        distinct += i == 0 || input != first;
+        distinct += input != first;
         for (unsigned k = 0; k < input->arg_count; k++)
             if (value_arg(input, k) != value_arg(first, k) ||
                 !is_ready_before(value_arg(input, k), phi->block))
@@ -161,9 +165,11 @@ static Value *sink_operation(Rewrite *rewrite, Value *phi)
         if (!(varying >> k & 1))
             continue;
         for (unsigned i = 0; i < phi->arg_count; i++) {
-            if (!may_vary(rewrite, value_arg(phi, i), k))
+            const Value *input = value_arg(phi, i);
+            if (input->op != OP_POISON && !may_vary(rewrite, input, k))
                 return NULL;
-            inputs[i] = value_arg(value_arg(phi, i), k);
+            inputs[i] = input->op == OP_POISON ? constant_poison(rewrite->context, args[k]->type)
+                                               : value_arg(input, k);
         }
         args[k] = new_phi(rewrite, phi, args[k]->type, inputs);
     }

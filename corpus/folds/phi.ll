@@ -179,3 +179,32 @@ define half @tgt_loop_with_two_entries(i2 %0, i2 %1, half %2) {
 }
 
 declare half @llvm.fabs.f16(half)
+
+define i8 @src_sink_past_poison(i8 %s, i8 %x, i8 %y) {
+entry:
+  switch i8 %s, label %join [ i8 0, label %a
+                              i8 1, label %b ]
+a:
+  %p = xor i8 %x, 3
+  br label %join
+b:
+  %q = xor i8 %y, 3
+  br label %join
+join:
+  %r = phi i8 [ poison, %entry ], [ %p, %a ], [ %q, %b ]
+  ret i8 %r
+}
+
+define i8 @tgt_sink_past_poison(i8 %s, i8 %x, i8 %y) {
+entry:
+  switch i8 %s, label %join [ i8 0, label %a
+                              i8 1, label %b ]
+a:
+  br label %join
+b:
+  br label %join
+join:
+  %z = phi i8 [ poison, %entry ], [ %x, %a ], [ %y, %b ]
+  %r = xor i8 %z, 3
+  ret i8 %r
+}
