@@ -112,7 +112,7 @@ struct Global {
     bool may_be_null;    /* extern_weak */
     bool may_merge;      /* its address may be another global's: unnamed_addr, or an alias */
     unsigned marks;      /* the MARK_ bits of its linkage */
-    unsigned survey;     /* SURVEY_ bits, once ir/survey.h has found them */
+    unsigned survey;     /* SURVEY_ bits of ir/global.h, once they have been found */
     AttrList unmodelled; /* as in Attrs: an alias, an ifunc, thread_local */
     AttrList linking;    /* the records with ROLE_LINKING */
 };
@@ -149,8 +149,7 @@ struct Module {
     Layout layout;
     Str triple;
     bool has_odd_nans; /* its target gives NaNs with payloads of its own */
-    bool is_surveyed;
-    AttrList linking; /* its assembly, and what it tells the linker */
+    AttrList linking;  /* its assembly, and what it tells the linker */
     VEC(Function *) functions;
     VEC(Global *) globals; /* functions too */
     Map globals_by_name;

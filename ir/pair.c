@@ -9,6 +9,7 @@ typedef struct {
     Buf *out;
     Arena arena;
     IntMap written; /* the number of each aggregate type and global that is in the key already */
+    bool is_alone;  /* it is of one function, which is to be held against another */
 } Key;
 
 static inline void put(Key *key, uint64_t number)
@@ -194,7 +195,7 @@ static void put_callee(Key *key, const Module *source, const Function *callee)
     const Global *declared = module_find_global(source, callee->name);
     put_signature(key, callee);
     put(key, callee->blocks.len != 0);
-    put(key, !declared || !declared->function ||
+    put(key, key->is_alone || !declared || !declared->function ||
                  attrs_has(&declared->function->attrs, ATTR_SPECULATABLE));
 }
 
@@ -203,8 +204,8 @@ static void put_global(Key *key, Globals *pending, const Module *source, const G
     put_text(key, global->name);
     put_records(key, global->unmodelled);
     put_records(key, global->linking);
-    put(key, global->marks);
-    put(key, global->survey);
+    put(key, global->marks & ~(key->is_alone ? MARK_UNNAMED | MARK_EXTERNAL : 0));
+    put(key, key->is_alone ? 0 : global->survey);
     put_type(key, global->type);
     put(key, global->align);
     put(key, (unsigned)global->is_constant | (unsigned)global->may_be_null << 1 |
@@ -216,7 +217,7 @@ static void put_global(Key *key, Globals *pending, const Module *source, const G
     if (global->function)
         put_callee(key, source, global->function);
     /* The target's is held against its namesake, even if the source does not use that. */
-    const Global *original = module_find_global(source, global->name);
+    const Global *original = key->is_alone ? NULL : module_find_global(source, global->name);
     put(key, original && original != global);
     if (original && original != global)
         put_operand(key, pending, original->address);
@@ -253,7 +254,89 @@ void pair_key(Buf *out, const Pair *pair)
         put_text(&key, other);
     put_function(&key, &pending, pair->before);
     put_function(&key, &pending, pair->after);
+    const Global *own = module_find_global(pair->after->module, pair->after->name);
+    put(&key, own && attrs_has(&pair->after->attrs, ATTR_NORECURSE) ? own->survey : 0);
     for (unsigned i = 0; i < pending.len; i++)
         put_global(&key, &pending, pair->before->module, pending.items[i]);
     arena_release(&key.arena);
+}
+
+/* ---- Functions that are the same */
+
+static bool keys_equal(const Function *a, const Function *b, bool with_body)
+{
+    Buf texts[2] = {0};
+    for (unsigned i = 0; i < 2; i++) {
+        const Function *function = i ? b : a;
+        Key key = {.out = &texts[i], .is_alone = true};
+        Globals pending = {0};
+        if (with_body)
+            put_function(&key, &pending, function);
+        else
+            put_signature(&key, function);
+        for (unsigned k = 0; k < pending.len; k++)
+            put_global(&key, &pending, function->module, pending.items[k]);
+        arena_release(&key.arena);
+    }
+    const bool same = str_equal(buf_view(&texts[0]), buf_view(&texts[1]));
+    buf_release(&texts[0]);
+    buf_release(&texts[1]);
+    return same;
+}
+
+bool pair_same_header(const Function *a, const Function *b)
+{
+    return keys_equal(a, b, false);
+}
+
+/* Whether it may name a type, a global, a group of attributes or a node. */
+static bool names_part_of_module(Str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (strchr("%@#", text.ptr[i]) || (text.ptr[i] == '!' && text.ptr[i + 1] != '"'))
+            return true;
+    return false;
+}
+
+static bool holds_such_text(const Value *value)
+{
+    const Value *parts = value->op == OP_CONSTEXPR ? value->expression : value;
+    if (!parts)
+        return !str_starts(value->text, STR("asm")) && names_part_of_module(value->text);
+    for (unsigned i = 0; i < parts->arg_count; i++)
+        if (value_is_constant(value_arg(parts, i)) && holds_such_text(value_arg(parts, i)))
+            return true;
+    return false;
+}
+
+/* A key holds the text of what is opaque, but not what that text names. */
+static bool key_is_complete(const Function *function, bool one_module)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block) {
+            const bool is_opaque = inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+            const MetaNode *words = attrs_node(inst->attrs, ROW_OPAQUE);
+            if (is_opaque && !words)
+                return false;
+            if (!one_module && inst->op != OP_DEBUG &&
+                (holds_such_text(inst) || (is_opaque && !attrs_has(inst->attrs, ATTR_TAME) &&
+                                           names_part_of_module(words->text))))
+                return false;
+        }
+    return true;
+}
+
+bool pair_is_identical(const Pair *pair)
+{
+    const Module *before = pair->before->module, *after = pair->after->module;
+    for (const Value *a = pair->before->blocks.items[0]->first,
+                     *b = pair->after->blocks.items[0]->first;
+         a && b; a = a->next, b = b->next)
+        if (a->op != b->op || a->flags != b->flags)
+            return false;
+    return pair->before->value_count == pair->after->value_count &&
+           layout_same(&before->layout, &after->layout) &&
+           before->has_odd_nans == after->has_odd_nans &&
+           keys_equal(pair->before, pair->after, true) &&
+           key_is_complete(pair->before, before == after);
 }

@@ -133,7 +133,6 @@ const PeepResult *peep_verify(PeepModule *before, const char *before_name, PeepM
     if (!source || !target || !pairing_check_modules(before->ir, after->ir, &context->diag) ||
         !pairing_make(source, target, &pair, &unsupported, &context->diag))
         return NULL;
-    pair.undef = before->ir->undef;
     arena_reset(arena);
     const VerifyOptions options = {.timeout = seconds, .explain = true};
     const Outcome outcome =

@@ -18,7 +18,6 @@ enum { UB_BUDGET = 100000 };
 
 struct Verifier {
     Terms *ts;
-    Buf keys[2];
 };
 
 Verifier *verifier_new(void)
@@ -33,8 +32,6 @@ void verifier_free(Verifier *verifier)
     if (!verifier)
         return;
     terms_free(verifier->ts);
-    buf_release(&verifier->keys[0]);
-    buf_release(&verifier->keys[1]);
     free(verifier);
 }
 
@@ -57,53 +54,6 @@ const char *fault_sentence(Fault fault)
         [FAULT_MEMORY] = "Mismatch in memory",
     };
     return sentences[fault];
-}
-
-/* Whether an operand is text that names a type or a node of metadata. */
-static bool names_part_of_module(const Value *inst)
-{
-    for (unsigned i = 0; i < inst->arg_count; i++) {
-        const Value *arg = value_arg(inst, i);
-        if (arg->op != OP_CONSTEXPR || arg->expression || str_starts(arg->text, STR("asm")))
-            continue;
-        if (memchr(arg->text.ptr, '%', arg->text.len) ||
-            (str_starts(arg->text, STR("!")) && !str_starts(arg->text, STR("!\""))))
-            return true;
-    }
-    return false;
-}
-
-/* A key holds the text of an opaque instruction, but not the types and attributes that it names. */
-static bool key_is_complete(const Pair *pair)
-{
-    const bool one_module = pair->before->module == pair->after->module;
-    bool complete = true;
-    FOR_BLOCKS (block, pair->before)
-        FOR_INSTS (inst, block) {
-            complete &= one_module || inst->op == OP_DEBUG || !names_part_of_module(inst);
-            if (inst_is_opaque(inst))
-                complete &= (one_module || attrs_has(inst->attrs, ATTR_TAME)) &&
-                            attrs_node(inst->attrs, ROW_OPAQUE);
-        }
-    return complete;
-}
-
-static bool are_identical(Verifier *verifier, const Pair *pair)
-{
-    const Function *functions[] = {pair->before, pair->after};
-    if (functions[0]->value_count != functions[1]->value_count)
-        return false;
-    for (const Value *a = functions[0]->blocks.items[0]->first,
-                     *b = functions[1]->blocks.items[0]->first;
-         a && b; a = a->next, b = b->next)
-        if (a->op != b->op || a->flags != b->flags)
-            return false;
-    for (unsigned i = 0; i < 2; i++) {
-        verifier->keys[i].len = 0;
-        pair_key(&verifier->keys[i], &(Pair){.before = functions[i], .after = functions[i]});
-    }
-    return str_equal(buf_view(&verifier->keys[0]), buf_view(&verifier->keys[1])) &&
-           key_is_complete(pair);
 }
 
 /* ---- One pass */
@@ -394,7 +344,7 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                 .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
     const bool is_shallow = loops_find(arena, pair->before, &attempt.loops[SOURCE]) &&
                             loops_find(arena, pair->after, &attempt.loops[TARGET]);
-    if (options->z3_only || !are_identical(verifier, pair))
+    if (options->z3_only || !pair_is_identical(pair))
         return is_shallow
                    ? attempt_decide(&attempt)
                    : (Outcome){VERDICT_UNKNOWN, .reason = STR("loops are nested too deeply")};

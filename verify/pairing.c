@@ -1,6 +1,8 @@
 /* These checks establish what ir/pair.h promises of every pair. */
 #include "verify/pairing.h"
 
+#include "verify/survey.h"
+
 Function *pairing_find(const Module *module, Str name)
 {
     const Global *global = module_find_global(module, name);
@@ -27,27 +29,155 @@ bool pairing_check_modules(const Module *before, const Module *after, Diag *diag
                                      difference, before->source.name);
 }
 
-static bool same_signature(const Function *a, const Function *b)
+/* ---- Whole modules */
+
+PRINTF_LIKE(4)
+static void add_change(Arena *arena, ModuleChanges *changes, Str name, const char *format, ...)
 {
-    if (a->args.len != b->args.len || a->variadic != b->variadic ||
-        !type_same_shape(a->result, b->result))
-        return false;
-    for (uint32_t i = 0; i < a->args.len; i++)
-        if (!type_same_shape(a->args.items[i]->type, b->args.items[i]->type))
-            return false;
-    return true;
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    VEC_PUSH(arena, changes, (ModuleChange){name, str_copy(arena, buf_view(&text)).ptr});
+    buf_release(&text);
+}
+
+static void compare_properties(Arena *arena, ModuleChanges *changes, const Module *before,
+                               const Module *after)
+{
+    const Module *sides[] = {before, after};
+    if (before->triple.len && after->triple.len && !str_equal(before->triple, after->triple))
+        add_change(arena, changes, STR("target triple"), "module: its target triple differs");
+    for (unsigned i = 0; i < 2 && !changes->len; i++)
+        VEC_EACH (const Attr, attr, &sides[i]->linking)
+            if (!attr_is_among(attr, sides[1 - i]->linking))
+                add_change(arena, changes, attr->name, "module: %.*s differs", STR_ARG(attr->name));
+}
+
+/* A variable that nothing can write is a constant, where the target makes use of that. */
+static void note_constants(Module *before, const Module *after)
+{
+    VEC_EACH (Global *, global, &before->globals) {
+        const Global *namesake = module_find_global(after, (*global)->name);
+        if ((*global)->survey & SURVEY_UNWRITTEN && (*global)->initializer &&
+            (*global)->linking.len == 1 && (!namesake || namesake->is_constant))
+            (*global)->is_constant = true;
+    }
+}
+
+ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after)
+{
+    ModuleChanges changes = {0};
+    GlobalComparison c = {.arena = arena, .layout = &before->layout};
+    survey_module(before);
+    survey_module(after);
+    note_constants(before, after);
+    compare_properties(arena, &changes, before, after);
+    VEC_EACH (Global *, each, &before->globals) {
+        const Global *old = *each, *new = module_find_global(after, old->name);
+        /* Their pair deals with signatures that differ. */
+        if (pairing_find(before, old->name) && pairing_find(after, old->name) &&
+            !functions_fit(old->function, new->function))
+            continue;
+        const bool is_needed = global_is_defined(old) && !(old->marks & MARK_DISCARDABLE);
+        const char *change = new         ? global_change(&c, old, new)
+                             : is_needed ? "lost its definition"
+                                         : NULL;
+        if (change)
+            add_change(arena, &changes, old->name, "module: @%.*s has %s", STR_ARG(old->name),
+                       change);
+    }
+    /* A new table or string is judged with the functions that use it. */
+    VEC_EACH (Global *, each, &after->globals) {
+        const Global *new = *each;
+        if (global_is_defined(new) && !module_find_global(before, new->name) &&
+            (!new->initializer || !(new->marks &MARK_INTERNAL) || new->linking.len != 1))
+            add_change(arena, &changes, new->name, "module: @%.*s is a new definition",
+                       STR_ARG(new->name));
+    }
+    return changes;
+}
+
+/* If g' refines g, then a program that calls g' refines the one that calls g, and what is left to
+ * show is f' against f with both calling g'. Around a cycle of calls that argument rests on itself,
+ * which is sound for all promises but that of coming to an end. */
+static bool may_lend(const Global *old, const Global *new)
+{
+    enum { ENDS = ATTR_WILLRETURN | ATTR_MUSTPROGRESS | ATTR_SPECULATABLE };
+    return new && old->function &&new->function &&global_is_exact(old) && global_is_exact(new) &&
+           functions_fit(old->function, new->function) &&
+           (old->survey & new->survey &SURVEY_GROUNDED ||
+            !(new->function->attrs.set & ~old->function->attrs.set &ENDS)) &&
+           !pair_same_header(old->function, new->function);
+}
+
+/* Returns whether there is something to lend, and does so if `is_copy`. */
+static bool lend_callees(const Function *function, const Module *from, bool is_copy)
+{
+    bool any = false;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block) {
+            const Function *callee =
+                inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+            const Global *new = callee ? module_find_global(from, callee->name) : NULL;
+            if (!callee || !may_lend(value_arg(inst, inst->arg_count - 1)->global, new))
+                continue;
+            any = true;
+            if (is_copy)
+                inst_set_arg(inst, inst->arg_count - 1, new->address);
+        }
+    return any;
+}
+
+void pairing_lend_callees(Arena *arena, Pair *pair)
+{
+    const Function *before = pair->before, *after = pair->after;
+    const Global *own = module_find_global(before->module, before->name);
+    /* The convention is a private matter if every caller is among the pairs. */
+    const bool is_private = own && own->marks & MARK_INTERNAL && own->survey & SURVEY_UNSEEN &&
+                            !str_equal(before->convention, after->convention);
+    if (!is_private && !lend_callees(before, after->module, false))
+        return;
+    Function *copy = function_clone(arena, before);
+    lend_callees(copy, after->module, true);
+    copy->convention = is_private ? after->convention : before->convention;
+    pair->before = copy;
+}
+
+/* ---- One pair */
+
+/* Under two names, only the kind of linkage need be the same. */
+static const char *linkage_problem(const Function *before, const Function *after)
+{
+    enum { KIND = MARK_WEAK | MARK_COPY | MARK_INTERNAL | MARK_DISCARDABLE };
+    const Global *old = module_find_global(before->module, before->name);
+    const Global *new = module_find_global(after->module, after->name);
+    if (!old || !new ||
+        (!((old->marks ^ new->marks) & KIND & ~MARK_MAY_MERGE) &&
+         (!str_equal(old->name, new->name) || attr_lists_equal(old->linking, new->linking))))
+        return NULL;
+    return "linkage: the two functions differ in it, or in visibility or section";
 }
 
 bool pairing_make(Function *before, Function *after, Pair *pair, const char **unsupported,
                   Diag *diag)
 {
-    const Module *module = before->module;
-    *pair = (Pair){before->name, before, after,
-                   .undef = module->undef == UNDEF_NEVER ? UNDEF_NEVER : UNDEF_WHOLE};
-    *unsupported =
-        module->dialect->match_signatures ? module->dialect->match_signatures(before, after) : NULL;
-    return *unsupported || same_signature(before, after) ||
-           diag_at(diag, &after->module->source, after->offset,
+    Module *module = before->module;
+    const Global *global = module_find_global(module, before->name);
+    *pair = (Pair){before->name, before, after, .undef = module->undef};
+    if (module == after->module && global && !global->survey)
+        survey_module(module);
+    *unsupported = module->dialect->match_signatures
+                       ? module->dialect->match_signatures(before, after)
+                       : linkage_problem(before, after);
+    if (*unsupported || functions_fit(before, after))
+        return true;
+    if (module != after->module && global && global->marks & MARK_INTERNAL) {
+        *unsupported = "signature: that of this internal function has changed";
+        return true;
+    }
+    return diag_at(diag, &after->module->source, after->offset,
                    "the signature of @%.*s differs from that of its source, @%.*s",
                    STR_ARG(after->name), STR_ARG(before->name));
 }

@@ -10,8 +10,23 @@ Function *pairing_find(const Module *module, Str name);
 /* False, with an error, unless the two have one language and one data layout. */
 bool pairing_check_modules(const Module *before, const Module *after, Diag *diag);
 
-/* Gives a pair in which an input is wholly undef or not at all, if the language has undef. False,
- * with a located error, if the signatures differ. Sets `unsupported` to NULL, or to why the pair
+/* A difference between two modules that no pair of functions accounts for. */
+typedef struct {
+    Str name;
+    const char *reason;
+} ModuleChange;
+typedef VEC(ModuleChange) ModuleChanges;
+
+/* Compares two whole modules that have passed pairing_check_modules. The second refines the first
+ * if there is no change, and each function that both define refines its namesake. What is learned
+ * of their globals is left in them, for those pairs. */
+ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after);
+/* Lets the source call the target's definitions, with the attributes that these have gained. The
+ * pair's verdict then holds only together with those of all other functions of the two modules. */
+void pairing_lend_callees(Arena *arena, Pair *pair);
+
+/* Gives a pair with the language's own model of undef. False, with a located error, if the
+ * signatures differ. Sets `unsupported` to NULL, or to why the pair
  * cannot be verified though nothing is wrong with it. */
 bool pairing_make(Function *before, Function *after, Pair *pair, const char **unsupported,
                   Diag *diag);

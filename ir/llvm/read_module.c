@@ -112,6 +112,14 @@ void link_global(Global *global, const Attributes *list)
 {
     global->marks = list->marks;
     global->linking = list->linking;
+    /* A comdat of its own name needs no operand. */
+    for (Attr *attr = (Attr *)list->linking.items;
+         attr && attr < list->linking.items + list->linking.len; attr++) {
+        const MetaNode *name = node_member(attr->node, 0, NODE_TEXT);
+        if (name && name->text.ptr[0] == '$' &&
+            str_equal((Str){name->text.ptr + 1, name->text.len - 1}, global->name))
+            attr->node = NULL;
+    }
     global->align = global->function ? 0 : list->attrs.align; /* pointers to code may be odd */
     global->may_be_null = list->marks & MARK_MAY_BE_NULL;
     global->may_merge = list->marks & MARK_MAY_MERGE;

@@ -65,8 +65,8 @@ static void two_files_pair_by_name(void **state)
     sandbox_write(box, "b.ll",
                   FUNCTION("g", "%r = add nuw i8 %x, 1") FUNCTION("f", "%r = shl i8 %x, 2"));
     const Ran ran = sandbox_run(box, "peepverify --json a.ll - <b.ll");
-    assert_string_equal(verdicts(box, ran), "f=proved g=refuted");
-    assert_contains(ran.err, "<stdin>: warning: @gone is not defined here");
+    assert_string_equal(verdicts(box, ran), "f=proved g=refuted gone=unsupported");
+    assert_contains(ran.out, "@gone has lost its definition");
     const Ran layouts =
         sandbox_run(box, "echo 'target datalayout = \"E\"' | cat - a.ll | peepverify a.ll -");
     assert_status(layouts, 2);

@@ -89,38 +89,40 @@ static void add_pair(Loader *loader, Str name, Function *before, Function *after
     }
 }
 
-/* Whether the name is the prefix alone, or followed by digits, or by `_` and anything. */
-static bool split_name(Str name, const char *prefix, Str *suffix)
+/* Whether the suffix is empty, or digits, or `_` and anything. */
+static bool is_usual_suffix(Str suffix)
 {
-    const size_t len = strlen(prefix);
-    if (!str_starts(name, str_of(prefix)))
-        return false;
-    *suffix = (Str){name.ptr + len, name.len - len};
-    for (size_t i = 0; i < suffix->len && suffix->ptr[0] != '_'; i++)
-        if (suffix->ptr[i] < '0' || suffix->ptr[i] > '9')
+    for (size_t i = 0; i < suffix.len && suffix.ptr[0] != '_'; i++)
+        if (suffix.ptr[i] < '0' || suffix.ptr[i] > '9')
             return false;
     return true;
 }
 
+/* Any other suffix makes a pair too, but then neither half needs the other. */
 static void pair_by_prefix(Loader *loader, Function *function)
 {
     const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
-    Str suffix;
-    const bool is_src = split_name(function->name, settings->src_prefix, &suffix);
-    if (!is_src && !split_name(function->name, settings->tgt_prefix, &suffix))
+    const char *quote = str_starts(function->name, STR("\"")) ? "\"" : "";
+    const Str bare = {function->name.ptr + strlen(quote), function->name.len - 2 * strlen(quote)};
+    const Str prefixes[] = {str_of(settings->src_prefix), str_of(settings->tgt_prefix)};
+    const bool is_src = str_starts(bare, prefixes[0]) &&
+                        (!str_starts(bare, prefixes[1]) || prefixes[0].len >= prefixes[1].len);
+    if (!is_src && !str_starts(bare, prefixes[1]))
         return;
+    const Str suffix = {bare.ptr + prefixes[!is_src].len, bare.len - prefixes[!is_src].len};
     const Str name = suffix.len > 1 && suffix.ptr[0] == '_'
                          ? (Str){suffix.ptr + 1, suffix.len - 1}
                          : str_format(arena, "%s%.*s", settings->src_prefix, STR_ARG(suffix));
-    if (!is_wanted(loader, name))
+    const bool is_usual = is_usual_suffix(suffix);
+    if (!is_wanted(loader, name) || (!is_usual && settings->personality != AS_PEEPVERIFY))
         return;
-    const Str partner_name = str_format(
-        arena, "%s%.*s", is_src ? settings->tgt_prefix : settings->src_prefix, STR_ARG(suffix));
+    const Str partner_name =
+        str_format(arena, "%s%s%.*s%s", quote, prefixes[is_src].ptr, STR_ARG(suffix), quote);
     Function *partner = pairing_find(function->module, partner_name);
     if (partner && is_src)
         add_pair(loader, name, function, partner);
-    if (partner || settings->personality != AS_PEEPVERIFY)
+    if (partner || !is_usual || settings->personality != AS_PEEPVERIFY)
         return;
     Diag lone = {0};
     diag_at(&lone, &function->module->source, function->offset, "@%.*s lacks its partner @%s",
@@ -128,23 +130,36 @@ static void pair_by_prefix(Loader *loader, Function *function)
     VEC_PUSH(arena, &loader->cases->list, (Case){name, .error = kept(loader, &lone)});
 }
 
-static bool pair_modules(Loader *loader, const Module *before, const Module *after)
+/* With --func, only changes to the functions named count. Alive2 looks at none. */
+static bool pair_modules(Loader *loader, Module *before, Module *after)
 {
+    const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
     if (!pairing_check_modules(before, after, loader->diag))
         return false;
+    const ModuleChanges changes = pairing_compare_modules(arena, before, after);
     VEC_EACH (Function *, it, &before->functions) {
         const Str name = (*it)->name;
-        if (!(*it)->blocks.len || !is_wanted(loader, name))
-            continue;
-        Function *partner = pairing_find(after, name);
+        Function *partner =
+            (*it)->blocks.len && is_wanted(loader, name) ? pairing_find(after, name) : NULL;
+        const uint32_t index = loader->cases->list.len;
         if (partner)
             add_pair(loader, name, *it, partner);
+        if (partner && !settings->functions.len)
+            pairing_lend_callees(arena, &loader->cases->list.items[index].pair);
+    }
+    VEC_EACH (ModuleChange, change, &changes) {
+        if (!is_wanted(loader, change->name) ||
+            (pairing_find(before, change->name) && pairing_find(after, change->name) &&
+             settings->functions.len))
+            continue;
+        if (settings->personality == AS_PEEPVERIFY)
+            VEC_PUSH(
+                arena, &loader->cases->list,
+                (Case){change->name, str_of(after->source.name), .unsupported = change->reason});
         else
             VEC_PUSH(arena, &loader->cases->warnings,
-                     str_format(arena, "%s: warning: @%.*s is not defined here, and is not checked",
-                                after->source.name, STR_ARG(name))
-                         .ptr);
+                     str_format(arena, "%s: warning: %s", after->source.name, change->reason).ptr);
     }
     return true;
 }
@@ -173,7 +188,7 @@ static bool load_functions(Loader *loader)
     if (!first)
         return false;
     if (settings->files.len == 2) {
-        const Module *second = read_module(loader, settings->files.items[1]);
+        Module *second = read_module(loader, settings->files.items[1]);
         return second && pair_modules(loader, first, second);
     }
     const bool as_alive_tv = settings->personality == AS_ALIVE_TV;

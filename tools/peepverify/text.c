@@ -115,6 +115,11 @@ static void write_refuted(Buf *out, const Finding *finding, const char *heading)
 static void write_forward(Buf *out, const Finding *finding)
 {
     const Settings *settings = finding->settings;
+    if (!finding->item->pair.before && finding->item->unsupported) {
+        buf_printf(out, "%sERROR: %s\n", settings->quiet ? "" : "\n" DASHES "\n",
+                   finding->item->unsupported);
+        return;
+    }
     if (!settings->quiet)
         write_listing(out, &finding->item->pair);
     if (finding->item->error) {

@@ -111,6 +111,14 @@ Attrs callee_promises(const Value *inst)
     return all;
 }
 
+unsigned call_denied_by_place(const Value *inst)
+{
+    const Function *callee = call_callee(inst);
+    const Attrs all = callee_promises(inst);
+    return attrs_denied_by_place(&all) | attrs_denied_by_place(callee ? &callee->attrs : NULL) |
+           attrs_denied_by_place(inst->call ? &inst->call->function : NULL);
+}
+
 static const Attrs *parameter_attrs(const Function *callee, unsigned index)
 {
     return callee && index < callee->args.len ? callee->args.items[index]->attrs : NULL;
@@ -316,6 +324,37 @@ static Str check_instruction(Encoder *e, const Value *inst)
                       inst->align_log2);
 }
 
+static const Global *called_global(const Value *inst)
+{
+    return value_arg(inst, inst->arg_count - 1)->global;
+}
+
+/* A function that only the target has is in no pair, and one that calls itself would vouch for
+ * itself. */
+static bool may_be_speculatable(const Encoder *e, const Value *inst)
+{
+    const Global *global = called_global(inst);
+    return module_find_global(e->pair->before->module, global->name) &&
+           (!global_is_defined(global) || global->survey & SURVEY_GROUNDED);
+}
+
+bool call_may_recurse(const Encoder *e, const Value *inst)
+{
+    const Function *callee = call_callee(inst), *caller = e->side->function;
+    const Global *own = module_find_global(caller->module, caller->name);
+    const unsigned from_above = SURVEY_BELOW_NORECURSE | SURVEY_GROUNDED;
+    if (own && (own->survey & from_above) == from_above)
+        return false;
+    if (!callee || str_equal(callee->name, caller->name))
+        return true;
+    if (!callee->blocks.len)
+        return !(callee_promises(inst).set & (ATTR_NOCALLBACK | ATTR_NORECURSE));
+    /* What the callee has gained, it may owe to the caller's own gain. */
+    const Global *old = module_find_global(e->pair->before->module, callee->name);
+    return !(called_global(inst)->survey & SURVEY_CLOSED) &&
+           !(old && old->function && old->function->attrs.set & callee->attrs.set & ATTR_NORECURSE);
+}
+
 Str callee_check(Encoder *e, const Value *inst)
 {
     if (!inst_is_call(inst))
@@ -332,6 +371,10 @@ Str callee_check(Encoder *e, const Value *inst)
         FOR_ATTRS (attr, said.declared)
             promise_of_call(e, attr);
     }
+    if (named && e->side->id == TARGET && callee_promises(inst).set & ATTR_SPECULATABLE &&
+        !is_intrinsic(named) && !may_be_speculatable(e, inst))
+        encoder_unsupported(e, "attribute: speculatable, which @%.*s is not known to keep",
+                            STR_ARG(named->name));
     if (is_intrinsic(named))
         check_intrinsic(e, named);
     else if (named && has_known_meaning(named->name))

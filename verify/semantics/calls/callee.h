@@ -20,11 +20,14 @@ const Function *call_callee(const Value *inst);
 bool call_is_builtin(const Value *inst);
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
 Attrs callee_promises(const Value *inst);
+unsigned call_denied_by_place(const Value *inst);
 Attrs call_arg_promises(const Value *inst, unsigned index);
 /* False if they name different functions. */
 bool calls_may_meet(const Call *a, const Call *b);
 /* Whether the second promises no more than the first, and passes its arguments in the same way. */
 bool call_may_replace(Encoder *e, const Call *before, const Call *after);
+/* Whether the call may put the running function on a cycle of calls. */
+bool call_may_recurse(const Encoder *e, const Value *inst);
 /* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */
 Str callee_check(Encoder *e, const Value *inst);
 /* After a call of malloc or operator new, assumes that its result has the size asked for. */

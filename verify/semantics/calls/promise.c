@@ -190,7 +190,7 @@ static void check_gained(Encoder *e, const Value *arg, uint32_t gained)
 static void check_record(Encoder *e, const Attr *attr, const Attrs *in_source)
 {
     const AttrRow *row = attr_row(attr);
-    if (row->role == ROLE_AGREEMENT || row->marks & MARK_BINDS_CALLERS)
+    if (row->role == ROLE_AGREEMENT || row->marks & MARK_BINDS_CALLERS || attr->kind == ROW_MEMORY)
         return;
     if (row->role != ROLE_PROMISE)
         refuse(e, attr);
@@ -247,7 +247,9 @@ static unsigned access_breaks(const Value *pointer, unsigned uses)
         uses &= ~USE_READS;
     const unsigned kinds = (pointer->op != OP_GLOBAL ? DENY_ARG_READ | DENY_ARG_WRITE : 0) |
                            (pointer->op != OP_ARG ? DENY_OTHER_READ | DENY_OTHER_WRITE : 0);
-    return kinds & ((uses & USE_READS ? DENY_READS : 0) | (uses & USE_WRITES ? DENY_WRITES : 0));
+    const unsigned breaks =
+        kinds & ((uses & USE_READS ? DENY_READS : 0) | (uses & USE_WRITES ? DENY_WRITES : 0));
+    return breaks | (pointer->op == OP_GLOBAL ? 0 : breaks >> 2 * PLACE_OTHER << 2 * PLACE_ERRNO);
 }
 
 static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
@@ -262,15 +264,19 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
     for (unsigned i = 0; i + inst_is_call(inst) < inst->arg_count; i++)
         if (type_is_ptr(value_arg(inst, i)->type))
             breaks |= access_breaks(value_arg(inst, i), pointer_use(&inst->args[i]));
-    const unsigned unseen = is_call ? ~call.denied & ~of_args & promised->denied : 0;
+    const uint32_t gained = promised->set & ~in_source->set;
+    const unsigned denied = attrs_denied_by_place(promised);
+    const unsigned unseen = is_call ? ~call_denied_by_place(inst) & ~of_args & denied : 0;
     const bool writes = is_call && (call.denied & DENY_WRITES) != DENY_WRITES;
     const uint32_t lacking = writes ? promised->set & ~call.set & (ATTR_NOFREE | ATTR_NOSYNC) : 0;
     if (is_call && promised->set & ~in_source->set & ATTR_MUSTPROGRESS &&
         !(call.set & (ATTR_WILLRETURN | ATTR_MUSTPROGRESS)))
         not_shown(e, "mustprogress");
-    if (inst_is_call(inst) && promised->set & ~in_source->set & (ATTR_NORECURSE | ATTR_NOCALLBACK))
-        not_shown(e, promised->set & ATTR_NORECURSE ? "norecurse" : "nocallback");
-    if (breaks & promised->denied || unseen & ~in_source->denied)
+    if (inst_is_call(inst) && gained & ATTR_NORECURSE && call_may_recurse(e, inst))
+        not_shown(e, "norecurse");
+    if (inst_is_call(inst) && gained & ~call.set & ATTR_NOCALLBACK)
+        not_shown(e, "nocallback");
+    if (breaks & denied || unseen & ~attrs_denied_by_place(in_source))
         not_shown(e, "memory");
     if (lacking & ~in_source->set)
         not_shown(e, lacking & ATTR_NOFREE ? "nofree" : "nosync");
@@ -323,7 +329,7 @@ void promises_check(Encoder *e)
         if (function->args.items[i]->attrs)
             check_argument(e, function->args.items[i], in_source ? *in_source : (Attrs){0});
     }
-    if (function->attrs.denied ||
+    if (attrs_denied_by_place(&function->attrs) ||
         attrs_has(&function->attrs,
                   ATTR_NOFREE | ATTR_NOSYNC | ATTR_MUSTPROGRESS | ATTR_NORECURSE | ATTR_NOCALLBACK))
         FOR_BLOCKS (block, function)

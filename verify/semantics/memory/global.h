@@ -2,9 +2,9 @@
 #ifndef VERIFY_SEMANTICS_MEMORY_GLOBAL_H
 #define VERIFY_SEMANTICS_MEMORY_GLOBAL_H
 
+#include "ir/global.h"
 #include "verify/semantics/encoder.h"
 
-uint64_t global_alignment(const Encoder *e, const Global *global);
 /* Whether two globals of one name, one from each module, can be taken for one object, and so can
  * all that their initializers name. If not, the pair is unsupported. */
 bool globals_agree(Encoder *e, const Global *a, const Global *b);

@@ -191,7 +191,7 @@ static KnownObject describe_global(Encoder *e, const Global *global, unsigned wi
 {
     Terms *ts = e->ts;
     const bool is_sized = global->type && layout_is_sized(e->layout, global->type);
-    const uint64_t align = global_alignment(e, global);
+    const uint64_t align = global_alignment(e->layout, global);
     const uint64_t bytes =
         is_sized ? layout_alloc_size(e->layout, global->type) : !!global->function;
     KnownObject known = {number(e, e->objects->globals.len + 1), aligned_variable(e, width, align),

@@ -1,0 +1,111 @@
+/* Two files are compared as modules, and no pair of one file is passed over. */
+#include "tests/harness.h"
+
+#define F(linkage) "define " linkage " void @f() {\n ret void\n}\n"
+#define CALLS(header, callee) "define " header " {\n call " callee "\n ret void\n}\n"
+#define LOADS_V "define i8 @load() {\n %v = load i8, ptr @v\n ret i8 %v\n}\n"
+#define GIVES_ONE "define i8 @load() {\n ret i8 1\n}\n"
+#define STORES_V "define void @store() {\n store i8 2, ptr @v\n ret void\n}\n"
+#define LEAKS_V "define ptr @leak() {\n ret ptr @v\n}\n"
+#define CTORS "@llvm.global_ctors = appending global [1 x ptr] [ptr @f]\n"
+#define PURE "memory(none) nounwind willreturn"
+#define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
+
+static const struct {
+    const char *before, *after;
+    int status;
+} cases[] = {
+    {F("") G("", ""), F(""), 3},
+    {F("") G("internal", ""), F(""), 0},
+    {F("") G("linkonce_odr", ""), F(""), 0},
+    {F("") G("weak_odr", ""), F(""), 3},
+    {F("") G("internal", ""), F("") "declare void @g()", 3},
+    {F("") G("available_externally", ""), F("") "declare void @g()", 0},
+    {F(""), F("") G("internal", ""), 3},
+    {F(""), F("weak"), 3},
+    {F(""), F("hidden"), 3},
+    {F("internal dso_local"), F("internal"), 0},
+    {CTORS F("internal"), F("internal"), 3},
+    {"module asm \"nop\"\n" F(""), "module asm \"ret\"\n" F(""), 3},
+    {"@v = global i8 1\n" F(""), "@v = global i8 2\n" F(""), 3},
+    {"@v = weak global i8 1\n" F(""), "@v = weak global i8 2\n" F(""), 3},
+    {"@v = global i8 1\n" F(""), "@v = global i8 1, section \"s\"\n" F(""), 3},
+    {"@v = global i8 1\n" F(""), "@v = global i8 1, align 8\n" F(""), 0},
+    {"@v = weak_odr global i8 1\n" F(""), "@v = weak_odr global i8 1, align 8\n" F(""), 3},
+    {F(""), "@v = global i8 1\n" F(""), 3},
+    {GIVES_ONE, "@v = private constant i8 1\n" LOADS_V, 0},
+    {"@v = internal global i8 1\n" LOADS_V, GIVES_ONE, 0},
+    {"@v = global i8 1\n" LOADS_V, "@v = global i8 1\n" GIVES_ONE, 1},
+    {"@v = internal global i8 1\n" LOADS_V STORES_V,
+     "@v = internal constant i8 1\n" LOADS_V STORES_V, 3},
+    {"@v = internal global i8 1\n" STORES_V, "@v = internal unnamed_addr global i8 1\n" STORES_V,
+     0},
+    {"@v = internal global i8 1\n" LEAKS_V, "@v = internal unnamed_addr global i8 1\n" LEAKS_V, 3},
+    {"@v = global i8 1\n" LOADS_V, "@v = local_unnamed_addr global i8 1\n" LOADS_V, 0},
+    {"@v = global i8 1\n" LEAKS_V, "@v = local_unnamed_addr global i8 1\n" LEAKS_V, 3},
+    {"target triple = \"x86_64--\"\n" F(""), "target triple = \"x86_64-pc-win32\"\n" F(""), 3},
+
+    /* What a callee gains, its caller may use, if the callee keeps it. */
+    {G("", "") CALLS("void @f()", "void @g()"), G("", PURE) F(""), 0},
+    {G("weak_odr", "") CALLS("void @f()", "void @g()"),
+     G("weak_odr", PURE) CALLS("void @f()", "void @g()"), 3},
+    {G("internal", "") CALLS("void @f()", "void @g()"),
+     G("internal fastcc", "") CALLS("void @f()", "fastcc void @g()"), 0},
+    {G("", "") CALLS("void @f()", "void @g()"),
+     G("fastcc", "") CALLS("void @f()", "fastcc void @g()"), 3},
+    {G("", "") CALLS("void @f()", "void @g()"),
+     G("", "norecurse") CALLS("void @f() norecurse", "void @g()"), 0},
+    {CALLS("void @f()", "void @f()"), CALLS("void @f() nounwind", "void @f()"), 0},
+    {CALLS("void @f()", "void @f()"), CALLS("void @f() norecurse", "void @f()"), 3},
+    {CALLS("void @f()", "void @f()"), CALLS("void @f() willreturn", "void @f()"), 1},
+    {CALLS("void @f()", "void @f()"), "define void @f() " PURE " {\n ret void\n}", 3},
+    {CALLS("void @f()", "void @g()") CALLS("void @g()", "void @f()"),
+     CALLS("void @f() norecurse", "void @g()") CALLS("void @g() norecurse", "void @f()"), 3},
+};
+
+static void modules_get_their_statuses(void **state)
+{
+    Sandbox *box = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sandbox_write(box, "a.ll", cases[i].before);
+        sandbox_write(box, "b.ll", cases[i].after);
+        const Ran ran = sandbox_run(box, "peepverify --no-cache -j 1 a.ll b.ll");
+        if (ran.status != cases[i].status)
+            fail_msg("case %zu has the status %d:\n%s%s", i, ran.status, ran.out, ran.err);
+    }
+}
+
+static void a_function_that_is_named_is_judged_alone(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "a.ll", "@v = global i8 1\n" F("") G("", "") LOADS_V);
+    sandbox_write(box, "b.ll", "@v = global i8 2\n" F("") LOADS_V);
+    assert_status(sandbox_run(box, "peepverify --func f a.ll b.ll"), 0);
+    assert_status(sandbox_run(box, "peepverify --func f --func g a.ll b.ll"), 3);
+    assert_status(sandbox_run(box, "peepverify --func load a.ll b.ll"), 3);
+}
+
+static void any_suffix_makes_a_pair(void **state)
+{
+    static const char *const names[][2] = {
+        {"\"src_a b\"", "\"tgt_a b\""}, {"src.1", "tgt.1"}, {"srcAdd", "tgtAdd"}};
+    Sandbox *box = *state;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Str text = str_format(&box->arena,
+                                    "define i8 @src() { ret i8 0 } define i8 @tgt() { ret i8 0 }\n"
+                                    "define i8 @%s() { ret i8 0 } define i8 @%s() { ret i8 1 }",
+                                    names[i][0], names[i][1]);
+        sandbox_write(box, "pair.ll", text.ptr);
+        assert_status(sandbox_run(box, "peepverify pair.ll"), 1);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(modules_get_their_statuses),
+        SANDBOXED(a_function_that_is_named_is_judged_alone),
+        SANDBOXED(any_suffix_makes_a_pair),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
