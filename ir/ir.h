@@ -10,9 +10,9 @@
 #ifndef IR_IR_H
 #define IR_IR_H
 
-#include "ir/attrs.h"
-#include "ir/layout.h"
+#include "ir/attrs/attrs.h"
 #include "ir/ops.h"
+#include "ir/target/layout.h"
 #include "support/source.h"
 
 typedef struct Value Value;

@@ -35,7 +35,7 @@ struct Type {
     /* A struct's name without its sigil, or an opaque type's spelling. On an integer or a vector
      * it tells apart types that behave alike, such as MLIR's index or a tensor's shape. */
     Str name;
-    struct TypeLayout *layout; /* belongs to ir/layout.c */
+    struct TypeLayout *layout; /* belongs to ir/target/layout.c */
 };
 
 /* An all-zero Context is ready. Releasing its arena frees all modules made in it. */

@@ -1,5 +1,5 @@
 /* Attributes, in their old and new spellings. Linkage, calling conventions and the like are read
- * as attributes too. ir/attrs.def says what becomes of each. */
+ * as attributes too. ir/attrs/attrs.def says what becomes of each. */
 #include "ir/llvm/reader.h"
 
 void add_record(Reader *r, AttrList *list, Attr attr)

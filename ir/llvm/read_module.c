@@ -1,7 +1,7 @@
 /* The top level of a module, and the reader's errors. */
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/reader.h"
-#include "ir/triple.h"
+#include "ir/target/triple.h"
 #include "ir/validate.h"
 
 #include <stdlib.h>

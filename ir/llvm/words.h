@@ -1,8 +1,8 @@
-/* The words of LLVM's text: keywords, opcodes, flags, and the spellings of ir/attrs.def. */
+/* The words of LLVM's text: keywords, opcodes, flags, and the spellings of ir/attrs/attrs.def. */
 #ifndef IR_LLVM_WORDS_H
 #define IR_LLVM_WORDS_H
 
-#include "ir/attrs.h"
+#include "ir/attrs/attrs.h"
 #include "ir/ops.h"
 
 /* clang-format off */

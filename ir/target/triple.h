@@ -1,6 +1,6 @@
 /* What a target triple says. As in LLVM's reader, its parts count by their places. */
-#ifndef IR_TRIPLE_H
-#define IR_TRIPLE_H
+#ifndef IR_TARGET_TRIPLE_H
+#define IR_TARGET_TRIPLE_H
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* What attributes and metadata say of a value, a function or a call. The table itself is attrs.def.
  * Metadata such as !range and !noundef is held like the attribute of that name. */
-#ifndef IR_ATTRS_H
-#define IR_ATTRS_H
+#ifndef IR_ATTRS_ATTRS_H
+#define IR_ATTRS_ATTRS_H
 
-#include "ir/node.h"
+#include "ir/attrs/node.h"
 #include "support/vec.h"
 
 /* What a row means to the verifier. */
@@ -59,7 +59,7 @@ typedef enum {
     ROW_UNKNOWN,
 #define BIT(id, ...) ROW_##id,
 #define ROW(id, ...) ROW_##id,
-#include "ir/attrs.def"
+#include "ir/attrs/attrs.def"
 #undef BIT
 #undef ROW
     ROW_COUNT
@@ -69,7 +69,7 @@ enum {
     ATTR_FLUSHES_DENORMALS = 1, /* some mode of attrs_denormals is not ieee */
 #define BIT(id, ...) ATTR_##id = 1 << ROW_##id,
 #define ROW(...)
-#include "ir/attrs.def"
+#include "ir/attrs/attrs.def"
 #undef BIT
 #undef ROW
 };

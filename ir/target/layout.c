@@ -1,5 +1,5 @@
 /* Follows the LangRef's section "Data Layout". */
-#include "ir/layout.h"
+#include "ir/target/layout.h"
 
 static const uint64_t TOO_LARGE = (uint64_t)1 << 61;
 

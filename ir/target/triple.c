@@ -1,6 +1,6 @@
 /* The first row that matches counts. The layouts leave out what bears on no meaning: mangling, and
  * the alignments of the stack and of code. */
-#include "ir/triple.h"
+#include "ir/target/triple.h"
 
 #include <fnmatch.h>
 

@@ -1,5 +1,5 @@
 /* A node's key is its kind, and then its number, its text or the addresses of its members. */
-#include "ir/node.h"
+#include "ir/attrs/node.h"
 
 static const MetaNode *intern(Context *context, MetaNode wanted)
 {

@@ -1,7 +1,7 @@
 /* The target's data layout, and the sizes and offsets that follow from it. Sizes are in bytes
  * unless named bits, and are asked only of sized types. */
-#ifndef IR_LAYOUT_H
-#define IR_LAYOUT_H
+#ifndef IR_TARGET_LAYOUT_H
+#define IR_TARGET_LAYOUT_H
 
 #include "ir/type.h"
 #include "support/vec.h"

@@ -1,11 +1,11 @@
 /* See attrs.h. */
-#include "ir/attrs.h"
+#include "ir/attrs/attrs.h"
 
 const AttrRow attr_table[ROW_COUNT] = {
     {"", ROLE_UNMODELLED, 0, 0, 0},
 #define BIT(id, spellings, places) {spellings, ROLE_HELD, places, 0, ATTR_##id},
 #define ROW(id, spellings, role, places, marks) {spellings, ROLE_##role, places, marks, 0},
-#include "ir/attrs.def"
+#include "ir/attrs/attrs.def"
 #undef BIT
 #undef ROW
 };

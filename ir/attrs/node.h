@@ -1,8 +1,8 @@
 /* Metadata, and the operands of attributes, as trees. Nodes are interned in the Context, so equal
  * ones are one object even if two modules number them differently. The exception is a distinct
  * node, such as an alias scope, which equals only itself. */
-#ifndef IR_NODE_H
-#define IR_NODE_H
+#ifndef IR_ATTRS_NODE_H
+#define IR_ATTRS_NODE_H
 
 #include "ir/type.h"
 
