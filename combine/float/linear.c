@@ -84,6 +84,13 @@ static bool collect(Sum *sum, Value *value, Wide factor)
            collect(sum, second, value->op == OP_FADD ? factor : negated);
 }
 
+/* A new intermediate result may overflow, which only the two together rule out. */
+static Flags flags_to_keep(Flags flags)
+{
+    enum { FINITE = FLAG_NNAN | FLAG_NINF };
+    return (flags & FINITE) == FINITE ? flags : flags & ~FINITE;
+}
+
 static Value *emit_term(const Sum *sum, Value *value, Wide factor)
 {
     Rewrite *rewrite = sum->rewrite;
@@ -127,6 +134,7 @@ bool combine_float_linear(Rewrite *rewrite, Value *root)
         Sum sum = {rewrite, format_of(root), only_dying, .flags = FLAG_FAST};
         sum.one = float_one(rewrite->arena, sum.format);
         const bool is_sum = collect(&sum, root, sum.one) && sum.operations > 1;
+        sum.flags = flags_to_keep(sum.flags);
         if (propose_if_smaller(rewrite, "float-linear-sum", is_sum ? emit_sum(&sum) : NULL))
             return true;
     }
@@ -139,7 +147,7 @@ bool combine_float_factor(Rewrite *rewrite, Value *root)
     if ((root->op != OP_FADD && root->op != OP_FSUB) || !(root->flags & FLAG_NSZ))
         return false;
     Value *a = value_arg(root, 0), *b = value_arg(root, 1);
-    const Flags flags = root->flags & a->flags & b->flags;
+    const Flags flags = flags_to_keep(root->flags & a->flags & b->flags);
     if (!(flags & FLAG_REASSOC) || a->op != b->op || (a->op != OP_FMUL && a->op != OP_FDIV))
         return false;
     for (unsigned choice = a->op == OP_FMUL ? 0 : 3; choice < 4; choice++) {

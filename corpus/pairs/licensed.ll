@@ -666,3 +666,238 @@ define <2 x float> @tgt_unknown_permission_moves(<2 x float> noundef %x) {
   %r = fdiv <2 x float> %a, %b
   ret <2 x float> %r
 }
+
+; ---- A permission belongs to an instruction
+
+define float @src_unknown_lent_by_an_operand(float noundef %x, float noundef %y, float noundef %z) {
+  %t = fmul reassoc float %x, 1.0
+  %u = fadd float %t, %y
+  %r = fadd float %u, %z
+  ret float %r
+}
+define float @tgt_unknown_lent_by_an_operand(float noundef %x, float noundef %y, float noundef %z) {
+  %u = fadd reassoc float %x, %y
+  %r = fadd reassoc float %u, %z
+  ret float %r
+}
+
+define float @src_unknown_lent_by_a_user(float noundef %x, float noundef %y) {
+  %t = fadd float %x, %y
+  %r = fmul reassoc float %t, 1.0
+  ret float %r
+}
+define float @tgt_unknown_lent_by_a_user(float noundef %x, float noundef %y) {
+  %r = fadd reassoc float %x, %y
+  ret float %r
+}
+
+define float @src_unknown_lent_by_dead_code(float noundef %x, float noundef %y) {
+  %d = fmul reassoc float %x, %y
+  %r = fadd float %x, %x
+  ret float %r
+}
+define float @tgt_unknown_lent_by_dead_code(float noundef %x, float noundef %y) {
+  %r = fmul reassoc float %x, 2.0
+  ret float %r
+}
+
+define float @src_unknown_lent_through_memory(float noundef %x, float noundef %y, ptr noundef %p) {
+  %t = fadd float %x, %y
+  store float %t, ptr %p
+  %l = load float, ptr %p
+  %r = fmul reassoc float %l, 1.0
+  ret float %r
+}
+define float @tgt_unknown_lent_through_memory(float noundef %x, float noundef %y, ptr noundef %p) {
+  %t = fadd float %x, %y
+  store float %t, ptr %p
+  %r = fadd reassoc float %x, %y
+  ret float %r
+}
+
+define float @src_unknown_lent_by_another_result(float noundef %x, ptr noundef %p) {
+  %a = fmul afn float %x, 2.0
+  %r = fadd float %x, %x
+  store float %a, ptr %p
+  ret float %r
+}
+define float @tgt_unknown_lent_by_another_result(float noundef %x, ptr noundef %p) {
+  %r = fmul afn float %x, 2.0
+  %a = fadd float %x, %x
+  store float %a, ptr %p
+  ret float %r
+}
+
+define <2 x float> @src_unknown_lent_by_another_lane(<2 x float> noundef %v) {
+  %a = fadd reassoc <2 x float> %v, <float 1.0, float 1.0>
+  %b = fadd <2 x float> %v, <float 2.0, float 2.0>
+  %r = shufflevector <2 x float> %a, <2 x float> %b, <2 x i32> <i32 0, i32 3>
+  ret <2 x float> %r
+}
+define <2 x float> @tgt_unknown_lent_by_another_lane(<2 x float> noundef %v) {
+  %r = fadd reassoc <2 x float> %v, <float 1.0, float 2.0>
+  ret <2 x float> %r
+}
+
+define float @src_unknown_strict_sum_as_unordered_reduction(float noundef %x, <2 x float> noundef %v) {
+  %s = fmul reassoc float %x, 1.0
+  %r = call float @llvm.vector.reduce.fadd.v2f32(float %s, <2 x float> %v)
+  ret float %r
+}
+define float @tgt_unknown_strict_sum_as_unordered_reduction(float noundef %x, <2 x float> noundef %v) {
+  %r = call reassoc float @llvm.vector.reduce.fadd.v2f32(float %x, <2 x float> %v)
+  ret float %r
+}
+
+define float @src_proved_mixed_permissions_keep_their_places(float noundef %x, float noundef %y, float noundef %z) {
+  %s = fmul float %x, %y
+  %n = fsub float -0.0, %s
+  %m = fdiv arcp float %n, 2.0
+  %r = fadd float %z, %m
+  ret float %r
+}
+define float @tgt_proved_mixed_permissions_keep_their_places(float noundef %x, float noundef %y, float noundef %z) {
+  %s = fmul float %y, %x
+  %m = fmul arcp float %s, 0.5
+  %r = fsub float %z, %m
+  ret float %r
+}
+
+; ---- A pole is not a NaN
+
+define float @src_unknown_pole_under_nnan() {
+  %r = call afn nnan float @llvm.log.f32(float 0.0)
+  ret float %r
+}
+define float @tgt_unknown_pole_under_nnan() {
+  ret float 42.0
+}
+
+define float @src_refuted_pole_of_a_difference(float noundef %x) {
+  %d = fsub reassoc nnan float %x, %x
+  %r = fdiv reassoc nnan float 1.0, %d
+  ret float %r
+}
+define float @tgt_refuted_pole_of_a_difference(float noundef %x) {
+  ret float 42.0
+}
+
+define float @src_licensed_pole_under_ninf(float noundef %x) {
+  %d = fsub reassoc ninf float %x, %x
+  %r = fdiv reassoc ninf float 1.0, %d
+  ret float %r
+}
+define float @tgt_licensed_pole_under_ninf(float noundef %x) {
+  ret float 42.0
+}
+
+define float @src_refuted_pole_on_half_the_line(float noundef %x) {
+  %a = call float @llvm.fabs.f32(float %x)
+  %d = fadd reassoc nnan float %x, %a
+  %r = fdiv reassoc nnan float 1.0, %d
+  ret float %r
+}
+define float @tgt_refuted_pole_on_half_the_line(float noundef %x) {
+  %r = fdiv float 0.5, %x
+  ret float %r
+}
+
+define float @src_refuted_pole_of_the_other_sign(float noundef %x, float noundef %y) {
+  %d = fsub reassoc float %x, %y
+  %r = fdiv reassoc float 1.0, %d
+  ret float %r
+}
+define float @tgt_refuted_pole_of_the_other_sign(float noundef %x, float noundef %y) {
+  %d = fsub float %y, %x
+  %r = fdiv float -1.0, %d
+  ret float %r
+}
+
+define float @src_licensed_pole_of_either_sign(float noundef %x, float noundef %y) {
+  %d = fsub reassoc nsz float %x, %y
+  %r = fdiv reassoc nsz float 1.0, %d
+  ret float %r
+}
+define float @tgt_licensed_pole_of_either_sign(float noundef %x, float noundef %y) {
+  %d = fsub float %y, %x
+  %r = fdiv float -1.0, %d
+  ret float %r
+}
+
+define float @src_licensed_nested_quotients(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fdiv reassoc float %x, %y
+  %r = fdiv reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_licensed_nested_quotients(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fmul reassoc float %y, %z
+  %r = fdiv reassoc float %x, %a
+  ret float %r
+}
+
+define float @src_licensed_common_divisor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fdiv fast float %x, %z
+  %b = fdiv fast float %y, %z
+  %r = fadd fast float %a, %b
+  ret float %r
+}
+define float @tgt_licensed_common_divisor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %x, %y
+  %r = fdiv fast float %a, %z
+  ret float %r
+}
+
+; ---- A new intermediate result may overflow
+
+define float @src_refuted_ninf_on_a_reciprocal(float noundef %x, float noundef %y) {
+  %r = fdiv arcp ninf float %x, %y
+  ret float %r
+}
+define float @tgt_refuted_ninf_on_a_reciprocal(float noundef %x, float noundef %y) {
+  %i = fdiv arcp ninf float 1.0, %y
+  %r = fmul arcp ninf float %x, %i
+  ret float %r
+}
+
+define float @src_refuted_ninf_on_the_user_of_a_reciprocal(float noundef %x, float noundef %y) {
+  %r = fdiv arcp ninf float %x, %y
+  ret float %r
+}
+define float @tgt_refuted_ninf_on_the_user_of_a_reciprocal(float noundef %x, float noundef %y) {
+  %i = fdiv arcp float 1.0, %y
+  %r = fmul arcp ninf float %x, %i
+  ret float %r
+}
+
+define float @src_refuted_nnan_on_a_new_sum(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc nnan float %x, %y
+  %r = fadd reassoc nnan float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_nnan_on_a_new_sum(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc nnan float %y, %z
+  %r = fadd reassoc nnan float %x, %a
+  ret float %r
+}
+
+define float @src_licensed_overflow_reaches_a_finite_result(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %x, %y
+  %r = fadd fast float %a, %z
+  ret float %r
+}
+define float @tgt_licensed_overflow_reaches_a_finite_result(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %y, %z
+  %r = fadd fast float %x, %a
+  ret float %r
+}
+
+define float @src_refuted_overflow_hidden_in_a_divisor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fdiv fast float %x, %y
+  %r = fdiv fast float %a, %z
+  ret float %r
+}
+define float @tgt_refuted_overflow_hidden_in_a_divisor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fmul fast float %y, %z
+  %r = fdiv fast float %x, %a
+  ret float %r
+}

@@ -61,6 +61,16 @@ Real real_of_float(Terms *ts, IeeeFormat format, Wide bits)
 
 Real real_op(Terms *ts, RealOp op, Real a, Real b, Real c)
 {
+    /* What a known truth value makes idle is never read. */
+    if ((op == REAL_AND || op == REAL_OR) && b->kind == KIND_TRUTH)
+        return term_is_true(b->term) == (op == REAL_AND) ? a : b;
+    if (a->kind == KIND_TRUTH) {
+        const bool holds = term_is_true(a->term);
+        return op == REAL_NOT              ? real_of_bool(ts, !holds)
+               : op == REAL_ITE            ? (holds ? b : c)
+               : holds == (op == REAL_AND) ? b
+                                           : a;
+    }
     return new_real(ts, (struct RealNode){.kind = KIND_OPERATION,
                                           .op = op,
                                           .args = (Real[]){a, b, c},

@@ -49,8 +49,7 @@ static Function *random_function(Bench *b)
     return function;
 }
 
-/* A NaN wherever some step leaves the real numbers, but for a quotient as a divisor. */
-static double evaluate(const Value *value, const double *inputs, bool may_be_infinite)
+static double evaluate(const Value *value, const double *inputs)
 {
     double result = 0;
     if (value->op == OP_ARG)
@@ -59,9 +58,8 @@ static double evaluate(const Value *value, const double *inputs, bool may_be_inf
         memcpy(&result, &value->bits.word, sizeof result);
         return result;
     }
-    const double a = evaluate(value_arg(value, 0), inputs, false);
-    const double b =
-        value->arg_count > 1 ? evaluate(value_arg(value, 1), inputs, value->op == OP_FDIV) : 0;
+    const double a = evaluate(value_arg(value, 0), inputs);
+    const double b = value->arg_count > 1 ? evaluate(value_arg(value, 1), inputs) : 0;
     switch (value->op) {
     case OP_FADD: result = a + b; break;
     case OP_FSUB: result = a - b; break;
@@ -75,12 +73,12 @@ static double evaluate(const Value *value, const double *inputs, bool may_be_inf
     case OP_SIN: result = sin(a); break;
     default: result = cos(a); break;
     }
-    return isfinite(result) || (may_be_infinite && value->op == OP_FDIV) ? result : NAN;
+    return result;
 }
 
 static double value_at(const Function *function, double x, double y)
 {
-    return evaluate(value_arg(function->blocks.items[0]->last, 0), (double[]){x, y}, false);
+    return evaluate(value_arg(function->blocks.items[0]->last, 0), (double[]){x, y});
 }
 
 static bool is_near(double a, double b)
@@ -94,7 +92,10 @@ static bool agree_everywhere(const Pair *pair, bool has_nnan)
     for (size_t i = 0; i < COUNT_OF(points) * COUNT_OF(points); i++) {
         const double x = points[i % COUNT_OF(points)], y = points[i / COUNT_OF(points)];
         const double source = value_at(pair->before, x, y), target = value_at(pair->after, x, y);
-        if (isnan(source) ? !has_nnan && !isnan(target) : !is_near(source, target))
+        /* Under nsz a pole has either sign. */
+        if (isnan(source)   ? !has_nnan && isfinite(target)
+            : isinf(source) ? !isinf(target)
+                            : !is_near(source, target))
             return false;
     }
     return true;
@@ -129,7 +130,7 @@ static void what_is_licensed_holds_over_the_reals(void **state)
     for (unsigned made = 0; made < PAIRS;) {
         const unsigned i = random_below(&b.random, EXPRESSIONS),
                        j = random_below(&b.random, EXPRESSIONS);
-        if (i == j || !is_near(values[i], values[j]))
+        if (i == j || !isfinite(values[i]) || !is_near(values[i], values[j]))
             continue;
         const Pair pair = {STR("f"), functions[i], functions[j], .undef = UNDEF_NEVER};
         const bool has_nnan = made++ % 2, holds = agree_everywhere(&pair, has_nnan);

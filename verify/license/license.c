@@ -46,6 +46,7 @@ typedef struct {
     const Node *roots[SIDE_COUNT];
     VEC(Atom) atoms;
     Nodes constants[SIDE_COUNT];
+    IntMap opened; /* the source's nodes that are looked into */
     unsigned size, roundings[SIDE_COUNT];
     bool has_compound;     /* the source has an operation that stands for several, such as fma */
     Flags common;          /* to the source's operations that round */
@@ -103,9 +104,8 @@ static bool power_opens(const Attempt *a, const Node *node, Side side)
 
 static bool is_open_in_source(const Attempt *a, const Node *node)
 {
-    const Flags flags = node->flags[SOURCE];
-    return (a->license == BY_REASSOC && flags & FLAG_REASSOC) ||
-           (flags & FLAG_AFN && (node->op == OP_SQRT || op_has(node->op, TRAIT_INEXACT)));
+    return node->flags[SOURCE] & license_flags[a->license] &&
+           (a->license == BY_REASSOC || node->op == OP_SQRT || op_has(node->op, TRAIT_INEXACT));
 }
 
 static Atom *find_atom(const Attempt *a, const Node *node)
@@ -169,6 +169,7 @@ static void count_operation(Attempt *a, const Node *node, Side side)
     if (side == SOURCE) {
         a->outermost = a->outermost ? a->outermost : node;
         a->common &= flags;
+        ptrmap_put(a->judge->arena, &a->opened, node, a);
         a->has_compound |= !is_basic(node->op);
     }
     a->roundings[side]++;
@@ -256,6 +257,54 @@ static bool keeps_zeros(const Attempt *a, const Identity *identity)
     return true;
 }
 
+/* Whether the tree may be an infinity, by an overflow that the source does not have. */
+static bool may_overflow(const Attempt *a, const Tree *tree)
+{
+    const Op op = tree->node->op;
+    if (!tree->count || op == OP_SIN || op == OP_COS || ptrmap_get(&a->opened, tree->node))
+        return false;
+    const bool shrinks = op == OP_SQRT || op == OP_LOG || op == OP_LOG2 || op == OP_LOG10;
+    return shrinks || !license_matters(op) ? may_overflow(a, tree->args[0]) : true;
+}
+
+/* Whether an infinity in this operand may leave the result finite. */
+static bool hides_infinity(const Node *node, unsigned operand)
+{
+    return node->op == OP_FDIV ? operand == 1
+                               : node->op == OP_EXP || node->op == OP_EXP2 ||
+                                     node->op == OP_EXP10 || reals_power(node) < 0;
+}
+
+/* A new intermediate result may overflow where the source's did not, and then make a NaN. Neither
+ * may meet ninf or nnan, unless it must show in a result that the source promises to be finite.
+ * `above` has the flags of the operations above the tree, of which `depth` round. */
+static bool tolerates_overflow(const Attempt *a, const Tree *tree, Flags above, bool hidden,
+                               unsigned depth)
+{
+    enum { FINITE = FLAG_NNAN | FLAG_NINF };
+    const Node *node = tree->node;
+    const bool finite = (a->outermost->flags[SOURCE] & FINITE) == FINITE;
+    unsigned variables = node->op == OP_SIN || node->op == OP_COS;
+    for (unsigned i = 0; i < tree->count; i++)
+        variables += !tree->args[i]->node->constant;
+    above |= node->flags[TARGET];
+    depth += license_matters(node->op);
+    for (unsigned i = 0; i < tree->count; i++) {
+        const Tree *operand = tree->args[i];
+        const bool hides = hidden || hides_infinity(node, i);
+        if (depth && may_overflow(a, operand)) {
+            const bool meets_ninf =
+                (node->flags[TARGET] | operand->node->flags[TARGET]) & FLAG_NINF;
+            if ((meets_ninf && (hides || !finite)) ||
+                (above & FLAG_NNAN && variables > 1 && !finite))
+                return false;
+        }
+        if (!tolerates_overflow(a, operand, above, hides, depth))
+            return false;
+    }
+    return true;
+}
+
 static bool has_new_constant(const Attempt *a)
 {
     VEC_EACH (Node *, added, &a->constants[TARGET]) {
@@ -292,12 +341,11 @@ static bool try_license(Judge *judge, License license, const Node *source, const
     for (Side side = SOURCE; side < SIDE_COUNT; side++)
         if (!(identity.trees[side] = grow(&a, a.roots[side], side, 0, 0)))
             return false;
-    if (!fits_license(&a) ||
+    if (!fits_license(&a) || !tolerates_overflow(&a, identity.trees[TARGET], 0, false, 0) ||
         (!(a.outermost->flags[SOURCE] & FLAG_NSZ) && !keeps_zeros(&a, &identity)))
         return false;
     VEC_EACH (Atom, atom, &a.atoms)
         number_reads(atom);
-    identity.source_is_defined = a.outermost->flags[SOURCE] & FLAG_NNAN;
     if (!reals_prove(judge->ts, &identity, judge->options, &judge->by_axiom))
         return false;
     judge->used |= license_flags[license];

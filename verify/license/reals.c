@@ -1,5 +1,7 @@
-/* Expressions as real numbers. Each use of sqrt, exp, log, sin or cos is a new unknown, tied to the
- * others by instances of the axioms that docs/semantics.md lists, so queries are pure arithmetic.
+/* Expressions as real numbers, with the infinities and NaNs that poles and domain errors give.
+ * Atoms are finite, and nothing rounds or overflows. Each use of sqrt, exp, log, sin or cos is a
+ * new unknown, tied to the others by instances of the axioms that docs/semantics.md lists, so
+ * queries are pure arithmetic.
  */
 #include "verify/license/reals.h"
 
@@ -12,6 +14,12 @@ typedef struct {
     Real arg, result;
 } Application;
 
+/* `value` counts only if it is finite, and `infinite` only if it is no NaN. */
+typedef struct {
+    Real value, nan, infinite, negative;
+    bool loose; /* nsz may flip it if it is a zero */
+} Number;
+
 typedef struct {
     Terms *ts;
     Arena *arena;
@@ -19,7 +27,9 @@ typedef struct {
     VEC(Application) uses;
     Nodes constants; /* of the source */
     Real facts;
-    Real undefined; /* where the side being read divides by zero or leaves a function's domain */
+    /* Of the side being read: where nnan or ninf makes it poison, where it meets a pole, and where
+     * nsz leaves the sign of a pole open. */
+    Real poison, pole, any_sign;
     /* Which of the exact values that round to a target's constant it stands for; 0 is its own. */
     unsigned reading;
     bool was_reread, failed;
@@ -49,9 +59,9 @@ static void assume_if(Reader *r, Real condition, Real fact)
     r->facts = OP2(AND, r->facts, condition ? implies(r, condition, fact) : fact);
 }
 
-static void undefined_if(Reader *r, Real condition)
+static Real differ(Reader *r, Real a, Real b)
 {
-    r->undefined = OP2(OR, r->undefined, condition);
+    return OP2(OR, OP2(AND, a, OP1(NOT, b)), OP2(AND, OP1(NOT, a), b));
 }
 
 /* ---- Axioms */
@@ -80,13 +90,11 @@ static Real apply(Reader *r, Op op, Real arg)
     const Exponential *family = exponential_of(op);
     Application use = {op, arg, result};
     if (op == OP_SQRT) {
-        undefined_if(r, OP2(LT, arg, zero));
         assume_if(r, OP2(LE, zero, arg),
                   OP2(AND, OP2(LE, zero, result), OP2(EQ, OP2(MUL, result, result), arg)));
         return result;
     }
     if (family && op == family->log) {
-        undefined_if(r, OP2(LE, arg, zero));
         use = (Application){family->exp, result, arg};
     } else if (family) {
         assume_if(r, NULL, OP2(LT, zero, result));
@@ -229,80 +237,184 @@ bool reals_understand(const Node *node)
            (license_matters(node->op) && node->op != OP_FREM);
 }
 
-static Real quotient(Reader *r, Real a, Real b)
+/* `if_zero` is the sign that it has if it is zero. */
+static Number finite(Reader *r, Real value, Real if_zero)
 {
-    undefined_if(r, OP2(EQ, b, NUMBER(0)));
-    return OP2(DIV, a, b);
+    const Real negative =
+        OP2(OR, OP2(LT, value, NUMBER(0)), OP2(AND, if_zero, OP2(EQ, value, NUMBER(0))));
+    return (Number){value, truth(r, false), truth(r, false), negative, false};
 }
 
-static Real power(Reader *r, Real base, int exponent)
+static Real either_way(Reader *r)
 {
-    Real product = base;
+    return OP2(LT, unknown(r), NUMBER(0));
+}
+
+static Real vanishes(Reader *r, Number a)
+{
+    return OP2(AND, OP1(NOT, a.infinite), OP2(EQ, a.value, NUMBER(0)));
+}
+
+static Number negated(Reader *r, Number a)
+{
+    return (Number){OP1(NEG, a.value), a.nan, a.infinite, OP1(NOT, a.negative), a.loose};
+}
+
+static Number sum(Reader *r, Number a, Number b)
+{
+    Number n = finite(r, OP2(ADD, a.value, b.value), OP2(AND, a.negative, b.negative));
+    const Real cancel =
+        OP2(AND, OP2(AND, a.infinite, b.infinite), differ(r, a.negative, b.negative));
+    n.nan = OP2(OR, OP2(OR, a.nan, b.nan), cancel);
+    n.infinite = OP2(OR, a.infinite, b.infinite);
+    const Real down = OP2(OR, OP2(AND, a.infinite, a.negative), OP2(AND, b.infinite, b.negative));
+    n.negative = OP2(OR, down, OP2(AND, OP1(NOT, n.infinite), n.negative));
+    return n;
+}
+
+static Number product(Reader *r, Number a, Number b)
+{
+    const Real invalid =
+        OP2(OR, OP2(AND, a.infinite, vanishes(r, b)), OP2(AND, b.infinite, vanishes(r, a)));
+    return (Number){OP2(MUL, a.value, b.value), OP2(OR, OP2(OR, a.nan, b.nan), invalid),
+                    OP2(OR, a.infinite, b.infinite), differ(r, a.negative, b.negative), false};
+}
+
+/* The source may pick the sign of a loose zero, and the target must be right with either. */
+static Number inverse(Reader *r, Number a, Side side)
+{
+    const Real pole = vanishes(r, a);
+    Number n = {real_op(r->ts, REAL_ITE, a.infinite, NUMBER(0), OP2(DIV, NUMBER(1), a.value)),
+                a.nan, pole, a.negative, false};
+    r->pole = OP2(OR, r->pole, pole);
+    if (a.loose && side == SOURCE)
+        r->any_sign = OP2(OR, r->any_sign, pole);
+    else if (a.loose)
+        n.negative = differ(r, n.negative, OP2(AND, pole, either_way(r)));
+    return n;
+}
+
+static Number power(Reader *r, Number base, int exponent, Side side)
+{
+    Number n = base;
     for (int i = 1; i < exponent || i < -exponent; i++)
-        product = OP2(MUL, product, base);
-    return exponent < 0 ? quotient(r, NUMBER(1), product) : product;
+        n = product(r, n, base);
+    n.loose = base.loose && exponent % 2;
+    return exponent < 0 ? inverse(r, n, side) : n;
 }
 
-static Real read_leaf(Reader *r, const Tree *tree, Side side)
+static Number function_of(Reader *r, Op op, Number a)
 {
-    if (tree->node->constant)
-        return read_constant(r, tree->node, side);
-    void **atom = intmap_slot(r->arena, &r->atoms, (uint64_t)tree->node->id << 32 | tree->read);
-    if (!*atom)
-        *atom = (void *)unknown(r);
-    return *atom;
+    const Exponential *family = exponential_of(op);
+    Number n = finite(r, apply(r, op, a.value), op == OP_SIN ? a.negative : truth(r, false));
+    if (op == OP_SIN || op == OP_COS) {
+        n.nan = OP2(OR, a.nan, a.infinite);
+        return n;
+    }
+    if (family && op == family->exp)
+        return (Number){real_op(r->ts, REAL_ITE, a.infinite, NUMBER(0), n.value), a.nan,
+                        OP2(AND, a.infinite, OP1(NOT, a.negative)), truth(r, false), false};
+    const Real zero = vanishes(r, a), nan = OP2(OR, a.nan, OP2(AND, a.negative, OP1(NOT, zero)));
+    if (!family)
+        return (Number){n.value, nan, a.infinite, a.negative, false};
+    r->pole = OP2(OR, r->pole, zero);
+    return (Number){n.value, nan, OP2(OR, a.infinite, zero),
+                    OP2(OR, zero, OP2(AND, OP1(NOT, a.infinite), n.negative)), false};
 }
 
-static Real read_tree(Reader *r, const Tree *tree, Side side)
+static Number operate(Reader *r, const Node *node, const Number *args, Side side)
+{
+    const Number a = args[0], b = args[1];
+    if (reals_power(node))
+        return power(r, a, reals_power(node), side);
+    switch (node->op) {
+    case OP_FNEG: return negated(r, a);
+    case OP_FABS:
+        return (Number){
+            real_op(r->ts, REAL_ITE, OP2(LT, a.value, NUMBER(0)), OP1(NEG, a.value), a.value),
+            a.nan, a.infinite, truth(r, false), false};
+    case OP_FADD: return sum(r, a, b);
+    case OP_FSUB: return sum(r, a, negated(r, b));
+    case OP_FMUL: return product(r, a, b);
+    case OP_FDIV: return product(r, a, inverse(r, b, side));
+    case OP_FMA:
+    case OP_FMULADD: return sum(r, product(r, a, b), args[2]);
+    default: return function_of(r, node->op, a);
+    }
+}
+
+static Number read_leaf(Reader *r, const Tree *tree, Side side)
+{
+    const Value *constant = tree->node->constant;
+    if (constant) {
+        Number n = finite(r, read_constant(r, tree->node, side), truth(r, false));
+        n.negative = truth(r, wide_is_negative(constant->bits));
+        return n;
+    }
+    void **atom = intmap_slot(r->arena, &r->atoms, (uint64_t)tree->node->id << 32 | tree->read);
+    if (!*atom) {
+        const Real value = unknown(r);
+        const Number n = finite(r, value, either_way(r));
+        *atom = arena_copy(r->arena, &n, sizeof n);
+    }
+    return *(const Number *)*atom;
+}
+
+static void forbid(Reader *r, Flags flags, Number a)
+{
+    if (flags & FLAG_NNAN)
+        r->poison = OP2(OR, r->poison, a.nan);
+    if (flags & FLAG_NINF)
+        r->poison = OP2(OR, r->poison, OP2(AND, a.infinite, OP1(NOT, a.nan)));
+}
+
+static Number read_tree(Reader *r, const Tree *tree, Side side)
 {
     if (!tree->count)
         return read_leaf(r, tree, side);
-    const Op op = tree->node->op;
-    const Real a = read_tree(r, tree->args[0], side);
-    if (reals_power(tree->node))
-        return power(r, a, reals_power(tree->node));
-    if (op == OP_FNEG)
-        return OP1(NEG, a);
-    if (op == OP_FABS)
-        return real_op(r->ts, REAL_ITE, OP2(LT, a, NUMBER(0)), OP1(NEG, a), a);
-    if (tree->count == 1)
-        return apply(r, op, a);
-    const Tree *second = tree->args[1];
-    /* a / (b / 0) is a / infinity, which is 0 and so defined. */
-    if (op == OP_FDIV && second->count && second->node->op == OP_FDIV) {
-        const Real b = read_tree(r, second->args[0], side);
-        return quotient(r, OP2(MUL, a, read_tree(r, second->args[1], side)), b);
+    const Flags flags = tree->node->flags[side];
+    Number args[3] = {0};
+    bool loose = flags & FLAG_NSZ;
+    for (unsigned i = 0; i < tree->count; i++) {
+        args[i] = read_tree(r, tree->args[i], side);
+        forbid(r, flags, args[i]);
+        args[i].loose |= (flags & FLAG_NSZ) != 0;
+        loose |= side == TARGET && args[i].loose;
     }
-    const Real b = read_tree(r, second, side);
-    if (op == OP_FDIV)
-        return quotient(r, a, b);
-    if (op == OP_FADD || op == OP_FSUB)
-        return op == OP_FADD ? OP2(ADD, a, b) : OP2(SUB, a, b);
-    const Real product = OP2(MUL, a, b);
-    return op == OP_FMUL ? product : OP2(ADD, product, read_tree(r, tree->args[2], side));
+    Number n = operate(r, tree->node, args, side);
+    forbid(r, flags, n);
+    n.loose |= loose;
+    return n;
+}
+
+/* Poles that met in the source, and gave a NaN, need not meet in the target. */
+static Real agree(Reader *r, Number source, Number target, Real pole, Real any_sign)
+{
+    const Real same_sign = OP2(OR, any_sign, OP1(NOT, differ(r, source.negative, target.negative)));
+    const Real if_nan = OP2(OR, target.nan, OP2(AND, pole, target.infinite));
+    const Real if_infinite = OP2(AND, target.infinite, same_sign);
+    const Real if_finite = OP2(AND, OP1(NOT, target.infinite), OP2(EQ, source.value, target.value));
+    const Real if_number = OP2(
+        AND, OP1(NOT, target.nan),
+        OP2(AND, implies(r, source.infinite, if_infinite), OP2(OR, source.infinite, if_finite)));
+    return OP2(AND, implies(r, source.nan, if_nan), OP2(OR, source.nan, if_number));
 }
 
 /* NULL if the trees cannot be read. The facts that the claim may rest on are left in the reader. */
 static Real read_claim(Reader *r, const Identity *identity)
 {
-    Real values[SIDE_COUNT], undefined[SIDE_COUNT];
     r->facts = truth(r, true);
-    for (Side side = SOURCE; side < SIDE_COUNT; side++) {
-        r->undefined = truth(r, false);
-        values[side] = read_tree(r, identity->trees[side], side);
-        undefined[side] = r->undefined;
-    }
+    r->poison = r->pole = r->any_sign = truth(r, false);
+    const Number source = read_tree(r, identity->trees[SOURCE], SOURCE);
+    const Real poison = r->poison, pole = r->pole, any_sign = r->any_sign;
+    r->poison = truth(r, false);
+    const Number target = read_tree(r, identity->trees[TARGET], TARGET);
     if (r->failed || r->uses.len > MAX_USES)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(exponentials); i++)
         state_exponential(r, &exponentials[i]);
     state_symmetries(r);
-    const Real agree =
-        OP2(AND, OP1(NOT, undefined[TARGET]), OP2(EQ, values[SOURCE], values[TARGET]));
-    const Real where_defined = OP2(OR, undefined[SOURCE], agree);
-    return identity->source_is_defined
-               ? where_defined
-               : OP2(AND, where_defined, implies(r, undefined[SOURCE], undefined[TARGET]));
+    return OP2(OR, poison, OP2(AND, OP1(NOT, r->poison), agree(r, source, target, pole, any_sign)));
 }
 
 bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool *by_axiom)

@@ -18,8 +18,7 @@ struct Tree {
 
 typedef struct {
     const Tree *trees[SIDE_COUNT];
-    bool source_is_defined; /* it is poison where it would be a NaN */
-    bool folds_constants;   /* a target's constant may be rounded from those of the source */
+    bool folds_constants; /* a target's constant may be rounded from those of the source */
 } Identity;
 
 /* The exponent of a pow or a powi if it is a small whole number, or else 0. */
@@ -27,8 +26,9 @@ int reals_power(const Node *node);
 /* Whether a Tree may have operands under this node. */
 bool reals_understand(const Node *node);
 
-/* True if the trees are equal wherever the source is defined, and the target is undefined wherever
- * the source is. Sets `by_axiom` if either has a function that only its axioms describe. */
+/* True if, wherever the source is not poison, neither is the target, and the two are one number,
+ * one infinity, or both no number. Sets `by_axiom` if either has a function that only its axioms
+ * describe. */
 bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool *by_axiom);
 
 #endif

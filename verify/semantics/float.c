@@ -7,7 +7,7 @@
  *
  * "Bits" are what the program sees. A "value" is in the format that the solver computes in, which
  * differs for x86_fp80 alone. */
-#include "verify/semantics/operation.h"
+#include "verify/semantics/approximation.h"
 
 enum { MAX_OPERANDS = 3, MAX_SELECT_DEPTH = 6, X87_FRACTION_BITS = 63, X87_EXPONENT_BITS = 15 };
 
@@ -25,8 +25,9 @@ typedef struct {
     Terms *ts;
     Op op;
     Flags flags;
-    IeeeFormat from, to; /* of its float operands, and of its result if that is a float */
-    IeeeFormat in, out;  /* of their values */
+    IeeeFormat from, to;        /* of its float operands, and of its result if that is a float */
+    IeeeFormat in, out;         /* of their values */
+    DenormalMode reads, writes; /* what becomes of a denormal operand, and may of a result */
     Term operands[MAX_OPERANDS];
     unsigned count; /* of float operands, which come first */
     Term poison;
@@ -86,6 +87,29 @@ Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits)
     return term_float_is(ts, value_format(format), classes, value_of(ts, format, bits));
 }
 
+/* ---- Denormals */
+
+/* A dynamic mode is an unknown that both sides share: its low bit says whether to flush, and its
+ * high bit whether to keep the sign. */
+static Term flushed(const Step *s, bool is_result, Term value)
+{
+    Terms *ts = s->ts;
+    const DenormalMode mode = is_result ? s->writes : s->reads;
+    const IeeeFormat format = is_result ? s->out : s->in;
+    if (mode == DENORMAL_IEEE)
+        return value;
+    Term setting = term_uint(ts, 2, mode == DENORMAL_PRESERVE_SIGN ? 3 : 1);
+    if (mode == DENORMAL_DYNAMIC)
+        setting = term_apply(ts, is_result ? "denormal.output" : "denormal.input", 2,
+                             (Term[]){term_bool(ts, format == IEEE_FLOAT)}, 1);
+    Term flushes = term_and(ts, term_extract(ts, setting, 0, 1),
+                            term_float_is(ts, format, CLASS_SUBNORMAL, value));
+    if (is_result && s->op != OP_CANONICALIZE)
+        flushes = term_and(ts, flushes, encoder_choose(s->e, 1, NULL));
+    const Term sign = term_and(ts, term_sign(ts, setting), term_sign(ts, value));
+    return term_ite(ts, flushes, with_sign(ts, sign, term_uint(ts, value->width, 0)), value);
+}
+
 /* ---- Looking past choices */
 
 static uint64_t note_key(Term bits, IeeeFormat format, Sight sight)
@@ -114,7 +138,7 @@ static Term seen_within(const Step *s, Term bits, Sight sight, unsigned depth)
 /* A value that such a reader cannot tell from the operand, with as few choices as are known. */
 static Term seen(const Step *s, unsigned operand, Sight sight)
 {
-    return seen_within(s, s->operands[operand], sight, MAX_SELECT_DEPTH);
+    return flushed(s, false, seen_within(s, s->operands[operand], sight, MAX_SELECT_DEPTH));
 }
 
 static Term operand_is(const Step *s, unsigned operand, unsigned classes)
@@ -163,6 +187,21 @@ static Term carried_nan(Terms *ts, IeeeFormat from, IeeeFormat to, Term nan)
     return term_concat(ts, term_extract(ts, preferred, has, preferred->width - has), fraction);
 }
 
+/* Some targets have quiet NaNs of their own, which may depend on those of the operands. Which they
+ * are is unknown, but the same on both sides. */
+static Term is_targets_nan(const Step *s, Term wish)
+{
+    Terms *ts = s->ts;
+    const Term preferred = magnitude(ts, preferred_nan(ts, s->to));
+    Term is_extra = term_apply(ts, "nan.extra", 1, &wish, 1);
+    for (unsigned i = 0; i < s->count; i++) {
+        const Term after =
+            term_apply(ts, "nan.extra", 1, (Term[]){wish, magnitude(ts, s->operands[i])}, 2);
+        is_extra = term_or(ts, is_extra, term_and(ts, operand_is(s, i, CLASS_NAN), after));
+    }
+    return term_and(ts, term_eq(ts, term_and(ts, wish, preferred), preferred), is_extra);
+}
+
 /* The choice's own magnitude, if it is that of a NaN that the operation may return. Any other
  * choice selects a legal one by its low bits, so that a few constant choices between them reach
  * every behaviour. */
@@ -187,6 +226,8 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
                      term_ite(ts, term_and(ts, can_keep, unchanged), kept, quieted), selected);
     }
     legal = term_or(ts, legal, term_eq(ts, wish, preferred));
+    if (encoder_function(s->e)->module->has_odd_nans)
+        legal = term_or(ts, legal, is_targets_nan(s, wish));
     return term_ite(ts, legal, wish, selected);
 }
 
@@ -253,6 +294,7 @@ Term float_wish(Encoder *e, Term choice, Term wanted)
 static Scalar math_result_of(const Step *s, Term value, Term may_signal)
 {
     const Term choice = choose_result(s, ieee_info(s->to)->width);
+    value = flushed(s, true, value);
     Term bits = bits_of(s->ts, s->to, value);
     if (s->from == IEEE_X87 && s->to == IEEE_X87 && s->op != OP_CANONICALIZE)
         bits = with_operands_encoding(s, value, choice);
@@ -260,6 +302,8 @@ static Scalar math_result_of(const Step *s, Term value, Term may_signal)
         /* Sign and magnitude stay apart, so that a change of sign leaves the rest as it is. */
         Terms *ts = s->ts;
         const Term is_nan = term_float_is(ts, s->out, CLASS_NAN, value);
+        if (encoder_function(s->e)->module->has_odd_nans)
+            approximate(s->e, WORLD_GAINS, is_nan, "the payloads of this target's NaNs");
         const Term sign = term_ite(ts, is_nan, term_sign(ts, choice), term_sign(ts, bits));
         bits = term_concat(
             ts, sign, term_ite(ts, is_nan, chosen_nan(s, choice, may_signal), magnitude(ts, bits)));
@@ -342,7 +386,8 @@ static Scalar multiply_add(const Step *s)
     const Term fused = term_fma(ts, s->in, a, b, c);
     if (s->op == OP_FMA)
         return math_result(s, fused);
-    const Term product = term_float_binary(ts, s->in, IEEE_MUL, a, b);
+    const Term product =
+        flushed(s, false, flushed(s, true, term_float_binary(ts, s->in, IEEE_MUL, a, b)));
     const Term separate = term_float_binary(ts, s->in, IEEE_ADD, product, c);
     return math_result(s, term_ite(ts, encoder_choose(s->e, 1, NULL), separate, fused));
 }
@@ -380,7 +425,9 @@ static Scalar inexact(const Step *s, const Scalar *args)
     const unsigned width = ieee_info(s->out)->width;
     encoder_approximate(s->e, "llvm.%.*s", STR_ARG(name));
     if (s->op == OP_POW || s->op == OP_POWI)
-        return power(s, symbol, args[1].bits);
+        return power(s, symbol,
+                     s->op == OP_POW ? flushed(s, false, value_of(ts, s->from, args[1].bits))
+                                     : args[1].bits);
     const Term a = number(s, 0);
     return math_result(s, term_ite(ts, operand_is(s, 0, CLASS_NAN), preferred_nan(ts, s->out),
                                    term_apply(ts, symbol, width, &a, 1)));
@@ -397,12 +444,13 @@ static Scalar to_integer(const Step *s, unsigned width)
     return (Scalar){.bits = term_float_to_int(s->ts, s->in, a, width, is_signed), .poison = poison};
 }
 
-static Scalar from_integer(const Step *s, Term a)
+static Scalar from_integer(const Step *s, const Value *inst, Term a)
 {
     const Term negative = s->flags & FLAG_NNEG ? term_sign(s->ts, a) : term_bool(s->ts, false);
     const Term value = term_float_from_int(s->ts, s->out, a, s->op == OP_SITOFP);
-    return (Scalar){.bits = bits_of(s->ts, s->to, value),
-                    .poison = term_or(s->ts, s->poison, negative)};
+    const Scalar result = {.bits = bits_of(s->ts, s->to, value),
+                           .poison = term_or(s->ts, s->poison, negative)};
+    return float_flagged(s->e, inst, s->to, result);
 }
 
 static Scalar truth(const Step *s, Term condition)
@@ -449,7 +497,7 @@ static Scalar compute(const Step *s, const Value *inst, const Scalar *args)
     case OP_FPTOUI_SAT:
     case OP_FPTOSI_SAT: return to_integer(s, inst->type->width);
     case OP_UITOFP:
-    case OP_SITOFP: return from_integer(s, args[0].bits);
+    case OP_SITOFP: return from_integer(s, inst, args[0].bits);
     case OP_IS_FPCLASS:
         return truth(s, operand_is(s, 0, wide_word(value_arg(inst, 1)->bits, 0) & CLASS_ALL));
     case OP_FCMP:
@@ -518,24 +566,24 @@ Op float_reduction_step(Op reduction)
     }
 }
 
-static void check_environment(Encoder *e, const Value *inst)
+/* Operations on bits see none of it. */
+static void enter_environment(Step *s)
 {
-    const Attrs *attrs = &encoder_function(e)->attrs;
-    if (inst->op == OP_FNEG || inst->op == OP_FABS || inst->op == OP_COPYSIGN ||
-        inst->op == OP_IS_FPCLASS)
+    const Attrs *attrs = &encoder_function(s->e)->attrs;
+    if (s->op == OP_FNEG || s->op == OP_FABS || s->op == OP_COPYSIGN || s->op == OP_IS_FPCLASS)
         return;
     if (attrs_has(attrs, ATTR_STRICTFP))
-        encoder_unsupported(e, "floating-point arithmetic in a strictfp function");
-    if (attrs_has(attrs, ATTR_FLUSHES_DENORMALS))
-        encoder_unsupported(e, "floating-point arithmetic under denormal-fp-math");
+        encoder_unsupported(s->e, "floating-point arithmetic in a strictfp function");
+    s->reads = attrs_denormals(attrs, s->from).input;
+    s->writes = attrs_denormals(attrs, s->to).output;
 }
 
 Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned count)
 {
     const OpForm form = op_info(inst->op)->form;
-    const Step s = step_new(e, inst, type_scalar(value_arg(inst, 0)->type)->format,
-                            type_scalar(inst->type)->format);
-    check_environment(e, inst);
+    Step s = step_new(e, inst, type_scalar(value_arg(inst, 0)->type)->format,
+                      type_scalar(inst->type)->format);
+    enter_environment(&s);
     if (form == FORM_REDUCE_FP || form == FORM_REDUCE_FROM)
         return reduce(s, inst, args, count);
     unsigned float_count = 0;
