@@ -1,5 +1,5 @@
-/* Predecessors, block order and dominance. A rewrite never adds or removes an edge, so what
- * cfg_build records in the blocks stays true while a function is optimized. */
+/* Predecessors, block order and dominance. What cfg_build records in the blocks stays true until an
+ * edge is removed, which the optimizer does only between its sweeps. */
 #ifndef IR_CFG_H
 #define IR_CFG_H
 

@@ -85,9 +85,11 @@ struct Function {
     Str name;
     const Type *result;
     bool variadic;
-    bool changed;   /* since it was read */
-    Str left_alone; /* why the optimizer must not touch it, if so */
-    Str text;       /* as it was read, if that was not in LLVM IR */
+    bool changed; /* since it was read */
+    bool has_addressed_blocks;
+    const Function *twin; /* NULL, or its body has become a call of this */
+    Str left_alone;       /* why the optimizer must not touch it, if so */
+    Str text;             /* as it was read, if that was not in LLVM IR */
     VEC(Value *) args;
     VEC(Block *) blocks;
     VEC(Block *) ordered; /* the reachable blocks in reverse post-order; set by cfg_build */
@@ -250,6 +252,7 @@ void inst_set_arg(Value *inst, unsigned index, Value *value);
 
 void block_append(Block *block, Value *inst);
 void inst_insert_before(Value *inst, Value *place);
+void inst_move_to_end(Value *inst, Block *block);
 /* Takes out an instruction that only debug records use; they name poison from then on. */
 void inst_remove(Value *inst);
 void value_replace_uses(Value *old, Value *replacement);

@@ -121,19 +121,31 @@ void inst_insert_before(Value *inst, Value *place)
         spread_out(inst, low);
 }
 
-void inst_remove(Value *inst)
+static void detach(Value *inst)
 {
     Block *block = inst->block;
     for (unsigned i = 0; i < inst->arg_count; i++)
         unlink_use(&inst->args[i]);
-    assert(inst->use_count == 0);
-    if (inst->uses)
-        value_replace_uses(inst, constant_poison(block->function->module->context, inst->type));
     *(inst->prev ? &inst->prev->next : &block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &block->last) = inst->prev;
     if (block->last_phi == inst)
         block->last_phi = inst->prev;
     inst->block = NULL;
+}
+
+void inst_move_to_end(Value *inst, Block *block)
+{
+    detach(inst);
+    block_append(block, inst);
+}
+
+void inst_remove(Value *inst)
+{
+    Context *context = inst->block->function->module->context;
+    detach(inst);
+    assert(inst->use_count == 0);
+    if (inst->uses)
+        value_replace_uses(inst, constant_poison(context, inst->type));
 }
 
 void value_replace_uses(Value *old, Value *replacement)

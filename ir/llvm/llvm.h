@@ -14,6 +14,18 @@ Module *llvm_new_module(Context *context);
 /* Writes a module, read or built, in the spellings of its llvm_version. */
 void llvm_write(Buf *out, const Module *module);
 
+bool module_is_llvm(const Module *module);
+
+/* Has the debug records that name an instruction, which has no other use, compute it from its
+ * operands. It does nothing in another language. */
+void llvm_restate_debug(Value *inst);
+
+/* Whether two definitions that were read have one header, but for names, linkage and debug
+ * information. */
+bool llvm_headers_agree(const Function *a, const Function *b);
+/* A tail call that passes the function's arguments on to one whose header agrees. It is opaque. */
+Value *llvm_forwarding_call(Function *function, const Function *callee);
+
 /* For reports, from the fields alone, so for any language's functions. One of another
  * language that is as it was read is given in its own words. */
 void llvm_write_type(Buf *out, const Type *type);

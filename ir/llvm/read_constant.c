@@ -241,7 +241,7 @@ static Value *read_special_address(Reader *r, const Type *type)
         Symbol *symbol = current_symbol(r, type->address_space);
         advance(r);
         expect(r, ',');
-        symbol->labels_named |= r->lexer.token.numbered;
+        symbol->labels_named = true;
         if (!accept(r, TOKEN_LOCAL))
             fail_expected(r, "a label");
         expect(r, ')');

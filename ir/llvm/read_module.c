@@ -303,6 +303,17 @@ static void read_top_level(Reader *r)
 
 /* ---- After the last line */
 
+/* The writer finds the old number of a block at its label. */
+static void note_addressed_blocks(const Reader *r, Function *function)
+{
+    function->has_addressed_blocks = true;
+    FOR_BLOCKS (block, function) {
+        const char first = r->lexer.text.ptr[block->offset];
+        if (block->id && !block->name.len && (first < '0' || first > '9'))
+            function->left_alone = STR("blockaddress, and a block without a label");
+    }
+}
+
 static void finish_symbols(Reader *r)
 {
     VEC_EACH (Symbol *, each, &r->symbol_list) {
@@ -316,7 +327,7 @@ static void finish_symbols(Reader *r)
         if (global->marks & MARK_REPLACEABLE)
             global->initializer = NULL;
         if (symbol->labels_named && function)
-            function->left_alone = STR("blockaddress");
+            note_addressed_blocks(r, function);
     }
 }
 

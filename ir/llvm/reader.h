@@ -15,7 +15,7 @@ typedef struct {
     uint32_t offset; /* of its first mention */
     Op op;           /* what a call of it is */
     bool defined;
-    bool labels_named; /* a blockaddress names one of its blocks by number */
+    bool labels_named; /* a blockaddress names one of its blocks */
 } Symbol;
 
 /* A list of attributes as read. */

@@ -68,6 +68,13 @@ const Str *llvm_value_names(Arena *arena, const Function *function)
     return w.value_names;
 }
 
+const Str *block_names_in_place(Arena *arena, const Function *function)
+{
+    Writer w = {.in_place = true};
+    name_locals(&w, arena, function, function->syntax);
+    return w.block_names;
+}
+
 /* ---- Functions */
 
 /* From just past the opening brace to the closing one. */
@@ -159,6 +166,11 @@ void llvm_write_function(Buf *out, const Function *function)
 }
 
 /* ---- Modules */
+
+bool module_is_llvm(const Module *module)
+{
+    return module->dialect == &llvm_dialect;
+}
 
 void declarations_finish(Declarations *declarations, Buf *out)
 {
@@ -254,6 +266,7 @@ void llvm_write(Buf *out, const Module *module)
                 .in_place = true,
                 .declarations = &declarations};
     const Str source = module->source.text;
+    const size_t start = out->len;
     Cursor cursor = {0};
     buf_reserve(out, source.len + source.len / 16);
     choose_opaque_pointers(&w);
@@ -270,5 +283,6 @@ void llvm_write(Buf *out, const Module *module)
         }
     }
     declarations_finish(&declarations, out);
+    mend_block_addresses(out, start, module);
     arena_release(&w.scratch);
 }

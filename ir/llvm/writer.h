@@ -72,6 +72,13 @@ void write_call(Writer *w, const Value *inst, const InstSyntax *syntax);
 void write_function(Writer *w, const Function *function, Str name, uint32_t more);
 /* Appends the declarations, and frees them. */
 void declarations_finish(Declarations *declarations, Buf *out);
+/* By id, as the function is written back into its module. */
+const Str *block_names_in_place(Arena *arena, const Function *function);
+
+/* ---- write_labels.c */
+
+/* The module's text begins at `start`. */
+void mend_block_addresses(Buf *out, size_t start, const Module *module);
 
 /* ---- write_pairs.c */
 
