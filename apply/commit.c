@@ -6,6 +6,8 @@
 const Pair *proposal_pair(const Proposal *proposal)
 {
     const bool is_rule = proposal->kind == ORIGIN_RULE || proposal->kind == ORIGIN_GATED_RULE;
+    if (proposal->whole)
+        return proposal->whole;
     return proposal->flaw ? NULL : slice_rewrite(proposal->plan, proposal->name, !is_rule);
 }
 
@@ -51,6 +53,8 @@ static void apply_edit(Editor *editor, const Edit *edit, const IntMap *placed)
         inst_set_targets(editor->function->arena, inst, 2,
                          (Block *[]){inst->targets[1], inst->targets[0]});
         inst->swapped = !inst->swapped;
+    } else if (edit->kind == EDIT_CASE) {
+        editor_drop_case(editor, inst, edit->index);
     }
 }
 
@@ -75,7 +79,7 @@ Commit editor_commit(Editor *editor, const Rewrite *rewrite, const char *name, O
     const Plan plan = plan_make(rewrite);
     if (!plan_is_possible(&plan))
         return COMMIT_IMPOSSIBLE;
-    const Proposal proposal = {name, kind, rewrite->root, repeated, plan_flaw(&plan), &plan};
+    const Proposal proposal = {name, kind, rewrite->root, repeated, plan_flaw(&plan), &plan, NULL};
     if (!editor->judge(editor->judge_state, &proposal) || proposal.flaw)
         return COMMIT_REJECTED;
     apply(editor, &plan);

@@ -4,6 +4,7 @@
 #define APPLY_EDITOR_H
 
 #include "apply/rewrite.h"
+#include "ir/llvm/llvm.h"
 #include "ir/pair.h"
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef struct {
     bool repeated;    /* that name has been turned down at this root before */
     const char *flaw; /* if not NULL, why it is ill-formed; it is then never applied */
     const struct Plan *plan;
+    const Pair *whole; /* in place of a plan: a pair of whole functions */
 } Proposal;
 
 /* Slices the rewrite. The pair lives until the callback returns. NULL if no pair can state it. */
@@ -45,6 +47,7 @@ typedef struct {
     void (*notify)(void *listener, Notice notice, Value *inst);
     void *listener;
     bool *is_live; /* by block id: some run may reach it. Set by editor_remove_dead_blocks */
+    bool has_dropped_case;
 } Editor;
 
 typedef enum {
@@ -64,7 +67,30 @@ void editor_review_block(Editor *editor, const Block *block);
 /* Removes the instruction if it is dead, and returns whether it did. */
 bool editor_remove_if_dead(Editor *editor, Value *inst);
 
+/* ---- Control flow */
+
+static inline bool editor_can_change_flow(const Function *function)
+{
+    return module_is_llvm(function->module) && !function->has_addressed_blocks;
+}
+
+/* Removes the edges and blocks that are not needed, and returns whether the CFG has changed since
+ * the last call. The listener is not told, and block ids and `is_live` no longer hold. */
+bool editor_tidy_flow(Editor *editor);
+
+/* ---- Twins */
+
+/* Whether this very body runs when the module calls it, whatever is linked or loaded. */
+bool function_is_exact(const Function *function);
+/* Makes its body a call of `twin`, if the judge accepts that the twin refines it. Neither may be
+ * optimized afterwards. */
+bool function_join_twin(Function *function, const Function *twin, Judge *judge, void *state);
+/* Its calls of what has become such a call go straight to the twin. */
+void function_call_twins(Function *function);
+
 /* ---- For apply/ alone */
+
+void editor_drop_case(Editor *editor, Value *branch, unsigned index);
 
 static inline void editor_notify(Editor *editor, Notice notice, Value *inst)
 {
@@ -74,6 +100,8 @@ static inline void editor_notify(Editor *editor, Notice notice, Value *inst)
 
 static inline void editor_remove(Editor *editor, Value *inst)
 {
+    if (inst->uses)
+        llvm_restate_debug(inst);
     inst_remove(inst);
     editor_notify(editor, NOTICE_REMOVED, inst);
 }

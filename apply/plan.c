@@ -1,6 +1,7 @@
 /* Follows use counts as the edits would change them, and checks types and dominance. */
 #include "apply/plan.h"
 
+#include "apply/editor.h"
 #include "ir/cfg.h"
 #include "ir/validate.h"
 
@@ -136,6 +137,8 @@ bool plan_is_possible(const Plan *plan)
     VEC_EACH (Edit, edit, &plan->rewrite->edits) {
         if ((edit->kind == EDIT_OPERAND && edit->inst->pinned) || !can_name(module, edit->value))
             return false;
+        if (edit->kind == EDIT_CASE && !editor_can_change_flow(plan->rewrite->function))
+            return false;
         if (edit->kind == EDIT_REPLACE)
             FOR_USES (use, edit->inst)
                 if (use->user->pinned)
@@ -223,6 +226,10 @@ static const char *edit_flaw(const Plan *plan, const Edit *edit)
     const Value *inst = edit->inst, *root = plan->rewrite->root;
     if (!inst->block || (inst != root && !value_dominates(root, inst)))
         return "the root does not dominate an edited instruction";
+    if (edit->kind == EDIT_CASE)
+        return inst->op == OP_SWITCH && edit->index && plan->rewrite->edits.len == 1
+                   ? NULL
+                   : "only a case of a switch can be dropped, and only by itself";
     if (edit->kind == EDIT_SWAP)
         return inst->op == OP_BR && inst->arg_count ? NULL : "only a conditional br can be swapped";
     if (edit->kind == EDIT_OPERAND) {

@@ -44,6 +44,13 @@ void rewrite_erase(Rewrite *rewrite, Value *inst)
     VEC_PUSH(rewrite->arena, &rewrite->edits, (Edit){EDIT_ERASE, inst, NULL, 0});
 }
 
+void rewrite_drop_case(Rewrite *rewrite, unsigned index)
+{
+    Value *root = rewrite->root;
+    VEC_PUSH(rewrite->arena, &rewrite->edits,
+             (Edit){EDIT_CASE, root, value_arg(root, index), index});
+}
+
 void rewrite_reset(Rewrite *rewrite)
 {
     rewrite->additions.len = rewrite->edits.len = rewrite->seen.len = rewrite->edges.len = 0;

@@ -15,6 +15,7 @@ typedef enum {
     EDIT_OPERAND, /* operand `index` of `inst`, which is not a phi, becomes `value` */
     EDIT_SWAP,    /* the br `inst` exchanges its targets */
     EDIT_ERASE,   /* `inst`, which has no uses, goes */
+    EDIT_CASE,    /* the switch `inst` loses its case `index`, which is for `value` */
 } EditKind;
 
 typedef struct {
@@ -69,6 +70,8 @@ void rewrite_replace(Rewrite *rewrite, Value *inst, Value *value);
 void rewrite_set_operand(Rewrite *rewrite, Value *inst, unsigned index, Value *value);
 void rewrite_swap_targets(Rewrite *rewrite, Value *branch);
 void rewrite_erase(Rewrite *rewrite, Value *inst);
+/* Of the root. Once this is applied, blocks may be unreachable until editor_tidy_flow. */
+void rewrite_drop_case(Rewrite *rewrite, unsigned index);
 
 /* Forgets what was recorded. Memory in rewrite->arena stays valid. */
 void rewrite_reset(Rewrite *rewrite);

@@ -292,6 +292,16 @@ static void slice_operand(Slicer *slicer, const Value *inst, unsigned index, Val
                                                          : new);
 }
 
+/* That the case is taken is a result, which is to be false. */
+static void slice_case(Slicer *slicer, const Value *branch, unsigned index)
+{
+    Value *tested = slicer_translate(slicer, BEFORE, value_arg(branch, 0), &slicer->top);
+    slicer_add_result(
+        slicer, BEFORE,
+        build_compare(slicer->out[BEFORE], PRED_EQ, tested, value_arg(branch, index)));
+    slicer_add_result(slicer, AFTER, constant_bool(slicer->rewrite->context, false));
+}
+
 static void slice_edit(Slicer *slicer, const Edit *edit)
 {
     Value *inst = edit->inst;
@@ -302,6 +312,7 @@ static void slice_edit(Slicer *slicer, const Edit *edit)
         break;
     case EDIT_OPERAND: slice_operand(slicer, inst, edit->index, edit->value); break;
     case EDIT_SWAP: slicer->failed |= !find_edit(slicer, EDIT_OPERAND, inst); return;
+    case EDIT_CASE: slice_case(slicer, inst, edit->index); return;
     case EDIT_ERASE: break;
     }
     /* The removal of any other effect would not show in the pair. */

@@ -290,6 +290,29 @@ static void test_a_hole_of_a_shuffle_may_be_undef(void **state)
     assert_stopped(to_x, WITH_HOLE(""));
 }
 
+/* Drops the last case of the switch on %r. */
+static bool drop_case(Rewrite *rewrite, Value *root)
+{
+    if (root->op != OP_SWITCH || root->arg_count < 3 || !is_marked(rewrite, value_arg(root, 0)))
+        return false;
+    rewrite_drop_case(rewrite, 2);
+    return rewrite_commit(rewrite, "planted", ORIGIN_EXACT);
+}
+
+static void test_only_a_case_that_is_never_taken_goes(void **state)
+{
+    (void)state;
+#define SWITCH(number, guard)                                                      \
+    "define i8 @f(i8 %x) { %r = shl i8 %x, 1  %c = icmp ult i8 %r, 9  " guard "\n" \
+    "s: switch i8 %r, label %b [ i8 0, label %a  i8 " number ", label %a ]\n"      \
+    "a: call void @exit()  ret i8 1\nb: ret i8 2 }"
+    assert_applied(drop_case, SWITCH("3", "br label %s"));
+    assert_stopped(drop_case, SWITCH("4", "br label %s"));
+    assert_applied(drop_case, SWITCH("10", "br i1 %c, label %s, label %b"));
+    assert_stopped(drop_case,
+                   SWITCH("10", "br i1 %c, label %s, label %t\nt: call void @exit()  br label %s"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,6 +330,7 @@ int main(void)
         cmocka_unit_test(test_a_load_between_the_edits_is_a_result),
         cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
         cmocka_unit_test(test_an_input_may_be_undef),
+        cmocka_unit_test(test_only_a_case_that_is_never_taken_goes),
         cmocka_unit_test(test_a_hole_of_a_shuffle_may_be_undef),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

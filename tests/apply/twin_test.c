@@ -1,0 +1,83 @@
+/* Functions that are offered as twins, rightly and wrongly. */
+#include "apply/checker.h"
+#include "tests/harness.h"
+#include "tests/parse.h"
+
+#define PRELUDE "declare void @use(ptr)\ndeclare ptr @llvm.returnaddress(i32)\n"
+#define BODY "{ %r = add i8 %x, 1  ret i8 %r }\n"
+#define PLAIN_F "define dso_local i8 @f(i8 %x) " BODY
+#define PLAIN_G "define dso_local i8 @g(i8 %x) " BODY
+
+/* The module once @f has been offered @g as its twin, or NULL if that was refused. */
+static const char *joined(Sandbox *box, const char *text)
+{
+    Context context = {0};
+    Module *module = parse_module(&context, str_format(&context.arena, PRELUDE "%s", text).ptr);
+    Checker checker = {.cache = cache_new_in_memory()};
+    Buf out = {0};
+    if (function_join_twin(parsed_function(module, "f"), parsed_function(module, "g"),
+                           checker_accept, &checker)) {
+        VEC_EACH (Function *, function, &module->functions)
+            function_call_twins(*function);
+        llvm_write(&out, module);
+    }
+    const char *result = out.len ? str_copy(&box->arena, buf_view(&out)).ptr : NULL;
+    buf_release(&out);
+    cache_free(checker.cache);
+    checker_release(&checker);
+    arena_release(&context.arena);
+    return result;
+}
+
+static void arguments_are_passed_as_they_came(void **state)
+{
+    const char *text = joined(
+        *state, "%pair = type { i8, i8 }\n"
+                "define internal fastcc signext i8 @f(i8 zeroext %x, %pair %p) " BODY
+                "define internal fastcc signext i8 @g(i8 zeroext %x, %pair %q) unnamed_addr " BODY);
+    assert_non_null(text);
+    assert_contains(text, "tail call fastcc signext i8 @g(i8 zeroext %x, %pair %p)\n");
+}
+
+static void callers_skip_only_what_cannot_be_replaced(void **state)
+{
+#define CALLER "define i8 @h() { %r = call i8 @f(i8 7)  ret i8 %r }\n"
+    assert_contains(joined(*state, PLAIN_F PLAIN_G CALLER), "call i8 @g(i8 7)");
+    assert_contains(joined(*state, "define weak i8 @f(i8 %x) " BODY PLAIN_G CALLER),
+                    "call i8 @f(i8 7)");
+}
+
+static void wrong_twins_are_refused(void **state)
+{
+#define BOTH(rest) "define dso_local void @f" rest "\ndefine dso_local void @g" rest "\n"
+    static const char *const wrong[] = {
+        PLAIN_F "define dso_local i8 @g(i8 %x) { %r = add i8 %x, 2  ret i8 %r }",
+        PLAIN_F "define dso_local i8 @g(i8 %x) { %r = add nsw i8 %x, 1  ret i8 %r }",
+        PLAIN_F "define i8 @g(i8 %x) " BODY,
+        PLAIN_F "define weak dso_local i8 @g(i8 %x) " BODY,
+        PLAIN_F "define linkonce_odr dso_local i8 @g(i8 %x) " BODY,
+        PLAIN_F "define dso_local i8 @g(i8 signext %x) " BODY,
+        PLAIN_F "define dso_local fastcc i8 @g(i8 %x) " BODY,
+        PLAIN_F "define dso_local i8 @g(i8 %x) section \".init.text\" " BODY,
+        PLAIN_F "define dso_local i8 @g(i8 %x) \"target-features\"=\"+avx2\" " BODY,
+        BOTH("(...) { ret void }"),
+        BOTH("() \"interrupt\" { ret void }"),
+        BOTH("(ptr byval(i8) %p) { ret void }"),
+        BOTH("() { call void asm sideeffect \"nop\", \"\"()  ret void }"),
+        BOTH("() { %a = call ptr @llvm.returnaddress(i32 0)  call void @use(ptr %a)  ret void }"),
+    };
+    assert_non_null(joined(*state, BOTH("() { ret void }")));
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        if (joined(*state, wrong[i]))
+            fail_msg("joined: %s", wrong[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(arguments_are_passed_as_they_came),
+        SANDBOXED(callers_skip_only_what_cannot_be_replaced),
+        SANDBOXED(wrong_twins_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
