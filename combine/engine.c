@@ -2,6 +2,7 @@
 
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
+#include "combine/machine/cost.h"
 
 /* A value with more users than this gains no rewrite by losing one. */
 enum { FEW_USERS = 3 };
@@ -89,10 +90,17 @@ static bool has_effect(const Rewrite *rewrite)
     return false;
 }
 
+bool engine_would_pay(const Rewrite *rewrite)
+{
+    return !rewrite->engine->loops || cost_pays(rewrite, rewrite->engine->loops);
+}
+
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)
 {
     Engine *engine = rewrite->engine;
     if (!engine->fuel || !has_effect(rewrite))
+        return false;
+    if (!map_get(&engine->options->wanted, str_of(name)) && !engine_would_pay(rewrite))
         return false;
     const uint64_t key = (uintptr_t)name ^ (uint64_t)rewrite->root->id << 47;
     const bool repeated = intmap_get(&engine->turned_down, key) != NULL;

@@ -4,6 +4,7 @@
 #define COMBINE_ENGINE_H
 
 #include "combine/optimize.h"
+#include "ir/loops.h"
 
 typedef struct Engine {
     const OptimizeOptions *options;
@@ -17,8 +18,10 @@ typedef struct Engine {
     uint32_t sweep;
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;
+    const Loops *loops; /* NULL unless a rewrite must pay in machine code */
     IntMap turned_down; /* names at roots */
     IntMap expressions; /* belongs to flow/common.c */
+    IntMap paths_tried; /* and this to flow/path.c */
 } Engine;
 
 /* Has the instruction visited again, unless the sweep has yet to reach it. */
@@ -32,6 +35,9 @@ static inline uint32_t *engine_visit_mark(Engine *engine, const Value *inst)
         VEC_PUSH(&engine->arena, &engine->visited, 0);
     return &engine->visited.items[inst->id];
 }
+
+/* False if the recorded rewrite must pay in machine code, and does not. */
+bool engine_would_pay(const Rewrite *rewrite);
 
 /* Whether an attempt has failed before. `hash` covers all that it depends on, and its kind. */
 bool engine_has_failed(const Engine *engine, uint64_t hash);

@@ -14,6 +14,10 @@ Combine combine_pointer;
 Combine combine_aggregate;
 Combine combine_phi;
 Combine combine_branch;
+Combine combine_choice;
+Combine combine_path;
+/* It changes the CFG, so it runs only between sweeps. */
+Combine combine_cases;
 Combine combine_memory;
 /* Common subexpressions. */
 Combine combine_common;

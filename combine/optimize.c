@@ -12,6 +12,8 @@
 #include "ir/cfg.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
+/* How often all starts again because the CFG has changed. */
+enum { MOST_ROUNDS = 16 };
 
 static bool attempt(Rewrite *rewrite, Combine *combine)
 {
@@ -27,9 +29,9 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
 
 /* In the order in which they are tried: on what only computes, and on the other instructions. */
 static Combine *const of_values[] = {
-    combine_trivial,   apply_rules,      combine_integer, combine_float,
-    combine_vector,    combine_dialects, combine_gep,     combine_pointer,
-    combine_aggregate, combine_phi,      combine_branch,  combine_common,
+    combine_trivial,  apply_rules,    combine_integer, combine_float,     combine_vector,
+    combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
+    combine_branch,   combine_common, combine_choice,  combine_path,
 };
 static Combine *const of_effects[] = {combine_integer, combine_dialects, combine_branch,
                                       combine_memory};
@@ -68,6 +70,16 @@ static bool apply_pack(Engine *engine, const char *pack)
     return combine_pack(pack, rewrite, rewrite->root) || attempt(rewrite, combine_common);
 }
 
+static Rewrite *start_at(Engine *engine, Value *root)
+{
+    Rewrite *rewrite = &engine->rewrite;
+    arena_reset(&engine->scratch);
+    *rewrite = engine->blank;
+    rewrite->root = root;
+    analysis_leave_root(rewrite->analysis);
+    return rewrite;
+}
+
 static void visit(Engine *engine, Value *inst, const char *pack)
 {
     if (!inst->block || inst->op == OP_DEBUG || !engine->editor.is_live[inst->block->id])
@@ -78,11 +90,7 @@ static void visit(Engine *engine, Value *inst, const char *pack)
     *mark = engine->sweep;
     if (editor_remove_if_dead(&engine->editor, inst) || !engine->fuel)
         return;
-    Rewrite *rewrite = &engine->rewrite;
-    arena_reset(&engine->scratch);
-    *rewrite = engine->blank;
-    rewrite->root = inst;
-    analysis_leave_root(rewrite->analysis);
+    start_at(engine, inst);
     if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block)
         engine_revisit(engine, inst);
 }
@@ -116,6 +124,28 @@ static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pac
     }
 }
 
+/* Runs a pack, or the canonical rewrites, on the CFG as it now is. */
+static void run(Engine *engine, const char *pack)
+{
+    Function *function = engine->editor.function;
+    Block **order = ARENA_ARRAY(&engine->arena, Block *, function->ordered.len);
+    VEC_EACH (Block *, block, &function->ordered)
+        order[(*block)->dom_in - 1] = *block;
+    engine->loops = NULL;
+    if (engine->options->is_last && !pack) {
+        Loops *loops = ARENA_NEW(&engine->arena, Loops);
+        if (!loops_find(&engine->arena, function, loops))
+            return;
+        engine->loops = loops;
+    }
+    engine->rewrite.analysis = engine->blank.analysis = analysis_new(&engine->arena, function);
+    run_to_fixpoint(engine, order, pack);
+    FOR_BLOCKS (block, function)
+        if (!pack && block->last->op == OP_SWITCH && block_is_reachable(block))
+            combine_cases(start_at(engine, block->last), block->last);
+    analysis_free(engine->blank.analysis);
+}
+
 Optimized optimize_function(Function *function, const OptimizeOptions *options)
 {
     if (!function->blocks.len || function->left_alone.len)
@@ -136,16 +166,14 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
                                               .function = function,
                                               .engine = &engine,
                                               .context = function->module->context,
-                                              .module = function->module,
-                                              .analysis = analysis_new(&engine.arena, function)};
-    Block **order = ARENA_ARRAY(&engine.arena, Block *, function->ordered.len);
-    VEC_EACH (Block *, block, &function->ordered)
-        order[(*block)->dom_in - 1] = *block;
-    run_to_fixpoint(&engine, order, NULL);
+                                              .module = function->module};
+    unsigned rounds = 0;
+    do
+        run(&engine, NULL);
+    while (editor_tidy_flow(&engine.editor) && ++rounds < MOST_ROUNDS);
     for (unsigned i = 0; i < options->pack_count; i++)
-        run_to_fixpoint(&engine, order, options->packs[i]);
+        run(&engine, options->packs[i]);
     engine.result.out_of_fuel = !engine.fuel;
-    analysis_free(engine.rewrite.analysis);
     arena_release(&engine.arena);
     arena_release(&engine.scratch);
     return engine.result;

@@ -9,6 +9,10 @@ typedef struct {
     const struct RuleSet *rules;
     const char *const *packs; /* run in this order after the canonical one */
     unsigned pack_count;
+    /* The code generator is next, so a rewrite must pay in machine code; unless it is a pack's, or
+     * `wanted` has its name. */
+    bool is_last;
+    Map wanted;
     Judge *accept;
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */

@@ -95,6 +95,7 @@ static Words peepopt_command(Run *run)
     const unsigned release = run->script.release;
     Words words = sibling(arena, "peepopt");
     VEC_PUSH(arena, &words, "--quiet");
+    VEC_PUSH(arena, &words, "--last");
     VEC_PUSH(arena, &words,
              str_format(arena, "--llvm-version=%u", release < NEWEST_CLANG ? release : NEWEST_CLANG)
                  .ptr);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "combine/builtin.h"
+#include "combine/machine/twins.h"
 #include "combine/packs/packs.h"
 #include "support/file.h"
 #include "support/heap.h"
@@ -116,6 +117,14 @@ static bool write_module(Run *run)
     return written;
 }
 
+/* LLVM's pipelines leave this attribute, which clang's front end never writes. */
+static bool has_been_optimized(const Module *module)
+{
+    const char *text = module->source.text.ptr;
+    return module_is_llvm(module) && strstr(text, ") local_unnamed_addr") &&
+           strstr(text, "clang version ");
+}
+
 static bool optimize(Run *run)
 {
     const Command *command = &run->command;
@@ -126,6 +135,7 @@ static bool optimize(Run *run)
     VEC_EACH (const char *, name, &command->disabled)
         VEC_PUSH(&checker->arena, &checker->disabled, *name);
     run->options.rules = run->rules;
+    run->options.is_last = command->says_last ? command->last : has_been_optimized(run->module);
     run->options.accept = checker_accept;
     run->options.state = checker;
     run->options.experience = &run->experience;
@@ -138,6 +148,8 @@ static bool optimize(Run *run)
         const Optimized optimized = optimize_function(*function, &run->options);
         journal_after_function(&journal, *function, &optimized);
     }
+    if (run->options.is_last)
+        twins_join(run->module, &run->options);
     const bool reported = journal_close(&journal, &run->diag);
     warn_of_unknown_names(run);
     return reported && write_module(run);
@@ -161,6 +173,9 @@ static int work(Run *run)
         !choose_packs(run) || (!command->list_rules && !read_module(run)))
         return EXIT_ERROR;
     const Verdict verdict = user_rules_prove(run->rules, builtin_count, run->checker.cache);
+    for (unsigned i = builtin_count; i < rules_count(run->rules); i++)
+        *map_slot(&run->context.arena, &run->options.wanted,
+                  str_of(rule_name(rules_at(run->rules, i)))) = run;
     if (verdict != VERDICT_PROVED)
         return verdict == VERDICT_REFUTED ? EXIT_REFUTED : EXIT_UNDECIDED;
     return (command->list_rules ? list_rules : optimize)(run) ? EXIT_WRITTEN : EXIT_ERROR;

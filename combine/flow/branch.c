@@ -1,5 +1,4 @@
-/* Branches and assumes. No edge is ever added or removed; one that a constant condition rules out
- * is dead code. */
+/* Branches and assumes. An edge that a constant condition rules out is dead code. */
 #include "combine/entries.h"
 #include "combine/integer/combines.h"
 

@@ -288,13 +288,6 @@ join:
   ret i1 %r
 }
 define i1 @tgt_through_phi(i1 %c, i32 %x, i32 %y) {
-entry:
-  br i1 %c, label %then, label %join
-
-then:
-  br label %join
-
-join:
   ret i1 true
 }
 

@@ -32,13 +32,6 @@ exit:
   ret i32 %p
 }
 define i32 @tgt_dead_block(i1 %c, i32 %x) {
-entry:
-  br i1 %c, label %again, label %exit
-again:
-  br i1 true, label %exit, label %never
-never:
-  br label %exit
-exit:
   ret i32 %x
 }
 
@@ -149,8 +142,6 @@ a:
   ret void
 }
 define void @tgt_either_way(i32 %x) {
-  br i1 false, label %a, label %a
-a:
   ret void
 }
 
@@ -183,10 +174,6 @@ exit:
 }
 define void @tgt_scope_of_dead_code(ptr %p, ptr %q) {
   store i8 0, ptr %p, !alias.scope !0
-  br i1 false, label %never, label %exit
-never:
-  br label %exit
-exit:
   ret void
 }
 

@@ -32,6 +32,10 @@ join:
   %p = phi i32 [ %x, %then ], [ undef, %entry ]
   ret i32 %p
 }
+define i32 @tgt_undef_input(i1 %c, i32 %x) {
+  %p = select i1 %c, i32 %x, i32 undef
+  ret i32 %p
+}
 
 define i32 @src_equal_on_edge(i32 %x) {
 entry:
@@ -65,11 +69,6 @@ join:
   ret i1 %p
 }
 define i1 @tgt_condition(i1 %c) {
-entry:
-  br i1 %c, label %then, label %join
-then:
-  br label %join
-join:
   ret i1 %c
 }
 

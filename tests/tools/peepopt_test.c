@@ -65,7 +65,7 @@ static void test_debug_records_follow_their_values(void **state)
     Sandbox *box = *state;
     require_program(box, "clang-22");
     sandbox_write(box, "in.c",
-                  "int f(int x) { int same = x + 0; int gone = x * 5; return same; }\n");
+                  "int f(int x) { int same = x + 0; int gone = x / 5; return same; }\n");
     const Ran ran =
         sandbox_run(box, "clang-22 -g -O1 -Xclang -disable-llvm-passes -S -emit-llvm in.c"
                          " -o - | opt-22 -S -passes=sroa | peepopt - | opt-22 -S | "

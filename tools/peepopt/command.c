@@ -8,6 +8,12 @@ static const char *use_cache(void *command)
     return NULL;
 }
 
+static const char *say_last(void *command)
+{
+    ((Command *)command)->says_last = true;
+    return NULL;
+}
+
 static const char *stop(void *command)
 {
     ((Command *)command)->stops = true;
@@ -21,6 +27,9 @@ static const Option options[] = {
     {"-o OUT", AT(output), "write here (default: standard output)"},
     {"--pack NAME", AT(packs), "afterwards run this pack: lower, narrow32 or gpu"},
     {"--rules FILE", AT(rule_files), "prove these .rules or .opt rules, then use them too"},
+    {"--last", AT(last),
+     "make only rewrites that pay in machine code (default: if clang has optimized the module)",
+     .then = say_last},
     {"--llvm-version N", AT(llvm_version),
      "write nothing newer than LLVM N (default: the clang release in llvm.ident, or else 22)",
      OLDEST_LLVM, NEWEST_LLVM},

@@ -127,7 +127,6 @@ void journal_before_function(Journal *journal, const Function *function)
 void journal_after_function(Journal *journal, const Function *function, const Optimized *optimized)
 {
     const bool is_noted = function->left_alone.len && !journal->command->quiet;
-    journal->size_after += function_size(function);
     progress_step(&journal->progress);
     if (!optimized->out_of_fuel && !is_noted)
         return;
@@ -186,6 +185,8 @@ static void print_summary(const Journal *journal)
 
 bool journal_close(Journal *journal, Diag *diag)
 {
+    VEC_EACH (Function *, function, &journal->module->functions)
+        journal->size_after += function_size(*function);
     const Command *command = journal->command;
     progress_clear(&journal->progress);
     bool written = report_write(&journal->report, command->report, command->junit, diag);

@@ -91,6 +91,8 @@ void expression_sample(Expression *expression);
 bool expression_is_defined(Expression *expression, unsigned row);
 /* The inputs that the result is seen to depend on. */
 SubtermSet expression_essential(Expression *expression);
+/* Fills the column of an operation from those of its operands. */
+void term_run(BatchStatus *status, Subterm *term);
 /* Gives a guess its column, from those of the expression. */
 const Column *term_evaluate(Expression *expression, Subterm *term);
 /* Tries a guess on many other samples. If it fails, adds that input to the failures. */

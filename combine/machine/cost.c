@@ -1,0 +1,250 @@
+/* Prices are rough bytes of x86-64, whose free casts, immediates and addressing modes are like
+ * those of other targets. Any change disturbs the register allocator, so one that gains little by
+ * this count loses as often as it wins, and is not made. */
+#include "combine/machine/cost.h"
+
+#include "apply/plan.h"
+#include "combine/analysis/shape.h"
+#include "ir/cfg.h"
+
+enum {
+    PLAIN = 3,      /* an instruction on registers */
+    FOLDED = 1,     /* what another instruction absorbs */
+    KEPT_LIVE = 3,  /* a copy, to keep a value for a later use in its block */
+    KEPT_AFAR = 6,  /* or a spill, to keep it for another block */
+    UNFORESEEN = 9, /* what a new instruction may cost beyond that, if the target lacks it */
+    DECIDED = 12,   /* a branch, and the least that it guards */
+    LEAST_GAIN = 5,
+    MOST_USES = 32,
+};
+
+typedef struct {
+    const Plan *plan;
+    const Rewrite *rewrite;
+    const Loops *loops;
+} Ledger;
+
+/* ---- One instruction */
+
+static int immediate_bytes(const Value *value)
+{
+    if (!value_is_constant(value) || value->op == OP_POISON || value->op == OP_UNDEF)
+        return 0;
+    if (value->op == OP_ZERO || value_is_zero(value))
+        return 0;
+    if (value->op != OP_CONST || value->type->kind != TYPE_INT)
+        return 5;
+    if (value->bits.width > 64)
+        return 10;
+    const int64_t number = wide_to_signed(value->bits);
+    return number == (int8_t)number ? 1 : number == (int32_t)number ? 4 : 10;
+}
+
+/* The instruction whose users a new one takes over, or else itself. */
+static const Value *predecessor(const Ledger *ledger, const Value *inst)
+{
+    VEC_EACH (Edit, edit, &ledger->rewrite->edits)
+        if (edit->kind == EDIT_REPLACE && edit->value == inst && !inst->block)
+            return edit->inst;
+    return inst;
+}
+
+static bool is_only_an_address(const Value *gep)
+{
+    unsigned uses = 0;
+    FOR_USES (use, gep) {
+        const Value *user = use->user;
+        if (user->op == OP_DEBUG)
+            continue;
+        if (++uses > MOST_USES)
+            break;
+        if (user->op != OP_LOAD && user->op != OP_GEP &&
+            (user->op != OP_STORE || use != &user->args[1]))
+            return false;
+    }
+    return true;
+}
+
+static bool sets_flags(const Value *value)
+{
+    return value->op == OP_ADD || value->op == OP_SUB || op_is_bitwise(value->op) ||
+           op_has(value->op, TRAIT_SHIFTS);
+}
+
+static int operation_bytes(const Ledger *ledger, const Value *inst)
+{
+    const Value *first = inst->arg_count ? value_arg(inst, 0) : inst;
+    const bool is_scalar = inst->type->kind != TYPE_VECTOR && first->type->kind != TYPE_VECTOR;
+    switch (inst->op) {
+    case OP_TRUNC: return is_scalar ? 0 : 2 * PLAIN;
+    case OP_FREEZE:
+    case OP_PTRTOINT:
+    case OP_INTTOPTR:
+    case OP_BITCAST:
+    case OP_EXTRACTVALUE:
+    case OP_INSERTVALUE:
+    case OP_ASSUME: return 0;
+    case OP_ZEXT:
+    case OP_SEXT:
+        if (type_is_bool(first->type))
+            return 2 * PLAIN;
+        return is_scalar && ((first->op == OP_LOAD && first->use_count == 1) ||
+                             (inst->op == OP_ZEXT && first->type->width == 32))
+                   ? FOLDED
+                   : PLAIN;
+    case OP_GEP: return is_only_an_address(predecessor(ledger, inst)) ? FOLDED : PLAIN;
+    case OP_ICMP: return value_is_zero(value_arg(inst, 1)) && sets_flags(first) ? FOLDED : PLAIN;
+    case OP_SELECT: return PLAIN + 2;
+    case OP_PHI: return PLAIN;
+    case OP_LOAD:
+    case OP_STORE: return PLAIN + 1;
+    default: break;
+    }
+    const int count = op_info(inst->op)->cost * PLAIN / 2;
+    if (op_has(inst->op, TRAIT_INTRINSIC))
+        return op_is_extreme(inst->op) ? 2 * PLAIN + 1 : count + 2 * PLAIN;
+    return type_is_bool(inst->type) ? PLAIN + 2 : count;
+}
+
+static bool is_odd_width(const Value *value)
+{
+    const unsigned width = value->type->width;
+    return type_is_int(value->type) && width != 1 &&
+           (width > 64 || width < 8 || (width & (width - 1)));
+}
+
+static int inst_bytes(const Ledger *ledger, const Value *inst)
+{
+    int bytes = operation_bytes(ledger, inst);
+    const bool has_free_indices = op_info(inst->op)->form == FORM_OWN && inst->op != OP_GEP &&
+                                  inst->op != OP_PHI && inst->op != OP_STORE;
+    for (unsigned i = 0; i < inst->arg_count && !has_free_indices; i++) {
+        const Value *arg = value_arg(inst, i);
+        const bool needs_register = inst->op == OP_PHI || inst->op == OP_SELECT ||
+                                    op_is_extreme(inst->op) || (inst->op == OP_SUB && i == 0);
+        bytes += immediate_bytes(arg) +
+                 (needs_register && arg->op == OP_CONST && !type_is_bool(arg->type) ? PLAIN : 0);
+    }
+    if (inst->block)
+        return bytes;
+    if (inst->op == OP_SHUFFLEVECTOR || inst->op == OP_INSERTELEMENT || is_odd_width(inst) ||
+        (inst->type->kind == TYPE_VECTOR && op_has(inst->op, TRAIT_CAST)))
+        return bytes + UNFORESEEN;
+    return bytes + (bytes && type_is_int(inst->type) && inst->type->width == 16);
+}
+
+/* ---- Values that live longer */
+
+static bool is_in_register(const Value *value)
+{
+    return value->op == OP_ARG || (value_is_inst(value) && value->block && value->op != OP_ALLOCA);
+}
+
+static const Loop *loop_of(const Ledger *ledger, const Value *inst)
+{
+    return ledger->loops->innermost[inst->block->id];
+}
+
+static bool is_in(const Ledger *ledger, const Loop *loop, const Value *value)
+{
+    return value_is_inst(value) && loop_holds(ledger->loops, loop, value->block);
+}
+
+/* Whether a use that exists keeps the value in a register as far as `place`. */
+static bool reaches(const Ledger *ledger, const Use *use, const Value *place)
+{
+    const Value *user = use->user;
+    if (user->op == OP_PHI)
+        user = user->targets[use - user->args]->last;
+    if (user == place || value_dominates(place, user) ||
+        (user->block == place->block && plan_kills(ledger->plan, use->user)))
+        return true;
+    /* It is needed again in the next iteration. */
+    for (const Loop *loop = loop_of(ledger, place); loop && !is_in(ledger, loop, use->value);
+         loop = loop->parent)
+        if (is_in(ledger, loop, user))
+            return true;
+    return false;
+}
+
+static int keeping_bytes(const Ledger *ledger, const Value *value, const Value *place)
+{
+    if (!is_in_register(value))
+        return 0;
+    bool is_near = value_is_inst(value) && value->block == place->block;
+    unsigned uses = 0;
+    FOR_USES (use, value) {
+        if (use->user->op == OP_DEBUG)
+            continue;
+        if (++uses > MOST_USES || reaches(ledger, use, place))
+            return 0;
+        is_near |= use->user->block == place->block;
+    }
+    return is_near ? KEPT_LIVE : KEPT_AFAR;
+}
+
+/* ---- The rewrite */
+
+static bool decides_branch(const Edit *edit)
+{
+    if (!edit->value || !value_is_constant(edit->value))
+        return false;
+    if (edit->kind != EDIT_REPLACE)
+        return edit->inst->op == OP_BR || edit->inst->op == OP_SWITCH;
+    return type_is_bool(edit->inst->type);
+}
+
+static int edit_gain(const Ledger *ledger, const Edit *edit)
+{
+    if (decides_branch(edit))
+        return DECIDED;
+    if (!edit->value)
+        return 0;
+    const int kept = keeping_bytes(ledger, edit->value, edit->inst);
+    if (edit->kind != EDIT_OPERAND)
+        return -kept;
+    return immediate_bytes(value_arg(edit->inst, edit->index)) - immediate_bytes(edit->value) -
+           kept;
+}
+
+/* What is added in a loop must be made up for in that loop. */
+static bool slows_a_loop(const Ledger *ledger)
+{
+    const Plan *plan = ledger->plan;
+    VEC_EACH (Addition, addition, &plan->additions) {
+        const Loop *loop = loop_of(ledger, addition->place);
+        int balance = 0;
+        if (!loop)
+            continue;
+        VEC_EACH (Addition, other, &plan->additions)
+            if (is_in(ledger, loop, other->place))
+                balance -= operation_bytes(ledger, other->inst);
+        VEC_EACH (Value *, inst, &plan->dying)
+            if (is_in(ledger, loop, *inst))
+                balance += operation_bytes(ledger, *inst);
+        if (balance < 0)
+            return true;
+    }
+    return false;
+}
+
+bool cost_pays(const Rewrite *rewrite, const Loops *loops)
+{
+    const Plan plan = plan_make(rewrite);
+    const Ledger ledger = {&plan, rewrite, loops};
+    int gain = 0;
+    VEC_EACH (Value *, inst, &plan.dying)
+        gain += inst_bytes(&ledger, *inst);
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        gain += edit_gain(&ledger, edit);
+    VEC_EACH (Addition, addition, &plan.additions) {
+        const Value *inst = addition->inst;
+        gain -= inst_bytes(&ledger, inst);
+        for (unsigned i = 0; i < inst->arg_count; i++)
+            if (value_arg(inst, i))
+                gain -=
+                    keeping_bytes(&ledger, value_arg(inst, i),
+                                  inst->op == OP_PHI ? inst->targets[i]->last : addition->place);
+    }
+    return gain >= LEAST_GAIN && !slows_a_loop(&ledger);
+}

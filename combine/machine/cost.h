@@ -1,0 +1,10 @@
+/* Whether a rewrite pays in machine code, for IR that goes straight to the code generator. */
+#ifndef COMBINE_MACHINE_COST_H
+#define COMBINE_MACHINE_COST_H
+
+#include "apply/rewrite.h"
+#include "ir/loops.h"
+
+bool cost_pays(const Rewrite *rewrite, const Loops *loops);
+
+#endif
