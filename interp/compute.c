@@ -68,6 +68,8 @@ static void compute_lanewise(Machine *m, const Value *inst, const Datum *args, D
         } else if (from->kind == TYPE_FLOAT || to->kind == TYPE_FLOAT) {
             machine_enter_lane(m, i);
             *out = machine_float_lane(m, inst->op, from, to, bits);
+        } else if (m->covers && (lanes[0].object || lanes[1].object)) {
+            *out = machine_address_lane(m, inst, lanes[0], lanes[1]);
         } else if (inst->op == OP_ICMP) {
             *out = machine_integer_compare(m, inst->pred, inst->flags, bits[0], bits[1]);
         } else {
@@ -282,16 +284,23 @@ static bool breaks_attrs(Machine *m, const Attrs *attrs, const Type *type, Lane 
            (attrs->align && wide_word(lane.bits, 0) % attrs->align);
 }
 
+bool compute_filters(const Attrs *attrs)
+{
+    return attrs && (attrs->range_count || attrs->nofpclass || attrs->align > 1 ||
+                     attrs_has(attrs, ATTR_NONNULL));
+}
+
 Datum compute_filter(Machine *m, const Attrs *attrs, const Type *type, Datum datum)
 {
-    if (!attrs || !(attrs->range_count || attrs->nofpclass || attrs->align > 1 ||
-                    attrs_has(attrs, ATTR_NONNULL)))
+    if (!compute_filters(attrs))
         return datum;
     datum.lanes = arena_copy(m->arena, datum.lanes, datum.count * sizeof(Lane));
     for (unsigned i = 0; i < datum.count; i++) {
         const Lane lane = machine_settle(m, datum.lanes[i]);
-        datum.lanes[i] =
-            breaks_attrs(m, attrs, datum_lane_type(type, i), lane) ? poisoned(lane) : lane;
+        const bool is_open = lane.object && attrs->range_count;
+        datum.lanes[i] = is_open || breaks_attrs(m, attrs, datum_lane_type(type, i), lane)
+                             ? poisoned(lane)
+                             : lane;
     }
     return datum;
 }

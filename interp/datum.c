@@ -108,7 +108,8 @@ static void print_lane(Buf *out, const Type *type, Lane lane)
         print_bits(out, type, *lane.other);
     }
     if (lane.object)
-        buf_printf(out, " (object %u)", lane.object);
+        buf_printf(out, " (%s %u)", object_is_own(lane.object) ? "local" : "object",
+                   lane.object % FIRST_OWN_OBJECT);
 }
 
 /* Returns the lane after the last one printed. */

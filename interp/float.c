@@ -147,7 +147,7 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
     } else {
         m->run.licensed |= (flags & FLAG_LICENSES) != 0;
         m->run.narrowed |=
-            m->function && (m->function->attrs.set & (ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP));
+            m->frame && (m->frame->function->attrs.set & (ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP));
         result = arithmetic(m, op, from, to, args);
         if (is_nan(to, result) && !(flags & FLAG_NNAN))
             result = choose_nan(m, op, from, to, args, float_count);
@@ -182,7 +182,7 @@ Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, con
         return lane_of(
             wide_of(arena, 1, (m->inst->pred & ieee_compare(from->format, read[0], read[1])) != 0));
     if (op_has(op, TRAIT_INEXACT)) {
-        machine_stop(m, RUN_UNSUPPORTED, "a function whose rounding is not specified");
+        machine_blur(m, "a function whose rounding is not specified");
         return lane_of(read[0]);
     }
     return float_result(m, op, from->format, to->format, read, float_count);

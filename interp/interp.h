@@ -10,6 +10,14 @@
 
 typedef enum { LANE_DEFINED, LANE_POISON, LANE_UNDEF } LaneState;
 
+/* The objects that a run makes itself are numbered from here. */
+enum { FIRST_OWN_OBJECT = 1 << 30 };
+
+static inline bool object_is_own(unsigned object)
+{
+    return object >= FIRST_OWN_OBJECT;
+}
+
 /* One integer, float or pointer. */
 typedef struct {
     LaneState state;
@@ -29,6 +37,7 @@ typedef struct {
     uint8_t bits, poison, undef; /* the last two are masks */
     uint8_t part;                /* which byte of a pointer this is */
     unsigned object;             /* that pointer's provenance; 0 in any other byte */
+    uint64_t pending;            /* if not 0, it names an input that is made up when it is loaded */
 } Byte;
 
 /* An allocated object. Objects do not overlap. */
@@ -85,6 +94,7 @@ typedef enum {
     RUN_RETURNED,
     RUN_UB,
     RUN_EXITED, /* a call did not return */
+    RUN_UNWOUND,
     RUN_OUT_OF_STEPS,
     RUN_UNSUPPORTED,
 } RunEnd;

@@ -8,7 +8,7 @@ Machine machine_new(Arena *arena, const Layout *layout, const World *world)
     Machine m = {.arena = arena, .layout = layout, .world = world};
     m.steps_left = world->step_limit ? world->step_limit : DEFAULT_STEPS;
     for (unsigned i = 0; i < world->object_count; i++)
-        VEC_PUSH(arena, &m.allocations, (Allocation){.object = world->objects[i]});
+        machine_add_given(&m, world->objects[i]);
     return m;
 }
 
@@ -20,6 +20,22 @@ void machine_stop(Machine *m, RunEnd end, const char *reason)
     m->run.end = end;
     m->run.reason = reason;
     m->run.last = m->inst;
+}
+
+void machine_doubt(Machine *m, bool in_doubt, const char *reason)
+{
+    if (in_doubt && !m->driver)
+        m->run.narrowed = true;
+    else if (in_doubt && !m->on_trial)
+        machine_stop(m, RUN_UNSUPPORTED, reason);
+}
+
+void machine_blur(Machine *m, const char *reason)
+{
+    if (m->driver)
+        m->covers = m->run.narrowed = true;
+    else
+        machine_stop(m, RUN_UNSUPPORTED, reason);
 }
 
 bool machine_spend(Machine *m, uint64_t steps)
@@ -84,7 +100,7 @@ Datum machine_datum(Machine *m, const Type *type, LaneState state)
     }
     const Datum datum = datum_new(m->arena, m->layout, type);
     for (unsigned i = 0; i < datum.count; i++)
-        datum.lanes[i].state = state;
+        datum.lanes[i].state = state && m->covers ? LANE_POISON : state;
     return datum;
 }
 
@@ -99,7 +115,7 @@ static Datum evaluate_expression(Machine *m, const Value *expression)
         args[i] = machine_constant(m, value_arg(expression, i));
     const unsigned choices = m->run.choices;
     const Datum result = m->stopped ? (Datum){0} : machine_compute(m, expression, args);
-    m->run.narrowed |= m->run.choices != choices;
+    machine_doubt(m, m->run.choices != choices, "a constant expression makes a choice");
     return result;
 }
 

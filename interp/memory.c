@@ -1,12 +1,5 @@
-/* Memory, byte by byte. An object holds only the bytes that have been touched.
- * Promises such as readonly and noalias are not enforced: an access that might break one marks the
- * run as narrowed. */
+/* Memory, byte by byte. An object holds only the pages that have been touched. */
 #include "interp/machine.h"
-
-typedef struct {
-    Byte byte;
-    uint32_t written; /* 1 + its index in the run's list, or 0 */
-} Cell;
 
 static const Byte UNDEF_BYTE = {.undef = UINT8_MAX};
 
@@ -33,76 +26,89 @@ static Byte constant_byte(Machine *m, const Value *constant, uint64_t offset)
     return m->stopped ? UNDEF_BYTE : bytes_encode(m, type, datum)[offset];
 }
 
-static Byte initial_byte(Machine *m, unsigned object, uint64_t offset)
+static Byte initial_byte(Machine *m, const Allocation *allocation, uint64_t offset)
 {
-    const Allocation *allocation = &m->allocations.items[object - 1];
     const Global *global = allocation->object.global;
     const World *world = m->world;
-    if (allocation->local)
-        return UNDEF_BYTE;
+    const Fill fill = allocation->fill;
     if (global && global->is_constant && global->initializer)
         return constant_byte(m, global->initializer, offset);
-    return world->initial_byte ? world->initial_byte(world->context, object, offset) : (Byte){0};
+    if (fill.stream)
+        return (Byte){.pending = pending_byte(fill.stream,
+                                              allocation->object.address + offset - fill.origin)};
+    if (allocation->storage != STORAGE_GIVEN)
+        return fill.is_zero ? (Byte){0} : UNDEF_BYTE;
+    return world->initial_byte ? world->initial_byte(world->context, allocation->id, offset)
+                               : (Byte){0};
 }
 
-static Cell *cell_at(Machine *m, unsigned object, uint64_t offset)
+/* `last` is the page of the byte before, or NULL. */
+static Page *page_at(Machine *m, Allocation *allocation, uint64_t offset, Page *last)
 {
-    Cell *cell = intmap_get(&m->allocations.items[object - 1].bytes, offset);
-    if (!cell) {
-        cell = ARENA_NEW(m->arena, Cell);
-        cell->byte = initial_byte(m, object, offset);
-        *intmap_slot(m->arena, &m->allocations.items[object - 1].bytes, offset) = cell;
+    if (last && offset % PAGE_SIZE_BYTES)
+        return last;
+    void **slot = intmap_slot(m->arena, &allocation->pages, offset / PAGE_SIZE_BYTES);
+    if (!*slot) {
+        Page *page = *slot = ARENA_NEW(m->arena, Page);
+        page->offset = offset - offset % PAGE_SIZE_BYTES;
     }
-    return cell;
+    return *slot;
 }
 
-/* The attributes of all arguments that point into the object. */
-static uint32_t promises_about(Machine *m, unsigned object, unsigned *argument_count)
+static Byte page_get(Machine *m, const Allocation *allocation, Page *page, unsigned index)
 {
-    uint32_t promises = 0;
-    *argument_count = 0;
-    for (unsigned i = 0; i < m->function->args.len; i++) {
-        const Attrs *attrs = m->function->args.items[i]->attrs;
-        const Datum arg = m->world->args[i];
-        for (unsigned j = 0; j < arg.count; j++) {
-            if (arg.lanes[j].object != object)
-                continue;
-            promises |= attrs ? attrs->set : 0;
-            ++*argument_count;
-        }
-    }
-    return promises;
+    if (!(page->known >> index & 1))
+        page->bytes[index] = initial_byte(m, allocation, page->offset + index);
+    page->known |= 1U << index;
+    return page->bytes[index];
 }
 
-void memory_capture(Machine *m, Datum datum)
+static void page_put(Machine *m, Allocation *allocation, Page *page, unsigned index, Byte byte)
 {
-    unsigned count;
-    for (unsigned i = 0; i < datum.count; i++)
-        if (datum.lanes[i].object)
-            m->run.narrowed |=
-                (promises_about(m, datum.lanes[i].object, &count) & ATTR_NOCAPTURE) != 0;
+    if (!page->written)
+        VEC_PUSH(m->arena, &allocation->written, page);
+    page->known |= 1U << index;
+    page->written |= 1U << index;
+    page->bytes[index] = byte;
 }
 
-static void note_access(Machine *m, Lane pointer, bool writes)
+Byte allocation_peek(Machine *m, Allocation *allocation, uint64_t offset)
 {
-    const Allocation *allocation = pointer_allocation(m, pointer);
-    if (allocation->local)
-        return;
-    unsigned count;
-    const uint32_t promises = promises_about(m, pointer.object, &count);
-    const bool shared = count > 1 || allocation->object.global;
-    const unsigned as_argument = writes ? DENY_ARG_WRITE : DENY_ARG_READ;
-    const unsigned as_other = writes ? DENY_OTHER_WRITE : DENY_OTHER_READ;
-    const unsigned denials =
-        (count ? as_argument : 0) | (!count || allocation->object.global ? as_other : 0);
-    m->run.narrowed |= (promises & (ATTR_READNONE | (writes ? ATTR_READONLY : ATTR_WRITEONLY))) ||
-                       (writes && shared && (promises & ATTR_NOALIAS)) ||
-                       (m->function->attrs.denied & denials);
+    Page *page = intmap_get(&allocation->pages, offset / PAGE_SIZE_BYTES);
+    return page ? page_get(m, allocation, page, offset % PAGE_SIZE_BYTES)
+                : initial_byte(m, allocation, offset);
 }
 
-static uint64_t offset_of(Machine *m, Lane pointer)
+void allocation_poke(Machine *m, Allocation *allocation, uint64_t offset, Byte byte)
 {
-    return wide_word(pointer.bits, 0) - pointer_allocation(m, pointer)->object.address;
+    page_put(m, allocation, page_at(m, allocation, offset, NULL), offset % PAGE_SIZE_BYTES, byte);
+}
+
+void allocation_refill(Allocation *allocation, Fill fill)
+{
+    allocation->fill = fill;
+    allocation->pages = (IntMap){0};
+    allocation->written.len = 0;
+}
+
+void memory_list_written(Machine *m)
+{
+    VEC_EACH (Allocation *, allocation, &m->given)
+        VEC_EACH (Page *, page, &(*allocation)->written)
+            for (unsigned i = 0; i < PAGE_SIZE_BYTES; i++) {
+                const uint64_t offset = (*page)->offset + i;
+                if ((*page)->written >> i & 1)
+                    VEC_PUSH(m->arena, &m->run.written,
+                             (Written){(*allocation)->id, offset,
+                                       initial_byte(m, *allocation, offset), (*page)->bytes[i]});
+            }
+}
+
+/* ---- The program's accesses */
+
+static uint64_t offset_of(const Allocation *allocation, Lane pointer)
+{
+    return wide_word(pointer.bits, 0) - allocation->object.address;
 }
 
 /* An alloca may be read outside its lifetime, and gives poison. */
@@ -110,16 +116,19 @@ static const char *why_unreachable(Machine *m, Lane pointer, uint64_t size, bool
 {
     if (lane_is_poison(pointer))
         return "access through a poison pointer";
-    const Allocation *allocation = pointer_allocation(m, pointer);
+    Allocation *allocation = machine_allocation(m, pointer.object);
     if (!allocation) {
-        m->run.narrowed |=
-            attrs_has(&m->function->attrs, ATTR_NULL_IS_VALID) || !wide_is_zero(pointer.bits);
+        const bool null_is_valid = attrs_has(&m->frame->function->attrs, ATTR_NULL_IS_VALID);
+        m->run.narrowed |= null_is_valid || !wide_is_zero(pointer.bits);
         return "access through a pointer to no object";
     }
-    if (allocation->object.dead && (writes || !allocation->local))
+    if (allocation->object.dead && (writes || allocation->storage != STORAGE_STACK))
         return "access to a dead object";
-    const uint64_t offset = offset_of(m, pointer), limit = allocation->object.size;
-    return offset > limit || size > limit - offset ? "access out of bounds" : NULL;
+    const uint64_t offset = offset_of(allocation, pointer), limit = allocation->object.size;
+    if (offset > limit || size > limit - offset)
+        return "access out of bounds";
+    allocation_need(allocation, wide_word(pointer.bits, 0), wide_word(pointer.bits, 0) + size);
+    return NULL;
 }
 
 bool memory_is_dereferenceable(Machine *m, Lane pointer, uint64_t size)
@@ -127,64 +136,105 @@ bool memory_is_dereferenceable(Machine *m, Lane pointer, uint64_t size)
     return !why_unreachable(m, pointer, size, false);
 }
 
-static bool may_access(Machine *m, Lane pointer, uint64_t size, uint64_t align, bool writes)
+/* NULL if the machine stops. */
+static Allocation *begin_access(Machine *m, Lane pointer, uint64_t size, uint64_t align,
+                                bool writes)
 {
+    Allocation *allocation = machine_allocation(m, pointer.object);
     const char *reason = why_unreachable(m, pointer, size, writes);
     if (!reason && wide_word(pointer.bits, 0) % align)
         reason = "misaligned access";
-    if (!reason && writes && pointer_allocation(m, pointer)->object.read_only)
+    if (!reason && writes && allocation->object.read_only)
         reason = "store to a constant";
     if (reason)
         machine_stop(m, RUN_UB, reason);
     else
-        note_access(m, pointer, writes);
-    return machine_spend(m, size);
+        promise_access(m, allocation, writes);
+    return machine_spend(m, size / 4) ? allocation : NULL;
 }
 
-const Byte *machine_memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align)
+/* Moves `size` bytes. `bytes` advances by `stride`. */
+static void transfer(Machine *m, Allocation *allocation, uint64_t offset, Byte *bytes,
+                     unsigned stride, uint64_t size, bool writes)
 {
-    if (!may_access(m, pointer, size, align, false))
+    const bool is_watched = !(m->driver && m->on_trial) && promise_has_alias_metadata(m->inst);
+    Page *page = NULL;
+    const Access *before = NULL, *after = NULL;
+    for (uint64_t i = 0; i < size; i++, bytes += stride) {
+        page = page_at(m, allocation, offset + i, page);
+        const unsigned index = (offset + i) % PAGE_SIZE_BYTES;
+        if (writes)
+            page_put(m, allocation, page, index, *bytes);
+        else
+            *bytes = page_get(m, allocation, page, index);
+        if (!is_watched)
+            continue;
+        /* Bytes of one load or store that had the same history go on having it. */
+        if (!i || before != page->accesses[index] || op_has(m->inst->op, TRAIT_INTRINSIC)) {
+            after = before = page->accesses[index];
+            promise_touch(m, &after, i, writes);
+        }
+        page->accesses[index] = after;
+    }
+}
+
+Byte *machine_memory_read(Machine *m, Lane pointer, uint64_t size, uint64_t align)
+{
+    Allocation *allocation = begin_access(m, pointer, size, align, false);
+    if (!allocation)
         return NULL;
-    Byte *bytes = ARENA_ARRAY(m->arena, Byte, size);
-    const bool is_dead = pointer_allocation(m, pointer)->object.dead;
-    for (uint64_t i = 0; i < size; i++)
-        bytes[i] = is_dead ? (Byte){.poison = UINT8_MAX}
-                           : cell_at(m, pointer.object, offset_of(m, pointer) + i)->byte;
+    Byte *bytes = arena_take(m->arena, size * sizeof *bytes);
+    for (uint64_t i = 0; allocation->object.dead && i < size; i++)
+        bytes[i] = (Byte){.poison = UINT8_MAX};
+    if (!allocation->object.dead)
+        transfer(m, allocation, offset_of(allocation, pointer), bytes, 1, size, false);
     return bytes;
 }
 
-static void put_byte(Machine *m, Lane pointer, uint64_t index, Byte byte)
+void machine_memory_write(Machine *m, Lane pointer, Byte *bytes, uint64_t size, uint64_t align)
 {
-    const uint64_t offset = offset_of(m, pointer) + index;
-    Cell *cell = cell_at(m, pointer.object, offset);
-    if (!cell->written && !pointer_allocation(m, pointer)->local) {
-        VEC_PUSH(m->arena, &m->run.written, (Written){pointer.object, offset, cell->byte, byte});
-        cell->written = m->run.written.len;
-    }
-    if (cell->written)
-        m->run.written.items[cell->written - 1].final = byte;
-    cell->byte = byte;
+    Allocation *allocation = begin_access(m, pointer, size, align, true);
+    if (allocation)
+        transfer(m, allocation, offset_of(allocation, pointer), bytes, 1, size, true);
 }
 
-void machine_memory_write(Machine *m, Lane pointer, const Byte *bytes, uint64_t size,
-                          uint64_t align)
+static void set_bytes(Machine *m, Lane pointer, Byte byte, uint64_t size)
 {
-    if (may_access(m, pointer, size, align, true))
-        for (uint64_t i = 0; i < size; i++)
-            put_byte(m, pointer, i, bytes[i]);
+    Allocation *allocation = begin_access(m, pointer, size, 1, true);
+    if (allocation)
+        transfer(m, allocation, offset_of(allocation, pointer), &byte, 0, size, true);
+}
+
+/* A given object may start wherever the run has needed nothing below. */
+void machine_memory_free(Machine *m, Lane pointer)
+{
+    Allocation *allocation = machine_allocation(m, pointer.object);
+    const uint64_t address = wide_word(pointer.bits, 0);
+    if (!lane_is_poison(pointer) && !address)
+        return;
+    if (why_unreachable(m, pointer, 0, true) || allocation->object.global ||
+        allocation->storage == STORAGE_STACK ||
+        (allocation->storage == STORAGE_HEAP && address != allocation->object.address)) {
+        machine_stop(m, RUN_UB, "what is freed is no allocation");
+        return;
+    }
+    machine_doubt(m, allocation->low < address, "what is freed may be no allocation");
+    promise_free(m, allocation);
+    allocation->object.dead = true;
 }
 
 static void mark_lifetime(Machine *m, Lane pointer, bool starts)
 {
-    Allocation *allocation = pointer_allocation(m, pointer);
-    if (lane_is_poison(pointer))
-        return;
-    if (!allocation || !allocation->local || offset_of(m, pointer)) {
+    Allocation *allocation = machine_allocation(m, pointer.object);
+    if (lane_is_poison(pointer)) {
+        machine_doubt(m, m->covers, "a lifetime marker on what is not known");
+    } else if (!allocation || allocation->storage != STORAGE_STACK ||
+               offset_of(allocation, pointer)) {
         machine_stop(m, RUN_UNSUPPORTED, "a lifetime marker on what is not an alloca");
-        return;
+    } else {
+        allocation->object.dead = !starts;
+        allocation_refill(allocation, (Fill){0});
     }
-    allocation->object.dead = !starts;
-    allocation->bytes = (IntMap){0};
 }
 
 void machine_memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
@@ -198,10 +248,7 @@ void machine_memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
     if (!size)
         return;
     if (inst->op == OP_MEMSET) {
-        const Byte byte = *bytes_encode(m, value_arg(inst, 1)->type, args[1]);
-        if (may_access(m, to, size, 1, true))
-            for (uint64_t i = 0; i < size; i++)
-                put_byte(m, to, i, byte);
+        set_bytes(m, to, *bytes_encode(m, value_arg(inst, 1)->type, args[1]), size);
         return;
     }
     const Lane from = args[1].lanes[0];
@@ -209,7 +256,7 @@ void machine_memory_intrinsic(Machine *m, const Value *inst, const Datum *args)
     if (inst->op == OP_MEMCPY && a != b && (a < b ? b - a : a - b) < size &&
         to.object == from.object)
         machine_stop(m, RUN_UB, "memcpy between overlapping bytes");
-    const Byte *bytes = machine_memory_read(m, from, size, 1);
+    Byte *bytes = machine_memory_read(m, from, size, 1);
     if (bytes)
         machine_memory_write(m, to, bytes, size, 1);
 }

@@ -3,84 +3,127 @@
  * and the run is marked as narrowed if anything else about its address is seen. */
 #include "interp/machine.h"
 
-Allocation *pointer_allocation(Machine *m, Lane pointer)
+/* Between the objects that a driven run makes. */
+enum { OWN_GAP = 64 };
+
+static Allocation *nth_allocation(const Machine *m, unsigned index)
 {
-    const bool known = pointer.object && pointer.object <= m->allocations.len;
-    return known ? &m->allocations.items[pointer.object - 1] : NULL;
+    return index < m->given.len ? m->given.items[index] : m->own.items[index - m->given.len];
 }
 
-/* Adds the object at the first odd multiple of `align` that leaves a gap on both sides of it. */
-static Lane place(Machine *m, const Type *pointer, Allocation allocation, uint64_t align)
+Allocation *machine_add_given(Machine *m, Object object)
 {
-    const unsigned width = layout_pointer_bits(m->layout, pointer);
-    const uint64_t size = allocation.object.size, top = word_mask(width);
-    uint64_t address = align;
-    for (unsigned i = 0; i < m->allocations.len && machine_spend(m, 1); i++) {
-        const Object *other = &m->allocations.items[i].object;
+    Allocation *allocation = ARENA_NEW(m->arena, Allocation);
+    *allocation = (Allocation){object, .id = m->given.len + 1};
+    VEC_PUSH(m->arena, &m->given, allocation);
+    return allocation;
+}
+
+static uint64_t odd_multiple_after(uint64_t address, uint64_t align)
+{
+    return ((address / align + 1) | 1) * align;
+}
+
+/* The first odd multiple of `align` that leaves a gap on both sides of the object. */
+static uint64_t find_place(Machine *m, unsigned width, uint64_t size, uint64_t align)
+{
+    const uint64_t top = word_mask(width);
+    uint64_t address = odd_multiple_after(m->next_address, align);
+    bool fits = true;
+    for (unsigned i = 0;
+         !m->next_address && i < m->given.len + m->own.len && fits && machine_spend(m, 1); i++) {
+        const Object *other = &nth_allocation(m, i)->object;
         const uint64_t end = other->address + other->size;
         if (address > end || (other->address > address && other->address - address > size))
             continue;
-        address = ((end / align + 1) | 1) * align;
-        if (address <= end)
-            machine_stop(m, RUN_UNSUPPORTED, "the address space is full");
+        address = odd_multiple_after(end, align);
+        fits = address > end;
         i = UINT32_MAX; /* start over */
     }
-    if (address > top || size > top - address)
+    if (!fits || address > top - OWN_GAP * (m->next_address != 0) ||
+        size > (top - address) >> (m->next_address != 0))
         machine_stop(m, RUN_UNSUPPORTED, "the address space is full");
-    allocation.object.address = address;
-    VEC_PUSH(m->arena, &m->allocations, allocation);
-    return (Lane){.object = m->allocations.len, .bits = wide_of(m->arena, width, address)};
+    else if (m->next_address)
+        m->next_address = address + size + OWN_GAP;
+    return address;
+}
+
+static Lane pointer_to(Machine *m, const Allocation *allocation, unsigned width)
+{
+    return (Lane){.object = allocation->id,
+                  .bits = wide_of(m->arena, width, allocation->object.address)};
+}
+
+static Allocation *place_global(Machine *m, const Global *global, unsigned width)
+{
+    const bool sized = global->type && layout_is_sized(m->layout, global->type);
+    const uint64_t size = sized ? layout_alloc_size(m->layout, global->type) : 0;
+    const uint64_t natural = sized ? layout_align(m->layout, global->type) : 1;
+    const uint64_t address =
+        find_place(m, width, size, global->align > natural ? global->align : natural);
+    return machine_add_given(
+        m, (Object){global, address, size, .read_only = global->is_constant || global->function});
 }
 
 Lane pointer_to_global(Machine *m, const Value *address)
 {
     const Global *global = address->global;
     const unsigned width = layout_pointer_bits(m->layout, address->type);
-    m->run.narrowed |= global->unmodelled.len != 0;
-    for (unsigned i = 0; i < m->allocations.len; i++) {
-        const Object *object = &m->allocations.items[i].object;
-        if (object->global && str_equal(object->global->name, global->name))
-            return (Lane){.object = i + 1, .bits = wide_of(m->arena, width, object->address)};
-    }
-    const bool sized = global->type && layout_is_sized(m->layout, global->type);
-    const Object object = {
-        .global = global,
-        .size = sized ? layout_alloc_size(m->layout, global->type) : 0,
-        .read_only = global->is_constant || global->function,
-    };
-    const uint64_t natural = sized ? layout_align(m->layout, global->type) : 1;
-    return place(m, address->type, (Allocation){.object = object},
-                 global->align > natural ? global->align : natural);
+    promise_understand(m, &(Attrs){.unmodelled = global->unmodelled});
+    VEC_EACH (Allocation *, known, &m->given)
+        if ((*known)->object.global && str_equal((*known)->object.global->name, global->name))
+            return pointer_to(m, *known, width);
+    if (!m->driver)
+        return pointer_to(m, place_global(m, global, width), width);
+    m->driver->add_global(m->driver->context, m, address);
+    return m->stopped ? lane_of(wide_zero(m->arena, width))
+                      : pointer_to(m, VEC_LAST(&m->given), width);
 }
 
-Lane pointer_to_new_local(Machine *m, const Value *alloca, uint64_t size)
+Lane pointer_to_new(Machine *m, const Type *pointer, Storage storage, uint64_t size, uint64_t align)
 {
-    Allocation local = {.object.size = size, .local = true};
-    FOR_USES (use, alloca)
-        local.object.dead |= use->user->op == OP_LIFETIME_START;
-    return place(m, alloca->type, local, inst_align(alloca));
+    const unsigned width = layout_pointer_bits(m->layout, pointer);
+    Allocation *allocation = ARENA_NEW(m->arena, Allocation);
+    *allocation = (Allocation){{.address = find_place(m, width, size, align), .size = size},
+                               FIRST_OWN_OBJECT + m->own.len,
+                               .storage = storage};
+    VEC_PUSH(m->arena, &m->own, allocation);
+    return pointer_to(m, allocation, width);
+}
+
+void allocation_need(Allocation *allocation, uint64_t low, uint64_t high)
+{
+    allocation->low = !allocation->high || low < allocation->low ? low : allocation->low;
+    allocation->high = high > allocation->high ? high : allocation->high;
 }
 
 /* Its address matters from here on. */
 static void pointer_expose(Machine *m, Lane pointer)
 {
-    const Allocation *allocation = pointer_allocation(m, pointer);
-    m->run.narrowed |= allocation && allocation->local;
+    m->run.narrowed |= object_is_own(pointer.object);
 }
 
-static bool is_null_or_inside(Machine *m, Lane pointer)
+/* With `strictly`, in a live object and not just past its end. */
+static bool is_null_or_inside(const Machine *m, Lane pointer, bool strictly)
 {
-    const Allocation *allocation = pointer_allocation(m, pointer);
+    const Allocation *allocation = machine_allocation(m, pointer.object);
     if (!allocation)
         return wide_is_zero(pointer.bits);
     const Object *object = &allocation->object;
-    return !object->dead && wide_word(pointer.bits, 0) - object->address < object->size;
+    const uint64_t offset = wide_word(pointer.bits, 0) - object->address;
+    return strictly ? !object->dead && offset < object->size : offset <= object->size;
+}
+
+static bool may_be_merged(const Machine *m, Lane pointer)
+{
+    const Allocation *allocation = machine_allocation(m, pointer.object);
+    return allocation && allocation->object.global && allocation->object.global->may_merge;
 }
 
 static Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane b)
 {
-    const bool inside = is_null_or_inside(m, a) && is_null_or_inside(m, b);
-    const bool related = a.object == b.object;
+    const bool related = a.object == b.object, apart = !related && a.object && b.object;
+    const bool inside = is_null_or_inside(m, a, apart) && is_null_or_inside(m, b, apart);
     const bool is_certain = pred_is_equality(inst->pred)
                                 ? related || inside
                                 : related && inside && !pred_is_signed(inst->pred);
@@ -88,21 +131,61 @@ static Lane machine_pointer_compare(Machine *m, const Value *inst, Lane a, Lane 
         pointer_expose(m, a);
         pointer_expose(m, b);
     }
+    m->run.narrowed |= m->covers && apart && (may_be_merged(m, a) || may_be_merged(m, b));
     return machine_integer_compare(m, inst->pred, inst->flags, a.bits, b.bits);
 }
 
-/* An integer gets the provenance of the object that it points into, or else just past. */
-static Lane from_address(Machine *m, Wide address)
+/* An integer gets the provenance of the object that it points into, or else just past. A run that
+ * covers the source gets no more than it surely has, and one on trial no less. */
+Lane pointer_from_address(Machine *m, Wide address)
 {
     Lane pointer = lane_of(address);
-    for (unsigned i = 0; i < m->allocations.len; i++) {
-        const Object *object = &m->allocations.items[i].object;
+    const bool is_strict = m->covers && !m->on_trial;
+    const unsigned count = wide_is_zero(address) && m->driver ? 0 : m->given.len + m->own.len;
+    machine_spend(m, count / 16);
+    for (unsigned i = 0; i < count; i++) {
+        const Allocation *allocation = nth_allocation(m, i);
+        const Object *object = &allocation->object;
         const uint64_t offset = wide_word(address, 0) - object->address;
-        if (offset < object->size || (offset == object->size && !pointer.object))
-            pointer.object = i + 1;
+        if ((offset < object->size || (offset == object->size && !pointer.object)) &&
+            (allocation->is_exposed || !is_strict))
+            pointer.object = allocation->id;
     }
+    if (m->driver && m->on_trial && !pointer.object && wide_word(address, 0) >= FIRST_ADDRESS)
+        machine_blur(m, NULL);
     pointer_expose(m, pointer);
     return pointer;
+}
+
+static Lane to_integer(Machine *m, const Value *inst, Lane pointer)
+{
+    Allocation *allocation = machine_allocation(m, pointer.object);
+    Lane number = lane_of(wide_zext(m->arena, pointer.bits, inst->type->width));
+    if (m->covers && object_is_own(pointer.object) && inst->op == OP_PTRTOINT &&
+        number.bits.width == pointer.bits.width)
+        return pointer;
+    if (allocation && !object_is_own(pointer.object))
+        allocation->is_exposed |= inst->op == OP_PTRTOINT;
+    pointer_expose(m, pointer);
+    return number;
+}
+
+Lane machine_address_lane(Machine *m, const Value *inst, Lane a, Lane b)
+{
+    const Lane address = a.object ? a : b, other = a.object ? b : a;
+    Lane result = machine_integer_lane(m, inst->op, inst->flags, a.bits.width,
+                                       (Wide[]){a.bits, b.bits, b.bits});
+    if (inst->op == OP_SUB && a.object == b.object) {
+        const bool inside = is_null_or_inside(m, a, false) && is_null_or_inside(m, b, false);
+        m->run.narrowed |= inst->flags && (!inside || (inst->flags & FLAG_NSW));
+    } else if (inst->op == OP_AND && !other.object) {
+        const uint64_t base = machine_allocation(m, address.object)->object.address;
+        m->run.narrowed |= wide_clamp(other.bits, UINT64_MAX) >= (base & -base);
+    } else {
+        m->run.narrowed |= inst->flags || other.object || (inst->op == OP_SUB && b.object);
+        result.object = address.object;
+    }
+    return result;
 }
 
 /* Only the bits of the index type take part in address arithmetic. */
@@ -121,16 +204,18 @@ Lane machine_pointer_lane(Machine *m, const Value *inst, const Lane *args)
     const Lane a = args[0];
     if (inst->op == OP_ICMP)
         return machine_pointer_compare(m, inst, a, args[1]);
-    if (inst->op == OP_INTTOPTR)
-        return from_address(m,
-                            wide_zext(arena, a.bits, layout_pointer_bits(m->layout, inst->type)));
-    pointer_expose(m, a);
+    if (inst->op == OP_INTTOPTR) {
+        const Wide address = wide_zext(arena, a.bits, layout_pointer_bits(m->layout, inst->type));
+        m->run.narrowed |= a.object && address.width != a.bits.width;
+        return a.object ? a : pointer_from_address(m, address);
+    }
     if (inst->op == OP_PTRMASK) {
         const Wide mask = args[1].bits;
+        pointer_expose(m, a);
         return with_low_bits(m, a, wide_and(arena, wide_zext(arena, a.bits, mask.width), mask));
     }
     if (inst->op != OP_ADDRSPACECAST)
-        return lane_of(wide_zext(arena, a.bits, inst->type->width));
+        return to_integer(m, inst, a);
     machine_stop(m, RUN_UNSUPPORTED, "addrspacecast");
     return a;
 }
@@ -140,15 +225,17 @@ typedef struct {
     Flags flags;
     Wide address, offset;
     const Allocation *allocation;
+    uint64_t low, high; /* of the addresses so far */
     bool wraps, leaves, moves;
 } Walk;
 
 static void check_bounds(Walk *walk)
 {
     const Object *object = walk->allocation ? &walk->allocation->object : NULL;
-    const uint64_t mask = word_mask(walk->address.width);
-    walk->leaves |=
-        !object || ((wide_word(walk->address, 0) - object->address) & mask) > object->size;
+    const uint64_t mask = word_mask(walk->address.width), address = wide_word(walk->address, 0);
+    walk->leaves |= !object || ((address - object->address) & mask) > object->size;
+    walk->low = address < walk->low ? address : walk->low;
+    walk->high = address > walk->high ? address : walk->high;
 }
 
 static Wide checked(Machine *m, Walk *walk, Op op, unsigned width, Wide a, Wide b)
@@ -182,7 +269,8 @@ Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsig
     Walk walk = {.flags = inst->flags,
                  .address = wide_zext(arena, base.bits, width),
                  .offset = wide_zero(arena, width),
-                 .allocation = pointer_allocation(m, base)};
+                 .allocation = machine_allocation(m, base.object),
+                 .low = UINT64_MAX};
     bool poison = lane_is_poison(base);
     check_bounds(&walk);
     const Type *type = inst->pointee;
@@ -206,5 +294,7 @@ Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsig
     if (inst->flags && !(inst->flags & FLAG_INBOUNDS) && walk.leaves)
         pointer_expose(m, base);
     poison |= walk.wraps || ((inst->flags & FLAG_INBOUNDS) && walk.moves && walk.leaves);
+    if (!poison && (inst->flags & FLAG_INBOUNDS) && walk.moves)
+        allocation_need(machine_allocation(m, base.object), walk.low, walk.high);
     return poison ? lane_poison_if(true, base.bits) : with_low_bits(m, base, walk.address);
 }

@@ -15,7 +15,8 @@ typedef struct {
     Arena *arena;
     VEC(Digit) digits;
     unsigned depth;
-    bool sampled; /* some choice was too wide to enumerate */
+    unsigned choices_before_return; /* of the latest run */
+    bool sampled;                   /* some choice was too wide to enumerate */
     bool at_random, as_given;
     Random random;
 } Explorer;
@@ -63,7 +64,7 @@ static bool forward_call(void *context, Arena *arena, const Event *event, unsign
     return outer->call(outer->context, arena, event, index, result);
 }
 
-static Run explorer_run(Explorer *explorer, const Function *function, RunManner *manner)
+static Run explorer_run(Explorer *explorer, const Function *function, bool on_trial)
 {
     World world = *explorer->outer;
     world.context = explorer;
@@ -71,7 +72,12 @@ static Run explorer_run(Explorer *explorer, const Function *function, RunManner 
     world.initial_byte = world.initial_byte ? forward_byte : NULL;
     world.call = world.call ? forward_call : NULL;
     world.trace = NULL;
-    return machine_run(explorer->arena, function, &world, manner);
+    Machine m = machine_new(explorer->arena, &function->module->layout, &world);
+    m.on_trial = on_trial;
+    m.skip_reread = !on_trial;
+    const Run run = machine_run(&m, function);
+    explorer->choices_before_return = m.choices_before_return;
+    return run;
 }
 
 /* ---- Both functions must find each global in the same place */
@@ -81,7 +87,7 @@ static void place_globals_of(Machine *m, const Value *constant, unsigned depth)
     if (depth > IR_MAX_NESTING) {
         machine_stop(m, RUN_UNSUPPORTED, "globals that nest too deeply");
     } else if (constant->op == OP_GLOBAL) {
-        const unsigned known = m->allocations.len;
+        const unsigned known = m->given.len;
         const Global *global = constant->global;
         if (pointer_to_global(m, constant).object > known && global->is_constant &&
             global->initializer)
@@ -101,11 +107,11 @@ static bool place_globals(Arena *arena, const Function *const *functions, World 
         FOR_BLOCKS (block, functions[i])
             FOR_INSTS (inst, block)
                 place_globals_of(&m, inst, 0);
-    Object *objects = ARENA_ARRAY(arena, Object, m.allocations.len);
-    for (unsigned i = 0; i < m.allocations.len; i++)
-        objects[i] = m.allocations.items[i].object;
+    Object *objects = ARENA_ARRAY(arena, Object, m.given.len);
+    for (unsigned i = 0; i < m.given.len; i++)
+        objects[i] = m.given.items[i]->object;
     world->objects = objects;
-    world->object_count = m.allocations.len;
+    world->object_count = m.given.len;
     return !m.stopped;
 }
 
@@ -117,7 +123,6 @@ typedef struct {
 } Behaviour;
 
 typedef struct {
-    unsigned shared_objects; /* higher numbers are allocas */
     VEC(Behaviour) allowed;
 } Judge;
 
@@ -132,7 +137,7 @@ static ReplayVerdict compare_lanes(const Judge *judge, Lane before, Lane after)
         return REPLAY_REFINES;
     if (after.state == LANE_UNDEF)
         return judge->allowed.len > 1 ? REPLAY_REFINES : REPLAY_UNDEF;
-    if (before.object > judge->shared_objects && after.object > judge->shared_objects)
+    if (object_is_own(before.object) && object_is_own(after.object))
         return REPLAY_REFINES;
     const bool same =
         wide_equal(before.bits, after.bits) && (!before.object || before.object == after.object);
@@ -179,7 +184,7 @@ static bool byte_refines(const Judge *judge, Byte before, Byte after)
     /* One poison bit makes poison of whatever is loaded. */
     if (before.poison || after.poison)
         return before.poison;
-    if (before.object > judge->shared_objects && after.object > judge->shared_objects)
+    if (object_is_own(before.object) && object_is_own(after.object))
         return true;
     const unsigned differing = (before.bits ^ after.bits) & ~after.undef;
     const unsigned loose = judge->allowed.len > 1 ? 0 : after.undef;
@@ -253,8 +258,7 @@ static const char *list_behaviours(Judge *judge, Explorer *explorer, const Funct
 {
     const char *gap = NULL;
     for (unsigned group = 0;;) {
-        RunManner manner = {.skip_reread = true};
-        const Run run = explorer_run(explorer, before, &manner);
+        const Run run = explorer_run(explorer, before, false);
         VEC_PUSH(explorer->arena, &judge->allowed, (Behaviour){run, group});
         if (is_unfinished(&run))
             return run.reason;
@@ -267,7 +271,7 @@ static const char *list_behaviours(Judge *judge, Explorer *explorer, const Funct
             return "the source has too many behaviours to try";
         if (!more)
             return gap;
-        group += run.end != RUN_RETURNED || explorer->digits.len <= manner.choices_before_return;
+        group += run.end != RUN_RETURNED || explorer->digits.len <= explorer->choices_before_return;
     }
 }
 
@@ -280,7 +284,7 @@ static void search_after(Replay *replay, const Judge *judge, Explorer *explorer,
         explorer->as_given = i == 0 && explorer->outer->choose;
         /* An odometer alone would never reach the early choices of a long run. */
         explorer->at_random = i % 4 == 3;
-        replay->after = explorer_run(explorer, after, &(RunManner){.on_trial = true});
+        replay->after = explorer_run(explorer, after, true);
         if (is_unfinished(&replay->after)) {
             replay->verdict = REPLAY_UNCLEAR;
             replay->reason = replay->after.reason;
@@ -304,7 +308,7 @@ Replay interp_replay(Arena *arena, const Function *before, const Function *after
     World shared = *world;
     if (!place_globals(arena, (const Function *[]){before, after}, &shared))
         return (Replay){.verdict = REPLAY_UNCLEAR, .reason = "the globals cannot be placed"};
-    Judge judge = {.shared_objects = shared.object_count};
+    Judge judge = {0};
     const char *gap =
         list_behaviours(&judge, &(Explorer){.outer = &shared, .arena = arena}, before, budget / 2);
     Replay replay = {.before = VEC_LAST(&judge.allowed).run};

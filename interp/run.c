@@ -1,177 +1,44 @@
-/* Running a function: values, attributes, calls and control flow.
- *
- * A value that depends on undef is kept as a recipe, and each read follows it with new choices.
- * Where such a value must be well defined it is read twice, and a difference is UB. */
+/* Running a function: instructions, calls and control flow. The machine pauses at each call, so
+ * that whoever runs it decides what the callee does. */
 #include "interp/machine.h"
 
-enum { MAX_RECIPE_DEPTH = 200 };
+enum { MAX_CALL_DEPTH = 40 };
 
-typedef struct Slot Slot;
-struct Slot {
-    const Type *type;
-    Datum datum; /* unless it is a recipe */
-    bool varies;
-    unsigned depth; /* 0 unless it is a recipe */
-    /* A recipe computes `inst`, or else decodes `bytes`, or else takes its one operand. Then it
-     * applies the flags and the attributes. */
-    const Value *inst;
-    const Byte *bytes;
-    const Slot *const *operands;
-    Flags flags;
-    const Attrs *attrs;
-};
+static const char BAD_POINTER[] = "access through a pointer that is poison or undef";
 
-typedef struct {
-    Machine m;
-    RunManner *manner;
-    const Slot **slots; /* by value id */
-} Frame;
-
-static const Slot *slot_of(Machine *m, const Type *type, Datum datum)
+/* Whether the instruction can go on from an integer whose value is an object's address. */
+static bool takes_address(const Value *inst)
 {
-    Slot *slot = ARENA_NEW(m->arena, Slot);
-    slot->type = type;
-    slot->datum = datum;
-    for (unsigned i = 0; i < datum.count; i++)
-        slot->varies |= lane_varies(datum.lanes[i]);
-    return slot;
+    const Op op = inst->op;
+    return op == OP_PHI || op == OP_SELECT || op == OP_STORE || op == OP_ADD || op == OP_SUB ||
+           op == OP_AND || op == OP_INTTOPTR;
 }
 
-static Datum read_slot(Machine *m, const Slot *slot);
-
-static Datum follow(Machine *m, const Slot *recipe)
+static const Slot *operand(Machine *m, const Value *inst, unsigned index)
 {
-    const void *outer = m->recipe;
-    m->recipe = recipe->depth ? recipe->operands : NULL;
-    Datum datum;
-    if (recipe->inst) {
-        const unsigned count = recipe->inst->arg_count;
-        Datum *args = arena_take(m->arena, count * sizeof *args);
-        for (unsigned i = 0; i < count; i++)
-            args[i] = read_slot(m, recipe->operands[i]);
-        datum = m->stopped ? (Datum){0} : machine_compute(m, recipe->inst, args);
-    } else {
-        datum = recipe->bytes ? bytes_decode(m, recipe->type, recipe->bytes)
-                              : read_slot(m, recipe->operands[0]);
-    }
-    if (recipe->flags && !m->stopped) {
-        datum.lanes = arena_copy(m->arena, datum.lanes, datum.count * sizeof(Lane));
-        for (unsigned i = 0; i < datum.count; i++) {
-            machine_enter_lane(m, i);
-            datum.lanes[i] = machine_float_apply_flags(
-                m, recipe->flags, datum_lane_type(recipe->type, i)->format, datum.lanes[i]);
-        }
-    }
-    m->recipe = outer;
-    return m->stopped ? datum : compute_filter(m, recipe->attrs, recipe->type, datum);
+    const Slot *slot = slot_of_value(m, value_arg(inst, index));
+    if (slot->is_address && !takes_address(inst))
+        slot = slot_of(m, slot->type, machine_datum(m, slot->type, LANE_POISON));
+    return inst->call ? slot_constrain(m, slot, 0, inst_arg_attrs(inst, index)) : slot;
 }
 
-static Datum read_slot(Machine *m, const Slot *slot)
+static void record(Machine *m, const Value *inst, const Slot *slot)
 {
-    if (!slot->depth)
-        return slot->datum;
-    return machine_spend(m, 1) ? follow(m, slot) : (Datum){0};
-}
-
-/* With `keep_undef`, a lane that may be anything stays undef. */
-static Datum read_settled(Machine *m, const Slot *slot, bool keep_undef)
-{
-    Datum datum = read_slot(m, slot);
-    if (!slot->varies || m->stopped)
-        return datum;
-    datum.lanes = arena_copy(m->arena, datum.lanes, datum.count * sizeof(Lane));
-    for (unsigned i = 0; i < datum.count; i++)
-        if (!keep_undef || datum.lanes[i].other)
-            datum.lanes[i] = machine_settle(m, datum.lanes[i]);
-    return datum;
-}
-
-/* For what keeps only one of the values that the slot may have, such as a store. */
-static Datum read_once(Machine *m, const Slot *slot)
-{
-    const unsigned choices = m->run.choices;
-    const Datum datum = read_settled(m, slot, true);
-    m->run.narrowed |= m->run.choices != choices;
-    return datum;
-}
-
-static Datum read_defined(Machine *m, const Slot *slot, const char *otherwise)
-{
-    const Datum first = read_settled(m, slot, true), second = read_settled(m, slot, true);
-    for (unsigned i = 0; i < first.count && !m->stopped; i++) {
-        const Lane a = first.lanes[i], b = second.lanes[i];
-        if (a.state != LANE_DEFINED || b.state != LANE_DEFINED || !wide_equal(a.bits, b.bits))
-            machine_stop(m, RUN_UB, otherwise);
-    }
-    return first;
-}
-
-/* Follows the recipe now, unless it has to be followed at each read. */
-static const Slot *define(Machine *m, Slot recipe, unsigned operand_count)
-{
-    for (unsigned i = 0; i < operand_count; i++) {
-        const Slot *operand = recipe.operands[i];
-        recipe.varies |= operand->varies;
-        recipe.depth = operand->depth > recipe.depth ? operand->depth : recipe.depth;
-    }
-    if (!recipe.varies || (recipe.inst && recipe.inst->op == OP_FREEZE))
-        return slot_of(m, recipe.type, follow(m, &recipe));
-    recipe.depth++;
-    if (recipe.inst && op_has(recipe.inst->op, TRAIT_DIVIDES))
-        follow(m, &recipe);
-    if (recipe.depth > MAX_RECIPE_DEPTH)
-        return slot_of(m, recipe.type, read_once(m, &recipe));
-    return arena_copy(m->arena, &recipe, sizeof recipe);
-}
-
-/* The value as it comes out of fast-math flags on a phi, select or call, and out of attributes. */
-static const Slot *constrain(Machine *m, const Slot *slot, Flags flags, const Attrs *attrs)
-{
-    flags &= FLAG_NNAN | FLAG_NINF | FLAG_NSZ;
-    if ((!flags && !attrs) || m->stopped)
-        return slot;
-    const Slot *const *operands = arena_copy(m->arena, &slot, sizeof slot);
-    slot = define(
-        m, (Slot){.type = slot->type, .operands = operands, .flags = flags, .attrs = attrs}, 1);
-    if (!attrs)
-        return slot;
-    m->run.narrowed |= attrs->unmodelled.len || attrs->byval;
-    if (!attrs_has(attrs, ATTR_NOUNDEF) && !attrs->dereferenceable &&
-        !attrs->dereferenceable_or_null)
-        return slot;
-    const Datum datum = read_defined(m, slot, "a noundef value is poison or undef");
-    for (unsigned i = 0; i < datum.count && !m->stopped; i++) {
-        uint64_t size = attrs->dereferenceable;
-        if (attrs->dereferenceable_or_null > size && !wide_is_zero(datum.lanes[i].bits))
-            size = attrs->dereferenceable_or_null;
-        if (size && !memory_is_dereferenceable(m, datum.lanes[i], size))
-            machine_stop(m, RUN_UB, "a pointer is not dereferenceable");
-    }
-    return slot_of(m, slot->type, datum);
-}
-
-static const Slot *operand(Frame *frame, const Value *inst, unsigned index)
-{
-    Machine *m = &frame->m;
-    const Value *value = value_arg(inst, index);
-    const Slot *slot = value_is_constant(value)
-                           ? slot_of(m, value->type, machine_constant(m, value))
-                           : frame->slots[value->id];
-    return constrain(m, slot, 0, inst_arg_attrs(inst, index));
-}
-
-static void record(Frame *frame, const Value *inst, const Slot *slot)
-{
-    Machine *m = &frame->m;
-    frame->slots[inst->id] = slot;
+    m->frame->slots[inst->id] = slot;
     if (!m->world->trace || m->stopped || !value_is_inst(inst))
         return;
     /* Looking must leave no mark on the run. */
     Machine onlooker = *m;
     onlooker.muted = true;
-    const Datum datum = read_slot(&onlooker, slot);
+    const Datum datum = slot_read(&onlooker, slot);
     if (!onlooker.stopped)
         m->world->trace(m->world->context, inst, datum);
+}
+
+static void watch(Machine *m, const Value *inst)
+{
+    if (m->driver && !m->stopped)
+        m->driver->watch(m->driver->context, m, inst);
 }
 
 /* ---- Memory */
@@ -187,11 +54,9 @@ static bool access_size(Machine *m, const Type *type, uint64_t *size)
 
 static Lane read_scalar(Machine *m, const Slot *slot, const char *otherwise)
 {
-    const Datum datum = read_defined(m, slot, otherwise);
+    const Datum datum = slot_read_defined(m, slot, otherwise);
     return m->stopped ? (Lane){.bits.width = 1} : datum.lanes[0];
 }
-
-static const char BAD_POINTER[] = "access through a pointer that is poison or undef";
 
 static const Slot *run_alloca(Machine *m, const Value *inst, const Slot *count)
 {
@@ -203,7 +68,9 @@ static const Slot *run_alloca(Machine *m, const Value *inst, const Slot *count)
                                wide_clamp(number, UINT64_MAX), &size))
         size = UINT64_MAX;
     const Datum datum = machine_datum(m, inst->type, LANE_DEFINED);
-    datum.lanes[0] = pointer_to_new_local(m, inst, size);
+    datum.lanes[0] = pointer_to_new(m, inst->type, STORAGE_STACK, size, inst_align(inst));
+    FOR_USES (use, inst)
+        VEC_LAST(&m->own)->object.dead |= use->user->op == OP_LIFETIME_START;
     return slot_of(m, inst->type, datum);
 }
 
@@ -219,17 +86,19 @@ static const Slot *run_load(Machine *m, const Value *inst, const Slot *address)
         return NULL;
     for (uint64_t i = 0; i < size; i++)
         recipe.varies |= recipe.bytes[i].undef != 0;
-    return define(m, recipe, 0);
+    const Slot *slot = slot_define(m, recipe, 0);
+    promise_load(m, slot->datum);
+    return slot;
 }
 
 static void run_store(Machine *m, const Value *inst, const Slot *const *operands)
 {
     uint64_t size = 0;
-    const Datum datum = read_once(m, operands[0]);
+    const Datum datum = slot_read_once(m, operands[0]);
     const Lane pointer = read_scalar(m, operands[1], BAD_POINTER);
     if (!access_size(m, operands[0]->type, &size))
         return;
-    memory_capture(m, datum);
+    promise_capture(m, datum);
     machine_memory_write(m, pointer, bytes_encode(m, operands[0]->type, datum), size,
                          inst_align(inst));
 }
@@ -239,94 +108,38 @@ static void run_memory_intrinsic(Machine *m, const Value *inst, const Slot *cons
     Datum args[3] = {0};
     bool touches = false;
     if (inst->arg_count == 3) {
-        args[2] = read_defined(m, operands[2], "a length is poison or undef");
+        args[2] = slot_read_defined(m, operands[2], "a length is poison or undef");
         touches = !m->stopped && !wide_is_zero(args[2].lanes[0].bits);
     }
     for (unsigned i = 0; i < inst->arg_count && i < 2; i++)
         args[i] = touches && type_is_ptr(operands[i]->type)
-                      ? read_defined(m, operands[i], BAD_POINTER)
-                      : read_once(m, operands[i]);
+                      ? slot_read_defined(m, operands[i], BAD_POINTER)
+                      : slot_read_once(m, operands[i]);
     if (!m->stopped)
         machine_memory_intrinsic(m, inst, args);
 }
 
-/* ---- Calls */
-
-static bool call_promises(const Value *inst, const Function *callee, uint32_t attribute)
-{
-    return (inst->call && attrs_has(&inst->call->function, attribute)) ||
-           (callee && attrs_has(&callee->attrs, attribute));
-}
-
-/* Such a call may go if no one reads what its arguments point to. */
-static bool only_writes_arguments(const Value *inst, const Function *callee)
-{
-    const unsigned elsewhere = DENY_INACCESSIBLE_WRITE | DENY_OTHER_WRITE;
-    const unsigned denied =
-        (inst->call ? inst->call->function.denied : 0) | (callee ? callee->attrs.denied : 0);
-    return (denied & DENY_WRITES) == elsewhere && call_promises(inst, callee, ATTR_WILLRETURN);
-}
-
-static const Slot *run_call(Machine *m, const Value *inst, const Slot **operands)
-{
-    const Function *callee = inst_callee(inst);
-    const unsigned last = inst->arg_count - 1;
-    if (callee && str_starts(callee->name, STR("llvm.")))
-        machine_stop(m, RUN_UNSUPPORTED, "an intrinsic that is not modelled");
-    const Slot *returned = NULL;
-    Datum *args = ARENA_ARRAY(m->arena, Datum, inst->arg_count);
-    for (unsigned i = 0; i < last && !m->stopped; i++) {
-        const Attrs *declared =
-            callee && i < callee->args.len ? callee->args.items[i]->attrs : NULL;
-        operands[i] = constrain(m, operands[i], 0, declared);
-        args[i] = read_settled(m, operands[i], true);
-        if (attrs_has(declared, ATTR_RETURNED) || attrs_has(inst_arg_attrs(inst, i), ATTR_RETURNED))
-            returned = operands[i];
-    }
-    args[last] = read_defined(m, operands[last], "a callee is poison or undef");
-    const Datum result = machine_datum(m, inst->type, LANE_DEFINED);
-    if (m->stopped)
-        return NULL;
-    if (wide_is_zero(args[last].lanes[0].bits))
-        machine_stop(m, RUN_UB, "a call through null");
-    m->run.narrowed |= m->function->attrs.denied && (inst_may_read(inst) || inst_may_write(inst));
-    m->run.narrowed |= only_writes_arguments(inst, callee);
-
-    const Event event = {inst, args, !inst_is_removable(inst)};
-    const World *world = m->world;
-    VEC_PUSH(m->arena, &m->run.events, event);
-    const bool returns = !call_promises(inst, callee, ATTR_NORETURN) &&
-                         (!world->call || world->call(world->context, m->arena, &event,
-                                                      m->observable_events, result));
-    m->observable_events += event.observable;
-    if (!returns && (call_promises(inst, callee, ATTR_WILLRETURN) ||
-                     attrs_has(&m->function->attrs, ATTR_WILLRETURN)))
-        machine_stop(m, RUN_UB, "a willreturn function does not return");
-    else if (!returns)
-        machine_stop(m, RUN_EXITED, NULL);
-    const Slot *slot =
-        returned && returned->type == inst->type ? returned : slot_of(m, inst->type, result);
-    return constrain(m, slot, inst->flags, callee ? &callee->result_attrs : NULL);
-}
-
 /* ---- Control flow */
 
-static void run_return(Frame *frame, const Slot *slot)
+/* All the phis read their operands before any takes its new value. */
+static void jump(Machine *m, const Block *from, const Block *block)
 {
-    Machine *m = &frame->m;
-    if (attrs_has(&m->function->attrs, ATTR_NORETURN))
-        machine_stop(m, RUN_UB, "a noreturn function returns");
-    if (slot)
-        slot = constrain(m, slot, 0, &m->function->result_attrs);
-    frame->manner->choices_before_return = m->run.choices;
-    if (slot && !m->stopped) {
-        const bool keep_undef = !frame->manner->on_trial;
-        m->run.result = m->run.reread = read_settled(m, slot, keep_undef);
-        if (!frame->manner->skip_reread)
-            m->run.reread = read_settled(m, slot, keep_undef);
-        memory_capture(m, m->run.result);
+    VEC(const Slot *) incoming = {0};
+    const Value *inst = block->first;
+    m->frame->from = from;
+    for (; inst->op == OP_PHI && machine_spend(m, 1); inst = inst->next) {
+        unsigned edge = 0;
+        while (inst->targets[edge] != from)
+            edge++;
+        m->inst = inst;
+        VEC_PUSH(m->arena, &incoming, slot_constrain(m, operand(m, inst, edge), inst->flags, NULL));
     }
-    machine_stop(m, RUN_RETURNED, NULL);
+    m->frame->next = inst;
+    inst = block->first;
+    for (unsigned i = 0; i < incoming.len; i++, inst = inst->next)
+        record(m, inst, incoming.items[i]);
+    for (inst = block->first; inst != m->frame->next; inst = inst->next)
+        watch(m, inst);
 }
 
 static const Block *branch_target(Machine *m, const Value *inst, const Slot *const *operands)
@@ -342,20 +155,232 @@ static const Block *branch_target(Machine *m, const Value *inst, const Slot *con
     return inst->targets[0];
 }
 
-/* Returns the instruction's value, or NULL if it has none. */
-static const Slot *execute(Frame *frame, const Value *inst, const Slot **operands)
+/* `result` may be NULL. */
+static void finish(Machine *m, const Value *inst, const Slot *const *operands, const Slot *result)
 {
-    Machine *m = &frame->m;
+    if (result && inst->type->kind != TYPE_VOID)
+        record(m, inst, inst->attrs ? slot_constrain(m, result, 0, inst->attrs) : result);
+    else if (inst->attrs)
+        promise_understand(m, inst->attrs);
+    watch(m, inst);
+    m->frame->next = inst->next;
+    if (inst->target_count && !m->stopped) {
+        const Block *target = branch_target(m, inst, operands);
+        if (!m->stopped)
+            jump(m, inst->block, target);
+    }
+}
+
+/* ---- Frames and calls */
+
+bool call_has(const Value *inst, uint32_t bits)
+{
+    const Function *callee = inst_callee(inst);
+    return (inst->call && attrs_has(&inst->call->function, bits)) ||
+           (callee && attrs_has(&callee->attrs, bits));
+}
+
+void machine_start(Machine *m, const Function *function, const Datum *args)
+{
+    Frame *frame = ARENA_NEW(m->arena, Frame);
+    *frame = (Frame){function,
+                     m->frame,
+                     m->call.inst,
+                     m->frame ? m->frame->depth + 1 : 0,
+                     FIRST_OWN_OBJECT + m->own.len,
+                     ARENA_ARRAY(m->arena, const Slot *, function->value_count),
+                     .next = function->blocks.items[0]->first};
+    m->frame = frame;
+    m->call.inst = NULL;
+    machine_spend(m, m->driver ? function->value_count / 32 : 0);
+    for (unsigned i = 0; i < function->args.len; i++) {
+        const Value *arg = function->args.items[i];
+        record(m, arg, slot_constrain(m, slot_of(m, arg->type, args[i]), 0, arg->attrs));
+    }
+    promise_enter(m, args);
+}
+
+/* Ends the current frame, which is not the first. Its call is then the current instruction. */
+static void leave_frame(Machine *m)
+{
+    const Frame *frame = m->frame;
+    for (unsigned i = frame->first_own - FIRST_OWN_OBJECT; i < m->own.len; i++) {
+        Allocation *allocation = m->own.items[i];
+        allocation->object.dead |= allocation->storage == STORAGE_STACK;
+        allocation->storage = STORAGE_HEAP;
+    }
+    machine_spend(m, (FIRST_OWN_OBJECT + m->own.len - frame->first_own) / 16);
+    m->frame = frame->caller;
+    m->inst = frame->site;
+    m->call = (Waiting){.inst = frame->site};
+}
+
+/* The target of a driven pair may have learnt from a callee's body what its declaration says. That
+ * is not the pair's to prove, so a made-up callee that does otherwise shows nothing. */
+static const Slot *as_declared(Machine *m, const Slot *slot, const Attrs *attrs)
+{
+    if (m->stopped)
+        return slot;
+    const Slot *kept = slot_constrain(m, slot, 0, attrs);
+    if (!m->driver || !m->on_trial)
+        return kept;
+    bool is_broken = m->stopped;
+    for (unsigned i = 0; i < slot->datum.count && !is_broken; i++)
+        is_broken = kept->datum.lanes[i].state != slot->datum.lanes[i].state;
+    if (is_broken) {
+        m->stopped = false;
+        machine_stop(m, RUN_UNSUPPORTED, "what a callee's declaration promises");
+    }
+    return kept;
+}
+
+static void begin_call(Machine *m, const Value *inst, const Slot **operands)
+{
+    const Function *callee = inst_callee(inst);
+    const unsigned last = inst->arg_count - 1;
+    Datum *args = ARENA_ARRAY(m->arena, Datum, inst->arg_count);
+    for (unsigned i = 0; i < last && !m->stopped; i++) {
+        if (callee && i < callee->args.len && callee->args.items[i]->type == operands[i]->type)
+            operands[i] = as_declared(m, operands[i], callee->args.items[i]->attrs);
+        args[i] = slot_read_settled(m, operands[i], true);
+    }
+    args[last] = slot_read_defined(m, operands[last], "a callee is poison or undef");
+    if (datum_count(inst->type) > MACHINE_MAX_LANES)
+        machine_stop(m, RUN_UNSUPPORTED, "a type that is opaque or too large");
+    if (!m->stopped && wide_is_zero(args[last].lanes[0].bits))
+        machine_stop(m, RUN_UB, "a call through null");
+    m->call = (Waiting){inst, args, operands};
+}
+
+static void end_call(Machine *m, const Slot *result)
+{
+    const Value *inst = m->call.inst;
+    const Function *callee = inst_callee(inst);
+    m->call.inst = NULL;
+    if (call_has(inst, ATTR_NORETURN))
+        machine_stop(m, RUN_UB, "a noreturn function returns");
+    if (result && callee && callee->result == inst->type)
+        result = as_declared(m, result, &callee->result_attrs);
+    finish(m, inst, NULL, result ? slot_constrain(m, result, inst->flags, NULL) : NULL);
+}
+
+void machine_call_returns(Machine *m, Datum result)
+{
+    const Value *inst = m->call.inst;
+    const Function *callee = inst_callee(inst);
+    const Slot *slot = slot_of(m, inst->type, result);
+    for (unsigned i = 0; i + 1 < inst->arg_count; i++) {
+        const bool is_declared = callee && i < callee->args.len &&
+                                 attrs_has(callee->args.items[i]->attrs, ATTR_RETURNED);
+        if (!is_declared && !attrs_has(inst_arg_attrs(inst, i), ATTR_RETURNED))
+            continue;
+        machine_doubt(m, m->call.operands[i]->type != inst->type, "a returned argument is cast");
+        slot = m->call.operands[i]->type == inst->type ? m->call.operands[i] : slot;
+    }
+    end_call(m, slot);
+}
+
+void machine_call_exits(Machine *m)
+{
+    bool will_return = call_has(m->call.inst, ATTR_WILLRETURN);
+    for (const Frame *frame = m->frame; frame; frame = frame->caller)
+        will_return |= attrs_has(&frame->function->attrs, ATTR_WILLRETURN) ||
+                       (frame->site && call_has(frame->site, ATTR_WILLRETURN));
+    if (will_return)
+        machine_stop(m, RUN_UB, "a willreturn function does not return");
+    machine_stop(m, RUN_EXITED, NULL);
+}
+
+/* Only a pad without clauses is sure to be entered. What it is given is not known. */
+static void land(Machine *m, const Value *invoke)
+{
+    const Value *pad = block_body(invoke->targets[1]);
+    m->call.inst = NULL;
+    if (!attrs_has(pad->attrs, ATTR_LANDS) || pad->arg_count)
+        machine_stop(m, RUN_UNSUPPORTED, "a handler of exceptions");
+    jump(m, invoke->block, invoke->targets[1]);
+    const LaneState state = m->covers ? LANE_POISON : LANE_DEFINED;
+    record(m, pad, slot_of(m, pad->type, machine_datum(m, pad->type, state)));
+    m->frame->next = pad->next;
+}
+
+static void unwind_frame(Machine *m)
+{
+    if (attrs_has(&m->frame->function->attrs, ATTR_NOUNWIND))
+        machine_stop(m, RUN_UB, "a nounwind function unwinds");
+    if (!m->frame->caller)
+        machine_stop(m, RUN_UNWOUND, NULL);
+    if (m->stopped)
+        return;
+    leave_frame(m);
+    machine_call_unwinds(m);
+}
+
+void machine_call_unwinds(Machine *m)
+{
+    if (call_has(m->call.inst, ATTR_NOUNWIND))
+        machine_stop(m, RUN_UB, "a nounwind function unwinds");
+    else if (m->call.inst->op == OP_INVOKE)
+        land(m, m->call.inst);
+    else
+        unwind_frame(m);
+}
+
+void machine_call_enters(Machine *m, const Function *callee)
+{
+    const Value *inst = m->call.inst;
+    bool fits = !callee->variadic && callee->args.len + 1 == inst->arg_count &&
+                type_same_shape(callee->result, inst->type);
+    for (unsigned i = 0; fits && i < callee->args.len; i++) {
+        const Value *arg = callee->args.items[i];
+        fits = type_same_shape(arg->type, value_arg(inst, i)->type) &&
+               !(arg->attrs && arg->attrs->byval);
+    }
+    if (!fits || m->frame->depth == MAX_CALL_DEPTH)
+        machine_stop(m, RUN_UNSUPPORTED, "a call that cannot be followed");
+    else
+        machine_start(m, callee, m->call.args);
+}
+
+static void run_return(Machine *m, const Value *inst, const Slot *slot)
+{
+    const Function *function = m->frame->function;
+    if (attrs_has(&function->attrs, ATTR_NORETURN))
+        machine_stop(m, RUN_UB, "a noreturn function returns");
+    if (slot)
+        slot = slot_constrain(m, slot, 0, &function->result_attrs);
+    watch(m, inst);
+    m->choices_before_return = m->run.choices;
+    if (m->stopped)
+        return;
+    const Datum result = slot ? slot_read_settled(m, slot, !m->on_trial) : (Datum){0};
+    promise_leave(m, result);
+    if (m->frame->caller) {
+        leave_frame(m);
+        end_call(m, slot);
+        return;
+    }
+    m->run.result = m->run.reread = result;
+    if (slot && !m->skip_reread)
+        m->run.reread = slot_read_settled(m, slot, !m->on_trial);
+    machine_stop(m, RUN_RETURNED, NULL);
+}
+
+/* ---- Instructions */
+
+/* Returns the instruction's value, or NULL if it has none. */
+static const Slot *execute(Machine *m, const Value *inst, const Slot **operands)
+{
+    if (m->covers && inst->op == OP_FREEZE && !operands[0]->varies)
+        return operands[0];
     if (compute_handles(inst->op)) {
-        const Flags flags = inst->op == OP_SELECT ? inst->flags : 0;
         const Slot recipe = {.type = inst->type, .inst = inst, .operands = operands};
-        return constrain(m, define(m, recipe, inst->arg_count), flags, NULL);
+        const Slot *slot = slot_define(m, recipe, inst->arg_count);
+        return inst->op == OP_SELECT ? slot_constrain(m, slot, inst->flags, NULL) : slot;
     }
     switch (inst->op) {
     case OP_ALLOCA: return run_alloca(m, inst, operands[0]);
     case OP_LOAD: return run_load(m, inst, operands[0]);
-    case OP_CALL:
-    case OP_INVOKE: return run_call(m, inst, operands);
     case OP_STORE: run_store(m, inst, operands); break;
     case OP_MEMCPY:
     case OP_MEMMOVE:
@@ -366,82 +391,94 @@ static const Slot *execute(Frame *frame, const Value *inst, const Slot **operand
         if (wide_is_zero(read_scalar(m, operands[0], "an assumption is poison or undef").bits))
             machine_stop(m, RUN_UB, "an assumption is false");
         break;
-    case OP_RET: run_return(frame, inst->arg_count ? operands[0] : NULL); break;
     case OP_UNREACHABLE: machine_stop(m, RUN_UB, "unreachable is reached"); break;
+    case OP_SCOPE_DECL: promise_declare_scope(m, inst); break;
     case OP_BR:
-    case OP_SWITCH:
-    case OP_SCOPE_DECL: break;
+    case OP_SWITCH: break;
     default: machine_stop(m, RUN_UNSUPPORTED, "an instruction that is not understood");
     }
     return NULL;
 }
 
-/* All the phis read their operands before any takes its new value. */
-static const Value *run_phis(Frame *frame, const Block *block, const Block *from)
+static void step(Machine *m, const Value *inst)
 {
-    Machine *m = &frame->m;
-    VEC(const Slot *) incoming = {0};
-    const Value *inst = block->first;
-    for (; inst->op == OP_PHI; inst = inst->next) {
-        unsigned edge = 0;
-        while (inst->targets[edge] != from)
-            edge++;
-        m->inst = inst;
-        VEC_PUSH(m->arena, &incoming, constrain(m, operand(frame, inst, edge), inst->flags, NULL));
-    }
-    inst = block->first;
-    for (unsigned i = 0; i < incoming.len; i++, inst = inst->next)
-        record(frame, inst, incoming.items[i]);
-    return inst;
+    const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
+    m->inst = inst;
+    if (inst->call)
+        promise_understand(m, &inst->call->function);
+    if (inst->call && !is_call && attrs_has(&inst->call->function, ATTR_NORETURN))
+        machine_stop(m, RUN_UB, "a noreturn function returns");
+    if (inst->flags & FLAG_VOLATILE)
+        machine_stop(m, RUN_UNSUPPORTED, "a volatile access");
+    /* The cases of a switch are constants, and are not read as operands. */
+    const unsigned count = inst->op == OP_SWITCH ? 1 : inst->arg_count;
+    const Slot **operands = ARENA_ARRAY(m->arena, const Slot *, count + 1);
+    for (unsigned i = 0; i < count && !m->stopped; i++)
+        operands[i] = operand(m, inst, i);
+    if (!machine_spend(m, 1))
+        return;
+    if (is_call)
+        begin_call(m, inst, operands);
+    else if (inst->op == OP_RET)
+        run_return(m, inst, operands[0]);
+    else if (inst->op == OP_OPAQUE_TERMINATOR && str_is(inst_opaque_name(inst), "resume"))
+        unwind_frame(m);
+    else
+        finish(m, inst, operands, execute(m, inst, operands));
 }
 
-/* Returns the block to go on with. */
-static const Block *run_block(Frame *frame, const Block *block, const Block *from)
+bool machine_advance(Machine *m)
 {
-    Machine *m = &frame->m;
-    for (const Value *inst = run_phis(frame, block, from); !m->stopped; inst = inst->next) {
+    while (!m->stopped && !m->call.inst) {
+        const Value *inst = m->frame->next;
         if (inst->op == OP_DEBUG)
-            continue;
-        m->inst = inst;
-        m->run.narrowed |= inst->call && inst->call->function.unmodelled.len;
-        if (inst->flags & FLAG_VOLATILE)
-            machine_stop(m, RUN_UNSUPPORTED, "a volatile access");
-        const Slot **operands = ARENA_ARRAY(m->arena, const Slot *, inst->arg_count + 1);
-        for (unsigned i = 0; i < inst->arg_count && !m->stopped; i++)
-            operands[i] = operand(frame, inst, i);
-        if (!machine_spend(m, 1))
-            break;
-        const Slot *result = execute(frame, inst, operands);
-        if (result && inst->type->kind != TYPE_VOID)
-            record(frame, inst, constrain(m, result, 0, inst->attrs));
-        if (inst->target_count && !m->stopped)
-            return branch_target(m, inst, operands);
+            m->frame->next = inst->next;
+        else
+            step(m, inst);
     }
-    return NULL;
+    return !m->stopped;
 }
 
-Run machine_run(Arena *arena, const Function *function, const World *world, RunManner *manner)
+/* ---- A run in a world that is given */
+
+/* Such a call may go if no one reads what its arguments point to. */
+static bool only_writes_arguments(const Value *inst, const Function *callee)
 {
-    Frame frame = {machine_new(arena, &function->module->layout, world), manner,
-                   ARENA_ARRAY(arena, const Slot *, function->value_count)};
-    Machine *m = &frame.m;
-    m->function = function;
-    m->on_trial = manner->on_trial;
-    m->run.narrowed = function->attrs.unmodelled.len != 0;
-    for (unsigned i = 0; i < function->args.len; i++) {
-        const Value *arg = function->args.items[i];
-        record(&frame, arg, constrain(m, slot_of(m, arg->type, world->args[i]), 0, arg->attrs));
+    const unsigned elsewhere = DENY_INACCESSIBLE_WRITE | DENY_OTHER_WRITE;
+    const unsigned denied =
+        (inst->call ? inst->call->function.denied : 0) | (callee ? callee->attrs.denied : 0);
+    return (denied & DENY_WRITES) == elsewhere && call_has(inst, ATTR_WILLRETURN);
+}
+
+Run machine_run(Machine *m, const Function *function)
+{
+    const World *world = m->world;
+    machine_start(m, function, world->args);
+    for (unsigned observable = 0; machine_advance(m);) {
+        const Value *inst = m->call.inst;
+        const Function *callee = inst_callee(inst);
+        if (callee && str_starts(callee->name, STR("llvm."))) {
+            machine_stop(m, RUN_UNSUPPORTED, "an intrinsic that is not modelled");
+            break;
+        }
+        m->run.narrowed |= function->attrs.denied && (inst_may_read(inst) || inst_may_write(inst));
+        m->run.narrowed |= only_writes_arguments(inst, callee);
+        const Event event = {inst, m->call.args, !inst_is_removable(inst)};
+        const Datum result = machine_datum(m, inst->type, LANE_DEFINED);
+        VEC_PUSH(m->arena, &m->run.events, event);
+        if (!call_has(inst, ATTR_NORETURN) &&
+            (!world->call || world->call(world->context, m->arena, &event, observable, result)))
+            machine_call_returns(m, result);
+        else
+            machine_call_exits(m);
+        observable += event.observable;
     }
-    const Block *block = function->blocks.items[0], *from = NULL;
-    while (block && !m->stopped) {
-        const Block *next = run_block(&frame, block, from);
-        from = block;
-        block = next;
-    }
+    memory_list_written(m);
     return m->run;
 }
 
 Run interp_run(Arena *arena, const Function *function, const World *world)
 {
-    return machine_run(arena, function, world, &(RunManner){0});
+    Machine m = machine_new(arena, &function->module->layout, world);
+    return machine_run(&m, function);
 }

@@ -155,9 +155,10 @@ Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Mod
         return explanation;
 
     Buf text = {0};
-    example_write(&text, r->e, s.model, sink);
+    ShownBytes memory = {0};
     const char *why = NULL;
-    const Confirmation confirmation = example_replay(r->e, s.model, &why);
+    const Confirmation confirmation = example_replay(r->e, s.model, &why, &memory);
+    example_write(&text, r->e, s.model, sink, &memory);
     if (confirmation == EXAMPLE_UNCLEAR)
         buf_printf(&text, "\nNOTE: The example was not replayed: %s.\n", why);
     explanation.example = str_copy(arena, buf_view(&text));

@@ -14,23 +14,6 @@ typedef struct {
     IntMap undef;     /* the cells that have been looked at: to themselves if they rest on undef */
 } Writer;
 
-static void write_bits(Buf *out, const Type *type, Wide bits)
-{
-    buf_text(out, "#x");
-    wide_print_hex(out, bits);
-    buf_text(out, " (");
-    if (type && type->kind == TYPE_FLOAT) {
-        ieee_print(out, type->format, bits);
-    } else {
-        wide_print(out, bits, false);
-        if (bits.width > 1 && wide_is_negative(bits)) {
-            buf_text(out, ", ");
-            wide_print(out, bits, true);
-        }
-    }
-    buf_char(out, ')');
-}
-
 static void write_pointer(Writer *w, Term object, Term bits, unsigned index_width)
 {
     Encoder *e = w->e;
@@ -63,7 +46,7 @@ static void write_scalar(Writer *w, const Type *type, Scalar value)
     else if (type && type->kind == TYPE_PTR)
         write_pointer(w, value.object, value.bits, layout_index_bits(w->e->layout, type));
     else
-        write_bits(w->out, type, model_value(w->model, value.bits));
+        show_bits(w->out, type, model_value(w->model, value.bits));
 }
 
 static bool has_other_read(const Writer *w, const Input *input, unsigned index)
@@ -237,7 +220,7 @@ static void write_sink(Writer *w, const Sink *sink)
     }
 }
 
-void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink)
+void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink, ShownBytes *memory)
 {
     Writer w = {out, e, model, NULL, {0}};
     const Function *source = e->pair->before;
@@ -248,6 +231,7 @@ void example_write(Buf *out, Encoder *e, Model *model, const Sink *sink)
         write_cells(&w, source->args.items[i]->type, e->inputs[i].items);
         buf_char(out, '\n');
     }
+    show_memory(out, memory);
     buf_text(out, "\nSource:\n");
     write_run(&w, &e->sides[SOURCE]);
     buf_text(out, "\nTarget:\n");

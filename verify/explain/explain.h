@@ -19,4 +19,9 @@ Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Mod
 /* For a refinement that stayed open: which condition it was, and what would help. */
 Str explain_open(Arena *arena, const Refinement *r, bool holds_without_undef);
 
+/* Needs no encoding: runs both sides on inputs that it makes up, for about so many instructions in
+ * all. `deadline` is by clock_seconds, or 0. */
+Explanation explain_by_running(Arena *arena, const Pair *pair, uint64_t steps, double deadline,
+                               bool in_full);
+
 #endif

@@ -12,6 +12,8 @@ enum { REPLAY_RUNS = 1200 };
 typedef struct {
     Encoder *e;
     Model *model;
+    ShownBytes *memory;
+    IntMap bytes; /* those of `memory` */
     VEC(Object) objects;
     TermVec numbers; /* of those objects */
     TermVec choices; /* what the target picked, to be tried first */
@@ -75,12 +77,9 @@ static Lane lane_of(Replayer *r, const Cell *cell)
     return lane;
 }
 
-static Byte initial_byte(void *context, unsigned object, uint64_t offset)
+static Byte model_byte(Replayer *r, unsigned object, uint64_t offset)
 {
-    Replayer *r = context;
     Encoder *e = r->e;
-    if (!object || object > r->objects.len || !e->history->address_width)
-        return (Byte){0};
     const uint64_t address = r->objects.items[object - 1].address + offset;
     const Term generation = memory_generation(e)->base.bits;
     Place place = {r->numbers.items[object - 1],
@@ -91,7 +90,28 @@ static Byte initial_byte(void *context, unsigned object, uint64_t offset)
     place.address = term_uint(e->ts, e->history->address_width, address - part);
     const Term owner = object_unknown(e, memory_unknown_byte(e, NULL, generation, place, true), 0);
     const bool is_poison = both >> 8 && !e->pair->no_poison_inputs;
-    return (Byte){(uint8_t)both, is_poison ? UINT8_MAX : 0, 0, part, find_object(r, owner)};
+    return (Byte){(uint8_t)both, is_poison ? UINT8_MAX : 0, 0, part,
+                  .object = find_object(r, owner)};
+}
+
+static Byte initial_byte(void *context, unsigned object, uint64_t offset)
+{
+    Replayer *r = context;
+    Arena *arena = r->e->arena;
+    if (!object || object > r->objects.len || !r->e->history->address_width)
+        return (Byte){0};
+    void **slot = intmap_slot(arena, &r->bytes, hash_mix(object, offset));
+    if (!*slot) {
+        const Global *global = r->objects.items[object - 1].global;
+        const unsigned number =
+            (unsigned)r->numbers.items[object - 1]->value.word & ~OBJECT_PRIVATE;
+        const ShownByte shown = {global ? str_format(arena, "@%.*s", STR_ARG(global->name))
+                                        : str_format(arena, "block_id=%u", number),
+                                 offset, .byte = model_byte(r, object, offset)};
+        VEC_PUSH(arena, r->memory, shown);
+        *slot = arena_copy(arena, &shown.byte, sizeof shown.byte);
+    }
+    return *(Byte *)*slot;
 }
 
 static bool run_call(void *context, Arena *arena, const Event *event, unsigned index, Datum result)
@@ -149,10 +169,10 @@ static void gather(Replayer *r)
         VEC_PUSH(e->arena, &r->choices, *choice);
 }
 
-Confirmation example_replay(Encoder *e, Model *model, const char **why)
+Confirmation example_replay(Encoder *e, Model *model, const char **why, ShownBytes *memory)
 {
     const Function *before = e->pair->before;
-    Replayer r = {e, model,
+    Replayer r = {e, model, memory,
                   .is_faithful = !e->objects->globals.len && !e->objects->privates.len &&
                                  !e->history->generation};
     gather(&r);

@@ -287,7 +287,7 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
 
 /* ---- Names */
 
-static bool has_known_meaning(Str name)
+bool name_has_meaning(Str name)
 {
     const char last = name.len ? name.ptr[name.len - 1] : '\0';
     return str_starts(name, STR("__")) || word_is_listed(library, name) ||
@@ -377,7 +377,7 @@ Str callee_check(Encoder *e, const Value *inst)
                             STR_ARG(named->name));
     if (is_intrinsic(named))
         check_intrinsic(e, named);
-    else if (named && has_known_meaning(named->name))
+    else if (named && name_has_meaning(named->name))
         encoder_approximate(e, "what @%.*s does", STR_ARG(named->name));
     if (call_result_promises(inst) & ATTR_NOALIAS)
         encoder_approximate(e, "a call whose result is noalias");

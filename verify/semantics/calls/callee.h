@@ -18,6 +18,8 @@ static inline bool inst_is_opaque(const Value *inst)
 const Function *call_callee(const Value *inst);
 /* Whether it calls a declaration whose name may be taken for the C library's. */
 bool call_is_builtin(const Value *inst);
+/* Whether an optimizer may know what a function of this name does. */
+bool name_has_meaning(Str name);
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
 Attrs callee_promises(const Value *inst);
 unsigned call_denied_by_place(const Value *inst);

@@ -1,0 +1,153 @@
+/* Runs rounds until one refutes the pair, and then makes its input plain. */
+#include "interp/trial/steer.h"
+#include "support/clock.h"
+
+enum {
+    ROUND_COST = 40,
+    /* The search ends once it has spent this much, and so many times what it had at its last find.
+     */
+    LEAST_EFFORT = 100000,
+    PATIENCE = 6,
+    MAX_ROUND_STEPS = 200000,
+    MAX_SIMPLIFIED = 64,
+};
+
+typedef struct {
+    Trial trial;
+    Steering steering;
+    Arena scratch;
+    Round round;
+    uint64_t spent;
+} Search;
+
+Datum glimpse_value(const Glimpse *glimpse, const Value *value)
+{
+    return slot_of_value(glimpse->machine, value)->datum;
+}
+
+static void watch(void *search, Round *r, Role role, const Value *inst)
+{
+    Search *s = search;
+    const TrialOptions *options = s->trial.options;
+    Machine *m = &r->machines[role];
+    steering_watch(&s->steering, r, role, inst);
+    if (!options->observe || m->frame->caller || inst->op == OP_PHI)
+        return;
+    const Value *before = inst->prev;
+    while (before && before->op == OP_DEBUG)
+        before = before->prev;
+    if (!before || before->op == OP_PHI)
+        options->observe(options->context, &(Glimpse){s->steering.round, inst->block, m});
+}
+
+/* Ends the life of the round before. Returns whether this one refutes the pair. */
+static bool play(Search *s, Input input)
+{
+    Steering *steering = &s->steering;
+    arena_reset(&s->scratch);
+    steering->round++;
+    steering->hit.len = steering->recent_count = 0;
+    steering->stored = (IntMap){0};
+    steering->returned = NULL;
+    s->round = (Round){&s->trial, &s->scratch, input, watch, .watcher = s};
+    round_run(&s->round);
+    s->spent += ROUND_COST + round_cost(&s->round) + input.tweak_count / 4 + steering->cost;
+    steering->cost = 0;
+    return s->round.difference.verdict;
+}
+
+/* Whether the target needed a byte of a made-up object that the source did not. */
+static bool reaches_further(const Round *r)
+{
+    for (unsigned i = 0; i < r->machines[BEFORE].given.len; i++) {
+        const Allocation *a = r->machines[BEFORE].given.items[i],
+                         *b = r->machines[AFTER].given.items[i];
+        if (!a->object.global && b->high && (b->low < a->low || b->high > a->high))
+            return true;
+    }
+    return false;
+}
+
+static bool is_late(const Search *s)
+{
+    const double deadline = s->trial.options->deadline;
+    return deadline > 0 && clock_seconds() > deadline;
+}
+
+static bool find(Search *s, TrialResult *result)
+{
+    const uint64_t budget = s->trial.options->steps;
+    const uint64_t longest = budget / 8 < MAX_ROUND_STEPS ? budget / 8 : MAX_ROUND_STEPS;
+    for (uint64_t found_at = 0; s->spent < budget &&
+                                s->spent < budget / 8 + LEAST_EFFORT + PATIENCE * found_at &&
+                                !is_late(s);) {
+        result->rounds++;
+        if (play(s, steering_next(&s->steering, longest)))
+            return true;
+        result->judged += s->round.is_judged;
+        const bool is_new = steering_record(&s->steering, &s->round);
+        found_at = is_new ? s->spent : found_at;
+        steering_diagnose(&s->steering, &s->round);
+        if (s->round.is_whole && (is_new || result->rounds % 4 == 0) &&
+            reaches_further(&s->round) && play(s, input_trimmed(s->trial.arena, &s->round)))
+            return true;
+    }
+    return false;
+}
+
+/* Sets the inputs to 0 or 1 one by one, as long as the pair stays refuted. */
+static Input simplify(Search *s)
+{
+    Arena *arena = s->trial.arena;
+    Input best = s->round.input;
+    const uint64_t limit = s->spent + s->trial.options->steps / 8;
+    const unsigned count =
+        s->round.genes.len < MAX_SIMPLIFIED ? s->round.genes.len : MAX_SIMPLIFIED;
+    Gene genes[MAX_SIMPLIFIED];
+    for (unsigned i = 0; i < count; i++)
+        genes[i] = *s->round.genes.items[i];
+    for (unsigned i = 0; i < count && s->spent < limit && !is_late(s); i++)
+        for (uint64_t word = 0; word < 3 && word < genes[i].word && genes[i].type->kind == TYPE_INT;
+             word++) {
+            const Input input =
+                input_with(arena, best, (Tweak){.kind = TWEAK_SET, genes[i].key, word});
+            if (play(s, input)) {
+                best = input;
+                break;
+            }
+        }
+    play(s, best);
+    const Input trimmed = input_trimmed(arena, &s->round);
+    return play(s, trimmed) ? trimmed : best;
+}
+
+TrialResult trial_search(Arena *arena, const Pair *pair, const TrialOptions *options)
+{
+    Context *context = pair->before->module->context;
+    Arena lasting = {0};
+    Search s = {.trial = {&lasting,
+                          pair,
+                          options,
+                          {pair->before, pair->after},
+                          type_int(context, 1),
+                          type_int(context, 8),
+                          .pointer = type_ptr(context, 0)}};
+    TrialResult result = {.verdict = REPLAY_UNCLEAR};
+    callees_survey(&s.trial);
+    s.steering = steering_new(&s.trial);
+    if (str_equal(pair->before->module->layout.text, pair->after->module->layout.text) &&
+        find(&s, &result)) {
+        if (options->explain) {
+            const Input input = simplify(&s);
+            result.example = story_tell(arena, &s.trial, input);
+            play(&s, input);
+        }
+        const Difference *difference = &s.round.difference;
+        const bool is_at_call = difference->calls[BEFORE] && difference->verdict != REPLAY_UB;
+        result.verdict = is_at_call ? REPLAY_DOMAIN : difference->verdict;
+        result.reason = story_reason(arena, &s.round);
+    }
+    arena_release(&s.scratch);
+    arena_release(&lasting);
+    return result;
+}
