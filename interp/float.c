@@ -61,6 +61,8 @@ static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
         return gives_nan ? ieee_nan(m->arena, format) : other;
     }
     const IeeeOrder order = ieee_compare(format, a, b);
+    /* Before LLVM 22 these two gave either zero. */
+    m->run.narrowed |= m->covers && classes == CLASS_ZERO && (op == OP_MINNUM || op == OP_MAXNUM);
     const bool a_is_less = order == ORDER_EQUAL ? wide_is_negative(a) : order == ORDER_LESS;
     const bool wants_less = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;
     return a_is_less == wants_less ? a : b;

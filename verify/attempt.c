@@ -330,6 +330,28 @@ static Outcome attempt_decide(Attempt *a)
     return is_licensed && is_open ? licensed : outcome;
 }
 
+/* What the solver leaves open may yet be refuted by running it, in the last part of the time. */
+static Outcome decide_or_run(Attempt *a, bool is_shallow)
+{
+    enum { RUNNING_SHARE = 8, RUNNING_STEPS = 3000000 };
+    const VerifyOptions *options = a->options;
+    const double deadline = a->smt.deadline;
+    a->smt.deadline -= options->timeout / RUNNING_SHARE;
+    const Outcome outcome =
+        is_shallow ? attempt_decide(a)
+                   : (Outcome){VERDICT_UNKNOWN, .reason = STR("loops are nested too deeply")};
+    const bool is_as_asked =
+        outcome.verdict == VERDICT_BOUNDED && (options->before_unroll || options->after_unroll);
+    if (verdict_holds(outcome.verdict) || outcome.verdict == VERDICT_REFUTED || is_as_asked)
+        return outcome;
+    const uint64_t steps = options->budget ? options->budget / RUNNING_SHARE : RUNNING_STEPS;
+    const Explanation found =
+        explain_by_running(a->arena, a->pair, steps, deadline, options->explain);
+    return found.fault ? (Outcome){VERDICT_REFUTED, found.fault, .rung = STR("running"),
+                                   found.reason, found.example}
+                       : outcome;
+}
+
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                           const VerifyOptions *options)
 {
@@ -345,9 +367,7 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
     const bool is_shallow = loops_find(arena, pair->before, &attempt.loops[SOURCE]) &&
                             loops_find(arena, pair->after, &attempt.loops[TARGET]);
     if (options->z3_only || !pair_is_identical(pair))
-        return is_shallow
-                   ? attempt_decide(&attempt)
-                   : (Outcome){VERDICT_UNKNOWN, .reason = STR("loops are nested too deeply")};
+        return decide_or_run(&attempt, is_shallow);
     const bool always_ub = options->detect_ub && is_shallow &&
                            attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
     return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};

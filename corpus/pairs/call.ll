@@ -231,7 +231,7 @@ caught:
   resume {ptr, i32} %e
 }
 
-define void @src_unknown_handler_changed(i8 %x) personality ptr @source {
+define void @src_refuted_handler_changed(i8 %x) personality ptr @source {
   invoke void @other(i8 %x) to label %fine unwind label %caught
 fine:
   ret void
@@ -240,7 +240,7 @@ caught:
   call void @sink(i8 1)
   resume {ptr, i32} %e
 }
-define void @tgt_unknown_handler_changed(i8 %x) personality ptr @source {
+define void @tgt_refuted_handler_changed(i8 %x) personality ptr @source {
   invoke void @other(i8 %x) to label %fine unwind label %caught
 fine:
   ret void
@@ -279,11 +279,11 @@ define ptr @tgt_proved_size_of_allocation() {
   ret ptr %r
 }
 
-define ptr @src_unknown_allocation_too_small() {
+define ptr @src_refuted_allocation_too_small() {
   %r = call ptr @malloc(i64 8)
   ret ptr %r
 }
-define ptr @tgt_unknown_allocation_too_small() {
+define ptr @tgt_refuted_allocation_too_small() {
   %r = call dereferenceable_or_null(9) ptr @malloc(i64 8)
   ret ptr %r
 }

@@ -754,10 +754,10 @@ define half @tgt_proved_zeroth_power(half %x) {
   ret half 1.0
 }
 
-define half @src_unknown_zeroth_power_of_a_signalling_nan(half %x) {
+define half @src_unknown_zeroth_power_of_a_signalling_nan(half noundef %x) {
   ret half 1.0
 }
-define half @tgt_unknown_zeroth_power_of_a_signalling_nan(half %x) {
+define half @tgt_unknown_zeroth_power_of_a_signalling_nan(half noundef %x) {
   %r = call half @llvm.powi.f16.i32(half %x, i32 0)
   ret half %r
 }

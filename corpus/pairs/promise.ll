@@ -22,7 +22,7 @@ declare ptr @_Znwm(i64) nobuiltin
 declare void @pre() prefix i32 7
 declare ptr @id(ptr readnone returned captures(none))
 
-define void @src_unknown_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
+define void @src_refuted_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
   invoke void @run() to label %ok unwind label %bad
 ok:
   ret void
@@ -31,7 +31,7 @@ bad:
   store i8 1, ptr %p
   resume { ptr, i32 } %e
 }
-define void @tgt_unknown_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
+define void @tgt_refuted_store_before_resume_dropped(ptr noalias %p) personality ptr @personality {
   invoke void @run() to label %ok unwind label %bad
 ok:
   ret void
@@ -71,11 +71,11 @@ define void @tgt_unsupported_kept_by_callee_gains_nofree(ptr nofree %p) {
   ret void
 }
 
-define void @src_unknown_byval_operand_gains_alignment(ptr %p) {
+define void @src_refuted_byval_operand_gains_alignment(ptr %p) {
   call void @take(ptr byval(i32) align 1 %p)
   ret void
 }
-define void @tgt_unknown_byval_operand_gains_alignment(ptr %p) {
+define void @tgt_refuted_byval_operand_gains_alignment(ptr %p) {
   call void @take(ptr byval(i32) align 16 %p)
   ret void
 }
@@ -89,10 +89,10 @@ define i32 @tgt_unsupported_byval_argument_loses_alignment(ptr byval(i32) align 
   ret i32 %v
 }
 
-define void @src_unsupported_argument_gains_sret(ptr %p) {
+define void @src_refuted_argument_gains_sret(ptr %p) {
   ret void
 }
-define void @tgt_unsupported_argument_gains_sret(ptr sret(i64) %p) {
+define void @tgt_refuted_argument_gains_sret(ptr sret(i64) %p) {
   ret void
 }
 

@@ -111,8 +111,7 @@ static void the_loop_bound_is_the_one_asked_for(void **state)
         "br i1 %more, label %loop, label %done\ndone:\nret i8 %i\n}\n"
         "define i8 @tgt(i8 noundef %n) {\n%r = call i8 @llvm.umin.i8(i8 %n, i8 19)\nret i8 %r\n}\n";
     const Outcome usual = verify_text(state, wrong_at_twenty, (VerifyOptions){0});
-    assert_int_equal(usual.verdict, VERDICT_BOUNDED);
-    assert_contains(usual.reason.ptr, "more than 8 times");
+    assert_int_equal(usual.verdict, VERDICT_REFUTED);
     assert_int_equal(
         verify_text(state, wrong_at_twenty, (VerifyOptions){.before_unroll = 19}).verdict,
         VERDICT_BOUNDED);

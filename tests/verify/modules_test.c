@@ -35,13 +35,13 @@ static const struct {
     const char *before, *after;
     Verdict verdict;
 } cases[] = {
-    {"@v = constant i32 1\n" POINTS_TO_V, "@v = constant i32 2\n" POINTS_TO_V, VERDICT_UNSUPPORTED},
+    {"@v = constant i32 1\n" POINTS_TO_V, "@v = constant i32 2\n" POINTS_TO_V, VERDICT_REFUTED},
     {"@v = global i32 1, align 4\n" POINTS_TO_V, "@v = global i32 1, align 16\n" POINTS_TO_V,
      VERDICT_PROVED},
     {"@v = global i32 1\n" POINTS_TO_V, "@v = global i32 1, align 1\n" POINTS_TO_V,
      VERDICT_UNSUPPORTED},
-    {"%T = type { i32 }\n" POINTS_PAST_T, "%T = type { i64 }\n" POINTS_PAST_T, VERDICT_UNSUPPORTED},
-    {"%T = type { i32 }" RANGE_OF_T, "%T = type { i64 }" RANGE_OF_T, VERDICT_UNSUPPORTED},
+    {"%T = type { i32 }\n" POINTS_PAST_T, "%T = type { i64 }\n" POINTS_PAST_T, VERDICT_REFUTED},
+    {"%T = type { i32 }" RANGE_OF_T, "%T = type { i64 }" RANGE_OF_T, VERDICT_REFUTED},
     {"!0 = !{!\"sp\"}" READS_REGISTER, "!0 = !{!\"fp\"}" READS_REGISTER, VERDICT_UNSUPPORTED},
     {"declare extern_weak void @g()\n" TESTS_G, "declare void @g()\n" TESTS_G, VERDICT_UNSUPPORTED},
     {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_REFUTED},
@@ -53,7 +53,7 @@ static const struct {
     {FAMILY(malloc), FAMILY(other), VERDICT_UNKNOWN},
     {"@v = global i8 0" GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_UNSUPPORTED},
     {GIVES_ZERO, "@v = constant i8 0" READS_V, VERDICT_PROVED},
-    {RETURNS_T("i8"), RETURNS_T("i8, i8"), VERDICT_UNSUPPORTED},
+    {RETURNS_T("i8"), RETURNS_T("i8, i8"), VERDICT_REFUTED},
     {RETURNS_T("i8, i8"), RETURNS_T("i8, i8"), VERDICT_PROVED},
     {ALIAS_OF(x), ALIAS_OF(y), VERDICT_UNSUPPORTED},
     {ALIAS_OF(x), ALIAS_OF(x), VERDICT_PROVED},
