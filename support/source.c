@@ -62,12 +62,13 @@ static int read_up_to(int fd, char *into, size_t size, size_t *len)
 
 /* Returns 0 or an errno. A regular file is read in one piece. The pieces of a stream are joined
  * only once it has ended within the limit. */
-static int read_all(Arena *arena, int fd, char **text, size_t *len)
+static int read_all(Arena *arena, int fd, char **text, size_t *len, int *limit)
 {
     enum { PIECE = 1 << 20 };
     struct stat status;
     if (fstat(fd, &status) != 0)
         return errno;
+    *limit = S_ISREG(status.st_mode) ? SOURCE_MAX_SIZE : SOURCE_MAX_STREAM;
     if (status.st_size > SOURCE_MAX_SIZE)
         return EFBIG;
     VEC(Str) pieces = {0};
@@ -75,7 +76,7 @@ static int read_all(Arena *arena, int fd, char **text, size_t *len)
     for (size_t size = (size_t)status.st_size + 1;; size = PIECE) {
         size_t got;
         const int error = read_up_to(fd, *text = arena_take(arena, size), size, &got);
-        if (error || (*len += got) > SOURCE_MAX_SIZE)
+        if (error || (*len += got) > (size_t)*limit)
             return error ? error : EFBIG;
         VEC_PUSH(arena, &pieces, (Str){*text, got});
         if (got < size)
@@ -98,16 +99,36 @@ bool source_read(Arena *arena, const char *path, Source *source, Diag *diag)
         return diag_about(diag, name, "cannot read: %s", strerror(errno));
     char *text = NULL;
     size_t len = 0;
-    const int error = read_all(arena, fd, &text, &len);
+    int limit = 0;
+    const int error = read_all(arena, fd, &text, &len, &limit);
     if (!is_stdin)
         close(fd);
     if (error == EFBIG)
-        return diag_about(diag, name, "the file is past the limit of %d MiB",
-                          SOURCE_MAX_SIZE >> 20);
+        return diag_about(diag, name, "the %s is past the limit of %d MiB",
+                          limit == SOURCE_MAX_SIZE ? "file" : "stream", limit >> 20);
     if (error || !text)
         return diag_about(diag, name, "cannot read: %s", strerror(error));
     *source = clean(name, text, len);
-    return true;
+    return source_check(source, diag);
+}
+
+bool source_check(const Source *source, Diag *diag)
+{
+    static const char wide[] = "the file is in UTF-16 or UTF-32; save it as UTF-8",
+                      object[] = "an object file is not IR; compile with -S -emit-llvm";
+    const struct {
+        Str start;
+        const char *complaint;
+    } kinds[] = {{STR("\xff\xfe"), wide},    {STR("\xfe\xff"), wide},
+                 {STR("\177ELF"), object},   {STR("\xcf\xfa\xed\xfe"), object},
+                 {STR("!<arch>\n"), object}, {STR("\x1f\x8b"), "the file is compressed"}};
+    const Str text = source->text;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (str_starts(text, kinds[i].start))
+            return diag_at(diag, source, 0, "%s", kinds[i].complaint);
+    const bool alternates = text.len >= 4 && !text.ptr[0] != !text.ptr[1] &&
+                            !text.ptr[0] == !text.ptr[2] && !text.ptr[1] == !text.ptr[3];
+    return !alternates || diag_at(diag, source, 0, "%s", wide);
 }
 
 Source source_of_text(Arena *arena, const char *name, Str text)

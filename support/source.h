@@ -4,7 +4,8 @@
 
 #include "support/str.h"
 
-enum { SOURCE_MAX_SIZE = 1 << 30 };
+/* A stream has to be held until it ends, so one that never does must be refused sooner. */
+enum { SOURCE_MAX_SIZE = 1 << 30, SOURCE_MAX_STREAM = 1 << 28 };
 
 /* The text has no BOM, ends its lines with LF alone, and is followed by a NUL. */
 typedef struct {
@@ -27,6 +28,8 @@ bool source_read(Arena *arena, const char *path, Source *source, Diag *diag);
 Source source_of_text(Arena *arena, const char *name, Str text);
 /* Gives text that was made from the source the line ends that it had. */
 void source_restore_line_ends(const Source *source, Buf *text);
+/* False, with the cause, if it is plainly of a kind that no reader takes. source_read asks this. */
+bool source_check(const Source *source, Diag *diag);
 /* LLVM's bitcode, bare or wrapped, whose bytes are left as they are. */
 bool source_is_bitcode(Str text);
 Position source_position(const Source *source, size_t offset);

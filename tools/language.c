@@ -33,7 +33,13 @@ bool language_choose(const char *path, const char *forced, Language *language, D
     for (*language = 0; *language < LANGUAGE_COUNT; ++*language)
         if (strcasecmp(name, languages[*language].name) == 0)
             return true;
-    return diag_about(diag, path, "unknown language '%s'; give -x ll, mlir, mir, opt or rules",
+    static const char *const compiled[] = {"o", "obj", "a", "so", "lib", "dll", "exe", "dylib"};
+    for (size_t i = 0; !forced && i < COUNT_OF(compiled); i++)
+        if (strcasecmp(name, compiled[i]) == 0)
+            return diag_about(diag, path,
+                              "an object file is not IR; compile with -S -emit-llvm, or give -x ll "
+                              "if it holds bitcode");
+    return diag_about(diag, path, "unknown language '%s'; name one with -x, as --help lists them",
                       name);
 }
 

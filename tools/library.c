@@ -77,6 +77,8 @@ PeepModule *peep_read(PeepContext *context, const char *name, const char *text, 
         return NULL;
     const Source source =
         source_of_text(arena, str_copy(arena, str_of(name)).ptr, (Str){text, size});
+    if (!source_check(&source, &context->diag))
+        return NULL;
     const PeepModule module = {context,
                                language_read(language, &context->ir, &source, &context->diag)};
     return module.ir ? arena_copy(arena, &module, sizeof module) : NULL;

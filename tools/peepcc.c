@@ -17,6 +17,7 @@
 #include "tools/peepcc/compile.h"
 #include "tools/peepcc/folder.h"
 #include "tools/peepopt/command.h"
+#include "tools/terminal.h"
 
 enum { OLDEST_CLANG = 15, NEWEST_CLANG = 22 };
 enum { EXIT_ERROR = 1, LEAVE_TO_CLANG = -1 };
@@ -254,7 +255,7 @@ int main(int argc, char **argv)
         VEC_PUSH(&run.arena, &run.clang, argv[i]);
     const int status = work(&run);
     if (diag_failed(&run.diag))
-        fprintf(stderr, "%s\n", run.diag.message);
+        terminal_complain("%s\n", run.diag.message);
     buf_release(&run.out);
     buf_release(&run.err);
     arena_release(&run.arena);

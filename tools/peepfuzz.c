@@ -20,6 +20,7 @@
 #include "tools/peepfuzz/own.h"
 #include "tools/peepfuzz/request.h"
 #include "tools/peepopt/user_rules.h"
+#include "tools/terminal.h"
 
 enum { EXIT_CLEAN, EXIT_FOUND, EXIT_ERROR };
 /* A rule for an operation that LLVM IR lacks gets no turn in other languages. */
@@ -145,14 +146,13 @@ static void print_status(const Campaign *campaign)
 {
     const CampaignTotals *totals = &campaign->totals;
     const uint64_t runs = totals->counts[COUNT_RUNS];
-    fprintf(stderr,
-            "peepfuzz: %" PRIu64 " runs, %.0f a second, %.0f%% changed, %" PRIu64
-            " failed, %" PRIu64 " finding%s",
-            runs,
-            (double)(runs - campaign->resumed.counts[COUNT_RUNS]) /
-                (clock_seconds() - campaign->start),
-            runs ? 100.0 * (double)totals->counts[COUNT_CHANGED] / (double)runs : 0,
-            totals->counts[COUNT_FAILURES], totals->findings, totals->findings == 1 ? "" : "s");
+    terminal_complain(
+        "peepfuzz: %" PRIu64 " runs, %.0f a second, %.0f%% changed, %" PRIu64 " failed, %" PRIu64
+        " finding%s",
+        runs,
+        (double)(runs - campaign->resumed.counts[COUNT_RUNS]) / (clock_seconds() - campaign->start),
+        runs ? 100.0 * (double)totals->counts[COUNT_CHANGED] / (double)runs : 0,
+        totals->counts[COUNT_FAILURES], totals->findings, totals->findings == 1 ? "" : "s");
 }
 
 static void clear_status(void)
@@ -182,14 +182,15 @@ static void print_summary(const Campaign *campaign)
     fputc('\n', stderr);
     for (unsigned i = 0; i < COUNT_KINDS; i++)
         if (troubles[i] && campaign->totals.counts[i])
-            fprintf(stderr, "peepfuzz: %s: %" PRIu64 "\n", troubles[i], campaign->totals.counts[i]);
+            terminal_complain("peepfuzz: %s: %" PRIu64 "\n", troubles[i],
+                              campaign->totals.counts[i]);
     if (campaign->rejection[0])
-        fprintf(stderr, "peepfuzz: on the first rejected input, the target %s\n",
-                campaign->rejection);
+        terminal_complain("peepfuzz: on the first rejected input, the target %s\n",
+                          campaign->rejection);
     if (campaign->lost_jobs)
-        fprintf(stderr,
-                "peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u\n",
-                campaign->lost_jobs);
+        terminal_complain(
+            "peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u\n",
+            campaign->lost_jobs);
 }
 
 static int run_campaign(Fuzzer *f)
@@ -228,7 +229,7 @@ static int run_reduction(Fuzzer *f)
         return file_write(f->request.output ? f->request.output : "-", finding.text, &f->diag)
                    ? EXIT_FOUND
                    : EXIT_ERROR;
-    fprintf(stderr, "peepfuzz: no function of %s was found to fail\n", f->request.reduce);
+    terminal_complain("peepfuzz: no function of %s was found to fail\n", f->request.reduce);
     return EXIT_CLEAN;
 }
 
@@ -244,7 +245,7 @@ int main(int argc, char **argv)
                  : f.request.reduce ? run_reduction(&f)
                                     : run_campaign(&f);
     if (diag_failed(&f.diag))
-        fprintf(stderr, "%s\n", f.diag.message);
+        terminal_complain("%s\n", f.diag.message);
     bench_release(&f.campaign.bench);
     own_release(&f.own);
     rules_free(f.rules);

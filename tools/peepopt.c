@@ -13,6 +13,7 @@
 #include "tools/peepopt/journal.h"
 #include "tools/peepopt/listing.h"
 #include "tools/peepopt/user_rules.h"
+#include "tools/terminal.h"
 
 enum { EXIT_WRITTEN, EXIT_REFUTED, EXIT_ERROR, EXIT_UNDECIDED };
 
@@ -37,7 +38,7 @@ static bool read_module(Run *run)
         !(run->module = language_read(language, &run->context, &source, &run->diag)))
         return false;
     if (!source.text.len)
-        fprintf(stderr, "%s: warning: the file is empty\n", source.name);
+        terminal_complain("%s: warning: the file is empty\n", source.name);
     if (command->llvm_version)
         run->module->llvm_version = command->llvm_version;
     return true;
@@ -100,8 +101,7 @@ static void warn_of_unknown_names(Run *run)
 {
     VEC_EACH (const char *, name, &run->command.disabled)
         if (!is_known_name(run, *name))
-            fprintf(
-                stderr,
+            terminal_complain(
                 "peepopt: warning: --disable %s had no effect: no rule or combine has that name\n",
                 *name);
 }
@@ -196,13 +196,13 @@ int main(int argc, char **argv)
         status = work(&run);
         cache_flush(cache);
         if (cache_warning(cache))
-            fprintf(stderr, "%s\n", cache_warning(cache));
+            terminal_complain("%s\n", cache_warning(cache));
         checker_release(&run.checker);
         cache_free(cache);
         rules_free(run.rules);
     }
     if (diag_failed(&run.diag))
-        fprintf(stderr, "%s\n", run.diag.message);
+        terminal_complain("%s\n", run.diag.message);
     arena_release(&run.context.arena);
     free(padding);
     return status;

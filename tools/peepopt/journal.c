@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/file.h"
+#include "tools/terminal.h"
 
 static unsigned line_of(Journal *journal, uint32_t offset)
 {
@@ -62,7 +63,7 @@ static void explain(Journal *journal, const Checked *checked, const ReportEntry 
     if (checked->pair)
         buf_printf(text, "%.*s=>\n%.*s\n", STR_ARG(entry->before), STR_ARG(entry->after));
     progress_clear(&journal->progress);
-    fputs(buf_view(text).ptr, stderr);
+    terminal_complain("%s", buf_view(text).ptr);
 }
 
 static void add_pair(Journal *journal, const Pair *pair)
@@ -131,16 +132,16 @@ void journal_after_function(Journal *journal, const Function *function, const Op
     if (!optimized->out_of_fuel && !is_noted)
         return;
     progress_clear(&journal->progress);
-    fprintf(stderr, "%s:%u: ", journal->module->source.name, line_of(journal, function->offset));
+    terminal_complain("%s:%u: ", journal->module->source.name, line_of(journal, function->offset));
     if (is_noted) {
-        fprintf(stderr, "note: %.*s is left alone: %.*s\n", STR_ARG(function->name),
-                STR_ARG(function->left_alone));
+        terminal_complain("note: %.*s is left alone: %.*s\n", STR_ARG(function->name),
+                          STR_ARG(function->left_alone));
         return;
     }
-    fprintf(stderr, "warning: the rewrites of %.*s did not come to an end; the last were",
-            STR_ARG(function->name));
+    terminal_complain("warning: the rewrites of %.*s did not come to an end; the last were",
+                      STR_ARG(function->name));
     for (unsigned i = 0; i < OPTIMIZE_RECENT; i++)
-        fprintf(stderr, " %s", optimized->recent[(optimized->applied + i) % OPTIMIZE_RECENT]);
+        terminal_complain(" %s", optimized->recent[(optimized->applied + i) % OPTIMIZE_RECENT]);
     fputc('\n', stderr);
 }
 
@@ -160,26 +161,26 @@ static void print_stats(Journal *journal)
     Tally **sorted = arena_copy(&journal->arena, checker->tallies.items, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, most_applied_first);
     for (Decision decision = 0; decision < DECISION_COUNT; decision++)
-        fprintf(stderr, "%10s", decision_name(decision));
+        terminal_complain("%10s", decision_name(decision));
     fputs("  rule\n", stderr);
     for (unsigned i = 0; i < count; i++) {
         for (Decision decision = 0; decision < DECISION_COUNT; decision++)
-            fprintf(stderr, "%10u", sorted[i]->counts[decision]);
-        fprintf(stderr, "  %s\n", sorted[i]->name);
+            terminal_complain("%10u", sorted[i]->counts[decision]);
+        terminal_complain("  %s\n", sorted[i]->name);
     }
 }
 
 static void print_summary(const Journal *journal)
 {
     const unsigned *counts = journal->checker->total.counts;
-    fprintf(stderr, "%s: %u instructions, now %u; rewrites: %u proved",
-            journal->module->source.name, journal->size_before, journal->size_after,
-            counts[DECISION_PROVED]);
+    terminal_complain("%s: %u instructions, now %u; rewrites: %u proved",
+                      journal->module->source.name, journal->size_before, journal->size_after,
+                      counts[DECISION_PROVED]);
     for (Decision decision = DECISION_LICENSED; decision <= DECISION_UNDECIDED; decision++)
         if (counts[decision] || decision >= DECISION_REFUTED)
-            fprintf(stderr, ", %u %s", counts[decision], decision_name(decision));
+            terminal_complain(", %u %s", counts[decision], decision_name(decision));
     if (counts[DECISION_BAD_GUESS])
-        fprintf(stderr, "; guesses dropped: %u", counts[DECISION_BAD_GUESS]);
+        terminal_complain("; guesses dropped: %u", counts[DECISION_BAD_GUESS]);
     fputc('\n', stderr);
 }
 
