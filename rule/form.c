@@ -313,6 +313,38 @@ static bool check_condition(FormBuilder *builder, const Expr *expr)
     return check_value(builder, expr);
 }
 
+/* Whether it is computed from literals alone, and has another value at each width, as SMAX has. */
+static bool follows_width(const Expr *expr)
+{
+    if (expr->kind != EXPR_CALC)
+        return expr->kind == EXPR_NUMBER && expr->number < 0;
+    bool follows = expr->op == OP_BITREVERSE || expr->op == OP_BSWAP || expr->op == OP_CTLZ;
+    for (unsigned i = 0; i < expr->arg_count; i++)
+        follows |= follows_width(expr->args[i]);
+    return follows;
+}
+
+static bool is_literal(const Expr *expr)
+{
+    bool literal = expr->kind == EXPR_CALC || expr->kind == EXPR_NUMBER;
+    for (unsigned i = 0; i < expr->arg_count; i++)
+        literal &= is_literal(expr->args[i]);
+    return literal;
+}
+
+/* A cast says nothing of its operand's type. */
+static bool casts_untyped_literal(const Expr *cast)
+{
+    if (cast->kind != EXPR_CALC || !op_has(cast->op, TRAIT_CAST))
+        return false;
+    const Expr *operand = cast->args[0];
+    const TypeVar *type = operand->scalar;
+    const bool keeps_number =
+        operand->kind == EXPR_NUMBER && (cast->op == OP_SITOFP || cast->op == OP_SEXT);
+    return type->sorts & SORT_INT && !type->matched && !type->size && !type->like &&
+           !keeps_number && is_literal(operand) && follows_width(operand);
+}
+
 static bool check_expr(FormBuilder *builder, const Expr *expr)
 {
     Form *form = builder->form;
@@ -323,6 +355,8 @@ static bool check_expr(FormBuilder *builder, const Expr *expr)
     else if (type->built && !type->matched && !type->size && !type->like && !type->element &&
              expr->kind == EXPR_INST)
         flaw = "has a type that the pattern does not determine; give it a tag";
+    else if (casts_untyped_literal(expr))
+        flaw = "casts a literal whose type cannot be inferred, and whose value depends on it";
     else if (expr->kind == EXPR_FLAG && !expr->args[0]->in_pattern)
         flaw = "is not a flag of the pattern";
     else if (expr->kind == EXPR_INST && expr->resizes && expr->in_pattern)

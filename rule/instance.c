@@ -226,6 +226,8 @@ static Value *emit_operand(Side *side, const Expr *expr)
         side->excluded = true;
         return constant_poison(side->context, type);
     }
+    if (side->goal->name && value_is_inst(value) && !value->name.len && expr->kind != EXPR_INPUT)
+        value->name = side->goal->name(side->block->function->arena, side->binding, expr);
     return value->type != type && type->kind == TYPE_VECTOR ? emit_splat(side, type, value) : value;
 }
 

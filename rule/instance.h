@@ -24,6 +24,8 @@ typedef struct {
     bool everywhere; /* the pattern has the flag too, wherever it can */
     bool unkept;     /* the instruction lacks it, whatever a `keep` says */
     const Expr *dropped;
+    /* If set, it names the operands that the rule computes and does not name itself. */
+    Str (*name)(Arena *arena, const Binding *binding, const Expr *expr);
 } Goal;
 
 /* The binding has all types, and the pattern's predicates, flags and orders of operands. Symbols

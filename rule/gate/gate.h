@@ -33,6 +33,12 @@ typedef struct {
     Str advice;                 /* whole lines */
 } GateResult;
 
+/* Whether all that the rule lacks is a `tie` or a `grows`. */
+static inline bool gate_needs_marker(const GateResult *result)
+{
+    return result->is_sound && result->outcome.verdict == VERDICT_UNKNOWN;
+}
+
 /* The result's text lives in `arena`. */
 GateResult gate_prove(Arena *arena, const Rule *rule, const GateOptions *options);
 

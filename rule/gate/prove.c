@@ -380,7 +380,11 @@ static bool prove_predicates(Walk *walk, unsigned from_id, unsigned depth)
 static bool prove_typing(void *state, Binding *binding)
 {
     Walk *walk = state;
-    if (walk->proof->only_width && typing_width(binding) != walk->proof->only_width)
+    TypeSet chosen = {0};
+    type_set_add(&chosen, binding);
+    const unsigned least = walk->proof->least_width, only = walk->proof->only_width;
+    if ((only && typing_width(binding) != only) ||
+        (least && chosen.widths & (((Bits)1 << (least - 1)) - 1)))
         return true;
     if (prove_predicates(walk, 0, 0) && !walk->stopped)
         type_set_add(&walk->proof->proved, binding);

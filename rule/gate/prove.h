@@ -24,7 +24,8 @@ typedef struct {
     const GateOptions *options;
     Goal variant; /* only what makes it one is set */
     bool is_variant;
-    unsigned only_width; /* unless 0, typings of any other typing_width are passed over */
+    unsigned only_width;  /* unless 0, typings of any other typing_width are passed over */
+    unsigned least_width; /* and so are those in which the gate chooses a narrower integer */
     GateResult result;
     TypeSet proved;
     bool can_fire;

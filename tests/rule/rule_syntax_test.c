@@ -38,6 +38,8 @@ static void test_mistakes_are_located(void **state)
         {"r: x => x", "in:1:4: error: 'x' is no pattern"},
         {"r: (add x {C + 1}) => x", "in:1:12: error: 'C' is not bound by the pattern"},
         {"r: (add x y) => (trunc (zext x))", "in:1:25: error: this has a type that the pattern"},
+        {"r: (fcmp ole (uitofp x) {uitofp(SMAX)}) => true",
+         "literal whose type cannot be inferred"},
         {"r: (add x C) => x\n  if x == 0", "'x' is not a constant"},
         {"r: (add x y) => x\n  if !known_nonneg(y)", "in:2:6: error: this uses a fact"},
         {"r: (add x y) => x\n  if known_nonneg(y) ? false : true", "uses a fact"},

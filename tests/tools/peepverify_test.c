@@ -182,7 +182,11 @@ static void mistakes_are_named(void **state)
         {"in.ll --cache", "--cache needs a value"},
         {"--frobnicate in.ll", "unknown option '--frobnicate'"},
         {"--disable in.ll", "unknown option '--disable'"},
-        {"--all-widths in.ll", "rules only"},
+        {"--root-only in.ll", "rules only"},
+        {"a.o", "an object file is not IR"},
+        {"-x ll /bin/sh", "sh:1:1: error: an object file is not IR"},
+        {"wide.ll", "wide.ll:1:1: error: the file is in UTF-16"},
+        {"- </dev/zero", "the stream is past the limit of 256 MiB"},
         {"--passes '' in.ll", "--passes expects a pipeline"},
         {"--each-pass in.ll", "need --passes or --lit"},
         {"--passes O2 --opt absent in.ll", "cannot run absent"},
@@ -194,6 +198,7 @@ static void mistakes_are_named(void **state)
         {"in.ll >/dev/full", "<stdout>: error: cannot write"},
     };
     sandbox_write(*state, "in.ll", RIGHT(""));
+    assert_status(sandbox_run(*state, "iconv -t UTF-16BE in.ll >wide.ll"), 0);
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         const Ran ran = sandbox_run(*state, "peepverify %s", mistakes[i][0]);
         assert_status(ran, 2);
@@ -213,6 +218,64 @@ static void an_installed_llvm_runs_passes_and_reads_bitcode(void **state)
     const Ran bare = sandbox_run(box, "tool=$(command -v peepverify); PATH=/absent $tool in.bc");
     assert_status(bare, 2);
     assert_contains(bare.err, "in.bc: error: reading bitcode needs LLVM's llvm-dis");
+}
+
+static void pairs_carry_over_to_other_widths(void **state)
+{
+    static const struct {
+        const char *pair, *says;
+        int status;
+    } cases[] = {
+        {PAIR("", "%c = icmp slt i8 %x, 0\n%r = sext i1 %c to i8", "%r = ashr i8 %x, 7"),
+         "Holds at: 2-64, 128\n", 0},
+        {PAIR("", "%r = urem i8 %x, 8", "%r = and i8 %x, 7"),
+         "Holds at: 5-64, 128\nnote: it does not carry over to 1-4: a constant does not fit", 0},
+        {PAIR("", "%s = shl i8 %x, 4\n%r = lshr i8 %s, 4", "%r = and i8 %x, 15"), "Holds at: 8\n",
+         0},
+        {PAIR("", "%n = and i8 %x, 7\n%r = shl i8 1, %n",
+              "%r = call i8 @llvm.fshl.i8(i8 1, i8 1, i8 %x)"),
+         "Fails at: i3\nHolds at: 2, 4, 8, 16, 32, 64, 128\n", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(check(*state, "--all-widths", cases[i].pair, cases[i].status).out,
+                        cases[i].says);
+}
+
+static void a_source_that_is_always_ub_is_always_told(void **state)
+{
+    const char *pair = PAIR("", "%r = udiv i8 %x, 0", "%r = add i8 %x, 1");
+    assert_contains(check(*state, "--quiet", pair, 0).out,
+                    "src: WARNING: Source function is always UB");
+    assert_contains(check(*state, "--json", pair, 0).out,
+                    "\"warning\": \"Source function is always UB");
+}
+
+static void control_characters_are_disarmed(void **state)
+{
+    sandbox_write(*state, "in.ll",
+                  "define i8 @\"\033[2J\xc2\x9b\"(i8 %x) {\n%r = mul i8 %x, 2\nret i8 %r\n}\n");
+    const Ran ran =
+        sandbox_run(*state, "peepopt --explain in.ll -o out.ll 2>&1; peepverify in.ll out.ll; "
+                            "peepverify \"$(printf '\\033.ll')\" 2>&1");
+    assert_contains(ran.out, "\\1B[2J\\C2\\9B");
+    assert_lacks(ran.out, "\033");
+}
+
+static void a_rule_is_told_what_is_wrong_in_its_own_words(void **state)
+{
+    sandbox_write(
+        *state, "my.rules",
+        "bad: (sdiv x C) => (lshr x D)\n  let D = log2(C)\n  if is_pow2(C) && known_nonzero(x)\n"
+        "narrow: (add x x) => (shl x 1)\n"
+        "swap: (add x y) => (add y x)\n");
+    const Ran ran = sandbox_run(*state, "peepverify my.rules");
+    assert_contains(ran.out, "bad: refuted at x: i8, C: i8");
+    assert_contains(ran.out, "\ni8 (lshr x D) = ");
+    assert_lacks(ran.out, "%");
+    assert_lacks(ran.out, "is_poison");
+    assert_contains(ran.out, "narrow: refuted at x: i1");
+    assert_contains(ran.out, "swap: sound, but refused: the result is no smaller");
+    assert_lacks(ran.out, "unknown");
 }
 
 static void rules_are_gated(void **state)
@@ -275,6 +338,10 @@ int main(void)
         SANDBOXED(files_as_people_save_them_read_alike),
         SANDBOXED(mistakes_are_named),
         SANDBOXED(an_installed_llvm_runs_passes_and_reads_bitcode),
+        SANDBOXED(pairs_carry_over_to_other_widths),
+        SANDBOXED(a_source_that_is_always_ub_is_always_told),
+        SANDBOXED(control_characters_are_disarmed),
+        SANDBOXED(a_rule_is_told_what_is_wrong_in_its_own_words),
         SANDBOXED(rules_are_gated),
         SANDBOXED(only_a_terminal_gets_colour_and_progress),
         SANDBOXED(help_and_version_need_no_file),

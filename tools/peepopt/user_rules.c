@@ -1,9 +1,8 @@
 #include "tools/peepopt/user_rules.h"
 
-#include <stdio.h>
-
-#include "rule/gate/gate.h"
+#include "learn/example.h"
 #include "tools/language.h"
+#include "tools/terminal.h"
 
 bool user_rules_add(Arena *arena, RuleSet *set, const Words *paths, Diag *diag)
 {
@@ -37,12 +36,19 @@ static void print_failure(const Rule *rule, const GateResult *result)
     const Source *source = rule_source(rule);
     const Position at = source_position(source, rule_text(rule).ptr - source->text.ptr);
     const bool is_wrong = result->outcome.verdict == VERDICT_REFUTED;
-    fprintf(stderr, "%s:%u:%u: error: rule %s is %s", source->name, at.line, at.column,
-            rule_name(rule), is_wrong ? "refuted" : "undecided");
+    terminal_complain("%s:%u:%u: error: rule %s is %s", source->name, at.line, at.column,
+                      rule_name(rule),
+                      is_wrong                    ? "refuted"
+                      : gate_needs_marker(result) ? "sound, but refused"
+                                                  : "undecided");
     if (result->instance.len)
-        fprintf(stderr, " at %.*s", STR_ARG(result->instance));
-    fprintf(stderr, ": %.*s\n%.*s%.*s", STR_ARG(result->outcome.reason), STR_ARG(result->listing),
-            STR_ARG(result->outcome.example));
+        terminal_complain(" at %.*s", STR_ARG(result->instance));
+    terminal_complain(": %.*s\n%.*s%.*s", STR_ARG(result->outcome.reason), STR_ARG(result->listing),
+                      STR_ARG(result->outcome.example));
+    if (!is_wrong && result->listing.len)
+        terminal_complain(
+            "note: the budget is fixed here; declare `widths` in the rule, and each wider "
+            "instance is proved as it fires\n");
 }
 
 Verdict user_rules_prove(const RuleSet *set, unsigned first, Cache *cache)
@@ -54,7 +60,8 @@ Verdict user_rules_prove(const RuleSet *set, unsigned first, Cache *cache)
     Verdict worst = VERDICT_PROVED;
     Arena arena = {0};
     for (unsigned i = first; i < rules_count(set); i++, arena_reset(&arena)) {
-        const GateResult result = gate_prove(&arena, rules_at(set, i), &options);
+        GateResult result = gate_prove(&arena, rules_at(set, i), &options);
+        example_retell(&arena, rules_at(set, i), &options, &result);
         const Verdict verdict = result.outcome.verdict;
         if (verdict_holds(verdict) || (verdict == VERDICT_BOUNDED && result.bound_declared))
             continue;

@@ -5,8 +5,10 @@
 #include <signal.h>
 
 #include "learn/advice.h"
+#include "learn/example.h"
 #include "support/clock.h"
 #include "support/workers.h"
+#include "tools/peepverify/all_widths.h"
 #include "tools/peepverify/confirm.h"
 #include "verify/outcome_bytes.h"
 
@@ -37,7 +39,7 @@ static Outcome verify_instance(void *state, Arena *arena, const Pair *pair, bool
 {
     Batch *batch = state;
     VerifyOptions options = batch->settings->verify;
-    options.explain = false;
+    options.explain = options.detect_ub = false;
     options.dump_dir = is_probe ? NULL : options.dump_dir;
     if (batch->emitted && !is_probe) {
         llvm_pairs_add(batch->emitted, pair);
@@ -74,6 +76,11 @@ static GateResult decide_pair(Batch *batch, const Case *item)
         result.outcome = (Outcome){VERDICT_UNKNOWN,
                                    .reason = STR("it does not hold for this function alone, but "
                                                  "the pass may rely on the rest of the module")};
+    if (batch->settings->all_widths && verdict_holds(result.outcome.verdict)) {
+        all_widths_prove(&batch->scratch, pair,
+                         &(GateOptions){.verify = verify_instance, .state = batch}, &result);
+        return result;
+    }
     if (result.outcome.verdict != VERDICT_REFUTED || pair->undef != UNDEF_PARTIAL)
         return result;
     /* This is only for advice, so it gets a part of the time. */
@@ -89,6 +96,20 @@ static GateResult decide_pair(Batch *batch, const Case *item)
         result.advice = STR("note: this needs a value that is partly undef; the pair holds with "
                             "--partial-undef=false");
     return result;
+}
+
+static void explain_rule(Batch *batch, const Case *item, const GateOptions *options,
+                         GateResult *result)
+{
+    const Settings *settings = batch->settings;
+    const Verdict verdict = result->outcome.verdict;
+    example_retell(&batch->scratch, item->rule, options, result);
+    if (verdict == VERDICT_UNKNOWN && result->listing.len && settings->verify.budget)
+        result->advice = STR("note: --timeout SECONDS gives each instance that long, in place of "
+                             "the budget of steps; `widths` in the rule leaves the wide ones out");
+    else if (!settings->builtin && !item->is_alive && !settings->quiet &&
+             verdict != VERDICT_UNKNOWN)
+        result->advice = advice_for(&batch->scratch, item->rule, options, result);
 }
 
 static GateResult decide(Batch *batch, const Case *item)
@@ -110,8 +131,8 @@ static GateResult decide(Batch *batch, const Case *item)
                            .verify = verify_instance,
                            .state = batch};
     GateResult result = gate_prove(&batch->scratch, item->rule, &options);
-    if (!settings->builtin && !item->is_alive && !settings->quiet && !batch->emitted)
-        result.advice = advice_for(&batch->scratch, item->rule, &options, &result);
+    if (!batch->emitted)
+        explain_rule(batch, item, &options, &result);
     if (settings->confirm && result.is_sound && result.outcome.verdict != VERDICT_LICENSED &&
         !batch->emitted) {
         options.verify = verify_by_z3;
@@ -126,6 +147,7 @@ static void run(void *context, size_t job, Buf *out)
     const GateResult result = decide(batch, &batch->cases->list.items[job]);
     outcome_pack(out, &result.outcome);
     pack_number(out, result.bound_declared);
+    pack_number(out, result.is_sound);
     pack_number(out, result.instances);
     pack_str(out, result.widths);
     pack_str(out, result.instance);
@@ -140,6 +162,7 @@ static GateResult unpack_result(Batch *batch, Str bytes)
 {
     GateResult result = {.outcome = outcome_unpack(&bytes)};
     result.bound_declared = unpack_number(&bytes);
+    result.is_sound = unpack_number(&bytes);
     result.instances = (unsigned)unpack_number(&bytes);
     result.widths = unpack_str(&bytes);
     result.instance = unpack_str(&bytes);

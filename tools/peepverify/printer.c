@@ -147,7 +147,8 @@ bool printer_case(void *context, const Case *given, const GateResult *result, do
     if (!item->reversed || printer->forward_holds) {
         printer->forward_holds = finding.grade == GRADE_CORRECT;
         printer->grades[finding.grade] += settings->personality == AS_PEEPVERIFY || !item->reversed;
-        printer->verdicts[result->outcome.verdict]++;
+        ++*(gate_needs_marker(result) ? &printer->unmarked
+                                      : &printer->verdicts[result->outcome.verdict]);
         printer->confirmed += result->confirmed.len > 0;
         printer->input_errors += item->error != NULL;
         format(printer, &finding);
@@ -171,10 +172,14 @@ static void summarize(Printer *printer)
         buf_str(&printer->out, printer->blame);
     } else if (settings->of_rules) {
         buf_printf(&printer->out, "\n%u rule%s", count, count == 1 ? "" : "s");
-        for (Verdict verdict = 0, shown = 0; verdict < VERDICT_COUNT; verdict++)
+        unsigned shown = 0;
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
             if (printer->verdicts[verdict])
                 buf_printf(&printer->out, "%s %u %s", shown++ ? "," : ":",
                            printer->verdicts[verdict], verdict_name(verdict));
+        if (printer->unmarked)
+            buf_printf(&printer->out, "%s %u sound but refused", shown ? "," : ":",
+                       printer->unmarked);
         if (settings->confirm)
             buf_printf(&printer->out, "; %u confirmed by Z3 alone", printer->confirmed);
         buf_char(&printer->out, '\n');

@@ -17,9 +17,9 @@ typedef struct {
     Report report;
     Buf out, err; /* what has not been written yet */
     unsigned grades[GRADE_COUNT], verdicts[VERDICT_COUNT], input_errors, confirmed;
-    unsigned case_count;
-    bool one_file, may_be_none; /* as in Cases */
-    bool has_stopped;           /* and wants no more */
+    unsigned case_count, unmarked; /* the latter are rules that lack only a `tie` or a `grows` */
+    bool one_file, may_be_none;    /* as in Cases */
+    bool has_stopped;              /* and wants no more */
     Tally tally;
     Str blame;            /* the lines on the first pass that was refuted */
     bool forward_holds;   /* of the last case that was not reversed */

@@ -31,7 +31,7 @@ static const Option options[] = {
     {"-x LANGUAGE", AT(language), "ll, mlir, mir, opt or rules (default: by extension)"},
     {"--func NAME", AT(functions), "only this pair or rule; may be repeated"},
     {"--builtin", AT(builtin), "the rules that peepopt has built in"},
-    {"--all-widths", AT(all_widths), "rules at every width from 1 to 64, and at 128"},
+    {"--all-widths", AT(all_widths), "rules and pairs at every width from 1 to 64, and at 128"},
     {"--confirm", AT(confirm), "then prove each rule again by Z3 alone, from its narrowest width"},
     {"--bidirectional", AT(bidirectional), "each pair in both directions"},
     {"--shard K/N", AT(shard), "part K, from 1, of N of the functions or rules"},
@@ -135,8 +135,8 @@ static const char *conflict_with_functions(const Settings *settings)
         return "expected one or two input files";
     if (settings->passes && settings->files.len == 2)
         return "--passes takes one input file";
-    if (settings->all_widths || settings->confirm || settings->root_only)
-        return "--all-widths, --confirm and --root-only apply to rules only";
+    if (settings->confirm || settings->root_only)
+        return "--confirm and --root-only apply to rules only";
     return NULL;
 }
 

@@ -21,11 +21,19 @@ static void write_painted(Buf *out, const Finding *finding, const char *text)
                    text);
 }
 
+/* One line for a pair, after its name. */
+static bool is_brief(const Finding *finding)
+{
+    return finding->settings->quiet && finding->settings->personality == AS_PEEPVERIFY;
+}
+
 /* The rest of the line is the caller's. */
 static void write_correct(Buf *out, const Finding *finding)
 {
     const Outcome *outcome = &finding->result->outcome;
-    if (outcome->always_ub)
+    if (outcome->always_ub && is_brief(finding))
+        buf_text(out, "WARNING: Source function is always UB. ");
+    else if (outcome->always_ub)
         buf_text(out, STARS "\nWARNING: Source function is always UB.\n"
                             "It can be refined by any target function.\n" STARS "\n\n");
     write_painted(out, finding, "Transformation seems to be correct!");
@@ -109,7 +117,6 @@ static void write_refuted(Buf *out, const Finding *finding, const char *heading)
     buf_text(out, finding->settings->quiet ? "\n" : "\n\n");
     if (!finding->settings->quiet)
         write_counterexample(out, finding);
-    write_lines(out, finding->result->advice);
 }
 
 static void write_forward(Buf *out, const Finding *finding)
@@ -150,13 +157,17 @@ static void write_reverse(Buf *out, const Finding *finding)
 
 void format_pair(Buf *out, const Finding *finding)
 {
-    const bool is_brief =
-        finding->settings->quiet && finding->settings->personality == AS_PEEPVERIFY;
-    if (is_brief)
+    const GateResult *result = finding->result;
+    if (is_brief(finding))
         buf_printf(out, "%.*s: ", STR_ARG(finding->item->name));
     (finding->item->reversed ? write_reverse : write_forward)(out, finding);
+    if (result->instance.len)
+        buf_printf(out, "Fails at: %.*s\n", STR_ARG(result->instance));
+    if (result->widths.len)
+        buf_printf(out, "Holds at: %.*s\n", STR_ARG(result->widths));
+    write_lines(out, result->advice);
     write_statistics(out, finding);
-    if (!is_brief)
+    if (!is_brief(finding))
         buf_char(out, '\n');
 }
 
@@ -218,7 +229,9 @@ void format_rule(Buf *out, const Finding *finding)
     if (!passes)
         buf_printf(out, "%.*s: ", STR_ARG(finding->item->place));
     buf_printf(out, "%.*s: ", STR_ARG(finding->item->name));
-    write_painted(out, finding, verdict_name(result->outcome.verdict));
+    write_painted(out, finding,
+                  gate_needs_marker(result) ? "sound, but refused"
+                                            : verdict_name(result->outcome.verdict));
     const Str where = passes ? result->widths : result->instance;
     if (where.len)
         buf_printf(out, " at %.*s", STR_ARG(where));
