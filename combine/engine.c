@@ -92,7 +92,8 @@ static bool has_effect(const Rewrite *rewrite)
 
 bool engine_would_pay(const Rewrite *rewrite)
 {
-    return !rewrite->engine->loops || cost_pays(rewrite, rewrite->engine->loops);
+    const Engine *engine = rewrite->engine;
+    return !engine->loops || cost_pays(rewrite, engine->loops, engine->size);
 }
 
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)

@@ -13,6 +13,7 @@ typedef struct Engine {
     Rewrite rewrite, blank; /* each visit starts from the second */
     Optimized result;
     unsigned fuel;
+    unsigned size;  /* of the function, as it came */
     unsigned quiet; /* how many blocks the sweeps have finished since the last change */
     Value *cursor;  /* the instruction that the sweep visits next */
     uint32_t sweep;

@@ -150,7 +150,7 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
 {
     if (!function->blocks.len || function->left_alone.len)
         return (Optimized){0};
-    Engine engine = {.options = options};
+    Engine engine = {.options = options, .size = function_size(function)};
     engine.fuel = FUEL_PER_INSTRUCTION * function->value_count + FUEL_TO_START;
     engine.editor = (Editor){.function = function,
                              .scratch = &engine.scratch,

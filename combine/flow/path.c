@@ -16,7 +16,7 @@ enum {
     MOST_CANDIDATES = 4,
     MOST_CASES = 32,
     /* Before LLVM's passes, which decide most such things at less cost, only a function of up to
-     * this many values is searched. */
+     * this many instructions is searched. */
     SMALL_FUNCTION = 64,
 };
 
@@ -219,7 +219,7 @@ static bool try_phi(Rewrite *rewrite, Value *phi)
 
 static bool is_searched(const Rewrite *rewrite)
 {
-    return rewrite->engine->loops || rewrite->function->value_count <= SMALL_FUNCTION;
+    return rewrite->engine->loops || rewrite->engine->size <= SMALL_FUNCTION;
 }
 
 bool combine_path(Rewrite *rewrite, Value *root)

@@ -1,6 +1,6 @@
 /* Prices are rough bytes of x86-64, whose free casts, immediates and addressing modes are like
- * those of other targets. Any change disturbs the register allocator, so one that gains little by
- * this count loses as often as it wins, and is not made. */
+ * those of other targets. Any change disturbs the register allocator, the more so in a large
+ * function, so one that gains little by this count loses as often as it wins, and is not made. */
 #include "combine/machine/cost.h"
 
 #include "apply/plan.h"
@@ -13,8 +13,11 @@ enum {
     KEPT_LIVE = 3,  /* a copy, to keep a value for a later use in its block */
     KEPT_AFAR = 6,  /* or a spill, to keep it for another block */
     UNFORESEEN = 9, /* what a new instruction may cost beyond that, if the target lacks it */
-    DECIDED = 12,   /* a branch, and the least that it guards */
-    LEAST_GAIN = 5,
+    JUMP = 6,
+    MUCH = 256,
+    LEAST_GAIN = 3,
+    INSTRUCTIONS_PER_BYTE = 200, /* of a function, for each byte more that must be gained */
+    VECTOR_BITS = 128,
     MOST_USES = 32,
 };
 
@@ -71,7 +74,7 @@ static bool sets_flags(const Value *value)
            op_has(value->op, TRAIT_SHIFTS);
 }
 
-static int operation_bytes(const Ledger *ledger, const Value *inst)
+static int register_bytes(const Ledger *ledger, const Value *inst)
 {
     const Value *first = inst->arg_count ? value_arg(inst, 0) : inst;
     const bool is_scalar = inst->type->kind != TYPE_VECTOR && first->type->kind != TYPE_VECTOR;
@@ -94,7 +97,9 @@ static int operation_bytes(const Ledger *ledger, const Value *inst)
                    : PLAIN;
     case OP_GEP: return is_only_an_address(predecessor(ledger, inst)) ? FOLDED : PLAIN;
     case OP_ICMP: return value_is_zero(value_arg(inst, 1)) && sets_flags(first) ? FOLDED : PLAIN;
-    case OP_SELECT: return PLAIN + 2;
+    case OP_SELECT:
+    case OP_SHUFFLEVECTOR:
+    case OP_INSERTELEMENT: return PLAIN + 2;
     case OP_PHI: return PLAIN;
     case OP_LOAD:
     case OP_STORE: return PLAIN + 1;
@@ -104,6 +109,21 @@ static int operation_bytes(const Ledger *ledger, const Value *inst)
     if (op_has(inst->op, TRAIT_INTRINSIC))
         return op_is_extreme(inst->op) ? 2 * PLAIN + 1 : count + 2 * PLAIN;
     return type_is_bool(inst->type) ? PLAIN + 2 : count;
+}
+
+static int registers_of(const Type *type)
+{
+    const unsigned width = type_is_ptr(type) ? 64 : type->width;
+    return type->kind == TYPE_VECTOR ? (int)((type->count * width + VECTOR_BITS - 1) / VECTOR_BITS)
+                                     : 1;
+}
+
+static int operation_bytes(const Ledger *ledger, const Value *inst)
+{
+    const int own = registers_of(inst->type);
+    const int read = inst->arg_count ? registers_of(value_arg(inst, 0)->type) : 1;
+    const bool is_one_lane = inst->op == OP_INSERTELEMENT || inst->op == OP_EXTRACTELEMENT;
+    return register_bytes(ledger, inst) * (is_one_lane ? 1 : own > read ? own : read);
 }
 
 static bool is_odd_width(const Value *value)
@@ -127,7 +147,9 @@ static int inst_bytes(const Ledger *ledger, const Value *inst)
     }
     if (inst->block)
         return bytes;
-    if (inst->op == OP_SHUFFLEVECTOR || inst->op == OP_INSERTELEMENT || is_odd_width(inst) ||
+    const bool moves_small_lanes =
+        (inst->op == OP_SHUFFLEVECTOR || inst->op == OP_INSERTELEMENT) && inst->type->width < 32;
+    if (moves_small_lanes || is_odd_width(inst) ||
         (inst->type->kind == TYPE_VECTOR && op_has(inst->op, TRAIT_CAST)))
         return bytes + UNFORESEEN;
     return bytes + (bytes && type_is_int(inst->type) && inst->type->width == 16);
@@ -185,19 +207,44 @@ static int keeping_bytes(const Ledger *ledger, const Value *value, const Value *
 
 /* ---- The rewrite */
 
-static bool decides_branch(const Edit *edit)
+/* What goes with an edge: the first instructions of those that only it leads to. */
+static int edge_bytes(const Value *branch, const Block *target)
 {
-    if (!edit->value || !value_is_constant(edit->value))
-        return false;
-    if (edit->kind != EDIT_REPLACE)
-        return edit->inst->op == OP_BR || edit->inst->op == OP_SWITCH;
-    return type_is_bool(edit->inst->type);
+    const Function *function = target->function;
+    int bytes = JUMP;
+    if (!edge_dominates(branch->block, target, target))
+        return bytes;
+    for (unsigned i = target->rank; i < function->ordered.len && bytes < MUCH &&
+                                    block_dominates(target, function->ordered.items[i]);
+         i++)
+        for (const Value *inst = function->ordered.items[i]->first; inst && bytes < MUCH;
+             inst = inst->next)
+            bytes += inst->op == OP_DEBUG ? 0 : PLAIN;
+    return bytes;
+}
+
+/* What goes once an operand of `user` is that constant. */
+static int decided_bytes(const Value *user, const Value *constant)
+{
+    if (user->op == OP_BR)
+        return edge_bytes(user, user->targets[!value_is_zero(constant)]);
+    if (user->op == OP_SWITCH)
+        return MUCH;
+    return type_is_bool(constant->type) && user->op != OP_DEBUG ? JUMP : 0;
 }
 
 static int edit_gain(const Ledger *ledger, const Edit *edit)
 {
-    if (decides_branch(edit))
-        return DECIDED;
+    if (edit->kind == EDIT_CASE)
+        return edge_bytes(edit->inst, edit->inst->targets[edit->index]);
+    if (edit->value && value_is_constant(edit->value)) {
+        int bytes = edit->kind == EDIT_OPERAND ? decided_bytes(edit->inst, edit->value) : 0;
+        if (edit->kind == EDIT_REPLACE)
+            FOR_USES (use, edit->inst)
+                bytes += decided_bytes(use->user, edit->value);
+        if (bytes)
+            return bytes;
+    }
     if (!edit->value)
         return 0;
     const int kept = keeping_bytes(ledger, edit->value, edit->inst);
@@ -228,7 +275,7 @@ static bool slows_a_loop(const Ledger *ledger)
     return false;
 }
 
-bool cost_pays(const Rewrite *rewrite, const Loops *loops)
+bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
 {
     const Plan plan = plan_make(rewrite);
     const Ledger ledger = {&plan, rewrite, loops};
@@ -246,5 +293,5 @@ bool cost_pays(const Rewrite *rewrite, const Loops *loops)
                     keeping_bytes(&ledger, value_arg(inst, i),
                                   inst->op == OP_PHI ? inst->targets[i]->last : addition->place);
     }
-    return gain >= LEAST_GAIN && !slows_a_loop(&ledger);
+    return gain >= LEAST_GAIN + (int)(size / INSTRUCTIONS_PER_BYTE) && !slows_a_loop(&ledger);
 }

@@ -5,6 +5,7 @@
 #include "apply/rewrite.h"
 #include "ir/loops.h"
 
-bool cost_pays(const Rewrite *rewrite, const Loops *loops);
+/* `size` is that of the function, in instructions. */
+bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size);
 
 #endif

@@ -3,13 +3,20 @@
 #include "ir/build.h"
 #include "ir/llvm/writer.h"
 
+static bool is_linkage(const Lexer *lexer)
+{
+    return attr_table[lexer->token.word->row].places == AT_GLOBAL ||
+           str_is(lexer_text(lexer), "default") || str_is(lexer_text(lexer), "dso_preemptable");
+}
+
+/* From just past its linkage. */
 static Lexer header_of(const Function *function)
 {
     const FunctionSyntax *syntax = function->syntax;
     const Module *module = function->module;
     Lexer lexer = lexer_for(module, module->source.text.ptr + syntax->span.start);
     lexer_next(&lexer); /* past `define` */
-    while (lexer.token.kind == TOKEN_WORD && attr_table[lexer.token.word->row].role == ROLE_LINKING)
+    while (lexer.token.kind == TOKEN_WORD && is_linkage(&lexer))
         lexer_next(&lexer);
     return lexer;
 }
