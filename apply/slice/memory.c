@@ -1,10 +1,11 @@
 /* The pair of a rewrite that adds or removes an access to memory.
  *
- * It holds every access and call between the rewrite's ends, which must lie on a path that cannot
- * be entered midway. All edits are in the root's block, so the path cannot be left among them but
- * by a call. What is not edited may be overstated: a call becomes one that may do anything that
- * its kind allows, and an alloca becomes a global, whose contents and escapes are unknown. Since a
- * global is never dead, that is done only if no access is added. */
+ * It holds every access and call between the rewrite's ends, but loads that read alike on both
+ * sides and were not seen. They must lie on a path that cannot be entered midway. All edits are in
+ * the root's block, so the path cannot be left among them but by a call. What is not edited may be
+ * overstated: a call becomes one that may do anything that its kind allows, and an alloca becomes a
+ * global, whose contents and escapes are unknown. Since a global is never dead, that is done only
+ * if no access is added. */
 #include "apply/slice/slicer.h"
 #include "ir/cfg.h"
 
@@ -168,11 +169,14 @@ static bool hides_results(const Slicer *slicer, const Value *call)
     return false;
 }
 
-static void copy_step(Slicer *slicer, Side side, const Value *inst)
+static void copy_step(Slicer *slicer, Side side, const Value *inst, bool may_differ)
 {
     VEC_EACH (Addition, addition, &slicer->plan->additions)
         if (side == AFTER && addition->place == inst && inst_is_access(addition->inst))
             copy_access(slicer, side, addition->inst);
+    if (inst->op == OP_LOAD && inst_is_removable(inst) && !may_differ &&
+        !ptrmap_get(&slicer->seen, inst))
+        return;
     if (inst_is_access(inst)) {
         if (side == BEFORE || !is_removed(slicer, inst))
             copy_access(slicer, side, inst);
@@ -188,12 +192,13 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst)
     }
 }
 
-static bool adds_write_at(const Slicer *slicer, const Value *place)
+/* Whether the two sides' memories may differ from here on. */
+static bool changes_memory(const Slicer *slicer, const Value *place)
 {
     VEC_EACH (Addition, addition, &slicer->plan->additions)
         if (addition->place == place && inst_may_write(addition->inst))
             return true;
-    return false;
+    return inst_may_write(place) && is_removed(slicer, place);
 }
 
 /* Once the two sides' memories may differ, so may what a load gives to users outside the pair. */
@@ -202,8 +207,7 @@ static void compare_loads(Slicer *slicer, const Path *path)
     bool may_differ = false, has_results = false;
     for (unsigned i = path->len; i-- > 0 && !slicer->failed;) {
         Value *inst = path->items[i];
-        may_differ |=
-            adds_write_at(slicer, inst) || (inst_may_write(inst) && is_removed(slicer, inst));
+        may_differ |= changes_memory(slicer, inst);
         if (may_differ && inst->op == OP_LOAD && !plan_kills(slicer->plan, inst)) {
             has_results = true;
             for (Side side = BEFORE; side < SIDES; side++)
@@ -218,8 +222,12 @@ void slicer_copy_accesses(Slicer *slicer)
     Path path = {0};
     slicer->knows_objects = true;
     slicer->failed |= !find_path(slicer, &path);
-    for (Side side = BEFORE; side < SIDES; side++)
-        for (unsigned i = path.len; i-- > 0 && !slicer->failed;)
-            copy_step(slicer, side, path.items[i]);
+    for (Side side = BEFORE; side < SIDES; side++) {
+        bool may_differ = false;
+        for (unsigned i = path.len; i-- > 0 && !slicer->failed;) {
+            may_differ |= changes_memory(slicer, path.items[i]);
+            copy_step(slicer, side, path.items[i], may_differ);
+        }
+    }
     compare_loads(slicer, &path);
 }
