@@ -104,7 +104,9 @@ static void poison_dead_inputs(Editor *editor, Value *phi)
             continue;
         Value *poison = constant_poison(module->context, phi->type);
         if (!phi->pinned && !is_opaque(phi) && module_can_write(module, poison)) {
+            editor_notify(editor, NOTICE_CHANGED, value_arg(phi, i));
             inst_set_arg(phi, i, poison);
+            editor_notify(editor, NOTICE_CHANGED, phi);
             editor_notify(editor, NOTICE_EDITED, NULL);
         }
     }

@@ -4,6 +4,7 @@
 #define COMBINE_ENGINE_H
 
 #include "combine/optimize.h"
+#include "combine/stale.h"
 #include "ir/loops.h"
 
 typedef struct Engine {
@@ -19,6 +20,7 @@ typedef struct Engine {
     uint32_t sweep;
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;
+    Staleness stale;
     const Loops *loops; /* NULL unless a rewrite must pay in machine code */
     IntMap turned_down; /* names at roots */
     IntMap expressions; /* belongs to flow/common.c */

@@ -27,14 +27,15 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
     return rules && rules_apply(rules, NULL, rewrite, root);
 }
 
-/* In the order in which they are tried: on what only computes, and on the other instructions. */
+/* In the order in which they are tried. The first list is passed over unless the root is stale, so
+ * it is only for combines that read nothing but what combine/stale.h names. */
+static Combine *const of_expressions[] = {combine_trivial, apply_rules, combine_integer,
+                                          combine_float, combine_vector};
 static Combine *const of_values[] = {
-    combine_trivial,  apply_rules,    combine_integer, combine_float,     combine_vector,
     combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
     combine_branch,   combine_common, combine_choice,  combine_path,
 };
-static Combine *const of_effects[] = {combine_integer, combine_dialects, combine_branch,
-                                      combine_memory};
+static Combine *const of_effects[] = {combine_dialects, combine_branch, combine_memory};
 
 /* Most combines turn a root down at a glance, which costs less than an indirect call. */
 static inline bool attempt_each(Rewrite *rewrite, Combine *const *combines, size_t count)
@@ -51,9 +52,12 @@ static bool apply_canonical(Engine *engine)
     Rewrite *rewrite = &engine->rewrite;
     if (engine->options->extra && attempt(rewrite, engine->options->extra))
         return true;
+    const bool is_stale = stale_look_at(&engine->stale, rewrite->root);
     if (op_has(rewrite->root->op, TRAIT_READS | TRAIT_WRITES | TRAIT_STAYS))
-        return attempt_each(rewrite, of_effects, COUNT_OF(of_effects));
-    return attempt_each(rewrite, of_values, COUNT_OF(of_values));
+        return (is_stale && attempt(rewrite, combine_integer)) ||
+               attempt_each(rewrite, of_effects, COUNT_OF(of_effects));
+    return (is_stale && attempt_each(rewrite, of_expressions, COUNT_OF(of_expressions))) ||
+           attempt_each(rewrite, of_values, COUNT_OF(of_values));
 }
 
 /* The canonical rules might undo a pack's work, so only what merely tidies runs beside it. */
@@ -91,13 +95,16 @@ static void visit(Engine *engine, Value *inst, const char *pack)
     if (editor_remove_if_dead(&engine->editor, inst) || !engine->fuel)
         return;
     start_at(engine, inst);
-    if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block)
+    if ((pack ? apply_pack(engine, pack) : apply_canonical(engine)) && inst->block) {
+        stale_again(&engine->stale, inst);
         engine_revisit(engine, inst);
+    }
 }
 
 static void sweep_block(Engine *engine, const Block *block, const char *pack)
 {
     editor_review_block(&engine->editor, block);
+    stale_enter(&engine->stale, block);
     engine->quiet++;
     for (engine->cursor = block->first; engine->cursor;) {
         Value *inst = engine->cursor;
@@ -139,6 +146,7 @@ static void run(Engine *engine, const char *pack)
         engine->loops = loops;
     }
     engine->rewrite.analysis = engine->blank.analysis = analysis_new(&engine->arena, function);
+    engine->stale = stale_new(&engine->arena, function);
     run_to_fixpoint(engine, order, pack);
     FOR_BLOCKS (block, function)
         if (!pack && block->last->op == OP_SWITCH && block_is_reachable(block))
