@@ -180,7 +180,10 @@ Lane machine_address_lane(Machine *m, const Value *inst, Lane a, Lane b)
         m->run.narrowed |= inst->flags && (!inside || (inst->flags & FLAG_NSW));
     } else if (inst->op == OP_AND && !other.object) {
         const uint64_t base = machine_allocation(m, address.object)->object.address;
-        m->run.narrowed |= wide_clamp(other.bits, UINT64_MAX) >= (base & -base);
+        const bool rounds_down =
+            wide_clamp(wide_not(m->arena, other.bits), UINT64_MAX) < (base & -base);
+        m->run.narrowed |= !rounds_down && wide_clamp(other.bits, UINT64_MAX) >= (base & -base);
+        result.object = rounds_down ? address.object : 0;
     } else {
         m->run.narrowed |= inst->flags || other.object || (inst->op == OP_SUB && b.object);
         result.object = address.object;

@@ -404,7 +404,9 @@ static void step(Machine *m, const Value *inst)
 {
     const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
     m->inst = inst;
-    if (inst->call)
+    /* The bundles of an assumption are the driver's to understand. */
+    const Function *callee = is_call && m->driver ? inst_callee(inst) : NULL;
+    if (inst->call && !(callee && str_is(callee->name, "llvm.assume")))
         promise_understand(m, &inst->call->function);
     if (inst->call && !is_call && attrs_has(&inst->call->function, ATTR_NORETURN))
         machine_stop(m, RUN_UB, "a noreturn function returns");

@@ -110,6 +110,16 @@ bool callee_prints(const Round *r, const Machine *m)
            is_listed(function->name, names, COUNT_OF(names));
 }
 
+/* An optimizer knows no more of these than their attributes say, unless it replaces the call. */
+static bool is_plain(Str name)
+{
+    static const char *const names[] = {"fopen",   "fclose",   "fread",   "fflush", "fseek",
+                                        "ftell",   "fgetc",    "getc",    "feof",   "ferror",
+                                        "qsort",   "snprintf", "sprintf", "strtod", "strtol",
+                                        "strtoll", "strtoul",  "strtoull"};
+    return is_listed(name, names, COUNT_OF(names));
+}
+
 static bool has_meaning(const Round *r, const Function *function)
 {
     const TrialOptions *options = r->trial->options;
@@ -168,7 +178,7 @@ bool callee_answer(Round *r, Machine *m)
     const bool is_kept = callee.calls[BEFORE] && callee.calls[BEFORE] == callee.calls[AFTER];
     const bool silent = callee.is_silent || is_silent(m->call.inst);
     if (function && has_meaning(r, function)) {
-        if (is_kept && callee_prints(r, m))
+        if (is_kept && !silent && (callee_prints(r, m) || is_plain(function->name)))
             return false;
         if (body || !library_answer(r, m, function->name))
             machine_stop(m, RUN_UNSUPPORTED, "a function whose meaning is not modelled");

@@ -234,10 +234,10 @@ static bool may_unwind(const Round *r)
     const Machine *source = &r->machines[BEFORE];
     const Value *inst = source->call.inst;
     const Function *theirs = callee_reached(&r->machines[last_role(r)]);
-    bool may =
-        !r->is_alone && !call_has(inst, ATTR_NOUNWIND) &&
-        !(theirs && attrs_has(&theirs->attrs, ATTR_NOUNWIND)) && !callee_prints(r, source) &&
-        (inst->op == OP_INVOKE || !attrs_has(&source->frame->function->attrs, ATTR_NOUNWIND));
+    bool may = !r->is_alone && !call_has(inst, ATTR_NOUNWIND) &&
+               !(theirs && attrs_has(&theirs->attrs, ATTR_NOUNWIND)) && !callee_prints(r, source) &&
+               (inst->op == OP_INVOKE ? !block_body(inst->targets[1])->arg_count
+                                      : !attrs_has(&source->frame->function->attrs, ATTR_NOUNWIND));
     for (unsigned i = 0; may && i + 1 < inst->arg_count; i++)
         may = !attrs_find(inst_arg_attrs(inst, i), ROW_DEAD_ON_UNWIND) &&
               !(theirs && i < theirs->args.len &&

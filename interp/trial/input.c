@@ -333,7 +333,8 @@ Datum input_datum(Round *r, const Type *type, uint64_t key, uint64_t site, const
         const Made *made = make_scalar(r, want);
         const Tweak *tweak = intmap_get(&r->tweaks, made->gene.key);
         datum.lanes[i] = made->lane;
-        if (tweak && tweak->kind == TWEAK_POISON && !r->trial->pair->no_poison_inputs)
+        if (tweak && tweak->kind == TWEAK_POISON && !r->trial->pair->no_poison_inputs &&
+            !attrs_has(attrs, ATTR_NOUNDEF))
             datum.lanes[i].state = LANE_POISON;
         r->latest = i == noted ? &made->gene : r->latest;
     }

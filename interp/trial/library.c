@@ -2,7 +2,9 @@
  * intrinsics that are held as calls. An allocation never fails. */
 #include "interp/trial/round.h"
 
-enum { MAX_ALLOCATION = 1 << 24, MAX_REALLOCATION = 1 << 14, HEAP_ALIGN = 16 };
+enum { MAX_ALLOCATION = 1 << 24, MAX_REALLOCATION = 1 << 14 };
+/* This allocator aligns well, so that code which rounds an address up knows what it gets. */
+enum { HEAP_ALIGN = 256 };
 
 typedef struct {
     Round *round;
@@ -206,6 +208,33 @@ static bool has_type(const Value *inst, const char *letters)
     return fits;
 }
 
+/* Its one operand is followed by those of its bundles. */
+static bool assume_bundles(Machine *m)
+{
+    const Value *inst = m->call.inst;
+    const Datum *args = m->call.args;
+    bool holds = !args[0].lanes[0].state && args[0].lanes[0].bits.word;
+    unsigned first = 1;
+    FOR_ATTRS (attr, inst->call ? &inst->call->function : NULL) {
+        const unsigned count = (unsigned)node_value(attr->node, 0);
+        const bool aligns = str_is(attr->name, "align") && count == 2;
+        if (attr->kind != ROW_BUNDLE ||
+            !(aligns || (str_is(attr->name, "nonnull") && count == 1)) || args[first].count != 1 ||
+            args[first + aligns].count != 1)
+            return false;
+        const Lane pointer = args[first].lanes[0], align = args[first + aligns].lanes[0];
+        const uint64_t address = wide_word(pointer.bits, 0);
+        if (aligns && (align.state || !wide_is_pow2(align.bits)))
+            return false;
+        holds &= !pointer.state && (aligns ? !(address & (wide_word(align.bits, 0) - 1)) : address);
+        first += count;
+    }
+    if (!holds)
+        machine_stop(m, RUN_UB, "an assumption is false");
+    machine_call_returns(m, (Datum){0});
+    return true;
+}
+
 void library_blur(Machine *m)
 {
     machine_blur(m, NULL);
@@ -226,6 +255,8 @@ static bool only_computes(const Machine *m)
 bool library_answer(Round *r, Machine *m, Str name)
 {
     const Value *inst = m->call.inst;
+    if (str_is(name, "llvm.assume") && inst->arg_count > 1 && inst->type->kind == TYPE_VOID)
+        return value_arg(inst, 0)->type == r->trial->bit && assume_bundles(m);
     for (unsigned i = 0; i < COUNT_OF(rows); i++) {
         if (!str_is(name, rows[i].name) || !has_type(inst, rows[i].type))
             continue;

@@ -1,7 +1,7 @@
 /* Makes the next input from an earlier one, by a change to what a lead came from. */
 #include "interp/trial/steer.h"
 
-enum { MAX_TWEAKS = 96, MENDINGS = 6, CONTESTANTS = 12, USUAL_STEPS = 1500 };
+enum { MAX_TWEAKS = 96, MENDINGS = 6, CONTESTANTS = 12, LONG_ROUNDS = 6 };
 
 static bool one_in(Steering *s, unsigned n)
 {
@@ -101,6 +101,8 @@ void steering_diagnose(Steering *s, const Round *r)
     unsigned progress = 0;
     VEC_EACH (Site *, site, &s->hit)
         progress += (*site)->role == BEFORE;
+    s->whole_rounds += r->is_whole;
+    s->long_rounds += m->run.end == RUN_OUT_OF_STEPS;
     if (r->is_whole || !r->genes.len) {
         s->attempts = 0;
         return;
@@ -133,10 +135,13 @@ static Input mend(Steering *s, uint64_t longest)
 {
     Input input = s->patient;
     s->attempts--;
-    if (s->ran_long && 8 * input.step_limit <= longest && one_in(s, 8)) {
+    if (s->ran_long && 8 * input.step_limit <= longest &&
+        one_in(s, 4 * input.step_limit / s->usual_steps + 8)) {
         input.step_limit *= 8;
         return input;
     }
+    input.step_limit =
+        input.step_limit > 8 * s->usual_steps ? 8 * s->usual_steps : input.step_limit;
     return follow_lead(s, input, &SAMPLE_OF(&s->random, s->ailments));
 }
 
@@ -160,6 +165,13 @@ static unsigned worth(const Steering *s, const Site *site)
 
 Input steering_next(Steering *s, uint64_t longest)
 {
+    /* Some functions take long whatever their input. */
+    if (!s->whole_rounds && s->long_rounds >= (s->usual_steps < longest / 64 ? LONG_ROUNDS : 1) &&
+        s->usual_steps < longest) {
+        s->usual_steps = 4 * s->usual_steps < longest ? 4 * s->usual_steps : longest;
+        s->long_rounds = s->attempts = 0;
+        return (Input){random_next(&s->random), .step_limit = s->usual_steps};
+    }
     if (s->attempts && s->patient.tweak_count < MAX_TWEAKS)
         return mend(s, longest);
     s->attempts = 0;
@@ -168,10 +180,8 @@ Input steering_next(Steering *s, uint64_t longest)
         Site *site = s->reached.items[random_below(&s->random, s->reached.len)];
         best = !best || worth(s, site) > worth(s, best) ? site : best;
     }
-    if (!best || best->input.tweak_count >= MAX_TWEAKS || one_in(s, 5)) {
-        const uint64_t steps = USUAL_STEPS + 2 * (uint64_t)s->trial->functions[BEFORE]->value_count;
-        return (Input){random_next(&s->random), .step_limit = steps};
-    }
+    if (!best || best->input.tweak_count >= MAX_TWEAKS || one_in(s, 5))
+        return (Input){random_next(&s->random), .step_limit = s->usual_steps};
     best->tries++;
     Input input = follow_lead(s, best->input, &best->lead);
     if (input.tweak_count == best->input.tweak_count || one_in(s, 4))

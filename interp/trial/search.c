@@ -8,7 +8,7 @@ enum {
      */
     LEAST_EFFORT = 100000,
     PATIENCE = 6,
-    MAX_ROUND_STEPS = 200000,
+    MAX_ROUND_STEPS = 400000,
     MAX_SIMPLIFIED = 64,
 };
 
@@ -77,7 +77,7 @@ static bool is_late(const Search *s)
 static bool find(Search *s, TrialResult *result)
 {
     const uint64_t budget = s->trial.options->steps;
-    const uint64_t longest = budget / 8 < MAX_ROUND_STEPS ? budget / 8 : MAX_ROUND_STEPS;
+    const uint64_t longest = budget / 6 < MAX_ROUND_STEPS ? budget / 6 : MAX_ROUND_STEPS;
     for (uint64_t found_at = 0; s->spent < budget &&
                                 s->spent < budget / 8 + LEAST_EFFORT + PATIENCE * found_at &&
                                 !is_late(s);) {

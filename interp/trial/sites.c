@@ -2,6 +2,8 @@
  * which input each value came from. A value has one origin, drawn from those of its operands. */
 #include "interp/trial/steer.h"
 
+enum { USUAL_STEPS = 1500 };
+
 /* ---- Where the functions differ */
 
 static uint64_t shape_of(const Value *value, unsigned depth)
@@ -76,7 +78,8 @@ static void find_wanted(Steering *s, Role role)
 Steering steering_new(Trial *trial)
 {
     Arena *arena = trial->arena;
-    Steering s = {trial, .random = {trial->options->seed}};
+    Steering s = {trial, .random = {trial->options->seed},
+                  .usual_steps = USUAL_STEPS + 2 * (uint64_t)trial->functions[BEFORE]->value_count};
     IntMap balances = {0}, known = {0};
     for (Role role = BEFORE; role <= AFTER; role++)
         FOR_BLOCKS (block, trial->functions[role])
@@ -227,6 +230,7 @@ void steering_watch(void *steering, Round *r, Role role, const Value *inst)
 bool steering_record(Steering *s, const Round *r)
 {
     bool is_new = false, met[2] = {false, false};
+    const uint64_t used = r->input.step_limit - r->machines[BEFORE].steps_left;
     VEC_EACH (Site *, it, &s->hit) {
         Site *site = *it;
         const bool is_first = r->is_whole && !site->seen;
@@ -236,6 +240,7 @@ bool steering_record(Steering *s, const Round *r)
         if (!site->is_reached || is_first ||
             ((r->is_whole || !site->seen) && random_one_in(&s->random, 4))) {
             site->input = r->input;
+            site->input.step_limit = s->usual_steps + (r->is_whole ? used + used / 4 : 0);
             site->lead = site->sighting;
             site->bystander =
                 r->genes.len ? *r->genes.items[random_below(&s->random, r->genes.len)] : (Gene){0};

@@ -39,6 +39,8 @@ typedef struct {
     VEC(Site *) reached, hit;
     Numbers strides;
     uint64_t cost; /* in steps */
+    uint64_t usual_steps;
+    unsigned whole_rounds, long_rounds;
     /* Of the current round. */
     IntMap stored;
     const Gene *returned;
