@@ -136,6 +136,15 @@ static Lane to_integer(Machine *m, Op op, IeeeFormat format, Wide a, unsigned wi
     return lane_poison_if(!fits && (op == OP_FPTOSI || op == OP_FPTOUI), result);
 }
 
+/* Denormals that are flushed, and rounding modes, are not modelled. */
+static void note_mode(Machine *m)
+{
+    if (!m->frame || !attrs_has(&m->frame->function->attrs, ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP))
+        return;
+    m->run.narrowed = true;
+    m->covers |= m->driver != NULL;
+}
+
 static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, const Wide *args,
                          unsigned float_count)
 {
@@ -148,8 +157,7 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
         result = with_sign(m, a, wide_is_negative(args[1]));
     } else {
         m->run.licensed |= (flags & FLAG_LICENSES) != 0;
-        m->run.narrowed |=
-            m->frame && (m->frame->function->attrs.set & (ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP));
+        note_mode(m);
         result = arithmetic(m, op, from, to, args);
         if (is_nan(to, result) && !(flags & FLAG_NNAN))
             result = choose_nan(m, op, from, to, args, float_count);
@@ -162,6 +170,8 @@ Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, con
     Arena *arena = m->arena;
     const OpForm form = op_info(op)->form;
     const Flags flags = form == FORM_FCMP ? m->inst->flags & ~FLAG_NSZ : m->inst->flags;
+    if (form == FORM_FCMP || form == FORM_FP_TO_INT || form == FORM_INT_TO_FP)
+        note_mode(m);
     if (form == FORM_INT_TO_FP)
         return lane_poison_if((flags & FLAG_NNEG) && wide_is_negative(args[0]),
                               ieee_from_int(arena, to->format, args[0], op == OP_SITOFP, NULL));

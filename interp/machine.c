@@ -122,7 +122,9 @@ static Datum evaluate_expression(Machine *m, const Value *expression)
 Datum machine_constant(Machine *m, const Value *constant)
 {
     const Op op = constant->op;
-    if (op == OP_CONSTEXPR)
+    const bool is_assembly =
+        op == OP_CONSTEXPR && m->driver && str_starts(constant->text, STR("asm "));
+    if (op == OP_CONSTEXPR && !is_assembly)
         return evaluate_expression(m, constant->expression);
     const LaneState state = op == OP_POISON  ? LANE_POISON
                             : op == OP_UNDEF ? LANE_UNDEF
@@ -133,6 +135,9 @@ Datum machine_constant(Machine *m, const Value *constant)
             datum.lanes[i].bits = constant->bits;
         else if (op == OP_BYTES)
             datum.lanes[i].bits = wide_of(m->arena, 8, (uint8_t)constant->text.ptr[i]);
+        else if (is_assembly) /* a callee like any other, which is known by its text */
+            datum.lanes[i].bits =
+                wide_of(m->arena, datum.lanes[i].bits.width, hash_bytes(constant->text) | 1);
         else if (op == OP_GLOBAL)
             datum.lanes[i] = pointer_to_global(m, constant);
     }

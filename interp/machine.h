@@ -43,7 +43,8 @@ typedef struct {
     VEC(Page *) written;
     uint64_t low, high; /* the run needs it to span these addresses; both 0 if it needs none */
     bool is_exposed, is_invariant, has_changed;
-    unsigned visit; /* for whoever walks the memory */
+    bool was_dereferenceable; /* by an attribute */
+    unsigned visit;           /* for whoever walks the memory */
 } Allocation;
 
 /* What an argument's attributes promise of the object that it points into. */

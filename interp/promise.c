@@ -43,6 +43,7 @@ static bool is_understood(const Machine *m, AttrKind kind)
     case ROW_DENORMALS:
     case ROW_NOIPA:
     case ROW_QUOTED:
+    case ROW_ASSEMBLY:
     case ROW_THREAD_LOCAL: return m->driver;
     default: return false;
     }

@@ -149,6 +149,8 @@ const Slot *slot_constrain(Machine *m, const Slot *slot, Flags flags, const Attr
         const uint64_t size = bytes_promised(m, attrs, wide_is_zero(datum.lanes[0].bits));
         if (size && !memory_is_dereferenceable(m, datum.lanes[0], size))
             machine_stop(m, RUN_UB, "a pointer is not dereferenceable");
+        else if (size)
+            machine_allocation(m, datum.lanes[0].object)->was_dereferenceable = true;
     }
     return slot->varies ? slot_of(m, slot->type, datum) : slot;
 }

@@ -8,7 +8,7 @@ enum { NEW_OBJECT_SIZE = 4096, MAX_COPIED = 1 << 14, RARELY = 12 };
 typedef struct {
     Lane pointers[2];
     bool is_pointer, is_unused;
-    bool may_read, may_write, must_write, dies;
+    bool may_read, may_write, must_write, may_free, dies;
     bool is_copied;
     uint64_t size; /* that is known to be the argument's; 0 if none is */
 } Passed;
@@ -40,6 +40,7 @@ static void heed(Passed *passed, const Layout *layout, const Attrs *attrs)
     const bool initializes = attrs_find(attrs, ROW_INITIALIZES);
     passed->may_read &= !initializes && !attrs_has(attrs, ATTR_READNONE | ATTR_WRITEONLY);
     passed->may_write &= !attrs->byval && !attrs_has(attrs, ATTR_READNONE | ATTR_READONLY);
+    passed->may_free &= !attrs_has(attrs, ATTR_NOFREE);
     passed->must_write |= initializes;
     passed->dies |= attrs_find(attrs, ROW_DEAD_ON_RETURN) != NULL;
     if (attrs->byval && layout_is_sized(layout, attrs->byval))
@@ -54,7 +55,8 @@ static Passed passed_at(const Round *r, unsigned index, unsigned denied)
     const Machine *source = &r->machines[BEFORE];
     Passed passed = {.is_pointer = value_arg(source->call.inst, index)->type->kind == TYPE_PTR,
                      .may_read = !(denied & DENY_ARG_READ),
-                     .may_write = !(denied & DENY_ARG_WRITE)};
+                     .may_write = !(denied & DENY_ARG_WRITE),
+                     .may_free = !(denied & DENY_INACCESSIBLE_WRITE)};
     for (Role role = BEFORE; role <= last_role(r); role++) {
         const Machine *m = &r->machines[role];
         const Function *callee = callee_reached(m);
@@ -62,6 +64,7 @@ static Passed passed_at(const Round *r, unsigned index, unsigned denied)
             callee && index < callee->args.len ? callee->args.items[index] : NULL;
         heed(&passed, m->layout, inst_arg_attrs(m->call.inst, index));
         heed(&passed, m->layout, parameter ? parameter->attrs : NULL);
+        passed.may_free &= !call_has(m->call.inst, ATTR_NOFREE);
         passed.is_unused |= parameter && callee->blocks.len && !parameter->use_count;
         if (passed.is_pointer)
             passed.pointers[role] = m->call.args[index].lanes[0];
@@ -196,6 +199,16 @@ static void overwrite(Round *r, const Link *link, uint64_t key, uint64_t origin)
     }
 }
 
+/* Optimizers take what was once said to be dereferenceable to stay so. */
+static bool frees(Round *r, const Passed *passed, const Link *link, uint64_t key)
+{
+    const Allocation *allocation = link->objects[BEFORE];
+    return passed->may_free && !passed->must_write && !is_confined(r) &&
+           allocation->storage == STORAGE_GIVEN && !allocation->object.global &&
+           !allocation->was_dereferenceable &&
+           input_decides(r, hash_mix(key, 'f'), r->trial->options->is_rough ? 6 : 20 * RARELY);
+}
+
 static void write_argument(Round *r, const Passed *passed, uint64_t key)
 {
     Machine *source = &r->machines[BEFORE];
@@ -209,7 +222,11 @@ static void write_argument(Round *r, const Passed *passed, uint64_t key)
         round_give_up(r, "a callee that must write what it may not");
     else if (passed->dies)
         allocation_refill(link.objects[BEFORE], (Fill){0});
-    else if (may_write && (passed->must_write || input_decides(r, hash_mix(key, 'd'), 5) != is_own))
+    else if (may_write && frees(r, passed, &link, key)) {
+        promise_free(source, link.objects[BEFORE]);
+        link.objects[BEFORE]->object.dead = link.objects[AFTER]->object.dead = true;
+    } else if (may_write &&
+               (passed->must_write || input_decides(r, hash_mix(key, 'd'), 5) != is_own))
         overwrite(r, &link, key, wide_word(passed->pointers[BEFORE].bits, 0));
 }
 

@@ -259,8 +259,7 @@ static void make_pointer(Round *r, const Want *want, const Tweak *tweak, Made *m
         tweak->other || !r->latest_pointer ? tweak->other : r->latest_pointer->key;
     const Made *other = tweak->kind == TWEAK_BESIDE ? intmap_get(&r->made, like) : NULL;
     made->is_exclusive = attrs_has(want->attrs, ATTR_NOALIAS);
-    made->gene.is_null = tweak->kind == TWEAK_SET && !tweak->word;
-    if (made->gene.is_null) {
+    if (tweak->kind == TWEAK_SET && !tweak->word) {
         made->lane.bits = wide_zero(r->arena, width);
     } else if (other && other->lane.object && !other->is_exclusive && !made->is_exclusive &&
                other->gene.type == want->type) {
@@ -272,7 +271,8 @@ static void make_pointer(Round *r, const Want *want, const Tweak *tweak, Made *m
         made->lane =
             new_object(r, want, width, tweak->kind == TWEAK_SET ? tweak->word % OBJECT_ALIGN : 0);
     }
-    r->latest_pointer = made->gene.is_null ? r->latest_pointer : &made->gene;
+    made->gene.address = wide_word(made->lane.bits, 0);
+    r->latest_pointer = made->gene.address ? &made->gene : r->latest_pointer;
 }
 
 static void make_number(Round *r, const Want *want, const Tweak *tweak, Random *random, Style style,
@@ -289,6 +289,15 @@ static void make_number(Round *r, const Want *want, const Tweak *tweak, Random *
         made->lane.bits = draw_integer(r, random, type->width, style);
     made->lane.bits = within_range(r, want->attrs, made->lane.bits);
     made->gene.word = wide_word(made->lane.bits, 0);
+}
+
+static bool is_spoilt(const Round *r, const Gene *gene, const Attrs *attrs)
+{
+    const Tweak *tweak = intmap_get(&r->tweaks, gene->key);
+    if (r->trial->pair->no_poison_inputs || attrs_has(attrs, ATTR_NOUNDEF))
+        return false;
+    return tweak ? tweak->kind == TWEAK_POISON
+                 : r->trial->options->is_rough && hash_mix(gene->key, r->input.seed) % 8 == 0;
 }
 
 static Made *new_made(Round *r, const Want *want)
@@ -331,10 +340,8 @@ Datum input_datum(Round *r, const Type *type, uint64_t key, uint64_t site, const
     for (unsigned i = 0; i < datum.count; i++) {
         const Want want = {datum_lane_type(type, i), hash_mix(key, i), site, .attrs = attrs};
         const Made *made = make_scalar(r, want);
-        const Tweak *tweak = intmap_get(&r->tweaks, made->gene.key);
         datum.lanes[i] = made->lane;
-        if (tweak && tweak->kind == TWEAK_POISON && !r->trial->pair->no_poison_inputs &&
-            !attrs_has(attrs, ATTR_NOUNDEF))
+        if (is_spoilt(r, &made->gene, attrs))
             datum.lanes[i].state = LANE_POISON;
         r->latest = i == noted ? &made->gene : r->latest;
     }
@@ -370,8 +377,11 @@ static void make_bytes(Round *r, Machine *m, const Type *type, uint64_t first, u
     const Made *made =
         make_scalar(r, (Want){type, hash_mix(stream.key, (uint32_t)first), site_key(m->inst),
                               reader ? reader->attrs : NULL, stream.depth});
-    const Byte *bytes = bytes_encode(
-        m, type, (Datum){1, &(Lane){.object = made->lane.object, .bits = made->lane.bits}});
+    Lane lane = made->lane;
+    if (r->trial->options->is_rough && is_spoilt(r, &made->gene, NULL))
+        lane.state =
+            r->input.seed % 2 || r->trial->pair->undef != UNDEF_PARTIAL ? LANE_POISON : LANE_UNDEF;
+    const Byte *bytes = bytes_encode(m, type, (Datum){1, &lane});
     for (unsigned i = 0; i < count; i++) {
         const uint64_t pending = pending_byte(first >> 32, first + i);
         Chunk *chunk = chunk_of(r, pending);

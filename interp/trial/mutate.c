@@ -22,14 +22,19 @@ static Tweak redraw(Steering *s, const Gene *gene)
         .kind = one_in(s, 24) ? TWEAK_POISON : TWEAK_REDRAW, gene->key, random_next(&s->random)};
 }
 
-/* Two pointers that meet are put into one object. */
-static Tweak bring_together(Steering *s, const Gene *a, const Gene *b)
+/* Two pointers that meet are put into one object, at times just so that they were equal there. */
+static Tweak bring_together(Steering *s, const Lead *lead)
 {
-    const Gene *later = a->order > b->order ? a : b, *earlier = later == a ? b : a;
-    const uint64_t distance = some_stride(s) * random_below(&s->random, one_in(s, 4) ? 40 : 5);
+    const unsigned side = lead->genes[1].order > lead->genes[0].order;
+    const Gene *later = &lead->genes[side], *earlier = &lead->genes[!side];
+    uint64_t distance =
+        lead->values[!side] - earlier->address - (lead->values[side] - later->address);
+    if (!distance || one_in(s, 2))
+        distance = some_stride(s) * random_below(&s->random, one_in(s, 4) ? 40 : 5) *
+                   (one_in(s, 2) ? 1 : UINT64_MAX);
     return (Tweak){.kind = TWEAK_BESIDE,
                    later->key,
-                   one_in(s, 2) ? distance : -distance,
+                   distance,
                    later->order == earlier->order + 1 && one_in(s, 2) ? 0 : earlier->key};
 }
 
@@ -46,7 +51,7 @@ static Tweak move_pointer(Steering *s, const Gene *gene, uint64_t gap)
         return redraw(s, gene);
     const uint64_t skew = one_in(s, 4) ? 1U << random_below(&s->random, 6) : 1 << 12;
     return (Tweak){
-        .kind = TWEAK_SET, gene->key, gene->is_null || gene->beside || one_in(s, 6) ? skew : 0};
+        .kind = TWEAK_SET, gene->key, !gene->address || gene->beside || one_in(s, 6) ? skew : 0};
 }
 
 /* As if the value were the gene's, plus or minus or times something. */
@@ -85,7 +90,7 @@ static Input follow_lead(Steering *s, Input input, const Lead *lead)
         return input;
     Tweak tweak = !is_pointer(gene) ? move_number(s, gene, mine, theirs)
                   : is_pointer(other) && other->key != gene->key && !one_in(s, 6)
-                      ? bring_together(s, gene, other)
+                      ? bring_together(s, lead)
                       : move_pointer(s, gene, theirs - mine);
     if (!tweak.other && one_in(s, 4))
         tweak.key = tweak.key == gene->key ? gene->site : other->site;

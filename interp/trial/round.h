@@ -30,7 +30,7 @@ typedef struct {
     unsigned order;  /* of its making */
     uint64_t word;   /* its low bits; for a pointer, its distance from the one it is beside */
     uint64_t beside; /* that one's key, or 0 */
-    bool is_null;
+    uint64_t address;
 } Gene;
 
 typedef enum {

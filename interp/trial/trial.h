@@ -26,6 +26,8 @@ typedef struct {
     double deadline; /* by clock_seconds; 0 for none */
     uint64_t seed;
     bool explain; /* simplify the example, and write it out */
+    /* Inputs are often poison and memory undef, as in no real program. */
+    bool is_rough;
     /* Whether an optimizer may know what the function of this name does. NULL if none does. */
     bool (*is_library)(Str name);
     /* May be NULL. It sees every round, also those in which the source goes on to have UB. */

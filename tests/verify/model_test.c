@@ -1,20 +1,13 @@
-/* The models of undef and of memory against the interpreter. A pair is a short random program and
- * the same with a statement changed, dropped or moved, so that many pairs hold by a narrow margin.
+/* The models of undef and of memory against the interpreter.
  * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
 #include "fuzz/oracle.h"
 #include "tests/generated.h"
 #include "tests/harness.h"
+#include "tests/near_pairs.h"
 #include "tests/parse.h"
 #include "verify/verify.h"
 
-enum { MAX_STATEMENTS = 6, SLOTS = 3, REPLAY_RUNS = 20000 };
-
-/* In a form, $r is the result, $t a temporary, $v some value and $p some pointer. */
-typedef struct {
-    const char *type, *parameters, *prelude, *declarations;
-    const char *const *forms, *const *values, *const *pointers;
-    unsigned form_count, value_count, pointer_count;
-} Language;
+enum { REPLAY_RUNS = 20000 };
 
 static const char *const undef_forms[] = {
     "$r = add i2 $v, $v",
@@ -54,7 +47,6 @@ static const char *const memory_values[] = {"%x", "%y", "0", "1"};
 static const char *const memory_pointers[] = {"%p", "%p",  "%p1", "%q",
                                               "%a", "%a1", "@g",  "%either"};
 
-#define LIST(name, array) .name##s = (array), .name##_count = COUNT_OF(array)
 static const Language undef_language = {"i2", "i2 %x, i2 %y",          "",
                                         "",   LIST(form, undef_forms), LIST(value, undef_values)};
 static const Language memory_language = {
@@ -67,106 +59,6 @@ static const Language memory_language = {
     LIST(form, memory_forms),
     LIST(value, memory_values),
     LIST(pointer, memory_pointers)};
-
-typedef struct {
-    unsigned name, form, slots[SLOTS];
-    bool guarded, dropped;
-} Statement;
-
-typedef struct {
-    Statement statements[MAX_STATEMENTS + 1]; /* the one after the last names the result */
-    unsigned count;
-} Program;
-
-/* An odd slot names the result of some statement, or stands for another value if that has none. */
-static void write_value(Buf *out, const Language *l, const Program *p, unsigned at, unsigned slot)
-{
-    for (unsigned i = 0; slot % 2 && i < at; i++) {
-        const Statement *s = &p->statements[i];
-        if (s->name == slot / 2 % p->count && !s->dropped && strstr(l->forms[s->form], "$r")) {
-            buf_printf(out, "%%r%u", s->name);
-            return;
-        }
-    }
-    buf_text(out, l->values[slot / 2 % l->value_count]);
-}
-
-static void write_statement(Buf *out, const Language *l, const Program *p, unsigned at)
-{
-    const Statement *s = &p->statements[at];
-    const char *form = l->forms[s->form];
-    const unsigned n = s->name, *slot = s->slots;
-    if (s->guarded) {
-        buf_printf(out, "br label %%test%u\ntest%u:\n%%c%u = trunc %s ", n, n, n, l->type);
-        write_value(out, l, p, at, s->slots[SLOTS - 1] / 3);
-        buf_printf(out, " to i1\nbr i1 %%c%u, label %%then%u, label %%end%u\nthen%u:\n", n, n, n,
-                   n);
-    }
-    for (const char *c = form; *c; c++) {
-        if (*c != '$')
-            buf_char(out, *c);
-        else if (*++c == 'v')
-            write_value(out, l, p, at, *slot++);
-        else if (*c == 'p')
-            buf_text(out, l->pointers[*slot++ % l->pointer_count]);
-        else
-            buf_printf(out, "%%%c%u", *c == 'r' && s->guarded ? 'g' : *c, n);
-    }
-    buf_char(out, '\n');
-    if (s->guarded)
-        buf_printf(out, "br label %%end%u\nend%u:\n", n, n);
-    if (s->guarded && strstr(form, "$r"))
-        buf_printf(out, "%%r%u = phi %s [%%g%u, %%then%u], [0, %%test%u]\n", n, l->type, n, n, n);
-}
-
-static void write_program(Buf *out, const Language *l, const Program *p, const char *name)
-{
-    buf_printf(out, "define %s @%s(%s) {\n%s", l->type, name, l->parameters, l->prelude);
-    for (unsigned i = 0; i < p->count; i++)
-        if (!p->statements[i].dropped)
-            write_statement(out, l, p, i);
-    buf_printf(out, "ret %s ", l->type);
-    write_value(out, l, p, p->count, p->statements[p->count].slots[0]);
-    buf_text(out, "\n}\n");
-}
-
-static void mutate(Random *random, const Language *l, Program *p)
-{
-    Statement *s = &p->statements[random_below(random, p->count)], old = *s;
-    Statement *other = &p->statements[random_below(random, p->count)];
-    switch (random_below(random, 6)) {
-    case 0: s->dropped = !s->dropped; break;
-    case 1: s->guarded = !s->guarded; break;
-    case 2: s->form = random_below(random, l->form_count); break;
-    case 3: *s = *other, *other = old; break;
-    case 4: p->statements[p->count].slots[0] = random_below(random, 1000); break;
-    default: s->slots[random_below(random, 2)] = random_below(random, 1000);
-    }
-}
-
-static Pair make_pair(Context *context, Random *random, const Language *l, unsigned most)
-{
-    Program sides[2] = {{.count = 2 + random_below(random, most - 1)}};
-    for (unsigned i = 0; i < sides[0].count; i++) {
-        Statement *s = &sides[0].statements[i];
-        *s = (Statement){i, random_below(random, l->form_count),
-                         .guarded = random_one_in(random, 8)};
-        for (unsigned k = 0; k < SLOTS; k++)
-            s->slots[k] = random_below(random, 1000);
-    }
-    sides[0].statements[sides[0].count].slots[0] = 2 * sides[0].count - 1;
-    sides[1] = sides[0];
-    do
-        mutate(random, l, &sides[random_below(random, 2)]);
-    while (random_one_in(random, 2));
-    Buf text = {0};
-    buf_text(&text, l->declarations);
-    write_program(&text, l, &sides[0], "src");
-    write_program(&text, l, &sides[1], "tgt");
-    const Pair pair = parse_pair(context, str_copy(&context->arena, buf_view(&text)).ptr);
-    buf_release(&text);
-    return pair;
-}
 
 /* Each of 0 to 3, poison and undef, and then each set of two values. */
 static Lane input_number(Arena *arena, unsigned number)
@@ -219,7 +111,7 @@ static void run_trials(const Language *l, unsigned most, Verdict (*oracle)(const
     for (unsigned round = 0; round < rounds; round++) {
         Context context = {0};
         Random random = generated_start(&context, round, 0).random;
-        Pair pair = make_pair(&context, &random, l, most);
+        Pair pair = near_pair(&context, &random, l, most);
         pair.undef = round % 2 ? UNDEF_PARTIAL : UNDEF_WHOLE;
         const Outcome outcome = verify_pair(verifier, &context.arena, &pair, &options);
         const Verdict expected = oracle(&pair), verdict = outcome.verdict;
