@@ -16,7 +16,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Callable, Iterable, Sequence
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = ROOT / "build/bin"
@@ -64,10 +64,19 @@ def peepopt(mode: str, source: Path, scratch: Path) -> Command:
     return [BIN / "peepopt", *flags[MODES.index(mode)], source, "-o", scratch / "ours.ll"]
 
 
-def bench_optimizer(programs: Sequence[Path], scratch: Path) -> dict[str, list[float]]:
+def programs() -> list[Path]:
+    """The seven programs, which are built on first use."""
+    folder = ROOT / "build/programs"
+    if not (folder / "done").exists():
+        subprocess.run([ROOT / "corpus/programs/make.sh", folder], check=True)
+        (folder / "done").touch()
+    return sorted(folder.glob("*.ll"))
+
+
+def bench_optimizer(modules: Sequence[Path], scratch: Path) -> dict[str, list[float]]:
     """Returns each program's ratios of time, by mode."""
     ratios, removed, memory = {}, [], []
-    for path in programs:
+    for path in modules:
         measure(peepopt("warm cache", path, scratch))
         theirs = measure([*INSTCOMBINE, path, "-o", scratch / "theirs.ll"], 5)
         ours = [measure(peepopt(mode, path, scratch), 5) for mode in MODES]
@@ -132,6 +141,70 @@ def bench_growth(program: Path, scratch: Path) -> None:
           ["input", "peepopt's time", "its memory", "opt-22's time", "its memory"], rows)
 
 
+# Each of these gives the blocks of a function of %x, which may use %v and must define %r.
+
+def early_exits(count: int) -> str:
+    return "".join(f"  %c{i} = icmp eq i32 %v, {i}\n  br i1 %c{i}, label %e{i}, label %b{i}\n"
+                   f"e{i}:\n  ret i32 {i}\nb{i}:\n" for i in range(count)) + "  %r = add i32 %v, 1"
+
+
+def nested_loops(depth: int) -> str:
+    heads = "".join(f"  br label %h{i}\nh{i}:\n"
+                    f"  %i{i} = phi i32 [ 0, %h{i - 1} ], [ %n{i}, %t{i} ]\n"
+                    for i in range(depth))
+    tails = "".join(f"t{i}:\n  %n{i} = add i32 %i{i}, 1\n  %c{i} = icmp ult i32 %n{i}, %v\n"
+                    f"  br i1 %c{i}, label %h{i}, label %t{i - 1}\n"
+                    for i in reversed(range(depth)))
+    return (f"  br label %h-1\nh-1:\n{heads}  br label %t{depth - 1}\n{tails}"
+            "t-1:\n  %r = add i32 %n0, 1")
+
+
+def many_phis(count: int) -> str:
+    phis = "".join(f"  %p{i} = phi i32 [ {i}, %start ], [ %v, %other ]\n" for i in range(count))
+    uses = "".join(f"  call void @use(i32 %p{i})\n" for i in range(count))
+    return ("  %c = icmp ult i32 %x, 100\n  br i1 %c, label %other, label %join\n"
+            f"other:\n  br label %join\njoin:\n{phis}{uses}  %r = add i32 %v, 1")
+
+
+def many_cases(count: int) -> str:
+    cases = "".join(f"    i32 {i}, label %b{i}\n" for i in range(count))
+    blocks = "".join(f"b{i}:\n  br label %join\n" for i in range(count))
+    values = "".join(f", [ {i * i % 1009}, %b{i} ]" for i in range(count))
+    return (f"  switch i32 %v, label %join [\n{cases}  ]\n{blocks}"
+            f"join:\n  %r = phi i32 [ %v, %start ]{values}")
+
+
+def many_additions(count: int) -> str:
+    return ("  %a0 = add i32 %v, %x\n"
+            + "".join(f"  %a{i + 1} = add i32 %a{i}, %x\n" for i in range(count))
+            + f"  %r = add i32 %a{count}, 1")
+
+
+SHAPES: list[tuple[str, Callable[[int], str], int]] = [
+    ("early exits", early_exits, 4000), ("nested loops", nested_loops, 400),
+    ("phis in one block", many_phis, 4000), ("cases of a switch", many_cases, 4000),
+    ("additions in a chain", many_additions, 1000)]
+
+
+def bench_shapes(scratch: Path) -> None:
+    """peepverify is given one rewrite, on which all the rest of the function depends."""
+    rows, before, after = [], scratch / "before.ll", scratch / "after.ll"
+    for name, shape, size in SHAPES:
+        costs = []
+        for blocks in (shape(size), shape(10 * size)):
+            for path, start in ((before, "mul i32 %x, 8"), (after, "shl i32 %x, 3")):
+                path.write_text("declare void @use(i32)\ndefine i32 @f(i32 noundef %x) {\n"
+                                f"start:\n  %v = {start}\n{blocks}\n  ret i32 %r\n}}\n")
+            costs.append((measure(peepopt("no cache", before, scratch)),
+                          measure([BIN / "peepverify", "--json", "--no-cache", before, after])))
+        rows.append([f"{name}, {size:,} to {10 * size:,}",
+                     *(f"{small.seconds:.2f} to {large.seconds:.2f}"
+                       for small, large in zip(*costs)),
+                     ", ".join(json.loads(cost.output)["verdict"] for _, cost in costs)])
+    table("Seconds at ten times the size",
+          ["shape", "peepopt", "peepverify", "its verdicts"], rows)
+
+
 def bench_verifier(sets: dict[str, Sequence[Path]]) -> None:
     has_peer = shutil.which("alive-tv") is not None
     rows = []
@@ -183,14 +256,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="also draw peepopt's times")
     arguments = parser.parse_args()
-    folder = ROOT / "build/programs"
-    if not (folder / "done").exists():
-        subprocess.run([ROOT / "corpus/programs/make.sh", folder], check=True)
-        (folder / "done").touch()
+    modules = programs()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        ratios = bench_optimizer(sorted(folder.glob("*.ll")), scratch)
-        bench_growth(folder / "xxhash.ll", scratch)
+        ratios = bench_optimizer(modules, scratch)
+        bench_growth(modules[0].with_stem("xxhash"), scratch)
+        bench_shapes(scratch)
         rewrites = scratch / "rewrites.ll"
         demo = ROOT / "corpus/demo/squeeze.ll"
         measure([*peepopt("warm cache", demo, scratch), "--emit-pairs", rewrites])
