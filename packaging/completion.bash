@@ -1,11 +1,13 @@
 # shellcheck shell=bash
-# Bash completion for peepopt, peepverify and peepfuzz. Options are read from --help, so they are
+# Bash completion for all the commands but peepcc. Options are read from --help, so they are
 # never out of date. Whatever is not completed here is completed as a file name.
 _peep() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
     -x) choices="ll mlir mir opt rules" ;;
     --pack) choices="lower narrow32 gpu" ;;
+    --only) choices="tiny random rules files" ;;
+    --passes) choices="O1 O2 O3 Os Oz" ;;
     *)
         if [[ $word == -* ]]; then
             choices=$("$program" --help | grep -oE -- '--[a-z][a-z0-9-]+' | sort -u)
@@ -14,4 +16,4 @@ _peep() {
     esac
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
-complete -o default -F _peep peepopt peepverify peepfuzz
+complete -o default -F _peep peepopt peepverify peeprule peepfuzz

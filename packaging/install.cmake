@@ -15,14 +15,19 @@ foreach(tool ${tools})
             -DVERSION=${PROJECT_VERSION} -DDOCS=${CMAKE_INSTALL_DOCDIR}
             -P ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake)
   install(FILES ${PROJECT_BINARY_DIR}/${tool}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(FILES packaging/completion.bash RENAME ${tool}
-          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  # peepcc's arguments are clang's.
+  if(NOT tool STREQUAL peepcc)
+    install(FILES packaging/completion.bash RENAME ${tool}
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  endif()
 endforeach()
 
 add_custom_command(TARGET peepcc POST_BUILD VERBATIM
   COMMAND ${CMAKE_COMMAND} -E create_symlink peepcc $<TARGET_FILE_DIR:peepcc>/peepc++)
-add_dependencies(peepcc peepopt)
+add_dependencies(peepcc peepopt peepverify)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/peepc++ TYPE BIN)
+file(CREATE_LINK peepcc.1 ${PROJECT_BINARY_DIR}/peepc++.1 SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/peepc++.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 if(PEEP_ALIVE_LINKS)
   foreach(name alive-tv alive)
@@ -45,12 +50,13 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The peep maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "peephole optimizer that proves every rewrite")
 set(CPACK_PACKAGE_DESCRIPTION
-    "peepopt optimizes LLVM IR, MLIR and GlobalISel MIR, peepverify checks rewrites\n\
-and rules, and peepfuzz hunts for miscompilations. Includes libpeep.")
+    "peepopt optimizes LLVM IR, MLIR and GlobalISel MIR, and peepcc runs it in a\n\
+build. peepverify checks rewrites, rules and LLVM's passes, peeprule makes rules\n\
+from examples, and peepfuzz hunts for miscompilations. Includes libpeep.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm, clang")
 include(CPack)
