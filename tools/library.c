@@ -6,6 +6,7 @@
 #include "apply/checker.h"
 #include "combine/builtin.h"
 #include "combine/optimize.h"
+#include "tools/across_calls.h"
 #include "tools/language.h"
 #include "verify/pairing.h"
 
@@ -138,8 +139,9 @@ const PeepResult *peep_verify(PeepModule *before, const char *before_name, PeepM
     arena_reset(arena);
     const VerifyOptions options = {.timeout = seconds, .explain = true};
     const Outcome outcome =
-        unsupported ? (Outcome){VERDICT_UNSUPPORTED, .reason = str_of(unsupported)}
-                    : cache_verify(context->cache, context->verifier, arena, &pair, &options);
+        unsupported
+            ? (Outcome){VERDICT_UNSUPPORTED, .reason = str_of(unsupported)}
+            : verify_across_calls(context->cache, context->verifier, arena, &pair, &options);
     context->result =
         (PeepResult){(PeepVerdict)outcome.verdict, str_copy(arena, outcome.reason).ptr,
                      str_copy(arena, outcome.example).ptr};

@@ -220,6 +220,20 @@ static void an_installed_llvm_runs_passes_and_reads_bitcode(void **state)
     assert_contains(bare.err, "in.bc: error: reading bitcode needs LLVM's llvm-dis");
 }
 
+static void calls_are_looked_into(void **state)
+{
+    Sandbox *box = *state;
+    const Ran ran = sandbox_run(box, "peepverify --json $ROOT/corpus/inlining.ll");
+    assert_status(ran, 1);
+    char *rest = (char *)verdicts(box, ran);
+    for (const char *result; (result = strsep(&rest, " "));) {
+        const char *verdict = strchr(result, '=') + 1;
+        if (str_starts(str_of(result), STR("open")) ? strcmp(verdict, "proved") == 0
+                                                    : !str_starts(str_of(result), str_of(verdict)))
+            fail_msg("%s", result);
+    }
+}
+
 static void pairs_carry_over_to_other_widths(void **state)
 {
     static const struct {
@@ -338,6 +352,7 @@ int main(void)
         SANDBOXED(files_as_people_save_them_read_alike),
         SANDBOXED(mistakes_are_named),
         SANDBOXED(an_installed_llvm_runs_passes_and_reads_bitcode),
+        SANDBOXED(calls_are_looked_into),
         SANDBOXED(pairs_carry_over_to_other_widths),
         SANDBOXED(a_source_that_is_always_ub_is_always_told),
         SANDBOXED(control_characters_are_disarmed),

@@ -8,6 +8,7 @@
 #include "learn/example.h"
 #include "support/clock.h"
 #include "support/workers.h"
+#include "tools/across_calls.h"
 #include "tools/peepverify/all_widths.h"
 #include "tools/peepverify/confirm.h"
 #include "verify/outcome_bytes.h"
@@ -70,8 +71,8 @@ static GateResult decide_pair(Batch *batch, const Case *item)
 {
     const Pair *pair = &item->pair;
     VerifyOptions options = batch->settings->verify;
-    GateResult result = {
-        .outcome = cache_verify(batch->cache, batch->verifier, &batch->scratch, pair, &options)};
+    GateResult result = {.outcome = verify_across_calls(batch->cache, batch->verifier,
+                                                        &batch->scratch, pair, &options)};
     if (result.outcome.verdict == VERDICT_REFUTED && item->lacks_context)
         result.outcome = (Outcome){VERDICT_UNKNOWN,
                                    .reason = STR("it does not hold for this function alone, but "
@@ -91,7 +92,7 @@ static GateResult decide_pair(Batch *batch, const Case *item)
     options.timeout /= 4;
     workers_allow(patience(batch->settings));
     if (verdict_holds(
-            cache_verify(batch->cache, batch->verifier, &batch->scratch, &coarse, &options)
+            verify_across_calls(batch->cache, batch->verifier, &batch->scratch, &coarse, &options)
                 .verdict))
         result.advice = STR("note: this needs a value that is partly undef; the pair holds with "
                             "--partial-undef=false");
