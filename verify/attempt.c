@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/llvm/llvm.h"
+#include "verify/align/align.h"
 #include "verify/attempt.h"
 #include "verify/explain/explain.h"
 #include "verify/semantics/calls/callee.h"
@@ -13,17 +14,19 @@
 
 /* How many times a loop may go round, unless the options say. Large functions get fewer. */
 enum { DEFAULT_UNROLL = 8 };
+/* In values. */
+enum { LARGE = 24 };
 /* For the warning that the source always has UB. */
 enum { UB_BUDGET = 100000 };
 
 struct Verifier {
-    Terms *ts;
+    Terms *ts, *lemma_terms;
 };
 
 Verifier *verifier_new(void)
 {
     Verifier *verifier = heap_resize(NULL, sizeof *verifier);
-    *verifier = (Verifier){.ts = terms_new(false)};
+    *verifier = (Verifier){terms_new(false), terms_new(false)};
     return verifier;
 }
 
@@ -32,6 +35,7 @@ void verifier_free(Verifier *verifier)
     if (!verifier)
         return;
     terms_free(verifier->ts);
+    terms_free(verifier->lemma_terms);
     free(verifier);
 }
 
@@ -58,19 +62,24 @@ const char *fault_sentence(Fault fault)
 
 /* ---- One pass */
 
+static Encoder blank_encoder(Attempt *a)
+{
+    return (Encoder){.ts = a->ts,
+                     .arena = terms_arena(a->ts),
+                     .pair = a->pair,
+                     .smt = &a->smt,
+                     .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
+                     .plain = a->options->z3_only};
+}
+
 /* Ends the life of every earlier term. False if the encoder failed. */
 static bool attempt_encode(Attempt *a, Pass pass)
 {
     Encoder *e = &a->encoder;
     terms_reset(a->ts, a->options->z3_only);
-    *e = (Encoder){.ts = a->ts,
-                   .arena = terms_arena(a->ts),
-                   .pair = a->pair,
-                   .smt = &a->smt,
-                   .pass = pass,
-                   .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
-                   .keep_steps = a->options->explain,
-                   .plain = a->options->z3_only};
+    *e = blank_encoder(a);
+    e->pass = pass;
+    e->keep_steps = a->options->explain;
     encoding_begin(e);
     for (SideId id = TARGET + 1; id-- > SOURCE;) {
         function_enter(e, id);
@@ -304,6 +313,49 @@ static Outcome run_bounds(Attempt *a)
     return best;
 }
 
+/* In at most three quarters of what is left. */
+static Outcome run_parts(Attempt *a)
+{
+    SmtOptions *smt = &a->smt;
+    const SmtOptions whole = *smt;
+    smt->budget -= smt->budget > smt->spent ? (smt->budget - smt->spent) / 4 : 0;
+    smt->deadline -= smt->deadline > 0 ? (smt->deadline - smt_clock()) / 4 : 0;
+    Arena arena = {0};
+    LemmaStore store = {a->lemma_terms, .arena = &arena};
+    const Encoder blank = blank_encoder(a);
+    Str reason = {0};
+    const bool is_proved = parts_prove(&a->encoder, &blank, a->loops,
+                                       align_guide(&arena, a->pair, a->loops), &store, &reason);
+    const Outcome outcome = conclude(a, is_proved ? VERDICT_PROVED : VERDICT_UNKNOWN, store.highest,
+                                     is_proved ? STR("") : reason);
+    arena_release(&arena);
+    smt->budget = whole.budget;
+    smt->deadline = whole.deadline;
+    return outcome;
+}
+
+/* A pair that is large or has loops is first proved part by part, which cannot refute it. */
+static Outcome run_parts_or_bounds(Attempt *a)
+{
+    const VerifyOptions *options = a->options;
+    const unsigned size = a->pair->before->value_count;
+    const bool has_loops = a->loops[SOURCE].all.len || a->loops[TARGET].all.len;
+    if (options->z3_only ||
+        (has_loops ? options->before_unroll || options->after_unroll : size <= LARGE))
+        return run_bounds(a);
+    Outcome parts = run_parts(a);
+    if (parts.verdict == VERDICT_PROVED) {
+        parts.always_ub = options->detect_ub && size <= 8 * LARGE &&
+                          attempt_encode(a, PASS_GUESS) && is_always_ub(a);
+        return parts;
+    }
+    Outcome whole = run_bounds(a);
+    if (parts.reason.len && (whole.verdict == VERDICT_UNKNOWN || whole.verdict == VERDICT_BOUNDED))
+        whole.reason =
+            str_format(a->arena, "%.*s; %.*s", STR_ARG(whole.reason), STR_ARG(parts.reason));
+    return whole;
+}
+
 static Outcome attempt_decide(Attempt *a)
 {
     /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
@@ -314,7 +366,7 @@ static Outcome attempt_decide(Attempt *a)
     const bool is_licensed = license_pair(a->ts, a->arena, a->pair, &a->smt, &licensed.reason);
     if (is_licensed)
         a->smt.budget = a->smt.spent + EFFORT_ONCE_LICENSED;
-    Outcome outcome = run_bounds(a);
+    Outcome outcome = run_parts_or_bounds(a);
     const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
                              ? license_invented(a->arena, a->pair)
                              : STR("");
@@ -357,6 +409,7 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
 {
     Attempt attempt = {
         .ts = verifier->ts,
+        .lemma_terms = verifier->lemma_terms,
         .arena = arena,
         .pair = pair,
         .options = options,

@@ -6,7 +6,7 @@
 #include "verify/refine/refine.h"
 
 typedef struct {
-    Terms *ts;
+    Terms *ts, *lemma_terms;
     Arena *arena; /* the outcome's */
     const Pair *pair;
     const VerifyOptions *options;

@@ -33,6 +33,7 @@ void llvm_write_constant(Buf *out, const Value *constant);
 void llvm_write_function(Buf *out, const Function *function);
 /* The names that llvm_write_function gives to the values, by id and without the sigil. */
 const Str *llvm_value_names(Arena *arena, const Function *function);
+const Str *llvm_block_names(Arena *arena, const Function *function);
 
 /* Collects pairs as one file of @src_NAME and @tgt_NAME functions, with the types, globals and
  * declarations that they need. Names are made legal and unique. A pair may be freed once added. */

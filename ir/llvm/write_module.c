@@ -68,6 +68,13 @@ const Str *llvm_value_names(Arena *arena, const Function *function)
     return w.value_names;
 }
 
+const Str *llvm_block_names(Arena *arena, const Function *function)
+{
+    Writer w = {0};
+    name_locals(&w, arena, function, NULL);
+    return w.block_names;
+}
+
 const Str *block_names_in_place(Arena *arena, const Function *function)
 {
     Writer w = {.in_place = true};

@@ -2,7 +2,7 @@
 #ifndef SMT_TERM_STORE_H
 #define SMT_TERM_STORE_H
 
-#include "smt/term/term.h"
+#include "smt/term/compute.h"
 #include "support/map.h"
 #include "support/vec.h"
 
@@ -64,9 +64,6 @@ Term store_node(Terms *ts, TermOp op, unsigned width, Term a, Term b, Term c);
 Term store_fold(Terms *ts, const struct TermNode *shape, const Term *args);
 
 Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *args);
-
-/* The value of an operation other than TERM_VAR and TERM_APPLY. */
-Wide term_compute(Arena *arena, const struct TermNode *shape, const Wide *args);
 
 /* Fills in `zeros` and `ones` from the operands'. */
 void known_bits_compute(struct TermNode *node);

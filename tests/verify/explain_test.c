@@ -132,7 +132,7 @@ static void a_source_that_is_always_ub_is_noticed(void **state)
 }
 
 /* Each line doubles the reads of x. */
-static void endless_reads_of_undef_are_given_up(void **state)
+static void undef_does_not_multiply_the_encoding(void **state)
 {
     Buf text = {0};
     for (unsigned side = 0; side < 2; side++) {
@@ -143,8 +143,7 @@ static void endless_reads_of_undef_are_given_up(void **state)
     }
     const Outcome outcome = verify_text(state, buf_view(&text).ptr, (VerifyOptions){0});
     buf_release(&text);
-    assert_int_equal(outcome.verdict, VERDICT_UNKNOWN);
-    assert_contains(outcome.reason.ptr, "noundef on the arguments would help");
+    assert_int_equal(outcome.verdict, VERDICT_PROVED);
 }
 
 int main(void)
@@ -158,7 +157,7 @@ int main(void)
         SANDBOXED(an_unknown_gives_advice),
         SANDBOXED(the_loop_bound_is_the_one_asked_for),
         SANDBOXED(a_source_that_is_always_ub_is_noticed),
-        SANDBOXED(endless_reads_of_undef_are_given_up),
+        SANDBOXED(undef_does_not_multiply_the_encoding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

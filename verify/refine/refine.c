@@ -1,6 +1,8 @@
 /* The refinement conditions. What the two runs have in common is left out of them, so for a small
  * change to a large function they speak of the change alone. */
 #include "verify/refine/refine.h"
+#include "verify/refine/histories.h"
+#include "verify/refine/lemma.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/function.h"
@@ -14,7 +16,14 @@ enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
 
 static void add_fault(Refinement *r, Fault fault, Term condition)
 {
-    r->faults[fault] = term_or(r->e->ts, r->faults[fault], condition);
+    if (!r->e->lemmas || !lemma_never(r->e->lemmas, condition, r->is_hunch))
+        r->faults[fault] = term_or(r->e->ts, r->faults[fault], condition);
+}
+
+static void add_unless(Refinement *r, Term guard, bool is_shown)
+{
+    if (!is_shown)
+        r->faults[FAULT_DOMAIN] = term_or(r->e->ts, r->faults[FAULT_DOMAIN], guard);
 }
 
 /* LLVM puts null for a pointer that equals it, and copies pointers as integers. The LangRef does
@@ -61,6 +70,12 @@ static void compare(Refinement *r, Term guard, Cell *source, Cell *target, Targe
     Encoder *e = r->e;
     if (cell_same(source, target) || term_is_false(guard))
         return;
+    if (e->lemmas) {
+        add_unless(r, guard,
+                   lemma_holds(e->lemmas, (Question){ASK_REFINES, guard, source, target,
+                                                     .is_hunch = r->is_hunch}));
+        return;
+    }
     compare_read(r, guard, source, target, kind, sink);
     const bool has_chosen =
         e->choices->own_freeze || (e->choices->universals.len && !cell_varies(source));
@@ -116,6 +131,10 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     Places places = {0};
     if (source == target || term_is_false(guard))
         return;
+    if (e->lemmas) {
+        add_unless(r, guard, histories_refine(e, guard, source, target, exposure, r->is_hunch));
+        return;
+    }
     memory_differences(e, source, target, exposure, &places);
     const unsigned sinks = r->sinks.len;
     bool may_mix = false;
@@ -159,6 +178,7 @@ static Refinement refinement_new(Encoder *e)
 Term call_refines(Encoder *e, const Call *source, const Call *target)
 {
     Refinement r = refinement_new(e);
+    r.is_hunch = true;
     compare_calls(&r, term_bool(e->ts, true), source, target, READ_NEW);
     return term_not(e->ts, r.faults[FAULT_DOMAIN]);
 }
@@ -267,6 +287,13 @@ static bool makes_check(const Side *side, const Check *check)
 static void target_check(Refinement *r, Check *check)
 {
     Encoder *e = r->e;
+    if (e->lemmas) {
+        add_unless(
+            r, check->guard,
+            lemma_holds(e->lemmas, (Question){check->definedness ? ASK_DEFINED : ASK_NOT_TRUE,
+                                              check->guard, .target = check->cell}));
+        return;
+    }
     read_begin(e);
     const TargetRead kind = e->choices->own_freeze ? READ_NEW
                             : check->definedness   ? READ_SHARED
@@ -347,4 +374,18 @@ Refinement refinement_of(Encoder *e)
     r.doubt = approximations_doubt(e, CLAIM_PROOF, NULL).when;
     bind_choices(e, r.doubt);
     return r;
+}
+
+bool refinement_holds(Encoder *e)
+{
+    Refinement r = refinement_new(e);
+    match_events(&r, TARGET);
+    match_events(&r, SOURCE);
+    compare_exits(&r);
+    target_ub(&r);
+    objects_describe(e);
+    bool holds = true;
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        holds &= term_is_false(r.faults[i]);
+    return holds;
 }

@@ -34,12 +34,15 @@ typedef struct {
     Term doubt; /* bars a proof, but refutes nothing */
     Term source_ub;
     VEC(Sink) sinks;
+    bool is_hunch;         /* as in a Question */
     unsigned freeze_guess; /* which to fix the freezes by, if the encoder is `delicate` */
 } Refinement;
 
 /* ---- refine.c */
 
 Refinement refinement_of(Encoder *e);
+/* With names: whether lemmas show that there is no fault. */
+bool refinement_holds(Encoder *e);
 /* Whether a call of the target sees nothing that one of the source could not. This may be false
  * when it need not be, but for some values of its variables is false whenever it must be. */
 Term call_refines(Encoder *e, const Call *source, const Call *target);

@@ -47,6 +47,10 @@ Term encoder_choose(Encoder *e, unsigned width, Term guess)
     if (e->side->id == TARGET) {
         choice = term_var(e->ts, width, "choice");
         VEC_PUSH(e->arena, &e->choices->of_target, choice);
+    } else if (e->choices->is_open) {
+        return universal(e, width, (Universal){.guess = guess});
+    } else if (e->names) {
+        choice = guess ? guess : term_uint(e->ts, width, 0);
     } else {
         const Term copied = twin && index < twin->choices.len ? twin->choices.items[index] : NULL;
         const bool of_freeze = now->cell->recipe.freezes;

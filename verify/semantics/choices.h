@@ -27,6 +27,9 @@ struct Choices {
     VEC(Universal) universals;
     TermVec of_target;
     struct Evaluation *evaluation;
+    /* With names the source always chooses the guess, so that all lemmas see one choice. This is
+     * set while a lemma has an operation choose anew. */
+    bool is_open;
     uint32_t epoch;   /* numbers the comparisons */
     bool guessed;     /* the source was denied some of its behaviours */
     bool reread;      /* the target read an input other than at its base */

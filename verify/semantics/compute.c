@@ -113,6 +113,8 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
     const bool is_float = computes_with_floats(op_info(op)->form);
     const Recipe recipe = {is_float ? evaluate_float : integer_evaluate, inst, type_scalar(type),
                            .part = part};
+    if (e->names && op_has(op, TRAIT_COMMUTES) && args[0]->base.bits->id > args[1]->base.bits->id)
+        return cell_make(e, recipe, (Cell *[]){args[1], args[0], args[count - 1]}, count);
     return cell_make(e, recipe, args, count);
 }
 
@@ -318,12 +320,21 @@ static void rearrange(Encoder *e, const Value *inst, const Cells *operands, Cell
     }
 }
 
-static Cells compute_value(Encoder *e, const Value *inst)
+bool compute_is_pure(const Value *inst)
+{
+    const Op op = inst->op;
+    const OpForm form = op_info(op)->form;
+    if (op_has(op, TRAIT_CHOOSES | TRAIT_DIVIDES | TRAIT_DERIVED) || inst->flags & FLAG_FAST ||
+        form == FORM_PTR_TO_INT || form == FORM_INT_TO_PTR || op == OP_ADDRSPACECAST)
+        return false;
+    return op_has(op, TRAIT_LANEWISE) || form == FORM_REDUCE_INT || op == OP_GEP ||
+           op == OP_BITCAST || op == OP_EXTRACTELEMENT || op == OP_INSERTELEMENT ||
+           op == OP_SHUFFLEVECTOR || op == OP_EXTRACTVALUE;
+}
+
+Cells compute_on(Encoder *e, const Value *inst, const Cells *operands)
 {
     const OpForm form = op_info(inst->op)->form;
-    Cells *operands = ARENA_ARRAY(e->arena, Cells, inst->arg_count);
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        operands[i] = operand_cells(e, inst, i);
     const Cells result = cells_new(e, type_scalar_count(e, inst->type));
     if (encoder_failed(e))
         return result;
@@ -334,6 +345,14 @@ static Cells compute_value(Encoder *e, const Value *inst)
     else
         rearrange(e, inst, operands, result);
     return inst->op == OP_SELECT ? compute_flags(e, inst, result) : result;
+}
+
+static Cells compute_value(Encoder *e, const Value *inst)
+{
+    Cells *operands = ARENA_ARRAY(e->arena, Cells, inst->arg_count);
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        operands[i] = operand_cells(e, inst, i);
+    return compute_on(e, inst, operands);
 }
 
 Cells compute_inst(Encoder *e, const Value *inst)

@@ -12,6 +12,10 @@ Term integer_reduce(Terms *ts, Op op, Term a, Term b);
 Scalar integer_traps(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count);
 /* Runs an instruction that is neither a phi nor a terminator. */
 Cells compute_inst(Encoder *e, const Value *inst);
+/* Whether it has no UB, no effect and no choice, so that it may be computed anywhere. */
+bool compute_is_pure(const Value *inst);
+/* The operation of one that is no call or access, on these operands and with no attributes. */
+Cells compute_on(Encoder *e, const Value *inst, const Cells *operands);
 /* Applies the fast-math flags of a phi, a select or a call to its result. */
 Cells compute_flags(Encoder *e, const Value *inst, Cells cells);
 

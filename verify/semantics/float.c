@@ -267,7 +267,10 @@ static Scalar flagged(const Step *s, Term bits, const Term plain[SIGHT_COUNT], T
 /* A whole float, or only a sign. */
 static Term choose_result(const Step *s, unsigned width)
 {
-    const Term choice = encoder_choose(s->e, width, NULL);
+    const bool carries = width > 1 && s->count == 1;
+    const Term own = carries ? carried_nan(s->ts, s->from, s->to, s->operands[0]) : NULL;
+    const Term choice = encoder_choose(
+        s->e, width, own ? with_sign(s->ts, term_sign(s->ts, s->operands[0]), own) : NULL);
     const Term fresh = choice->op == TERM_ITE ? choice->args[2] : choice;
     note(s, fresh, IS_CHOICE, fresh);
     return choice;

@@ -327,6 +327,17 @@ Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach)
     return add_private(e, arg)->object;
 }
 
+Reach objects_of_both(const Encoder *e)
+{
+    Reach reach = REACH_PUBLIC;
+    for (unsigned i = 0; i < e->objects->privates.len; i++) {
+        const KnownObject *known = &e->objects->privates.items[i];
+        if (is_alloca_of(known, SOURCE) == is_alloca_of(known, TARGET))
+            reach |= reach_of_private(i);
+    }
+    return reach;
+}
+
 Reach objects_of_caller(const Encoder *e)
 {
     Reach reach = 0;

@@ -94,6 +94,8 @@ void objects_place(Encoder *e, Reach reach);
 void objects_align(Encoder *e, Reach reach, uint64_t align);
 /* The provenance of a noalias argument. */
 Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
+/* All but the allocas that only one side has. */
+Reach objects_of_both(const Encoder *e);
 /* The private objects that the caller can see: those of noalias arguments. */
 Reach objects_of_caller(const Encoder *e);
 /* Notes that an alloca's life starts or ends where the run is now. */

@@ -344,21 +344,24 @@ static Term is_unvouched(Encoder *e, const TaggedAccess *own)
     return offset ? term_and(ts, alone, term_ult(ts, offset, own->size)) : alone;
 }
 
-void tags_finish(Encoder *e)
+Term tags_are_in_step(Encoder *e, const unsigned declared[2])
 {
-    Terms *ts = e->ts;
-    const SideTags *source = &e->promises->tags.of[SOURCE], *target = &e->promises->tags.of[TARGET];
-    const unsigned declared[] = {source->declarations.len, target->declarations.len};
-    Term unvouched = term_bool(ts, false);
-    VEC_EACH (TaggedAccess, own, &target->accesses)
-        unvouched = term_or(ts, unvouched, is_unvouched(e, own));
-    /* What runs after this region may rely on the instances too. */
-    if (source->declarations.len && with_scopes(e)->of[SOURCE].repeated.len)
+    Term all = term_bool(e->ts, true);
+    if ((declared[SOURCE] || declared[TARGET]) && with_scopes(e)->of[SOURCE].repeated.len)
         FOR_BLOCKS (block, e->pair->after)
             FOR_INSTS (inst, block)
                 if (attrs_node(inst->attrs, ROW_SCOPES))
-                    unvouched = term_or(ts, unvouched,
-                                        term_not(ts, are_in_step(e, tag_of(inst), declared)));
+                    all = term_and(e->ts, all, are_in_step(e, tag_of(inst), declared));
+    return all;
+}
+
+void tags_finish(Encoder *e)
+{
+    Terms *ts = e->ts;
+    const SideTags *target = &e->promises->tags.of[TARGET];
+    Term unvouched = term_bool(ts, false);
+    VEC_EACH (TaggedAccess, own, &target->accesses)
+        unvouched = term_or(ts, unvouched, is_unvouched(e, own));
     approximate(e, TARGET_LOSES, unvouched,
                 "metadata such as !tbaa on an access that the source lacks");
 }

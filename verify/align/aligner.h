@@ -1,0 +1,89 @@
+/* The state of the guide, which its files share. */
+#ifndef VERIFY_ALIGN_ALIGNER_H
+#define VERIFY_ALIGN_ALIGNER_H
+
+#include "verify/refine/induction.h"
+#include "verify/semantics/names.h"
+
+/* How many of the attempts in focus.c a hunch is worth. */
+typedef enum { EFFORT_GLANCE = 2, EFFORT_LIKELY = 5, EFFORT_SURE = 8 } Confidence;
+
+typedef struct {
+    Guide guide;
+    Arena *lasting;
+    const Pair *pair;
+    const Loops *loops;
+    /* What failed encodings have taught. */
+    IntMap plans;     /* by the header of a loop of either side */
+    IntMap banned;    /* relations, by their hashes */
+    bool is_thorough; /* it tries every kind of fact about a loop */
+    bool is_exact;    /* the source keeps a value that is more poisonous than the target's */
+    unsigned encodings;
+
+    /* Of the present encoding, and in its arena. */
+    Parts *parts;
+    Encoder *e;
+    Confidence confidence;
+    struct Graph *graph;
+    struct Samples *samples;
+    struct Matching *matching;
+    struct Cutting *cutting;
+} Aligner;
+
+/* ---- focus.c */
+
+bool focus_on(void *aligner, const Question *question, unsigned attempt, Focus *focus);
+
+/* ---- sample.c */
+
+enum { SAMPLE_COUNT = 8 };
+
+/* What a value is on a few made-up inputs, most of them small. Only its low bits are kept. */
+typedef struct {
+    uint64_t values[SAMPLE_COUNT];
+    uint64_t support; /* the unknowns that it is made of, as a Bloom filter */
+} Sample;
+
+Sample sample_of(Aligner *a, Term term);
+/* What a load from the address gives, if nothing is known of it. */
+Sample sample_of_load(Aligner *a, Term address, unsigned width);
+/* In how many inputs they agree. */
+unsigned samples_agree(const Sample *a, const Sample *b);
+
+/* ---- match.c */
+
+void match_at_block(Aligner *a, const Block *block);
+void match_before(Aligner *a, const Value *inst);
+void match_after(Aligner *a, const Value *inst);
+uint32_t match_event(Aligner *a, const Call *call, unsigned nth);
+/* Whether both sides have the cell, as far as the source has run. */
+bool match_is_shared(const Aligner *a, const Cell *cell);
+void match_share(Aligner *a, const Cell *cell);
+/* An instruction of either side that ran under the guard, or that gave the cell; NULL if none. */
+const Value *match_find(const Aligner *a, Term guard, const Cell *cell);
+
+/* ---- cuts.c */
+
+/* At a block of the source. */
+void cuts_at_block(Aligner *a, const Block *block);
+/* Learns from an encoding that failed. Returns whether the next will differ. */
+bool cuts_retry(Aligner *a);
+/* Says what is wrong with a loop, if anything is. */
+bool cuts_explain(const Aligner *a, Buf *out);
+
+/* ---- relations.c */
+
+/* Fills in the relations of a cut at this block, with the hash of each. Returns how many values it
+ * found as they are in the target, or -1 if there were none to find. */
+typedef VEC(uint64_t) Hashes;
+int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes);
+/* How many trips of the source's loop make one of the target's. */
+unsigned relations_trips(const Aligner *a, const Loop *source, const Loop *target);
+
+/* ---- guide.c */
+
+/* As a user would find it: "%name", or what it is and where. */
+void describe_value(Buf *out, const Value *value);
+void describe_block(Buf *out, const Block *block);
+
+#endif

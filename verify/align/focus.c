@@ -1,0 +1,442 @@
+/* What a lemma should look at. It starts from what only one side computes, and each further attempt
+ * opens more of what lies below and takes more of the premises that speak of the same names. */
+#include <stdlib.h>
+
+#include "verify/align/aligner.h"
+
+enum { MAX_LEAF_STEPS = 400, MAX_MENTIONS = 20, MAX_CANDIDATES = 48, CONNECT_DEPTH = 3 };
+
+typedef struct {
+    unsigned own;      /* how many names that one side alone has may be opened */
+    unsigned depth;    /* how many levels below those */
+    unsigned premises; /* in each of `hops` rounds */
+    unsigned hops;
+    bool loads, steps, picks;
+    uint32_t budget;
+} Attempt;
+
+static const Attempt attempts[] = {
+    {24, 0, 0, 0, false, false, false, 20000},    {24, 0, 5, 1, false, false, false, 20000},
+    {32, 1, 8, 1, true, false, false, 30000},     {32, 1, 8, 2, true, true, false, 30000},
+    {64, 3, 10, 2, true, false, false, 40000},    {32, 1, 8, 1, true, false, true, 40000},
+    {128, 6, 14, 2, true, false, false, 80000},   {64, 4, 14, 2, true, true, false, 80000},
+    {400, 10, 20, 3, true, false, false, 400000}, {4000, 2, 12, 2, true, false, false, 2000000},
+};
+
+typedef struct Node Node;
+typedef VEC(Node *) Nodes;
+
+/* A name with all its variables, or an unknown that is no name. */
+struct Node {
+    Cell *cell;
+    Term term;
+    Nodes children[2];
+    bool has_children[2];
+    VEC(uint32_t) premises; /* that speak of it, or of something a little above it */
+    uint32_t seen, opened;  /* the attempts in which it was last */
+    uint8_t sides;          /* of the question, in that attempt */
+};
+
+typedef struct {
+    Nodes leaves;
+    uint32_t taken; /* the attempt */
+    bool is_heavy;  /* it speaks of the bounds of objects */
+} Indexed;
+
+struct Graph {
+    IntMap nodes, by_fact;
+    VEC(Indexed) premises;
+    uint32_t stamp;
+};
+
+typedef struct {
+    Aligner *a;
+    struct Graph *g;
+    const Attempt *attempt;
+    Focus *focus;
+    Arena *scratch;
+    Nodes seen;
+    unsigned opened;
+    bool is_heavy, has_lazy;
+} View;
+
+/* ---- The graph */
+
+static Node *node_of(Aligner *a, Term term)
+{
+    Cell *cell = name_owner(a->e, term);
+    const void *key = cell ? (const void *)cell : term;
+    Node *node = ptrmap_get(&a->graph->nodes, key);
+    if (!node) {
+        node = arena_copy(a->e->arena, &(Node){cell, .term = term}, sizeof *node);
+        ptrmap_put(a->e->arena, &a->graph->nodes, key, node);
+    }
+    return node;
+}
+
+/* Adds the nodes that the terms are made of, and returns whether the bounds of an object are. */
+static bool add_leaves(Aligner *a, Arena *arena, Nodes *leaves, Scalar terms)
+{
+    Arena *scratch = a->parts->lemmas.scratch;
+    TermVec pending = {0};
+    IntMap seen = {0};
+    bool is_heavy = false;
+    VEC_PUSH(scratch, &pending, terms.bits);
+    VEC_PUSH(scratch, &pending, terms.poison);
+    VEC_PUSH(scratch, &pending, terms.object);
+    for (unsigned at = 0; at < pending.len && seen.len < MAX_LEAF_STEPS; at++) {
+        const Term term = pending.items[at];
+        if (!term || term_is_const(term) || ptrmap_get(&seen, term))
+            continue;
+        ptrmap_put(scratch, &seen, term, a);
+        is_heavy |= term->op == TERM_APPLY && !strcmp(term->function->name, "size");
+        for (unsigned i = 0; i < term->count; i++)
+            VEC_PUSH(scratch, &pending, term->args[i]);
+        const bool is_flag = term->op == TERM_APPLY && term->width == 1;
+        Node *node = term->op == TERM_VAR || is_flag ? node_of(a, term) : NULL;
+        if (node && !ptrmap_get(&seen, node)) {
+            ptrmap_put(scratch, &seen, node, a);
+            VEC_PUSH(arena, leaves, node);
+        }
+    }
+    return is_heavy;
+}
+
+static bool is_lazy(const Node *node)
+{
+    return node->cell && node->cell->name && node->cell->name->unfold;
+}
+
+static Nodes children_of(Aligner *a, Node *node, bool steps)
+{
+    steps &= is_lazy(node);
+    if (node->cell && !node->has_children[steps]) {
+        node->has_children[steps] = true;
+        add_leaves(a, a->e->arena, &node->children[steps], name_meaning(a->e, node->cell, steps));
+    }
+    return node->children[steps];
+}
+
+static const Path *path_at(const Aligner *a, const Node *node)
+{
+    const Path *path = path_find(a->e, node->term);
+    return path && path->step != node->term ? path : NULL;
+}
+
+static bool is_common(const Aligner *a, const Node *node)
+{
+    return !node->cell || !node->cell->name || match_is_shared(a, node->cell);
+}
+
+static void mention(Aligner *a, uint32_t index, Nodes level)
+{
+    Arena *scratch = a->parts->lemmas.scratch;
+    unsigned count = 0;
+    for (unsigned depth = 0; depth <= CONNECT_DEPTH; depth++) {
+        Nodes next = {0};
+        VEC_EACH (Node *, it, &level) {
+            Node *node = *it;
+            if ((node->premises.len && VEC_LAST(&node->premises) == index) ||
+                (depth && count >= MAX_MENTIONS))
+                continue;
+            count++;
+            VEC_PUSH(a->e->arena, &node->premises, index);
+            const Nodes children =
+                is_lazy(node) || path_at(a, node) ? (Nodes){0} : children_of(a, node, false);
+            for (unsigned i = 0; i < children.len; i++)
+                VEC_PUSH(scratch, &next, children.items[i]);
+        }
+        level = next;
+    }
+}
+
+static void index_premises(Aligner *a)
+{
+    Arena *arena = a->e->arena;
+    struct Graph *g = a->graph;
+    const Lemmas *l = &a->parts->lemmas;
+    for (uint32_t i = g->premises.len; i < l->premises.len; i++) {
+        const Premise *premise = &l->premises.items[i];
+        Indexed own = {0};
+        Scalar terms = premise->fact ? (Scalar){premise->fact, NULL, NULL} : premise->defined->base;
+        if (term_is_const(terms.bits) && premise->fact)
+            terms.bits = premise->path->step;
+        own.is_heavy = add_leaves(a, arena, &own.leaves, terms);
+        VEC_PUSH(arena, &g->premises, own);
+        mention(a, i, own.leaves);
+        void **slot = intmap_slot(arena, &g->by_fact,
+                                  (uintptr_t)(premise->fact ? premise->fact : NULL) +
+                                      (uintptr_t)premise->defined);
+        Node *same = *slot = *slot ? *slot : ARENA_NEW(arena, Node);
+        VEC_PUSH(arena, &same->premises, i);
+    }
+}
+
+/* ---- Opening */
+
+static void see(View *v, Node *node, uint8_t sides)
+{
+    if (node->seen != v->g->stamp) {
+        node->seen = v->g->stamp;
+        node->sides = 0;
+        VEC_PUSH(v->scratch, &v->seen, node);
+    }
+    node->sides |= sides;
+    v->has_lazy |= is_lazy(node);
+}
+
+static bool can_open(const View *v, const Node *node)
+{
+    const Path *path = path_at(v->a, node);
+    return node->opened != v->g->stamp && node->cell && node->cell->name &&
+           !(path && lemma_is_under(&v->a->parts->lemmas, path));
+}
+
+static void open_node(View *v, Node *node)
+{
+    if (!can_open(v, node))
+        return;
+    node->opened = v->g->stamp;
+    v->opened++;
+    ptrmap_put(v->scratch, &v->focus->open, node->cell, v);
+    const Nodes children = children_of(v->a, node, v->attempt->steps);
+    for (unsigned i = 0; i < children.len; i++)
+        see(v, children.items[i], node->sides);
+}
+
+/* Whether the node reaches one that is in view from one of `sides`. With `opens`, opens the way. */
+static bool connect(View *v, Node *node, unsigned depth, uint8_t sides, bool opens)
+{
+    if (!depth || is_lazy(node) || path_at(v->a, node))
+        return false;
+    const Nodes children = children_of(v->a, node, false);
+    bool reaches = false;
+    for (unsigned i = 0; i < children.len && i < MAX_MENTIONS; i++) {
+        Node *child = children.items[i];
+        reaches |= (child->seen == v->g->stamp && child->sides & sides) ||
+                   connect(v, child, depth - 1, sides, opens);
+    }
+    if (reaches && opens) {
+        see(v, node, 0);
+        open_node(v, node);
+    }
+    return reaches;
+}
+
+static bool is_evident(const Node *node)
+{
+    return !node->cell->name->address && node->term->width > 1;
+}
+
+/* Guards are opened up to one that is known to hold, and so is what only one side has. */
+static void open_own(View *v, unsigned from)
+{
+    for (unsigned i = from, own = 0, guards = 0; i < v->seen.len; i++) {
+        Node *node = v->seen.items[i];
+        if (!can_open(v, node))
+            continue;
+        const bool is_guard = path_at(v->a, node);
+        const bool is_term = !node->cell->recipe.evaluate && node->cell->name->meaning.bits;
+        if (is_guard || is_term ? guards++ < 2 * v->attempt->own
+            : is_lazy(node) ? (is_evident(node) || (v->attempt->loads && !is_common(v->a, node))) &&
+                                  own++ < v->attempt->own
+                            : !is_common(v->a, node) && own++ < v->attempt->own)
+            open_node(v, node);
+    }
+}
+
+static void open_below(View *v, bool all_loads)
+{
+    const Attempt *attempt = v->attempt;
+    const unsigned most = v->opened + 16 + 12 * attempt->depth;
+    for (unsigned level = 0, from = 0; level < attempt->depth + 6 * attempt->steps; level++) {
+        const unsigned end = v->seen.len;
+        for (unsigned i = from; i < end && v->opened < most; i++) {
+            Node *node = v->seen.items[i];
+            const bool is_step =
+                node->cell && node->cell->recipe.evaluate && !node->cell->recipe.inst;
+            if (is_lazy(node) ? all_loads && (attempt->steps || node->term->width > 1)
+                              : level < attempt->depth || is_step)
+                open_node(v, node);
+        }
+        from = end;
+    }
+}
+
+/* ---- Premises */
+
+typedef struct {
+    uint32_t index;
+    int score;
+} Candidate;
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+    return a->score != b->score ? b->score - a->score : a->index < b->index ? 1 : -1;
+}
+
+/* How many steps of its guard are not known to hold, up to `most`. */
+static unsigned doubtful_steps(const View *v, const Path *path, unsigned most)
+{
+    unsigned count = 0;
+    for (; count < most && !lemma_is_under(&v->a->parts->lemmas, path); path = path->parent)
+        count += path->step->op != TERM_NOT || path->step->args[0]->op != TERM_APPLY ? 1 : 3;
+    return count;
+}
+
+static int score_of(View *v, uint32_t index)
+{
+    enum { MOST_DOUBT = 8 };
+    const Premise *premise = &v->a->parts->lemmas.premises.items[index];
+    const Indexed *own = &v->g->premises.items[index];
+    const unsigned doubt = doubtful_steps(v, premise->path, MOST_DOUBT);
+    const Node *guard =
+        doubt ? ptrmap_get(&v->g->nodes, name_owner(v->a->e, premise->path->guard)) : NULL;
+    const bool is_in_view = guard && guard->seen == v->g->stamp;
+    if (doubt && (premise->fact == premise->path->step || (doubt >= MOST_DOUBT && !is_in_view)))
+        return 0;
+    int score = 40 - (is_in_view ? 2 : doubt ? 6 + 2 * (int)doubt : 0);
+    score -= own->is_heavy && !v->is_heavy ? 12 : 0;
+    unsigned inside = 0;
+    for (unsigned i = 0; i < own->leaves.len && i < MAX_MENTIONS; i++) {
+        Node *leaf = own->leaves.items[i];
+        const bool is_seen = leaf->seen == v->g->stamp;
+        unsigned depth = 1;
+        while (!is_seen && depth <= CONNECT_DEPTH && !connect(v, leaf, depth, 3, false))
+            depth++;
+        inside += is_seen && leaf->sides;
+        score -= is_seen ? !leaf->sides : depth <= CONNECT_DEPTH ? (int)depth : 6;
+    }
+    score += inside > 2 ? 2 : (int)inside;
+    return score > 1 ? score : 1;
+}
+
+static void take(View *v, uint32_t index)
+{
+    const Premise *premise = &v->a->parts->lemmas.premises.items[index];
+    const Indexed *own = &v->g->premises.items[index];
+    const unsigned from = v->seen.len;
+    VEC_PUSH(v->scratch, &v->focus->premises, index);
+    for (unsigned i = 0; i < own->leaves.len; i++) {
+        if (v->attempt->hops)
+            connect(v, own->leaves.items[i], CONNECT_DEPTH, 3, true);
+        see(v, own->leaves.items[i], 0);
+    }
+    if (!lemma_is_under(&v->a->parts->lemmas, premise->path)) {
+        Nodes guard = {0};
+        add_leaves(v->a, v->scratch, &guard, (Scalar){premise->path->guard, NULL, NULL});
+        VEC_EACH (Node *, node, &guard)
+            see(v, *node, 0);
+    }
+    open_own(v, from);
+}
+
+static void take_premises(View *v)
+{
+    VEC(Candidate) candidates = {0};
+    IntMap met = {0};
+    VEC_EACH (Node *, it, &v->seen) {
+        const Node *node = *it;
+        for (unsigned i = node->premises.len, found = 0, tried = 0;
+             i-- > 0 && found < MAX_CANDIDATES && tried++ < 8 * MAX_CANDIDATES;) {
+            const uint32_t index = node->premises.items[i];
+            void **slot = intmap_slot(v->scratch, &met, index + 1);
+            if (*slot || v->g->premises.items[index].taken == v->g->stamp)
+                continue;
+            *slot = v;
+            const int score = score_of(v, index);
+            found += score > 0;
+            if (score > 0)
+                VEC_PUSH(v->scratch, &candidates, (Candidate){index, score});
+        }
+    }
+    v->a->e->smt->spent += met.len / 8;
+    if (candidates.len)
+        qsort(candidates.items, candidates.len, sizeof(Candidate), compare_candidates);
+    for (unsigned i = 0; i < candidates.len && i < v->attempt->premises; i++) {
+        v->g->premises.items[candidates.items[i].index].taken = v->g->stamp;
+        take(v, candidates.items[i].index);
+    }
+    VEC_EACH (Node *, node, &v->seen)
+        (*node)->sides |= (*node)->sides ? 0 : 1;
+}
+
+/* The source may demand the very thing that is asked, elsewhere. */
+static bool take_same(View *v, const void *fact)
+{
+    enum { MOST = 6, MOST_DOUBT = 200 };
+    const Node *same = ptrmap_get(&v->g->by_fact, fact);
+    const Lemmas *l = &v->a->parts->lemmas;
+    VEC(Candidate) candidates = {0};
+    for (unsigned i = 0; same && i < same->premises.len; i++) {
+        const uint32_t index = same->premises.items[i];
+        const Premise *premise = &l->premises.items[index];
+        const unsigned doubt = doubtful_steps(v, premise->path, MOST_DOUBT);
+        if (premise->fact != premise->path->step || !doubt)
+            VEC_PUSH(v->scratch, &candidates, (Candidate){index, -(int)doubt});
+    }
+    if (candidates.len)
+        qsort(candidates.items, candidates.len, sizeof(Candidate), compare_candidates);
+    for (unsigned i = 0; i < candidates.len && i < MOST && (!i || candidates.items[0].score); i++) {
+        v->g->premises.items[candidates.items[i].index].taken = v->g->stamp;
+        take(v, candidates.items[i].index);
+    }
+    return candidates.len;
+}
+
+static void take_repeated(View *v, Term given, unsigned depth)
+{
+    if (take_same(v, term_not(v->a->e->ts, given)))
+        return;
+    for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)
+        take_repeated(v, given->args[i], depth - 1);
+}
+
+static void see_terms(View *v, Scalar terms, uint8_t sides)
+{
+    Nodes leaves = {0};
+    v->is_heavy |= add_leaves(v->a, v->scratch, &leaves, terms);
+    VEC_EACH (Node *, node, &leaves)
+        see(v, *node, sides);
+}
+
+bool focus_on(void *aligner, const Question *question, unsigned index, Focus *focus)
+{
+    Aligner *a = aligner;
+    if (index >= (question->is_hunch ? (unsigned)a->confidence : COUNT_OF(attempts)))
+        return false;
+    a->graph = a->graph ? a->graph : ARENA_NEW(a->e->arena, struct Graph);
+    index_premises(a);
+    a->graph->stamp++;
+    View v = {a, a->graph, &attempts[index], focus, .scratch = a->parts->lemmas.scratch};
+    focus->steps = v.attempt->steps;
+    focus->source_picks = v.attempt->picks;
+    focus->budget = v.attempt->budget;
+    if (question->source)
+        see_terms(&v, question->source->base, 1 << SOURCE);
+    if (question->target)
+        see_terms(&v, question->target->base, 1 << TARGET);
+    const unsigned roots = v.seen.len;
+    see_terms(&v, (Scalar){question->given, NULL, NULL}, question->target ? 0 : 3);
+    for (unsigned i = 0; question->may_choose && i < roots; i++)
+        open_node(&v, v.seen.items[i]);
+    open_own(&v, 0);
+
+    bool has_own_load = false;
+    for (unsigned i = 0, end = v.seen.len; i < end; i++) {
+        Node *node = v.seen.items[i];
+        has_own_load |= is_lazy(node) && (node->opened == v.g->stamp || (i < roots && roots <= 2));
+        if (question->source && node->sides && node->sides != 3)
+            connect(&v, node, CONNECT_DEPTH, 3 & ~node->sides, true);
+    }
+    open_below(&v, v.attempt->loads && (has_own_load || v.attempt->steps));
+    if (question->ask == ASK_DEFINED)
+        take_same(&v, question->target);
+    else if (question->ask == ASK_NOT_TRUE)
+        take_same(&v, term_not(a->e->ts, question->target->base.bits));
+    take_repeated(&v, question->given, 3);
+    for (unsigned hop = 0; hop < v.attempt->hops; hop++)
+        take_premises(&v);
+    return true;
+}

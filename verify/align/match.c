@@ -1,0 +1,515 @@
+/* Finds in the target's run what the source's may take: a cell by its samples, and a state by an
+ * instruction that does the same. Both runs go in much the same order, so what follows the last
+ * match is the most likely. */
+#include "ir/constant.h"
+#include "verify/align/aligner.h"
+#include "verify/semantics/compute.h"
+#include "verify/semantics/memory/entry.h"
+
+enum { LOOK_BACK = 80, LOOK_AHEAD = 500, MAX_TRIED = 3, MAX_RANKED = 8 };
+
+/* One run of an instruction. */
+typedef struct {
+    const Value *inst;
+    State state; /* before it */
+    Cells *operands, result;
+    uint32_t first_entry;
+    bool is_met;
+} Sighting;
+
+/* A cell of the target. */
+typedef struct {
+    Cell *cell;
+    const Value *inst;
+    Term address; /* if it is stored, where; then the samples are those of a load from there */
+    Sample sample;
+} Entry;
+
+typedef VEC(uint32_t) Indices;
+
+struct Matching {
+    VEC(Sighting) sightings[2];
+    VEC(Entry) entries;
+    IntMap by_kind;    /* sightings */
+    IntMap by_samples; /* entries */
+    IntMap targets, shared, tried;
+    bool is_indexed;
+    uint32_t last_sighting, last_entry;
+    Sighting *counterpart; /* of the instruction that is running */
+};
+
+/* The best few, in order. */
+typedef struct {
+    uint32_t indices[MAX_RANKED];
+    int scores[MAX_RANKED];
+    unsigned len;
+} Ranking;
+
+static void rank(Ranking *ranking, uint32_t index, int score)
+{
+    unsigned at = ranking->len;
+    for (unsigned i = 0; i < ranking->len; i++)
+        if (ranking->indices[i] == index)
+            return;
+    while (at && ranking->scores[at - 1] < score)
+        at--;
+    if (at == MAX_RANKED)
+        return;
+    ranking->len += ranking->len < MAX_RANKED;
+    for (unsigned i = ranking->len - 1; i > at; i--)
+        ranking->indices[i] = ranking->indices[i - 1], ranking->scores[i] = ranking->scores[i - 1];
+    ranking->indices[at] = index, ranking->scores[at] = score;
+}
+
+static int distance(uint32_t from, uint32_t to)
+{
+    const uint32_t steps = to >= from ? to - from : 2 * (from - to);
+    return steps ? 32 - __builtin_clz(steps) : 0;
+}
+
+static struct Matching *matching(Aligner *a)
+{
+    return a->matching = a->matching ? a->matching : ARENA_NEW(a->e->arena, struct Matching);
+}
+
+static uint64_t identity(const Cell *cell)
+{
+    const void *words[3];
+    cell_identify(cell, words);
+    return hash_mix(hash_mix((uintptr_t)words[0], (uintptr_t)words[1]), (uintptr_t)words[2]);
+}
+
+bool match_is_shared(const Aligner *a, const Cell *cell)
+{
+    return cell->sides == (1U << SOURCE | 1U << TARGET) ||
+           (a->matching && intmap_get(&a->matching->shared, identity(cell)));
+}
+
+void match_share(Aligner *a, const Cell *cell)
+{
+    *intmap_slot(a->e->arena, &matching(a)->shared, identity(cell)) = a;
+}
+
+static void append(Aligner *a, IntMap *map, uint64_t key, uint32_t index)
+{
+    void **slot = intmap_slot(a->e->arena, map, key);
+    Indices *list = *slot = *slot ? *slot : ARENA_NEW(a->e->arena, Indices);
+    VEC_PUSH(a->e->arena, list, index);
+}
+
+/* Instructions of one kind may stand for each other. 0 is for one that only computes. */
+static uint64_t kind_of(const Value *inst)
+{
+    const Op op = inst->op;
+    if (op == OP_CALL || op == OP_INVOKE) {
+        const Function *callee = inst_callee(inst);
+        return hash_mix(callee ? hash_bytes(callee->name) : 0, inst->arg_count);
+    }
+    if (op == OP_BR && !inst->arg_count)
+        return 0;
+    const bool acts = op_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_TERMINATOR | TRAIT_DIVIDES);
+    return acts || op == OP_ASSUME ? op : 0;
+}
+
+static Cells operand_of(Aligner *a, const Value *value)
+{
+    const TypeKind kind = value->type->kind;
+    const bool is_plain = value->op != OP_CONSTEXPR && kind != TYPE_OPAQUE &&
+                          (value->op != OP_GLOBAL || !value->global->function);
+    return is_plain || !value_is_constant(value) ? value_cells(a->e, value) : (Cells){0};
+}
+
+static Sighting *sight(Aligner *a, const Value *inst)
+{
+    Encoder *e = a->e;
+    struct Matching *m = matching(a);
+    Sighting sighting = {inst, e->side->now, .first_entry = m->entries.len};
+    if (kind_of(inst)) {
+        sighting.operands = ARENA_ARRAY(e->arena, Cells, inst->arg_count);
+        for (unsigned i = 0; i < inst->arg_count && (!i || inst->op != OP_SWITCH); i++)
+            sighting.operands[i] = operand_of(a, value_arg(inst, i));
+    }
+    VEC_PUSH(e->arena, &m->sightings[e->side->id], sighting);
+    return &VEC_LAST(&m->sightings[e->side->id]);
+}
+
+/* ---- The target */
+
+static void add_entries(Aligner *a, const Value *inst, Cells cells, Term address)
+{
+    struct Matching *m = matching(a);
+    for (unsigned i = 0; i < cells.len; i++) {
+        *intmap_slot(a->e->arena, &m->targets, identity(cells.items[i])) = a;
+        VEC_PUSH(a->e->arena, &m->entries, (Entry){cells.items[i], inst, .address = address});
+    }
+}
+
+static uint64_t hash_of(const Sample *sample, unsigned width)
+{
+    uint64_t hash = width;
+    for (unsigned i = 0; i < SAMPLE_COUNT; i++)
+        hash = hash_mix(hash, width > 1 ? sample->values[i] : sample->support);
+    return hash;
+}
+
+static void index_target(Aligner *a)
+{
+    struct Matching *m = matching(a);
+    if (m->is_indexed)
+        return;
+    m->is_indexed = true;
+    for (uint32_t i = 0; i < m->sightings[TARGET].len; i++)
+        if (kind_of(m->sightings[TARGET].items[i].inst))
+            append(a, &m->by_kind, kind_of(m->sightings[TARGET].items[i].inst), i);
+    VEC_EACH (Value *, arg, &a->pair->after->args)
+        add_entries(a, *arg, a->e->sides[TARGET].values[(*arg)->id], NULL);
+    for (uint32_t i = 0; i < m->entries.len; i++) {
+        Entry *entry = &m->entries.items[i];
+        const Term bits = entry->cell->base.bits;
+        entry->sample =
+            entry->address ? sample_of_load(a, entry->address, bits->width) : sample_of(a, bits);
+        append(a, &m->by_samples, hash_of(&entry->sample, bits->width), i);
+    }
+}
+
+/* ---- Cells */
+
+static bool is_new_attempt(Aligner *a, const void *from, const void *to)
+{
+    const uint64_t key =
+        hash_mix(hash_mix((uintptr_t)from, (uintptr_t)to), a->e->side->now.guard->id);
+    void **slot = intmap_slot(a->e->arena, &matching(a)->tried, key);
+    const bool is_new = !*slot;
+    *slot = a;
+    return is_new;
+}
+
+/* Of a Boolean or a float. */
+static Cell *negated(Aligner *a, const Type *type, Cell *cell)
+{
+    Value *ones = constant_int(a->pair->before->module->context, type, -1);
+    const Cells operands[] = {{&cell, 1}, value_cells(a->e, ones)};
+    const bool is_float = type_is_float(type);
+    Value *inst = inst_new(a->e->arena, is_float ? OP_FNEG : OP_XOR, type, is_float ? 1 : 2,
+                           (Value *[]){ones, ones});
+    return compute_on(a->e, inst, operands).items[0];
+}
+
+static bool try_cell(Aligner *a, const Value *value, unsigned lane, Cell *cell, Confidence effort)
+{
+    Cell *own = a->e->side->values[value->id].items[lane];
+    a->confidence = effort;
+    if (cell_same(own, cell))
+        return true;
+    if (own->base.bits->width != cell->base.bits->width || !own->base.object != !cell->base.object)
+        return false;
+    if (a->is_exact && a->parts->has_run && !own->choices.len &&
+        !lemma_holds(a->e->lemmas,
+                     (Question){ASK_REFINES, a->e->side->now.guard, cell, own, .is_hunch = true}))
+        return false;
+    if (!parts_take_cell(a->parts, value, lane, cell))
+        return false;
+    match_share(a, cell);
+    return true;
+}
+
+static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample *sample,
+                    uint32_t index)
+{
+    const struct Matching *m = a->matching;
+    const Entry *entry = &m->entries.items[index];
+    const Cell *cell = entry->cell;
+    const unsigned width = own->base.bits->width;
+    const uint64_t both = sample->support & entry->sample.support;
+    const bool same_support = sample->support == entry->sample.support;
+    if (cell->base.bits->width != width || !cell->base.object != !own->base.object ||
+        (!both && !same_support) || !names_allow(a->e, cell))
+        return 0;
+    unsigned agree = samples_agree(sample, &entry->sample), varied = 0;
+    agree = width == 1 && agree < SAMPLE_COUNT / 2 ? SAMPLE_COUNT - agree : agree;
+    for (unsigned i = 1; i < SAMPLE_COUNT; i++)
+        varied += sample->values[i] != sample->values[i - 1];
+    const unsigned least = width == 1 || varied < 3 ? SAMPLE_COUNT - same_support
+                           : same_support           ? SAMPLE_COUNT - 4
+                                                    : SAMPLE_COUNT - 2;
+    const int overlap = 12 * __builtin_popcountll(both | 1) /
+                        __builtin_popcountll(sample->support | entry->sample.support | 1);
+    const bool is_float = type_is_float(inst->type) && type_is_float(entry->inst->type);
+    if ((agree < least && !(is_float && same_support && !match_is_shared(a, cell))) ||
+        ((width == 1 || varied < 3) && overlap < 6))
+        return 0;
+    return 4 * (int)agree + overlap + 3 * (entry->inst->op == inst->op) +
+           3 * !match_is_shared(a, cell) - distance(m->last_entry, index);
+}
+
+static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t index)
+{
+    struct Matching *m = a->matching;
+    const Entry *entry = &m->entries.items[index];
+    const Term bits = a->e->side->values[inst->id].items[lane]->base.bits;
+    const Sample sample = sample_of(a, bits);
+    const unsigned agree = samples_agree(&sample, &entry->sample);
+    const bool is_negated = bits->width == 1
+                                ? agree < SAMPLE_COUNT / 2
+                                : type_is_float(inst->type) && agree < SAMPLE_COUNT / 2 &&
+                                      (sample.values[6] ^ entry->sample.values[6]) ==
+                                          (uint64_t)1 << (bits->width - 1) % 64;
+    const bool is_unmet = !match_is_shared(a, entry->cell);
+    const bool is_close = sample.support == entry->sample.support;
+    const Confidence effort = is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1
+                                  ? EFFORT_SURE
+                              : is_unmet || inst->op == OP_LOAD ? EFFORT_LIKELY
+                                                                : EFFORT_GLANCE;
+    if (!try_cell(a, inst, lane,
+                  is_negated ? negated(a, type_scalar(inst->type), entry->cell) : entry->cell,
+                  effort))
+        return false;
+    match_share(a, entry->cell);
+    m->last_entry = is_unmet ? index : m->last_entry;
+    return true;
+}
+
+static void match_lane(Aligner *a, const Value *inst, unsigned lane)
+{
+    struct Matching *m = a->matching;
+    Cell *own = a->e->side->values[inst->id].items[lane];
+    if (intmap_get(&m->targets, identity(own)) || term_is_const(own->base.bits)) {
+        match_share(a, own);
+        return;
+    }
+    const Sighting *like = m->counterpart;
+    if (like && lane < like->result.len &&
+        try_cell(a, inst, lane, like->result.items[lane], EFFORT_SURE))
+        return;
+    const Sample sample = sample_of(a, own->base.bits);
+    const Indices *same = intmap_get(&m->by_samples, hash_of(&sample, own->base.bits->width));
+    const uint32_t first = m->last_entry > LOOK_BACK ? m->last_entry - LOOK_BACK : 0;
+    Ranking ranking = {0};
+    for (uint32_t i = 0; i < LOOK_BACK + LOOK_AHEAD + (same ? same->len : 0); i++) {
+        const uint32_t index =
+            i < LOOK_BACK + LOOK_AHEAD ? first + i : same->items[i - LOOK_BACK - LOOK_AHEAD];
+        const int score = index < m->entries.len ? likeness(a, inst, own, &sample, index) : 0;
+        if (score > 0)
+            rank(&ranking, index, score);
+    }
+    for (unsigned i = 0, tried = 0; i < ranking.len && tried < MAX_TRIED; i++)
+        if (is_new_attempt(a, own, m->entries.items[ranking.indices[i]].cell) && ++tried &&
+            try_entry(a, inst, lane, ranking.indices[i]))
+            return;
+}
+
+static void match_result(Aligner *a, Sighting *sighting)
+{
+    const Value *inst = sighting->inst;
+    sighting->result = inst->type->kind == TYPE_VOID ? (Cells){0} : a->e->side->values[inst->id];
+    if (a->e->side->id == TARGET) {
+        add_entries(a, inst, sighting->result, NULL);
+        if (inst->op == OP_STORE && sighting->operands[0].len == 1 && sighting->operands[1].len)
+            add_entries(a, inst, sighting->operands[0], sighting->operands[1].items[0]->base.bits);
+        return;
+    }
+    for (unsigned lane = 0; lane < sighting->result.len && inst->use_count; lane++)
+        match_lane(a, inst, lane);
+}
+
+/* ---- States */
+
+static int operands_alike(Aligner *a, const Sighting *own, const Sighting *other)
+{
+    int score = 0;
+    for (unsigned i = 0; i < own->inst->arg_count && i < other->inst->arg_count; i++) {
+        if (!own->operands[i].len || !other->operands[i].len)
+            continue;
+        const Cell *x = own->operands[i].items[0], *y = other->operands[i].items[0];
+        if (x->base.bits->width != y->base.bits->width ||
+            own->operands[i].len != other->operands[i].len) {
+            score -= 8;
+        } else if (x->base.bits == y->base.bits ||
+                   x->base.bits == term_not(a->e->ts, y->base.bits)) {
+            score += term_is_const(x->base.bits) ? 3 : 8;
+        } else {
+            const Sample p = sample_of(a, x->base.bits), q = sample_of(a, y->base.bits);
+            const bool agree = x->base.bits->width > 1 && samples_agree(&p, &q) >= SAMPLE_COUNT - 2;
+            score += agree ? 5 : p.support == q.support ? 3 : p.support & q.support ? -2 : -5;
+        }
+    }
+    return score;
+}
+
+static Ranking counterparts(Aligner *a, const Sighting *own)
+{
+    enum { BACK = 12, AHEAD = 40 };
+    const struct Matching *m = a->matching;
+    const Indices *like = intmap_get(&m->by_kind, kind_of(own->inst));
+    Ranking ranking = {0};
+    uint32_t near = 0;
+    for (uint32_t step = like ? like->len : 0; step; step /= 2)
+        while (near + step <= like->len && like->items[near + step - 1] < m->last_sighting)
+            near += step;
+    for (uint32_t i = 0; like && i < like->len; i++) {
+        const Sighting *other = &m->sightings[TARGET].items[like->items[i]];
+        const bool same_guard = other->state.guard == own->state.guard;
+        const bool same_calls = other->state.calls == own->state.calls;
+        const bool same_memory = other->state.memory == own->state.memory;
+        if (!same_guard && !(same_calls && same_memory && like->len < 400) &&
+            (i + BACK < near || i > near + AHEAD))
+            continue;
+        rank(&ranking, like->items[i],
+             operands_alike(a, own, other) + 9 * same_guard + 4 * same_calls + 3 * same_memory -
+                 6 * other->is_met - distance(near, i));
+    }
+    return ranking;
+}
+
+static void match_operands(Aligner *a, const Sighting *own, const Sighting *like)
+{
+    const Value *inst = own->inst;
+    for (unsigned i = 0; i < inst->arg_count && i < like->inst->arg_count; i++) {
+        const Value *value = value_arg(inst, i);
+        if (value_is_constant(value) || own->operands[i].len != like->operands[i].len)
+            continue;
+        for (unsigned lane = 0; lane < own->operands[i].len; lane++) {
+            Cell *cell = like->operands[i].items[lane];
+            if (inst->op == OP_BR) {
+                const Sample p = sample_of(a, own->operands[i].items[0]->base.bits);
+                const Sample q = sample_of(a, cell->base.bits);
+                const bool swaps = samples_agree(&p, &q) < SAMPLE_COUNT / 2;
+                if (!try_cell(a, value, 0, swaps ? negated(a, value->type, cell) : cell,
+                              EFFORT_SURE))
+                    try_cell(a, value, 0, swaps ? cell : negated(a, value->type, cell),
+                             EFFORT_LIKELY);
+            } else if (!try_cell(a, value, lane, cell, EFFORT_SURE)) {
+                break;
+            }
+        }
+    }
+}
+
+/* A branch that the target lacks may be one that it has decided. */
+static void decide_branch(Aligner *a, const Value *inst, const Sighting *like)
+{
+    const Value *condition = value_arg(inst, 0);
+    const Term bits = value_cells(a->e, condition).items[0]->base.bits;
+    const Term theirs = like ? like->operands[0].items[0]->base.bits : NULL;
+    if (term_is_const(bits) || bits == theirs || term_not(a->e->ts, bits) == theirs)
+        return;
+    const Sample sample = sample_of(a, bits);
+    for (unsigned i = 0; i < 2; i++)
+        if (try_cell(a, condition, 0, cell_of_term(a->e, term_bool(a->e->ts, sample.values[1] ^ i)),
+                     a->is_thorough ? EFFORT_SURE : EFFORT_LIKELY))
+            return;
+}
+
+static void match_state(Aligner *a, const Value *inst, const State *state)
+{
+    const State *now = &a->e->side->now;
+    const bool is_access = inst_is_access(inst) || inst->op == OP_LIFETIME_START ||
+                           inst->op == OP_LIFETIME_END || op_has(inst->op, TRAIT_DIVIDES);
+    a->confidence = EFFORT_LIKELY;
+    if (now->calls != state->calls && is_new_attempt(a, now->calls, state->calls))
+        parts_take_calls(a->parts, state->calls);
+    const bool is_joined = now->memory && now->memory->kind == MEMORY_MERGE;
+    if (now->memory != state->memory && (!is_access || is_joined) && inst->op != OP_RET &&
+        is_new_attempt(a, now->memory, state->memory))
+        parts_take_memory(a->parts, state->memory);
+}
+
+static void match_instruction(Aligner *a, const Sighting *own)
+{
+    enum { LEAST_SCORE = 2 };
+    struct Matching *m = a->matching;
+    const Value *inst = own->inst;
+    const Ranking ranking = counterparts(a, own);
+    Sighting *like = NULL;
+    for (unsigned i = 0; i < ranking.len && i < MAX_TRIED && !like; i++) {
+        Sighting *other = &m->sightings[TARGET].items[ranking.indices[i]];
+        const Term guard = other->state.guard;
+        a->confidence = EFFORT_LIKELY;
+        if ((ranking.scores[i] >= LEAST_SCORE || !inst_is_access(inst)) &&
+            (guard == own->state.guard ||
+             (is_new_attempt(a, NULL, guard) && parts_take_guard(a->parts, guard))))
+            like = other;
+    }
+    /* It may have been merged with another, or hoisted. */
+    Sighting *first = ranking.len ? &m->sightings[TARGET].items[ranking.indices[0]] : NULL;
+    if (!like && first && inst->op != OP_BR && !inst_is_access(inst) &&
+        lemma_implies(a->e->lemmas, own->state.guard, first->state.guard, true))
+        like = first;
+    if (like) {
+        match_state(a, inst, &like->state);
+        if (!like->is_met || !inst_is_access(inst))
+            match_operands(a, own, like);
+        const bool is_same = !inst_is_access(inst) || operands_alike(a, sight(a, inst), like) > 0;
+        like = is_same ? like : NULL;
+    }
+    if (inst->op == OP_BR)
+        decide_branch(a, inst, like);
+    if (like) {
+        like->is_met = true;
+        m->last_sighting = (uint32_t)(like - m->sightings[TARGET].items);
+        m->last_entry = like->first_entry;
+    }
+    m->counterpart = like;
+}
+
+/* ---- As the two run */
+
+void match_at_block(Aligner *a, const Block *block)
+{
+    if (a->e->side->id == SOURCE)
+        index_target(a);
+    matching(a)->counterpart = NULL;
+    for (const Value *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        match_result(a, sight(a, phi));
+}
+
+void match_before(Aligner *a, const Value *inst)
+{
+    const Sighting own = *sight(a, inst);
+    a->matching->counterpart = NULL;
+    if (a->e->side->id == SOURCE && kind_of(inst))
+        match_instruction(a, &own);
+}
+
+void match_after(Aligner *a, const Value *inst)
+{
+    if (inst->op != OP_DEBUG)
+        match_result(a, &VEC_LAST(&a->matching->sightings[a->e->side->id]));
+}
+
+uint32_t match_event(Aligner *a, const Call *call, unsigned nth)
+{
+    const Parts *p = a->parts;
+    const Sighting *like = a->matching->counterpart;
+    Ranking ranking = {0};
+    for (uint32_t i = 0; i < p->events.len; i++) {
+        const Event *event = &p->events.items[i];
+        const bool is_like = like && event->inst == like->inst;
+        if (is_like && !nth)
+            return i;
+        const bool may_follow = event->last == call->state.calls || !term_is_const(event->last) ||
+                                !term_is_const(call->state.calls);
+        const bool is_indirect = op_has(event->inst->op, TRAIT_WRITES) && !call->name.len;
+        if (may_follow && (kind_of(event->inst) == kind_of(call->inst) ||
+                           (is_indirect && event->inst->arg_count == call->inst->arg_count)))
+            rank(&ranking, i,
+                 100 * is_like + 8 * (event->last == call->state.calls) +
+                     8 * (event->guard == call->state.guard) -
+                     distance(a->e->calls->events[SOURCE].len, i));
+    }
+    return nth < ranking.len ? ranking.indices[nth] : UINT32_MAX;
+}
+
+const Value *match_find(const Aligner *a, Term guard, const Cell *cell)
+{
+    for (SideId side = SOURCE; a->matching && side <= TARGET; side++) {
+        VEC_EACH (Sighting, sighting, &a->matching->sightings[side]) {
+            if (sighting->state.guard == guard)
+                return sighting->inst;
+            for (unsigned i = 0; cell && i < sighting->result.len; i++)
+                if (sighting->result.items[i] == cell)
+                    return sighting->inst;
+        }
+    }
+    return NULL;
+}

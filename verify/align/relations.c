@@ -1,0 +1,355 @@
+/* Guesses how the values of the source's loop follow from the phis of the target's, and what holds
+ * on every trip. A guess that an earlier encoding could not keep is banned, by its hash. */
+#include "ir/constant.h"
+#include "verify/align/aligner.h"
+#include "verify/align/counter.h"
+#include "verify/align/expr.h"
+#include "verify/semantics/compute.h"
+
+enum { MAX_FACTS = 160 };
+
+typedef VEC(const Value *) Values;
+
+typedef struct {
+    Aligner *a;
+    Builder build;
+    const Block *block;
+    const Loop *loop;
+    Cut *cut;
+    Hashes *hashes;
+    Values phis; /* the target's */
+    bool *is_used;
+    IntMap known; /* the source's values that are bound */
+} Guesser;
+
+static bool propose(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
+{
+    Arena *arena = g->a->e->arena;
+    const Block *header = g->cut->visit ? g->cut->visit->loop->header : NULL;
+    const uint64_t place = hash_mix(hash_mix((uintptr_t)header, (uintptr_t)g->block), kind);
+    const uint64_t hash = expr ? hash_mix(hash_mix(place, (uintptr_t)value), expr_hash(expr)) : 0;
+    bool is_new = expr && !intmap_get(&g->a->banned, hash);
+    VEC_EACH (uint64_t, old, g->hashes)
+        is_new &= *old != hash;
+    if (!is_new || (!value && g->hashes->len >= MAX_FACTS))
+        return false;
+    VEC_PUSH(arena, &g->cut->relations, (Relation){kind, expr, .value = value});
+    VEC_PUSH(arena, g->hashes, hash);
+    if (value)
+        ptrmap_put(arena, &g->known, value, g);
+    return true;
+}
+
+/* ---- Values that the target has too */
+
+static uint64_t shape_of(const Value *value, unsigned depth)
+{
+    if (value->op == OP_CONST && value->bits.width <= 64)
+        return hash_mix(OP_CONST, value->bits.word);
+    while (op_has(value->op, TRAIT_CAST))
+        value = value_arg(value, 0);
+    uint64_t hash = 0;
+    for (unsigned i = 0;
+         depth && value_is_inst(value) && value->op != OP_PHI && i < value->arg_count; i++)
+        hash += shape_of(value_arg(value, i), depth - 1);
+    return hash_mix(hash, value->op);
+}
+
+/* Which operations use it, as a set. */
+static uint64_t uses_of(const Value *value, unsigned depth)
+{
+    uint64_t set = 0;
+    FOR_USES (use, value) {
+        const Value *user = use->user;
+        if (user->op != OP_PHI && user->op != OP_DEBUG)
+            set |= (uint64_t)1 << hash_mix(user->op, depth) % 64 |
+                   (depth ? uses_of(user, depth - 1) : 0);
+    }
+    return set;
+}
+
+static Term entry_bits(const Guesser *g, const Value *value, unsigned phi)
+{
+    const Cells cells = value ? g->a->e->side->values[value->id] : g->cut->visit->entered[phi];
+    return cells.len ? cells.items[0]->base.bits : NULL;
+}
+
+/* How well the target's phi would do for the value; 0 if they do not start alike. */
+static int fitness(Guesser *g, const Value *value, unsigned index, unsigned position)
+{
+    Aligner *a = g->a;
+    const Value *phi = g->phis.items[index];
+    const Term ours = entry_bits(g, value, 0), theirs = entry_bits(g, NULL, index);
+    const bool same_type = type_same_shape(value->type, phi->type);
+    if (!ours || !theirs ||
+        (!same_type && (value->type->kind != TYPE_INT || phi->type->kind != TYPE_INT)))
+        return 0;
+    Sample x = sample_of(a, ours), y = sample_of(a, theirs);
+    const unsigned width = ours->width < theirs->width ? ours->width : theirs->width;
+    for (unsigned i = 0; i < SAMPLE_COUNT && width < 64; i++)
+        x.values[i] &= word_mask(width), y.values[i] &= word_mask(width);
+    const Cell *cell = a->e->side->values[value->id].items[0];
+    const bool is_open = cell->input || term_is_true(cell->base.poison);
+    const bool agree = ours == theirs || samples_agree(&x, &y) >= SAMPLE_COUNT - 2;
+    const bool may_agree = same_type && !term_is_const(ours) && !match_is_shared(a, cell);
+    const Counter p = counter_of(&a->loops[SOURCE], g->loop, value);
+    const Counter q = counter_of(&a->loops[TARGET], g->cut->visit->loop, phi);
+    const bool in_step = p.step && q.step && p.step * g->cut->trips == q.step;
+    if (!(agree || is_open || may_agree) || (p.step && q.step && !in_step) ||
+        (value->op != OP_PHI && term_is_const(ours) && !in_step && compute_is_pure(value)))
+        return 0;
+    const Value *next =
+        value->op == OP_PHI ? counter_next(&a->loops[SOURCE], g->loop, value) : NULL;
+    const Value *other = counter_next(&a->loops[TARGET], g->cut->visit->loop, phi);
+    const uint64_t uses[] = {uses_of(value, 1), uses_of(phi, 1)};
+    int score = 40 + 30 * agree + 20 * (ours == theirs && !term_is_const(ours)) + 10 * same_type;
+    score += value->name.len && str_starts(phi->name, value->name)
+                 ? 12 + 12 * str_equal(phi->name, value->name)
+                 : 0;
+    score += in_step ? 16 : !p.step != !q.step ? -16 : 0;
+    for (unsigned depth = 0; next && other && depth < 4; depth++)
+        score += 3 * (shape_of(next, depth) == shape_of(other, depth));
+    score +=
+        12 * __builtin_popcountll(uses[0] & uses[1]) / __builtin_popcountll(uses[0] | uses[1] | 1);
+    return score + 2 * (position == index) - 24 * g->is_used[index];
+}
+
+/* The fittest pair is bound first. Returns how many are. */
+static int bind_to_phis(Guesser *g, Values values)
+{
+    enum { LEAST = 34 };
+    Builder *b = &g->build;
+    const size_t count = (size_t)values.len * g->phis.len;
+    int *scores = ARENA_ARRAY(g->a->e->arena, int, count), found = 0;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = fitness(g, values.items[i / g->phis.len], i % g->phis.len, i / g->phis.len);
+    while (count) {
+        size_t best = 0;
+        for (size_t i = 0; i < count; i++)
+            best = scores[i] > scores[best] ? i : best;
+        if (scores[best] < LEAST)
+            break;
+        const size_t row = best / g->phis.len, column = best % g->phis.len;
+        const Value *value = values.items[row];
+        const Expr *phi = expr_value(b, g->phis.items[column]);
+        scores[best] = 0;
+        if (ptrmap_get(&g->known, value) ||
+            !(propose(g, RELATION_BINDS, value, expr_resize(b, OP_SEXT, phi, value->type)) ||
+              propose(g, RELATION_BINDS, value, expr_resize(b, OP_ZEXT, phi, value->type))))
+            continue;
+        found++;
+        for (size_t i = column; i < count && !g->is_used[column]; i += g->phis.len)
+            scores[i] -= 24;
+        g->is_used[column] = true;
+    }
+    return found;
+}
+
+/* ---- Values that follow from the target's */
+
+/* value = its start + (phi - its start) * the ratio of their steps */
+static bool bind_by_counter(Guesser *g, const Value *value, const Value *phi)
+{
+    Builder *b = &g->build;
+    const Counter p = counter_of(&g->a->loops[SOURCE], g->loop, value);
+    const Counter q = counter_of(&g->a->loops[TARGET], g->cut->visit->loop, phi);
+    const int64_t step = p.step * g->cut->trips;
+    const bool is_pointer = value->type->kind == TYPE_PTR;
+    if (!(p.step || p.stride) || !q.step || phi->type->kind != TYPE_INT ||
+        (p.stride ? (int64_t)g->cut->trips : step) % q.step)
+        return false;
+    const Type *type = is_pointer ? type_int(b->context, 64) : value->type;
+    const Expr *gone = expr_binary(b, OP_SUB, expr_value(b, phi), expr_on_entry(b, phi));
+    const Expr *moved = expr_resize(b, OP_SEXT, gone, type);
+    const Expr *factor = expr_int(b, type, (p.stride ? (int64_t)g->cut->trips : step) / q.step);
+    if (p.stride)
+        factor = expr_binary(b, OP_MUL, factor, expr_value(b, p.stride));
+    moved = expr_binary(b, OP_MUL, moved, factor);
+    const Expr *start = expr_on_entry(b, value);
+    return propose(g, RELATION_BINDS, value,
+                   is_pointer ? expr_offset(b, start, moved)
+                              : expr_binary(b, OP_ADD, start, moved));
+}
+
+/* A sum that the target keeps in the lanes of one or more vectors. */
+static bool bind_by_reduction(Guesser *g, const Value *value)
+{
+    static const Op ops[][2] = {{OP_ADD, OP_REDUCE_ADD},   {OP_SUB, OP_REDUCE_ADD},
+                                {OP_MUL, OP_REDUCE_MUL},   {OP_AND, OP_REDUCE_AND},
+                                {OP_OR, OP_REDUCE_OR},     {OP_XOR, OP_REDUCE_XOR},
+                                {OP_SMIN, OP_REDUCE_SMIN}, {OP_SMAX, OP_REDUCE_SMAX},
+                                {OP_UMIN, OP_REDUCE_UMIN}, {OP_UMAX, OP_REDUCE_UMAX}};
+    Builder *b = &g->build;
+    const Value *next = counter_next(&g->a->loops[SOURCE], g->loop, value);
+    for (unsigned i = 0; next && i < COUNT_OF(ops); i++) {
+        const Expr *all = NULL;
+        for (unsigned k = 0; next->op == ops[i][0] && k < g->phis.len; k++) {
+            const Value *phi = g->phis.items[k];
+            const Loops *loops = &g->a->loops[TARGET];
+            const Value *other = counter_next(loops, g->cut->visit->loop, phi);
+            if (phi->type->kind != TYPE_VECTOR || phi->type->element != value->type || !other ||
+                other->op != next->op || counter_of(loops, g->cut->visit->loop, phi).step)
+                continue;
+            const Expr *own = expr_value(b, phi);
+            all = all ? expr_binary(b, next->op == OP_SUB ? OP_ADD : next->op, all, own) : own;
+        }
+        if (all)
+            return propose(g, RELATION_BINDS, value, expr_unary(b, ops[i][1], value->type, all));
+    }
+    return false;
+}
+
+static void bind_the_rest(Guesser *g, Values values)
+{
+    Builder *b = &g->build;
+    VEC_EACH (const Value *, it, &values) {
+        const Value *value = *it;
+        bool is_bound = ptrmap_get(&g->known, value);
+        if (!is_bound && value->op != OP_PHI && compute_is_pure(value))
+            propose(g, RELATION_BINDS, value, expr_again(b, value));
+        if (is_bound || value->op != OP_PHI || !g->cut->visit)
+            continue;
+        for (unsigned same = 2; same-- > 0;)
+            for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
+                is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
+        if (!is_bound && !bind_by_reduction(g, value) &&
+            counter_next(&g->a->loops[SOURCE], g->loop, value) == value)
+            propose(g, RELATION_BINDS, value, expr_on_entry(b, value));
+    }
+}
+
+/* ---- Facts */
+
+static void compare(Guesser *g, Pred pred, const Expr *x, const Expr *y)
+{
+    propose(g, RELATION_HOLDS, NULL, expr_compare(&g->build, pred, x, y));
+}
+
+/* The phi stays on its side of what it is compared with, perhaps after a step or a cast. */
+static void bound_by_tests(Guesser *g, const Value *phi, const Value *near, SideId side,
+                           unsigned depth)
+{
+    static const Pred rising[] = {PRED_SLT, PRED_ULT, PRED_SLE, PRED_ULE};
+    Builder *b = &g->build;
+    const Loops *loops = &g->a->loops[side];
+    const Loop *loop = loops->innermost[phi->block->id];
+    const int64_t step = counter_of(loops, loop, phi).step;
+    FOR_USES (use, near) {
+        const Value *user = use->user;
+        if (!loop_holds(loops, loop, user->block))
+            continue;
+        const bool moves = op_has(user->op, TRAIT_CAST) || user->op == OP_ADD || user->op == OP_GEP;
+        if (moves && depth)
+            bound_by_tests(g, phi, user, side, depth - 1);
+        const Value *limit = user->op == OP_ICMP ? value_arg(user, use == user->args) : NULL;
+        if (!limit || (value_is_inst(limit) && loop_holds(loops, loop, limit->block)))
+            continue;
+        for (unsigned i = 0; i < 2 * COUNT_OF(rising); i++) {
+            const Pred pred = i % 2 ? pred_swapped(rising[i / 2]) : rising[i / 2];
+            const Op extend = pred_is_signed(pred) ? OP_SEXT : OP_ZEXT;
+            const Type *type = phi->type->width > limit->type->width ? phi->type : limit->type;
+            if ((i % 2 ? step <= 0 : step >= 0) && !(type_is_ptr(type) && pred_is_signed(pred)))
+                compare(g, pred, expr_resize(b, extend, expr_value(b, phi), type),
+                        expr_resize(b, extend, expr_value(b, limit), type));
+        }
+    }
+}
+
+/* Two counters keep their distance, and the lanes of a vector keep theirs from a counter. */
+static void tie_counters(Guesser *g, const Value *phi, Counter own)
+{
+    Builder *b = &g->build;
+    VEC_EACH (const Value *, it, &g->phis) {
+        const Value *other = *it;
+        const Counter theirs = counter_of(&g->a->loops[TARGET], g->cut->visit->loop, other);
+        if (other == phi || other->type->kind != TYPE_INT || !theirs.step ||
+            own.step % theirs.step ||
+            (phi->type == other->type && own.step == theirs.step && phi->id < other->id))
+            continue;
+        const Type *type =
+            type_is_ptr(phi->type) ? type_int(b->context, 64) : type_scalar(phi->type);
+        const Expr *gone = expr_binary(b, OP_SUB, expr_value(b, other), expr_on_entry(b, other));
+        const Expr *moved = expr_binary(b, OP_MUL, expr_resize(b, OP_SEXT, gone, type),
+                                        expr_int(b, type, own.step / theirs.step));
+        const Expr *start = expr_on_entry(b, phi);
+        compare(g, PRED_EQ, expr_value(b, phi),
+                type_is_ptr(phi->type)
+                    ? expr_offset(b, start, moved)
+                    : expr_binary(b, OP_ADD, start, expr_splat(b, moved, phi->type)));
+    }
+}
+
+static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
+{
+    Builder *b = &g->build;
+    const Loops *loops = &g->a->loops[side];
+    const Counter counter = counter_of(loops, loops->innermost[phi->block->id], phi);
+    const Expr *own = expr_value(b, phi), *start = expr_on_entry(b, phi);
+    const Type *type = phi->type;
+    const bool is_int = type->kind == TYPE_INT && type->width > 1;
+    if (is_int && (counter.step > 0 || is_thorough))
+        compare(g, PRED_SGE, own, expr_int(b, type, 0));
+    if (!is_thorough || (!is_int && type->kind != TYPE_PTR && !counter.step))
+        return;
+    propose(g, RELATION_DEFINED, NULL, own);
+    if (side == TARGET && counter.step)
+        tie_counters(g, phi, counter);
+    if (type->kind == TYPE_VECTOR)
+        return;
+    bound_by_tests(g, phi, phi, side, 2);
+    if (type->kind == TYPE_PTR) {
+        compare(g, PRED_NE, own, expr_value(b, constant_zero(b->context, type)));
+        return;
+    }
+    if (counter.step) {
+        compare(g, counter.step > 0 ? PRED_SGE : PRED_SLE, own, start);
+        compare(g, counter.step > 0 ? PRED_UGE : PRED_ULE, own, start);
+    }
+    const int64_t low = counter.step & -counter.step;
+    if (low > 1)
+        compare(
+            g, PRED_EQ,
+            expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
+            expr_int(b, type, 0));
+    for (unsigned width = 8; width < type->width; width *= 2)
+        for (Op extend = OP_ZEXT; extend <= OP_SEXT && (width == 32 || !counter.step); extend++)
+            compare(
+                g, PRED_ULT,
+                expr_binary(b, OP_ADD, own,
+                            expr_int(b, type, extend == OP_SEXT ? (int64_t)1 << (width - 1) : 0)),
+                expr_int(b, type, width < 63 ? (int64_t)1 << width : INT64_MAX));
+}
+
+int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
+{
+    Arena *arena = a->e->arena;
+    const Loops *loops = &a->loops[SOURCE];
+    Guesser g = {a,     {arena, a->pair->before->module->context},
+                 block, loops->innermost[block->id],
+                 cut,   .hashes = hashes};
+    for (const Value *phi = cut->visit ? cut->visit->loop->header->first : NULL;
+         phi && phi->op == OP_PHI; phi = phi->next)
+        VEC_PUSH(arena, &g.phis, phi);
+    g.is_used = ARENA_ARRAY(arena, bool, g.phis.len);
+    Values values = {0};
+    for (uint32_t at = g.loop->first; at <= loops->positions[block->id]; at++)
+        FOR_INSTS (inst, loops->order[at])
+            if (inst->use_count && induction_forgets(loops, block, inst))
+                VEC_PUSH(arena, &values, inst);
+    const int found = bind_to_phis(&g, values);
+    bool is_thorough = a->is_thorough || cut->trips > 1;
+    VEC_EACH (Relation, relation, &cut->relations)
+        is_thorough |= relation->expr->args != NULL;
+    const unsigned direct = cut->relations.len;
+    bind_the_rest(&g, values);
+    for (unsigned i = 0; i < g.phis.len; i++)
+        is_thorough |= !g.is_used[i];
+    VEC_EACH (const Value *, phi, &g.phis)
+        guess_facts(&g, *phi, TARGET, is_thorough);
+    VEC_EACH (const Value *, value, &values)
+        if ((*value)->op == OP_PHI && is_thorough)
+            ptrmap_get(&g.known, *value) ? bound_by_tests(&g, *value, *value, SOURCE, 2)
+                                         : guess_facts(&g, *value, SOURCE, true);
+    (void)direct;
+    return !values.len || !g.phis.len ? -1 : found + (cut->trips > 1);
+}

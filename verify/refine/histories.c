@@ -1,0 +1,231 @@
+/* The two histories are walked back together. Entries that do the same are passed, and the others
+ * are noted. A byte that no noted entry writes is then the same in both, so only those that one
+ * does write are compared, in the memories as they are at the end. */
+#include "verify/refine/histories.h"
+
+#include "verify/refine/lemma.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/entry.h"
+#include "verify/semantics/memory/lifetime.h"
+#include "verify/semantics/memory/load.h"
+
+enum { MAX_STEPS = 4000, MAX_BYTES = 128, MAX_WORD = 32 };
+
+typedef struct {
+    const Memory *entry;
+    Term guard;
+    SideId side;
+} Noted;
+
+typedef struct {
+    Encoder *e;
+    const Memory *ends[2];
+    const Exposure *exposure;
+    bool is_hunch;
+    VEC(Noted) noted, copies;
+    Map seen;
+    unsigned steps;
+} Walk;
+
+static bool same_exposure(const Exposure *a, const Exposure *b)
+{
+    bool same = a->all_of == b->all_of && a->arg_count == b->arg_count;
+    for (unsigned i = 0; same && i < a->arg_count; i++)
+        same = a->args[i].object == b->args[i].object;
+    return same;
+}
+
+static bool same_place(Place a, Place b)
+{
+    return a.object == b.object && a.address == b.address;
+}
+
+static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
+{
+    Encoder *e = w->e;
+    if (!a || !b || a->kind != b->kind || a->flag != b->flag || a->size != b->size ||
+        !same_place(a->place, b->place) || !same_place(a->from, b->from) ||
+        !a->value != !b->value || (a->value && !cell_same(a->value, b->value)))
+        return false;
+    return a->kind != MEMORY_CLOBBER ||
+           (same_exposure(&a->exposure, &b->exposure) && a->escaped == b->escaped &&
+            lemma_implies(e->lemmas, guard, term_eq(e->ts, a->term, b->term), true));
+}
+
+static bool is_new(Walk *w, Term guard, const Memory *const at[2])
+{
+    const void *key[] = {guard, at[SOURCE], at[TARGET]};
+    void **slot = map_slot(w->e->arena, &w->seen,
+                           (Str){arena_copy(w->e->arena, key, sizeof key), sizeof key});
+    const bool was_new = !*slot;
+    *slot = w;
+    return was_new;
+}
+
+static bool is_merge(const Memory *entry)
+{
+    return entry && entry->kind == MEMORY_MERGE;
+}
+
+static bool walk(Walk *w, Term guard, const Memory *source, const Memory *target);
+
+static bool split(Walk *w, Term guard, const Memory *const at[2], SideId side)
+{
+    Encoder *e = w->e;
+    for (unsigned other = 0; other < 2; other++) {
+        const Memory *arms[] = {at[SOURCE], at[TARGET]};
+        const Term condition = other ? term_not(e->ts, at[side]->term) : at[side]->term;
+        arms[side] = other ? at[side]->other : at[side]->previous;
+        if (arms[SOURCE] != arms[TARGET] &&
+            !lemma_never(e->lemmas, term_and(e->ts, guard, condition), true) &&
+            !walk(w, path_narrow(e, guard, condition), arms[SOURCE], arms[TARGET]))
+            return false;
+    }
+    return true;
+}
+
+/* Which side to go back on. Any will do, but a clobber that has no like ends the walk. */
+static SideId newer_side(const Memory *const at[2])
+{
+    const Memory *common = memory_common(at[SOURCE], at[TARGET]);
+    unsigned ranks[2];
+    for (SideId id = SOURCE; id <= TARGET; id++)
+        ranks[id] = at[id] == common                 ? 0
+                    : at[id]->kind == MEMORY_CLOBBER ? 1
+                    : at[id]->sides == 1U << id      ? 4 - is_merge(at[id])
+                                                     : 2;
+    if (ranks[SOURCE] != ranks[TARGET])
+        return ranks[TARGET] > ranks[SOURCE] ? TARGET : SOURCE;
+    return at[TARGET]->depth > at[SOURCE]->depth ? TARGET : SOURCE;
+}
+
+static bool walk(Walk *w, Term guard, const Memory *source, const Memory *target)
+{
+    const Memory *at[] = {source, target};
+    while (at[SOURCE] != at[TARGET] && is_new(w, guard, at)) {
+        const Memory *a = at[SOURCE], *b = at[TARGET];
+        if (++w->steps > MAX_STEPS)
+            return false;
+        const bool merge_alike = is_merge(a) && is_merge(b) && a->term == b->term;
+        if (merge_alike && !walk(w, guard, a->other, b->other))
+            return false;
+        if (merge_alike || (!is_merge(a) && do_alike(w, guard, a, b))) {
+            if (a->kind == MEMORY_COPY)
+                VEC_PUSH(w->e->arena, &w->copies, (Noted){a, guard, SOURCE});
+            at[SOURCE] = a->previous, at[TARGET] = b->previous;
+            continue;
+        }
+        const SideId side = newer_side(at);
+        if (is_merge(at[side]))
+            return split(w, guard, at, side);
+        if (at[side]->kind == MEMORY_CLOBBER)
+            return lemma_never(w->e->lemmas, guard, true);
+        VEC_PUSH(w->e->arena, &w->noted, (Noted){at[side], guard, side});
+        at[side] = at[side]->previous;
+    }
+    return true;
+}
+
+/* A copy carries a difference on. */
+static void note_copies(Walk *w)
+{
+    for (unsigned i = 0; i < w->noted.len; i++)
+        VEC_EACH (Noted, copy, &w->copies)
+            if (copy->entry && memory_may_touch(w->noted.items[i].entry, copy->entry->from)) {
+                VEC_PUSH(w->e->arena, &w->noted, *copy);
+                copy->entry = NULL;
+            }
+}
+
+/* A NULL type is for one byte, with its provenance. */
+static bool loads_refine(Walk *w, Term guard, Place place, const Type *type)
+{
+    Encoder *e = w->e;
+    return lemma_holds(e->lemmas,
+                       (Question){ASK_REFINES, guard, memory_load(e, w->ends[SOURCE], place, type),
+                                  memory_load(e, w->ends[TARGET], place, type),
+                                  .is_hunch = w->is_hunch});
+}
+
+static bool source_writes_there(const Walk *w, const Memory *entry)
+{
+    VEC_EACH (Noted, noted, &w->noted)
+        if (noted->side == SOURCE && noted->entry->size &&
+            noted->entry->place.object == entry->place.object)
+            return true;
+    return false;
+}
+
+/* Not every mixture of the bytes of a value is one of its values, so words are compared too. One
+ * that only the target writes may cut through a value, and is taken with its neighbours. */
+static bool bytes_refine(Walk *w, Term guard, const Noted *noted)
+{
+    Encoder *e = w->e;
+    Context *context = e->pair->before->module->context;
+    const Memory *entry = noted->entry;
+    Place place = entry->place;
+    place.type = NULL;
+    uint64_t size = entry->size && term_is_const(entry->size)
+                        ? wide_clamp(entry->size->value, MAX_BYTES + 1)
+                        : MAX_BYTES + 1;
+    if (entry->kind == MEMORY_STORE) {
+        const Scalar value = entry->value->base;
+        const Type *type =
+            value.object ? type_ptr(context, 0) : type_int(context, value.bits->width);
+        if (scalar_width(e, type) == value.bits->width &&
+            cell_same(memory_load(e, w->ends[SOURCE], place, type),
+                      memory_load(e, w->ends[TARGET], place, type)))
+            return true;
+    }
+    place.align = 1;
+    if (size > MAX_BYTES) {
+        const Term offset = memory_any(e, place.address->width, "offset");
+        place.address = term_add(e->ts, place.address, offset);
+        guard = entry->size ? term_and(e->ts, guard, term_ult(e->ts, offset, entry->size)) : guard;
+        return loads_refine(w, guard, place, NULL) &&
+               (!entry->size || loads_refine(w, guard, place, type_int(context, 64)));
+    }
+    for (unsigned i = 0; i < size; i++)
+        if (!loads_refine(w, guard, place_after(e, place, i), NULL))
+            return false;
+    if (noted->side == TARGET && !source_writes_there(w, entry))
+        place = place_after(e, place, (uint64_t)-1), size += 2;
+    for (uint64_t at = 0; at + 1 < size; at += MAX_WORD / 2)
+        if (!loads_refine(w, guard, place_after(e, place, at),
+                          type_int(context, 8 * (size - at < MAX_WORD ? size - at : MAX_WORD))))
+            return false;
+    return true;
+}
+
+static bool is_harmless(Walk *w, const Noted *noted)
+{
+    Encoder *e = w->e;
+    Terms *ts = e->ts;
+    const Place place = noted->entry->place;
+    if (w->exposure)
+        return !exposure_may_hold(w->exposure, place) ||
+               bytes_refine(
+                   w, term_and(ts, noted->guard, exposure_holds(e, w->exposure, place.object)),
+                   noted);
+    if (noted->entry->kind == MEMORY_MARK &&
+        !lemma_implies(e->lemmas,
+                       term_and(ts, noted->guard, memory_is_alive(e, w->ends[SOURCE], place, true)),
+                       memory_is_alive(e, w->ends[TARGET], place, true), w->is_hunch))
+        return false;
+    return bytes_refine(w, noted->guard, noted);
+}
+
+bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,
+                      const Exposure *exposure, bool is_hunch)
+{
+    Walk w = {e, {source, target}, exposure, .is_hunch = is_hunch};
+    if (term_is_false(guard))
+        return true;
+    if (!walk(&w, guard, source, target))
+        return lemma_never(e->lemmas, guard, is_hunch);
+    note_copies(&w);
+    VEC_EACH (Noted, noted, &w.noted)
+        if (!is_harmless(&w, noted))
+            return false;
+    return true;
+}

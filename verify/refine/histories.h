@@ -1,0 +1,12 @@
+/* Comparing two memories by lemmas. What both histories did alike cancels out. */
+#ifndef VERIFY_REFINE_HISTORIES_H
+#define VERIFY_REFINE_HISTORIES_H
+
+#include "verify/semantics/memory/history.h"
+
+/* Whether, where `guard` holds, the target's bytes refine the source's in all that is exposed. A
+ * NULL exposure asks that of every object, and that none is alive in the source alone. */
+bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,
+                      const Exposure *exposure, bool is_hunch);
+
+#endif

@@ -1,0 +1,399 @@
+/* The target reads its cell through the open ones. Each time that it comes to a closed cell that
+ * varies, it gets a member of that set: first the names themselves, and then new variables. The
+ * source repeats the target's reads where it can. A premise holds of all reads, so it is stated of
+ * the first ones, the second ones and so on. Undef thus costs only what the open part makes it. */
+#include "verify/refine/lemma.h"
+
+#include "verify/refine/answer.h"
+#include "verify/semantics/choices.h"
+#include "verify/semantics/function.h"
+#include "verify/semantics/memory/object.h"
+#include "verify/semantics/names.h"
+
+enum { MAX_STEPS = 20000, MAX_DEPTH = 400, MAX_GENERATIONS = 4 };
+
+typedef struct {
+    VEC(Scalar) of_target;
+    unsigned taken;
+    Scalar frozen; /* of an open freeze */
+} Reads;
+
+typedef struct {
+    Lemmas *l;
+    Encoder *e;
+    const Question *question;
+    const Focus *focus;
+    IntMap reads;
+    IntMap expanded[MAX_GENERATIONS + 1];
+    TermVec universal, chosen; /* the source's choices, and the target's */
+    unsigned generations, steps, depth;
+} Query;
+
+/* ---- Premises */
+
+bool lemma_is_under(const Lemmas *l, const Path *path)
+{
+    VEC_EACH (const Path *, here, &l->here)
+        if ((*here)->depth >= path->depth && path_common(*here, path) == path)
+            return true;
+    return !path->depth;
+}
+
+typedef VEC(const Path *) PathVec;
+
+static void note_single(Lemmas *l, const Cell *cell, const Path *path)
+{
+    void **slot = intmap_slot(l->e->arena, &l->definitions, (uintptr_t)cell);
+    PathVec *paths = *slot = *slot ? *slot : ARENA_NEW(l->e->arena, PathVec);
+    if (paths->len && path_common(VEC_LAST(paths), path) == VEC_LAST(paths))
+        return;
+    VEC_PUSH(l->e->arena, paths, path);
+    for (unsigned i = 0; i < cell->count; i++)
+        if (cell->args[i]->varies && cell_keeps_undef(cell, i))
+            note_single(l, cell->args[i], path);
+}
+
+void lemma_assume(Lemmas *l, Premise premise)
+{
+    VEC_PUSH(l->e->arena, &l->premises, premise);
+    if (premise.defined)
+        note_single(l, premise.defined, premise.path);
+}
+
+static void gather_premises(Lemmas *l)
+{
+    Encoder *e = l->e;
+    const Side *source = &e->sides[SOURCE];
+    for (; l->facts < e->each_fact.len; l->facts++)
+        lemma_assume(
+            l, (Premise){path_of(e, term_bool(e->ts, true)), e->each_fact.items[l->facts], NULL});
+    for (; l->ub < source->ub.len; l->ub++) {
+        const Demand *ub = &source->ub.items[l->ub];
+        lemma_assume(l, (Premise){path_of(e, ub->guard), term_not(e->ts, ub->condition), NULL});
+    }
+    for (; l->checks < source->checks.len; l->checks++) {
+        const Check *check = &source->checks.items[l->checks];
+        if (check->definedness)
+            lemma_assume(l, (Premise){path_of(e, check->guard), NULL, check->cell});
+    }
+    for (; l->paths < e->paths->all.len; l->paths++) {
+        const Path *path = e->paths->all.items[l->paths];
+        lemma_assume(l, (Premise){path, path->step, NULL});
+    }
+}
+
+/* ---- Reads */
+
+static bool is_single(const Query *q, const Cell *cell)
+{
+    const PathVec *paths = ptrmap_get(&q->l->definitions, cell);
+    for (unsigned i = paths ? paths->len : 0; i-- > 0;)
+        if (lemma_is_under(q->l, paths->items[i]))
+            return true;
+    return !cell_varies(cell);
+}
+
+static bool is_open(const Query *q, Cell *cell)
+{
+    if (!cell->name)
+        return !cell->input;
+    return ptrmap_get(&q->focus->open, cell) && name_meaning(q->e, cell, q->focus->steps).bits;
+}
+
+static Reads *reads_of(Query *q, const Cell *cell)
+{
+    void **slot = intmap_slot(q->l->scratch, &q->reads, (uintptr_t)cell);
+    return *slot = *slot ? *slot : ARENA_NEW(q->l->scratch, Reads);
+}
+
+static Term unknown_like(Encoder *e, const Cell *cell, Term term)
+{
+    return term && name_owner(e, term) == cell ? term_var(e->ts, term->width, "read") : term;
+}
+
+static Scalar another_member(Encoder *e, const Cell *cell)
+{
+    const Scalar base = cell->base;
+    Scalar member = {unknown_like(e, cell, base.bits), unknown_like(e, cell, base.poison),
+                     unknown_like(e, cell, base.object)};
+    if (cell->input && cell->input->undef)
+        member.bits = term_ite(e->ts, cell->input->undef, member.bits, base.bits);
+    return member;
+}
+
+static Term pick(Query *q, unsigned width)
+{
+    const Term variable = term_var(q->e->ts, width, "choice");
+    VEC_PUSH(q->l->scratch, &q->universal, variable);
+    return variable;
+}
+
+static Scalar read(Query *q, Cell *cell, SideId side);
+
+static Scalar evaluate(Query *q, Cell *cell, SideId side)
+{
+    Encoder *e = q->e;
+    Cell *unfolded = name_unfolded(e, cell, q->focus->steps);
+    if (unfolded) {
+        q->depth++;
+        const Scalar value = read(q, unfolded, side);
+        q->depth--;
+        return value;
+    }
+    Scalar *args = ARENA_ARRAY(q->l->scratch, Scalar, cell->count);
+    bool at_base = true;
+    q->depth++;
+    for (unsigned i = 0; i < cell->count; i++) {
+        const Scalar *base = &cell->args[i]->base;
+        args[i] = read(q, cell->args[i], side);
+        at_base &= args[i].bits == base->bits && args[i].poison == base->poison &&
+                   args[i].object == base->object;
+    }
+    q->depth--;
+    const bool is_chosen = q->question->may_choose && cell == q->question->source && side == SOURCE;
+    for (unsigned i = 0; side == TARGET && i < cell->choices.len; i++)
+        VEC_PUSH(q->l->scratch, &q->chosen, cell->choices.items[i]);
+    if (at_base && !is_chosen)
+        return cell->name && cell->recipe.freezes ? cell->name->meaning : cell->base;
+
+    Side *running = e->side;
+    uint32_t made = e->choices->universals.len, targets = e->choices->of_target.len;
+    e->side = &e->sides[side];
+    e->choices->is_open = is_chosen;
+    const Scalar value = cell_evaluate(e, cell, args, NULL);
+    e->choices->is_open = false;
+    e->side = running;
+    for (; is_chosen && made < e->choices->universals.len; made++)
+        VEC_PUSH(q->l->scratch, &q->universal, e->choices->universals.items[made].variable);
+    for (; targets < e->choices->of_target.len; targets++)
+        VEC_PUSH(q->l->scratch, &q->chosen, e->choices->of_target.items[targets]);
+    return value;
+}
+
+/* Such a freeze has read its operand once, apart from any other read. */
+static bool freezes_a_set(const Cell *cell)
+{
+    return cell->recipe.freezes && cell->args[0]->varies;
+}
+
+static Scalar repeat(Query *q, Reads *reads)
+{
+    if (!q->focus->source_picks)
+        return reads->of_target.items[reads->taken++ % reads->of_target.len];
+    Scalar value = reads->of_target.items[0];
+    for (unsigned i = 1; i < reads->of_target.len; i++)
+        value = scalar_ite(q->e->ts, pick(q, 1), reads->of_target.items[i], value);
+    return value;
+}
+
+static Scalar read(Query *q, Cell *cell, SideId side)
+{
+    Encoder *e = q->e;
+    q->steps += q->depth > MAX_DEPTH ? MAX_STEPS : 1;
+    if (q->steps > MAX_STEPS)
+        return cell->base;
+    Reads *reads = reads_of(q, cell);
+    if (freezes_a_set(cell) && is_open(q, cell) && !reads->frozen.bits)
+        reads->frozen = evaluate(q, cell, TARGET);
+    const bool is_root = q->question->may_choose && cell == q->question->source;
+    if (!is_root && is_single(q, cell))
+        return cell->base;
+    const Term undef = cell->input ? cell->input->undef : NULL;
+    if (side == SOURCE && undef && reads->taken >= reads->of_target.len &&
+        (term_is_true(undef) || q->focus->source_picks))
+        return (Scalar){term_ite(e->ts, undef, pick(q, cell->base.bits->width), cell->base.bits),
+                        cell->base.poison, cell->base.object};
+    if (side == SOURCE && reads->of_target.len)
+        return repeat(q, reads);
+    const Scalar value = is_open(q, cell)       ? evaluate(q, cell, side)
+                         : reads->of_target.len ? another_member(e, cell)
+                                                : cell->base;
+    if (side == TARGET) {
+        VEC_PUSH(q->l->scratch, &reads->of_target, value);
+        q->generations =
+            reads->of_target.len > q->generations ? reads->of_target.len : q->generations;
+    }
+    return value;
+}
+
+/* ---- Opening the names */
+
+static Term part_of(const Cell *cell, Term variable, Scalar value)
+{
+    return variable == cell->base.bits     ? value.bits
+           : variable == cell->base.poison ? value.poison
+                                           : value.object;
+}
+
+static Term expand(Query *q, Term term, unsigned generation);
+
+static Term expand_name(Query *q, Cell *cell, Term name, unsigned generation)
+{
+    const Path *path = path_find(q->e, name);
+    if (path && path->step != name && lemma_is_under(q->l, path))
+        return term_bool(q->e->ts, true);
+    const Reads *reads = ptrmap_get(&q->reads, cell);
+    const unsigned count = reads ? reads->of_target.len : 0;
+    if (generation && count)
+        return expand(q, part_of(cell, name, reads->of_target.items[(generation - 1) % count]), 0);
+    if (!is_open(q, cell))
+        return name;
+    if (freezes_a_set(cell))
+        return reads && reads->frozen.bits ? expand(q, part_of(cell, name, reads->frozen), 0)
+                                           : name;
+    /* A choice goes with the operands that it was made for. */
+    return expand(q, part_of(cell, name, name_meaning(q->e, cell, q->focus->steps)),
+                  cell->varies && !cell->choices.len ? generation : 0);
+}
+
+/* In generation 0 each name is the base. In a later one it is that read of the target's. */
+static Term expand(Query *q, Term term, unsigned generation)
+{
+    Term result = term_is_const(term) ? term : ptrmap_get(&q->expanded[generation], term);
+    if (result)
+        return result;
+    q->steps += q->depth > MAX_DEPTH ? MAX_STEPS : 1;
+    if (q->steps > MAX_STEPS)
+        return term;
+    q->depth++;
+    Cell *cell = name_owner(q->e, term);
+    Term *args = ARENA_ARRAY(q->l->scratch, Term, term->count);
+    bool is_same = true;
+    for (unsigned i = 0; i < term->count; i++)
+        is_same &= (args[i] = expand(q, term->args[i], generation)) == term->args[i];
+    result = cell      ? expand_name(q, cell, term, generation)
+             : is_same ? term
+                       : term_rebuild(q->e->ts, term, args);
+    q->depth--;
+    ptrmap_put(q->l->scratch, &q->expanded[generation], term, (void *)result);
+    return result;
+}
+
+/* ---- One attempt */
+
+static Term premise_in(Query *q, const Premise *premise, unsigned generation)
+{
+    Terms *ts = q->e->ts;
+    if (premise->fact)
+        return expand(q, premise->fact, generation);
+    const Scalar base = premise->defined->base;
+    const Term parts[] = {base.bits, base.object};
+    Term holds = term_not(ts, expand(q, base.poison, generation));
+    for (unsigned i = 0; i < COUNT_OF(parts) && parts[i]; i++)
+        holds = term_and(ts, holds,
+                         term_eq(ts, expand(q, parts[i], 0), expand(q, parts[i], generation)));
+    return holds;
+}
+
+static Term with_premises(Query *q, Term formula)
+{
+    Terms *ts = q->e->ts;
+    VEC_EACH (uint32_t, index, &q->focus->premises) {
+        if (*index >= q->l->premises.len)
+            continue;
+        const Premise *premise = &q->l->premises.items[*index];
+        Term holds = premise_in(q, premise, 0);
+        for (unsigned g = 1; g <= q->generations && g <= MAX_GENERATIONS; g++)
+            holds = term_and(ts, holds, premise_in(q, premise, g));
+        if (!lemma_is_under(q->l, premise->path))
+            holds = term_implies(ts, expand(q, premise->path->guard, 0), holds);
+        formula = term_and(ts, formula, holds);
+    }
+    return term_is_const(formula) ? formula : term_and(ts, formula, objects_facts(q->e, formula));
+}
+
+static Term failure(Query *q, Term *wanted)
+{
+    Terms *ts = q->e->ts;
+    const Question *question = q->question;
+    if (question->ask == ASK_NEVER)
+        return term_bool(ts, true);
+    const Scalar target = read(q, question->target, TARGET);
+    *wanted = target.bits;
+    for (unsigned i = 0; !cell_varies(question->target) && i < question->target->choices.len; i++)
+        VEC_PUSH(q->l->scratch, &q->chosen, question->target->choices.items[i]);
+    if (question->ask == ASK_NOT_TRUE)
+        return target.bits;
+    if (question->ask == ASK_NOT_FALSE)
+        return term_not(ts, term_or(ts, target.poison, target.bits));
+    if (question->ask == ASK_DEFINED) {
+        const Scalar again = read(q, question->target, TARGET);
+        return term_or(ts, target.poison, scalars_differ(q->e, again, target));
+    }
+    const Scalar source = read(q, question->source, SOURCE);
+    return term_and(ts, term_not(ts, source.poison),
+                    term_or(ts, target.poison, scalars_differ(q->e, source, target)));
+}
+
+static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
+{
+    Query q = {l, l->e, question, .focus = focus};
+    Term wanted = NULL;
+    const Term fails = term_and(l->e->ts, question->given, failure(&q, &wanted));
+    const Goal goal = {with_premises(&q, expand(&q, fails, 0)),
+                       {q.universal.items, q.universal.len},
+                       {q.chosen.items, q.chosen.len},
+                       wanted && q.universal.len ? expand(&q, wanted, 0) : NULL,
+                       focus->budget};
+    l->e->smt->spent += q.steps / 16;
+    return q.steps <= MAX_STEPS && goal_is_unsatisfiable(l->store, l->scratch, &goal, l->e->smt);
+}
+
+static void find_guards(Lemmas *l, Term given, unsigned depth)
+{
+    const Path *path = path_find(l->e, given);
+    if (path)
+        VEC_PUSH(l->e->arena, &l->here, path);
+    for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)
+        find_guards(l, given->args[i], depth - 1);
+}
+
+bool lemma_holds(Lemmas *l, Question question)
+{
+    enum { CONJUNCT_DEPTH = 6 };
+    if (term_is_false(question.given) ||
+        (question.ask == ASK_REFINES && cell_same(question.source, question.target)))
+        return true;
+    gather_premises(l);
+    l->here.len = 0;
+    find_guards(l, question.given, CONJUNCT_DEPTH);
+    bool holds = false;
+    for (unsigned i = 0; !holds && !l->stuck.given && encoder_may_go_on(l->e); i++) {
+        Focus focus = {0};
+        arena_reset(l->scratch);
+        if (!l->focus(l->guide, &question, i, &focus))
+            break;
+        holds = attempt(l, &question, &focus);
+    }
+    if (!holds && !question.is_hunch && !l->stuck.given)
+        l->stuck = question;
+    return holds;
+}
+
+bool lemma_never(Lemmas *l, Term condition, bool is_hunch)
+{
+    TermVec parts = {0};
+    IntMap seen = {0};
+    VEC_PUSH(l->e->arena, &parts, condition);
+    while (parts.len) {
+        const Term part = VEC_POP(&parts);
+        if (ptrmap_get(&seen, part))
+            continue;
+        ptrmap_put(l->e->arena, &seen, part, l);
+        for (unsigned i = 0; part->op == TERM_OR && i < part->count; i++)
+            VEC_PUSH(l->e->arena, &parts, part->args[i]);
+        if (part->op != TERM_OR &&
+            !lemma_holds(l, (Question){ASK_NEVER, part, .is_hunch = is_hunch}))
+            return false;
+    }
+    return true;
+}
+
+bool lemma_implies(Lemmas *l, Term given, Term condition, bool is_hunch)
+{
+    const Path *path = path_find(l->e, given), *wider = path_find(l->e, condition);
+    if (path && wider && path_common(path, wider) == wider)
+        return true;
+    const Term fails = term_and(l->e->ts, given, term_not(l->e->ts, condition));
+    return lemma_holds(l, (Question){ASK_NEVER, fails, .is_hunch = is_hunch});
+}

@@ -1,0 +1,130 @@
+#include "verify/refine/relation.h"
+
+#include "ir/validate.h"
+#include "verify/semantics/compute.h"
+
+enum { MAX_DEPTH = 16 };
+
+typedef struct {
+    Parts *p;
+    const Cut *cut;
+    Moment moment;
+} Scope;
+
+static bool comes_before(const Value *value, const Block *block)
+{
+    return !value_is_inst(value) || (value->block != block && block_dominates(value->block, block));
+}
+
+static bool is_of(const Function *function, const Value *value)
+{
+    if (value_is_inst(value))
+        return value->block && value->block->function == function;
+    VEC_EACH (Value *, arg, &function->args)
+        if (*arg == value)
+            return true;
+    return false;
+}
+
+/* A value must be one that the cut makes unknown, or else one that its trips leave as it is. */
+static Cells leaf(const Scope *s, const Expr *expr)
+{
+    Encoder *e = s->p->e;
+    const Value *value = expr->value;
+    const Cut *cut = s->cut;
+    const Visit *visit = cut->visit;
+    if (value_is_constant(value))
+        return value->op == OP_CONSTEXPR ? (Cells){0} : value_cells(e, value);
+    if (is_of(e->pair->before, value)) {
+        const Cells *first = expr->on_entry ? ptrmap_get(&cut->on_entry, value) : NULL;
+        const bool is_there =
+            comes_before(value, cut->block) || (value->op == OP_PHI && value->block == cut->block);
+        return first ? *first : is_there ? e->sides[SOURCE].values[value->id] : (Cells){0};
+    }
+    if (!visit || !is_of(e->pair->after, value))
+        return (Cells){0};
+    const Cells *const phis[] = {visit->entered, visit->any, visit->next};
+    unsigned index = 0;
+    for (const Value *phi = visit->loop->header->first; phi->op == OP_PHI; phi = phi->next, index++)
+        if (phi == value)
+            return phis[expr->on_entry ? ON_ENTRY : s->moment][index];
+    return comes_before(value, visit->loop->header) ? e->sides[TARGET].values[value->id]
+                                                    : (Cells){0};
+}
+
+/* No cells, if it is not an expression that may be used here. */
+static Cells evaluate(const Scope *s, const Expr *expr, unsigned depth)
+{
+    Encoder *e = s->p->e;
+    const Value *inst = expr->value;
+    if (!expr->args)
+        return leaf(s, expr);
+    if (depth > MAX_DEPTH || !value_is_inst(inst) || !compute_is_pure(inst) ||
+        validate_inst(e->pair->before->module, inst))
+        return (Cells){0};
+    Cells *operands = ARENA_ARRAY(e->arena, Cells, inst->arg_count);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        operands[i] = evaluate(s, expr->args[i], depth + 1);
+        if (!operands[i].len ||
+            !type_same_shape(expr->args[i]->value->type, value_arg(inst, i)->type))
+            return (Cells){0};
+    }
+    return compute_on(e, inst, operands);
+}
+
+static bool is_well_formed(const Scope *s, const Relation *relation)
+{
+    const Type *type = relation->expr->value->type;
+    const Value *value = relation->value;
+    if (relation->kind == RELATION_BINDS)
+        return is_of(s->p->e->pair->before, value) && type_same_shape(type, value->type) &&
+               induction_forgets(&s->p->loops[SOURCE], s->cut->block, value);
+    return relation->kind == RELATION_DEFINED ||
+           (type_scalar(type)->kind == TYPE_INT && type_scalar(type)->width == 1);
+}
+
+static bool apply(const Scope *s, const Relation *relation, Term guard)
+{
+    static const Ask asks[] = {[RELATION_BINDS] = ASK_REFINES,
+                               [RELATION_HOLDS] = ASK_NOT_FALSE,
+                               [RELATION_DEFINED] = ASK_DEFINED};
+    Encoder *e = s->p->e;
+    const bool binds = relation->kind == RELATION_BINDS;
+    const Cells cells = is_well_formed(s, relation) ? evaluate(s, relation->expr, 0) : (Cells){0};
+    const Cells own = binds && cells.len ? e->side->values[relation->value->id] : cells;
+    if (!cells.len || own.len != cells.len || encoder_failed(e))
+        return false;
+    for (unsigned i = 0; i < cells.len; i++) {
+        Cell *cell = cells.items[i];
+        const Question question = {asks[relation->kind], guard, binds ? own.items[i] : NULL, cell,
+                                   .is_hunch = true};
+        if (s->moment != ON_ANY_TRIP && !lemma_holds(e->lemmas, question))
+            return false;
+        if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_HOLDS)
+            lemma_assume(e->lemmas,
+                         (Premise){path_of(e, guard),
+                                   term_or(e->ts, cell->base.poison, cell->base.bits), NULL});
+        if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_DEFINED)
+            lemma_assume(e->lemmas, (Premise){path_of(e, guard), NULL, cell});
+    }
+    if (binds)
+        region_set(s->p->region, relation->value, cells);
+    return true;
+}
+
+/* All the bindings come first, so that each fact is checked of the values that it is assumed of. */
+bool relations_apply(Parts *p, Cut *cut, Moment moment, Term guard)
+{
+    const Scope scope = {p, cut, moment};
+    bool all = true;
+    for (unsigned facts = 0; facts < 2; facts++) {
+        VEC_EACH (Relation, relation, &cut->relations) {
+            if ((relation->kind != RELATION_BINDS) != facts || relation->failed_on_entry ||
+                apply(&scope, relation, guard))
+                continue;
+            all = false;
+            *(moment == ON_ENTRY ? &relation->failed_on_entry : &relation->failed_on_step) = true;
+        }
+    }
+    return all;
+}
