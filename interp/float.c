@@ -173,8 +173,10 @@ Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, con
     if (form == FORM_FCMP || form == FORM_FP_TO_INT || form == FORM_INT_TO_FP)
         note_mode(m);
     if (form == FORM_INT_TO_FP)
-        return lane_poison_if((flags & FLAG_NNEG) && wide_is_negative(args[0]),
-                              ieee_from_int(arena, to->format, args[0], op == OP_SITOFP, NULL));
+        return machine_float_apply_flags(
+            m, flags, to->format,
+            lane_poison_if((flags & FLAG_NNEG) && wide_is_negative(args[0]),
+                           ieee_from_int(arena, to->format, args[0], op == OP_SITOFP, NULL)));
     if (form == FORM_FP_TO_INT)
         return to_integer(m, op, from->format, args[0], to->width);
     if (form == FORM_FPCLASS)

@@ -116,6 +116,20 @@ static Lane unary_lane(Machine *m, Op op, Flags flags, unsigned width, Wide a)
     }
 }
 
+/* Each set bit of `b` adds one shifted copy of `a`, or of one of its bits. */
+static Wide by_bits(Arena *arena, Op op, Wide a, Wide b)
+{
+    Wide result = wide_zero(arena, a.width);
+    for (unsigned i = 0, packed = 0; i < b.width; packed += wide_bit(b, i++)) {
+        if (wide_bit(b, i) && op == OP_CLMUL)
+            result = wide_xor(arena, result, wide_shl(arena, a, i));
+        else if (wide_bit(b, i) && wide_bit(a, op == OP_PEXT ? i : packed))
+            result =
+                wide_or(arena, result, wide_one_bit(arena, a.width, op == OP_PEXT ? packed : i));
+    }
+    return result;
+}
+
 Lane machine_integer_lane(Machine *m, Op op, Flags flags, unsigned width, const Wide *args)
 {
     if (form_arity(op_info(op)->form) == 1)
@@ -154,6 +168,9 @@ Lane machine_integer_lane(Machine *m, Op op, Flags flags, unsigned width, const 
     case OP_FSHR: return funnel_shift(m, op == OP_FSHL, args);
     case OP_UCMP:
     case OP_SCMP: return three_way(m, a, b, op == OP_SCMP, width);
+    case OP_CLMUL:
+    case OP_PEXT:
+    case OP_PDEP: return lane_of(by_bits(arena, op, a, b));
     case OP_EXPECT: return lane_of(a);
     default: abort();
     }

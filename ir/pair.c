@@ -3,6 +3,7 @@
  * meaning must be added here. */
 #include "ir/pair.h"
 
+#include "ir/llvm/restate.h"
 #include "support/pack.h"
 
 typedef struct {
@@ -256,6 +257,11 @@ void pair_key(Buf *out, const Pair *pair)
     put_function(&key, &pending, pair->after);
     const Global *own = module_find_global(pair->after->module, pair->after->name);
     put(&key, own && attrs_has(&pair->after->attrs, ATTR_NORECURSE) ? own->survey : 0);
+    /* What is restated is read again from its module's text. */
+    const bool is_restated =
+        llvm_needs_restating(pair->before) || llvm_needs_restating(pair->after);
+    put_text(&key, is_restated ? pair->before->module->source.text : STR(""));
+    put_text(&key, is_restated ? pair->after->module->source.text : STR(""));
     for (unsigned i = 0; i < pending.len; i++)
         put_global(&key, &pending, pair->before->module, pending.items[i]);
     arena_release(&key.arena);

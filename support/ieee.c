@@ -261,12 +261,14 @@ bool ieee_to_int(Arena *arena, IeeeFormat format, Wide a, unsigned width, bool i
 bool ieee_parse(Arena *arena, IeeeFormat format, Str text, Wide *result)
 {
     const char *start = str_copy(arena, text).ptr;
+    const bool is_hex = strstr(start, "0x") && strpbrk(start, "pP");
     /* MPFR would also take blanks, "inf", "nan" and exponents after '@'. */
-    if (text.len == 0 || strspn(start, "0123456789+-.eE") != text.len)
+    if (text.len == 0 ||
+        strspn(start, is_hex ? "0123456789+-.abcdefABCDEFxpP" : "0123456789+-.eE") != text.len)
         return false;
     NUMBER(x);
     char *end;
-    const int ternary = mpfr_strtofr(x, start, &end, 10, MPFR_RNDZ);
+    const int ternary = mpfr_strtofr(x, start, &end, is_hex ? 16 : 10, MPFR_RNDZ);
     *result = pack(arena, format, x, ternary, NULL);
     return end == start + text.len;
 }

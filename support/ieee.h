@@ -84,7 +84,7 @@ Wide ieee_from_int(Arena *arena, IeeeFormat format, Wide a, bool is_signed, bool
 bool ieee_to_int(Arena *arena, IeeeFormat format, Wide a, unsigned width, bool is_signed,
                  Wide *result);
 
-/* Reads a decimal number such as -1.5e3. False on other text. */
+/* Reads a number such as -1.5e3 or 0x1.8p3. False on other text. */
 bool ieee_parse(Arena *arena, IeeeFormat format, Str text, Wide *result);
 /* For people: a short decimal that reads back the same, or "inf", "-inf", "nan". */
 void ieee_print(Buf *out, IeeeFormat format, Wide a);

@@ -25,4 +25,8 @@ typedef struct {
 Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                           const VerifyOptions *options);
 
+/* For a pair that ir/llvm/restate.h must restate. */
+Outcome verify_scalable_pair(Verifier *verifier, Arena *arena, const Pair *pair,
+                             const VerifyOptions *options);
+
 #endif

@@ -45,6 +45,9 @@ static void note_function(Survey *s, const Function *function)
     s->is_unclear |= attrs_find(&function->attrs, ROW_PREFIX) != NULL;
     if (function->personality)
         note_constant(s, function->personality, 0);
+    /* A body that could not be read is one instruction, without its text. */
+    const Value *first = function->blocks.len ? function->blocks.items[0]->first : NULL;
+    s->is_unclear |= first && inst_is_opaque(first) && !attrs_node(first->attrs, ROW_OPAQUE);
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
             for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++) {

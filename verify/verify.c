@@ -1,12 +1,14 @@
 /* The verifier's front door. A pair that goes beyond LLVM IR is restated in it, as one plain pair
  * or several:
  *  - a derived operation is expanded, and an index is given 64 bits and then 32;
+ *  - scalable vectors and the like are left to scalable.c;
  *  - an opaque operation whose text is known becomes a call of an unknown function of that name;
  *  - in machine code, an offset from a constant address is an address like that constant;
  *  - in the target, a division through floats is replaced by what it is known to compute. */
 #include "ir/build.h"
 #include "ir/constant.h"
 #include "ir/float_division.h"
+#include "ir/llvm/restate.h"
 #include "verify/attempt.h"
 
 typedef struct {
@@ -208,6 +210,9 @@ static int severity(Verdict verdict)
 Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                     const VerifyOptions *options)
 {
+    if ((llvm_needs_restating(pair->before) || llvm_needs_restating(pair->after)) &&
+        !pair_is_identical(pair))
+        return verify_scalable_pair(verifier, arena, pair, options);
     if (!needs_restating(pair->before) && !needs_restating(pair->after))
         return verify_plain_pair(verifier, arena, pair, options);
     Restating r = {.verifier = verifier, .arena = arena, .pair = pair, .options = *options};

@@ -26,6 +26,14 @@ static bool is_suffix(Str text)
     return false;
 }
 
+bool intrinsic_is(Str name, const char *stem)
+{
+    if (!strip(&name, STR("llvm.")))
+        return false;
+    strip(&name, STR("experimental."));
+    return strip(&name, str_of(stem)) && is_suffix(name);
+}
+
 Op intrinsic_named(Str name)
 {
     if (!strip(&name, STR("llvm.")))
@@ -134,9 +142,16 @@ static Flags writable_flags(const Module *module, Op op)
         Flags flags;
         unsigned release;
     } additions[] = {
-        {OP_OR, FLAG_DISJOINT, 18},  {OP_ZEXT, FLAG_NNEG, 18},  {OP_UITOFP, FLAG_NNEG, 19},
-        {OP_TRUNC, FLAG_WRAP, 19},   {OP_GEP, FLAG_NUW, 19},    {OP_ICMP, FLAG_SAMESIGN, 20},
-        {OP_FPTRUNC, FLAG_FAST, 20}, {OP_FPEXT, FLAG_FAST, 20},
+        {OP_OR, FLAG_DISJOINT, 18},
+        {OP_ZEXT, FLAG_NNEG, 18},
+        {OP_UITOFP, FLAG_NNEG, 19},
+        {OP_TRUNC, FLAG_WRAP, 19},
+        {OP_GEP, FLAG_NUW, 19},
+        {OP_ICMP, FLAG_SAMESIGN, 20},
+        {OP_FPTRUNC, FLAG_FAST, 20},
+        {OP_FPEXT, FLAG_FAST, 20},
+        {OP_SITOFP, FLAG_FAST, NEXT_LLVM},
+        {OP_UITOFP, FLAG_FAST, NEXT_LLVM},
     };
     Flags flags = op_info(op)->flags;
     for (unsigned i = 0; i < COUNT_OF(additions); i++)

@@ -82,9 +82,17 @@ static const char *scan_literal(Lexer *lexer, const char *at, const char *end)
 {
     Token *token = &lexer->token;
     const char *digits = at + (*at == '-' || *at == '+'), *rest = span(lexer, digits, CHAR_DIGIT);
-    token->kind = rest == digits ? TOKEN_BAD : TOKEN_FLOAT;
-    if (rest == digits || (at[0] == '0' && at[1] == 'x'))
-        return end;
+    token->kind = TOKEN_FLOAT;
+    if (rest == digits || (digits[0] == '0' && digits[1] == 'x')) {
+        /* +inf, -nan(0x1), 0x1.8p+3, and the bits of a float. */
+        rest = span(lexer, digits, CHAR_NAME);
+        if (*rest == '+' && (rest[-1] | 0x20) == 'p')
+            rest = span(lexer, rest + 1, CHAR_DIGIT);
+        if (*rest == '(' && rest[-1] == 'n' && *span(lexer, rest + 1, CHAR_NAME) == ')')
+            rest = span(lexer, rest + 1, CHAR_NAME) + 1;
+        token->kind = rest > digits && (digits > at || *at == '0') ? TOKEN_FLOAT : TOKEN_BAD;
+        return rest > end ? rest : end;
+    }
     if (*rest != '.') {
         token->kind = TOKEN_INTEGER;
         scan_number(token, digits, rest);
@@ -111,6 +119,14 @@ static const char *scan_word(Lexer *lexer, const char *at)
     }
     if (*at == 'i' && (scan_number(token, at + 1, end), token->numbered)) {
         token->kind = TOKEN_INT_TYPE;
+        return end;
+    }
+    if (*at == 'b' && (scan_number(token, at + 1, end), token->numbered)) {
+        token->kind = TOKEN_BYTE_TYPE;
+        return end;
+    }
+    if (*at == 'f' && at[1] == '0' && at[2] == 'x') {
+        token->kind = TOKEN_FLOAT;
         return end;
     }
     if (*at <= '9') {

@@ -17,8 +17,9 @@ enum {
     TOKEN_METADATA, /* !name or !12 */
     TOKEN_HASH,     /* #12 or #dbg_value */
     TOKEN_INT_TYPE,
+    TOKEN_BYTE_TYPE,
     TOKEN_INTEGER,
-    TOKEN_FLOAT, /* decimal or hexadecimal */
+    TOKEN_FLOAT, /* in any of its spellings */
     TOKEN_STRING,
     TOKEN_BYTES, /* c"..." */
     TOKEN_ELLIPSIS,

@@ -1,4 +1,4 @@
-/* LLVM's textual IR, as releases 15 to 22 write it. */
+/* LLVM's textual IR, as releases 15 to 22 and the main branch write it. */
 #ifndef IR_LLVM_LLVM_H
 #define IR_LLVM_LLVM_H
 

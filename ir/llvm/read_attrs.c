@@ -104,6 +104,9 @@ static void read_memory(Reader *r, const Word *word, Attrs *attrs)
             index++;
         if (!place.len)
             denied = denial * EACH;
+        else if (str_is(place, "target_mem"))
+            denied = (denied & word_mask(2 * PLACE_TARGET_0)) | (denial | denial << 2)
+                                                                    << 2 * PLACE_TARGET_0;
         else if (index < PLACE_COUNT)
             denied = (denied & ~(BOTH << 2 * index)) | denial << 2 * index;
         else
@@ -165,6 +168,7 @@ static Str read_word(Reader *r)
 static void read_denormals(Reader *r, Attributes *list)
 {
     list->denormals[0] = list->denormals[1] = 0;
+    r->is_later = true;
     do {
         const bool of_float = str_is(lexer_text(&r->lexer), "float:") && accept(r, TOKEN_LABEL);
         const Str output = read_word(r);
@@ -325,6 +329,10 @@ void read_attrs(Reader *r, unsigned places, Attributes *list)
 {
     const uint32_t start = here(r);
     while (at_attribute(r)) {
+        /* The last word before the name of a function is its type. */
+        if (places & AT_RESULT && current_key(r) == KEY_UNKNOWN &&
+            lexer_peek(&r->lexer).kind == TOKEN_GLOBAL)
+            break;
         if (at(r, TOKEN_WORD)) {
             read_worded(r, places, list);
         } else if (at(r, TOKEN_STRING)) {

@@ -153,17 +153,35 @@ static void keep_arg_attrs(Reader *r, Draft *draft, unsigned skipped)
     }
 }
 
+/* The index of a scalable part of a vector counts in multiples of vscale. */
+static void scale_index(Reader *r)
+{
+    Value **index = r->operands.len ? &VEC_LAST(&r->operands).value : NULL;
+    if (index && (*index)->op == OP_CONST)
+        *index = constant_int(r->context, (*index)->type,
+                              (int64_t)(wide_clamp((*index)->bits, UINT32_MAX) * r->vscale));
+}
+
 /* Reads the type of the callee or of its result, the callee, and the arguments. */
 static Operand read_invocation(Reader *r, Draft *draft, bool *has_arg_attrs)
 {
-    const unsigned space = read_address_space(r, r->syntax->program_space);
+    const unsigned space = read_address_space(r, r->module->layout.program_space);
+    const unsigned scalables = r->scalables;
     const Type *type = read_type(r);
+    if (r->vscale && type->kind == TYPE_FUNCTION && !type->variadic && r->scalables > scalables)
+        fail_at(r, here(r), "a call with scalable vectors must not spell out its type");
     Symbol *symbol = NULL;
     const Operand callee =
         read_callee(r, space ? type_ptr(r->context, space) : r->ptr_type, &symbol);
     if (symbol && draft->op == OP_CALL)
         draft->op = symbol->op;
+    r->needs |= symbol ? symbol->needs : 0;
+    const bool gives_scalable = r->scalables > scalables;
     *has_arg_attrs = read_arguments(r, draft);
+    if (r->vscale && (draft->op == OP_VECTOR_EXTRACT
+                          ? gives_scalable
+                          : draft->op == OP_VECTOR_INSERT && r->scalables - scalables > 2))
+        scale_index(r);
     if (type->kind != TYPE_FUNCTION)
         type = type_function(r->context, type, r->types.items, r->types.len, false);
     draft->call_syntax->type = type;

@@ -1,5 +1,5 @@
-/* Constants and constant expressions. As in LLVM, an integer that does not fit its type wraps,
- * and a float that does not is an error. */
+/* Constants and constant expressions. As in LLVM, an integer that does not fit its type wraps.
+ * Up to release 22 a float must be exact; since then it is rounded. */
 #include "ir/llvm/reader.h"
 
 _Noreturn static void fail_type(Reader *r, const Type *type)
@@ -32,9 +32,11 @@ static Value *read_integer(Reader *r, const Type *type)
     const Token token = r->lexer.token;
     const Str text = lexer_text(&r->lexer);
     Wide bits;
-    if (type->kind != TYPE_INT)
+    if (type->kind != TYPE_INT && type->kind != TYPE_OPAQUE)
         fail_type(r, type);
     advance(r);
+    if (type->kind == TYPE_OPAQUE)
+        return text_constant(r, type, token.start, NULL);
     if (token.numbered && type->width <= 64)
         return small_integer(r, type, text.ptr[0] == '-' ? -token.number : token.number);
     if (!wide_parse(&r->scratch, text, 10, type->width, &bits, NULL))
@@ -78,6 +80,7 @@ static bool narrow_double(Arena *arena, IeeeFormat format, Wide *bits)
     return exact;
 }
 
+/* The spellings of releases up to 22. */
 static bool parse_float(Arena *arena, Str text, IeeeFormat format, Wide *bits)
 {
     static const char letters[IEEE_FORMAT_COUNT] = {
@@ -98,6 +101,50 @@ static bool parse_float(Arena *arena, Str text, IeeeFormat format, Wide *bits)
     return width <= 64 || digits.len == width / 4 || wide_is_zero(*bits);
 }
 
+static bool parse_nan(Arena *arena, Str text, IeeeFormat format, Wide *bits)
+{
+    const IeeeInfo *info = ieee_info(format);
+    const bool is_quiet = str_starts(text, STR("nan(0x"));
+    const size_t lead = strlen(is_quiet ? "nan(0x" : "snan(0x");
+    Wide payload;
+    bool fits;
+    if ((!is_quiet && !str_starts(text, STR("snan(0x"))) || text.len < lead + 2 ||
+        text.ptr[text.len - 1] != ')' ||
+        !wide_parse(arena, (Str){text.ptr + lead, text.len - lead - 1}, 16, info->width, &payload,
+                    &fits) ||
+        !fits || wide_active_bits(payload) > info->precision - 2)
+        return false;
+    *bits = wide_or(arena, is_quiet ? ieee_nan(arena, format) : ieee_infinity(arena, format, false),
+                    payload);
+    return is_quiet || !wide_is_zero(payload);
+}
+
+/* A number may be rounded, but not to zero or to an infinity. */
+static bool parse_later_float(Arena *arena, Str text, IeeeFormat format, Wide *bits)
+{
+    const unsigned width = ieee_info(format)->width;
+    const bool has_sign = text.ptr[0] == '+' || text.ptr[0] == '-';
+    const Str rest = {text.ptr + has_sign, text.len - has_sign};
+    bool fits;
+    if (text.ptr[0] == 'f')
+        return text.len == 3 + width / 4 &&
+               wide_parse(arena, (Str){text.ptr + 3, text.len - 3}, 16, width, bits, &fits) && fits;
+    if (rest.ptr[0] >= '0' && rest.ptr[0] <= '9') {
+        const char after_zeros = rest.ptr[strspn(rest.ptr, "0.x")];
+        const bool is_zero = strspn(rest.ptr, "0.x") >= rest.len ||
+                             (after_zeros | 0x20) == (rest.ptr[1] == 'x' ? 'p' : 'e');
+        return ieee_parse(arena, format, text, bits) &&
+               !(ieee_class(format, *bits) & (is_zero ? CLASS_INF : CLASS_INF | CLASS_ZERO));
+    }
+    if (str_is(rest, "inf") || str_is(rest, "qnan"))
+        *bits = rest.ptr[0] == 'q' ? ieee_nan(arena, format) : ieee_infinity(arena, format, false);
+    else if (!parse_nan(arena, rest, format, bits))
+        return false;
+    if (text.ptr[0] == '-')
+        *bits = wide_or(arena, *bits, wide_one_bit(arena, width, width - 1));
+    return true;
+}
+
 static Value *read_float(Reader *r, const Type *type)
 {
     const uint32_t start = here(r);
@@ -108,8 +155,11 @@ static Value *read_float(Reader *r, const Type *type)
     advance(r);
     if (type->kind == TYPE_OPAQUE)
         return text_constant(r, type, start, NULL);
-    if (!parse_float(&r->scratch, text, type->format, &bits))
-        fail_at(r, start, "this number is not exactly a value of type '%s'", type_text(r, type));
+    if (!memchr(text.ptr, 'p', text.len) && parse_float(&r->scratch, text, type->format, &bits))
+        return constant_bits(r->context, type, bits);
+    if (!parse_later_float(&r->scratch, text, type->format, &bits))
+        fail_at(r, start, "this number is not a value of type '%s'", type_text(r, type));
+    r->is_later = true;
     return constant_bits(r->context, type, bits);
 }
 
@@ -154,6 +204,9 @@ static Value *read_aggregate(Reader *r, const Type *type)
 static Value *read_bytes(Reader *r, const Type *type)
 {
     Value *bytes = constant_bytes(r->context, lexer_string(&r->lexer, r->arena));
+    const uint32_t start = here(r);
+    if (type->kind == TYPE_ARRAY && byte_type_width(type->element) == 8 && accept(r, TOKEN_BYTES))
+        return text_constant(r, type, start, NULL);
     if (bytes->type != type)
         fail_at(r, here(r), "this string has the type '%s', not '%s'", type_text(r, bytes->type),
                 type_text(r, type));
@@ -252,6 +305,14 @@ static Value *read_special_address(Reader *r, const Type *type)
     return text_constant(r, type, start, NULL);
 }
 
+/* A null whose bits are not zero is known only by its text. */
+static Value *zero_of(Reader *r, const Type *type, uint32_t start)
+{
+    return type_is_ptr(type) && !layout_null_is_zero(&r->module->layout, type)
+               ? text_constant(r, type, start, NULL)
+               : constant_zero(r->context, type);
+}
+
 static Value *read_word_constant(Reader *r, const Type *type)
 {
     const uint32_t start = here(r);
@@ -267,13 +328,13 @@ static Value *read_word_constant(Reader *r, const Type *type)
         if (type->kind != TYPE_PTR)
             fail_type(r, type);
         advance(r);
-        return constant_zero(r->context, type);
+        return zero_of(r, type, start);
     case KEY_NONE:
         if (type->kind != TYPE_OPAQUE)
             fail_type(r, type);
         advance(r);
         return text_constant(r, type, start, NULL);
-    case KEY_ZEROINITIALIZER: advance(r); return constant_zero(r->context, type);
+    case KEY_ZEROINITIALIZER: advance(r); return zero_of(r, type, start);
     case KEY_POISON: advance(r); return constant_poison(r->context, type);
     case KEY_UNDEF: advance(r); return constant_undef(r->context, type);
     case KEY_SPLAT: return read_splat(r, type);

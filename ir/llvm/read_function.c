@@ -150,8 +150,13 @@ static Block *define_block(Reader *r)
     return local->block;
 }
 
-/* Stops, and returns false, at an opcode that LLVM 22 does not have. */
-static bool read_block(Reader *r)
+void give_up_body(Reader *r)
+{
+    if (r->unreadable && at(r, TOKEN_WORD) && current_key(r) == KEY_UNKNOWN)
+        longjmp(*r->unreadable, 1);
+}
+
+static void read_block(Reader *r)
 {
     Block *block = define_block(r);
     do {
@@ -160,8 +165,7 @@ static bool read_block(Reader *r)
         const Naming naming = read_naming(r, TOKEN_LOCAL);
         if (naming.is_given)
             expect(r, '=');
-        if (at(r, TOKEN_WORD) && current_key(r) == KEY_UNKNOWN && is_of_later_release(r))
-            return false;
+        give_up_body(r);
         Value *inst = read_inst(r);
         inst->offset = naming.offset;
         block_append(block, inst);
@@ -170,10 +174,9 @@ static bool read_block(Reader *r)
         else if (naming.is_given)
             fail_at(r, naming.offset, "this instruction has no result to name");
     } while (!op_has(block->last->op, TRAIT_TERMINATOR));
-    return true;
 }
 
-static bool read_blocks(Reader *r)
+static void read_blocks(Reader *r)
 {
     if (at(r, '}'))
         fail_at(r, here(r), "a function's body needs at least one block");
@@ -182,8 +185,8 @@ static bool read_blocks(Reader *r)
             skip_use_order(r);
         else if (at(r, TOKEN_END) || current_key(r) == KEY_DEFINE || current_key(r) == KEY_DECLARE)
             fail_expected(r, "'}'");
-        else if (!read_block(r))
-            return false;
+        else
+            read_block(r);
     }
     advance(r);
     VEC_EACH (Local *, local, &r->forward) {
@@ -192,20 +195,38 @@ static bool read_blocks(Reader *r)
             fail_at(r, first.start, "'%.*s' is not defined", (int)(first.end - first.start),
                     r->lexer.text.ptr + first.start);
     }
+}
+
+static bool try_blocks(Reader *r)
+{
+    jmp_buf unreadable;
+    r->unreadable = &unreadable;
+    if (setjmp(unreadable)) {
+        r->unreadable = NULL;
+        return false;
+    }
+    read_blocks(r);
+    r->unreadable = NULL;
     return true;
 }
 
-/* Of an unknown opcode not even the type of the result can be told, nor whether it ends its block.
- * So the whole body becomes one opaque instruction. */
+/* Of an unknown opcode, flag or type not even the type of the result can be told, nor whether it
+ * ends its block. So the whole body becomes one opaque instruction. */
 static void read_body(Reader *r)
 {
     const Lexer start = r->lexer;
     const uint32_t calls = r->calls.len, unaligned = r->unaligned.len, nodes = r->node_uses.len;
     expect(r, '{');
-    if (read_blocks(r))
+    if (try_blocks(r))
         return;
     Function *function = r->function;
-    function->left_alone = lexer_text(&r->lexer);
+    const Str before = {r->lexer.text.ptr + r->counted, here(r) - r->counted};
+    for (size_t i = 0; i < before.len; i++)
+        r->newlines += before.ptr[i] == '\n';
+    r->counted = here(r);
+    function->left_alone = str_format(r->arena, "'%.*s' on line %u is not known",
+                                      STR_ARG(lexer_text(&r->lexer)), r->newlines + 1);
+    r->depth = r->types.len = r->members.len = r->needs = 0;
     r->calls.len = calls, r->unaligned.len = unaligned, r->node_uses.len = nodes;
     function->blocks.len = 0;
     VEC_EACH (Value *, arg, &function->args)
@@ -284,7 +305,7 @@ static Global *read_header(Reader *r, FunctionSyntax *syntax)
     /* Only unnamed_addr may come before the address space. */
     Attributes list = {.linking = before.linking, .marks = before.marks};
     read_attrs(r, AT_FUNCTION | AT_GLOBAL, &list);
-    unsigned space = r->syntax->program_space;
+    unsigned space = r->module->layout.program_space;
     if (current_key(r) == KEY_ADDRSPACE && attrs_are_empty(&list.attrs) && !list.has_groups) {
         space = read_address_space(r, 0);
         read_attrs(r, AT_FUNCTION | AT_GLOBAL, &list);
@@ -301,6 +322,7 @@ void read_function(Reader *r)
     FunctionSyntax *syntax = ARENA_NEW(r->arena, FunctionSyntax);
     const bool has_body = current_key(r) == KEY_DEFINE;
     syntax->span.start = here(r);
+    r->needs = 0;
     advance(r);
     const uint32_t first_use = r->node_uses.len;
     while (at(r, TOKEN_METADATA))
@@ -315,6 +337,7 @@ void read_function(Reader *r)
         read_body(r);
     }
     syntax->span.end = r->lexer.last_end;
+    syntax->needs = r->needs;
     r->function = NULL;
     r->local_names = (Map){0};
     r->local_numbers = (IntMap){0};

@@ -11,6 +11,7 @@ Flags read_flags(Reader *r, Op op)
             fail_at(r, here(r), "'%.*s' is not a flag of %.*s", STR_ARG(word->name),
                     STR_ARG(op_info(op)->name));
         flags |= word->flags;
+        r->is_later |= word->flags & FLAG_FAST && op_info(op)->form == FORM_INT_TO_FP;
     }
     return flags;
 }
@@ -329,7 +330,7 @@ static void note_opaque_types(const Reader *r, Draft *draft)
     part = part ? part : opaque_part(draft->pointee, &budget);
     VEC_EACH (Operand, operand, &r->operands)
         part = part ? part : opaque_part(operand->value->type, &budget);
-    if (part)
+    if (part && !(r->vscale && byte_type_width(part) && byte_type_width(part) % 8 == 0))
         draft->opaque = part->name;
 }
 

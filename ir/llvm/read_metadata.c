@@ -353,12 +353,6 @@ static long release_named(Reader *r, Str text)
     return found ? strtol(found + lead.len, NULL, 10) : NEWEST_LLVM;
 }
 
-/* It is asked before llvm.ident has been read. */
-bool is_of_later_release(Reader *r)
-{
-    return r->is_later = r->is_later || release_named(r, r->lexer.text) > NEWEST_LLVM;
-}
-
 static void finish_named(Reader *r, uint32_t offset)
 {
     r->lexer = lexer_at(r->syntax->lexicon, r->lexer.text, offset);
@@ -369,6 +363,7 @@ static void finish_named(Reader *r, uint32_t offset)
         const MetaNode *ident =
             node_member(node_member(read_node(r), 0, NODE_TUPLE), 0, NODE_STRING);
         const long release = ident ? release_named(r, ident->text) : NEWEST_LLVM;
+        r->is_later |= release > NEWEST_LLVM;
         if (release < NEWEST_LLVM)
             r->module->llvm_version = release > OLDEST_LLVM ? (unsigned)release : OLDEST_LLVM;
     } else if (str_is(name, "!llvm.module.flags")) {

@@ -99,6 +99,7 @@ Symbol *current_symbol(Reader *r, unsigned address_space)
         symbol->global = module_global(r->module, name, address_space);
         symbol->offset = here(r);
         symbol->op = intrinsic_named(name);
+        symbol->needs = intrinsic_needs_restating(name);
         VEC_PUSH(&r->temporary, &r->symbol_list, symbol);
     }
     Symbol *symbol = *slot;
@@ -141,8 +142,10 @@ static void read_variable(Reader *r, Global *global, unsigned marks)
     global->is_constant = accept_key(r, KEY_CONSTANT);
     if (!global->is_constant && !accept_key(r, KEY_GLOBAL))
         fail_expected(r, "'global' or 'constant'");
+    r->in_global = true;
     global->type = read_value_type(r);
     global->definition = marks & MARK_EXTERNAL ? NULL : read_constant(r, global->type);
+    r->in_global = false;
     global->initializer = global->definition;
 }
 
@@ -191,10 +194,6 @@ static void set_layout(Reader *r, uint32_t offset, Str text)
     const char *problem = layout_parse(r->arena, text, &r->module->layout);
     if (problem)
         fail_at(r, offset, "bad data layout: %s", problem);
-    for (size_t i = 0; i < text.len; i++)
-        if (text.ptr[i] == 'P' && (i == 0 || text.ptr[i - 1] == '-'))
-            r->syntax->program_space =
-                (unsigned)strtoul(str_copy(r->arena, text).ptr + i + 1, NULL, 10);
 }
 
 /* As in opt, the triple gives the layout unless one is stated. */
@@ -262,6 +261,19 @@ static void skip_summary(Reader *r)
         skip_group(r);
 }
 
+static void read_assembly(Reader *r)
+{
+    const uint32_t start = here(r);
+    if (at(r, '(')) {
+        skip_group(r);
+        VEC_PUSH(&r->temporary, &r->assembly,
+                 node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start)));
+    }
+    do
+        VEC_PUSH(&r->temporary, &r->assembly, node_text(r->context, NODE_STRING, read_string(r)));
+    while (at(r, TOKEN_STRING));
+}
+
 static void read_keyword_line(Reader *r)
 {
     switch (current_key(r)) {
@@ -279,7 +291,7 @@ static void read_keyword_line(Reader *r)
     case KEY_MODULE:
         advance(r);
         expect_word(r, "asm");
-        VEC_PUSH(&r->temporary, &r->assembly, node_text(r->context, NODE_STRING, read_string(r)));
+        read_assembly(r);
         break;
     default: fail_expected(r, "a definition or a declaration");
     }
@@ -324,6 +336,9 @@ static void finish_symbols(Reader *r)
             fail_at(r, symbol->offset, "'@%.*s' is not declared", STR_ARG(symbol->global->name));
         if (r->interposes && !(global->marks & MARK_LOCAL))
             global->marks |= MARK_REPLACEABLE | MARK_INEXACT;
+        if (global->initializer && !layout_is_sized(&r->module->layout, global->type))
+            add_record(r, &global->unmodelled,
+                       (Attr){ROW_UNKNOWN, .name = STR("its type has no size")});
         if (global->marks & MARK_REPLACEABLE)
             global->initializer = NULL;
         if (symbol->labels_named && function)
@@ -338,33 +353,64 @@ static void link_module(Reader *r, Str name, const MetaNode *const *lines, unsig
                    (Attr){ROW_LINKED, name, .node = node_tuple(r->context, lines, count, 0)});
 }
 
-static bool needs_layout(const Function *function)
+static bool is_any_pointer(const Layout *layout, const Type *type)
 {
+    (void)layout;
+    return type_is_ptr(type);
+}
+
+static bool has_odd_null(const Layout *layout, const Type *type)
+{
+    return type_is_ptr(type) && !layout_null_is_zero(layout, type);
+}
+
+static bool uses_type(const Function *function, bool (*is_meant)(const Layout *, const Type *))
+{
+    const Layout *layout = &function->module->layout;
     VEC_EACH (Value *, arg, &function->args)
-        if (type_is_ptr((*arg)->type))
+        if (is_meant(layout, (*arg)->type))
             return true;
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
             for (unsigned i = 0; i < inst->arg_count; i++)
-                if (type_is_ptr(inst->type) || type_is_ptr(value_arg(inst, i)->type) ||
-                    inst->op == OP_BITCAST)
+                if (is_meant(layout, inst->type) || is_meant(layout, value_arg(inst, i)->type))
                     return true;
+    return false;
+}
+
+static bool has_bitcast(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst->op == OP_BITCAST)
+                return true;
     return false;
 }
 
 static void finish_target(Reader *r)
 {
-    const Module *module = r->module;
+    Module *module = r->module;
+    const bool is_unknown =
+        !r->states_layout && module->triple.len && !triple_layout(module->triple.ptr);
+    const bool is_usual = layout_null_is_zero(&module->layout, r->ptr_type);
+    bool any_odd_null = false;
     link_module(r, STR("module asm"), r->assembly.items, r->assembly.len);
     link_module(r, STR("the kind of a comdat"), r->comdats.items, r->comdats.len);
-    if (r->states_layout || !module->triple.len || triple_layout(module->triple.ptr))
-        return;
-    VEC_EACH (Function *, function, &module->functions) {
-        if (!(*function)->blocks.len || !needs_layout(*function))
+    module->llvm_version = r->is_later ? NEXT_LLVM : module->llvm_version;
+    VEC_EACH (LayoutEntry, entry, &module->layout.entries)
+        any_odd_null |= entry->null_is_ones;
+    VEC_EACH (Function *, each, &module->functions) {
+        Function *function = *each;
+        const bool lacks_layout =
+            is_unknown && (uses_type(function, is_any_pointer) || has_bitcast(function));
+        if (!function->blocks.len ||
+            !(lacks_layout || (any_odd_null && uses_type(function, has_odd_null))))
             continue;
-        (*function)->left_alone = STR("the data layout of its triple is not known");
-        add_record(r, &(*function)->attrs.unmodelled,
-                   (Attr){ROW_UNKNOWN, .name = (*function)->left_alone});
+        function->left_alone = lacks_layout ? STR("the data layout of its triple is not known")
+                                            : STR("a null pointer that is not zero");
+        if (lacks_layout || !is_usual)
+            add_record(r, &function->attrs.unmodelled,
+                       (Attr){ROW_UNKNOWN, .name = function->left_alone});
     }
 }
 
@@ -409,14 +455,19 @@ static bool read_module(Reader *r)
             fail_at(r, (*expression)->offset, "%s", problem);
     }
     VEC_EACH (Function *, function, &r->module->functions)
-        if (!validate_function(*function, r->diag))
+        if (!r->vscale && !validate_function(*function, r->diag))
             return false;
     return true;
 }
 
 Module *llvm_read(Context *context, const Source *source, Diag *diag)
 {
-    Reader r = {.context = context, .arena = &context->arena, .diag = diag};
+    return read_restated(context, source, 0, diag);
+}
+
+Module *read_restated(Context *context, const Source *source, unsigned vscale, Diag *diag)
+{
+    Reader r = {.context = context, .arena = &context->arena, .diag = diag, .vscale = vscale};
     r.syntax = ARENA_NEW(r.arena, ModuleSyntax);
     r.syntax->lexicon = lexicon_new(r.arena);
     r.module = module_new(context);

@@ -1,6 +1,9 @@
 /* Types. A typed pointer is read as `ptr`, as LLVM itself now does. */
+#include <stdlib.h>
+
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/reader.h"
+#include "ir/llvm/restate.h"
 
 const char *type_text(Reader *r, const Type *type)
 {
@@ -39,7 +42,13 @@ unsigned read_address_space(Reader *r, unsigned otherwise)
     if (!accept_key(r, KEY_ADDRSPACE))
         return otherwise;
     expect(r, '(');
-    const unsigned space = (unsigned)read_number(r, "an address space", (1 << 24) - 1);
+    unsigned space;
+    if (!at(r, TOKEN_STRING))
+        space = (unsigned)read_number(r, "an address space", (1 << 24) - 1);
+    else if (layout_space_named(&r->module->layout, lexer_string(&r->lexer, &r->temporary), &space))
+        advance(r);
+    else
+        fail_at(r, here(r), "the data layout names no such address space");
     expect(r, ')');
     return space;
 }
@@ -102,17 +111,21 @@ static const Type *read_vector(Reader *r)
     const bool is_scalable = accept_word(r, "vscale");
     if (is_scalable)
         expect_word(r, "x");
-    const unsigned lanes = (unsigned)read_number(r, "the number of lanes", IR_MAX_LANES);
+    const unsigned scale = is_scalable && r->vscale ? r->vscale : 1;
+    const unsigned lanes =
+        scale * (unsigned)read_number(r, "the number of lanes", IR_MAX_LANES / scale);
+    r->needs |= is_scalable ? RESTATE_SCALABLE : 0;
+    r->scalables += is_scalable;
     expect_word(r, "x");
     const Type *element = read_type(r);
     expect(r, '>');
     const bool is_scalar = element->kind == TYPE_INT || element->kind == TYPE_FLOAT ||
                            element->kind == TYPE_PTR ||
-                           (element->kind == TYPE_OPAQUE && str_is(element->name, "ppc_fp128"));
+                           (element->kind == TYPE_OPAQUE && fixed_twin(r, element) == element);
     if (!lanes || !is_scalar)
         fail_at(r, start, "a vector holds one or more integers, floats or pointers");
     const Type *type = type_vector(r->context, element, lanes);
-    return is_scalable ? scalable(r, type) : type;
+    return is_scalable && !r->vscale ? scalable(r, type) : type;
 }
 
 static const Type *read_array(Reader *r)
@@ -125,9 +138,38 @@ static const Type *read_array(Reader *r)
     return type_array(r->context, element, count);
 }
 
+static const Type *read_unknown_type(Reader *r)
+{
+    const uint32_t start = here(r);
+    give_up_body(r);
+    advance(r);
+    if (at(r, '(') && here(r) == r->lexer.last_end)
+        skip_group(r);
+    return opaque(r, lexer_since(&r->lexer, start));
+}
+
+unsigned byte_type_width(const Type *type)
+{
+    const bool is_byte = type->kind == TYPE_OPAQUE && type->name.len > 1 &&
+                         type->name.ptr[0] == 'b' &&
+                         strspn(type->name.ptr + 1, "0123456789") == type->name.len - 1;
+    return is_byte ? (unsigned)strtoul(type->name.ptr + 1, NULL, 10) : 0;
+}
+
+/* The bytes that a global starts with are integers, or addresses that no constant here can name. */
+static const Type *byte_type(Reader *r, unsigned width)
+{
+    r->needs |= RESTATE_OTHER;
+    r->is_later = true;
+    return r->vscale && r->in_global ? type_int(r->context, width)
+                                     : opaque(r, str_format(&r->temporary, "b%u", width));
+}
+
 static const Type *read_word_type(Reader *r)
 {
     const Token token = r->lexer.token;
+    if (at(r, TOKEN_WORD) && token.word->key == KEY_UNKNOWN)
+        return read_unknown_type(r);
     if (!at_type(r))
         fail_expected(r, "a type");
     advance(r);
@@ -147,11 +189,18 @@ static const Type *read_base_type(Reader *r)
     const Type *type;
     switch (r->lexer.token.kind) {
     case TOKEN_INT_TYPE:
+    case TOKEN_BYTE_TYPE:
         if (r->lexer.token.number == 0 || r->lexer.token.number > IR_MAX_WIDTH)
             fail_at(r, here(r), "an integer has 1 to %d bits", IR_MAX_WIDTH);
-        type = type_int(r->context, (unsigned)r->lexer.token.number);
+        type = at(r, TOKEN_INT_TYPE) ? type_int(r->context, (unsigned)r->lexer.token.number)
+                                     : byte_type(r, (unsigned)r->lexer.token.number);
         break;
-    case TOKEN_LOCAL: type = current_named_type(r)->type; break;
+    case TOKEN_LOCAL: {
+        const NamedType *named = current_named_type(r);
+        type = named->type;
+        r->needs |= named->needs;
+        break;
+    }
     case '[': return read_array(r);
     case '{':
     case '<': return at_struct(r) ? read_struct(r, NULL) : read_vector(r);
@@ -192,8 +241,8 @@ bool at_type(const Reader *r)
     case KEY_FLOAT_TYPE:
     case KEY_OPAQUE_TYPE: return true;
     default:
-        return at(r, TOKEN_INT_TYPE) || at(r, TOKEN_LOCAL) || at(r, '[') || at(r, '{') ||
-               at(r, '<');
+        return at(r, TOKEN_INT_TYPE) || at(r, TOKEN_BYTE_TYPE) || at(r, TOKEN_LOCAL) ||
+               at(r, '[') || at(r, '{') || at(r, '<');
     }
 }
 
@@ -234,6 +283,7 @@ void read_type_definition(Reader *r)
     advance(r);
     expect(r, '=');
     expect_word(r, "type");
+    r->needs = 0;
     if (at_struct(r)) {
         read_struct(r, named->body);
     } else if (!accept_word(r, "opaque")) {
@@ -241,6 +291,7 @@ void read_type_definition(Reader *r)
             fail_at(r, named->offset, "only a struct may be used before its definition");
         named->type = read_type(r);
     }
+    named->needs = r->needs;
 }
 
 /* Counts through the names of structs too, which also finds one that holds itself. `depths`

@@ -14,6 +14,7 @@ typedef struct {
     Global *global;
     uint32_t offset; /* of its first mention */
     Op op;           /* what a call of it is */
+    unsigned needs;  /* the RESTATE_ bits of such a call */
     bool defined;
     bool labels_named; /* a blockaddress names one of its blocks */
 } Symbol;
@@ -85,9 +86,13 @@ typedef struct {
     Module *module;
     ModuleSyntax *syntax;
     Diag *diag;
-    jmp_buf failed;
-    Arena temporary; /* lasts while the module is read */
-    Arena scratch;   /* lasts while a function is read */
+    jmp_buf failed, *unreadable; /* the latter is set within a body */
+    unsigned vscale;             /* 0 unless it is read_restated that reads */
+    unsigned needs, scalables;   /* RESTATE_ bits of the function; scalable types met so far */
+    bool in_global;
+    uint32_t counted, newlines; /* an offset, and the lines before it */
+    Arena temporary;            /* lasts while the module is read */
+    Arena scratch;              /* lasts while a function is read */
     Buf buf;
     unsigned depth;
 
@@ -99,7 +104,7 @@ typedef struct {
     Value *small_constants[SMALL_CONSTANTS];
     bool states_layout;
     VEC(const MetaNode *) assembly, comdats; /* of the latter, those that are not `any` */
-    bool is_later;                           /* is_of_later_release has found it so */
+    bool is_later;                           /* it has syntax that LLVM 22 has not */
     bool interposes;                         /* the module has the flag SemanticInterposition */
     VEC(Symbol *) symbol_list;
     VEC(NamedType *) named_types;
@@ -239,13 +244,13 @@ Str read_attachments(Reader *r, Value *inst);
 void read_global_attachment(Reader *r, Global *global);
 /* Metadata as an operand. The values that it names are added to the operands. */
 void read_metadata_operand(Reader *r);
-/* Whether the module says that it was made by a clang newer than LLVM 22. */
-bool is_of_later_release(Reader *r);
 void finish_metadata(Reader *r);
 
 /* ---- read_function.c */
 
 void read_function(Reader *r);
+/* At a word that is not known: if that is in a body, jumps to where the body is made opaque. */
+void give_up_body(Reader *r);
 /* These add to the operands or targets of the instruction being read. */
 Value *read_operand(Reader *r, const Type *type);
 Value *read_typed_operand(Reader *r);

@@ -6,7 +6,9 @@
 #include "ir/ir.h"
 #include "ir/llvm/lexer.h"
 
-enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22 };
+/* The last stands for the main branch, which a module is taken to be of once it shows its syntax.
+ */
+enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22, NEXT_LLVM = 23 };
 
 extern const Dialect llvm_dialect;
 
@@ -19,7 +21,7 @@ typedef struct {
     IntMap nodes;         /* for each number of a metadata node, where its text starts */
     Map types;            /* NamedType, by name */
     VEC(Span) use_orders; /* directives that any rewrite makes wrong */
-    unsigned program_space;
+    IntMap readings;      /* the module as read_restated gives it, by vscale */
     bool typed_pointers;
 } ModuleSyntax;
 
@@ -27,6 +29,7 @@ typedef struct {
     const Type *type;
     Type *body; /* the same, if it is a struct */
     uint32_t offset;
+    unsigned needs; /* RESTATE_ bits */
     bool defined;
 } NamedType;
 
@@ -36,6 +39,7 @@ typedef struct {
     const Function *function;
     const Type *type;
     const uint32_t *numbers; /* of the arguments that have no name */
+    unsigned needs;          /* RESTATE_ bits */
 } FunctionSyntax;
 
 /* Where a template names operand or target `index`. */
@@ -84,8 +88,21 @@ Lexer lexer_for(const Module *module, const char *text);
  * The lexer must be over the whole source. False if there is no such node. */
 bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
 
-/* ---- Intrinsics that have an opcode */
+/* ---- For restate.c */
 
+/* Reads scalable vectors as fixed ones, and bytes with true opcodes. It validates no function. */
+Module *read_restated(Context *context, const Source *source, unsigned vscale, Diag *diag);
+/* Of the byte type; 0 for any other. */
+unsigned byte_type_width(const Type *type);
+/* Rewrites a function of one's own. Returns NULL, or what it cannot do. */
+const char *bytes_lower(Function *function);
+/* RESTATE_ bits. */
+unsigned intrinsic_needs_restating(Str name);
+
+/* ---- Intrinsics */
+
+/* Whether the name is that of the intrinsic, with any types. */
+bool intrinsic_is(Str name, const char *stem);
 /* OP_CALL if the name is not that of one. */
 Op intrinsic_named(Str name);
 /* The flag that stands for the intrinsic's last argument, if any. */

@@ -89,8 +89,12 @@ void write_function_attrs(Writer *w, const Attrs *attrs)
             buf_printf(w->out, ", inaccessiblemem: %s", allowed[hidden]);
         PUT(w, ")");
     }
-    if (attrs->set & ATTR_FLUSHES_DENORMALS)
-        PUT(w, " \"denormal-fp-math\"=\"dynamic,dynamic\"");
+    static const char *const modes[] = {"ieee", "preserve-sign", "positive-zero", "dynamic"};
+    for (unsigned i = 0; i < 2 && attrs->set & ATTR_FLUSHES_DENORMALS; i++) {
+        const Denormals mode = attrs_denormals(attrs, i ? IEEE_FLOAT : IEEE_DOUBLE);
+        buf_printf(w->out, " \"denormal-fp-math%s\"=\"%s,%s\"", i ? "-f32" : "", modes[mode.output],
+                   modes[mode.input]);
+    }
 }
 
 void write_unheld_attrs(Writer *w, Str text, const Attrs *attrs)

@@ -185,7 +185,7 @@ static void write_callee(Writer *w, const Call *call)
     const Value *inst = call->inst;
     const bool is_intrinsic = op_has(inst->op, TRAIT_INTRINSIC);
     const Value *callee = is_intrinsic ? NULL : value_arg(inst, inst->arg_count - 1);
-    const unsigned usual = w->in_place ? module_syntax(w->module)->program_space : 0;
+    const unsigned usual = w->in_place ? w->module->layout.program_space : 0;
     if (callee && (callee->type->address_space || usual))
         buf_printf(w->out, " addrspace(%u)", callee->type->address_space);
     PUT(w, " ");

@@ -108,19 +108,49 @@ static Wide widen_float(Arena *arena, Wide bits)
                        (bits.word & word_mask(23)) << 29);
 }
 
-/* In decimal if seven digits give it exactly, as LLVM does. */
-static void write_double(Writer *w, Wide bits)
+/* If seven digits give it back. */
+static bool write_decimal(Writer *w, IeeeFormat format, Wide bits)
 {
+    const Wide near =
+        format == IEEE_DOUBLE ? bits : ieee_convert(&w->scratch, format, IEEE_DOUBLE, bits, NULL);
     double number;
     char text[32];
     Wide back;
-    memcpy(&number, &bits.word, sizeof number);
+    memcpy(&number, &near.word, sizeof number);
     const int len = snprintf(text, sizeof text, "%e", number);
-    if (strchr(text, '.') && ieee_parse(&w->scratch, IEEE_DOUBLE, (Str){text, len}, &back) &&
-        wide_equal(back, bits))
+    const bool fits = strchr(text, '.') &&
+                      ieee_parse(&w->scratch, format, (Str){text, len}, &back) &&
+                      wide_equal(back, bits);
+    if (fits)
         buf_text(w->out, text);
-    else
+    return fits;
+}
+
+static void write_double(Writer *w, Wide bits)
+{
+    if (!write_decimal(w, IEEE_DOUBLE, bits))
         buf_printf(w->out, "0x%016" PRIX64, bits.word);
+}
+
+/* As the main branch does, but that a NaN with a payload is given by its bits. */
+static void write_later_float(Writer *w, IeeeFormat format, Wide bits)
+{
+    const Wide magnitude =
+        wide_and(&w->scratch, bits, wide_low_mask(&w->scratch, bits.width, bits.width - 1));
+    const bool is_infinite = wide_equal(magnitude, ieee_infinity(&w->scratch, format, false));
+    if (is_infinite || wide_equal(magnitude, ieee_nan(&w->scratch, format))) {
+        buf_printf(w->out, "%c%s", wide_is_negative(bits) ? '-' : '+',
+                   is_infinite ? "inf" : "qnan");
+        return;
+    }
+    const bool is_number = !(ieee_class(format, bits) & CLASS_NAN);
+    if (is_number && write_decimal(w, format, bits))
+        return;
+    PUT(w, "f0x");
+    if (bits.width > 64)
+        buf_printf(w->out, "%0*" PRIX64, (int)(bits.width - 64) / 4, bits.words[1]);
+    buf_printf(w->out, "%0*" PRIX64, bits.width > 64 ? 16 : (int)bits.width / 4,
+               wide_word(bits, 0));
 }
 
 static void write_float(Writer *w, IeeeFormat format, Wide bits)
@@ -138,7 +168,7 @@ static void write_float(Writer *w, IeeeFormat format, Wide bits)
 static void write_number(Writer *w, const Type *type, Wide bits)
 {
     if (type->kind == TYPE_FLOAT) {
-        write_float(w, type->format, bits);
+        (w->version > NEWEST_LLVM ? write_later_float : write_float)(w, type->format, bits);
     } else if (bits.width == 1) {
         buf_text(w->out, bits.word ? "true" : "false");
     } else if (bits.width <= 64 && !wide_is_negative(bits)) {

@@ -83,7 +83,7 @@ void mlir_recognize(Node *node)
 
 Flags mlir_flags(Op op)
 {
-    const bool has_none = op == OP_SELECT || op == OP_PHI;
+    const bool has_none = op == OP_SELECT || op == OP_PHI || op_info(op)->form == FORM_INT_TO_FP;
     return has_none ? 0 : op_info(op)->flags & (FLAG_WRAP | FLAG_EXACT | FLAG_FAST);
 }
 

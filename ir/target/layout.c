@@ -61,16 +61,29 @@ static const char *read_entry(Layout *layout, char kind, Str text)
     return NULL;
 }
 
+/* 'u' and 'e' mark an unstable representation and external state; 'z' and 'o' give the bits of
+ * null. A name in parentheses may follow the number of the address space. */
 static const char *read_pointer(Layout *layout, Str text)
 {
-    /* 'u' and 'e' mark an unstable representation and external state. */
-    const size_t given = text.len;
-    while (text.len && (*text.ptr == 'u' || *text.ptr == 'e'))
-        text = (Str){text.ptr + 1, text.len - 1};
-    const char *error = read_entry(layout, 'p', text);
-    if (!error && text.len != given)
-        VEC_PUSH(layout->arena, &layout->non_integral, VEC_LAST(&layout->entries).key);
-    return error;
+    const char *all = str_copy(layout->arena, text).ptr, *rest = all + strspn(all, "uezo");
+    const char *open = strchr(rest, '('), *close = open ? strchr(open, ')') : NULL;
+    const char *error =
+        read_entry(layout, 'p',
+                   close ? str_format(layout->arena, "%.*s%s", (int)(open - rest), rest, close + 1)
+                         : str_of(rest));
+    if (error)
+        return error;
+    LayoutEntry *entry = &VEC_LAST(&layout->entries);
+    entry->null_is_ones = memchr(all, 'o', (size_t)(rest - all));
+    entry->name = close ? (Str){open + 1, (size_t)(close - open - 1)} : (Str){0};
+    if (all + strcspn(all, "ue") < rest)
+        VEC_PUSH(layout->arena, &layout->non_integral, entry->key);
+    return NULL;
+}
+
+static const char *read_space(Str text, unsigned *space)
+{
+    return read_numbers(text, space, 1) ? NULL : "expected an address space";
 }
 
 static const char *read_list(Layout *layout, Str text)
@@ -95,11 +108,16 @@ static const char *read_part(Layout *layout, char kind, Str rest)
     case 'E': layout->big_endian = kind == 'E'; return NULL;
     case 'p': return read_pointer(layout, rest);
     case 'n': return read_list(layout, rest);
+    case 'P': return read_space(rest, &layout->program_space);
+    case 'A': return read_space(rest, &layout->alloca_space);
+    case 'G': return read_space(rest, &layout->global_space);
+    case 'v':
+        layout->lane_aligned |= str_is(rest, "e");
+        return str_is(rest, "e") ? NULL : read_entry(layout, kind, rest);
     case 'i':
     case 'f':
-    case 'v':
     case 'a': return read_entry(layout, kind, rest);
-    default: return strchr("SPAGFms", kind) ? NULL : "unknown specifier";
+    default: return strchr("SFms", kind) ? NULL : "unknown specifier";
     }
 }
 
@@ -143,7 +161,8 @@ static bool has_entries_of(const Layout *a, const Layout *b)
         const LayoutEntry *x = find(a, entry->kind, entry->key),
                           *y = find(b, entry->kind, entry->key);
         if (!x || x->align != y->align || x->preferred != y->preferred ||
-            x->pointer_bits != y->pointer_bits || x->index_bits != y->index_bits)
+            x->pointer_bits != y->pointer_bits || x->index_bits != y->index_bits ||
+            x->null_is_ones != y->null_is_ones)
             return false;
     }
     VEC_EACH (unsigned, space, &b->non_integral)
@@ -155,7 +174,8 @@ static bool has_entries_of(const Layout *a, const Layout *b)
 bool layout_same(const Layout *a, const Layout *b)
 {
     return str_equal(a->text, b->text) ||
-           (a->big_endian == b->big_endian && has_entries_of(a, b) && has_entries_of(b, a));
+           (a->big_endian == b->big_endian && a->lane_aligned == b->lane_aligned &&
+            has_entries_of(a, b) && has_entries_of(b, a));
 }
 
 static const LayoutEntry *pointer_entry(const Layout *layout, const Type *pointer)
@@ -178,6 +198,25 @@ unsigned layout_index_bits(const Layout *layout, const Type *pointer)
 bool layout_is_integral(const Layout *layout, const Type *pointer)
 {
     return is_integral(layout, type_scalar(pointer)->address_space);
+}
+
+bool layout_null_is_zero(const Layout *layout, const Type *pointer)
+{
+    const LayoutEntry *entry = find(layout, 'p', type_scalar(pointer)->address_space);
+    return !entry || !entry->null_is_ones;
+}
+
+bool layout_space_named(const Layout *layout, Str name, unsigned *space)
+{
+    *space = str_is(name, "A")   ? layout->alloca_space
+             : str_is(name, "G") ? layout->global_space
+                                 : layout->program_space;
+    VEC_EACH (LayoutEntry, entry, &layout->entries)
+        if (name.len && str_equal(entry->name, name)) {
+            *space = entry->key;
+            return true;
+        }
+    return str_is(name, "A") || str_is(name, "G") || str_is(name, "P");
 }
 
 bool layout_is_native_width(const Layout *layout, unsigned width)
@@ -220,6 +259,8 @@ static uint64_t listed_align(const Layout *layout, const Type *type, bool prefer
                                : type->kind == TYPE_PTR
                                    ? pointer_entry(layout, type)
                                    : find(layout, type->kind == TYPE_FLOAT ? 'f' : 'v', bits);
+    if (!entry && type->kind == TYPE_VECTOR && layout->lane_aligned)
+        return listed_align(layout, type->element, preferred);
     uint64_t align = 1;
     while (8 * align < bits)
         align *= 2;

@@ -11,12 +11,16 @@ typedef struct {
     unsigned key; /* the width in bits, or a pointer's address space */
     unsigned align, preferred;
     unsigned pointer_bits, index_bits;
+    bool null_is_ones;
+    Str name; /* of an address space */
 } LayoutEntry;
 
 typedef struct {
     Arena *arena;
     Str text;
     bool big_endian;
+    bool lane_aligned; /* a vector without an entry is aligned like its lanes */
+    unsigned program_space, alloca_space, global_space;
     VEC(LayoutEntry) entries;         /* a later entry overrides an earlier one */
     const LayoutEntry *usual_pointer; /* that of address space 0 */
     VEC(unsigned) native_widths;
@@ -33,6 +37,9 @@ bool layout_same(const Layout *a, const Layout *b);
 unsigned layout_pointer_bits(const Layout *layout, const Type *pointer);
 unsigned layout_index_bits(const Layout *layout, const Type *pointer);
 bool layout_is_integral(const Layout *layout, const Type *pointer);
+bool layout_null_is_zero(const Layout *layout, const Type *pointer);
+/* "A", "G", "P", or a name that the layout gives. */
+bool layout_space_named(const Layout *layout, Str name, unsigned *space);
 bool layout_is_native_width(const Layout *layout, unsigned width);
 
 /* False for void, functions and opaque types, for what holds one, and for 2^61 bytes or more. */

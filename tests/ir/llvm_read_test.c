@@ -17,7 +17,6 @@ static const char *error_of(Context *context, const char *text)
 static void test_errors_in_a_body(void **state)
 {
     static const char *const cases[][2] = {
-        {"%a = addd i8 %x, 1", "2:6: error: expected an instruction, found 'addd'"},
         {"%a = add i8 %x", "3:1: error: expected ','"},
         {"%a = add i16 %x, 1", "2:14: error: '%x' has the type 'i8', not 'i16'"},
         {"%a = add i8 %y, 1", "2:13: error: '%y' is not defined"},
@@ -27,7 +26,10 @@ static void test_errors_in_a_body(void **state)
         {"%0 = add i8 1, 1", "2:1: error: numbers must rise"},
         {"%a = add exact i8 %x, 1", "2:10: error: 'exact' is not a flag of add"},
         {"%a = fadd i8 %x, %x", "2:1: error: fadd: the operands and the result must be floats"},
-        {"%a = fadd float 0.1, 1.0", "2:17: error: this number is not exactly"},
+        {"%a = fadd float 1.0e40, 1.0", "2:17: error: this number is not a value of type"},
+        {"%a = fadd float 1.0e-50, 1.0", "2:17: error: this number is not a value of type"},
+        {"%a = fadd float +snan(0x0), 1.0", "2:17: error: this number is not a value of type"},
+        {"%a = fadd half f0x123, 1.0", "2:16: error: this number is not a value of type"},
         {"%a = zext i8 %x to i8", "2:1: error: zext: expected a cast to a wider integer"},
         {"%a = bitcast i8 %x to half", "bitcast needs"},
         {"%a = zext i8 %x to i65537", "2:20: error: an integer has 1 to 65536 bits"},
@@ -104,9 +106,9 @@ static void test_opcodes_of_later_releases(void **state)
     Context context = {0};
     Buf written = {0};
     (void)state;
-    assert_contains(error_of(&context, FROM_CLANG(22)), "4:6: error: expected an instruction");
     const Module *module = parse_module(&context, FROM_CLANG(23));
-    assert_true(str_is(parsed_function(module, "f")->left_alone, "swizzle"));
+    assert_true(
+        str_is(parsed_function(module, "f")->left_alone, "'swizzle' on line 4 is not known"));
     assert_int_equal(parsed_function(module, "g")->left_alone.len, 0);
     llvm_write(&written, module);
     assert_true(str_is(buf_view(&written), FROM_CLANG(23)));

@@ -127,6 +127,24 @@ static Term unary(Lanewise *l, const Recipe *recipe, Term a)
     }
 }
 
+static Term bit_by_bit(Terms *ts, Op op, Term a, Term b)
+{
+    const Term zero = term_uint(ts, a->width, 0), one = term_uint(ts, a->width, 1);
+    Term result = zero;
+    for (unsigned i = 0; i < a->width; i++) {
+        const unsigned index = op == OP_PEXT ? a->width - 1 - i : i;
+        const Term is_set = term_extract(ts, b, index, 1), at = term_uint(ts, a->width, index);
+        const Term bit = term_and(ts, op == OP_PEXT ? term_binary(ts, TERM_LSHR, a, at) : a, one);
+        const Term more = op == OP_PEXT ? term_or(ts, term_binary(ts, TERM_SHL, result, one), bit)
+                                        : term_binary(ts, TERM_SHL, op == OP_CLMUL ? a : bit, at);
+        result = op == OP_PEXT ? term_ite(ts, is_set, more, result)
+                               : term_xor(ts, result, term_ite(ts, is_set, more, zero));
+        if (op == OP_PDEP)
+            a = term_ite(ts, is_set, term_binary(ts, TERM_LSHR, a, one), a);
+    }
+    return result;
+}
+
 static Term binary(Lanewise *l, const Recipe *recipe, Term a, Term b)
 {
     Terms *ts = l->ts;
@@ -149,6 +167,9 @@ static Term binary(Lanewise *l, const Recipe *recipe, Term a, Term b)
     case OP_AND: return term_and(ts, a, b);
     case OP_OR: return term_or(ts, a, b);
     case OP_XOR: return term_xor(ts, a, b);
+    case OP_CLMUL: return bit_by_bit(ts, op, a->id < b->id ? a : b, a->id < b->id ? b : a);
+    case OP_PEXT:
+    case OP_PDEP: return bit_by_bit(ts, op, a, b);
     case OP_ICMP: return compare(l, recipe->inst->pred, a, b);
     case OP_SMIN:
     case OP_SMAX: return extreme(ts, true, op == OP_SMAX, a, b);

@@ -1,0 +1,309 @@
+/* The module is read again, with each scalable vector as a fixed one and with true opcodes on
+ * bytes. A copy of the function is then lowered. A value that may be undef is read anew by each
+ * use, so each lowering uses each operand once. */
+#include "ir/llvm/restate.h"
+
+#include "ir/build.h"
+#include "ir/constant.h"
+#include "ir/derived.h"
+#include "ir/llvm/syntax.h"
+#include "ir/validate.h"
+
+typedef struct {
+    Emitter emitter;
+    const Value *call;
+    unsigned count, vscale; /* of its arguments */
+    Op op;
+} Lowering;
+
+static Value *number(const Lowering *l, unsigned width, uint64_t value)
+{
+    return constant_bits(l->emitter.context, type_int(l->emitter.context, width),
+                         wide_of(l->emitter.arena, width, value));
+}
+
+/* The vector of first, first + step, and so on. What does not fit wraps. */
+static Value *series(const Lowering *l, unsigned width, unsigned lanes, uint64_t first,
+                     unsigned step)
+{
+    Value **members = ARENA_ARRAY(l->emitter.arena, Value *, lanes);
+    for (unsigned i = 0; i < lanes; i++)
+        members[i] = number(l, width, first + (uint64_t)i * step);
+    return constant_aggregate(l->emitter.context,
+                              type_vector(l->emitter.context, members[0]->type, lanes), members);
+}
+
+static Value *shuffle(const Lowering *l, Value *a, Value *b, Value *mask)
+{
+    const Type *type = type_vector(l->emitter.context, a->type->element, type_lanes(mask->type));
+    return emit(&l->emitter, OP_SHUFFLEVECTOR, 0, type,
+                ARGS(a, b ? b : constant_poison(l->emitter.context, a->type), mask));
+}
+
+/* Each of these gives NULL if the types do not fit. */
+
+static Value *lower_vscale(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    if (l->count || type->kind != TYPE_INT)
+        return NULL;
+    return type->width < 32 && l->vscale >> type->width ? constant_poison(l->emitter.context, type)
+                                                        : number(l, type->width, l->vscale);
+}
+
+static Value *lower_stepvector(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    const bool fits = !l->count && type->kind == TYPE_VECTOR && type_is_int(type);
+    return fits ? series(l, type->width, type_lanes(type), 0, 1) : NULL;
+}
+
+static bool takes_two_alike(const Lowering *l)
+{
+    return l->count >= 2 && value_arg(l->call, 0)->type == value_arg(l->call, 1)->type;
+}
+
+static Value *lower_binary(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    if (l->count != 2 || !takes_two_alike(l) || value_arg(l->call, 0)->type != type ||
+        !type_is_int(type) || type->width > IR_MAX_WIDTH / 2)
+        return NULL;
+    return emit_binary(&l->emitter, l->op, 0, value_arg(l->call, 0), value_arg(l->call, 1));
+}
+
+/* Lane i is active if base + i < n, without wrapping: a run of n - base ones. */
+static Value *lower_lane_mask(const Lowering *l)
+{
+    const Emitter *e = &l->emitter;
+    const Type *type = l->call->type;
+    if (l->count != 2 || !takes_two_alike(l) || value_arg(l->call, 0)->type->kind != TYPE_INT ||
+        type->kind != TYPE_VECTOR || !type_is_bool(type) || type_lanes(type) >= IR_MAX_WIDTH)
+        return NULL;
+    const unsigned lanes = type_lanes(type), width = value_arg(l->call, 0)->type->width;
+    const Type *wide = type_int(e->context, lanes < width ? width : lanes + 1);
+    Value *left = emit_binary(e, OP_USUB_SAT, 0, value_arg(l->call, 1), value_arg(l->call, 0));
+    Value *count = emit_with(e, OP_UMIN, 0, emit_resize(e, OP_ZEXT, left, wide), lanes);
+    Value *run =
+        emit_with(e, OP_ADD, 0, emit_binary(e, OP_SHL, 0, number(l, wide->width, 1), count), -1);
+    run = emit_resize(e, OP_ZEXT, run, type_int(e->context, lanes));
+    if (l->call->block->function->module->layout.big_endian)
+        run = emit(e, OP_BITREVERSE, 0, run->type, ARGS(run));
+    return emit(e, OP_BITCAST, 0, type, ARGS(run));
+}
+
+/* `op` tells a splice to the left from one to the right. The oldest form has a sign instead. */
+static Value *lower_splice(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    const Value *offset = l->count == 3 ? value_arg(l->call, 2) : NULL;
+    if (!offset || offset->op != OP_CONST || offset->type->kind != TYPE_INT ||
+        !takes_two_alike(l) || value_arg(l->call, 0)->type != type || type->kind != TYPE_VECTOR)
+        return NULL;
+    const bool is_negative = l->op == OP_ARG && wide_is_negative(offset->bits);
+    const uint64_t lanes = type_lanes(type);
+    const uint64_t by = wide_clamp(
+        is_negative ? wide_abs(l->emitter.arena, offset->bits) : offset->bits, UINT64_MAX);
+    if (by > lanes || (by == lanes && !is_negative && l->op != OP_LSHR))
+        return NULL;
+    return shuffle(l, value_arg(l->call, 0), value_arg(l->call, 1),
+                   series(l, 32, lanes, is_negative || l->op == OP_LSHR ? lanes - by : by, 1));
+}
+
+static Value *lower_interleave(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    const Type *half = l->count == 2 && takes_two_alike(l) ? value_arg(l->call, 0)->type : NULL;
+    if (!half || half->kind != TYPE_VECTOR || type->kind != TYPE_VECTOR ||
+        type->element != half->element || type->count != 2 * half->count)
+        return NULL;
+    Value **lanes = ARENA_ARRAY(l->emitter.arena, Value *, type->count);
+    for (unsigned i = 0; i < type->count; i++)
+        lanes[i] = number(l, 32, i / 2 + i % 2 * half->count);
+    return shuffle(l, value_arg(l->call, 0), value_arg(l->call, 1),
+                   constant_aggregate(l->emitter.context,
+                                      type_with_width(l->emitter.context, type, 32), lanes));
+}
+
+/* Each lane of the operand is used once. */
+static Value *lower_deinterleave(const Lowering *l)
+{
+    const Type *type = l->call->type;
+    const Type *half = type->kind == TYPE_STRUCT && type->count == 2 ? type->fields[0] : NULL;
+    if (l->count != 1 || !half || half != type->fields[1] || half->kind != TYPE_VECTOR ||
+        value_arg(l->call, 0)->type !=
+            type_vector(l->emitter.context, half->element, 2 * type_lanes(half)))
+        return NULL;
+    Value *result = constant_poison(l->emitter.context, type);
+    for (unsigned i = 0; i < 2; i++) {
+        Value *lanes =
+            shuffle(l, value_arg(l->call, 0), NULL, series(l, 32, type_lanes(half), i, 2));
+        result = emit(&l->emitter, OP_INSERTVALUE, 0, type, ARGS(result, lanes, number(l, 32, i)));
+    }
+    return result;
+}
+
+typedef struct {
+    const char *name;
+    Value *(*lower)(const Lowering *l);
+    Op op;
+    unsigned needs;
+} Restatement;
+
+static const Restatement restatements[] = {
+    {"vscale", lower_vscale, 0, RESTATE_SCALABLE},
+    {"stepvector", lower_stepvector, 0, RESTATE_OTHER},
+    {"get.active.lane.mask", lower_lane_mask, 0, RESTATE_OTHER},
+    {"vector.splice", lower_splice, OP_ARG, RESTATE_OTHER},
+    {"vector.splice.left", lower_splice, OP_SHL, RESTATE_OTHER},
+    {"vector.splice.right", lower_splice, OP_LSHR, RESTATE_OTHER},
+    {"vector.interleave2", lower_interleave, 0, RESTATE_OTHER},
+    {"vector.deinterleave2", lower_deinterleave, 0, RESTATE_OTHER},
+    {"clmul", lower_binary, OP_CLMUL, RESTATE_OTHER},
+    {"pext", lower_binary, OP_PEXT, RESTATE_OTHER},
+    {"pdep", lower_binary, OP_PDEP, RESTATE_OTHER},
+    {"umulh", lower_binary, OP_UMULH, RESTATE_OTHER},
+    {"smulh", lower_binary, OP_SMULH, RESTATE_OTHER},
+};
+
+static const Restatement *restatement_named(Str name)
+{
+    for (unsigned i = 0; i < COUNT_OF(restatements); i++)
+        if (intrinsic_is(name, restatements[i].name))
+            return &restatements[i];
+    return NULL;
+}
+
+unsigned intrinsic_needs_restating(Str name)
+{
+    const Restatement *row = str_starts(name, STR("llvm.")) ? restatement_named(name) : NULL;
+    return row ? row->needs : 0;
+}
+
+static const Restatement *restatement_of(const Value *inst)
+{
+    const Function *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
+    return callee && !callee->blocks.len ? restatement_named(callee->name) : NULL;
+}
+
+/* What is said of the result stays, on a select that does nothing else. A call of which more is
+ * said than that it is pure stays a call. */
+static void lower_call(Value *call, const Restatement *row, unsigned vscale)
+{
+    enum { PURE = ATTR_NOUNWIND | ATTR_WILLRETURN | ATTR_NOSYNC | ATTR_NOFREE | ATTR_NOCALLBACK };
+    const Lowering l = {emitter_before(call), call, call->arg_count - 1, vscale, row->op};
+    if (call->call && (call->call->args || call->call->function.set & ~PURE ||
+                       call->call->function.unmodelled.len))
+        return;
+    Value *value = row->lower(&l);
+    if (!value)
+        return;
+    Context *context = l.emitter.context;
+    if (call->attrs || call->flags & FLAG_FAST || !value_is_inst(value)) {
+        value =
+            emit(&l.emitter, OP_SELECT, call->flags & FLAG_FAST, call->type,
+                 ARGS(constant_bool(context, true), value, constant_poison(context, call->type)));
+        value->attrs = call->attrs;
+    }
+    value->name = call->name;
+    value_replace_uses(call, value);
+    inst_remove(call);
+}
+
+/* ---- Whether one vscale stands for all */
+
+static bool holds_vector(const Type *type)
+{
+    for (uint64_t i = 0; type && type->kind == TYPE_STRUCT && i < type->count; i++)
+        if (type->fields[i]->kind == TYPE_VECTOR || type_is_aggregate(type->fields[i]))
+            return true;
+    return type &&
+           (type->kind == TYPE_VECTOR || (type->kind == TYPE_ARRAY && holds_vector(type->element)));
+}
+
+static bool is_splat_mask(const Use *use)
+{
+    return use->user->op == OP_SHUFFLEVECTOR && value_is_zero(value_arg(use->user, 2));
+}
+
+/* A scalar that the source may choose would have to suit all lanes at once. */
+static bool is_lanewise(const Value *inst)
+{
+    const Restatement *row = restatement_of(inst);
+    bool has_vector = holds_vector(inst->type) || holds_vector(inst->pointee), has_scalar = false;
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        has_vector |= holds_vector(arg->type);
+        has_scalar |= !holds_vector(arg->type) && !value_is_constant(arg) &&
+                      !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
+        if (arg->op == OP_CONSTEXPR || (arg->op == OP_AGGREGATE && holds_vector(arg->type)))
+            return false;
+    }
+    if (!has_vector || inst->op == OP_DEBUG)
+        return !inst_chooses(inst) && (inst->op != OP_CALL || (row && row->lower == lower_binary));
+    switch (inst->op) {
+    case OP_INSERTELEMENT:
+        FOR_USES (use, inst)
+            if (!is_splat_mask(use) && use->user->op != OP_DEBUG)
+                return false;
+        return value_is_zero(value_arg(inst, 2));
+    case OP_SHUFFLEVECTOR:
+        return is_splat_mask(inst->args) && value_arg(inst, 0)->op == OP_INSERTELEMENT;
+    case OP_BITCAST:
+        return inst->type->kind == value_arg(inst, 0)->type->kind &&
+               inst->type->count == value_arg(inst, 0)->type->count;
+    case OP_CALL: return row && row->lower == lower_binary;
+    case OP_PHI:
+    case OP_RET:
+    case OP_EXTRACTVALUE:
+    case OP_INSERTVALUE: return true;
+    default: return op_has(inst->op, TRAIT_LANEWISE) && !has_scalar;
+    }
+}
+
+/* ---- A function */
+
+unsigned llvm_needs_restating(const Function *function)
+{
+    const FunctionSyntax *syntax =
+        function->module->dialect == &llvm_dialect ? function->syntax : NULL;
+    return syntax && syntax->function == function && !function->changed ? syntax->needs : 0;
+}
+
+static const Module *read_at(const Module *module, unsigned vscale, Diag *diag)
+{
+    Context *context = module->context;
+    void **slot = intmap_slot(&context->arena, &((ModuleSyntax *)module->syntax)->readings, vscale);
+    Module *again = *slot ? *slot : read_restated(context, &module->source, vscale, diag);
+    if (again)
+        again->llvm_version = module->llvm_version;
+    return *slot = again;
+}
+
+Restated llvm_restate(Arena *arena, const Function *function, unsigned vscale)
+{
+    Diag diag = {0};
+    const FunctionSyntax *syntax =
+        function->module->dialect == &llvm_dialect ? function->syntax : NULL;
+    if (!syntax || syntax->function != function || function->changed)
+        return (Restated){.problem = STR("a function that is not as it was read")};
+    const Module *module = read_at(function->module, vscale, &diag);
+    if (!module)
+        return (Restated){.problem = str_copy(arena, str_of(diag.message))};
+    Restated result = {function_clone(arena, module_find_global(module, function->name)->function),
+                       .is_lanewise = true};
+    const char *problem = bytes_lower(result.function);
+    if (problem || !validate_function(result.function, &diag))
+        return (Restated){.problem = str_copy(arena, str_of(problem ? problem : diag.message))};
+    FOR_BLOCKS (block, result.function)
+        FOR_INSTS (inst, block)
+            result.is_lanewise &= is_lanewise(inst);
+    FOR_BLOCKS (block, result.function)
+        for (Value *inst = block->first, *next; inst; inst = next) {
+            next = inst->next;
+            if (restatement_of(inst))
+                lower_call(inst, restatement_of(inst), vscale);
+        }
+    function_expand(result.function);
+    return result;
+}
