@@ -15,6 +15,22 @@ static Wide with_sign(Machine *m, Wide a, bool negative)
                                            : wide_xor(m->arena, a, wide_smin(m->arena, a.width));
 }
 
+/* An operand must be flushed if the function's mode says so, and a result may be. Of a dynamic mode
+ * only ieee is run. */
+static Wide flushed(Machine *m, Op op, IeeeFormat format, bool is_result, Wide a)
+{
+    if (!m->frame || !(ieee_class(format, a) & CLASS_SUBNORMAL))
+        return a;
+    const Denormals modes = attrs_denormals(&m->frame->function->attrs, format);
+    const DenormalMode mode = is_result ? modes.output : modes.input;
+    m->run.narrowed |= mode == DENORMAL_DYNAMIC;
+    if (mode == DENORMAL_IEEE || mode == DENORMAL_DYNAMIC ||
+        (is_result && op != OP_CANONICALIZE && !machine_choose(m, CHOICE_VARIANT, 2)))
+        return a;
+    return with_sign(m, wide_zero(m->arena, a.width),
+                     mode == DENORMAL_PRESERVE_SIGN && wide_is_negative(a));
+}
+
 /* The NaN of format `to` whose quiet bit and payload are the high bits of a's. */
 static Wide carry_payload(Machine *m, IeeeFormat from, IeeeFormat to, Wide a)
 {
@@ -71,7 +87,8 @@ static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
 static Wide multiply_add(Machine *m, IeeeFormat format, const Wide *args)
 {
     const Wide fused = ieee_fma(m->arena, format, args[0], args[1], args[2]);
-    const Wide product = ieee_binary(m->arena, format, IEEE_MUL, args[0], args[1]);
+    Wide product = ieee_binary(m->arena, format, IEEE_MUL, args[0], args[1]);
+    product = flushed(m, OP_FADD, format, false, flushed(m, OP_FMUL, format, true, product));
     const Wide unfused = ieee_binary(m->arena, format, IEEE_ADD, product, args[2]);
     return wide_equal(fused, unfused) || machine_choose(m, CHOICE_VARIANT, 2) ? fused : unfused;
 }
@@ -158,7 +175,9 @@ static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, cons
     } else {
         m->run.licensed |= (flags & FLAG_LICENSES) != 0;
         note_mode(m);
-        result = arithmetic(m, op, from, to, args);
+        result = flushed(m, op, to, true, arithmetic(m, op, from, to, args));
+        m->run.narrowed |=
+            m->frame && m->frame->function->module->has_odd_nans && is_nan(to, result);
         if (is_nan(to, result) && !(flags & FLAG_NNAN))
             result = choose_nan(m, op, from, to, args, float_count);
     }
@@ -185,7 +204,8 @@ Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, con
     const unsigned arity = form_arity(form), float_count = form == FORM_FP_INT ? 1 : arity;
     Wide read[3] = {args[0]};
     for (unsigned i = 0; i < arity; i++) {
-        Lane lane = lane_of(args[i]);
+        const bool is_math = i < float_count && op != OP_FNEG && op != OP_FABS && op != OP_COPYSIGN;
+        Lane lane = lane_of(is_math ? flushed(m, op, from->format, false, args[i]) : args[i]);
         if (i < float_count)
             lane = machine_float_apply_flags(m, flags, from->format, lane);
         if (lane_is_poison(lane))

@@ -54,7 +54,7 @@ typedef enum {
     CHOICE_ZERO_SIGN, /* 1 flips a zero under nsz */
     CHOICE_NAN_SIGN,
     CHOICE_NAN_PAYLOAD, /* 0 is the preferred NaN; then each NaN operand, quieted and unchanged */
-    CHOICE_VARIANT,     /* 1 fuses a fmuladd, or takes a signalling NaN for a quiet one */
+    CHOICE_VARIANT,     /* 1 fuses a fmuladd, flushes, or takes a signalling NaN for quiet */
 } ChoiceKind;
 
 typedef struct {

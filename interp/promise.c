@@ -25,6 +25,7 @@ static bool is_understood(const Machine *m, AttrKind kind)
     case ROW_DECLARED_SCOPE:
     case ROW_TAIL:
     case ROW_NOTAIL:
+    case ROW_DENORMALS:
     case ROW_INVARIANT: return true;
     case ROW_MEMORY:
     case ROW_CAPTURES:
@@ -40,7 +41,6 @@ static bool is_understood(const Machine *m, AttrKind kind)
     case ROW_NOBUILTIN:
     case ROW_SRET:
     case ROW_PASSING:
-    case ROW_DENORMALS:
     case ROW_NOIPA:
     case ROW_QUOTED:
     case ROW_ASSEMBLY:

@@ -5,6 +5,7 @@
 #include "ir/constant.h"
 #include "support/random.h"
 #include "tests/harness.h"
+#include "tests/parse.h"
 #include "verify/verify.h"
 
 enum { ROUNDS = 10000, REPLAY_BUDGET = 20000 };
@@ -14,6 +15,7 @@ typedef struct {
     Arena arena;
     Module *module;
     Random random;
+    Attrs mode; /* of denormals */
 } Bench;
 
 static Value *edge_value(Bench *b, const Type *type)
@@ -75,7 +77,16 @@ static Value *add_operation(Bench *b, Block *block, Value *a)
 
 static Block *new_body(Bench *b)
 {
-    return function_add_block(function_new(b->module, &b->arena, STR("f"), NULL), STR(""));
+    Function *function = function_new(b->module, &b->arena, STR("f"), NULL);
+    function->attrs = b->mode;
+    return function_add_block(function, STR(""));
+}
+
+static Attrs denormal_mode(Bench *b, const char *mode)
+{
+    const Str text =
+        str_format(&b->arena, "define void @f() \"denormal-fp-math\"=\"%s\" { ret void }", mode);
+    return parse_function(&b->context, text.ptr)->attrs;
 }
 
 static Wide choose_at_random(void *context, Arena *arena, const Choice *choice)
@@ -102,8 +113,12 @@ static void terms_and_interpreter_agree(void **state)
     Bench b = {.random = {1}};
     b.module = module_new(&b.context);
     Verifier *verifier = verifier_new();
+    const Attrs modes[7] = {denormal_mode(&b, "preserve-sign"),
+                            denormal_mode(&b, "positive-zero,ieee"),
+                            denormal_mode(&b, "ieee,positive-zero")};
     unsigned counts[2] = {0};
     for (unsigned round = 0; round < ROUNDS; round++, arena_reset(&b.arena)) {
+        b.mode = modes[round / 2 % COUNT_OF(modes)];
         Block *computed = new_body(&b), *constant = new_body(&b);
         Value *value = edge_value(&b, random_type(&b));
         for (unsigned i = 0; i <= round % 2; i++)
