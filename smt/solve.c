@@ -28,6 +28,8 @@ const char *solver_exhausted(const Solver *solver)
 {
     settle(solver);
     const SmtOptions *options = solver->options;
+    if (options->out_of_memory)
+        return "out of memory";
     if (options->budget && options->spent >= options->budget)
         return "out of budget";
     return options->deadline > 0 && smt_clock() >= options->deadline ? "timeout" : NULL;

@@ -419,8 +419,13 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                 .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};
     const bool is_shallow = loops_find(arena, pair->before, &attempt.loops[SOURCE]) &&
                             loops_find(arena, pair->after, &attempt.loops[TARGET]);
-    if (options->z3_only || !pair_is_identical(pair))
-        return decide_or_run(&attempt, is_shallow);
+    if (options->z3_only || !pair_is_identical(pair)) {
+        Outcome outcome = decide_or_run(&attempt, is_shallow);
+        outcome.out_of_memory = attempt.smt.out_of_memory;
+        if (outcome.out_of_memory && outcome.verdict == VERDICT_UNKNOWN)
+            outcome.reason = STR("out of memory; a larger --max-mem may help");
+        return outcome;
+    }
     const bool always_ub = options->detect_ub && is_shallow &&
                            attempt_encode(&attempt, PASS_GUESS) && is_always_ub(&attempt);
     return (Outcome){VERDICT_PROVED, .always_ub = always_ub, .rung = STR("identical")};

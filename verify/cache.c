@@ -17,7 +17,7 @@ extern const char verifier_hash[];
 enum {
     APPLICATION_ID = 0x70656570, /* "peep" */
     FORMAT_VERSION = 1,
-    VERIFIERS_KEPT = 4, /* a new one evicts the proofs of those before these */
+    USUAL_MEBIBYTES = 256,
     PATIENCE_MILLISECONDS = 10000,
 };
 
@@ -30,6 +30,7 @@ struct Cache {
     const char *path; /* NULL in memory */
     Str identity;
     uint64_t seed;
+    int64_t most_bytes;
     const char *warning;
     bool unreadable, unwritable;
 
@@ -69,6 +70,17 @@ static const char *file_at(Arena *arena, const char *path)
     return home && home[0] == '/' ? str_format(arena, "%s/.cache/peep/proofs.db", home).ptr : NULL;
 }
 
+static int64_t mebibytes_allowed(Cache *cache)
+{
+    const char *text = getenv("PEEP_CACHE_MIB");
+    char *end = NULL;
+    const int64_t asked = text && *text ? strtoll(text, &end, 10) : USUAL_MEBIBYTES;
+    if (!(end && *end) && asked > 0 && asked <= INT32_MAX)
+        return asked;
+    warn(cache, "keeps its usual limit", "PEEP_CACHE_MIB is not a positive number");
+    return USUAL_MEBIBYTES;
+}
+
 Cache *cache_new_in_memory(void)
 {
     Cache *cache = heap_resize(NULL, sizeof *cache);
@@ -84,6 +96,7 @@ Cache *cache_new(const char *path)
     cache->seed = hash_bytes(cache->identity);
     if (!cache->path)
         warn(cache, "has no place", "set XDG_CACHE_HOME or HOME");
+    cache->most_bytes = mebibytes_allowed(cache) << 20;
     return cache;
 }
 
@@ -260,20 +273,14 @@ static bool create_tables(Cache *cache)
                    .ptr);
 }
 
+/* The file serves one verifier at a time: a new one drops the proofs of those before it. */
 static bool enrol_verifier(Cache *cache, int64_t *id)
 {
     if (!query_number(cache, "SELECT id FROM verifiers WHERE identity = ?", id))
         return false;
-    if (*id)
-        return true;
-    if (!query_number(cache, "INSERT INTO verifiers (identity) VALUES (?) RETURNING id", id))
-        return false;
-    const long long last = *id - VERIFIERS_KEPT;
-    return execute(cache, str_format(&cache->arena,
-                                     "DELETE FROM proofs WHERE verifier <= %lld;"
-                                     "DELETE FROM verifiers WHERE id <= %lld",
-                                     last, last)
-                              .ptr);
+    return *id ||
+           (execute(cache, "DELETE FROM proofs; DELETE FROM verifiers") &&
+            query_number(cache, "INSERT INTO verifiers (identity) VALUES (?) RETURNING id", id));
 }
 
 static bool insert_entries(Cache *cache, int64_t verifier)
@@ -314,11 +321,34 @@ static bool write_entries(Cache *cache)
             file_failed(cache, "cannot be written"));
 }
 
+/* Gives back the room of rows that went, and drops proofs at random until the file fits. They have
+ * no age, since a run that only finds proofs writes nothing. */
+static bool shrink_file(Cache *cache)
+{
+    for (bool compact = false;; compact = true) {
+        int64_t pages = 0, unused = 0, size = 0;
+        if (!query_number(cache, "PRAGMA page_count", &pages) ||
+            !query_number(cache, "PRAGMA freelist_count", &unused) ||
+            !query_number(cache, "PRAGMA page_size", &size))
+            return file_failed(cache, "cannot be read");
+        if (pages * size <= cache->most_bytes && (compact || 2 * unused <= pages))
+            return true;
+        if ((pages - unused) * size > cache->most_bytes) {
+            if (!execute(cache, "DELETE FROM proofs WHERE random() & 1"))
+                return file_failed(cache, "cannot be written");
+            if (!sqlite3_changes(cache->db))
+                return true;
+        }
+        if (!execute(cache, "VACUUM"))
+            return file_failed(cache, "cannot be written");
+    }
+}
+
 void cache_flush(Cache *cache)
 {
     close_file(cache);
     if (cache->path && !cache->unwritable && cache->flushed < cache->stored.len)
-        cache->unwritable = !write_entries(cache);
+        cache->unwritable = !write_entries(cache) || !shrink_file(cache);
     cache->flushed = cache->stored.len;
     close_file(cache);
 }
@@ -365,8 +395,8 @@ static void remember(Cache *cache, Str key, Str outcome)
 
 static bool is_repeatable(const VerifyOptions *options, const Outcome *outcome)
 {
-    /* With more time, any verdict short of a proof might have been a better one. */
-    if (options->timeout > 0)
+    /* With more time or memory, any verdict short of a proof might have been a better one. */
+    if (options->timeout > 0 || outcome->out_of_memory)
         return outcome->verdict == VERDICT_PROVED;
     if (outcome->verdict == VERDICT_UNKNOWN && !options->budget)
         return false;

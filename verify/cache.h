@@ -35,7 +35,7 @@ void cache_store(Cache *cache, Str key, const VerifyOptions *options, const Outc
 void cache_export(Cache *cache, Buf *out);
 void cache_import(Cache *cache, Str exported);
 
-/* Writes what has been stored, in one transaction. */
+/* Writes what has been stored, in one transaction, and keeps the file within its limit. */
 void cache_flush(Cache *cache);
 
 /* NULL, or the first trouble as a line: "path: warning: ...". */

@@ -44,10 +44,11 @@ typedef struct {
 typedef struct {
     Verdict verdict;
     Fault fault;
-    bool always_ub; /* `before` has UB on every input */
-    Str rung;       /* what decided */
-    Str reason;     /* one line: what went wrong, stayed open, is unsupported, or was assumed */
-    Str example;    /* with `explain`, the lines of a counterexample */
+    bool always_ub;     /* `before` has UB on every input */
+    bool out_of_memory; /* with more, the verdict might be a better one */
+    Str rung;           /* what decided */
+    Str reason;         /* one line: what went wrong, stayed open, is unsupported, or was assumed */
+    Str example;        /* with `explain`, the lines of a counterexample */
 } Outcome;
 
 /* Holds what is worth keeping between pairs. One for each thread. */

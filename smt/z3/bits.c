@@ -222,10 +222,11 @@ static Term standardize(void *context, Term old, const Term *args)
     return term_ite(ts, fits, term_rebuild(ts, old, args), saturated);
 }
 
+/* The formula has been standardized. */
 static Z3_ast translate(Translation *t, Terms *ts, Term formula, TermList universal)
 {
     TermVec roots = {0};
-    VEC_PUSH(&t->arena, &roots, term_map(ts, formula, standardize, ts));
+    VEC_PUSH(&t->arena, &roots, formula);
     for (uint32_t i = 0; i < universal.len; i++)
         VEC_PUSH(&t->arena, &roots, universal.items[i]);
     t->definitions = Z3_mk_true(t->z3);
@@ -300,10 +301,13 @@ SmtAnswer solve_by_z3(Solver *solver, Term formula, TermList universal, uint64_t
         return answer_unknown(rung, exhausted);
     if (!fits_budget(solver, formula))
         return answer_unknown(rung, "too large for the budget");
-    Session session = session_open();
+    const Term standard = term_map(solver->ts, formula, standardize, solver->ts);
+    Session session;
+    if (!session_open(&session, solver, terms_count(solver->ts)))
+        return answer_unknown(rung, solver_exhausted(solver));
     session.weight = universal.len ? 16 : 1;
     Translation t = {.z3 = session.z3};
-    Z3_ast ast = translate(&t, solver->ts, formula, universal);
+    Z3_ast ast = translate(&t, solver->ts, standard, universal);
     SmtAnswer answer = {.status = session_check(&session, solver, ast, tactics, limit),
                         .rung = rung};
     answer.reason = session.reason;
@@ -319,9 +323,14 @@ void smt_dump_query(Solver *solver, const SmtQuery *query, SmtStatus status)
     static const char *const statuses[] = {
         [SMT_UNSAT] = "unsat", [SMT_SAT] = "sat", [SMT_UNKNOWN] = "unknown"};
     SmtOptions *options = solver->options;
-    Session session = session_open();
+    const Term standard = term_map(solver->ts, query->formula, standardize, solver->ts);
+    Session session;
+    if (!session_open(&session, solver, terms_count(solver->ts))) {
+        options->dump_failed = true;
+        return;
+    }
     Translation t = {.z3 = session.z3};
-    Z3_ast ast = translate(&t, solver->ts, query->formula, query->universal);
+    Z3_ast ast = translate(&t, solver->ts, standard, query->universal);
     Z3_set_ast_print_mode(t.z3, Z3_PRINT_SMTLIB2_COMPLIANT);
     const char *text =
         Z3_benchmark_to_smtlib_string(t.z3, "peep", "ALL", statuses[status], "", 0, NULL, ast);

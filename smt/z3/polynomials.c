@@ -110,9 +110,10 @@ SmtAnswer system_solve(System *system, Term formula, Engine engine, uint64_t lim
 {
     static const char *const integers[] = {"simplify", "solve-eqs", "smt", NULL};
     static const char *const reals[] = {"qfnra-nlsat", NULL};
-    if (system->algebra.failed || solver_exhausted(system->solver))
+    Session session;
+    if (system->algebra.failed || solver_exhausted(system->solver) ||
+        !session_open(&session, system->solver, system->algebra.steps))
         return answer_open(RUNG_INTEGER);
-    Session session = session_open();
     Emitter e = {.system = system, .z3 = session.z3, .linear = engine != ENGINE_NONLINEAR};
     e.sort = system->is_real ? Z3_mk_real_sort(e.z3) : Z3_mk_int_sort(e.z3);
     e.atoms = ARENA_ARRAY(&system->algebra.arena, Z3_ast, system->atoms.len);

@@ -1,15 +1,35 @@
 #include "smt/z3/session.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 
-Session session_open(void)
+/* Z3 survives a lack of memory in a search, but not while a context or a formula is being made. */
+static bool has_room(uint64_t terms)
 {
+    enum { BYTES_TO_START = 40 << 20, BYTES_PER_TERM = 512 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return true;
+    void *volatile room = malloc(BYTES_TO_START + terms * BYTES_PER_TERM);
+    const bool found = room;
+    free(room);
+    return found;
+}
+
+bool session_open(Session *session, Solver *solver, uint64_t terms)
+{
+    if (!has_room(terms)) {
+        solver->options->out_of_memory = true;
+        return false;
+    }
     Z3_config config = Z3_mk_config();
-    const Session session = {.z3 = Z3_mk_context(config), .weight = 1};
+    *session = (Session){.z3 = Z3_mk_context(config), .weight = 1};
     Z3_del_config(config);
-    Z3_set_error_handler(session.z3, NULL);
-    return session;
+    Z3_set_error_handler(session->z3, NULL);
+    return true;
 }
 
 void session_close(Session *session)
@@ -80,10 +100,12 @@ SmtStatus session_check(Session *session, Solver *solver, Z3_ast formula,
     Z3_solver_inc_ref(z3, z3_solver);
     configure(session, z3_solver, solver->options->deadline,
               solver_allowance(solver, limit) / session->weight);
+    errno = 0;
     Z3_solver_assert(z3, z3_solver, formula);
     Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
     if (Z3_get_error_code(z3) != Z3_OK)
         result = Z3_L_UNDEF;
+    solver->options->out_of_memory |= result == Z3_L_UNDEF && errno == ENOMEM;
     if (result == Z3_L_TRUE && (session->model = Z3_solver_get_model(z3, z3_solver)))
         Z3_model_inc_ref(z3, session->model);
     solver->options->spent += SESSION_COST + session->weight * units_used(z3, z3_solver);

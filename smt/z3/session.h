@@ -15,7 +15,8 @@ typedef struct {
     const char *reason;  /* after it has said unknown */
 } Session;
 
-Session session_open(void);
+/* False if there is no memory for it and about this many terms. */
+bool session_open(Session *session, Solver *solver, uint64_t terms);
 void session_close(Session *session);
 
 /* Runs the tactics, a list that ends with NULL, one after the other, and charges for the work. */

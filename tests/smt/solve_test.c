@@ -130,6 +130,29 @@ static void limits_end_a_hard_query(void **state)
     terms_free(ts);
 }
 
+static void a_lack_of_memory_is_named_and_costs_one_pair(void **state)
+{
+    Sandbox *box = *state;
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* its allocator takes all its address space at the start */
+#endif
+    sandbox_write(box, "in.ll",
+                  "define i256 @src_wide(i256 noundef %a, i256 noundef %b) {\n"
+                  "%r = urem i256 %a, %b\n%s = urem i256 %r, %b\nret i256 %s\n}\n"
+                  "define i256 @tgt_wide(i256 noundef %a, i256 noundef %b) {\n"
+                  "%r = urem i256 %a, %b\nret i256 %r\n}\n"
+                  "define i8 @src_next(i8 noundef %a) {\n%r = add i8 %a, 0\nret i8 %r\n}\n"
+                  "define i8 @tgt_next(i8 noundef %a) {\nret i8 %a\n}\n");
+    for (unsigned mebibytes = 5; mebibytes <= 80; mebibytes *= 2) {
+        const Str command = str_format(
+            &box->arena, "peepverify -j 1 --no-cache --z3-only --max-mem %u in.ll", mebibytes);
+        const Ran ran = sandbox_run(box, command.ptr);
+        assert_contains(ran.out, "unknown: out of memory; a larger --max-mem may help");
+        if (mebibytes == 80)
+            assert_contains(ran.out, "1 correct");
+    }
+}
+
 static void cvc5_agrees_with_dumped_queries(void **state)
 {
     Sandbox *box = *state;
@@ -159,6 +182,7 @@ int main(void)
         cmocka_unit_test(each_rung_decides_its_kind_at_64_bits),
         cmocka_unit_test(choices_are_solved_for),
         cmocka_unit_test(limits_end_a_hard_query),
+        SANDBOXED(a_lack_of_memory_is_named_and_costs_one_pair),
         SANDBOXED(cvc5_agrees_with_dumped_queries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

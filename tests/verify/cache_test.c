@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -169,6 +170,43 @@ static void another_format_is_not_used(void **state)
     assert_contains(store_batch(*state, 1), "its format is that of another release");
 }
 
+/* As release 0.1.0 leaves it, after two of its builds. */
+static void the_released_format_opens_and_sheds_its_verifiers(void **state)
+{
+    Sandbox *box = *state;
+    assert_status(sandbox_run(box, "mkdir cache"), 0);
+    tamper(box,
+           "PRAGMA journal_mode = WAL; PRAGMA application_id = 1885693296; PRAGMA user_version = 1;"
+           "CREATE TABLE verifiers (id INTEGER PRIMARY KEY, identity);"
+           "CREATE TABLE proofs (slot INTEGER PRIMARY KEY, verifier, checksum, outcome, key);"
+           "INSERT INTO verifiers (identity) VALUES ('older'), ('old');"
+           "INSERT INTO proofs VALUES (1, 1, 0, x'00', zeroblob(500000)), (2, 2, 0, x'00', "
+           "zeroblob(500000))");
+    assert_false(look_up(box, 1).warned);
+    assert_string_equal(store_batch(box, 0), "");
+    assert_holds_all(box, 1);
+    assert_status(sandbox_run(box, "test $(cat cache/* | wc -c) -lt 100000"), 0);
+}
+
+static void the_file_keeps_to_its_limit(void **state)
+{
+    enum { BATCHES = 1000 };
+    Sandbox *box = *state;
+    setenv("PEEP_CACHE_MIB", "1", true);
+    Cache *cache = open_cache(box);
+    for (unsigned i = 0; i < BATCHES * BATCH; i++) {
+        const Str key = str_format(&box->arena, "key %u", i);
+        cache_store(cache, key, &budgeted, &(Outcome){VERDICT_REFUTED, .reason = key});
+    }
+    cache_flush(cache);
+    cache_free(cache);
+    assert_status(sandbox_run(box, "test $(cat cache/* | wc -c) -le 1048576"), 0);
+    assert_in_range(look_up(box, BATCHES).found, BATCHES * BATCH / 8, BATCHES * BATCH - 1);
+    setenv("PEEP_CACHE_MIB", "1G", true);
+    assert_contains(store_batch(box, 0), "PEEP_CACHE_MIB is not a positive number");
+    unsetenv("PEEP_CACHE_MIB");
+}
+
 static void a_read_only_cache_gives_a_warning(void **state)
 {
     Sandbox *box = *state;
@@ -217,7 +255,7 @@ static void the_key_covers_options_but_not_names(void **state)
     arena_release(&context.arena);
 }
 
-static void a_timeout_is_not_remembered(void **state)
+static void a_lack_of_time_or_memory_is_not_remembered(void **state)
 {
     (void)state;
     Cache *cache = cache_new_in_memory();
@@ -228,6 +266,9 @@ static void a_timeout_is_not_remembered(void **state)
         cache_store(cache, key, &timed, &outcome);
         assert_int_equal(cache_lookup(cache, key, &outcome), verdict == VERDICT_PROVED);
     }
+    Outcome starved = {VERDICT_UNKNOWN, .out_of_memory = true};
+    cache_store(cache, STR("starved"), &budgeted, &starved);
+    assert_false(cache_lookup(cache, STR("starved"), &starved));
     cache_free(cache);
 }
 
@@ -253,9 +294,11 @@ int main(void)
         SANDBOXED(damage_never_changes_an_outcome),
         SANDBOXED(another_file_is_left_alone),
         SANDBOXED(another_format_is_not_used),
+        SANDBOXED(the_released_format_opens_and_sheds_its_verifiers),
+        SANDBOXED(the_file_keeps_to_its_limit),
         SANDBOXED(a_read_only_cache_gives_a_warning),
         cmocka_unit_test(the_key_covers_options_but_not_names),
-        cmocka_unit_test(a_timeout_is_not_remembered),
+        cmocka_unit_test(a_lack_of_time_or_memory_is_not_remembered),
         SANDBOXED(peepverify_uses_the_cache_that_it_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
