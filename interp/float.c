@@ -15,15 +15,15 @@ static Wide with_sign(Machine *m, Wide a, bool negative)
                                            : wide_xor(m->arena, a, wide_smin(m->arena, a.width));
 }
 
-/* An operand must be flushed if the function's mode says so, and a result may be. Of a dynamic mode
- * only ieee is run. */
+/* An operand must be flushed if the function's mode says so, and a result may be. */
 static Wide flushed(Machine *m, Op op, IeeeFormat format, bool is_result, Wide a)
 {
     if (!m->frame || !(ieee_class(format, a) & CLASS_SUBNORMAL))
         return a;
     const Denormals modes = attrs_denormals(&m->frame->function->attrs, format);
     const DenormalMode mode = is_result ? modes.output : modes.input;
-    m->run.narrowed |= mode == DENORMAL_DYNAMIC;
+    if (mode == DENORMAL_DYNAMIC)
+        machine_blur(m, "a denormal under a dynamic mode");
     if (mode == DENORMAL_IEEE || mode == DENORMAL_DYNAMIC ||
         (is_result && op != OP_CANONICALIZE && !machine_choose(m, CHOICE_VARIANT, 2)))
         return a;
@@ -153,10 +153,10 @@ static Lane to_integer(Machine *m, Op op, IeeeFormat format, Wide a, unsigned wi
     return lane_poison_if(!fits && (op == OP_FPTOSI || op == OP_FPTOUI), result);
 }
 
-/* Denormals that are flushed, and rounding modes, are not modelled. */
+/* Rounding modes are not modelled. */
 static void note_mode(Machine *m)
 {
-    if (!m->frame || !attrs_has(&m->frame->function->attrs, ATTR_FLUSHES_DENORMALS | ATTR_STRICTFP))
+    if (!m->frame || !attrs_has(&m->frame->function->attrs, ATTR_STRICTFP))
         return;
     m->run.narrowed = true;
     m->covers |= m->driver != NULL;

@@ -232,11 +232,11 @@ define ptr @tgt_refuted_equal_pointer_gains_returned(ptr noundef returned %p, pt
   ret ptr %r
 }
 
-define float @src_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"="preserve-sign" {
+define float @src_refuted_denormal_mode_changed(float %x) "denormal-fp-math"="preserve-sign" {
   %r = fmul float %x, 0.5
   ret float %r
 }
-define float @tgt_unsupported_denormal_mode_changed(float %x) "denormal-fp-math"="positive-zero" {
+define float @tgt_refuted_denormal_mode_changed(float %x) "denormal-fp-math"="positive-zero" {
   %r = fmul float %x, 0.5
   ret float %r
 }
