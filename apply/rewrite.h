@@ -45,6 +45,7 @@ typedef struct {
     VEC(Edit) edits;
     VEC(Value *) seen;
     VEC(Edge) edges;
+    bool sees_aliasing;
     /* The proposer's own state, which apply/ never reads. */
     struct Analysis *analysis;
     struct Engine *engine;
@@ -59,6 +60,11 @@ Value *rewrite_see(Rewrite *rewrite, Value *value);
 /* Lets the proof rely on the condition of an edge that dominates the root, or that dominates or is
  * an incoming edge of a seen phi. The condition's own definition must be seen too. */
 void rewrite_see_edge(Rewrite *rewrite, Block *from, Block *to);
+/* Lets the proof rely on !tbaa, alias scopes and noalias arguments. */
+static inline void rewrite_see_aliasing(Rewrite *rewrite)
+{
+    rewrite->sees_aliasing = true;
+}
 
 /* ---- Edits */
 

@@ -53,9 +53,11 @@ static Value *extract_inserted(Rewrite *rewrite, Value *extract)
 static Value *extract_selected(Rewrite *rewrite, Value *extract)
 {
     const Value *select = value_arg(extract, 0);
-    if (select->op != OP_SELECT || select->use_count != 1 ||
-        (!value_is_constant(value_arg(select, 1)) && !value_is_constant(value_arg(select, 2))))
+    if (select->op != OP_SELECT ||
+        value_is_constant(value_arg(select, 1)) + value_is_constant(value_arg(select, 2)) <
+            (select->use_count == 1 ? 1 : 2))
         return NULL;
+    rewrite_see(rewrite, value_arg(extract, 0));
     Value *a = extract_from(rewrite, extract, value_arg(select, 1), 0);
     Value *b = extract_from(rewrite, extract, value_arg(select, 2), 0);
     return rewrite_select(rewrite, value_arg(select, 0), a, b);

@@ -88,9 +88,11 @@ static const Attrs *without_unmodelled(Slicer *slicer, const Attrs *attrs)
         return attrs;
     Attrs *copy = arena_copy(slicer->arena, attrs, sizeof *attrs);
     copy->unmodelled = (AttrList){0};
-    const bool is_empty = !copy->set && !copy->range_count && !copy->nofpclass && !copy->align &&
-                          !copy->dereferenceable && !copy->dereferenceable_or_null;
-    return is_empty ? NULL : copy;
+    FOR_ATTRS (attr, attrs)
+        if (slicer->rewrite->sees_aliasing &&
+            (attr->kind == ROW_TBAA || attr->kind == ROW_SCOPES || attr->kind == ROW_APART_FROM))
+            copy->unmodelled = attr_list_with(slicer->arena, copy->unmodelled, *attr);
+    return attrs_are_empty(copy) ? NULL : copy;
 }
 
 /* Metadata on an access that is not held in its Attrs, such as !tbaa, can only make it UB. That is
@@ -187,6 +189,9 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst, bool may_dif
         /* Even a call that writes only memory of its own may free the program's. */
         if (inst_may_read(inst) || !inst_is_removable(inst))
             copy_call(slicer, side, inst_may_write(inst));
+    } else if (inst->op == OP_SCOPE_DECL) {
+        if (slicer->rewrite->sees_aliasing)
+            slicer_copy(slicer, side, inst, &slicer->top);
     } else if (op_has(inst->op, TRAIT_READS | TRAIT_WRITES)) {
         slicer->failed = true;
     }
@@ -230,4 +235,24 @@ void slicer_copy_accesses(Slicer *slicer)
         }
     }
     compare_loads(slicer, &path);
+}
+
+/* A noalias argument stays one if the pair shows every way in which a pointer may come from it. */
+void slicer_keep_noalias(Slicer *slicer)
+{
+    bool is_shown = slicer->rewrite->sees_aliasing && !slicer->has_unknown_pointer;
+    FOR_INSTS (inst, slicer->out[BEFORE])
+        is_shown &=
+            inst->op != OP_CALL &&
+            (inst->op == OP_GEP || (!type_is_ptr(inst->type) && !type_is_aggregate(inst->type)));
+    VEC_EACH (Value *, arg, &slicer->rewrite->function->args) {
+        for (Side side = BEFORE; is_shown && side < SIDES; side++) {
+            Value *input = ptrmap_get(&slicer->made[side], *arg);
+            if (!input || !attrs_has((*arg)->attrs, ATTR_NOALIAS))
+                continue;
+            Attrs attrs = input->attrs ? *input->attrs : (Attrs){0};
+            attrs.set |= ATTR_NOALIAS;
+            input->attrs = arena_copy(slicer->arena, &attrs, sizeof attrs);
+        }
+    }
 }

@@ -81,6 +81,8 @@ static Value *cut(Slicer *slicer, Side side, const Value *value, const Scope *sc
         args[BEFORE] = args[AFTER] = slicer_object(slicer, value);
     if (!args[BEFORE]) {
         Attrs attrs = promises_of(slicer, value);
+        slicer->has_unknown_pointer |= type_is_ptr(value->type) && value->op != OP_ARG &&
+                                       value->op != OP_ALLOCA && value->op != OP_GLOBAL;
         /* Promises that no value can keep are UB only where the value is really computed. */
         if (!has_run(slicer, value, scope) && (attrs.range_count || attrs.nofpclass || attrs.align))
             attrs.set &= ~(uint32_t)ATTR_NOUNDEF;
@@ -388,6 +390,7 @@ const Pair *slice_rewrite(const Plan *plan, const char *name, bool see_dying)
         slice_body(&slicer, name, see_dying);
     } while (!slicer.failed && slicer_hide_choices(&slicer));
     slicer_share_choices(&slicer);
+    slicer_keep_noalias(&slicer);
     if (slicer.failed)
         return NULL;
     for (Side side = BEFORE; side < SIDES; side++)

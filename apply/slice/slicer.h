@@ -43,7 +43,8 @@ typedef struct {
     VEC(Value *) results[SIDES];
     Value *holes_are_undef[SIDES]; /* an input, once a shuffle has needed it */
     unsigned size;
-    bool knows_objects; /* a seen alloca is an object, rather than an arbitrary pointer */
+    bool knows_objects;       /* a seen alloca is an object, rather than an arbitrary pointer */
+    bool has_unknown_pointer; /* an input may be a pointer that comes from an argument */
     bool failed;
 } Slicer;
 
@@ -65,6 +66,7 @@ void slicer_assume_edges(Slicer *slicer);
 bool slicer_touches_memory(const Plan *plan);
 /* Adds all the accesses and calls between the rewrite's ends, in order, to both sides. */
 void slicer_copy_accesses(Slicer *slicer);
+void slicer_keep_noalias(Slicer *slicer);
 /* What stands for an alloca whose identity is known, or NULL. */
 Value *slicer_object(Slicer *slicer, const Value *alloca);
 

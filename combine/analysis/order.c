@@ -63,7 +63,7 @@ static bool claim_holds(const Facts *a, const Facts *b, const void *pred)
 
 static bool facts_show(Rewrite *rewrite, Pred pred, Value *a, Value *b)
 {
-    if (!facts_width(a->type) || (type_is_ptr(a->type) && !pred_is_equality(pred)))
+    if (!facts_width(a->type) || (type_is_ptr(a->type) && pred_is_signed(pred)))
         return false;
     Node *left = node_of(rewrite, a);
     return node_proves(rewrite, left, node_of(rewrite, b), claim_holds, &pred);

@@ -224,7 +224,7 @@ Facts facts_transfer(const Value *inst, const Facts *const *operands)
     case FORM_INT2: return count == 1 ? *a : facts_binary(inst->op, inst->flags, a, operands[1]);
     case FORM_INT3: return funnel_shifted(inst, operands);
     case FORM_ICMP:
-        if (type_is_ptr(value_arg(inst, 0)->type) && !pred_is_equality(inst->pred))
+        if (type_is_ptr(value_arg(inst, 0)->type) && pred_is_signed(inst->pred))
             return facts_unknown(1);
         return facts_of_answer(facts_compare(inst->pred, a, operands[1]));
     case FORM_CMP3: return three_way(inst, a, operands[1]);

@@ -16,7 +16,7 @@ Combine combine_linear, combine_chain, combine_truth_table, combine_provenance;
 Combine combine_intervals, combine_masked_compare, combine_powers;
 Combine combine_into_select, combine_speculate;
 /* These take a root of any type. */
-Combine combine_select, combine_freeze, combine_overflow, combine_known_operand;
+Combine combine_select, combine_guard, combine_freeze, combine_overflow, combine_known_operand;
 
 /* One condition for the and, or the or, of two; or NULL. Neither adds poison to `a`. */
 Value *merge_intervals(Rewrite *rewrite, bool is_and, Value *a, Value *b);

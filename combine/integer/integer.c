@@ -68,7 +68,7 @@ static Combine *const combines[] = {
     combine_into_select, combine_demanded,  combine_narrow,         combine_widen,
     combine_linear,      combine_negate,    combine_chain,          combine_truth_table,
     combine_invert,      combine_shifted,   combine_provenance,     combine_powers,
-    combine_speculate,   combine_flags,
+    combine_guard,       combine_speculate, combine_flags,
 };
 
 bool combine_integer(Rewrite *rewrite, Value *root)
@@ -80,7 +80,8 @@ bool combine_integer(Rewrite *rewrite, Value *root)
     if (op_info(root->op)->form == FORM_OVERFLOW)
         return combine_overflow(rewrite, root);
     if (!type_is_int(root->type) || !facts_width(root->type))
-        return root->op == OP_SELECT && combine_select(rewrite, root);
+        return root->op == OP_SELECT &&
+               (combine_select(rewrite, root) || combine_guard(rewrite, root));
     if (!root->use_count || op_has(root->op, TRAIT_READS | TRAIT_STAYS | TRAIT_DERIVED))
         return false;
     if (!op_has(root->op, TRAIT_LANEWISE) && root->op != OP_EXTRACTVALUE)

@@ -1,8 +1,9 @@
 /* Loads, stores and the memory intrinsics, over a short stretch of code that cannot be entered
  * midway. Two accesses are apart if their offsets from one base say so, or if they are to
- * different allocas or globals. */
+ * different allocas, globals or noalias arguments, or if their metadata says so. */
 #include "combine/entries.h"
 #include "combine/memory/address.h"
+#include "ir/alias.h"
 
 /* How far back a search goes, in instructions and in the accesses that its proof must hold. */
 enum { MOST_STEPS = 96, MOST_ACCESSES = 8 };
@@ -59,6 +60,23 @@ static bool is_object(const Module *module, const Value *value)
     return value->op == OP_ALLOCA && alloca_size(module, value);
 }
 
+static bool excludes(const Module *module, const Value *a, const Value *b)
+{
+    return a->op == OP_ARG && attrs_has(a->attrs, ATTR_NOALIAS) &&
+           (b->op == OP_ARG || is_object(module, b));
+}
+
+static bool are_tagged_apart(Rewrite *rewrite, const Value *a, const Value *b)
+{
+    const Attrs *x = a->attrs, *y = b->attrs;
+    if (!tbaa_apart(attrs_node(x, ROW_TBAA), attrs_node(y, ROW_TBAA)) &&
+        !scopes_apart(attrs_node(x, ROW_SCOPES), attrs_node(y, ROW_APART_FROM)) &&
+        !scopes_apart(attrs_node(y, ROW_SCOPES), attrs_node(x, ROW_APART_FROM)))
+        return false;
+    rewrite_see_aliasing(rewrite);
+    return true;
+}
+
 static bool are_apart(Rewrite *rewrite, const Span *a, const Span *b)
 {
     if (a->address.base == b->address.base) {
@@ -68,8 +86,12 @@ static bool are_apart(Rewrite *rewrite, const Span *a, const Span *b)
                 b->address.offset + b->size <= a->address.offset);
     }
     Value *object_a = address_object(a->address.base), *object_b = address_object(b->address.base);
-    if (object_a == object_b || !is_object(rewrite->module, object_a) ||
-        !is_object(rewrite->module, object_b))
+    if (object_a == object_b)
+        return false;
+    if (excludes(rewrite->module, object_a, object_b) ||
+        excludes(rewrite->module, object_b, object_a))
+        rewrite_see_aliasing(rewrite);
+    else if (!is_object(rewrite->module, object_a) || !is_object(rewrite->module, object_b))
         return false;
     address_see(rewrite, a->pointer, rewrite_see(rewrite, object_a));
     address_see(rewrite, b->pointer, rewrite_see(rewrite, object_b));
@@ -115,7 +137,15 @@ static bool preserves(Rewrite *rewrite, const Value *inst, const Span *span)
     if (!inst_is_access(inst))
         return is_marker_apart(rewrite, inst, span);
     const Span written = span_of(rewrite->module, inst);
-    return are_apart(rewrite, &written, span);
+    return are_apart(rewrite, &written, span) || (written.address.base != span->address.base &&
+                                                  are_tagged_apart(rewrite, inst, rewrite->root));
+}
+
+/* A scope may have been declared anew in between, or a pointer have come from a noalias one. */
+static bool commit(Rewrite *rewrite, const char *name)
+{
+    return rewrite_commit(rewrite, name,
+                          rewrite->sees_aliasing ? ORIGIN_SPECULATIVE : ORIGIN_EXACT);
 }
 
 /* ---- Loads */
@@ -169,7 +199,14 @@ static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const 
     const bool is_as_defined =
         !attrs || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
         (!attrs->set && !attrs->range_count && !attrs->align && !attrs->nofpclass);
-    return access->op == OP_LOAD && access->type == load->type && is_as_defined ? access : NULL;
+    if (access->op != OP_LOAD || !is_as_defined)
+        return NULL;
+    /* A poison byte would spoil all of a scalar, but only one lane of a vector. */
+    return access->type == load->type ||
+                   (access->type->width == load->type->width && load->type->kind != TYPE_VECTOR &&
+                    access->type->kind != TYPE_VECTOR)
+               ? reread(rewrite, access, offset, load->type)
+               : NULL;
 }
 
 /* What the load would give from `pointer`, by an earlier access; or NULL. */
@@ -204,6 +241,13 @@ static Value *forward_to_load(Rewrite *rewrite, Value *load)
     Value *a = forwarded(rewrite, load, value_arg(pointer, 1));
     Value *b = a ? forwarded(rewrite, load, value_arg(pointer, 2)) : NULL;
     return b ? rewrite_select(rewrite, value_arg(rewrite_see(rewrite, pointer), 0), a, b) : NULL;
+}
+
+static bool replace_load(Rewrite *rewrite, Value *value)
+{
+    if (value)
+        rewrite_replace(rewrite, rewrite->root, value);
+    return commit(rewrite, "load-forwarded");
 }
 
 static bool is_plain_bitcast(const Value *cast)
@@ -287,7 +331,7 @@ static Value *load_constant(Rewrite *rewrite, Value *load)
 static bool erase(Rewrite *rewrite, const char *name, Value *inst)
 {
     rewrite_erase(rewrite, inst);
-    return rewrite_commit(rewrite, name, ORIGIN_EXACT);
+    return commit(rewrite, name);
 }
 
 static bool stores_what_is_there(Rewrite *rewrite, Value *store)
@@ -318,7 +362,7 @@ static bool remove_overwritten(Rewrite *rewrite, Value *root)
         if (earlier->op == OP_MEMCPY || earlier->op == OP_MEMMOVE)
             break;
         if (earlier->op == OP_LOAD) {
-            if (!are_apart(rewrite, &other, &span))
+            if (!are_apart(rewrite, &other, &span) && !are_tagged_apart(rewrite, earlier, root))
                 break;
         } else if (covers(rewrite, &span, &other)) {
             rewrite_see(rewrite, root);
@@ -381,6 +425,5 @@ bool combine_memory(Rewrite *rewrite, Value *root)
         return combine_block_access(rewrite, root);
     return is_plain_type(rewrite->module, root->type) &&
            (rewrite_commit_root(rewrite, "load-constant", load_constant(rewrite, root)) ||
-            rewrite_commit_root(rewrite, "load-forwarded", forward_to_load(rewrite, root)) ||
-            load_as_used(rewrite, root));
+            replace_load(rewrite, forward_to_load(rewrite, root)) || load_as_used(rewrite, root));
 }

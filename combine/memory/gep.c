@@ -1,6 +1,7 @@
 /* Chains of getelementptr. */
 #include "combine/entries.h"
 #include "combine/memory/address.h"
+#include "combine/vector/lanes.h"
 
 static Value *emit_gep(Rewrite *rewrite, Flags flags, const Type *pointee, unsigned arg_count,
                        Value *const *args)
@@ -106,8 +107,68 @@ static Value *cancel_index(Rewrite *rewrite, Value *gep)
     return NULL;
 }
 
+/* gep T (gep p, C1), i + C2 => gep T (gep i8 p, C), i */
+static Value *join_with_index(Rewrite *rewrite, Value *gep)
+{
+    const Module *module = rewrite->module;
+    Value *inner = value_arg(gep, 0), *sum = value_arg(gep, gep->arg_count - 1);
+    int64_t offset;
+    if (gep->arg_count != 2 || sum->op != OP_ADD || value_arg(sum, 1)->op != OP_CONST ||
+        sum->use_count != 1 || inner->use_count != 1 ||
+        !gep_constant_offset(module, inner, &offset) ||
+        sum->type != address_index_type(module, inner->type) || sum->type->width > 64 ||
+        !layout_is_sized(&module->layout, gep->pointee))
+        return NULL;
+    const uint64_t size = layout_alloc_size(&module->layout, gep->pointee);
+    Value *bytes = constant_int(rewrite->context, sum->type,
+                                (int64_t)(offset + size * value_arg(sum, 1)->bits.word));
+    Value *base =
+        emit_gep(rewrite, 0, type_int(rewrite->context, 8), ARGS(value_arg(inner, 0), bytes));
+    return emit_gep(rewrite, 0, gep->pointee, ARGS(base, value_arg(sum, 0)));
+}
+
+/* gep (gep (gep p, C1), i), C2 => gep (gep p, i), C1 + C2 */
+static Value *join_around_index(Rewrite *rewrite, Value *gep)
+{
+    Value *middle = value_arg(gep, 0);
+    int64_t outer, inner;
+    if (middle->op != OP_GEP || middle->use_count != 1 || value_arg(middle, 0)->use_count != 1 ||
+        !gep_constant_offset(rewrite->module, gep, &outer) ||
+        !gep_constant_offset(rewrite->module, value_arg(middle, 0), &inner))
+        return NULL;
+    Value *moved = inst_clone(rewrite->arena, middle);
+    moved->flags = 0;
+    inst_set_arg(moved, 0, value_arg(value_arg(middle, 0), 0));
+    Value *bytes = constant_int(rewrite->context, address_index_type(rewrite->module, gep->type),
+                                outer + inner);
+    return emit_gep(rewrite, 0, type_int(rewrite->context, 8),
+                    ARGS(rewrite_add(rewrite, moved), bytes));
+}
+
+/* One lane of a vector of addresses is an address from one lane of each operand. */
+static Value *gep_of_lane(Rewrite *rewrite, const Value *extract)
+{
+    const Value *gep = value_arg(extract, 0);
+    unsigned varying = 0;
+    if (gep->op != OP_GEP || gep->use_count != 1 || value_arg(extract, 1)->op != OP_CONST)
+        return NULL;
+    Value **args = ARENA_ARRAY(rewrite->arena, Value *, gep->arg_count);
+    for (unsigned i = 0; i < gep->arg_count; i++) {
+        args[i] = value_arg(gep, i);
+        if (args[i]->type->kind != TYPE_VECTOR)
+            continue;
+        varying +=
+            !value_is_constant(args[i]) && !(moves_lanes(args[i]) && args[i]->use_count == 1);
+        args[i] = rewrite_emit(rewrite, OP_EXTRACTELEMENT, 0, args[i]->type->element,
+                               ARGS(args[i], value_arg(extract, 1)));
+    }
+    return varying > 1 ? NULL : emit_gep(rewrite, gep->flags, gep->pointee, gep->arg_count, args);
+}
+
 bool combine_gep(Rewrite *rewrite, Value *gep)
 {
+    if (gep->op == OP_EXTRACTELEMENT)
+        return rewrite_commit_root(rewrite, "gep-of-lane", gep_of_lane(rewrite, gep));
     if (gep->op != OP_GEP)
         return false;
     Value *base = value_arg(gep, 0);
@@ -115,5 +176,7 @@ bool combine_gep(Rewrite *rewrite, Value *gep)
         return rewrite_commit_root(rewrite, "gep-of-zeros", base);
     return rewrite_commit_root(rewrite, "gep-join-offsets", join_offsets(rewrite, gep)) ||
            rewrite_commit_root(rewrite, "gep-join-indices", join_indices(rewrite, gep)) ||
+           rewrite_commit_root(rewrite, "gep-join-offsets", join_with_index(rewrite, gep)) ||
+           rewrite_commit_root(rewrite, "gep-join-offsets", join_around_index(rewrite, gep)) ||
            rewrite_commit_root(rewrite, "gep-cancel-index", cancel_index(rewrite, gep));
 }

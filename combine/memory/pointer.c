@@ -127,17 +127,26 @@ static Value *uncast(Rewrite *rewrite, Op op, Value *value)
     return from;
 }
 
+/* The pointer whose address this is, or the low bits of it; or NULL. */
+static Value *address_in(Rewrite *rewrite, Value *value)
+{
+    if (value->op == OP_TRUNC && value_arg(value, 0)->op == OP_PTRTOINT)
+        value = value_arg(rewrite_see(rewrite, value), 0);
+    return uncast(rewrite, OP_PTRTOINT, value);
+}
+
 static Value *subtract_offsets(Rewrite *rewrite, Value *sub)
 {
-    Value *a = uncast(rewrite, OP_PTRTOINT, value_arg(sub, 0));
-    Value *b = a ? uncast(rewrite, OP_PTRTOINT, value_arg(sub, 1)) : NULL;
+    Value *a = address_in(rewrite, value_arg(sub, 0));
+    Value *b = a ? address_in(rewrite, value_arg(sub, 1)) : NULL;
     const Value *base = b ? common_base(rewrite->module, a, b) : NULL;
     Flags flags = 0;
     if (!base)
         return NULL;
     a = distance(rewrite, base, a, &flags);
     b = distance(rewrite, base, b, &flags);
-    return if_no_longer(rewrite, value_is_zero(b) ? a : rewrite_binary(rewrite, OP_SUB, 0, a, b));
+    a = value_is_zero(b) ? a : rewrite_binary(rewrite, OP_SUB, 0, a, b);
+    return if_no_longer(rewrite, rewrite_resize(rewrite, OP_ZEXT, a, sub->type));
 }
 
 /* Compares what two casts were made from; zero and null stand for each other. */

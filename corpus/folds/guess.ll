@@ -114,8 +114,8 @@ define i1 @src_conditions(i1 %c, i1 %d, i1 %e) {
   ret i1 %v3
 }
 define i1 @tgt_conditions(i1 %c, i1 %d, i1 %e) {
-  %1 = select i1 %d, i1 true, i1 %e
-  %v3 = select i1 %c, i1 %1, i1 %d
+  %v2 = select i1 %d, i1 false, i1 %c
+  %v3 = select i1 %v2, i1 %e, i1 %d
   ret i1 %v3
 }
 

@@ -544,3 +544,18 @@ define <2 x i8> @src_arm_is_ub_in_one_lane(<2 x i1> %c) {
   %r = srem <2 x i8> <i8 42, i8 -128>, %d
   ret <2 x i8> %r
 }
+
+define i32 @src_idle_special_case(i32 %x) {
+  %zero = icmp eq i32 %x, 0
+  %count = call i32 @llvm.cttz.i32(i32 %x, i1 true)
+  %bytes = lshr i32 %count, 3
+  %rest = sub i32 9, %bytes
+  %r = select i1 %zero, i32 5, i32 %rest
+  ret i32 %r
+}
+define i32 @tgt_idle_special_case(i32 %x) {
+  %count = call i32 @llvm.cttz.i32(i32 %x, i1 false)
+  %bytes = lshr i32 %count, 3
+  %rest = sub nuw nsw i32 9, %bytes
+  ret i32 %rest
+}

@@ -221,3 +221,48 @@ define void @src_earlier_loads_promise_more(ptr %p) {
   call void (...) @any(ptr %g, ptr %h)
   ret void
 }
+
+define i32 @src_apart_by_type(ptr %p, ptr %q) {
+  store i32 1, ptr %p, !tbaa !903
+  store float 2.0, ptr %q, !tbaa !904
+  %r = load i32, ptr %p, !tbaa !903
+  ret i32 %r
+}
+define i32 @tgt_apart_by_type(ptr %p, ptr %q) {
+  store i32 1, ptr %p, !tbaa !903
+  store float 2.0, ptr %q, !tbaa !904
+  ret i32 1
+}
+
+define i32 @src_apart_by_noalias(ptr noalias %p, ptr %q) {
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_apart_by_noalias(ptr noalias %p, ptr %q) {
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  ret i32 1
+}
+
+define i32 @src_apart_by_scope(ptr %p, ptr %q) {
+  store i32 1, ptr %p, !alias.scope !907
+  store i32 2, ptr %q, !noalias !907
+  %r = load i32, ptr %p, !alias.scope !907
+  ret i32 %r
+}
+define i32 @tgt_apart_by_scope(ptr %p, ptr %q) {
+  store i32 1, ptr %p, !alias.scope !907
+  store i32 2, ptr %q, !noalias !907
+  ret i32 1
+}
+
+!900 = !{!"types"}
+!901 = !{!"int", !900, i64 0}
+!902 = !{!"float", !900, i64 0}
+!903 = !{!901, !901, i64 0}
+!904 = !{!902, !902, i64 0}
+!905 = distinct !{!905}
+!906 = distinct !{!906, !905}
+!907 = !{!906}

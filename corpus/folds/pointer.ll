@@ -149,3 +149,47 @@ define i1 @tgt_compare_scaled_indices(ptr %p, i64 %i, i64 %j) {
   %r = icmp slt i64 %i, %j
   ret i1 %r
 }
+
+define i1 @src_above_is_not_null(ptr %p, ptr %q) {
+  %above = icmp ugt ptr %p, %q
+  %set = icmp ne ptr %p, null
+  %r = and i1 %above, %set
+  ret i1 %r
+}
+define i1 @tgt_above_is_not_null(ptr %p, ptr %q) {
+  %above = icmp ugt ptr %p, %q
+  ret i1 %above
+}
+
+define ptr @src_offset_in_index(ptr %p, i64 %i) {
+  %back = getelementptr i8, ptr %p, i64 -8
+  %next = add i64 %i, 2
+  %r = getelementptr i32, ptr %back, i64 %next
+  ret ptr %r
+}
+define ptr @tgt_offset_in_index(ptr %p, i64 %i) {
+  %r = getelementptr i32, ptr %p, i64 %i
+  ret ptr %r
+}
+
+define ptr @src_offsets_around_index(ptr %p, i64 %i) {
+  %a = getelementptr i8, ptr %p, i64 4
+  %b = getelementptr i32, ptr %a, i64 %i
+  %r = getelementptr i8, ptr %b, i64 8
+  ret ptr %r
+}
+define ptr @tgt_offsets_around_index(ptr %p, i64 %i) {
+  %b = getelementptr i32, ptr %p, i64 %i
+  %r = getelementptr i8, ptr %b, i64 12
+  ret ptr %r
+}
+
+define ptr @src_one_of_many_addresses(ptr %p) {
+  %all = getelementptr i16, ptr %p, <2 x i64> <i64 3, i64 5>
+  %r = extractelement <2 x ptr> %all, i32 1
+  ret ptr %r
+}
+define ptr @tgt_one_of_many_addresses(ptr %p) {
+  %r = getelementptr i16, ptr %p, i64 5
+  ret ptr %r
+}

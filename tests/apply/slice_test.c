@@ -313,6 +313,50 @@ static void test_only_a_case_that_is_never_taken_goes(void **state)
                    SWITCH("10", "br i1 %c, label %s, label %t\nt: call void @exit()  br label %s"));
 }
 
+static bool to_zero_by_aliasing(Rewrite *rewrite, Value *root)
+{
+    rewrite_see_aliasing(rewrite);
+    return to_zero(rewrite, root);
+}
+
+/* The same, but the proof is not shown where %q comes from. */
+static bool to_zero_blindly(Rewrite *rewrite, Value *root)
+{
+    if (!str_is(root->name, "r"))
+        return false;
+    FOR_INSTS (inst, root->block)
+        if (inst->op == OP_STORE)
+            rewrite_see(rewrite, inst);
+    rewrite_see_aliasing(rewrite);
+    return commit(rewrite, constant_zero(rewrite->context, root->type));
+}
+
+static void test_noalias_covers_no_pointer_that_may_come_from_it(void **state)
+{
+    (void)state;
+#define AROUND(between)                                                           \
+    "define i8 @f(ptr noalias %p, ptr %o, i64 %i) { store i8 0, ptr %p  " between \
+    "  %r = load i8, ptr %p  ret i8 %r }"
+    assert_applied(to_zero_blindly, AROUND("store i8 1, ptr %o"));
+    assert_stopped(to_zero_blindly,
+                   AROUND("%q = getelementptr i8, ptr %p, i64 %i  store i8 1, ptr %q"));
+    assert_stopped(to_zero_by_aliasing, AROUND("%q = load ptr, ptr %o  store i8 1, ptr %q"));
+    assert_stopped(to_zero_by_aliasing, AROUND("%q = inttoptr i64 %i to ptr  store i8 1, ptr %q"));
+    assert_stopped(to_zero_by_aliasing, AROUND("call void @exit()"));
+}
+
+static void test_a_scope_holds_only_until_it_is_declared_again(void **state)
+{
+    (void)state;
+#define SCOPED(between)                                                            \
+    "define i8 @f(ptr %p, ptr %q) { store i8 0, ptr %p, !alias.scope !2  " between \
+    "  %r = load i8, ptr %p, !alias.scope !2  ret i8 %r }\n"                       \
+    "!0 = distinct !{!0}\n!1 = distinct !{!1, !0}\n!2 = !{!1}"
+#define DECLARE "  call void @llvm.experimental.noalias.scope.decl(metadata !2)  "
+    assert_applied(to_zero_by_aliasing, SCOPED("store i8 1, ptr %q, !noalias !2"));
+    assert_stopped(to_zero_by_aliasing, SCOPED(DECLARE "store i8 1, ptr %q, !noalias !2" DECLARE));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -329,6 +373,8 @@ int main(void)
         cmocka_unit_test(test_a_memory_pair_holds_all_that_is_between),
         cmocka_unit_test(test_a_load_between_the_edits_is_a_result),
         cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
+        cmocka_unit_test(test_noalias_covers_no_pointer_that_may_come_from_it),
+        cmocka_unit_test(test_a_scope_holds_only_until_it_is_declared_again),
         cmocka_unit_test(test_an_input_may_be_undef),
         cmocka_unit_test(test_only_a_case_that_is_never_taken_goes),
         cmocka_unit_test(test_a_hole_of_a_shuffle_may_be_undef),

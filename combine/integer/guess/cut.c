@@ -1,8 +1,11 @@
 /* Chooses the expression that a guess must agree with: the instructions nearest the root, less the
  * parts that share nothing with the rest and might as well be inputs. */
+#include "combine/engine.h"
 #include "combine/integer/guess/guess.h"
 
 enum { MAX_DEPTH = 6, MAX_INPUTS = 6, MAX_CONSTANTS = 8, PROVABLE_DIVISION = 16 };
+/* In a function of up to this many instructions there is time for unlikely expressions too. */
+enum { SMALL_FUNCTION = 24 };
 
 typedef struct {
     Value *values[MAX_TERMS]; /* in the order met, so the root is first */
@@ -273,12 +276,14 @@ static bool parts_may_interact(Expression *expression, Features features, unsign
 }
 
 /* Whether a search is worth its time. Real code is full of expressions for which it is not. */
-static bool is_promising(Expression *expression)
+static bool is_promising(Expression *expression, bool is_eager)
 {
     const Features features = survey(expression);
     const unsigned inputs = term_set_size(expression_root(expression)->inputs);
     if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS)
         return false;
+    if (is_eager && term_set_size(expression->dying) > 1)
+        return true;
     return expression->rereads ? rereads_may_cancel(expression->kinds)
                                : parts_may_interact(expression, features, inputs);
 }
@@ -338,7 +343,8 @@ bool expression_cut(Rewrite *rewrite, Value *root, Expression *expression)
         if (cut.depth[i] < MAX_DEPTH && can_open(cut.values[i], root))
             open_value(&cut, i);
 
-    if (!cut.shares && is_plain_arithmetic(&cut))
+    const bool is_eager = rewrite->engine->size <= SMALL_FUNCTION;
+    if (!is_eager && !cut.shares && is_plain_arithmetic(&cut))
         return false;
     close_independent(&cut);
     memset(cut.terms, 0, sizeof cut.terms);
@@ -348,7 +354,7 @@ bool expression_cut(Rewrite *rewrite, Value *root, Expression *expression)
     expression->kinds = 0;
     add_term(&cut, expression, 0);
     find_dying(expression);
-    if (!is_promising(expression))
+    if (!is_promising(expression, is_eager))
         return false;
     for (unsigned i = 0; i < expression->count; i++)
         if (expression->terms[i].op == OP_ARG)
