@@ -4,7 +4,7 @@
 #include "rule/gate/prove.h"
 
 /* No further width is begun once a rule has had this many instances. */
-enum { ENOUGH_INSTANCES = 24 };
+enum { ENOUGH_INSTANCES = 16 };
 
 static bool note_width(void *widths, Binding *binding)
 {
