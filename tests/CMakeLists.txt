@@ -19,6 +19,8 @@ foreach(program ${programs})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PEEP_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
 target_link_libraries(library_test peep)
+# The longest go first, so that they do not run alone at the end.
+set_tests_properties(install_test peepfuzz_test PROPERTIES COST 1000)
 
 # For the warnings and the linter; tests/fuzzers/ builds the programs.
 add_library(fuzzed_readers OBJECT fuzzers/readers.c)
