@@ -73,6 +73,21 @@ static void a_change_that_no_replay_makes_is_not_passed(void **state)
     assert_contains(ran.out, "@b: (unattributed): unknown");
 }
 
+/* The excerpt of @get lacks the store, which must not make the variable a constant. */
+static void an_excerpt_is_not_taken_for_the_whole_module(void **state)
+{
+    Sandbox *box = *state;
+    require_program(box, "opt-22");
+    sandbox_write(box, "in.ll",
+                  "@g = internal global i8 0\n"
+                  "define void @set() {\n  store i8 1, ptr @g\n  ret void\n}\n"
+                  "define i8 @get() {\n  %v = load i8, ptr @g\n  ret i8 %v\n}\n");
+    sandbox_write(box, "opt",
+                  "case \"$*\" in *dce*) opt-22 \"$@\" | sed 's/ret i8 %v/ret i8 0/';; *) opt-22 "
+                  "\"$@\";; esac\n");
+    assert_status(sandbox_run(box, "peepverify --opt 'sh opt' --passes dce --each-pass in.ll"), 1);
+}
+
 static void run_lines_give_pipelines_and_flags(void **state)
 {
     Sandbox *box = *state;
@@ -123,6 +138,7 @@ int main(void)
         SANDBOXED(the_pass_that_goes_wrong_is_blamed),
         SANDBOXED(shards_add_up_to_the_whole),
         SANDBOXED(a_change_that_no_replay_makes_is_not_passed),
+        SANDBOXED(an_excerpt_is_not_taken_for_the_whole_module),
         SANDBOXED(run_lines_give_pipelines_and_flags),
         SANDBOXED(run_lines_are_only_data),
     };

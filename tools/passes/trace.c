@@ -135,7 +135,8 @@ static void note_changes(Tracer *t, const Event *event)
         VEC_PUSH(t->arena, t->changes,
                  (Change){record->name, pass ? pass->name : str_copy(t->arena, event->class_name),
                           outline_excerpt(t->arena, &t->before, old, depth, NULL),
-                          .after = record->excerpt});
+                          .after = depth ? outline_excerpt(t->arena, &after, *function, 1, NULL)
+                                         : record->excerpt});
     }
 }
 

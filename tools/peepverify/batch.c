@@ -73,16 +73,13 @@ static GateResult decide_pair(Batch *batch, const Case *item)
     VerifyOptions options = batch->settings->verify;
     GateResult result = {.outcome = verify_across_calls(batch->cache, batch->verifier,
                                                         &batch->scratch, pair, &options)};
-    if (result.outcome.verdict == VERDICT_REFUTED && item->lacks_context)
-        result.outcome = (Outcome){VERDICT_UNKNOWN,
-                                   .reason = STR("it does not hold for this function alone, but "
-                                                 "the pass may rely on the rest of the module")};
     if (batch->settings->all_widths && verdict_holds(result.outcome.verdict)) {
         all_widths_prove(&batch->scratch, pair,
                          &(GateOptions){.verify = verify_instance, .state = batch}, &result);
         return result;
     }
-    if (result.outcome.verdict != VERDICT_REFUTED || pair->undef != UNDEF_PARTIAL)
+    if (result.outcome.verdict != VERDICT_REFUTED || pair->undef != UNDEF_PARTIAL ||
+        item->lacks_context)
         return result;
     /* This is only for advice, so it gets a part of the time. */
     Pair coarse = *pair;
@@ -142,10 +139,26 @@ static GateResult decide(Batch *batch, const Case *item)
     return result;
 }
 
+/* What one function cannot show is no fault of a pass that sees them all, nor a gap in the model.
+ */
+static Outcome lacking_context(Arena *arena, Outcome outcome)
+{
+    if (outcome.verdict != VERDICT_REFUTED && outcome.verdict != VERDICT_UNSUPPORTED)
+        return outcome;
+    return (Outcome){
+        VERDICT_UNKNOWN,
+        .reason = str_format(
+            arena, "the pass may rely on the rest of the module; for this function alone: %.*s",
+            STR_ARG(outcome.reason))};
+}
+
 static void run(void *context, size_t job, Buf *out)
 {
     Batch *batch = context;
-    const GateResult result = decide(batch, &batch->cases->list.items[job]);
+    const Case *item = &batch->cases->list.items[job];
+    GateResult result = decide(batch, item);
+    if (item->lacks_context)
+        result.outcome = lacking_context(&batch->scratch, result.outcome);
     outcome_pack(out, &result.outcome);
     pack_number(out, result.bound_declared);
     pack_number(out, result.is_sound);
