@@ -24,11 +24,6 @@ static inline Answer answer_of(bool truth)
     return truth ? ANSWER_TRUE : ANSWER_FALSE;
 }
 
-static inline Answer answer_not(Answer answer)
-{
-    return answer == ANSWER_UNKNOWN ? answer : answer_of(answer == ANSWER_FALSE);
-}
-
 /* The result of a compare whose operands are in one of these ORDER_ relations. */
 static inline Answer answer_of_orders(Pred pred, unsigned orders)
 {

@@ -1,4 +1,4 @@
-/* Evaluates a tree negated or shifted, so that its leaves absorb the operation. */
+/* Evaluates a tree negated, so that its leaves absorb the operation. */
 #include "combine/integer/absorb.h"
 
 Built absorb_in_each(Rewrite *rewrite, Transform *transform, Op op, const Value *inst,
@@ -13,11 +13,6 @@ Built absorb_in_each(Rewrite *rewrite, Transform *transform, Op op, const Value 
         growth += arg.growth;
     }
     return (Built){rewrite_emit(rewrite, op, 0, inst->type, inst->arg_count, args), growth};
-}
-
-static Built better(Built a, Built b)
-{
-    return b.growth < a.growth ? b : a;
 }
 
 Built absorb_in_either(Rewrite *rewrite, Transform *transform, Op op, const Value *inst,
@@ -95,69 +90,4 @@ bool combine_negate(Rewrite *rewrite, Value *root)
     return negated.growth < 0 &&
            commit_if_smaller(rewrite, "negate-tree",
                              rewrite_binary(rewrite, OP_ADD, 0, negated.value, value_arg(root, 0)));
-}
-
-/* ---- Shifted, as the root shifts */
-
-static Built shift(Rewrite *rewrite, Value *value, unsigned depth);
-
-/* A shift of `inner`, which shifts by a constant too. */
-static Built shift_again(Rewrite *rewrite, Value *inner, unsigned count, unsigned inner_count)
-{
-    const Op op = rewrite->root->op;
-    const unsigned width = inner->type->width;
-    Value *source = value_arg(inner, 0);
-    if (op == inner->op && count + inner_count >= width)
-        return (Built){constant_zero(rewrite->context, inner->type), -1};
-    if (op == inner->op)
-        return (Built){emit_with_bits(rewrite, op, source, count + inner_count), 0};
-    const Bits all = bits_mask(width);
-    const Bits kept =
-        op == OP_SHL ? all >> inner_count << count & all : (all << inner_count & all) >> count;
-    Value *moved = count > inner_count
-                       ? emit_with_bits(rewrite, op, source, count - inner_count)
-                       : emit_with_bits(rewrite, inner->op, source, inner_count - count);
-    const int growth = moved != source;
-    if (analysis_has_bits(rewrite, moved, all & ~kept, 0))
-        return (Built){moved, growth - 1};
-    return (Built){emit_with_bits(rewrite, OP_AND, moved, kept), growth};
-}
-
-static Built shift_inst(Rewrite *rewrite, Value *inst, unsigned depth)
-{
-    const Value *root = rewrite->root;
-    const Op op = inst->op;
-    if (op_is_bitwise(op) || (root->op == OP_SHL && (op == OP_ADD || op == OP_SUB)))
-        return absorb_in_each(rewrite, shift, op, inst, 3, depth);
-    if (op == OP_SELECT)
-        return absorb_in_each(rewrite, shift, op, inst, 6, depth);
-    if (op == OP_MUL && root->op == OP_SHL)
-        return absorb_in_each(rewrite, shift, OP_MUL, inst, 2,
-                              value_is_constant(value_arg(inst, 1)) ? depth : 1);
-    Bits count = 0, inner;
-    if (op != OP_SHL && op != OP_LSHR)
-        return IMPOSSIBLE;
-    shape_constant(value_arg(root, 1), &count);
-    if (shape_constant(value_arg(inst, 1), &inner) && inner < inst->type->width)
-        return shift_again(rewrite, inst, count, inner);
-    return op == root->op ? absorb_in_each(rewrite, shift, op, inst, 1, depth) : IMPOSSIBLE;
-}
-
-static Built shift(Rewrite *rewrite, Value *value, unsigned depth)
-{
-    const Value *root = rewrite->root;
-    const Built plain = {rewrite_binary(rewrite, root->op, 0, value, value_arg(root, 1)),
-                         !value_is_constant(value)};
-    return can_be_rebuilt(value, depth) ? better(plain, shift_inst(rewrite, value, depth)) : plain;
-}
-
-bool combine_shifted(Rewrite *rewrite, Value *root)
-{
-    Bits count;
-    if ((root->op != OP_SHL && root->op != OP_LSHR) ||
-        !shape_constant(value_arg(root, 1), &count) || count >= root->type->width ||
-        !can_be_rebuilt(value_arg(root, 0), MAX_DEPTH))
-        return false;
-    const Built built = shift_inst(rewrite, value_arg(root, 0), MAX_DEPTH);
-    return built.growth < 1 && commit_if_smaller(rewrite, "shift-tree", built.value);
 }

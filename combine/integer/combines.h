@@ -11,7 +11,7 @@
 #include "combine/combine.h"
 
 Combine combine_known, combine_flags, combine_demanded;
-Combine combine_narrow, combine_widen, combine_negate, combine_invert, combine_shifted;
+Combine combine_narrow, combine_widen, combine_negate, combine_invert;
 Combine combine_linear, combine_chain, combine_truth_table, combine_provenance;
 Combine combine_intervals, combine_masked_compare, combine_powers;
 Combine combine_into_select, combine_speculate;
@@ -24,9 +24,6 @@ Value *merge_masked(Rewrite *rewrite, bool is_and, Value *a, Value *b);
 
 /* The complement of `value`, if having it costs no more instructions than that does; else NULL. */
 Value *invert_freely(Rewrite *rewrite, Value *value);
-/* Has each user of `condition` use its inverse instead, through `depth` junctions. False if one
- * cannot. */
-bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth);
 
 /* A constant or one of `args` that refines `inst` with those operands, or NULL. */
 Value *simplify_with(Rewrite *rewrite, const Value *inst, Value *const *args);

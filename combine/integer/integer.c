@@ -64,11 +64,11 @@ Value *emit_range_test(Rewrite *rewrite, Value *a, Range range)
 
 /* The cheap and the exact come first. */
 static Combine *const combines[] = {
-    combine_known,       combine_intervals, combine_masked_compare, combine_select,
-    combine_into_select, combine_demanded,  combine_narrow,         combine_widen,
-    combine_linear,      combine_negate,    combine_chain,          combine_truth_table,
-    combine_invert,      combine_shifted,   combine_provenance,     combine_powers,
-    combine_guard,       combine_speculate, combine_flags,
+    combine_known,       combine_intervals,  combine_masked_compare, combine_select,
+    combine_into_select, combine_demanded,   combine_narrow,         combine_widen,
+    combine_linear,      combine_negate,     combine_chain,          combine_truth_table,
+    combine_invert,      combine_provenance, combine_powers,         combine_guard,
+    combine_speculate,   combine_flags,
 };
 
 bool combine_integer(Rewrite *rewrite, Value *root)

@@ -176,7 +176,8 @@ static Value *wrap_test(Rewrite *rewrite, const Value *compare)
 
 /* ---- Inverting a condition with its users */
 
-bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth)
+/* Has each user of `condition` use its inverse instead. False if one cannot. */
+static bool invert_users(Rewrite *rewrite, Value *condition, Value *inverse, unsigned depth)
 {
     rewrite_see(rewrite, condition);
     FOR_USES (use, condition) {
@@ -232,7 +233,7 @@ static bool edits_are_apart(const Rewrite *rewrite)
 
 static bool invert_with_users(Rewrite *rewrite, Value *root)
 {
-    enum { FEW_USERS = 4 };
+    enum { FEW_USERS = 16 };
     if (!type_is_bool(root->type) || root->use_count < 2 || root->use_count > FEW_USERS ||
         !meets_not(root))
         return false;
