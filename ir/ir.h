@@ -132,6 +132,8 @@ typedef struct {
     /* NULL, or else the language wants fewer operations above cheaper ones, and this tells which
      * instructions are written as part of another. */
     bool (*is_part)(const Value *inst);
+    /* NULL, or else it gives the function with branches in place of the regions that it knows. */
+    const Function *(*expand_regions)(Arena *arena, const Function *function);
     bool is_machine; /* it is machine code, whose blocks are laid out in order */
 } Dialect;
 

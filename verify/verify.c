@@ -1,5 +1,6 @@
 /* The verifier's front door. A pair that goes beyond LLVM IR is restated in it, as one plain pair
  * or several:
+ *  - the regions that a language knows become branches;
  *  - a derived operation is expanded, and an index is given 64 bits and then 32;
  *  - scalable vectors and the like are left to scalable.c;
  *  - an opaque operation whose text is known becomes a call of an unknown function of that name;
@@ -20,7 +21,8 @@ typedef struct {
     Map callees;
     /* What the latest restatement met. */
     bool has_sequence, has_rcp;
-    uint64_t calls[2]; /* a hash of each side's opaque operations, in order */
+    bool has_loose_operands; /* an opaque operation may commute, say, or ignore some bits */
+    uint64_t calls[2];       /* a hash of each side's opaque operations, in order */
 } Restating;
 
 static Str identity_of(const Value *inst)
@@ -78,12 +80,24 @@ static Value *call_instead(Restating *r, Value *inst, Str name, Attrs promises)
     return call;
 }
 
+/* Whether another operand is sure to make it do something else. */
+static bool shows_operands(const Value *inst)
+{
+    static const char *const names[] = {"func.call", "func.call_indirect", "memref.store", "COPY",
+                                        "G_STORE"};
+    bool shows = !inst->arg_count || inst->op == OP_OPAQUE_TERMINATOR;
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        shows |= str_is(inst_opaque_name(inst), names[i]);
+    return shows;
+}
+
 static void restate_opaque(Restating *r, Value *inst, SideId side)
 {
     const Str name = identity_of(inst);
     Block *block = inst->block;
     const Type *result = block->function->result;
     r->calls[side] = hash_mix(r->calls[side], hash_bytes(name));
+    r->has_loose_operands |= !shows_operands(inst);
     const bool ends = inst->op == OP_OPAQUE_TERMINATOR;
     replace(inst, call_instead(r, inst, name, (Attrs){0}));
     if (ends) {
@@ -173,12 +187,14 @@ static const Function *restate(Restating *r, SideId side, bool to_prove)
 static Outcome verify_restated(Restating *r, bool to_prove)
 {
     Pair pair = *r->pair;
-    r->has_sequence = r->has_rcp = false;
+    r->has_sequence = r->has_rcp = r->has_loose_operands = false;
     r->calls[SOURCE] = r->calls[TARGET] = 0;
     pair.before = restate(r, SOURCE, to_prove);
     pair.after = restate(r, TARGET, to_prove);
     const Outcome outcome = verify_plain_pair(r->verifier, r->arena, &pair, &r->options);
-    if (outcome.verdict != VERDICT_REFUTED || r->calls[SOURCE] == r->calls[TARGET])
+    const bool differ = r->calls[SOURCE] != r->calls[TARGET] ||
+                        (r->has_loose_operands && outcome.fault == FAULT_DOMAIN);
+    if (outcome.verdict != VERDICT_REFUTED || !differ)
         return outcome;
     return (Outcome){VERDICT_UNKNOWN,
                      .reason = STR("the two differ in operations that are not understood")};
@@ -207,12 +223,22 @@ static int severity(Verdict verdict)
     return verdict == VERDICT_REFUTED ? VERDICT_COUNT : (int)verdict;
 }
 
+static const Function *without_regions(Arena *arena, const Function *function)
+{
+    const Dialect *dialect = function->module->dialect;
+    return dialect && dialect->expand_regions ? dialect->expand_regions(arena, function) : function;
+}
+
 Outcome verify_pair(Verifier *verifier, Arena *arena, const Pair *pair,
                     const VerifyOptions *options)
 {
     if ((llvm_needs_restating(pair->before) || llvm_needs_restating(pair->after)) &&
         !pair_is_identical(pair))
         return verify_scalable_pair(verifier, arena, pair, options);
+    Pair expanded = *pair;
+    expanded.before = without_regions(arena, pair->before);
+    expanded.after = without_regions(arena, pair->after);
+    pair = &expanded;
     if (!needs_restating(pair->before) && !needs_restating(pair->after))
         return verify_plain_pair(verifier, arena, pair, options);
     Restating r = {.verifier = verifier, .arena = arena, .pair = pair, .options = *options};

@@ -83,7 +83,8 @@ static bool is_part(const Value *inst)
 const Dialect mlir_dialect = {.can_write = can_write,
                               .writable_flags = writable_flags,
                               .write = mlir_write,
-                              .is_part = is_part};
+                              .is_part = is_part,
+                              .expand_regions = mlir_expand_regions};
 
 Module *mlir_new_module(Context *context)
 {

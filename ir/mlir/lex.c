@@ -24,6 +24,12 @@ Str mlir_span(const Mlir *m, uint32_t first, uint32_t end)
                  last->offset + last->len - from->offset};
 }
 
+Str mlir_unquoted(const Mlir *m, uint32_t token)
+{
+    const Str text = mlir_text(m, token);
+    return mlir_kind(m, token) == LEX_STRING ? (Str){text.ptr + 1, text.len - 2} : text;
+}
+
 bool mlir_accept(Mlir *m, char kind)
 {
     const bool found = mlir_kind(m, m->at) == kind;

@@ -90,7 +90,8 @@ static void mark_opaque(const Mlir *m, Value *inst, const Node *node)
 {
     Buf text = {0};
     bool known = !node->regions.len;
-    for (uint32_t token = node->name_at; known && token < node->end; token++) {
+    buf_printf(&text, node->generic ? "\"%.*s\" " : "%.*s ", STR_ARG(node->name));
+    for (uint32_t token = node->name_at + 1; known && token < node->end; token++) {
         if (str_is(mlir_text(m, token), "loc") && mlir_after(m, token + 1) == node->end)
             break;
         if (mlir_kind(m, token) == LEX_VALUE)
@@ -282,6 +283,13 @@ static bool lower_node(Lowering *l, Node *node, bool is_last, Block *exit)
     return lower_units(l->m, node);
 }
 
+/* A region of scf may leave its yield out. */
+static bool may_end(const Label *label, const Node *node)
+{
+    return node == VEC_LAST(&label->nodes) &&
+           (!mlir_is_structured(label->region->owner) || str_starts(node->name, STR("scf.")));
+}
+
 static bool lower_region(Lowering *l, Region *region, Block *exit)
 {
     VEC_EACH (Label *, each, &region->labels) {
@@ -291,7 +299,7 @@ static bool lower_region(Lowering *l, Region *region, Block *exit)
         if (label->fixed_args && label->block->id)
             define_silently(l, region->owner, &label->args, 0);
         VEC_EACH (Node *, node, &label->nodes)
-            if (!lower_node(l, *node, *node == VEC_LAST(&label->nodes), exit))
+            if (!lower_node(l, *node, may_end(label, *node), exit))
                 return false;
         if (l->block->last && op_has(l->block->last->op, TRAIT_TERMINATOR))
             continue;
@@ -332,7 +340,7 @@ static Str promises_of(const Mlir *m, const Region *unit)
     bool has_any = false;
     for (uint32_t token = unit->owner->name_at + 1; token < unit->owner->end; token++) {
         token = token == unit->open ? unit->close : token;
-        const Str word = mlir_text(m, token);
+        const Str word = mlir_unquoted(m, token);
         has_any |= str_starts(word, STR("llvm.")) && !str_is(word, "llvm.emit_c_interface");
         if (mlir_kind(m, token) != LEX_VALUE && mlir_kind(m, token) != '@')
             mlir_append_meaning(m, &header, token);
@@ -362,7 +370,8 @@ static Function *new_function(Mlir *m, const Region *unit)
         function->name =
             str_format(m->arena, "%.*s#%u", STR_ARG(owner->symbol), m->module->functions.len);
     if (function->name.len) {
-        function_publish(function, 0);
+        function_publish(function, 0)->marks =
+            owner->is_private ? MARK_INTERNAL | MARK_LOCAL | MARK_DISCARDABLE : 0;
     } else {
         function->name = str_format(m->arena, "<%.*s>", STR_ARG(owner->name));
         VEC_PUSH(m->arena, &m->module->functions, function);

@@ -262,16 +262,10 @@ static bool check_operand_count(Mlir *m, const Node *node)
                      count == 1 ? "" : "s");
 }
 
-static Str unquoted(const Mlir *m, uint32_t token)
-{
-    const Str text = mlir_text(m, token);
-    return mlir_kind(m, token) == LEX_STRING ? (Str){text.ptr + 1, text.len - 2} : text;
-}
-
 static bool parse_computation(Mlir *m, Node *node)
 {
     if (node->op == OP_ICMP || node->op == OP_FCMP) {
-        if (!pred_named(node->op, unquoted(m, m->at), &node->pred))
+        if (!pred_named(node->op, mlir_unquoted(m, m->at), &node->pred))
             return mlir_fail(m, m->at, "expected a predicate of %.*s", STR_ARG(node->name));
         m->at++;
         if (!mlir_expect(m, ',', "','"))
@@ -371,7 +365,7 @@ bool mlir_parse_properties(Mlir *m, Node *node, uint32_t open)
     for (uint32_t key = open + 1; key < close; key++) {
         bool is_inherent;
         m->at = key + 2;
-        if (!parse_property(m, node, unquoted(m, key), &is_inherent))
+        if (!parse_property(m, node, mlir_unquoted(m, key), &is_inherent))
             return false;
         node->unmodelled |= are_properties && !is_inherent;
         any_inherent |= is_inherent;

@@ -109,10 +109,12 @@ static bool parse_function_properties(Mlir *m, Node *node, uint32_t open)
     Types inputs = {0};
     for (uint32_t key = open + 1; key < mlir_after(m, open); key = mlir_after(m, key)) {
         m->at = key + 2;
-        if (str_is(mlir_text(m, key), "sym_name"))
-            node->symbol = unquoted(mlir_text(m, m->at));
-        if (str_is(mlir_text(m, key), "function_type") &&
-            !parse_function_type(m, &inputs, &node->returns))
+        const Str name = mlir_kind(m, key + 1) == '=' ? mlir_unquoted(m, key) : STR("");
+        if (str_is(name, "sym_name"))
+            node->symbol = mlir_unquoted(m, m->at);
+        node->is_private |=
+            str_is(name, "sym_visibility") && str_is(mlir_unquoted(m, m->at), "private");
+        if (str_is(name, "function_type") && !parse_function_type(m, &inputs, &node->returns))
             return false;
     }
     m->at = resume;
@@ -155,6 +157,7 @@ static bool parse_generic(Mlir *m, Node *node, Region *parent)
 
 static bool parse_function(Mlir *m, Node *node, Region *parent)
 {
+    node->is_private = str_is(mlir_text(m, m->at), "private");
     if (mlir_kind(m, m->at + 1) == '@')
         mlir_accept(m, LEX_WORD);
     const Str symbol = mlir_text(m, m->at);

@@ -74,6 +74,7 @@ struct Node {
     VEC(Region *) regions;
     /* Of a func.func. */
     Str symbol;
+    bool is_private;
     Types returns;
     /* Ids of blocks: where it was lowered, and where its inlined regions lead. */
     uint32_t block, resume;
@@ -124,6 +125,8 @@ bool mlir_lex(Mlir *m);
 PRINTF_LIKE(3) bool mlir_fail(const Mlir *m, uint32_t token, const char *format, ...);
 /* The text from the first token up to, not including, the other. */
 Str mlir_span(const Mlir *m, uint32_t first, uint32_t end);
+/* The token's text, without its quotes if it is a string. */
+Str mlir_unquoted(const Mlir *m, uint32_t token);
 /* These two take the next token if it is of the kind; the second fails if not. */
 bool mlir_accept(Mlir *m, char kind);
 bool mlir_expect(Mlir *m, char kind, const char *what);
@@ -150,6 +153,7 @@ const Type *mlir_parse_type(Mlir *m);
 /* An attribute with its type. `*constant` is NULL if it is not understood. */
 bool mlir_parse_constant(Mlir *m, Value **constant, const Type **type);
 Value *mlir_parse_scalar(Mlir *m, const Type *type);
+const Type *mlir_index_type(Context *context);
 void mlir_write_type(Buf *out, const Type *type);
 /* Such as "3 : i32". Poison is written as zero. */
 void mlir_write_constant(Buf *out, Context *context, const Value *constant);
@@ -173,6 +177,12 @@ bool mlir_parse_properties(Mlir *m, Node *node, uint32_t open);
 bool mlir_finish_node(Mlir *m, Node *node);
 /* Parses "%a, %b", which may be empty. */
 void mlir_parse_operands(Mlir *m, Node *node);
+
+/* ---- flow.c */
+
+/* Whether it is an operation of scf whose meaning is known. `node` may be NULL. */
+bool mlir_is_structured(const Node *node);
+const Function *mlir_expand_regions(Arena *arena, const Function *function);
 
 /* ---- The passes */
 

@@ -54,13 +54,18 @@ static Shape shape_of(const Type *type)
     return read_shape(strchr(type->name.ptr, '<') + 1);
 }
 
+const Type *mlir_index_type(Context *context)
+{
+    return type_variant(context, type_int(context, 64), STR("index"));
+}
+
 static const Type *named_type(Mlir *m, Str name)
 {
     const Type *alias = map_get(&m->alias_types, name);
     if (alias)
         return alias;
     if (str_is(name, "index"))
-        return type_variant(m->context, type_int(m->context, 64), name);
+        return mlir_index_type(m->context);
     for (IeeeFormat format = 0; format < IEEE_FORMAT_COUNT; format++)
         if (str_is(name, float_names[format]))
             return type_float(m->context, format);

@@ -71,6 +71,13 @@ static void errors_in_a_file(void **state)
     "%r = arith.index_cast %h : index to i8"
 #define LOADED(rest) "%v = memref.load %m[%i] : memref<4xi8>\n%r = arith." rest " : i8"
 
+#define CHOSEN(a, b) \
+    "%r = scf.if %p -> i8 {\nscf.yield " a " : i8\n} else {\nscf.yield " b " : i8\n}"
+#define SUMMED(end)                                                            \
+    "%one = arith.constant 1 : index\n%end = arith.constant " end " : index\n" \
+    "%r = scf.for %k = %one to %end step %one iter_args(%a = %x) -> (i8) {\n"  \
+    "%b = arith.addi %a, %y : i8\nscf.yield %b : i8\n}"
+
 static void operations_have_their_meaning(void **state)
 {
     static const PairCase cases[] = {
@@ -109,6 +116,13 @@ static void operations_have_their_meaning(void **state)
         {"proved", LOADED("addi %v, %x"), LOADED("addi %x, %v")},
         {"refuted", LOADED("subi %v, %x"), LOADED("subi %x, %v")},
         {"unknown", "%r = test.op %x {n = 1} : i8", "%r = test.op %x {n = 2} : i8"},
+        {"unknown", "%r = test.op %x, %y : i8", "%r = test.op %y, %x : i8"},
+        {"refuted", "%r = func.call @g(%x) : (i8) -> i8", "%r = func.call @g(%y) : (i8) -> i8"},
+        {"proved", CHOSEN("%x", "%y"), "%r = arith.select %p, %x, %y : i8"},
+        {"refuted", CHOSEN("%y", "%x"), "%r = arith.select %p, %x, %y : i8"},
+        {"unsupported", CHOSEN("%x, %x", "%y"), "%r = arith.select %p, %x, %y : i8"},
+        {"proved", SUMMED("3"), "%t = arith.addi %x, %y : i8\n%r = arith.addi %t, %y : i8"},
+        {"refuted", SUMMED("4"), "%t = arith.addi %x, %y : i8\n%r = arith.addi %t, %y : i8"},
         {"unsupported", "%r = test.op {\ntest.yield %x : i8\n}",
          "%r = test.op {\ntest.yield %y : i8\n}"},
     };
@@ -188,6 +202,29 @@ static void every_form_round_trips(void **state)
             0);
 }
 
+static void regions_mean_what_they_are_lowered_to(void **state)
+{
+    require_program(*state, "mlir-opt-22");
+    static const char *const forms[] = {"", "--mlir-print-op-generic"};
+    for (unsigned i = 0; i < COUNT_OF(forms); i++) {
+        const Ran ran = sandbox_run(*state,
+                                    "mlir-opt-22 %s $ROOT/corpus/mlir/regions.mlir -o scf.mlir && "
+                                    "mlir-opt-22 %s --convert-scf-to-cf scf.mlir -o cf.mlir && "
+                                    "peepverify --quiet scf.mlir cf.mlir",
+                                    forms[i], forms[i]);
+        assert_status(ran, 0);
+        assert_contains(ran.out, "4 correct");
+    }
+}
+
+static void keys_may_be_quoted(void **state)
+{
+    sandbox_write(*state, "quoted.mlir",
+                  "\"func.func\"() ({\n^bb0(%x: i32):\n\"func.return\"(%x) : (i32) -> ()\n"
+                  "}) {\"sym_name\" = \"f\", \"function_type\" = (i32) -> i32} : () -> ()\n");
+    assert_status(sandbox_run(*state, "peepverify quoted.mlir quoted.mlir"), 0);
+}
+
 static void a_program_computes_the_same(void **state)
 {
     static const char *const packs[] = {"", "--pack lower --pack narrow32 --pack gpu"};
@@ -224,6 +261,8 @@ int main(void)
         SANDBOXED(folds_keep_to_the_input_dialects),
         SANDBOXED(what_is_not_understood_passes_through),
         SANDBOXED(every_form_round_trips),
+        SANDBOXED(regions_mean_what_they_are_lowered_to),
+        SANDBOXED(keys_may_be_quoted),
         SANDBOXED(a_program_computes_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
