@@ -20,26 +20,6 @@ typedef struct {
     uint64_t spent;
 } Search;
 
-Datum glimpse_value(const Glimpse *glimpse, const Value *value)
-{
-    return slot_of_value(glimpse->machine, value)->datum;
-}
-
-static void watch(void *search, Round *r, Role role, const Value *inst)
-{
-    Search *s = search;
-    const TrialOptions *options = s->trial.options;
-    Machine *m = &r->machines[role];
-    steering_watch(&s->steering, r, role, inst);
-    if (!options->observe || m->frame->caller || inst->op == OP_PHI)
-        return;
-    const Value *before = inst->prev;
-    while (before && before->op == OP_DEBUG)
-        before = before->prev;
-    if (!before || before->op == OP_PHI)
-        options->observe(options->context, &(Glimpse){s->steering.round, inst->block, m});
-}
-
 /* Ends the life of the round before. Returns whether this one refutes the pair. */
 static bool play(Search *s, Input input)
 {
@@ -49,7 +29,7 @@ static bool play(Search *s, Input input)
     steering->hit.len = steering->recent_count = 0;
     steering->stored = (IntMap){0};
     steering->returned = NULL;
-    s->round = (Round){&s->trial, &s->scratch, input, watch, .watcher = s};
+    s->round = (Round){&s->trial, &s->scratch, input, steering_watch, .watcher = steering};
     round_run(&s->round);
     s->spent += ROUND_COST + round_cost(&s->round) + input.tweak_count / 4 + steering->cost;
     steering->cost = 0;
@@ -121,8 +101,36 @@ static Input simplify(Search *s)
     return play(s, trimmed) ? trimmed : best;
 }
 
+/* The target of an internal function may know what its callers pass, and what they ignore. */
+static bool may_know_callers(const Pair *pair)
+{
+    const Global *global = module_find_global(pair->before->module, pair->before->name);
+    if (!global || !(global->marks & MARK_INTERNAL) || pair->before->module == pair->after->module)
+        return false;
+    bool knows = false;
+    for (unsigned i = 0; i < pair->before->args.len; i++) {
+        const Value *a = pair->before->args.items[i], *b = pair->after->args.items[i];
+        const Attrs old = a->attrs ? *a->attrs : (Attrs){0},
+                    new = b->attrs ? *b->attrs : (Attrs){0};
+        knows |= (a->use_count && !b->use_count) ||
+                 (new.set & ~old.set &(ATTR_NONNULL | ATTR_NOUNDEF)) || new.align > old.align ||
+                 new.dereferenceable > old.dereferenceable || new.nofpclass != old.nofpclass ||
+                 new.range_count > old.range_count ||
+                 (new.range_count && !(wide_equal(new.ranges->low, old.ranges->low) &&
+                                       wide_equal(new.ranges->high, old.ranges->high)));
+    }
+    FOR_BLOCKS (block, pair->after)
+        if (block->last->op == OP_RET && block->last->arg_count)
+            knows |= value_arg(block->last, 0)->op == OP_POISON ||
+                     value_arg(block->last, 0)->op == OP_UNDEF;
+    return knows;
+}
+
 TrialResult trial_search(Arena *arena, const Pair *pair, const TrialOptions *options)
 {
+    if (!str_equal(pair->before->module->layout.text, pair->after->module->layout.text) ||
+        may_know_callers(pair))
+        return (TrialResult){.verdict = REPLAY_UNCLEAR};
     Context *context = pair->before->module->context;
     Arena lasting = {0};
     Search s = {.trial = {&lasting,
@@ -135,8 +143,7 @@ TrialResult trial_search(Arena *arena, const Pair *pair, const TrialOptions *opt
     TrialResult result = {.verdict = REPLAY_UNCLEAR};
     callees_survey(&s.trial);
     s.steering = steering_new(&s.trial);
-    if (str_equal(pair->before->module->layout.text, pair->after->module->layout.text) &&
-        find(&s, &result)) {
+    if (find(&s, &result)) {
         if (options->explain) {
             const Input input = simplify(&s);
             result.example = story_tell(arena, &s.trial, input);

@@ -10,16 +10,6 @@
 #include "interp/interp.h"
 #include "ir/pair.h"
 
-/* A run as it enters a block of one of the pair's functions, after the phis. */
-typedef struct {
-    unsigned round; /* both sides of a round have the same inputs */
-    const Block *block;
-    void *machine;
-} Glimpse;
-
-/* Of a constant, an argument, a phi of the block, or an instruction that dominates it. */
-Datum glimpse_value(const Glimpse *glimpse, const Value *value);
-
 /* Without a deadline, the result depends on the pair and these options alone. */
 typedef struct {
     uint64_t steps;  /* about one for each instruction that is run */
@@ -30,9 +20,6 @@ typedef struct {
     bool is_rough;
     /* Whether an optimizer may know what the function of this name does. NULL if none does. */
     bool (*is_library)(Str name);
-    /* May be NULL. It sees every round, also those in which the source goes on to have UB. */
-    void (*observe)(void *context, const Glimpse *glimpse);
-    void *context;
 } TrialOptions;
 
 typedef struct {
