@@ -4,6 +4,7 @@
 
 #include "ir/loops.h"
 #include "verify/refine/refine.h"
+#include "verify/verify.h"
 
 typedef struct {
     Terms *ts, *lemma_terms;

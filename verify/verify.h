@@ -3,6 +3,7 @@
 #define VERIFY_VERIFY_H
 
 #include "ir/pair.h"
+#include "verify/refine/fault.h"
 
 typedef enum {
     VERDICT_PROVED,
@@ -13,17 +14,6 @@ typedef enum {
     VERDICT_UNSUPPORTED,
     VERDICT_COUNT
 } Verdict;
-
-/* What a counterexample shows, in the order in which it is looked for. */
-typedef enum {
-    FAULT_NONE,
-    FAULT_UB,     /* only `after` has UB */
-    FAULT_DOMAIN, /* only one of them returns */
-    FAULT_POISON,
-    FAULT_UNDEF,
-    FAULT_VALUE,
-    FAULT_MEMORY,
-} Fault;
 
 /* A budget that decides nearly all the rewrites of real code, in about a second at worst. */
 enum { VERIFY_USUAL_BUDGET = 1000000 };

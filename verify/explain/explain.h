@@ -4,6 +4,7 @@
 #define VERIFY_EXPLAIN_EXPLAIN_H
 
 #include "verify/refine/refine.h"
+#include "verify/verify.h"
 
 /* The text lives in the arena that was given. */
 typedef struct {

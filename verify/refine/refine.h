@@ -2,9 +2,9 @@
 #ifndef VERIFY_REFINE_REFINE_H
 #define VERIFY_REFINE_REFINE_H
 
+#include "verify/refine/fault.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/choices.h"
-#include "verify/verify.h"
 
 enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
 
