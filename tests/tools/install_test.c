@@ -21,6 +21,14 @@ static void use_tools(Sandbox *box)
                          "usr/bin/peepverify in.ll out.ll && usr/bin/peepfuzz --version");
     assert_status(ran, 0);
     assert_contains(ran.out, "and i8 %x, 31");
+    /* peepcc must find the tools beside it. */
+    require_program(box, "clang-22");
+    sandbox_write(box, "f.c", "int f(void) { return 0; }\n");
+    const Ran built = sandbox_run(box, "export PEEP_CC=clang-22; usr/bin/peepcc -O2 -c f.c && "
+                                       "PEEP_CHECK=checks usr/bin/peepc++ -O2 -c -x c++ f.c && "
+                                       "usr/bin/peepverify --summary checks");
+    assert_status(built, 0);
+    assert_string_equal(built.err, "");
 }
 
 static void use_library(Sandbox *box)
@@ -55,6 +63,9 @@ static void the_package_works(void **state)
     const Ran page = sandbox_run(box, "cat usr/share/man/man1/peepverify.1");
     assert_contains(page.out, ".SH EXIT STATUS");
     assert_contains(page.out, "\\-\\-timeout");
+    assert_status(sandbox_run(box, "for tool in $(ls usr/bin); do "
+                                   "grep -q EXAMPLES usr/share/man/man1/$tool.1 || exit; done"),
+                  0);
     const Ran completed =
         sandbox_run(box, "bash -c '. usr/share/bash-completion/completions/peepverify; "
                          "_peep usr/bin/peepverify --par x; echo ${COMPREPLY[@]}'");
