@@ -1,6 +1,7 @@
 /* A header is the target of an edge that leads back in reverse post-order. Its loop is what reaches
  * such an edge without passing an earlier block, so the graph need not be reducible. */
 #include "ir/loops.h"
+#include "ir/build.h"
 
 typedef VEC(const Block *) Blocks;
 
@@ -78,4 +79,37 @@ bool loops_find(Arena *arena, const Function *function, Loops *loops)
         if (loop_at(loops, loops->order[position]))
             VEC_PUSH(arena, &loops->all, loops->innermost[loops->order[position]->id]);
     return true;
+}
+
+static void retarget(Arena *arena, Value *inst, const Block *old, Block *new)
+{
+    inst_set_targets(arena, inst, inst->target_count, inst->targets);
+    for (unsigned i = 0; i < inst->target_count; i++)
+        inst->targets[i] = inst->targets[i] == old ? new : inst->targets[i];
+}
+
+const Function *loops_with_preheaders(Arena *arena, const Function *function, const Loops *loops)
+{
+    Function *copy = NULL;
+    VEC_EACH (Loop *, loop, &loops->all) {
+        const Block *entry = NULL;
+        unsigned entries = 0;
+        VEC_EACH (Block *, pred, &(*loop)->header->preds)
+            if (!loop_holds(loops, *loop, *pred))
+                entry = *pred, entries++;
+        if (!(*loop)->parent || entries != 1 || entry->last->op != OP_BR || !entry->last->arg_count)
+            continue;
+        copy = copy ? copy : function_clone(arena, function);
+        Block *from = copy->blocks.items[entry->id],
+              *header = copy->blocks.items[(*loop)->header->id];
+        Block *between = function_add_block(copy, header->name);
+        Value *branch = build(between, OP_BR, type_void(function->module->context), 0, NULL);
+        inst_set_targets(arena, branch, 1, &header);
+        retarget(arena, from->last, header, between);
+        for (Value *phi = header->first; phi->op == OP_PHI; phi = phi->next)
+            retarget(arena, phi, from, between);
+    }
+    if (copy)
+        cfg_build(copy);
+    return copy ? copy : function;
 }

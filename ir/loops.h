@@ -26,6 +26,10 @@ typedef struct {
 /* False if they are nested more deeply than LOOPS_MAX_NESTING. */
 bool loops_find(Arena *arena, const Function *function, Loops *loops);
 
+/* The function, or a copy in which no inner loop is entered straight from a branch. Each test of
+ * the loop around it is then followed by a block of that loop's own. */
+const Function *loops_with_preheaders(Arena *arena, const Function *function, const Loops *loops);
+
 static inline bool loop_holds(const Loops *loops, const Loop *loop, const Block *block)
 {
     return block_is_reachable(block) && loops->positions[block->id] >= loop->first &&

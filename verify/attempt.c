@@ -322,10 +322,15 @@ static Outcome run_parts(Attempt *a)
     smt->deadline -= smt->deadline > 0 ? (smt->deadline - smt_clock()) / 4 : 0;
     Arena arena = {0};
     LemmaStore store = {a->lemma_terms, .arena = &arena};
-    const Encoder blank = blank_encoder(a);
+    Pair pair = *a->pair;
+    Loops loops[] = {a->loops[SOURCE], a->loops[TARGET]};
+    pair.before = loops_with_preheaders(&arena, pair.before, &loops[SOURCE]);
+    loops_find(&arena, pair.before, &loops[SOURCE]);
+    Encoder blank = blank_encoder(a);
+    blank.pair = &pair;
     Str reason = {0};
-    const bool is_proved = parts_prove(&a->encoder, &blank, a->loops,
-                                       align_guide(&arena, a->pair, a->loops), &store, &reason);
+    const bool is_proved =
+        parts_prove(&a->encoder, &blank, loops, align_guide(&arena, &pair, loops), &store, &reason);
     const Outcome outcome = conclude(a, is_proved ? VERDICT_PROVED : VERDICT_UNKNOWN, store.highest,
                                      is_proved ? STR("") : reason);
     arena_release(&arena);
@@ -334,14 +339,24 @@ static Outcome run_parts(Attempt *a)
     return outcome;
 }
 
+/* Whether it has more than a few calls and accesses. */
+static bool is_busy(const Function *function)
+{
+    unsigned count = 0;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            count += op_has(inst->op, TRAIT_READS | TRAIT_WRITES);
+    return count > 3;
+}
+
 /* A pair that is large or has loops is first proved part by part, which cannot refute it. */
 static Outcome run_parts_or_bounds(Attempt *a)
 {
     const VerifyOptions *options = a->options;
     const unsigned size = a->pair->before->value_count;
     const bool has_loops = a->loops[SOURCE].all.len || a->loops[TARGET].all.len;
-    if (options->z3_only ||
-        (has_loops ? options->before_unroll || options->after_unroll : size <= LARGE))
+    if (options->z3_only || (has_loops ? options->before_unroll || options->after_unroll
+                                       : size <= LARGE && !is_busy(a->pair->before)))
         return run_bounds(a);
     Outcome parts = run_parts(a);
     if (parts.verdict == VERDICT_PROVED) {

@@ -49,7 +49,7 @@ static uint64_t token_of(const Loops *loops, const Loop *loop, const Value *inst
     if (op == OP_LOAD || op == OP_STORE)
         return hash_mix(op,
                         type_scalar(op == OP_LOAD ? inst->type : value_arg(inst, 0)->type)->width);
-    if (inst->target_count < 2)
+    if (op == OP_PHI || inst->target_count < 2)
         return 0;
     bool leaves = false;
     for (unsigned i = 0; i < inst->target_count; i++)

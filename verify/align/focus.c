@@ -57,7 +57,8 @@ typedef struct {
     Arena *scratch;
     Nodes seen;
     unsigned opened;
-    bool is_heavy, has_lazy;
+    unsigned free_steps; /* that connect may take through what is_flow */
+    bool is_heavy, has_lives;
 } View;
 
 /* ---- The graph */
@@ -68,7 +69,8 @@ static Node *node_of(Aligner *a, Term term)
     const void *key = cell ? (const void *)cell : term;
     Node *node = ptrmap_get(&a->graph->nodes, key);
     if (!node) {
-        node = arena_copy(a->e->arena, &(Node){cell, .term = term}, sizeof *node);
+        node = arena_copy(a->e->arena, &(Node){cell, .term = cell ? cell->base.bits : term},
+                          sizeof *node);
         ptrmap_put(a->e->arena, &a->graph->nodes, key, node);
     }
     return node;
@@ -117,6 +119,19 @@ static Nodes children_of(Aligner *a, Node *node, bool steps)
     return node->children[steps];
 }
 
+static bool is_life(const Node *node)
+{
+    return is_lazy(node) && node->cell->name->object;
+}
+
+static Nodes objects_of(Aligner *a, const Node *life)
+{
+    Nodes objects = {0};
+    add_leaves(a, a->parts->lemmas.scratch, &objects,
+               (Scalar){life->cell->name->object, NULL, NULL});
+    return objects;
+}
+
 static const Path *path_at(const Aligner *a, const Node *node)
 {
     const Path *path = path_find(a->e, node->term);
@@ -128,23 +143,37 @@ static bool is_common(const Aligner *a, const Node *node)
     return !node->cell || !node->cell->name || match_is_shared(a, node->cell);
 }
 
+/* It only joins paths or selects by them, which costs a solver little. */
+static bool is_flow(const Node *node)
+{
+    const Cell *cell = node->cell;
+    if (!cell || !cell->name || !cell->name->meaning.bits)
+        return false;
+    const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_SELECT;
+    return !cell->recipe.evaluate ||
+           (node->term->width == 1 && (op == OP_SELECT || op == OP_AND || op == OP_OR));
+}
+
 static void mention(Aligner *a, uint32_t index, Nodes level)
 {
     Arena *scratch = a->parts->lemmas.scratch;
     unsigned count = 0;
+    level.cap = level.len;
     for (unsigned depth = 0; depth <= CONNECT_DEPTH; depth++) {
         Nodes next = {0};
-        VEC_EACH (Node *, it, &level) {
-            Node *node = *it;
+        for (unsigned at = 0; at < level.len; at++) {
+            Node *node = level.items[at];
             if ((node->premises.len && VEC_LAST(&node->premises) == index) ||
-                (depth && count >= MAX_MENTIONS))
+                ((depth || at >= MAX_MENTIONS) && count >= 2 * MAX_MENTIONS))
                 continue;
             count++;
             VEC_PUSH(a->e->arena, &node->premises, index);
-            const Nodes children =
-                is_lazy(node) || path_at(a, node) ? (Nodes){0} : children_of(a, node, false);
+            const Nodes children = is_life(node) ? objects_of(a, node)
+                                   : is_lazy(node) || path_at(a, node)
+                                       ? (Nodes){0}
+                                       : children_of(a, node, false);
             for (unsigned i = 0; i < children.len; i++)
-                VEC_PUSH(scratch, &next, children.items[i]);
+                VEC_PUSH(scratch, is_flow(node) ? &level : &next, children.items[i]);
         }
         level = next;
     }
@@ -180,9 +209,12 @@ static void see(View *v, Node *node, uint8_t sides)
         node->seen = v->g->stamp;
         node->sides = 0;
         VEC_PUSH(v->scratch, &v->seen, node);
+        const Nodes objects = is_life(node) ? objects_of(v->a, node) : (Nodes){0};
+        v->has_lives |= is_life(node);
+        for (unsigned i = 0; i < objects.len; i++)
+            see(v, objects.items[i], 0);
     }
     node->sides |= sides;
-    v->has_lazy |= is_lazy(node);
 }
 
 static bool can_open(const View *v, const Node *node)
@@ -214,7 +246,8 @@ static bool connect(View *v, Node *node, unsigned depth, uint8_t sides, bool ope
     for (unsigned i = 0; i < children.len && i < MAX_MENTIONS; i++) {
         Node *child = children.items[i];
         reaches |= (child->seen == v->g->stamp && child->sides & sides) ||
-                   connect(v, child, depth - 1, sides, opens);
+                   connect(v, child, depth - (!is_flow(node) || !v->free_steps || !v->free_steps--),
+                           sides, opens);
     }
     if (reaches && opens) {
         see(v, node, 0);
@@ -225,7 +258,7 @@ static bool connect(View *v, Node *node, unsigned depth, uint8_t sides, bool ope
 
 static bool is_evident(const Node *node)
 {
-    return !node->cell->name->address && node->term->width > 1;
+    return !node->cell->name->address && !is_life(node);
 }
 
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */
@@ -236,9 +269,10 @@ static void open_own(View *v, unsigned from)
         if (!can_open(v, node))
             continue;
         const bool is_guard = path_at(v->a, node);
-        const bool is_term = !node->cell->recipe.evaluate && node->cell->name->meaning.bits;
+        const bool is_term = is_flow(node) && (!node->cell->recipe.evaluate || v->attempt->depth);
         if (is_guard || is_term ? guards++ < 2 * v->attempt->own
-            : is_lazy(node) ? (is_evident(node) || (v->attempt->loads && !is_common(v->a, node))) &&
+            : is_lazy(node)     ? (is_evident(node) ||
+                               (v->attempt->loads && !is_life(node) && !is_common(v->a, node))) &&
                                   own++ < v->attempt->own
                             : !is_common(v->a, node) && own++ < v->attempt->own)
             open_node(v, node);
@@ -255,11 +289,31 @@ static void open_below(View *v, bool all_loads)
             Node *node = v->seen.items[i];
             const bool is_step =
                 node->cell && node->cell->recipe.evaluate && !node->cell->recipe.inst;
-            if (is_lazy(node) ? all_loads && (attempt->steps || node->term->width > 1)
-                              : level < attempt->depth || is_step)
+            if (is_lazy(node) ? all_loads && !is_life(node) : level < attempt->depth || is_step)
                 open_node(v, node);
         }
         from = end;
+    }
+}
+
+/* The newest is opened first, until only one is left of those that are asked about. */
+static void open_lives(View *v, unsigned most)
+{
+    for (unsigned i = 0; i < most && v->has_lives; i++) {
+        Node *newest = NULL;
+        unsigned count = 0;
+        VEC_EACH (Node *, it, &v->seen) {
+            Node *node = *it;
+            if (!is_life(node) || !can_open(v, node))
+                continue;
+            count++;
+            newest = !newest || node->cell->name->age > newest->cell->name->age ? node : newest;
+        }
+        if (count < 2)
+            return;
+        const unsigned from = v->seen.len;
+        open_node(v, newest);
+        open_own(v, from);
     }
 }
 
@@ -302,7 +356,12 @@ static int score_of(View *v, uint32_t index)
     for (unsigned i = 0; i < own->leaves.len && i < MAX_MENTIONS; i++) {
         Node *leaf = own->leaves.items[i];
         const bool is_seen = leaf->seen == v->g->stamp;
+        if (is_life(leaf) && !is_seen) {
+            score -= v->has_lives ? 0 : 30;
+            continue;
+        }
         unsigned depth = 1;
+        v->free_steps = MAX_MENTIONS;
         while (!is_seen && depth <= CONNECT_DEPTH && !connect(v, leaf, depth, 3, false))
             depth++;
         inside += is_seen && leaf->sides;
@@ -319,6 +378,7 @@ static void take(View *v, uint32_t index)
     const unsigned from = v->seen.len;
     VEC_PUSH(v->scratch, &v->focus->premises, index);
     for (unsigned i = 0; i < own->leaves.len; i++) {
+        v->free_steps = MAX_MENTIONS;
         if (v->attempt->hops)
             connect(v, own->leaves.items[i], CONNECT_DEPTH, 3, true);
         see(v, own->leaves.items[i], 0);
@@ -438,5 +498,6 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     take_repeated(&v, question->given, 3);
     for (unsigned hop = 0; hop < v.attempt->hops; hop++)
         take_premises(&v);
+    open_lives(&v, v.attempt->own / 2 * (v.attempt->hops > 0));
     return true;
 }

@@ -234,8 +234,10 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
                                                     : SAMPLE_COUNT - 2;
     const int overlap = 12 * __builtin_popcountll(both | 1) /
                         __builtin_popcountll(sample->support | entry->sample.support | 1);
-    const bool is_float = type_is_float(inst->type) && type_is_float(entry->inst->type);
-    if ((agree < least && !(is_float && same_support && !match_is_shared(a, cell))) ||
+    const bool is_next = type_is_float(inst->type)
+                             ? type_is_float(entry->inst->type)
+                             : distance(m->last_entry, index) < 4 && width > 1;
+    if ((agree < least && !(is_next && same_support && !match_is_shared(a, cell))) ||
         ((width == 1 || varied < 3) && overlap < 6))
         return 0;
     return 4 * (int)agree + overlap + 3 * (entry->inst->op == inst->op) +
@@ -256,10 +258,13 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
                                           (uint64_t)1 << (bits->width - 1) % 64;
     const bool is_unmet = !match_is_shared(a, entry->cell);
     const bool is_close = sample.support == entry->sample.support;
-    const Confidence effort = is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1
-                                  ? EFFORT_SURE
-                              : is_unmet || inst->op == OP_LOAD ? EFFORT_LIKELY
-                                                                : EFFORT_GLANCE;
+    const Confidence effort =
+        is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1 ? EFFORT_SURE
+        : (is_unmet &&
+           (agree >= SAMPLE_COUNT / 2 || bits->width == 1 || type_is_float(inst->type))) ||
+                inst->op == OP_LOAD
+            ? EFFORT_LIKELY
+            : EFFORT_GLANCE;
     if (!try_cell(a, inst, lane,
                   is_negated ? negated(a, type_scalar(inst->type), entry->cell) : entry->cell,
                   effort))

@@ -91,7 +91,7 @@ static int fitness(Guesser *g, const Value *value, unsigned index, unsigned posi
     const Cell *cell = a->e->side->values[value->id].items[0];
     const bool is_open = cell->input || term_is_true(cell->base.poison);
     const bool agree = ours == theirs || samples_agree(&x, &y) >= SAMPLE_COUNT - 2;
-    const bool may_agree = same_type && !term_is_const(ours) && !match_is_shared(a, cell);
+    const bool may_agree = same_type && !(term_is_const(ours) && term_is_const(theirs));
     const Counter p = counter_of(&a->loops[SOURCE], g->loop, value);
     const Counter q = counter_of(&a->loops[TARGET], g->cut->visit->loop, phi);
     const bool in_step = p.step && q.step && p.step * g->cut->trips == q.step;
@@ -114,6 +114,17 @@ static int fitness(Guesser *g, const Value *value, unsigned index, unsigned posi
     return score + 2 * (position == index) - 24 * g->is_used[index];
 }
 
+static bool starts_alike(Guesser *g, const Value *value, unsigned index)
+{
+    Encoder *e = g->a->e;
+    const Visit *visit = g->cut->visit;
+    Cell *own = e->side->values[value->id].items[0], *cell = visit->entered[index].items[0];
+    const Term guard = term_and(e->ts, e->side->now.guard, visit->entry.guard);
+    g->a->confidence = EFFORT_LIKELY;
+    return own->base.bits->width != cell->base.bits->width ||
+           lemma_holds(e->lemmas, (Question){ASK_REFINES, guard, own, cell, .is_hunch = true});
+}
+
 /* The fittest pair is bound first. Returns how many are. */
 static int bind_to_phis(Guesser *g, Values values)
 {
@@ -133,7 +144,7 @@ static int bind_to_phis(Guesser *g, Values values)
         const Value *value = values.items[row];
         const Expr *phi = expr_value(b, g->phis.items[column]);
         scores[best] = 0;
-        if (ptrmap_get(&g->known, value) ||
+        if (ptrmap_get(&g->known, value) || !starts_alike(g, value, column) ||
             !(propose(g, RELATION_BINDS, value, expr_resize(b, OP_SEXT, phi, value->type)) ||
               propose(g, RELATION_BINDS, value, expr_resize(b, OP_ZEXT, phi, value->type))))
             continue;

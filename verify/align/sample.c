@@ -18,7 +18,7 @@ struct Samples {
 
 static Wide made_up(Aligner *a, uint64_t seed, unsigned index, unsigned width)
 {
-    static const uint8_t bits[SAMPLE_COUNT] = {1, 2, 3, 4, 5, 7, 7, 12};
+    static const uint8_t bits[SAMPLE_COUNT] = {1, 2, 3, 4, 5, 6, 7, 12};
     const uint64_t random = hash_mix(hash_mix(seed, index), 1) >> 8;
     const unsigned kept = bits[index] < width ? bits[index] : width > 1 ? width - 1 : 1;
     return wide_of(a->e->arena, width, random & word_mask(kept));
@@ -72,8 +72,7 @@ static const Values *evaluate(Aligner *a, Term term)
         return values_of(a, meaning);
     Values *values = ARENA_NEW(arena, Values);
     if (term->op == TERM_VAR || term->op == TERM_APPLY || a->samples->depth >= MAX_DEPTH) {
-        make_up(a, values, is_load ? term->width : term->id, is_load ? name->address : NULL,
-                term->width);
+        make_up(a, values, is_load ? 0 : term->id, is_load ? name->address : NULL, term->width);
         const bool is_poison = cell && term == cell->base.poison;
         if (term->op == TERM_VAR && !strcmp(term->name, "choice"))
             values->support = 0;
@@ -124,7 +123,7 @@ Sample sample_of(Aligner *a, Term term)
 Sample sample_of_load(Aligner *a, Term address, unsigned width)
 {
     Values values;
-    make_up(a, &values, width, address, width);
+    make_up(a, &values, 0, address, width);
     return low_words(&values);
 }
 

@@ -10,7 +10,7 @@
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/names.h"
 
-enum { MAX_STEPS = 20000, MAX_DEPTH = 400, MAX_GENERATIONS = 4 };
+enum { MAX_STEPS = 20000, MAX_DEPTH = 400, MAX_GENERATIONS = 4, SPLIT_DEPTH = 3 };
 
 typedef struct {
     VEC(Scalar) of_target;
@@ -60,6 +60,28 @@ void lemma_assume(Lemmas *l, Premise premise)
         note_single(l, premise.defined, premise.path);
 }
 
+/* The two terms whose conjunction this is, if there are such. */
+static bool conjuncts_of(Terms *ts, Term term, Term parts[2])
+{
+    const bool is_negated = term->op == TERM_NOT;
+    const Term inner = is_negated ? term->args[0] : term;
+    if (inner->op != (is_negated ? TERM_OR : TERM_AND))
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        parts[i] = is_negated ? term_not(ts, inner->args[i]) : inner->args[i];
+    return true;
+}
+
+static void assume_parts(Lemmas *l, const Path *path, Term fact, unsigned depth)
+{
+    Term parts[2];
+    if (!depth || !conjuncts_of(l->e->ts, fact, parts))
+        lemma_assume(l, (Premise){path, fact, NULL});
+    else
+        for (unsigned i = 0; i < 2; i++)
+            assume_parts(l, path, parts[i], depth - 1);
+}
+
 static void gather_premises(Lemmas *l)
 {
     Encoder *e = l->e;
@@ -69,7 +91,7 @@ static void gather_premises(Lemmas *l)
             l, (Premise){path_of(e, term_bool(e->ts, true)), e->each_fact.items[l->facts], NULL});
     for (; l->ub < source->ub.len; l->ub++) {
         const Demand *ub = &source->ub.items[l->ub];
-        lemma_assume(l, (Premise){path_of(e, ub->guard), term_not(e->ts, ub->condition), NULL});
+        assume_parts(l, path_of(e, ub->guard), term_not(e->ts, ub->condition), SPLIT_DEPTH);
     }
     for (; l->checks < source->checks.len; l->checks++) {
         const Check *check = &source->checks.items[l->checks];
@@ -387,6 +409,20 @@ bool lemma_never(Lemmas *l, Term condition, bool is_hunch)
             return false;
     }
     return true;
+}
+
+static bool implies_parts(Lemmas *l, Term given, Term fact, unsigned depth)
+{
+    Term parts[2];
+    if (!depth || !conjuncts_of(l->e->ts, fact, parts))
+        return lemma_implies(l, given, fact, false);
+    return implies_parts(l, given, parts[0], depth - 1) &&
+           implies_parts(l, given, parts[1], depth - 1);
+}
+
+bool lemma_excuses(Lemmas *l, const Demand *ub)
+{
+    return implies_parts(l, ub->guard, term_not(l->e->ts, ub->condition), SPLIT_DEPTH);
 }
 
 bool lemma_implies(Lemmas *l, Term given, Term condition, bool is_hunch)

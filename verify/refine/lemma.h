@@ -67,6 +67,8 @@ bool lemma_holds(Lemmas *l, Question question);
 /* Asks of each part of a disjunction. */
 bool lemma_never(Lemmas *l, Term condition, bool is_hunch);
 bool lemma_implies(Lemmas *l, Term given, Term condition, bool is_hunch);
+/* Whether the source has UB wherever the target has this. */
+bool lemma_excuses(Lemmas *l, const Demand *ub);
 /* The caller has shown that it holds. */
 void lemma_assume(Lemmas *l, Premise premise);
 /* Whether the present question is only of runs that take the path. */

@@ -320,7 +320,7 @@ static void target_ub(Refinement *r)
     VEC_EACH (Demand, ub, &source->ub)
         ptrmap_put(e->arena, &in_source, ub->both, e);
     VEC_EACH (Demand, ub, &target->ub)
-        if (!ptrmap_get(&in_source, ub->both))
+        if (!ptrmap_get(&in_source, ub->both) && !(e->lemmas && lemma_excuses(e->lemmas, ub)))
             add_fault(r, FAULT_UB, ub->both);
     VEC_EACH (Check, check, &target->checks) {
         e->work += source->checks.len / 16;

@@ -12,7 +12,10 @@ typedef struct Name {
     Cell *(*unfold)(Encoder *e, const void *detail, bool steps);
     const void *detail;
     Cell *unfolded[2];
-    Term address; /* if it is loaded */
+    /* For the guide. */
+    Term address; /* if it is loaded, from where, unless its value is evident */
+    Term object;  /* if it tells whether one is alive */
+    uint32_t age; /* of the memory that it tells that of */
 } Name;
 
 struct Names {

@@ -74,7 +74,9 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
     const Life life = {entry, place, writing, depth};
     if (e->names && !immortal) {
         const Name name = {.unfold = unfold_life,
-                           .detail = arena_copy(e->arena, &life, sizeof life)};
+                           .detail = arena_copy(e->arena, &life, sizeof life),
+                           .object = place.object,
+                           .age = entry->depth};
         alive = name_unknown(e, 1, 0, false, false, name)->base.bits;
     } else {
         alive = name_term(e, outlives(e, &life));
