@@ -158,7 +158,8 @@ static bool try_cut(Aligner *a, const Block *block, Visit *visit, bool needs_evi
     VEC_PUSH(e->arena, &a->cutting->guesses, guess);
     for (unsigned i = 0; visit && i < guess->cut.relations.len; i++) {
         const Relation *relation = &guess->cut.relations.items[i];
-        const Cells cells = relation->value ? e->side->values[relation->value->id] : (Cells){0};
+        const Cells cells =
+            relation->kind == RELATION_BINDS ? e->side->values[relation->value->id] : (Cells){0};
         for (unsigned k = 0; k < cells.len && !relation->expr->args; k++)
             match_share(a, cells.items[k]);
     }
@@ -308,15 +309,14 @@ bool cuts_retry(Aligner *a)
             failed = guess;
         dropped |= (!failed || failed == guess) && ban(a, guess, false);
     }
-    if (failed && !a->is_thorough)
+    if ((failed || (c && c->endless)) && !a->is_thorough)
         return a->is_thorough = true;
     if (dropped || (failed && ban(a, failed, true)))
         return true;
     const Visit *unmet = first_unmet(a);
     const bool has_fewer = a->loops[TARGET].all.len < a->loops[SOURCE].all.len;
     if (c && c->endless && (!unmet || has_fewer) && !plan_of(a, SOURCE, c->endless)->is_deleted)
-        return a->is_thorough ? (plan_of(a, SOURCE, c->endless)->is_deleted = true)
-                              : (a->is_thorough = true);
+        return plan_of(a, SOURCE, c->endless)->is_deleted = true;
     if (failed && failed->cut.visit)
         return place_elsewhere(a, failed->cut.visit);
     return unmet && (!a->parts->lemmas.stuck.given || !c || !c->endless) == !(c && c->endless) &&
@@ -338,7 +338,9 @@ bool cuts_explain(const Aligner *a, Buf *out)
         const Cut *cut = &c->guesses.items[i]->cut;
         const Value *value = NULL;
         VEC_EACH (Relation, relation, &cut->relations)
-            value = !value && relation->failed_on_step ? relation->value : value;
+            value = !value && relation->failed_on_step && relation->kind == RELATION_BINDS
+                        ? relation->value
+                        : value;
         if (!value && !cut->memory_differs)
             continue;
         buf_text(out, "in ");

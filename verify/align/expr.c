@@ -22,11 +22,8 @@ const Expr *expr_int(Builder *b, const Type *type, int64_t number)
     return type_is_int(type) ? expr_value(b, constant_int(b->context, type, number)) : NULL;
 }
 
-const Expr *expr_again(Builder *b, const Value *inst)
+const Expr *expr_like(Builder *b, const Value *inst, const Expr *const *args)
 {
-    const Expr **args = ARENA_ARRAY(b->arena, const Expr *, inst->arg_count);
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        args[i] = expr_value(b, value_arg(inst, i));
     return node(b, (Expr){inst, args, false});
 }
 
@@ -63,7 +60,7 @@ const Expr *expr_binary(Builder *b, Op op, const Expr *x, const Expr *y)
 
 const Expr *expr_compare(Builder *b, Pred pred, const Expr *x, const Expr *y)
 {
-    if (!fit(x, y))
+    if (!fit(x, y) || !(type_is_int(x->value->type) || type_is_ptr(x->value->type)))
         return NULL;
     const Type *type = type_with_width(b->context, x->value->type, 1);
     return operation(b, (Value){OP_ICMP, pred, .type = type}, 2, (const Expr *[]){x, y});

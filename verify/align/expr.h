@@ -13,8 +13,8 @@ typedef struct {
 const Expr *expr_value(Builder *b, const Value *value);
 const Expr *expr_on_entry(Builder *b, const Value *value);
 const Expr *expr_int(Builder *b, const Type *type, int64_t number);
-/* The instruction, on what its operands now are. */
-const Expr *expr_again(Builder *b, const Value *inst);
+/* The operation of the instruction, on these operands. */
+const Expr *expr_like(Builder *b, const Value *inst, const Expr *const *args);
 const Expr *expr_unary(Builder *b, Op op, const Type *type, const Expr *x);
 const Expr *expr_binary(Builder *b, Op op, const Expr *x, const Expr *y);
 const Expr *expr_compare(Builder *b, Pred pred, const Expr *x, const Expr *y);

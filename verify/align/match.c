@@ -6,7 +6,7 @@
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/entry.h"
 
-enum { LOOK_BACK = 80, LOOK_AHEAD = 500, MAX_TRIED = 3, MAX_RANKED = 8 };
+enum { LOOK_BACK = 80, LOOK_AHEAD = 500, MAX_TRIED = 3, MAX_RANKED = 8, MAX_MISSES = 1 };
 
 /* One run of an instruction. */
 typedef struct {
@@ -32,8 +32,9 @@ struct Matching {
     VEC(Entry) entries;
     IntMap by_kind;    /* sightings */
     IntMap by_samples; /* entries */
-    IntMap targets, shared, tried;
+    IntMap targets, shared, tried, lost;
     bool is_indexed;
+    unsigned misses;
     uint32_t last_sighting, last_entry;
     Sighting *counterpart; /* of the instruction that is running */
 };
@@ -274,6 +275,19 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
     return true;
 }
 
+/* What is computed from a cell that could not be matched, though it looked as if it could, will not
+ * be matched either. */
+static bool is_lost(Aligner *a, const Cell *cell)
+{
+    IntMap *lost = &a->matching->lost;
+    for (unsigned i = 0; cell->recipe.inst && i < cell->count; i++)
+        if (ptrmap_get(lost, cell->args[i]) && cell->base.bits->width > 1) {
+            ptrmap_put(a->e->arena, lost, cell, a);
+            return true;
+        }
+    return false;
+}
+
 static void match_lane(Aligner *a, const Value *inst, unsigned lane)
 {
     struct Matching *m = a->matching;
@@ -282,6 +296,9 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
         match_share(a, own);
         return;
     }
+    const Premise *stand_in = ptrmap_get(&a->e->lemmas->stand_ins, own);
+    if ((stand_in && try_cell(a, inst, lane, stand_in->defined, EFFORT_GLANCE)) || is_lost(a, own))
+        return;
     const Sighting *like = m->counterpart;
     if (like && lane < like->result.len &&
         try_cell(a, inst, lane, like->result.items[lane], EFFORT_SURE))
@@ -301,6 +318,10 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
         if (is_new_attempt(a, own, m->entries.items[ranking.indices[i]].cell) && ++tried &&
             try_entry(a, inst, lane, ranking.indices[i]))
             return;
+    const Entry *best = ranking.len ? &m->entries.items[ranking.indices[0]] : NULL;
+    if (best && best->inst->op == inst->op && own->recipe.inst && ++m->misses > MAX_MISSES &&
+        samples_agree(&sample, &best->sample) == SAMPLE_COUNT)
+        ptrmap_put(a->e->arena, &m->lost, own, a);
 }
 
 static void match_result(Aligner *a, Sighting *sighting)

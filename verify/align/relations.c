@@ -6,7 +6,7 @@
 #include "verify/align/expr.h"
 #include "verify/semantics/compute.h"
 
-enum { MAX_FACTS = 160 };
+enum { MAX_FACTS = 160, MAX_RESTATED = 4 };
 
 typedef VEC(const Value *) Values;
 
@@ -22,22 +22,32 @@ typedef struct {
     IntMap known; /* the source's values that are bound */
 } Guesser;
 
-static bool propose(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
+static bool propose_relation(Guesser *g, Relation relation)
 {
     Arena *arena = g->a->e->arena;
+    const bool binds = relation.kind == RELATION_BINDS;
+    if (!relation.expr || (!binds && g->hashes->len >= MAX_FACTS))
+        return false;
     const Block *header = g->cut->visit ? g->cut->visit->loop->header : NULL;
-    const uint64_t place = hash_mix(hash_mix((uintptr_t)header, (uintptr_t)g->block), kind);
-    const uint64_t hash = expr ? hash_mix(hash_mix(place, (uintptr_t)value), expr_hash(expr)) : 0;
-    bool is_new = expr && !intmap_get(&g->a->banned, hash);
+    uint64_t hash = hash_mix(hash_mix((uintptr_t)header, (uintptr_t)g->block), relation.kind);
+    hash =
+        hash_mix(hash, relation.address ? expr_hash(relation.address) : (uintptr_t)relation.value);
+    hash = hash_mix(hash, expr_hash(relation.expr));
+    bool is_new = !intmap_get(&g->a->banned, hash);
     VEC_EACH (uint64_t, old, g->hashes)
         is_new &= *old != hash;
-    if (!is_new || (!value && g->hashes->len >= MAX_FACTS))
+    if (!is_new)
         return false;
-    VEC_PUSH(arena, &g->cut->relations, (Relation){kind, expr, .value = value});
+    VEC_PUSH(arena, &g->cut->relations, relation);
     VEC_PUSH(arena, g->hashes, hash);
-    if (value)
-        ptrmap_put(arena, &g->known, value, g);
+    if (binds)
+        ptrmap_put(arena, &g->known, relation.value, g);
     return true;
+}
+
+static bool propose(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
+{
+    return propose_relation(g, (Relation){kind, expr, .value = value});
 }
 
 /* ---- Values that the target has too */
@@ -210,6 +220,117 @@ static bool bind_by_reduction(Guesser *g, const Value *value)
     return false;
 }
 
+/* The value in terms of what the cut knows: as it is on this trip, or with `is_next` as it would be
+ * if it were computed for this trip at the end of the one before. */
+static const Expr *restated(Guesser *g, SideId side, const Value *value, bool is_next,
+                            unsigned depth)
+{
+    Builder *b = &g->build;
+    const Loops *loops = &g->a->loops[side];
+    const Loop *loop = side == SOURCE ? g->loop : g->cut->visit->loop;
+    const Block *header = loop->header;
+    if (!value_is_inst(value) || (value->block != header && block_dominates(value->block, header)))
+        return expr_value(b, value);
+    for (const Value *phi = header->first; phi->op == OP_PHI; phi = phi->next)
+        if ((is_next ? counter_next(loops, loop, phi) : phi) == value &&
+            (!is_next || depth < MAX_RESTATED))
+            return expr_value(b, phi);
+    if (!depth || !compute_is_pure(value))
+        return NULL;
+    const Expr **args = ARENA_ARRAY(b->arena, const Expr *, value->arg_count);
+    for (unsigned i = 0; i < value->arg_count; i++)
+        if (!(args[i] = restated(g, side, value_arg(value, i), is_next, depth - 1)))
+            return NULL;
+    return expr_like(b, value, args);
+}
+
+/* A phi that is computed from the others alike on entry and on each step. */
+static const Expr *from_other_phis(Guesser *g, SideId side, const Value *phi)
+{
+    const Loops *loops = &g->a->loops[side];
+    const Value *next = counter_next(loops, loops->innermost[phi->block->id], phi);
+    return next && next != phi ? restated(g, side, next, true, MAX_RESTATED) : NULL;
+}
+
+static bool stores_to(const Loops *loops, const Loop *loop, const Value *pointer)
+{
+    FOR_USES (use, pointer)
+        if (use->user->op == OP_STORE && use != use->user->args &&
+            loop_holds(loops, loop, use->user->block))
+            return true;
+    return false;
+}
+
+/* Whether a trip of the source has more of them than its share of one of the target. */
+static bool has_more(const Guesser *g, Op op)
+{
+    unsigned counts[2] = {0};
+    for (SideId side = SOURCE; side <= TARGET; side++) {
+        const Loop *loop = side == SOURCE ? g->loop : g->cut->visit->loop;
+        for (uint32_t at = loop->first; at < loop->end; at++)
+            FOR_INSTS (inst, g->a->loops[side].order[at])
+                counts[side] +=
+                    inst->op == op
+                        ? type_lanes(op == OP_LOAD ? inst->type : value_arg(inst, 0)->type)
+                        : 0;
+    }
+    return counts[SOURCE] * g->cut->trips > counts[TARGET];
+}
+
+static bool is_invariant(const Guesser *g, const Expr *expr)
+{
+    bool all = expr->args || !induction_forgets(&g->a->loops[SOURCE], g->block, expr->value);
+    for (unsigned i = 0; expr->args && i < expr->value->arg_count; i++)
+        all &= is_invariant(g, expr->args[i]);
+    return all;
+}
+
+/* A load that the target makes before the loop, though the loop writes to its object. */
+static void keep_loads(Guesser *g)
+{
+    const Loops *loops = &g->a->loops[SOURCE];
+    for (uint32_t at = g->loop->first; at < g->loop->end; at++) {
+        FOR_INSTS (load, loops->order[at]) {
+            const Value *pointer = load->op == OP_LOAD ? value_arg(load, 0) : NULL;
+            const Expr *address =
+                pointer ? restated(g, SOURCE, pointer, false, MAX_RESTATED) : NULL;
+            if (address && is_invariant(g, address) && !stores_to(loops, g->loop, pointer))
+                propose_relation(g, (Relation){RELATION_KEEPS, expr_value(&g->build, load), load,
+                                               .address = address});
+        }
+    }
+}
+
+/* A phi of the target's own may hold what the source loads, in the loop or soon after. */
+static void bind_to_memory(Guesser *g, const Value *phi)
+{
+    enum { MOST = 12, BLOCKS_AFTER = 6 };
+    const Loops *loops = &g->a->loops[SOURCE];
+    const bool stores_more = has_more(g, OP_STORE);
+    unsigned count = 0;
+    for (uint32_t at = g->loop->first; at < g->loop->end + BLOCKS_AFTER && at < loops->count;
+         at++) {
+        FOR_INSTS (load, loops->order[at]) {
+            if (load->op != OP_LOAD || !type_same_shape(load->type, phi->type) || count >= MOST)
+                continue;
+            const Value *pointer = value_arg(load, 0);
+            const Expr *address = restated(g, SOURCE, pointer, false, MAX_RESTATED);
+            const bool is_owned = stores_more && address && stores_to(loops, g->loop, pointer);
+            const Relation relation = {is_owned ? RELATION_OWNS : RELATION_LOADS,
+                                       expr_value(&g->build, phi), load, .address = address};
+            count += address && propose_relation(g, relation);
+        }
+    }
+}
+
+static const Expr *restated_once(Builder *b, const Value *inst)
+{
+    const Expr **args = ARENA_ARRAY(b->arena, const Expr *, inst->arg_count);
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        args[i] = expr_value(b, value_arg(inst, i));
+    return expr_like(b, inst, args);
+}
+
 static void bind_the_rest(Guesser *g, Values values)
 {
     Builder *b = &g->build;
@@ -217,13 +338,14 @@ static void bind_the_rest(Guesser *g, Values values)
         const Value *value = *it;
         bool is_bound = ptrmap_get(&g->known, value);
         if (!is_bound && value->op != OP_PHI && compute_is_pure(value))
-            propose(g, RELATION_BINDS, value, expr_again(b, value));
+            propose(g, RELATION_BINDS, value, restated_once(b, value));
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
         for (unsigned same = 2; same-- > 0;)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
         if (!is_bound && !bind_by_reduction(g, value) &&
+            !propose(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) &&
             counter_next(&g->a->loops[SOURCE], g->loop, value) == value)
             propose(g, RELATION_BINDS, value, expr_on_entry(b, value));
     }
@@ -351,16 +473,24 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
     bool is_thorough = a->is_thorough || cut->trips > 1;
     VEC_EACH (Relation, relation, &cut->relations)
         is_thorough |= relation->expr->args != NULL;
-    const unsigned direct = cut->relations.len;
     bind_the_rest(&g, values);
-    for (unsigned i = 0; i < g.phis.len; i++)
-        is_thorough |= !g.is_used[i];
+    if (cut->visit && a->is_thorough && has_more(&g, OP_LOAD))
+        keep_loads(&g);
+    for (unsigned i = 0; i < g.phis.len; i++) {
+        const Value *phi = g.phis.items[i];
+        if (g.is_used[i])
+            continue;
+        if (counter_of(&a->loops[TARGET], cut->visit->loop, phi).step)
+            is_thorough = true;
+        else
+            bind_to_memory(&g, phi);
+        compare(&g, PRED_EQ, expr_value(&g.build, phi), from_other_phis(&g, TARGET, phi));
+    }
     VEC_EACH (const Value *, phi, &g.phis)
         guess_facts(&g, *phi, TARGET, is_thorough);
     VEC_EACH (const Value *, value, &values)
         if ((*value)->op == OP_PHI && is_thorough)
             ptrmap_get(&g.known, *value) ? bound_by_tests(&g, *value, *value, SOURCE, 2)
                                          : guess_facts(&g, *value, SOURCE, true);
-    (void)direct;
     return !values.len || !g.phis.len ? -1 : found + (cut->trips > 1);
 }

@@ -64,6 +64,9 @@ static const Values *evaluate(Aligner *a, Term term)
     Arena *arena = a->e->arena;
     Cell *cell = name_owner(a->e, term);
     const Name *name = cell && term == cell->base.bits ? cell->name : NULL;
+    const Premise *stand_in = name ? ptrmap_get(&a->e->lemmas->stand_ins, cell) : NULL;
+    if (stand_in && a->samples->depth < MAX_DEPTH)
+        return values_of(a, stand_in->defined->base.bits);
     const bool is_load = name && name->address;
     const Term meaning = name && !is_load && (term->width > 1 || !name->unfold)
                              ? name_meaning(a->e, cell, false).bits

@@ -355,7 +355,8 @@ static void cut_close(Parts *p, Cut *cut)
     if (visit) {
         split(p, visit->step.guard, guards);
         demand_company(p, visit->step.guard, guards[true], visit->declared[1]);
-        cut->memory_differs = !memories_are_related(p, cut, guards[true], visit->step.memory);
+        cut->memory_differs = !memories_are_related(p, cut, guards[true],
+                                                    relations_except(p, cut, visit->step.memory));
         demand_same_lives(p, cut->hull, guards[true], cut->start.memory);
     }
     Way ways[] = {cut->aside, region_here(p->region)};

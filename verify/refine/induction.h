@@ -23,12 +23,18 @@ typedef enum {
     RELATION_BINDS,   /* the expression refines the source's `value`, and takes its place */
     RELATION_HOLDS,   /* it is true or poison */
     RELATION_DEFINED, /* it is one value, and not poison */
+    RELATION_KEEPS,   /* the source's load `value` would give at `address` what it did on entry */
+    RELATION_LOADS,   /* it refines what that load would give */
+    RELATION_OWNS,    /* the same, and the bytes there are no longer related to the target's */
 } RelationKind;
 
 typedef struct {
     RelationKind kind;
     const Expr *expr;
     const Value *value;
+    const Expr *address;
+    Place place; /* of that, on the trip in hand */
+    Cells kept;
     bool failed_on_entry; /* so it was left out */
     bool failed_on_step;  /* so nothing is proved */
 } Relation;

@@ -60,6 +60,12 @@ void lemma_assume(Lemmas *l, Premise premise)
         note_single(l, premise.defined, premise.path);
 }
 
+void lemma_stand_in(Lemmas *l, Term guard, const Cell *cell, Cell *other)
+{
+    const Premise premise = {path_of(l->e, guard), NULL, other};
+    ptrmap_put(l->e->arena, &l->stand_ins, cell, arena_copy(l->e->arena, &premise, sizeof premise));
+}
+
 /* The two terms whose conjunction this is, if there are such. */
 static bool conjuncts_of(Terms *ts, Term term, Term parts[2])
 {
@@ -214,6 +220,9 @@ static Scalar read(Query *q, Cell *cell, SideId side)
     q->steps += q->depth > MAX_DEPTH ? MAX_STEPS : 1;
     if (q->steps > MAX_STEPS)
         return cell->base;
+    const Premise *stand_in = side == SOURCE ? ptrmap_get(&q->l->stand_ins, cell) : NULL;
+    if (stand_in && lemma_is_under(q->l, stand_in->path) && !reads_of(q, cell)->of_target.len)
+        cell = stand_in->defined;
     Reads *reads = reads_of(q, cell);
     if (freezes_a_set(cell) && is_open(q, cell) && !reads->frozen.bits)
         reads->frozen = evaluate(q, cell, TARGET);

@@ -59,6 +59,7 @@ struct Lemmas {
     VEC(const Path *) here; /* the guards among the conjuncts of the present question */
     Question stuck;         /* the first that was no hunch and stayed open, if it has a `given` */
     IntMap definitions;     /* of a cell: the paths on which it is one value */
+    IntMap stand_ins;       /* of a cell: a Premise with a cell that the source may read for it */
     uint32_t paths, ub, checks; /* how many of the encoder's have become premises */
     uint32_t facts;
 };
@@ -71,6 +72,8 @@ bool lemma_implies(Lemmas *l, Term given, Term condition, bool is_hunch);
 bool lemma_excuses(Lemmas *l, const Demand *ub);
 /* The caller has shown that it holds. */
 void lemma_assume(Lemmas *l, Premise premise);
+/* The caller has shown that, under the guard, the second cell refines the first. */
+void lemma_stand_in(Lemmas *l, Term guard, const Cell *cell, Cell *other);
 /* Whether the present question is only of runs that take the path. */
 bool lemma_is_under(const Lemmas *l, const Path *path);
 

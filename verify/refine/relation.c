@@ -1,7 +1,10 @@
 #include "verify/refine/relation.h"
 
+#include "ir/alias.h"
 #include "ir/validate.h"
 #include "verify/semantics/compute.h"
+#include "verify/semantics/memory/load.h"
+#include "verify/semantics/names.h"
 
 enum { MAX_DEPTH = 16 };
 
@@ -79,25 +82,102 @@ static bool is_well_formed(const Scope *s, const Relation *relation)
     if (relation->kind == RELATION_BINDS)
         return is_of(s->p->e->pair->before, value) && type_same_shape(type, value->type) &&
                induction_forgets(&s->p->loops[SOURCE], s->cut->block, value);
+    if (relation->kind >= RELATION_KEEPS)
+        return value->op == OP_LOAD && is_of(s->p->e->pair->before, value) &&
+               type_same_shape(type, value->type) && !type_is_aggregate(type) &&
+               type->kind != TYPE_VECTOR &&
+               relation->address->value->type == value_arg(value, 0)->type;
     return relation->kind == RELATION_DEFINED ||
            (type_scalar(type)->kind == TYPE_INT && type_scalar(type)->width == 1);
 }
 
-static bool apply(const Scope *s, const Relation *relation, Term guard)
+static unsigned size_of(const Encoder *e, const Relation *relation)
 {
-    static const Ask asks[] = {[RELATION_BINDS] = ASK_REFINES,
-                               [RELATION_HOLDS] = ASK_NOT_FALSE,
-                               [RELATION_DEFINED] = ASK_DEFINED};
+    return (scalar_width(e, relation->value->type) + 7) / 8;
+}
+
+/* The bytes keep their !tbaa only if no write with another can come between the two sides. */
+static void forget_bytes(const Scope *s, const Relation *relation)
+{
+    Encoder *e = s->p->e;
+    Footprint *footprint = &s->cut->hull->footprint;
+    State *now = &e->side->now;
+    const Memory *before = now->memory;
+    Place place = relation->place;
+    VEC_EACH (Written, written, &footprint->written)
+        if (place.type && written->reach & place.reach && written->type != place.type &&
+            !(written->type && tbaa_apart(written->type, place.type)))
+            place.type = NULL;
+    for (unsigned i = 0; i < size_of(e, relation); i++)
+        now->memory = memory_store(e, now->memory, place_after(e, place, i),
+                                   name_unknown(e, 8, footprint->escaped | REACH_PUBLIC, true, true,
+                                                (Name){.detail = NULL}));
+    Hulls *hulls = s->p->induction->hulls;
+    hulls->grew |= footprint_add(hulls->arena, footprint, before, now->memory);
+}
+
+const Memory *relations_except(Parts *p, const Cut *cut, const Memory *target)
+{
+    Encoder *e = p->e;
+    VEC_EACH (Relation, relation, &cut->relations) {
+        Place place = relation->place;
+        place.type = NULL;
+        for (unsigned i = 0; relation->kind == RELATION_OWNS && !relation->failed_on_entry &&
+                             place.address && i < size_of(e, relation);
+             i++)
+            target = memory_store(e, target, place_after(e, place, i),
+                                  memory_probe(e, e->side->now.memory, place_after(e, place, i)));
+    }
+    return target;
+}
+
+/* What the source would load. Bytes that it owns must be the same ones on every trip. */
+static Cells loaded(const Scope *s, Relation *relation)
+{
+    Encoder *e = s->p->e;
+    const Value *load = relation->value;
+    const Cells pointer = evaluate(s, relation->address, 0);
+    if (!pointer.len)
+        return pointer;
+    const Cell *cell = pointer.items[0];
+    const Place place = {cell->base.object,
+                         pointer_address(e, value_arg(load, 0)->type, cell->base.bits), cell->reach,
+                         .align = 1, .type = attrs_node(load->attrs, ROW_TBAA)};
+    if (relation->kind == RELATION_OWNS && s->moment != ON_ENTRY &&
+        (place.object != relation->place.object || place.address != relation->place.address))
+        return (Cells){0};
+    relation->place = place;
+    if (relation->kind == RELATION_OWNS && s->moment == ON_ANY_TRIP)
+        forget_bytes(s, relation);
+    const Cells cells = cells_new(e, 1);
+    cells.items[0] = memory_load(e, e->side->now.memory, place, load->type);
+    return cells;
+}
+
+static bool apply(const Scope *s, Relation *relation, Term guard)
+{
+    static const Ask asks[] = {[RELATION_BINDS] = ASK_REFINES,   [RELATION_HOLDS] = ASK_NOT_FALSE,
+                               [RELATION_DEFINED] = ASK_DEFINED, [RELATION_KEEPS] = ASK_REFINES,
+                               [RELATION_LOADS] = ASK_REFINES,   [RELATION_OWNS] = ASK_REFINES};
     Encoder *e = s->p->e;
     const bool binds = relation->kind == RELATION_BINDS;
-    const Cells cells = is_well_formed(s, relation) ? evaluate(s, relation->expr, 0) : (Cells){0};
-    const Cells own = binds && cells.len ? e->side->values[relation->value->id] : cells;
+    if (!is_well_formed(s, relation))
+        return false;
+    if (relation->kind == RELATION_KEEPS && s->moment == ON_ENTRY)
+        relation->kept = loaded(s, relation);
+    const Cells cells =
+        relation->kind == RELATION_KEEPS ? relation->kept : evaluate(s, relation->expr, 0);
+    const bool loads = relation->kind >= RELATION_KEEPS;
+    const Cells own = !cells.len ? cells
+                      : loads    ? loaded(s, relation)
+                      : binds    ? e->side->values[relation->value->id]
+                                 : cells;
     if (!cells.len || own.len != cells.len || encoder_failed(e))
         return false;
     for (unsigned i = 0; i < cells.len; i++) {
         Cell *cell = cells.items[i];
-        const Question question = {asks[relation->kind], guard, binds ? own.items[i] : NULL, cell,
-                                   .is_hunch = true};
+        const Question question = {asks[relation->kind], guard,
+                                   binds || loads ? own.items[i] : NULL, cell, .is_hunch = true};
         if (s->moment != ON_ANY_TRIP && !lemma_holds(e->lemmas, question))
             return false;
         if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_HOLDS)
@@ -107,20 +187,25 @@ static bool apply(const Scope *s, const Relation *relation, Term guard)
         if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_DEFINED)
             lemma_assume(e->lemmas, (Premise){path_of(e, guard), NULL, cell});
     }
+    if (loads && s->moment == ON_ANY_TRIP)
+        lemma_stand_in(e->lemmas, guard, own.items[0], cells.items[0]);
     if (binds)
         region_set(s->p->region, relation->value, cells);
     return true;
 }
 
-/* All the bindings come first, so that each fact is checked of the values that it is assumed of. */
+/* What changes the state comes first, so that each fact is checked of what it is assumed of. */
 bool relations_apply(Parts *p, Cut *cut, Moment moment, Term guard)
 {
     const Scope scope = {p, cut, moment};
     bool all = true;
-    for (unsigned facts = 0; facts < 2; facts++) {
+    for (unsigned round = 0; round < 3; round++) {
         VEC_EACH (Relation, relation, &cut->relations) {
-            if ((relation->kind != RELATION_BINDS) != facts || relation->failed_on_entry ||
-                apply(&scope, relation, guard))
+            const RelationKind kind = relation->kind;
+            if ((kind == RELATION_BINDS  ? 0U
+                 : kind == RELATION_OWNS ? 1
+                                         : 2) != round ||
+                relation->failed_on_entry || apply(&scope, relation, guard))
                 continue;
             all = false;
             *(moment == ON_ENTRY ? &relation->failed_on_entry : &relation->failed_on_step) = true;
