@@ -227,8 +227,7 @@ static bool read_held(Reader *r, const Word *word, unsigned places, Attributes *
     return true;
 }
 
-/* A token, or a tuple of those between parentheses. */
-static const MetaNode *read_operand_node(Reader *r, Attr *attr)
+const MetaNode *read_operand_node(Reader *r, Attr *attr)
 {
     const Token token = r->lexer.token;
     const Str text =

@@ -242,8 +242,7 @@ static Value *read_expression(Reader *r, const Type *type)
     const Flags flags = read_flags(r, op);
     const Pred pred = op == OP_ICMP || op == OP_FCMP ? read_pred(r, op) : 0;
     bool understood = true, has_range = accept_word(r, "inrange");
-    if (has_range)
-        skip_group(r);
+    const MetaNode *range = has_range ? read_operand_node(r, &(Attr){0}) : NULL;
     expect(r, '(');
     const Type *pointee = op == OP_GEP ? read_value_type(r) : NULL;
     for (bool first = !pointee; first || accept(r, ','); first = false) {
@@ -267,8 +266,8 @@ static Value *read_expression(Reader *r, const Type *type)
         return text_constant(r, type, start, NULL);
     if (has_range) {
         Attrs *attrs = ARENA_NEW(r->arena, Attrs);
-        const MetaNode *text = node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start));
-        add_record(r, &attrs->unmodelled, (Attr){ROW_UNKNOWN, STR("inrange"), .node = text});
+        range = range ? range : node_text(r->context, NODE_TEXT, lexer_since(&r->lexer, start));
+        add_record(r, &attrs->unmodelled, (Attr){ROW_INRANGE, STR("inrange"), .node = range});
         expression->attrs = attrs;
     }
     expression->flags = flags;

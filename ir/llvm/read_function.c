@@ -312,6 +312,10 @@ static Global *read_header(Reader *r, FunctionSyntax *syntax)
     }
     keep_function_attrs(r, &list, &function->attrs);
     function->personality = list.personality;
+    if (list.attrs.align)
+        add_record(
+            r, &list.linking,
+            (Attr){ROW_PLACED, STR("align"), .node = node_number(r->context, list.attrs.align)});
     Global *global = publish(r, name, space);
     link_global(global, &list);
     return global;

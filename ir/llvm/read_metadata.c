@@ -246,7 +246,11 @@ static bool hold(Reader *r, uint32_t offset, Attr attr, Attrs *attrs)
         return hold_ranges(r, offset, attr.node, attrs);
     if (attr.kind == ROW_LOOP) {
         const MetaNode *parallel = find_tagged(attr.node, 0, "llvm.loop.parallel_accesses");
-        attrs->set |= find_tagged(attr.node, 0, "llvm.loop.mustprogress") ? ATTR_MUSTPROGRESS : 0;
+        const bool progresses = find_tagged(attr.node, 0, "llvm.loop.mustprogress");
+        /* LLVM takes it for a loop's only if it names itself first. */
+        if (progresses && attr.node->members[0])
+            return false;
+        attrs->set |= progresses ? ATTR_MUSTPROGRESS : 0;
         if (parallel)
             add_record(r, &attrs->unmodelled,
                        (Attr){ROW_PARALLEL, parallel->members[0]->text, .node = parallel});

@@ -228,6 +228,9 @@ void read_attrs(Reader *r, unsigned places, Attributes *list);
 const Attrs *share_attrs(Reader *r, const Attributes *list);
 void check_attrs(Reader *r, uint32_t offset, const Attrs *attrs, const Type *type);
 uint64_t read_alignment(Reader *r);
+/* A token, or a tuple of those between parentheses. A named type among them becomes the record's.
+ */
+const MetaNode *read_operand_node(Reader *r, Attr *attr);
 void read_attribute_group(Reader *r);
 /* Stores the attributes of a function or a call, which are completed at the end. */
 void keep_function_attrs(Reader *r, const Attributes *list, Attrs *attrs);

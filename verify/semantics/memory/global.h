@@ -9,5 +9,7 @@
  * all that their initializers name. If not, the pair is unsupported. */
 bool globals_agree(Encoder *e, const Global *a, const Global *b);
 bool constants_agree(Encoder *e, const Value *before, const Value *after);
+/* Deals with the inrange of a constant. */
+void global_check_range(Encoder *e, const Value *gep);
 
 #endif

@@ -11,6 +11,7 @@
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/names.h"
 
 enum { MAX_CLASHES = 256, INSTANCE_BITS = 32 };
 
@@ -251,7 +252,9 @@ static void forbid_clashes(Encoder *e, const TaggedAccess *own)
             return;
         }
         if (!(own->writes || other->writes) ||
-            !are_apart(e, SOURCE, own->tag, other->tag, own->declared == other->declared))
+            !are_apart(e, SOURCE, own->tag, other->tag,
+                       own->declared == other->declared &&
+                           (own->block == other->block || !e->names || !e->names->has_cuts)))
             continue;
         const Term meet = term_or(ts, covers(e, own, other->object, other->address),
                                   covers(e, other, own->object, own->address));
@@ -285,7 +288,7 @@ void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool 
 {
     const Tag tag = tag_of(inst);
     const TaggedAccess access = {tag,    e->side->now.guard, place.object, place.address, size,
-                                 writes, tags_declared(e)};
+                                 writes, tags_declared(e),   inst->block};
     if (!tag.type && !tag.fields && !tag.scopes && !tag.apart_from && !tag.is_invariant)
         return;
     if (e->side->id == SOURCE) {

@@ -15,6 +15,7 @@ typedef struct {
     Term guard, object, address, size;
     bool writes;
     unsigned declared; /* how many declarations of scopes its side had met */
+    const Block *block;
 } TaggedAccess;
 
 typedef struct {

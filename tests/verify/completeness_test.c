@@ -1,0 +1,249 @@
+/* Each attribute, kind of metadata and intrinsic in LLVM 22's own lists is given to a target for no
+ * reason, in each place. That is proved only of what ir/attrs/attrs.def calls a hint. */
+#include "ir/llvm/llvm.h"
+#include "ir/llvm/syntax.h"
+#include "tests/harness.h"
+#include "verify/pairing.h"
+#include "verify/verify.h"
+
+#define HEADERS "/usr/include/llvm-22/llvm/IR/"
+
+typedef struct {
+    Sandbox *box;
+    const Lexicon *lexicon;
+    Verifier *verifier;
+    unsigned names, pairs, wrong;
+} Run;
+
+/* In a module, ~ stands where the word goes, and ^ for a type. */
+#define BUSY(type)                                                           \
+    "{\n store " type " %x, ptr @v\n call void @g(ptr @v)\n %l = load " type \
+    ", ptr @v\n ret " type " %l\n}\n"
+#define THROUGH \
+    " %b = load i8, ptr %x\n store i8 1, ptr %x\n call void @g(ptr %x)\n call void @use(i8 %b)\n"
+#define PRELUDE                                                               \
+    "@v = external global i64\ndeclare void @g(ptr)\ndeclare void @use(i8)\n" \
+    "!0 = distinct !{!0, !{!\"llvm.loop.mustprogress\"}}\n"
+
+static const char *const attribute_places[] = {
+    "define ^ @f(^ ~ %x) " BUSY("^"),
+    "define ptr @f(ptr dereferenceable(1) ~ %x) {\n %c = load i1, ptr @v\n br i1 %c, label %t, "
+    "label %e\nt:\n" THROUGH " br label %e\ne:\n ret ptr null\n}",
+    "define ~ ^ @f(^ %x) " BUSY("^"),
+    "define i8 @f(i8 %x) ~ " BUSY("i8"),
+    "declare ^ @h(^)\ndefine void @f(^ %x) {\n call ^ @h(^ ~ %x)\n ret void\n}",
+    "declare ^ @h(^ ~)\ndefine void @f(^ %x) {\n call ^ @h(^ %x)\n ret void\n}",
+    "declare ^ @h()\ndefine ^ @f() {\n %r = call ~ ^ @h()\n ret ^ %r\n}",
+    "declare ~ ^ @h()\ndefine ^ @f() {\n %r = call ^ @h()\n ret ^ %r\n}",
+    "declare ptr @h(i64)\ndefine ptr @f() {\n %r = call ptr @h(i64 8) ~\n ret ptr %r\n}",
+    "declare ptr @h(i64) ~\ndefine ptr @f() {\n %r = call ptr @h(i64 8)\n ret ptr %r\n}",
+};
+
+static const char *const metadata_places[] = {
+    "define ^ @f(ptr %p) {\n %r = load ^, ptr %p ~\n ret ^ %r\n}",
+    "define void @f(ptr %p, ^ %x) {\n store ^ %x, ptr %p ~\n ret void\n}",
+    "define ^ @f(ptr %p) {\n %r = load atomic ^, ptr %p seq_cst, align 8 ~\n ret ^ %r\n}",
+    "declare ^ @h()\ndefine ^ @f() {\n %r = call ^ @h() ~\n ret ^ %r\n}",
+    "define void @f(ptr %p, ptr %q) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 "
+    "false) ~\n ret void\n}",
+    "define ptr @f(i64 %x) {\n %r = inttoptr i64 %x to ptr ~\n ret ptr %r\n}",
+    "define float @f(float %x) {\n %r = fdiv float 1.0, %x ~\n ret float %r\n}",
+    "define ptr @f() {\n %r = alloca i8 ~\n call void @g(ptr %r)\n ret ptr null\n}",
+    "define void @f(i1 %c) {\n br label %l\nl:\n br i1 %c, label %l, label %e ~\ne:\n ret void\n}",
+    "@w = external global i8 ~\ndefine ptr @f() {\n ret ptr @w\n}",
+};
+
+/* What follows a name; nothing if it is not here, and `!{}` for metadata. */
+static const char *const operands[][2] = {
+    {"align", " 8"},
+    {"alignstack", "(8)"},
+    {"allockind", "(\"alloc\")"},
+    {"allocsize", "(0)"},
+    {"byref", "(i8)"},
+    {"byval", "(i8)"},
+    {"captures", "(none)"},
+    {"dereferenceable", "(64)"},
+    {"dereferenceable_or_null", "(64)"},
+    {"elementtype", "(i8)"},
+    {"inalloca", "(i8)"},
+    {"initializes", "((0, 4))"},
+    {"memory", "(read)"},
+    {"nofpclass", "(nan)"},
+    {"preallocated", "(i8)"},
+    {"range", "(i8 0, 2)"},
+    {"sret", "(i8)"},
+    {"vscale_range", "(1, 2)"},
+    {"!align", " !{i64 8}"},
+    {"!dereferenceable", " !{i64 8}"},
+    {"!dereferenceable_or_null", " !{i64 8}"},
+    {"!nofpclass", " !{i32 3}"},
+    {"!range", " !{i8 0, i8 2}"},
+    {"!llvm.loop", " !0"},
+    {"!tbaa", " !{!{!\"int\", !{!\"root\"}, i64 0}, !{!\"int\", !{!\"root\"}, i64 0}, i64 0}"},
+    {"!alias.scope",
+     " !{!{!\"scope\", !{!\"domain\"}}}, !noalias !{!{!\"scope\", !{!\"domain\"}}}"},
+    {"!noalias",
+     " !{!{!\"scope\", !{!\"domain\"}}}, !alias.scope !{!{!\"scope\", !{!\"domain\"}}}"},
+};
+
+/* These are no hints, yet promise nothing in the places whose text holds the second string. */
+static const char *const idle[][2] = {
+    {"optnone", ""},
+    {"noundef", "dereferenceable(1) ~"},
+    {"nonnull", "dereferenceable(1) ~"},
+    {"builtin", "@h(i64 8) ~"},
+    {"!llvm.loop", "ret ^"},
+    {"!llvm.loop", "ptr %p"},
+    {"!llvm.loop", "%r = "},
+};
+
+static Str filled(Arena *arena, const char *place, const char *type, const char *word)
+{
+    Buf text = {0};
+    buf_text(&text, PRELUDE);
+    for (; *place; place++) {
+        if (*place == '~' || *place == '^')
+            buf_text(&text, *place == '~' ? word : type);
+        else
+            buf_char(&text, *place);
+    }
+    const Str result = str_copy(arena, buf_view(&text));
+    buf_release(&text);
+    return result;
+}
+
+/* VERDICT_COUNT if either cannot be read. */
+static Verdict judge(Run *run, Str before, Str after)
+{
+    Context context = {0};
+    Diag diag = {0};
+    const Source sources[] = {{"a", before, false}, {"b", after, false}};
+    Module *old = llvm_read(&context, &sources[0], &diag);
+    Module *new = old ? llvm_read(&context, &sources[1], &diag) : NULL;
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 10};
+    const char *unsupported;
+    Pair pair;
+    Verdict verdict = VERDICT_COUNT;
+    if (new &&pairing_make(pairing_find(old, STR("f")), pairing_find(new, STR("f")), &pair,
+                           &unsupported, &diag))
+        verdict = unsupported || pairing_compare_modules(&context.arena, old, new).len
+                      ? VERDICT_UNSUPPORTED
+                      : verify_pair(run->verifier, &context.arena, &pair, &options).verdict;
+    run->pairs += verdict != VERDICT_COUNT;
+    arena_release(&context.arena);
+    return verdict;
+}
+
+static bool is_idle(Str name, const char *place)
+{
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        if (str_is(name, idle[i][0]) && strstr(place, idle[i][1]))
+            return true;
+    return false;
+}
+
+static void gain_everywhere(Run *run, Str name, const char *const *places, size_t count)
+{
+    static const char *const types[] = {"ptr", "i8", "float"};
+    Arena *arena = &run->box->arena;
+    const bool is_metadata = name.ptr[0] == '!';
+    const bool is_hint = attr_table[lexicon_find(run->lexicon, name)->row].role == ROLE_HINT;
+    const char *operand = is_metadata ? " !{}" : "";
+    const unsigned pairs = run->pairs;
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        operand = str_is(name, operands[i][0]) ? operands[i][1] : operand;
+    const Str word = str_format(arena, "%s%.*s%s", is_metadata ? ", " : "", STR_ARG(name), operand);
+    for (size_t i = 0; i < count; i++) {
+        Verdict verdict = VERDICT_COUNT;
+        for (size_t k = 0; k < COUNT_OF(types) && verdict == VERDICT_COUNT; k++)
+            verdict = judge(run, filled(arena, places[i], types[k], ""),
+                            filled(arena, places[i], types[k], word.ptr));
+        if (verdict != VERDICT_COUNT && verdict_holds(verdict) != is_hint &&
+            !is_idle(name, places[i])) {
+            print_error("%s is %s at ~ in\n%s\n", word.ptr, verdict_name(verdict), places[i]);
+            run->wrong++;
+        }
+    }
+    if (run->pairs == pairs)
+        fail_msg("%s cannot be read anywhere", word.ptr);
+}
+
+/* Calls `check` on each name that stands between `lead` and a character of `ends`. */
+static void check_list(void **state, const char *path, const char *lead, const char *ends,
+                       void (*check)(Run *run, Str name), unsigned at_least)
+{
+    Sandbox *box = *state;
+    Run run = {box, lexicon_new(&box->arena), verifier_new(), .names = 0};
+    Source list;
+    if (!source_read(&box->arena, path, &list, &(Diag){0})) {
+        verifier_free(run.verifier);
+        skip();
+    }
+    for (const char *at = list.text.ptr; (at = strstr(at, lead)); run.names++) {
+        at += strlen(lead);
+        check(&run, (Str){at, strcspn(at, ends)});
+    }
+    verifier_free(run.verifier);
+    print_message("%u names, %u pairs\n", run.names, run.pairs);
+    assert_true(run.names >= at_least);
+    assert_int_equal(run.wrong, 0);
+}
+
+static void check_attribute(Run *run, Str name)
+{
+    gain_everywhere(run, name, attribute_places, COUNT_OF(attribute_places));
+}
+
+static void no_attribute_is_gained(void **state)
+{
+    check_list(state, HEADERS "Attributes.td", "Attr<\"", "\"", check_attribute, 100);
+}
+
+static void check_metadata(Run *run, Str name)
+{
+    gain_everywhere(run, str_format(&run->box->arena, "!%.*s", STR_ARG(name)), metadata_places,
+                    COUNT_OF(metadata_places));
+}
+
+static void no_metadata_is_gained(void **state)
+{
+    check_list(state, HEADERS "FixedMetadataKinds.def", ", \"", "\"", check_metadata, 40);
+}
+
+/* Only an intrinsic's own name may give it an opcode, and a call of any other is not for free. */
+static void check_intrinsic(Run *run, Str name)
+{
+    enum { SAMPLED = 20 };
+    static const char place[] = "declare i8 @llvm.^(i8)\ndefine void @f(i8 %x) {\n~ ret void\n}";
+    Arena *arena = &run->box->arena;
+    const char *stem = str_copy(arena, name).ptr;
+    const Op op = intrinsic_named(str_format(arena, "llvm.%s", stem));
+    if (op != OP_CALL) {
+        assert_true(op == OP_DEBUG ? str_starts(name, STR("dbg."))
+                                   : str_equal(op_info(op)->name, name));
+        return;
+    }
+    if (run->names % SAMPLED >= scaled_rounds(1))
+        return;
+    const Str call = str_format(arena, " %%r = call i8 @llvm.%s(i8 %%x)\n", stem);
+    if (verdict_holds(
+            judge(run, filled(arena, place, stem, ""), filled(arena, place, stem, call.ptr)))) {
+        print_error("a new call of llvm.%s is proved\n", stem);
+        run->wrong++;
+    }
+}
+
+static void no_intrinsic_is_gained(void **state)
+{
+    check_list(state, HEADERS "IntrinsicImpl.inc", "  \"llvm.", "\\", check_intrinsic, 10000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(no_attribute_is_gained),
+        SANDBOXED(no_metadata_is_gained),
+        SANDBOXED(no_intrinsic_is_gained),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
