@@ -4,6 +4,7 @@
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/global.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
@@ -37,7 +38,9 @@ void promises_refuse(Encoder *e, const Attrs *attrs)
 void promises_of_inst(Encoder *e, const Value *inst)
 {
     FOR_ATTRS (attr, inst->attrs)
-        if (attr_row(attr)->role != ROLE_PROMISE || !inst_is_access(inst))
+        if (attr->kind == ROW_INRANGE)
+            global_check_range(e, inst);
+        else if (attr_row(attr)->role != ROLE_PROMISE)
             refuse(e, attr);
 }
 
