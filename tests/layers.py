@@ -79,6 +79,24 @@ def objection(path: str, own: Layer, header: str) -> str | None:
     return None
 
 
+def exported(code: str) -> set[str]:
+    return {*re.findall(r"^(?!static|typedef)\w[^(=;\n]*\b(\w+)\(", code, re.MULTILINE)}
+
+
+def back_doors() -> Iterator[str]:
+    """Trusted code could also reach an untrusted function by declaring it for itself."""
+    code = {path: re.sub(r"/\*.*?\*/", "", Path(path).read_text(), flags=re.DOTALL)
+            for path in sources()}
+    trusted = [path for path in code if (layer := layer_of(path)) and layer.trusted]
+    doors = "".join(code.get(use, "") for layer in layers() for use in layer.may_use)
+    hidden = {name for path in code.keys() - trusted if path.endswith(".c")
+              for name in exported(code[path])}
+    hidden -= {*re.findall(r"\w+", doors)}
+    for path in trusted:
+        for name in sorted(hidden & exported(code[path])):
+            yield f"{path}: error: trusted code declares {name}, which is not trusted"
+
+
 def unhashed() -> list[str]:
     """What the verifier is made of, but a cached verdict's key would not cover."""
     named = re.search(r"set\(verifier_folders ([^)]*)\)", Path("CMakeLists.txt").read_text())
@@ -95,6 +113,7 @@ def errors() -> Iterator[str]:
         for line, header in includes(path):
             if reason := objection(path, own, header):
                 yield f"{path}:{line}: error: {reason}"
+    yield from back_doors()
     for folder, count in Counter(Path(path).parent for path in sources()).items():
         if count > MOST_FILES:
             yield f"{folder}: error: it has {count} source files; split it"

@@ -88,6 +88,7 @@ static bool attempt_encode(Attempt *a, Pass pass)
     encoding_end(e);
     if (!encoder_failed(e))
         a->refinement = refinement_of(e);
+    a->refinement.guess = align_choices;
     return !encoder_failed(e);
 }
 
@@ -262,7 +263,7 @@ static Outcome run_passes(Attempt *a)
         do
             answer = find_fault(a, true);
         while (answer.status == SMT_SAT && e->choices->delicate &&
-               ++a->refinement.freeze_guess < FREEZE_GUESSES);
+               ++a->refinement.freeze_guess < GUESSED_ROWS);
         if (answer.status == SMT_UNSAT)
             return holds(a, answer.rung);
         if (answer.status == SMT_SAT && !e->choices->guessed && !e->choices->delicate)

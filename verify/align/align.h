@@ -4,8 +4,11 @@
 #define VERIFY_ALIGN_ALIGN_H
 
 #include "verify/refine/parts.h"
+#include "verify/refine/refine.h"
 
 /* A guide for proving the pair part by part. It lives in `arena`. */
 Guide *align_guide(Arena *arena, const Pair *pair, const Loops loops[2]);
+
+ChoiceGuesser align_choices;
 
 #endif

@@ -3,7 +3,7 @@
  * have such an operand get it. That leaves the sign, which only the last of them decides. */
 #include <stdlib.h>
 
-#include "verify/refine/refine.h"
+#include "verify/align/float_guess.h"
 
 enum { MAX_SINKS = 64 };
 
@@ -87,7 +87,7 @@ static int by_size(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool copies)
+void guess_floats(const Refinement *r, TermList universal, Term *row, bool copies)
 {
     Encoder *e = r->e;
     Guess g = {e, universal, .row = row};

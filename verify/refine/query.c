@@ -1,233 +1,57 @@
-/* The query for a fault, with guesses at what the source should choose. The best guess comes from
- * solving each of the source's results for its choices, given the target's. A wrong guess costs
- * only time. */
+/* The query for a fault. Guesses at the source's choices only instantiate what is quantified, but
+ * for the freezes, whose guess is checked here. */
 #include "verify/refine/refine.h"
 
-enum { MAX_ROWS = 8, MAX_SOLVE_STEPS = 2000, MAX_SOLVE_DEPTH = 200 };
-
-typedef struct {
-    const Refinement *r;
-    Terms *ts;
-    const Universal *universals;
-    Term *variables;
-    unsigned count;
-    uint32_t known;    /* the two tables below cover the ids under this */
-    uint32_t *numbers; /* 1 + the index of a universal variable */
-    bool *open;        /* the term has a universal variable in it */
-    Term *row;
-    unsigned steps;
-} Guesser;
-
-static bool is_open(const Guesser *g, Term term)
+static bool mentions(Terms *ts, Term term, const IntMap *set)
 {
-    return term->id < g->known && g->open[term->id];
-}
-
-static void mark_open(Guesser *g, const Term *roots, unsigned count)
-{
-    Arena *arena = terms_arena(g->ts);
-    g->known = terms_count(g->ts);
-    g->numbers = ARENA_ARRAY(arena, uint32_t, g->known);
-    g->open = ARENA_ARRAY(arena, bool, g->known);
-    for (unsigned i = 0; i < g->count; i++)
-        g->numbers[g->variables[i]->id] = i + 1;
-    const TermList all = term_subterms(g->ts, roots, count);
-    for (unsigned i = 0; i < all.len; i++) {
-        const Term term = all.items[i];
-        g->open[term->id] = g->numbers[term->id];
-        for (unsigned k = 0; k < term->count; k++)
-            g->open[term->id] |= g->open[term->args[k]->id];
-    }
-}
-
-static void solve(Guesser *g, Term term, Term wanted, unsigned depth);
-
-/* Pairs the operands of two terms with one operation, if the closed ones agree. */
-static bool solve_alike(Guesser *g, Term term, Term wanted, unsigned depth)
-{
-    if (term->op != wanted->op || term->count != wanted->count || term->op == TERM_EXTRACT)
-        return false;
-    const bool swapped = term->count == 2 && term->op != TERM_CONCAT &&
-                         (term->args[0] == wanted->args[1] || term->args[1] == wanted->args[0]);
-    for (unsigned round = 0; round < 2; round++) {
-        for (unsigned i = 0; i < term->count; i++) {
-            const Term arg = term->args[i], other = wanted->args[swapped ? 1 - i : i];
-            if (arg->width != other->width || (!is_open(g, arg) && arg != other))
-                return false;
-            if (round)
-                solve(g, arg, other, depth);
-        }
-    }
-    return true;
-}
-
-/* What operand `index` should be, for the term to be `wanted`; NULL if there is no telling. */
-static Term wanted_operand(Guesser *g, Term term, unsigned index, Term wanted)
-{
-    Terms *ts = g->ts;
-    const Term arg = term->args[index], other = term->count == 2 ? term->args[1 - index] : NULL;
-    const bool alone = other && !is_open(g, other);
-    const Term rest = alone ? other : term_uint(ts, wanted->width, 0);
-    const bool takes_all = alone || index == 0; /* of two open operands, the second is zero */
-    switch (term->op) {
-    case TERM_NOT: return term_not(ts, wanted);
-    case TERM_ADD: return takes_all ? term_sub(ts, wanted, rest) : rest;
-    case TERM_XOR: return takes_all ? term_xor(ts, wanted, rest) : rest;
-    case TERM_SUB:
-        return index == 0 ? term_add(ts, wanted, rest) : alone ? term_sub(ts, rest, wanted) : rest;
-    case TERM_AND:
-    case TERM_OR: return wanted;
-    case TERM_ITE: return index ? wanted : NULL;
-    case TERM_SEXT: return term_extract(ts, wanted, 0, arg->width);
-    case TERM_CONCAT:
-        return term_extract(ts, wanted, index ? 0 : term->width - arg->width, arg->width);
-    case TERM_EXTRACT:
-        return term_shl(ts, term_zext(ts, wanted, arg->width),
-                        term_uint(ts, arg->width, term->low));
-    case TERM_EQ: return alone ? term_ite(ts, wanted, other, term_not(ts, other)) : NULL;
-    case TERM_ULT:
-    case TERM_SLT: {
-        Arena *arena = terms_arena(ts);
-        const Term least = term_const(ts, term->op == TERM_SLT ? wide_smin(arena, arg->width)
-                                                               : wide_zero(arena, arg->width));
-        const Term far = index ? term_not(ts, least) : least;
-        return term_ite(ts, wanted, far, term_not(ts, far));
-    }
-    default: return NULL;
-    }
-}
-
-static void solve(Guesser *g, Term term, Term wanted, unsigned depth)
-{
-    if (!is_open(g, term) || depth++ > MAX_SOLVE_DEPTH || ++g->steps > MAX_SOLVE_STEPS)
-        return;
-    const uint32_t number = g->numbers[term->id];
-    if (number && !g->row[number - 1])
-        g->row[number - 1] = wanted;
-    if (number || solve_alike(g, term, wanted, depth))
-        return;
-    if (term->op == TERM_ITE && is_open(g, term->args[0]) && term->args[1] == wanted)
-        solve(g, term->args[0], term_bool(g->ts, true), depth);
-    if (term->op == TERM_ITE && is_open(g, term->args[0]) && term->args[2] == wanted)
-        solve(g, term->args[0], term_bool(g->ts, false), depth);
-    for (unsigned i = 0; i < term->count; i++) {
-        const Term operand = is_open(g, term->args[i]) ? wanted_operand(g, term, i, wanted) : NULL;
-        if (operand)
-            solve(g, term->args[i], operand, depth);
-    }
-}
-
-static void solve_sinks(Guesser *g)
-{
-    for (unsigned again = 0; again < 2; again++) {
-        VEC_EACH (Sink, sink, &g->r->sinks) {
-            g->steps = 0;
-            if (sink->again == again && !is_open(g, sink->target.bits))
-                solve(g, sink->source.bits, sink->target.bits, 0);
-        }
-        /* The second reads must not decide a freeze. */
-        for (unsigned i = 0; i < g->count; i++)
-            if (!g->row[i] && g->universals[i].of_freeze && !g->universals[i].input)
-                g->row[i] = term_uint(g->ts, g->variables[i]->width, 0);
-    }
-}
-
-/* The target's choice that has as many of its width before it. */
-static Term choice_in_order(const Guesser *g, unsigned index)
-{
-    const unsigned width = g->variables[index]->width;
-    unsigned before = 0;
-    for (unsigned i = 0; i < index; i++)
-        before += !g->universals[i].input && g->variables[i]->width == width;
-    Term found = NULL;
-    VEC_EACH (Term, choice, &g->r->e->choices->of_target) {
-        if ((*choice)->width != width)
-            continue;
-        found = *choice;
-        if (!before--)
-            break;
-    }
-    return found;
-}
-
-typedef enum { ROW_TWINS, ROW_SOLVED, ROW_IN_ORDER, ROW_HINTED, ROW_ZEROS, ROW_ONES } RowKind;
-
-_Static_assert(ROW_ONES + 1 == FREEZE_GUESSES, "each kind of row is a guess at the freezes");
-
-static Term fallback(const Guesser *g, unsigned index, RowKind kind)
-{
-    const Universal *u = &g->universals[index];
-    const Input *input = u->input;
-    if (input && (!input->undef || kind < ROW_ZEROS)) {
-        const unsigned read = kind <= ROW_SOLVED ? 0 : kind - ROW_SOLVED;
-        return !read && input->frozen ? input->frozen : input->reads.items[read % input->reads.len];
-    }
-    const Term in_order = kind <= ROW_IN_ORDER && g->count < 512 ? choice_in_order(g, index) : NULL;
-    if (in_order)
-        return in_order;
-    if (kind <= ROW_HINTED && u->guess && !is_open(g, u->guess))
-        return u->guess;
-    return term_int(g->ts, u->variable->width, kind == ROW_ONES ? -1 : 0);
-}
-
-static void fill_row(Guesser *g, Term *row, RowKind kind)
-{
-    g->row = row;
-    for (unsigned i = 0; i < g->count; i++)
-        row[i] = kind == ROW_TWINS ? g->universals[i].twin : NULL;
-    if (kind <= ROW_SOLVED)
-        solve_sinks(g);
-    for (unsigned i = 0; i < g->count; i++)
-        if (!row[i])
-            row[i] = fallback(g, i, kind);
-    if (kind <= ROW_SOLVED)
-        refinement_guess_floats(g->r, (TermList){g->variables, g->count}, row, kind == ROW_TWINS);
-}
-
-static Guesser guesser_new(const Refinement *r, Term formula)
-{
-    Encoder *e = r->e;
-    Guesser g = {r, e->ts, e->choices->universals.items, .count = e->choices->universals.len};
-    TermVec roots = {0};
-    g.variables = ARENA_ARRAY(e->arena, Term, g.count);
-    VEC_PUSH(e->arena, &roots, formula);
-    for (unsigned i = 0; i < g.count; i++) {
-        g.variables[i] = g.universals[i].variable;
-        if (g.universals[i].guess)
-            VEC_PUSH(e->arena, &roots, g.universals[i].guess);
-    }
-    VEC_EACH (Sink, sink, &r->sinks) {
-        VEC_PUSH(e->arena, &roots, sink->source.bits);
-        VEC_PUSH(e->arena, &roots, sink->target.bits);
-    }
-    mark_open(&g, roots.items, roots.len);
-    return g;
-}
-
-/* Whether the term depends on a second read, or on which byte of memory is compared. */
-static bool sees_too_much(const Guesser *g, Term term)
-{
-    const TermList variables = term_variables(g->ts, &term, 1);
+    const TermList variables = term_variables(ts, &term, 1);
     for (unsigned i = 0; i < variables.len; i++)
-        if (ptrmap_get(&g->r->e->history->probes, variables.items[i]))
+        if (ptrmap_get(set, variables.items[i]))
             return true;
-    VEC_EACH (Sink, sink, &g->r->sinks)
-        for (unsigned i = 0; sink->again && i < variables.len; i++)
-            if (variables.items[i]->id - sink->first_term < sink->term_count)
-                return true;
     return false;
 }
 
-/* Fixes the freezes by one guess, which leaves a query that can only prove. */
-static Term fix_freezes(Guesser *g, Term formula)
+/* Whether the term depends on a second read, or on which byte of memory is compared. */
+static bool sees_too_much(const Refinement *r, Term term)
 {
-    Term *row = ARENA_ARRAY(terms_arena(g->ts), Term, g->count);
-    fill_row(g, row, (RowKind)g->r->freeze_guess);
-    for (unsigned i = 0; i < g->count; i++)
-        row[i] = !g->universals[i].of_freeze ? g->variables[i]
-                 : sees_too_much(g, row[i])  ? term_uint(g->ts, row[i]->width, 0)
-                                             : row[i];
-    return term_substitute(g->ts, formula, g->variables, row, g->count);
+    const TermList variables = term_variables(r->e->ts, &term, 1);
+    VEC_EACH (Sink, sink, &r->sinks)
+        for (unsigned i = 0; sink->again && i < variables.len; i++)
+            if (variables.items[i]->id - sink->first_term < sink->term_count)
+                return true;
+    return mentions(r->e->ts, term, &r->e->history->probes);
+}
+
+/* Fixes the freezes by one guess, which leaves a query that can only prove. */
+static Term fix_freezes(const Refinement *r, const SmtQuery *query, const IntMap *is_universal,
+                        const Term *guess)
+{
+    Terms *ts = r->e->ts;
+    const TermList variables = query->universal;
+    Term *row = ARENA_ARRAY(terms_arena(ts), Term, variables.len);
+    for (unsigned i = 0; i < variables.len; i++) {
+        if (!r->e->choices->universals.items[i].of_freeze)
+            row[i] = variables.items[i];
+        else if (sees_too_much(r, guess[i]) || mentions(ts, guess[i], is_universal))
+            row[i] = term_uint(ts, variables.items[i]->width, 0);
+        else
+            row[i] = guess[i];
+    }
+    return term_substitute(ts, query->formula, variables.items, row, variables.len);
+}
+
+/* Returns how many are left. */
+static unsigned drop_repeated_rows(Term *rows, size_t length)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < GUESSED_ROWS; i++) {
+        bool is_new = true;
+        for (unsigned k = 0; k < kept; k++)
+            is_new &= memcmp(rows + k * length, rows + i * length, length * sizeof *rows) != 0;
+        if (is_new)
+            memmove(rows + kept++ * length, rows + i * length, length * sizeof *rows);
+    }
+    return kept;
 }
 
 SmtQuery refinement_query(const Refinement *r, Term fault)
@@ -240,26 +64,24 @@ SmtQuery refinement_query(const Refinement *r, Term fault)
     const Term fails = term_and(ts, fault, term_not(ts, excused));
     SmtQuery query = {.formula =
                           term_and(ts, e->facts, term_implies(ts, read_constraint(e), fails))};
-    if (!e->choices->universals.len)
+    const unsigned count = e->choices->universals.len;
+    Term *variables = ARENA_ARRAY(e->arena, Term, count);
+    IntMap is_universal = {0};
+    for (unsigned i = 0; i < count; i++) {
+        variables[i] = e->choices->universals.items[i].variable;
+        ptrmap_put(e->arena, &is_universal, variables[i], e);
+    }
+    if (!count || !mentions(ts, query.formula, &is_universal))
         return query;
 
-    Guesser g = guesser_new(r, query.formula);
-    if (!is_open(&g, query.formula))
-        return query;
+    Term *rows = r->guess(r, query.formula);
+    query.universal = (TermList){variables, count};
     if (e->choices->delicate && e->pass == PASS_GUESS) {
-        query.formula = fix_freezes(&g, query.formula);
+        query.formula =
+            fix_freezes(r, &query, &is_universal, rows + (size_t)r->freeze_guess * count);
         e->choices->guessed = true;
     }
-    Term *rows = ARENA_ARRAY(e->arena, Term, (size_t)g.count * MAX_ROWS);
-    for (RowKind kind = ROW_TWINS; kind <= ROW_ONES; kind++) {
-        Term *row = rows + (size_t)query.candidate_count * g.count;
-        fill_row(&g, row, kind);
-        bool is_new = true;
-        for (const Term *old = rows; old < row; old += g.count)
-            is_new &= memcmp(old, row, g.count * sizeof *row) != 0;
-        query.candidate_count += is_new;
-    }
-    query.universal = (TermList){g.variables, g.count};
     query.candidates = rows;
+    query.candidate_count = drop_repeated_rows(rows, count);
     return query;
 }

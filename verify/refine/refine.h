@@ -6,7 +6,7 @@
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/choices.h"
 
-enum { FAULT_COUNT = FAULT_MEMORY + 1, FREEZE_GUESSES = 6 };
+enum { FAULT_COUNT = FAULT_MEMORY + 1, GUESSED_ROWS = 6 };
 
 /* One scalar of the target that must refine one of the source. */
 typedef struct {
@@ -28,7 +28,13 @@ static inline Fault sink_fault(const Sink *sink, bool is_poison)
                                 : FAULT_VALUE;
 }
 
-typedef struct {
+typedef struct Refinement Refinement;
+
+/* GUESSED_ROWS rows, each with a term for every universal variable of the encoder. */
+typedef Term *ChoiceGuesser(const Refinement *r, Term formula);
+
+struct Refinement {
+    ChoiceGuesser *guess; /* must be set for refinement_query */
     Encoder *e;
     Term faults[FAULT_COUNT];
     Term doubt; /* bars a proof, but refutes nothing */
@@ -36,7 +42,7 @@ typedef struct {
     VEC(Sink) sinks;
     bool is_hunch;         /* as in a Question */
     unsigned freeze_guess; /* which to fix the freezes by, if the encoder is `delicate` */
-} Refinement;
+};
 
 /* ---- refine.c */
 
@@ -46,12 +52,6 @@ bool refinement_holds(Encoder *e);
 /* Whether a call of the target sees nothing that one of the source could not. This may be false
  * when it need not be, but for some values of its variables is false whenever it must be. */
 Term call_refines(Encoder *e, const Call *source, const Call *target);
-
-/* ---- float_guess.c */
-
-/* Improves a whole row of guesses at the encoder's universal variables. With `copies` it keeps
- * those that copy the target's choices, and prefers more of that kind. */
-void refinement_guess_floats(const Refinement *r, TermList universal, Term *row, bool copies);
 
 /* ---- query.c */
 
