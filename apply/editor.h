@@ -82,6 +82,8 @@ bool editor_tidy_flow(Editor *editor);
 
 /* Whether this very body runs when the module calls it, whatever is linked or loaded. */
 bool function_is_exact(const Function *function);
+/* With no debug records, and its values numbered afresh. */
+Function *function_bare_copy(Arena *arena, const Function *function);
 /* Makes its body a call of `twin`, if the judge accepts that the twin refines it. Neither may be
  * optimized afterwards. */
 bool function_join_twin(Function *function, const Function *twin, Judge *judge, void *state);

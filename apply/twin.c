@@ -49,6 +49,16 @@ static bool is_ordinary(const Function *function)
     return is;
 }
 
+Function *function_bare_copy(Arena *arena, const Function *function)
+{
+    Function *copy = function_clone(arena, function);
+    FOR_BLOCKS (block, copy)
+        for (Value *inst = block->first; inst; inst = inst->next)
+            if (inst->op == OP_DEBUG)
+                inst_remove(inst);
+    return function_clone(arena, copy);
+}
+
 static void forward(Function *function, const Function *twin)
 {
     Value *call = llvm_forwarding_call(function, twin);
@@ -73,15 +83,20 @@ bool function_join_twin(Function *function, const Function *twin, Judge *judge, 
     if (function == twin || function->twin || twin->twin || !function_is_exact(twin) ||
         !is_ordinary(function) || !is_ordinary(twin) || !llvm_headers_agree(function, twin))
         return false;
-    const Pair pair = {STR("twin-function"), function, twin, function->module->undef, false};
+    Arena arena = {0};
+    const Pair pair = {.name = STR("twin-function"),
+                       .before = function_bare_copy(&arena, function),
+                       .after = function_bare_copy(&arena, twin),
+                       .undef = function->module->undef};
     const Proposal proposal = {.name = pair.name.ptr,
                                .kind = ORIGIN_SPECULATIVE,
                                .root = function->blocks.items[0]->first,
                                .whole = &pair};
-    if (!judge(state, &proposal))
-        return false;
-    forward(function, twin);
-    return true;
+    const bool accepted = judge(state, &proposal);
+    arena_release(&arena);
+    if (accepted)
+        forward(function, twin);
+    return accepted;
 }
 
 void function_call_twins(Function *function)

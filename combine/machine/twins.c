@@ -30,8 +30,12 @@ static uint64_t hash_body(const Function *function)
 static bool have_one_key(const Function *a, const Function *b)
 {
     Buf keys[2] = {{0}};
-    pair_key(&keys[0], &(Pair){.before = a, .after = a});
-    pair_key(&keys[1], &(Pair){.before = b, .after = b});
+    Arena arena = {0};
+    for (unsigned i = 0; i < 2; i++) {
+        const Function *copy = function_bare_copy(&arena, i ? b : a);
+        pair_key(&keys[i], &(Pair){.before = copy, .after = copy});
+    }
+    arena_release(&arena);
     const bool same = str_equal(buf_view(&keys[0]), buf_view(&keys[1]));
     buf_release(&keys[0]);
     buf_release(&keys[1]);
