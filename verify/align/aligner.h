@@ -6,7 +6,12 @@
 #include "verify/semantics/names.h"
 
 /* How many of the attempts in focus.c a hunch is worth. */
-typedef enum { EFFORT_GLANCE = 2, EFFORT_LIKELY = 5, EFFORT_SURE = 8 } Confidence;
+typedef enum {
+    EFFORT_GLANCE = 2,
+    EFFORT_LIKELY = 5,
+    EFFORT_SURE = 8,
+    EFFORT_NEEDED = 9
+} Confidence;
 
 typedef struct {
     Guide guide;
@@ -66,6 +71,8 @@ const Value *match_find(const Aligner *a, Term guard, const Cell *cell);
 
 /* At a block of the source. */
 void cuts_at_block(Aligner *a, const Block *block);
+/* The nth cut that has been made, or NULL. */
+const Cut *cuts_made(const Aligner *a, unsigned nth);
 /* Learns from an encoding that failed. Returns whether the next will differ. */
 bool cuts_retry(Aligner *a);
 /* Says what is wrong with a loop, if anything is. */

@@ -261,6 +261,12 @@ void cuts_at_block(Aligner *a, const Block *block)
         cut_somehow(a, block, progress);
 }
 
+const Cut *cuts_made(const Aligner *a, unsigned nth)
+{
+    return a->cutting && nth < a->cutting->guesses.len ? &a->cutting->guesses.items[nth]->cut
+                                                       : NULL;
+}
+
 /* ---- Failure */
 
 static bool place_elsewhere(Aligner *a, const Visit *visit)

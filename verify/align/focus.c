@@ -422,6 +422,39 @@ static void take_premises(View *v)
         (*node)->sides |= (*node)->sides ? 0 : 1;
 }
 
+static bool sees_phi(const View *v, const Cut *cut)
+{
+    unsigned index = 0;
+    for (const Value *phi = cut->visit ? cut->visit->loop->header->first : NULL;
+         phi && phi->op == OP_PHI; phi = phi->next, index++) {
+        const Cells cells = cut->visit->any[index];
+        for (unsigned i = 0; i < cells.len; i++) {
+            const Node *node = ptrmap_get(&v->g->nodes, cells.items[i]);
+            if (node && node->seen == v->g->stamp)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The facts about a loop lean on each other, so they are taken together. */
+static void take_invariants(View *v)
+{
+    const Cut *cut;
+    for (unsigned nth = 0; (cut = cuts_made(v->a, nth)); nth++) {
+        if (cut->relations.len < 4 || !sees_phi(v, cut))
+            continue;
+        VEC_EACH (const Relation, relation, &cut->relations) {
+            for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++) {
+                if (v->g->premises.items[i].taken == v->g->stamp)
+                    continue;
+                v->g->premises.items[i].taken = v->g->stamp;
+                take(v, i);
+            }
+        }
+    }
+}
+
 /* The source may demand the very thing that is asked, elsewhere. */
 static bool take_same(View *v, const void *fact)
 {
@@ -464,7 +497,9 @@ static void see_terms(View *v, Scalar terms, uint8_t sides)
 bool focus_on(void *aligner, const Question *question, unsigned index, Focus *focus)
 {
     Aligner *a = aligner;
-    if (index >= (question->is_hunch ? (unsigned)a->confidence : COUNT_OF(attempts)))
+    const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
+    const unsigned most = is_fact && a->confidence > EFFORT_LIKELY ? EFFORT_LIKELY : a->confidence;
+    if (index >= (question->is_hunch ? most : COUNT_OF(attempts)))
         return false;
     a->graph = a->graph ? a->graph : ARENA_NEW(a->e->arena, struct Graph);
     index_premises(a);
@@ -496,6 +531,8 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     else if (question->ask == ASK_NOT_TRUE)
         take_same(&v, term_not(a->e->ts, question->target->base.bits));
     take_repeated(&v, question->given, 3);
+    if (v.attempt->hops > 1)
+        take_invariants(&v);
     for (unsigned hop = 0; hop < v.attempt->hops; hop++)
         take_premises(&v);
     open_lives(&v, v.attempt->own / 2 * (v.attempt->hops > 0));

@@ -25,7 +25,8 @@ static void at_block(Guide *guide, const Block *block)
 static void before(Guide *guide, const Value *inst)
 {
     Aligner *a = (Aligner *)guide;
-    match_before(a, inst);
+    if (!encoder_failed(a->e))
+        match_before(a, inst);
     a->confidence = EFFORT_LIKELY;
 }
 
@@ -33,7 +34,7 @@ static void after(Guide *guide, const Value *inst)
 {
     Aligner *a = (Aligner *)guide;
     match_after(a, inst);
-    a->confidence = EFFORT_SURE;
+    a->confidence = EFFORT_NEEDED;
 }
 
 static uint32_t event(Guide *guide, const Call *call, unsigned nth)

@@ -200,6 +200,8 @@ static bool try_cell(Aligner *a, const Value *value, unsigned lane, Cell *cell, 
 {
     Cell *own = a->e->side->values[value->id].items[lane];
     a->confidence = effort;
+    if (encoder_failed(a->e))
+        return false;
     if (cell_same(own, cell))
         return true;
     if (own->base.bits->width != cell->base.bits->width || !own->base.object != !cell->base.object)
@@ -396,17 +398,22 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
             continue;
         for (unsigned lane = 0; lane < own->operands[i].len; lane++) {
             Cell *cell = like->operands[i].items[lane];
-            if (inst->op == OP_BR) {
-                const Sample p = sample_of(a, own->operands[i].items[0]->base.bits);
-                const Sample q = sample_of(a, cell->base.bits);
-                const bool swaps = samples_agree(&p, &q) < SAMPLE_COUNT / 2;
-                if (!try_cell(a, value, 0, swaps ? negated(a, value->type, cell) : cell,
-                              EFFORT_SURE))
-                    try_cell(a, value, 0, swaps ? cell : negated(a, value->type, cell),
-                             EFFORT_LIKELY);
-            } else if (!try_cell(a, value, lane, cell, EFFORT_SURE)) {
-                break;
-            }
+            const Term bits = own->operands[i].items[lane]->base.bits;
+            if (cell_same(own->operands[i].items[lane], cell) ||
+                bits->width != cell->base.bits->width)
+                continue;
+            const Sample p = sample_of(a, bits), q = sample_of(a, cell->base.bits);
+            const unsigned agree = samples_agree(&p, &q);
+            const bool swaps = inst->op == OP_BR && agree < SAMPLE_COUNT / 2;
+            const bool is_close = (swaps ? SAMPLE_COUNT - agree : agree) >= SAMPLE_COUNT - 1 &&
+                                  (p.support & q.support || !p.support || !q.support);
+            const bool is_needed = !inst_is_access(inst) && inst->op != OP_BR;
+            if (try_cell(a, value, lane, swaps ? negated(a, value->type, cell) : cell,
+                         is_close || is_needed ? EFFORT_SURE : EFFORT_LIKELY))
+                continue;
+            if (inst->op == OP_BR)
+                try_cell(a, value, 0, swaps ? cell : negated(a, value->type, cell), EFFORT_GLANCE);
+            break;
         }
     }
 }
@@ -462,9 +469,10 @@ static void match_instruction(Aligner *a, const Sighting *own)
         lemma_implies(a->e->lemmas, own->state.guard, first->state.guard, true))
         like = first;
     if (like) {
-        match_state(a, inst, &like->state);
         if (!like->is_met || !inst_is_access(inst))
             match_operands(a, own, like);
+        if (inst->op != OP_BR || operands_alike(a, sight(a, inst), like) >= 8)
+            match_state(a, inst, &like->state);
         const bool is_same = !inst_is_access(inst) || operands_alike(a, sight(a, inst), like) > 0;
         like = is_same ? like : NULL;
     }
@@ -493,7 +501,9 @@ void match_before(Aligner *a, const Value *inst)
 {
     const Sighting own = *sight(a, inst);
     a->matching->counterpart = NULL;
-    if (a->e->side->id == SOURCE && kind_of(inst))
+    const bool is_decided =
+        inst->op == OP_BR && inst->arg_count && term_is_const(own.operands[0].items[0]->base.bits);
+    if (a->e->side->id == SOURCE && kind_of(inst) && !is_decided)
         match_instruction(a, &own);
 }
 

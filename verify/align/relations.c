@@ -420,11 +420,16 @@ static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thoro
     const Expr *own = expr_value(b, phi), *start = expr_on_entry(b, phi);
     const Type *type = phi->type;
     const bool is_int = type->kind == TYPE_INT && type->width > 1;
-    if (is_int && (counter.step > 0 || is_thorough))
+    const Value *next = counter_next(loops, loops->innermost[phi->block->id], phi);
+    const Op op = next ? next->op : OP_PHI;
+    const bool may_be_narrow = counter.step || counter.stride || op == OP_PHI || op == OP_SELECT ||
+                               op == OP_AND || op == OP_LSHR || op_has(op, TRAIT_CAST);
+    if (is_int && (counter.step > 0 || (is_thorough && op != OP_MUL && op != OP_XOR)))
         compare(g, PRED_SGE, own, expr_int(b, type, 0));
     if (!is_thorough || (!is_int && type->kind != TYPE_PTR && !counter.step))
         return;
-    propose(g, RELATION_DEFINED, NULL, own);
+    if (may_be_narrow || op == OP_GEP || op == OP_ADD)
+        propose(g, RELATION_DEFINED, NULL, own);
     if (side == TARGET && counter.step)
         tie_counters(g, phi, counter);
     if (type->kind == TYPE_VECTOR)
@@ -444,7 +449,7 @@ static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thoro
             g, PRED_EQ,
             expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
             expr_int(b, type, 0));
-    for (unsigned width = 8; width < type->width; width *= 2)
+    for (unsigned width = 8; width < type->width && may_be_narrow; width *= 2)
         for (Op extend = OP_ZEXT; extend <= OP_SEXT && (width == 32 || !counter.step); extend++)
             compare(
                 g, PRED_ULT,

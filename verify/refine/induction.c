@@ -228,9 +228,7 @@ static void split(Parts *p, Term other, Term guards[2])
     Encoder *e = p->e;
     const Term own = e->side->now.guard;
     const bool is_within = lemma_implies(&p->lemmas, own, other, true);
-    guards[true] = lemma_implies(&p->lemmas, other, own, true) ? other
-                   : is_within                                 ? own
-                                                               : path_narrow(e, own, other);
+    guards[true] = lemma_implies(&p->lemmas, other, own, true) ? other : path_narrow(e, own, other);
     guards[false] =
         is_within ? term_bool(e->ts, false) : path_narrow(e, own, term_not(e->ts, other));
 }

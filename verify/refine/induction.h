@@ -35,6 +35,7 @@ typedef struct {
     const Expr *address;
     Place place; /* of that, on the trip in hand */
     Cells kept;
+    uint32_t premises[2]; /* the first that it became, and the one after its last */
     bool failed_on_entry; /* so it was left out */
     bool failed_on_step;  /* so nothing is proved */
 } Relation;

@@ -137,8 +137,8 @@ static Cells loaded(const Scope *s, Relation *relation)
     Encoder *e = s->p->e;
     const Value *load = relation->value;
     const Cells pointer = evaluate(s, relation->address, 0);
-    if (!pointer.len)
-        return pointer;
+    if (!pointer.len || encoder_failed(e))
+        return (Cells){0};
     const Cell *cell = pointer.items[0];
     const Place place = {cell->base.object,
                          pointer_address(e, value_arg(load, 0)->type, cell->base.bits), cell->reach,
@@ -174,6 +174,8 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
                                  : cells;
     if (!cells.len || own.len != cells.len || encoder_failed(e))
         return false;
+    if (s->moment == ON_ANY_TRIP)
+        relation->premises[0] = e->lemmas->premises.len;
     for (unsigned i = 0; i < cells.len; i++) {
         Cell *cell = cells.items[i];
         const Question question = {asks[relation->kind], guard,
@@ -187,6 +189,8 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
         if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_DEFINED)
             lemma_assume(e->lemmas, (Premise){path_of(e, guard), NULL, cell});
     }
+    if (s->moment == ON_ANY_TRIP)
+        relation->premises[1] = e->lemmas->premises.len;
     if (loads && s->moment == ON_ANY_TRIP)
         lemma_stand_in(e->lemmas, guard, own.items[0], cells.items[0]);
     if (binds)
@@ -194,22 +198,37 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
     return true;
 }
 
-/* What changes the state comes first, so that each fact is checked of what it is assumed of. */
+static bool apply_round(const Scope *s, unsigned round, Term guard)
+{
+    Lemmas *l = s->p->e->lemmas;
+    bool all = true;
+    VEC_EACH (Relation, relation, &s->cut->relations) {
+        const RelationKind kind = relation->kind;
+        if ((kind == RELATION_BINDS  ? 0U
+             : kind == RELATION_OWNS ? 1
+                                     : 2) != round ||
+            relation->failed_on_entry || relation->failed_on_step || apply(s, relation, guard))
+            continue;
+        all = false;
+        *(s->moment == ON_ENTRY ? &relation->failed_on_entry : &relation->failed_on_step) = true;
+        for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++)
+            l->premises.items[i] =
+                (Premise){l->premises.items[i].path, term_bool(l->e->ts, true), NULL};
+    }
+    return all;
+}
+
+/* What changes the state comes first, so that each fact is checked of what it is assumed of. One
+ * that fails on a step is withdrawn, and those that rested on it are found at once. */
 bool relations_apply(Parts *p, Cut *cut, Moment moment, Term guard)
 {
     const Scope scope = {p, cut, moment};
-    bool all = true;
-    for (unsigned round = 0; round < 3; round++) {
-        VEC_EACH (Relation, relation, &cut->relations) {
-            const RelationKind kind = relation->kind;
-            if ((kind == RELATION_BINDS  ? 0U
-                 : kind == RELATION_OWNS ? 1
-                                         : 2) != round ||
-                relation->failed_on_entry || apply(&scope, relation, guard))
-                continue;
-            all = false;
-            *(moment == ON_ENTRY ? &relation->failed_on_entry : &relation->failed_on_step) = true;
-        }
+    bool all = apply_round(&scope, 0, guard);
+    all &= apply_round(&scope, 1, guard);
+    while (!apply_round(&scope, 2, guard)) {
+        all = false;
+        if (moment != ON_STEP)
+            break;
     }
     return all;
 }
