@@ -53,6 +53,9 @@ generate(prelude_sources embed ${PROJECT_SOURCE_DIR}/rule/prelude.rules)
 
 add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c
             builtin_rule_sources.c combine_names.c prelude_sources.c)
+# Neither changes a result, and without them the loops over floats are not vectorized.
+set_source_files_properties(smt/term/rows.c smt/bits/enumerate.c
+                            PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 target_include_directories(peep_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(peep_core PUBLIC PkgConfig::DEPS m)
 

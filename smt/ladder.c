@@ -96,9 +96,11 @@ static const Step fair[] = {
 static const Step full[] = {
     {solve_by_nonlinear_integers, .limit = 800000, .only = TRAIT_ARITHMETIC, .hiding = TRAIT_FLOAT},
     {solve_by_enumeration, .limit = 4000000},
+    {solve_by_exhaustion, .limit = NO_LIMIT, .only = TRAIT_FLOAT},
     {by_z3, .limit = 2000000, .only = TRAIT_ARITHMETIC, .unless = TRAIT_FLOAT},
     {solve_by_nonlinear_integers, .limit = 6000000, .only = TRAIT_ARITHMETIC,
      .hiding = TRAIT_FLOAT},
+    {solve_by_exhaustion, .limit = NO_LIMIT, .unless = TRAIT_FLOAT},
     {by_z3, .limit = NO_LIMIT},
     {0},
 };

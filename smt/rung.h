@@ -92,6 +92,10 @@ SmtAnswer solve_by_walking(Solver *solver, Term formula, uint64_t limit);
 const uint32_t *solver_order_bits(Arena *arena, const Cone *cone, uint32_t count);
 
 SmtAnswer solve_by_enumeration(Solver *solver, Term formula, uint64_t limit);
+/* The same for one input of up to 32 bits, beside variables that seldom matter. */
+SmtAnswer solve_by_exhaustion(Solver *solver, Term formula, uint64_t limit);
+/* A formula of `input` alone, which holds wherever this one does for some values of all else. */
+Term formula_relax(Terms *ts, Term formula, Term input);
 
 /* These four take no applications. The third does not replay its model: the caller must. */
 SmtAnswer solve_by_clauses(Solver *solver, Term formula, uint64_t limit);

@@ -284,6 +284,9 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
         better = simplify_conversion(ts, shape->mode, shape->format, a);
     else if (op == TERM_FROUND)
         better = simplify_rounding(ts, shape, a);
+    else if (RULE(ts, FROM_INT_NARROWER,
+                  op == TERM_FROM_INT && ((a->op == TERM_SEXT && shape->mode) || is_zext(a))))
+        better = term_float_from_int(ts, shape->format, a->args[a->count - 1], a->op == TERM_SEXT);
     else if (op == TERM_TO_INT)
         better = simplify_to_int(ts, shape, a);
     else if (op == TERM_FMA)

@@ -24,6 +24,8 @@ Term search_condition(Terms *ts, Term formula);
 Term search_signs(Terms *ts, Term formula);
 /* A shift amount. `variables` gets those of all shift amounts, factors and divisors. */
 Term search_operands(Terms *ts, Term formula, TermList *variables);
+/* The variable under all costly arithmetic, if there is just one. */
+Term search_main_input(Terms *ts, Term formula);
 
 /* ---- Instances. A row has a term without universal variables for each of them. */
 

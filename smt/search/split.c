@@ -20,6 +20,17 @@ Term search_operands(Terms *ts, Term formula, TermList *variables)
     return amount;
 }
 
+Term search_main_input(Terms *ts, Term formula)
+{
+    const TermList terms = term_subterms(ts, &formula, 1);
+    TermVec costly = {0};
+    for (uint32_t i = 0; i < terms.len; i++)
+        if (term_own_traits(terms.items[i]) & (TRAIT_FLOAT | TRAIT_ARITHMETIC))
+            VEC_PUSH(&ts->arena, &costly, terms.items[i]);
+    const TermList variables = term_variables(ts, costly.items, costly.len);
+    return variables.len == 1 ? variables.items[0] : NULL;
+}
+
 static bool is_signed_product(Term a)
 {
     return term_own_traits(a) & TRAIT_PRODUCT &&

@@ -19,13 +19,16 @@ typedef struct {
     Cone cone;
     Row *of;       /* the user fills those of variables and applications */
     uint64_t cost; /* of computing every row, in 32nds of a unit of budget */
-    bool avx2;
+    bool avx2, native_floats;
+    bool fit_32_bits; /* so smt/term/kernel.h can compute them all in lanes of that size */
 } Rows;
 
 /* Fills the rows of constants. False if there are too many terms; either way the caller releases.
  */
 bool rows_init(Rows *rows, Terms *ts, const Term *roots, unsigned count);
 void rows_release(Rows *rows);
+/* Room for a row of this size for each term, on whole cache lines. */
+void *rows_space(Rows *rows, size_t size);
 
 /* Computes the row of an operation from its operands' rows. */
 void rows_compute(Rows *rows, uint32_t index);

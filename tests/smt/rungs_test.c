@@ -3,7 +3,7 @@
 #include "smt/rewrite/propagate.h"
 #include "smt/term/rows.h"
 #include "tests/harness.h"
-#include "tests/smt/formulas.h"
+#include "tests/smt/floats.h"
 
 static Term generate_formula(Generator *g, unsigned seed)
 {
@@ -265,6 +265,97 @@ static void batches_and_circuits_compute_wide_terms(void **state)
     terms_free(ts);
 }
 
+static Term any_native_operation(Generator *g)
+{
+    Terms *ts = g->ts;
+    const IeeeFormat format = random_one_in(&g->random, 2) ? IEEE_FLOAT : IEEE_DOUBLE;
+    const unsigned kind = random_below(&g->random, 10), mode = random_below(&g->random, 10),
+                   width = 1 + random_below(&g->random, 32);
+    Term x[VARIABLE_COUNT];
+    for (unsigned i = 0; i < VARIABLE_COUNT; i++)
+        x[i] = format == IEEE_FLOAT ? g->variables[i]
+                                    : term_float_convert(ts, IEEE_FLOAT, format, g->variables[i]);
+    switch (kind) {
+    case 5: return term_fma(ts, format, x[0], x[1], x[2]);
+    case 6: return term_sqrt(ts, format, x[0]);
+    case 7: return term_round_integral(ts, format, mode % 5, x[0]);
+    case 8:
+        return term_float_from_int(ts, format, term_zext(ts, x[0], width * (x[0]->width / 32)),
+                                   mode % 2);
+    case 9: return term_float_to_int(ts, format, x[0], width, mode % 2);
+    default: break;
+    }
+    const Term result = term_float_binary(ts, format, kind, x[0], x[1]);
+    return mode % 2 ? result : term_float_convert(ts, format, IEEE_FLOAT, result);
+}
+
+/* In lanes of 32 bits too, which a run over 14 bits takes. */
+static void enumeration_computes_words_and_floats(void **state)
+{
+    (void)state;
+    static const unsigned widths[] = {16, 31, 32};
+    Terms *ts = terms_new(true);
+    for (unsigned seed = 0; seed < scaled_rounds(900); seed++) {
+        const bool floats = seed % 3;
+        Generator g = generator_new(ts, true, seed, MIX_ALL, floats ? 32 : widths[seed / 3 % 3]);
+        const Term number = term_var(ts, 14, NULL);
+        Term inputs[VARIABLE_COUNT];
+        for (unsigned i = 0; i < VARIABLE_COUNT; i++) {
+            const Wide value = floats ? any_float(terms_arena(ts), &g.random, IEEE_FLOAT)
+                                      : sample_integer(terms_arena(ts), &g.random, g.width);
+            inputs[i] = term_xor(ts, term_zext(ts, number, g.width), term_const(ts, value));
+        }
+        const Term term =
+            term_substitute(ts, floats ? any_native_operation(&g) : generate_value(&g, 1),
+                            g.variables, inputs, VARIABLE_COUNT);
+        Model *model = model_new(ts);
+        const Term at = term_uint(ts, number->width, seed % 2 ? 0 : random_below(&g.random, 300));
+        model_set(model, number, at->value);
+        const Term right = term_eq(ts, term, term_const(ts, model_value(model, term)));
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        if (solve_by_enumeration(&solver, term_and(ts, term_eq(ts, number, at), right), NO_LIMIT)
+                .status != SMT_SAT)
+            fail_msg("seed %u", seed);
+    }
+    terms_free(ts);
+}
+
+static void relaxing_keeps_every_model(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    unsigned narrowed = 0;
+    for (unsigned seed = 0; seed < scaled_rounds(1500); seed++) {
+        Generator g = generator_new(ts, false, seed, MIX_ALL, 1 + seed % 2);
+        const Term formula = generate_formula(&g, seed),
+                   relaxed = formula_relax(ts, formula, g.variables[0]);
+        assert_in_range(term_variables(ts, &relaxed, 1).len, 0, 1);
+        if (satisfiable_by_exhaustion(&g, term_and(ts, formula, term_not(ts, relaxed)),
+                                      VARIABLE_COUNT))
+            fail_msg("seed %u", seed);
+        narrowed += !term_is_const(relaxed);
+    }
+    assert_true(narrowed > 100);
+    terms_free(ts);
+}
+
+/* 4x + x is 5x for the floats from 2 to 8, but one of them is told apart by a choice. */
+static void exhaustion_reaches_the_last_input(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    const Term low = term_var(ts, 24, NULL), x = term_concat(ts, term_uint(ts, 8, 0x40), low);
+    const Term four = term_float_binary(ts, IEEE_FLOAT, IEEE_MUL, x, term_uint(ts, 32, 0x40800000));
+    const Term five = term_float_binary(ts, IEEE_FLOAT, IEEE_MUL, x, term_uint(ts, 32, 0x40a00000));
+    const Term differ = term_ne(ts, term_float_binary(ts, IEEE_FLOAT, IEEE_ADD, four, x), five);
+    const Term last = term_and(ts, term_eq(ts, low, term_int(ts, 24, -1)), term_var(ts, 1, NULL));
+    Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+    assert_int_equal(solve_by_exhaustion(&solver, differ, NO_LIMIT).status, SMT_UNSAT);
+    assert_int_equal(solve_by_exhaustion(&solver, term_or(ts, differ, last), NO_LIMIT).status,
+                     SMT_SAT);
+    terms_free(ts);
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -283,6 +374,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(integers),
         cmocka_unit_test(the_whole_ladder),
         cmocka_unit_test(wide_proofs_have_no_counterexamples),
+        cmocka_unit_test(enumeration_computes_words_and_floats),
+        cmocka_unit_test(relaxing_keeps_every_model),
+        cmocka_unit_test(exhaustion_reaches_the_last_input),
         cmocka_unit_test(batches_and_circuits_compute_wide_terms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
