@@ -7,9 +7,14 @@
 /* Each pair of operations that is compared counts 1, and each that needs a lemma counts more. */
 enum { MAX_CONGRUENCES = 40000, LEMMA_WEIGHT = 9 };
 
+static TermOp without_sign(TermOp op)
+{
+    return op == TERM_SDIV ? TERM_UDIV : op == TERM_SREM ? TERM_UREM : op;
+}
+
 static bool same_operation(Term a, Term b)
 {
-    return a->op == b->op && a->width == b->width &&
+    return without_sign(a->op) == without_sign(b->op) && a->width == b->width &&
            (a->op == TERM_APPLY ? a->function == b->function
                                 : a->args[0]->width == b->args[0]->width);
 }
@@ -38,6 +43,9 @@ static void assume_congruence(Abstraction *ab, Term operation, Term variable, bo
         Term same = same_operands(ts, operation, other, false);
         if (commutes)
             same = term_or(ts, same, same_operands(ts, operation, other, true));
+        /* Signed and unsigned division agree on operands that are not negative. */
+        for (unsigned k = 0; operation->op != other->op && k < 2; k++)
+            same = term_and(ts, same, term_not(ts, term_sign(ts, other->args[k])));
         if (term_is_false(same))
             continue;
         ab->congruences += LEMMA_WEIGHT;
