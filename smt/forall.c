@@ -11,8 +11,9 @@ typedef struct {
     Quantified q;
     Random random;
     TermVec unused; /* instances from the candidates, the best last */
-    Term instances;
-    Model *model; /* the one under test */
+    TermVec added;  /* those in use */
+    Term instances; /* their conjunction */
+    Model *model;   /* the one under test */
 } Search;
 
 static Term instance(Terms *ts, const SmtQuery *query, const Term *row)
@@ -75,6 +76,7 @@ static Term instance_of(const Quantified *q, const Term *row)
 
 static void add_instance(Search *search, Term added)
 {
+    VEC_PUSH(&search->q.ts->arena, &search->added, added);
     search->instances = term_and(search->q.ts, search->instances, added);
 }
 
@@ -124,19 +126,28 @@ static void learn(Search *search, Model *model, Model *reply, unsigned round)
     add_instance(search, instance_of(q, row));
 }
 
+/* Early instances are often made idle by later ones, and only slow the proof. */
+static SmtAnswer solve_needed(Search *search)
+{
+    Terms *ts = search->q.ts;
+    const bool *needed = search_needed(ts, search->added.items, search->added.len);
+    Term fewer = term_bool(ts, true);
+    for (uint32_t i = 0; i < search->added.len; i++)
+        fewer = needed[i] ? term_and(ts, fewer, search->added.items[i]) : fewer;
+    const SmtAnswer answer = solve_ground(search->solver, fewer, EFFORT_FAIR);
+    if (answer.status == SMT_UNSAT ||
+        (answer.model && model_holds(answer.model, search->instances)))
+        return answer;
+    return solve_ground(search->solver, search->instances, EFFORT_FULL);
+}
+
 /* Unsat, or a model of the instances that is not known to fail a candidate. */
 static SmtAnswer propose(Search *search)
 {
     for (;;) {
-        const Effort effort = search->unused.len ? EFFORT_QUICK : EFFORT_FULL;
-        const SmtAnswer guess = solve_ground(search->solver, search->instances, effort);
-        if (guess.status == SMT_UNSAT)
-            return guess;
-        if (add_candidates(search, guess.model))
-            continue;
-        if (guess.status == SMT_SAT || effort == EFFORT_FULL)
-            return guess;
-        search->unused.len = 0;
+        const SmtAnswer guess = solve_ground(search->solver, search->instances, EFFORT_QUICK);
+        if (guess.status == SMT_UNSAT || !add_candidates(search, guess.model))
+            return is_decided(guess) ? guess : solve_needed(search);
     }
 }
 
@@ -153,7 +164,8 @@ static SmtAnswer eliminate(Solver *solver, const Quantified *q, unsigned round)
 
 static SmtAnswer refine(Solver *solver, const Quantified *q)
 {
-    Search search = {solver, *q, .instances = instance_of(q, q->rows.items[0])};
+    Search search = {solver, *q, .instances = term_bool(q->ts, true)};
+    add_instance(&search, instance_of(q, q->rows.items[0]));
     for (uint32_t i = q->rows.len; i-- > 1;)
         VEC_PUSH(&q->ts->arena, &search.unused, instance_of(q, q->rows.items[i]));
     for (unsigned round = 0; round <= MAX_ROUNDS; round++) {

@@ -145,3 +145,23 @@ define float @tgt_refuted_distribute_under_nnan(float noundef %x, float noundef 
   %r = fadd float %a, %b
   ret float %r
 }
+
+; Two of the many instances that are tried for the five reads of %x suffice.
+define i32 @src_proved_clamped_sum(i32 %x, i31 noundef %low, i31 noundef %high) {
+  %c = zext i31 %low to i32
+  %k = zext i31 %high to i32
+  %m = call i32 @llvm.umax.i32(i32 %x, i32 %c)
+  %s = add nsw i32 %m, %x
+  %wraps = icmp ult i32 %s, %x
+  %clamped = call i32 @llvm.umin.i32(i32 %s, i32 %k)
+  %r = select i1 %wraps, i32 %k, i32 %clamped
+  ret i32 %r
+}
+define i32 @tgt_proved_clamped_sum(i32 %x, i31 noundef %low, i31 noundef %high) {
+  %c = zext i31 %low to i32
+  %k = zext i31 %high to i32
+  %m = call i32 @llvm.umax.i32(i32 %x, i32 %c)
+  %s = add nsw i32 %m, %x
+  %r = call i32 @llvm.umin.i32(i32 %s, i32 %k)
+  ret i32 %r
+}

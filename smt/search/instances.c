@@ -169,6 +169,19 @@ const Term *search_row_by_climbing(const Quantified *q, Term instances, Model *m
     return row;
 }
 
+const bool *search_needed(Terms *ts, const Term *conjuncts, unsigned count)
+{
+    enum { LIMIT = 1500, MOST_DROPPED = 12 };
+    bool *needed = memset(arena_take(&ts->arena, count), true, count);
+    for (unsigned i = 0; i < count && i < MOST_DROPPED; i++) {
+        Term rest = term_bool(ts, true);
+        for (unsigned k = 0; k < count; k++)
+            rest = k != i && needed[k] ? term_and(ts, rest, conjuncts[k]) : rest;
+        needed[i] = search_by_sampling(ts, rest, LIMIT) || search_by_walking(ts, rest, LIMIT);
+    }
+    return needed;
+}
+
 typedef struct {
     const Quantified *q;
     Model *model;

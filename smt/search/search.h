@@ -44,6 +44,9 @@ static inline bool is_open(const Quantified *q, Term a)
     return ptrmap_get(&q->open, a);
 }
 
+/* For each of some conjuncts that seem to have no model, whether one shows without it. */
+const bool *search_needed(Terms *ts, const Term *conjuncts, unsigned count);
+
 /* A row, near those known, whose instance fails under `model` and under as many other models of
  * `instances` as possible. NULL if none was found. */
 const Term *search_row_by_climbing(const Quantified *q, Term instances, Model *model,
