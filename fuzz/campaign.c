@@ -2,6 +2,7 @@
  * campaigns and shards can share a folder, and folders merge by copying. */
 #include "fuzz/campaign.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <jansson.h>
 #include <sys/stat.h>
@@ -13,12 +14,12 @@
 #include "support/pack.h"
 #include "support/workers.h"
 
-enum { PROGRESS_VERSION = 1, JOBS_PER_WORKER = 256, THOROUGH_EFFORT = 16 };
+enum { PROGRESS_VERSION = 2, JOBS_PER_WORKER = 256, THOROUGH_EFFORT = 16 };
 
 static const size_t WORKER_BYTES = (size_t)4 << 30;
 
-static const char *const count_names[COUNT_KINDS] = {"runs",        "changed",  "failures",
-                                                     "unconfirmed", "rejected", "skipped"};
+static const char *const count_names[COUNT_KINDS] = {
+    "runs", "changed", "failures", "unconfirmed", "rejected", "skipped", "known"};
 
 typedef struct {
     Campaign *campaign;
@@ -35,13 +36,32 @@ static bool make_folder(const char *path, Diag *diag)
            diag_about(diag, path, "cannot create: %s", strerror(errno));
 }
 
+static bool has_older_progress(Driver *driver)
+{
+    DIR *folder =
+        opendir(str_format(&driver->arena, "%s/progress", driver->campaign->bench.folder).ptr);
+    bool has = false;
+    for (const struct dirent *entry; folder && !has && (entry = readdir(folder));) {
+        const Str path = str_format(&driver->arena, "%s/progress/%s",
+                                    driver->campaign->bench.folder, entry->d_name);
+        json_t *json = entry->d_name[0] == '.' ? NULL : json_load_file(path.ptr, 0, NULL);
+        has = json && json_integer_value(json_object_get(json, "version")) < PROGRESS_VERSION;
+        json_decref(json);
+    }
+    if (folder)
+        closedir(folder);
+    return has;
+}
+
 static bool load_progress(Driver *driver)
 {
     CampaignTotals *totals = &driver->campaign->totals;
     json_error_t error;
     json_t *json = json_load_file(driver->progress_path, 0, &error);
-    if (!json && json_error_code(&error) == json_error_cannot_open_file)
+    if (!json && json_error_code(&error) == json_error_cannot_open_file) {
+        driver->campaign->is_afresh = has_older_progress(driver);
         return true;
+    }
     const bool readable = json_integer_value(json_object_get(json, "version")) == PROGRESS_VERSION;
     totals->jobs = (uint64_t)json_integer_value(json_object_get(json, "jobs"));
     totals->findings = (uint64_t)json_integer_value(json_object_get(json, "findings"));
@@ -212,10 +232,11 @@ static bool deliver(void *context, const JobResult *result)
 static uint64_t identity_of(const Campaign *campaign, Arena *arena)
 {
     const Target *target = &campaign->bench.target;
-    return hash_bytes(str_format(
-        arena, "%llu %llu %d %s %s %.*s", (unsigned long long)campaign->identity,
-        (unsigned long long)campaign->plan.seed, campaign->plan.inputs, target->format.extension,
-        target->command ? target->command : "", STR_ARG(target->version)));
+    return hash_bytes(str_format(arena, "%d %llu %llu %d %s %s %.*s", PROGRESS_VERSION,
+                                 (unsigned long long)campaign->identity,
+                                 (unsigned long long)campaign->plan.seed, campaign->plan.inputs,
+                                 target->format.extension, target->command ? target->command : "",
+                                 STR_ARG(target->version)));
 }
 
 bool campaign_run(Campaign *campaign, Diag *diag)

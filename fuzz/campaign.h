@@ -28,6 +28,7 @@ struct Campaign {
     CampaignTotals totals, resumed; /* now, and when it was taken up again */
     unsigned lost_jobs;             /* in which the fuzzer itself failed */
     char rejection[256];            /* why the first rejected input was */
+    bool is_afresh;                 /* beside the progress of an older release */
     double start;
 };
 

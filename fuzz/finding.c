@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "fuzz/blame.h"
 #include "fuzz/copy.h"
 #include "fuzz/edit.h"
 #include "fuzz/oracle.h"
@@ -130,7 +131,7 @@ static void count_ops(const Function *function, int sign, int *counts)
             counts[inst->op] += inst->op == OP_RET || inst->op == OP_CALL ? 0 : sign;
 }
 
-/* Lower-case words joined by hyphens. */
+/* Lower-case words joined by hyphens. A hash stands for the letters of other alphabets. */
 static Str as_name(Arena *arena, Str text)
 {
     char *name = arena_alloc(arena, MAX_NAME + 1);
@@ -141,7 +142,13 @@ static Str as_name(Arena *arena, Str text)
         else if (len && name[len - 1] != '-')
             name[len++] = '-';
     }
-    return str_copy(arena, (Str){name, len - (len && name[len - 1] == '-')});
+    len -= len && name[len - 1] == '-';
+    bool is_whole = len;
+    for (size_t i = 0; i < text.len; i++)
+        is_whole &= isascii((unsigned char)text.ptr[i]);
+    return is_whole ? str_copy(arena, (Str){name, len})
+                    : str_format(arena, "%.*s%s%08x", (int)len, name, len ? "-" : "",
+                                 (unsigned)hash_bytes(text));
 }
 
 /* Names each opcode of which `before` has more than `after`, unless that is NULL. */
@@ -170,10 +177,23 @@ static Str path_of(const Bench *bench, Arena *arena, const char *folder, Str wor
                       bench->target.format.extension);
 }
 
+static bool is_in(Arena *arena, const char *folder, Str path)
+{
+    return folder && access(str_format(arena, "%s/%.*s", folder, STR_ARG(path)).ptr, F_OK) == 0;
+}
+
 bool finding_is_known(const Bench *bench, Arena *arena, Str path)
 {
-    return bench->folder &&
-           access(str_format(arena, "%s/%.*s", bench->folder, STR_ARG(path)).ptr, F_OK) == 0;
+    return is_in(arena, bench->folder, path);
+}
+
+/* What there is to report of a cause that some folder has already. It has no path if none has. */
+static Finding find_earlier(const Bench *bench, Arena *arena, Str path)
+{
+    for (unsigned i = 0; i < bench->known_count; i++)
+        if (is_in(arena, bench->known[i], path))
+            return (Finding){path, .is_known = true};
+    return (Finding){.path = finding_is_known(bench, arena, path) ? path : (Str){0}};
 }
 
 /* ---- Files */
@@ -225,7 +245,7 @@ static void write_pair(Buf *out, const Bench *bench, const Pair *pair)
 
 static Finding finish(Arena *arena, Str path, Buf *text)
 {
-    const Finding finding = {path, str_copy(arena, buf_view(text))};
+    const Finding finding = {path, .text = str_copy(arena, buf_view(text))};
     buf_release(text);
     return finding;
 }
@@ -235,8 +255,9 @@ static Finding report_crash(Bench *bench, const Case *failed)
     Arena *arena = failed->function->arena;
     const Str path = path_of(bench, arena, "crashes/",
                              failed->fate == FATE_HUNG ? STR("hang") : failed->message);
-    if (finding_is_known(bench, arena, path))
-        return (Finding){.path = path};
+    const Finding earlier = find_earlier(bench, arena, path);
+    if (earlier.path.len)
+        return earlier;
     Symptom symptom = {.bench = bench, .failed = failed};
     const Function *function = failed->function;
     if (failed->fate == FATE_CRASHED)
@@ -270,58 +291,91 @@ static const char *fault_word(Fault fault)
     return words[fault];
 }
 
-static Finding report_miscompilation(Bench *bench, const Case *reduced)
+/* What the verifier and the interpreter make of a reduced case. */
+typedef struct {
+    Pair pair; /* without undef inputs, unless it needs them */
+    Outcome outcome;
+    bool disputed; /* the verifier proves what the interpreter refutes */
+    bool needs_undef, needs_nan_bits;
+} Judgement;
+
+static Judgement confirm(Bench *bench, const Case *reduced)
 {
     Arena *arena = reduced->function->arena;
-    Pair pair = reduced->pair;
     const VerifyOptions options = {.budget = CONFIRMING_BUDGET, .explain = true};
-    pair.undef = UNDEF_NEVER;
-    Outcome outcome = verify(bench, arena, &pair, options);
-    const bool needs_undef_input =
-        outcome.verdict != VERDICT_REFUTED && reduced->pair.undef != UNDEF_NEVER;
-    if (needs_undef_input)
-        outcome = verify(bench, arena, &reduced->pair, options);
+    Judgement j = {.pair = reduced->pair};
+    j.pair.undef = UNDEF_NEVER;
+    j.outcome = verify(bench, arena, &j.pair, options);
+    j.needs_undef = j.outcome.verdict != VERDICT_REFUTED && reduced->pair.undef != UNDEF_NEVER;
+    if (j.needs_undef) {
+        j.pair = reduced->pair;
+        j.outcome = verify(bench, arena, &j.pair, options);
+    }
     const Trial trial = oracle_try(&bench->scratch, &reduced->pair, CONFIRMING_EFFORT);
-    const bool disputed = outcome.verdict == VERDICT_PROVED && trial.verdict != REPLAY_REFINES;
-    if (outcome.verdict != VERDICT_REFUTED && !disputed)
-        return (Finding){0};
+    j.disputed = j.outcome.verdict == VERDICT_PROVED && trial.verdict != REPLAY_REFINES;
+    j.needs_undef |= mentions_undef(j.pair.before) || mentions_undef(j.pair.after);
+    j.needs_nan_bits = trial.needs_nan_bits;
+    return j;
+}
 
-    const bool needs_undef =
-        needs_undef_input || mentions_undef(pair.before) || mentions_undef(pair.after);
-    const Str gained = list_ops(arena, pair.after, pair.before);
-    const Str cause =
-        str_format(arena, "%s%s%s%s%s", fault_word(outcome.fault), finding_sketch(arena, &pair).ptr,
-                   gained.len ? " to" : "", gained.ptr,
-                   needs_undef && outcome.fault != FAULT_UNDEF ? " undef" : "");
+/* What went wrong, and the opcodes that went and came. */
+static Str symptom_of(Arena *arena, const Judgement *j)
+{
+    const Str gained = list_ops(arena, j->pair.after, j->pair.before);
+    return str_format(arena, "%s%s%s%s%s", fault_word(j->outcome.fault),
+                      finding_sketch(arena, &j->pair).ptr, gained.len ? " to" : "", gained.ptr,
+                      j->needs_undef && j->outcome.fault != FAULT_UNDEF ? " undef" : "");
+}
+
+/* One wrong flag has many symptoms. What LLVM's developers may dispute sorts last. */
+static Str cause_of(Bench *bench, Arena *arena, const Judgement *j, Str pass)
+{
+    const bool is_opt = bench->target.opt.in_release;
+    const Str flag = is_opt ? blame_flag(bench, arena, &j->pair) : STR("");
+    return str_format(arena, "%s%.*s %s",
+                      is_opt && (j->needs_undef || j->needs_nan_bits) ? "weak " : "", STR_ARG(pass),
+                      (flag.len ? flag : symptom_of(arena, j)).ptr);
+}
+
+static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass)
+{
+    Arena *arena = reduced->function->arena;
+    const Judgement j = confirm(bench, reduced);
+    if (j.outcome.verdict != VERDICT_REFUTED && !j.disputed)
+        return (Finding){0};
     const Review review = target_review(&bench->target, arena, reduced->function);
-    const Str path = disputed ? path_of(bench, arena, "crashes/disputed-", cause)
-                              : path_of(bench, arena, "", review.wrong.len ? review.wrong : cause);
+    const Str path =
+        j.disputed ? path_of(bench, arena, "crashes/disputed-", symptom_of(arena, &j))
+                   : path_of(bench, arena, "",
+                             review.wrong.len ? review.wrong : cause_of(bench, arena, &j, pass));
+    /* The first release named each finding of a command by its symptom. */
+    Finding earlier = find_earlier(bench, arena, path);
+    if (!earlier.path.len && !review.wrong.len && !j.disputed)
+        earlier = find_earlier(bench, arena, path_of(bench, arena, "", symptom_of(arena, &j)));
+    if (earlier.path.len)
+        return earlier;
+
     Buf text = {0};
     write_head(&text, bench,
-               disputed ? STR("a fault in peep: its verifier proves what its interpreter refutes")
-                        : outcome.reason,
+               j.disputed ? STR("a fault in peep: its verifier proves what its interpreter refutes")
+                          : j.outcome.reason,
                review.options);
-    if (needs_undef)
+    write_comment(&text, bench, "rewrite: ", review.wrong);
+    write_comment(&text, bench, "pass: ", pass);
+    write_comment(&text, bench, "releases: ", blame_releases(bench, reduced));
+    if (j.needs_undef)
         write_comment(&text, bench, "note: ", STR("depends on undef"));
-    if (trial.needs_nan_bits)
+    if (j.needs_nan_bits)
         write_comment(&text, bench, "note: ", STR("depends on the bits of a NaN"));
-    write_comment(&text, bench, "", outcome.example);
+    write_comment(&text, bench, "", j.outcome.example);
+    Pair pair = reduced->pair;
     pair.name = STR("finding");
-    pair.undef = reduced->pair.undef;
     write_pair(&text, bench, &pair);
     return finish(arena, path, &text);
 }
 
-Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
+static Finding reduce_and_report(Bench *bench, const Case *failed, Suspicion suspicion, Str pass)
 {
-    if (failed->fate != FATE_OPTIMIZED)
-        return report_crash(bench, failed);
-    Arena *arena = failed->function->arena;
-    const Str wrong = target_review(&bench->target, arena, failed->function).wrong;
-    const Str blamed = path_of(bench, arena, "", wrong);
-    if (wrong.len && finding_is_known(bench, arena, blamed))
-        return (Finding){.path = blamed};
-
     /* A failure that needs no undef is not allowed to drift into one that does. */
     Pair defined = failed->pair;
     defined.undef = UNDEF_NEVER;
@@ -334,5 +388,23 @@ Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
                                     &(Reduction){candidate_module, find_miscompiled, &symptom})};
     if (reduced.function)
         target_apply(&bench->target, &reduced, 1);
-    return report_miscompilation(bench, reduced.fate == FATE_OPTIMIZED ? &reduced : failed);
+    return report_miscompilation(bench, reduced.fate == FATE_OPTIMIZED ? &reduced : failed, pass);
+}
+
+Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
+{
+    if (failed->fate != FATE_OPTIMIZED)
+        return report_crash(bench, failed);
+    Arena *arena = failed->function->arena;
+    const Str wrong = target_review(&bench->target, arena, failed->function).wrong;
+    const Finding earlier =
+        wrong.len ? find_earlier(bench, arena, path_of(bench, arena, "", wrong)) : (Finding){0};
+    if (earlier.path.len)
+        return earlier;
+    const Target whole = bench->target;
+    Case narrowed = *failed;
+    const Str pass = blame_pass(bench, &narrowed, &suspicion);
+    const Finding finding = reduce_and_report(bench, &narrowed, suspicion, pass);
+    bench->target = whole;
+    return finding;
 }

@@ -6,11 +6,13 @@
 #include "fuzz/target.h"
 #include "verify/verify.h"
 
-/* What one process needs in order to test a target. Set the first three and leave the rest zero. */
+/* What one process needs in order to test a target. Set the first five and leave the rest zero. */
 typedef struct {
     Target target;
-    const char *folder; /* where findings are kept; NULL if nowhere */
-    Str origin;         /* lines for the head of each finding, such as the seed */
+    const char *folder;       /* where findings are kept; NULL if nowhere */
+    const char *const *known; /* folders of findings that are to be passed over */
+    unsigned known_count;
+    Str origin; /* lines for the head of each finding, such as the seed */
     Verifier *verifier;
     Arena scratch;
 } Bench;
@@ -26,6 +28,7 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
 typedef struct {
     Str path; /* within the folder. It names the likely cause, so findings of one cause share it. */
     Str text; /* empty if the folder has this finding already */
+    bool is_known; /* one of the known folders has it */
 } Finding;
 
 /* The case crashed or hung the target, or was miscompiled. The finding lives in its context.

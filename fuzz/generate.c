@@ -338,7 +338,7 @@ static Op random_op(Generator *g, const Type *type)
         return SAMPLE_OF(&g->random, pairs);
     if (type_is_ptr(type))
         return one_in(g, 4) ? OP_SELECT : one_in(g, 8) ? OP_PTRMASK : OP_GEP;
-    if (has(g, WITH_MEMORY) && one_in(g, has(g, WITH_STACK) ? 2 : 5))
+    if (has(g, WITH_MEMORY) && one_in(g, has(g, WITH_STACK) ? 2 : has(g, WITH_LOOPS) ? 3 : 5))
         return OP_LOAD;
     if (type->kind == TYPE_VECTOR && one_in(g, 6))
         return SAMPLE_OF(&g->random, vectors);
@@ -365,8 +365,54 @@ static Value *near_address(Generator *g, Value *place, const Type *pointer)
     return gep;
 }
 
+/* An element at or near a loop's counter, which is its header's last phi; NULL outside loops. */
+static Value *array_address(Generator *g, Value *place, const Type *pointer)
+{
+    Context *context = g->module->context;
+    Function *function = place->block->function;
+    Value *index = NULL, *base = NULL;
+    unsigned seen = 0;
+    for (const Block *block = place->block; block;
+         block = block->idom == block ? NULL : block->idom) {
+        Value *last = block_body(block)->prev;
+        if (last && last->type->kind == TYPE_INT && one_in(g, ++seen))
+            index = last;
+    }
+    if (!index)
+        return NULL;
+    if (one_in(g, 3)) {
+        Value *by = constant_int(context, index->type,
+                                 one_in(g, 3) ? -1 : 1 + (int)random_below(&g->random, 3));
+        index = edit_insert(place, one_in(g, 3) ? OP_MUL : OP_ADD, index->type, ARGS(index, by));
+        index->flags = one_in(g, 2) ? FLAG_NSW : 0;
+    }
+    if (index->type->width < 64 && one_in(g, 2))
+        index = edit_insert(place, one_in(g, 2) ? OP_ZEXT : OP_SEXT, type_int(context, 64),
+                            ARGS(index));
+    seen = 0;
+    VEC_EACH (Value *, arg, &function->args)
+        if ((*arg)->type == pointer && one_in(g, ++seen))
+            base = *arg;
+    if (!base || one_in(g, 1 + seen * seen)) {
+        base = function_add_arg(function, pointer, STR(""));
+        base->attrs =
+            one_in(g, 2) ? arena_copy(function->arena, &(Attrs){.set = ATTR_NOALIAS}, sizeof(Attrs))
+                         : NULL;
+    }
+    Value *gep = edit_insert(place, OP_GEP, pointer, ARGS(base, index));
+    gep->pointee = function->result->width ? function->result : type_int(context, 32);
+    if (!one_in(g, 4))
+        edit_toggle_flag(gep, FLAG_INBOUNDS);
+    return gep;
+}
+
 Value *generate_value(Generator *g, Value *place, const Type *type, unsigned depth)
 {
+    Value *element = type->kind == TYPE_PTR && has(g, WITH_LOOPS) && !one_in(g, 5)
+                         ? array_address(g, place, type)
+                         : NULL;
+    if (element)
+        return element;
     if (type->kind == TYPE_PTR && has(g, WITH_STACK) && !(depth && one_in(g, 4)))
         return near_address(g, place, type);
     for (unsigned i = 0; (depth || type_is_aggregate(type)) && i < ATTEMPTS; i++) {

@@ -17,7 +17,8 @@ enum {
     WITH_LICENSES = 1 << 7, /* reassoc and its kind */
     WITH_GRAPHS = 1 << 8,   /* any control flow, where WITH_BRANCHES has one diamond */
     WITH_STACK = 1 << 9,    /* beside WITH_MEMORY: allocas, memset, memcpy, pointers that escape */
-    WITH_EVERYTHING = (1 << 10) - 1,
+    WITH_LOOPS = 1 << 10,   /* that count, reduce, and with WITH_MEMORY walk over arrays */
+    WITH_EVERYTHING = (1 << 11) - 1,
 };
 
 typedef struct {

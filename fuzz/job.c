@@ -5,10 +5,15 @@
 #include "fuzz/copy.h"
 #include "fuzz/mutate.h"
 #include "fuzz/oracle.h"
+#include "fuzz/piece.h"
+#include "ir/validate.h"
 
 enum {
     ROUND_RUNS = JOB_RUNS / 2,
     MAX_SEED_SIZE = 48,
+    /* Before the stores and returns that a piece gains. */
+    PIECE_SIZE = 32,
+    LEAST_PIECE_SIZE = 8,
     TINY_PER_JOB = 16,
     MAX_REDUCTIONS = 4,
     MAX_RETRIES = 4,
@@ -39,12 +44,32 @@ bool job_can_mutate(Context *scratch, const Function *seed, const Target *target
            copy_function(target_module(target, scratch, STR("")), seed, NULL);
 }
 
+/* Pieces start at each loop, and at some other blocks. */
+static void add_pieces(Arena *arena, Seeds *seeds, const Function *function, const Target *target)
+{
+    VEC_EACH (Block *const, block, &function->ordered) {
+        bool starts = (*block)->rank % 4 == 0;
+        VEC_EACH (Block *const, pred, &(*block)->preds)
+            starts |= (*pred)->rank >= (*block)->rank;
+        for (const Value *next = starts ? (*block)->first : NULL; next;) {
+            Context scratch = {0};
+            const Function *piece = piece_cut(arena, &next, PIECE_SIZE);
+            if (function_size(piece) >= LEAST_PIECE_SIZE && validate_function(piece, &(Diag){0}) &&
+                job_can_mutate(&scratch, piece, target))
+                VEC_PUSH(arena, seeds, piece);
+            arena_release(&scratch.arena);
+        }
+    }
+}
+
 void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target)
 {
     Context scratch = {0};
     VEC_EACH (Function *, function, &module->functions)
         if (job_can_mutate(&scratch, *function, target))
             VEC_PUSH(arena, seeds, *function);
+        else if (target->format.is_llvm)
+            add_pieces(arena, seeds, *function, target);
     arena_release(&scratch.arena);
 }
 
@@ -67,11 +92,17 @@ static void choose_features(Job *job, const Function *seed)
     static const struct {
         unsigned feature, rarity, rarity_in_mutants;
     } odds[] = {
-        {WITH_VECTORS, 4, 1},    {WITH_FLOATS, 6, 16},
-        {WITH_MEMORY, 12, 16},   {WITH_BRANCHES, 12, 1},
-        {WITH_CALLS, 4, 1},      {WITH_UNDEF, 8, 4},
-        {WITH_ATTRIBUTES, 4, 1}, {WITH_LICENSES, 8, 8},
-        {WITH_GRAPHS, 8, 1},     {WITH_MEMORY | WITH_STACK, 8, 16},
+        {WITH_VECTORS, 4, 1},
+        {WITH_FLOATS, 6, 16},
+        {WITH_MEMORY, 12, 16},
+        {WITH_BRANCHES, 12, 1},
+        {WITH_CALLS, 4, 1},
+        {WITH_UNDEF, 8, 4},
+        {WITH_ATTRIBUTES, 4, 1},
+        {WITH_LICENSES, 8, 8},
+        {WITH_GRAPHS, 8, 1},
+        {WITH_LOOPS, 12, 1},
+        {WITH_MEMORY | WITH_STACK, 8, 16},
     };
     Generator *g = &job->generator;
     g->features = 0;
@@ -86,7 +117,11 @@ static void choose_features(Job *job, const Function *seed)
 
 static Function *make_random(Job *job)
 {
+    Generator *g = &job->generator;
     choose_features(job, NULL);
+    /* Most of a pipeline has nothing to do without loops or memory. */
+    if (job->plan->inputs == INPUTS_LOOPS || (job->bench->target.opt.stages && one_in(g, 2)))
+        g->features |= WITH_LOOPS | (one_in(g, 2) ? WITH_MEMORY : 0);
     return generate_function(&job->generator);
 }
 
@@ -122,7 +157,8 @@ static Inputs choose_inputs(Job *job)
         return job->plan->inputs;
     if (job->plan->from_files.len && !random_one_in(random, 8))
         return INPUTS_FILES;
-    return random_one_in(random, 3) ? INPUTS_RANDOM : INPUTS_RULES;
+    return random_one_in(random, 3) != (job->bench->target.opt.stages != NULL) ? INPUTS_RANDOM
+                                                                               : INPUTS_RULES;
 }
 
 /* Input `index` of the job, or NULL if that attempt gave nothing. */
@@ -167,7 +203,9 @@ static void look_into(Job *job, const Case *failed, Suspicion suspicion)
         return;
     *seen = job;
     const Finding finding = finding_make(job->bench, failed, suspicion);
-    if (finding.path.len)
+    if (finding.is_known)
+        job->report.counts[COUNT_KNOWN]++;
+    else if (finding.path.len)
         VEC_PUSH(job->arena, &job->report.findings, finding);
     else
         job->report.counts[COUNT_UNCONFIRMED]++;

@@ -7,7 +7,14 @@
 
 enum { JOB_RUNS = 512 };
 
-typedef enum { INPUTS_MIXED, INPUTS_TINY, INPUTS_RANDOM, INPUTS_RULES, INPUTS_FILES } Inputs;
+typedef enum {
+    INPUTS_MIXED,
+    INPUTS_TINY,
+    INPUTS_RANDOM,
+    INPUTS_RULES,
+    INPUTS_FILES,
+    INPUTS_LOOPS
+} Inputs;
 
 typedef VEC(const Function *) Seeds;
 
@@ -27,7 +34,7 @@ typedef struct {
 
 /* Whether it is small enough, and the target can be sent it. Leaves garbage in `scratch`. */
 bool job_can_mutate(Context *scratch, const Function *seed, const Target *target);
-/* Adds the module's functions of which that is true. */
+/* Adds the module's functions of which that is true, and such pieces of the others. */
 void job_add_seeds(Arena *arena, Seeds *seeds, const Module *module, const Target *target);
 
 typedef enum {
@@ -37,6 +44,7 @@ typedef enum {
     COUNT_UNCONFIRMED, /* of those */
     COUNT_REJECTED,
     COUNT_SKIPPED,
+    COUNT_KNOWN, /* failures whose findings are in a folder of known ones */
     COUNT_KINDS
 } CountKind;
 

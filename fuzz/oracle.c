@@ -5,6 +5,7 @@
 
 #include "interp/batch.h"
 #include "interp/sample.h"
+#include "interp/trial/trial.h"
 #include "ir/derived.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
     OBJECT_COUNT = 2,
     OBJECT_SIZE = 64,
     STEP_LIMIT = 400,
+    TRIAL_STEPS = 8000, /* for each unit of effort */
 };
 
 typedef struct {
@@ -291,12 +293,29 @@ static bool make_args(Oracle *o)
     return true;
 }
 
+/* Two small objects and a few steps are too little for these. */
+static bool has_loops_or_memory(const Function *function)
+{
+    bool has = false;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            has |= inst_is_access(inst) || inst->op == OP_PHI;
+    return has;
+}
+
 Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
 {
     Oracle o = {scratch, pair, function_expanded(scratch, pair->before),
                 function_expanded(scratch, pair->after), .effort = effort};
     if (!make_args(&o))
         return o.trial;
+    if (has_loops_or_memory(o.before)) {
+        const Pair plain = {pair->name, o.before, o.after, pair->undef, pair->no_poison_inputs};
+        const TrialOptions options = {.steps = (uint64_t)TRIAL_STEPS * effort};
+        const ReplayVerdict verdict = trial_search(scratch, &plain, &options).verdict;
+        if (verdict != REPLAY_UNCLEAR)
+            return (Trial){.verdict = verdict};
+    }
     collect_constants(&o, o.before);
     collect_constants(&o, o.after);
     o.random.state =

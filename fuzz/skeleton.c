@@ -2,6 +2,7 @@
  * result that fill them can then use whatever dominates them. The last block has the only ret. */
 #include "fuzz/edit.h"
 #include "fuzz/generate.h"
+#include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -17,6 +18,17 @@ typedef struct {
 
 static const Graph straight = {.count = 1};
 static const Graph diamond = {4, {{2, {1, 2}}, {1, {3}}, {1, {3}}}};
+
+/* Each is left by the second edge of its latch, or if that has one edge, of its header. */
+static const Graph loops[] = {
+    {3, {{1, {1}}, {2, {1, 2}}}},                        /* tested last */
+    {4, {{1, {1}}, {2, {2, 3}}, {1, {1}}}},              /* tested first */
+    {3, {{2, {1, 2}}, {2, {1, 2}}}},                     /* guarded */
+    {5, {{1, {1}}, {2, {2, 3}}, {1, {3}}, {2, {1, 4}}}}, /* with a branch */
+    {5, {{1, {1}}, {2, {2, 4}}, {2, {1, 3}}, {1, {4}}}}, /* with two exits */
+    {5, {{1, {1}}, {1, {2}}, {2, {2, 3}}, {2, {1, 4}}}}, /* nested */
+    {4, {{1, {1}}, {2, {1, 2}}, {2, {2, 3}}}},           /* one after another */
+};
 
 static void add_edge(Graph *graph, unsigned from, unsigned to)
 {
@@ -51,10 +63,12 @@ static void end_block(Generator *g, Block *block, const Graph *graph)
     Function *function = block->function;
     Context *context = g->module->context;
     const unsigned count = graph->exits[block->id].count;
-    const Op op = count > 2 || (count == 2 && graph != &diamond && one_in(g, 6)) ? OP_SWITCH
-                  : count                                                        ? OP_BR
-                  : block->id + 1 == graph->count                                ? OP_RET
-                                                                                 : OP_UNREACHABLE;
+    const Op op =
+        count > 2 || (count == 2 && graph != &diamond && !has(g, WITH_LOOPS) && one_in(g, 6))
+            ? OP_SWITCH
+        : count                         ? OP_BR
+        : block->id + 1 == graph->count ? OP_RET
+                                        : OP_UNREACHABLE;
     const Type *type = type_int(context, op == OP_SWITCH ? 4U << one_in(g, 2) : 1);
     const int64_t first_case = (int64_t)random_below(&g->random, 6) - 3;
     Block *targets[MAX_EDGES];
@@ -80,6 +94,72 @@ static Value *add_phi(Generator *g, Block *block, const Type *type)
     return phi;
 }
 
+/* ---- Counted loops */
+
+/* NULL unless the block is a header. */
+static Block *latch_of(const Block *block)
+{
+    VEC_EACH (Block *const, pred, &block->preds)
+        if (block_dominates(block, *pred))
+            return *pred;
+    return NULL;
+}
+
+static Value *loop_constant(Generator *g, const Function *function, const Type *type, unsigned most)
+{
+    const int64_t small =
+        (int64_t)random_below(&g->random, most + 1) - (one_in(g, 4) ? most / 2 : 0);
+    return one_in(g, 6) ? generate_constant(g, function, type)
+                        : constant_int(g->module->context, type, small);
+}
+
+static void add_counter(Generator *g, Block *header, Block *latch, const Type *usual)
+{
+    static const Pred preds[] = {PRED_NE,  PRED_NE,  PRED_SLT, PRED_SLT, PRED_ULT,
+                                 PRED_ULT, PRED_SLE, PRED_ULE, PRED_SGT, PRED_UGT};
+    Context *context = g->module->context;
+    const Function *function = header->function;
+    const Type *type = usual->kind == TYPE_INT && usual->width > 2 && !one_in(g, 3)
+                           ? usual
+                           : type_int(context, 8U << random_below(&g->random, 4));
+    Value *before = header->idom->last, *exit = latch->last->arg_count ? latch->last : header->last;
+    Value *start = one_in(g, 4) ? generate_value(g, before, type, 0)
+                                : loop_constant(g, function, type, one_in(g, 2) ? 0 : 8);
+    Value *bound = one_in(g, 2) ? generate_value(g, before, type, one_in(g, 3))
+                                : loop_constant(g, function, type, 20);
+    Value *step = one_in(g, 12)  ? generate_value(g, before, type, 0)
+                  : one_in(g, 3) ? loop_constant(g, function, type, 4)
+                                 : constant_int(context, type, 1);
+    Value *counter = add_phi(g, header, type);
+    Value *next =
+        edit_insert(latch->last, one_in(g, 6) ? OP_SUB : OP_ADD, type, ARGS(counter, step));
+    next->flags = (one_in(g, 2) ? FLAG_NSW : 0) | (one_in(g, 3) ? FLAG_NUW : 0);
+    for (unsigned i = 0; i < counter->arg_count; i++)
+        inst_set_arg(counter, i, counter->targets[i] == latch ? next : start);
+    Value *tested = exit->block == latch && !one_in(g, 4) ? next : counter;
+    Value *more = edit_insert(exit, OP_ICMP, type_int(context, 1), ARGS(tested, bound));
+    more->pred = SAMPLE_OF(&g->random, preds);
+    inst_set_arg(exit, 0, more);
+}
+
+/* What a loop carries from one trip to the next: mostly a sum or the like, or a last value. */
+static Value *reduction_step(Generator *g, Value *phi, Value *place)
+{
+    static const Op integers[] = {OP_ADD, OP_ADD,  OP_SUB,  OP_MUL, OP_AND, OP_OR,
+                                  OP_XOR, OP_SMAX, OP_UMIN, OP_SHL, OP_LSHR};
+    static const Op floats[] = {OP_FADD, OP_FADD, OP_FMUL, OP_MINNUM, OP_MAXIMUM};
+    const Type *type = phi->type;
+    const Op op = one_in(g, 4)          ? OP_SELECT
+                  : type_is_float(type) ? SAMPLE_OF(&g->random, floats)
+                                        : SAMPLE_OF(&g->random, integers);
+    Value *step = type->width ? generate_inst(g, place, op, type, 1) : NULL;
+    if (step)
+        inst_set_arg(step, op == OP_SELECT ? 1 + one_in(g, 2) : one_in(g, 6), phi);
+    return step;
+}
+
+/* ---- Filling */
+
 /* Many folds want the same operation on every edge. */
 static void fill_phi(Generator *g, Value *phi)
 {
@@ -91,6 +171,8 @@ static void fill_phi(Generator *g, Value *phi)
             twin++;
         if (twin < i)
             value = value_arg(phi, twin);
+        else if (has(g, WITH_LOOPS) && phi->targets[i] == latch_of(phi->block) && !one_in(g, 5))
+            value = reduction_step(g, phi, place);
         else if (alike && value_is_inst(first))
             value = generate_inst(g, place, first->op, phi->type, 0);
         if (!value)
@@ -104,13 +186,17 @@ static void fill_block(Generator *g, Block *block, const Type *type, Values *phi
 {
     Context *context = g->module->context;
     Value *end = block->last;
+    if (has(g, WITH_LOOPS) && latch_of(block))
+        add_counter(g, block, latch_of(block), type);
     for (bool more = block->preds.len > 1; more; more = one_in(g, 4)) {
         const Type *odd = has(g, WITH_MEMORY) ? type_ptr(context, 0) : type_int(context, 1);
         VEC_PUSH(block->function->arena, phis, add_phi(g, block, one_in(g, 6) ? odd : type));
     }
-    while (one_in(g, has(g, WITH_STACK) ? 2 : has(g, WITH_MEMORY | WITH_CALLS) ? 3 : 12))
+    while (one_in(g, has(g, WITH_STACK) || (has(g, WITH_LOOPS) && has(g, WITH_MEMORY)) ? 2
+                     : has(g, WITH_MEMORY | WITH_CALLS)                                ? 3
+                                                                                       : 12))
         generate_statement(g, end, type);
-    if (end->arg_count)
+    if (end->arg_count && value_is_constant(value_arg(end, 0)))
         inst_set_arg(end, 0, generate_value(g, end, value_arg(end, 0)->type, 1));
 }
 
@@ -127,6 +213,13 @@ static void fill_function(Generator *g, Function *function, const Type *type)
         fill_block(g, *block, type, &phis);
     VEC_EACH (Value *, phi, &phis)
         fill_phi(g, *phi);
+    Value *carried =
+        has(g, WITH_LOOPS) && phis.len ? phis.items[random_below(&g->random, phis.len)] : NULL;
+    if (carried && value_dominates(carried, ret) && !one_in(g, 4)) {
+        Value *last = value_arg(carried, random_below(&g->random, carried->arg_count));
+        edit_return(ret, value_is_inst(last) && value_dominates(last, ret) ? last : carried);
+        return;
+    }
     if (one_in(g, 3))
         type = type_shaped_like(context, type, type_int(context, 1));
     edit_return(ret, generate_value(g, ret, type, 2 + one_in(g, 2)));
@@ -137,7 +230,9 @@ static Function *try_function(Generator *g)
     const Type *type = generate_type(g);
     Function *function = function_new(g->module, &g->module->context->arena, STR(""), type);
     function_add_arg(function, type, STR(""));
-    const Graph drawn = has(g, WITH_GRAPHS) ? random_graph(g) : straight;
+    const Graph drawn = has(g, WITH_LOOPS)    ? SAMPLE_OF(&g->random, loops)
+                        : has(g, WITH_GRAPHS) ? random_graph(g)
+                                              : straight;
     const Graph *graph =
         drawn.count == 1 && has(g, WITH_BRANCHES) && !one_in(g, 4) ? &diamond : &drawn;
     for (unsigned i = 0; i < graph->count; i++)

@@ -36,10 +36,28 @@ typedef struct {
     void *state;
 } Builtin;
 
+/* A pass that changed a function, a command that runs it alone, and the module that it got. */
+typedef struct {
+    Str pass;
+    const char *command;
+    Str input;
+} Stage;
+
+typedef VEC(Stage) Stages;
+
+/* For a command that is LLVM's opt. Each function may be NULL. */
+typedef struct {
+    Stages (*stages)(void *state, Arena *arena, Str input);
+    /* The same command in another release; NULL if that is not installed or does not take it. */
+    const char *(*in_release)(Arena *arena, const char *command, unsigned release);
+    void *state;
+} KnownOpt;
+
 typedef struct {
     Format format;
     const char *command; /* for the shell; NULL to use `builtin` */
     Builtin builtin;
+    KnownOpt opt;
     uint64_t lineup;
     bool isolated;   /* the builtin runs in a process of its own, as it may crash */
     double timeout;  /* in seconds, after which one function is said to hang it */

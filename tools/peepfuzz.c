@@ -1,4 +1,5 @@
 /* peepfuzz. See docs/fuzzing.md. */
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@
 #include "support/heap.h"
 #include "tools/installed.h"
 #include "tools/language.h"
+#include "tools/peepfuzz/opt.h"
 #include "tools/peepfuzz/own.h"
 #include "tools/peepfuzz/request.h"
 #include "tools/peepopt/user_rules.h"
@@ -90,6 +92,7 @@ static bool choose_target(Fuzzer *f)
     f->own.format = formats[language];
     *target = (Target){formats[language], request->command, own_as_builtin(&f->own),
                        .isolated = request->reduce != NULL, .timeout = (double)request->timeout};
+    target->opt = opt_recognize(&f->context.arena, request->command);
     return target_probe(&f->context.arena, target, &f->diag);
 }
 
@@ -134,8 +137,7 @@ static bool add_seeds(Fuzzer *f)
             return false;
         job_add_seeds(&f->context.arena, &plan->from_files, module, &f->campaign.bench.target);
         if (plan->from_files.len == known)
-            return diag_about(&f->diag, *path,
-                              "no function here is small and plain enough to mutate");
+            return diag_about(&f->diag, *path, "no function here is plain enough to mutate");
     }
     if (plan->inputs == INPUTS_MIXED || plan->inputs == INPUTS_RULES)
         add_rules(f);
@@ -175,6 +177,7 @@ static void print_summary(const Campaign *campaign)
 {
     static const char *const troubles[COUNT_KINDS] = {
         [COUNT_UNCONFIRMED] = "failures that the verifier could not confirm",
+        [COUNT_KNOWN] = "failures that are known already",
         [COUNT_REJECTED] = "inputs rejected by the target, or whose output could not be read",
         [COUNT_SKIPPED] = "inputs skipped at the deadline, or among too many failures",
     };
@@ -184,6 +187,9 @@ static void print_summary(const Campaign *campaign)
         if (troubles[i] && campaign->totals.counts[i])
             terminal_complain("peepfuzz: %s: %" PRIu64 "\n", troubles[i],
                               campaign->totals.counts[i]);
+    if (campaign->is_afresh)
+        terminal_complain("peepfuzz: the folder has the progress of an older release, whose jobs "
+                          "differ, so this campaign started afresh; its findings are kept\n");
     if (campaign->rejection[0])
         terminal_complain("peepfuzz: on the first rejected input, the target %s\n",
                           campaign->rejection);
@@ -198,6 +204,11 @@ static int run_campaign(Fuzzer *f)
     const Request *request = &f->request;
     Campaign *campaign = &f->campaign;
     campaign->bench.folder = request->output;
+    campaign->bench.known = request->known.items;
+    campaign->bench.known_count = request->known.len;
+    VEC_EACH (const char *, folder, &request->known)
+        if (access(str_format(&f->context.arena, "%s/.", *folder).ptr, R_OK) != 0)
+            return diag_about(&f->diag, *folder, "cannot read: %s", strerror(errno)), EXIT_ERROR;
     campaign->plan = (JobPlan){request->seed, .inputs = request->inputs};
     campaign->runs = request->runs;
     campaign->seconds = (double)request->seconds;

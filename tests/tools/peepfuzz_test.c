@@ -178,6 +178,75 @@ static void fuzzes_other_languages(void **state)
     assert_status(sandbox_run(box, "peepverify out/value-smax-to-umax.mlir"), 1);
 }
 
+static void passes_over_what_is_known(void **state)
+{
+    Sandbox *box = *state;
+    const char *fuzz = "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --only tiny --runs 200";
+    assert_status(sandbox_run(box, "%s -o old", fuzz), 1);
+    const Ran again = sandbox_run(box, "%s --known old -o new", fuzz);
+    assert_status(again, 0);
+    assert_contains(again.err, "known already");
+    assert_status(sandbox_run(box, "mkdir none; %s --known none -o new", fuzz), 1);
+    assert_status(sandbox_run(box, "%s --known missing -o new", fuzz), 2);
+}
+
+static void says_that_an_old_campaign_starts_afresh(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_run(box, "mkdir -p out/progress");
+    sandbox_write(box, "out/progress/0123456789abcdef-1-of-1.json",
+                  "{\"version\": 1, \"jobs\": 7}\n");
+    const char *fuzz = "peepfuzz --opt cat --only tiny --runs 10 -o out";
+    assert_contains(sandbox_run(box, "%s", fuzz).err, "started afresh");
+    assert_lacks(sandbox_run(box, "%s", fuzz).err, "started afresh");
+}
+
+static void keeps_the_findings_of_rules_in_any_alphabet(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "wrong.opt",
+                  "Name: деление\n%r = udiv %x, C\n=>\n%r = lshr %x, 1\n\n"
+                  "Name: остаток\n%r = urem %x, C\n=>\n%r = and %x, 1\n");
+    assert_status(sandbox_run(box, "peepfuzz --rules wrong.opt --only rules --runs 100 -o out"), 1);
+    const char *causes = sandbox_run(box, "grep -h rewrite: out/*.ll").out;
+    assert_contains(causes, "деление");
+    assert_contains(causes, "остаток");
+}
+
+static void cuts_a_large_function_into_pieces(void **state)
+{
+    Sandbox *box = *state;
+    Buf text = {0};
+    buf_text(&text, "define i8 @f(i8 %v0, i8 %y) {\n");
+    for (unsigned i = 0; i < 100; i++)
+        buf_printf(&text,
+                   i == 70 ? "%%v%u = call i8 @llvm.smax.i8(i8 %%v%u, i8 %%y)\n"
+                           : "%%v%u = add i8 %%v%u, 3\n",
+                   i + 1, i);
+    buf_text(&text, "ret i8 %v100\n}\n");
+    sandbox_write(box, "large.ll", buf_view(&text).ptr);
+    buf_release(&text);
+    assert_contains(sandbox_run(box, "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --only files "
+                                     "--from large.ll --runs 12 -o out")
+                        .out,
+                    "smax-to-umax");
+}
+
+/* LLVM 19's InstCombine gives a select the ninf of an fneg. */
+static void blames_a_pass_and_the_releases(void **state)
+{
+    Sandbox *box = *state;
+    require_program(box, "opt-19");
+    require_program(box, "opt-22");
+    const Ran ran =
+        sandbox_run(box, "peepfuzz --opt 'opt-19 -S -passes=sroa,instcombine,dce' --reduce "
+                         "$ROOT/corpus/findings/llvm19-select-takes-ninf-from-fneg.ll");
+    assert_status(ran, 1);
+    assert_contains(ran.out, "; pass: instcombine\n");
+    assert_contains(ran.out, "opt-19, but not");
+    assert_lacks(ran.out, "sroa");
+}
+
 static void findings_in_the_corpus_are_refuted(void **state)
 {
     Sandbox *box = *state;
@@ -199,6 +268,11 @@ int main(void)
         SANDBOXED(a_broken_target_is_never_a_clean_run),
         SANDBOXED(bad_usage_and_input),
         SANDBOXED(fuzzes_other_languages),
+        SANDBOXED(passes_over_what_is_known),
+        SANDBOXED(says_that_an_old_campaign_starts_afresh),
+        SANDBOXED(keeps_the_findings_of_rules_in_any_alphabet),
+        SANDBOXED(cuts_a_large_function_into_pieces),
+        SANDBOXED(blames_a_pass_and_the_releases),
         SANDBOXED(findings_in_the_corpus_are_refuted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
  * A failure is a false proof or a false refutation. PEEP_TEST_SCALE makes the run longer. */
 #include <glob.h>
 
+#include "fuzz/mutate.h"
 #include "interp/trial/trial.h"
 #include "ir/derived.h"
 #include "tests/generated.h"
@@ -116,6 +117,30 @@ static void generated_pairs(void **state)
     conclude(&tally);
 }
 
+/* A loop, and the same with one flag, constant, predicate, opcode or operand changed. */
+static void near_misses_of_loops(void **state)
+{
+    (void)state;
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 16};
+    Verifier *verifier = verifier_new();
+    Tally tally = {0};
+    for (unsigned round = 0; round < scaled_rounds(24); round++) {
+        Context context = {0};
+        Generator g = generated_start(&context, round,
+                                      WITH_LOOPS | (round % 2 ? WITH_MEMORY : 0) |
+                                          (round % 3 ? 0 : WITH_CALLS));
+        const Function *before = generate_function(&g);
+        const Pair pair = {STR("loop"), before, mutate_slightly(&g, before),
+                           .undef = UNDEF_PARTIAL};
+        if (pair.after && !pair_is_identical(&pair) &&
+            verify_pair(verifier, &context.arena, &pair, &options).verdict == VERDICT_PROVED)
+            try_contexts(&tally, &context.arena, &pair, 4 * STEPS);
+        arena_release(&context.arena);
+    }
+    verifier_free(verifier);
+    conclude(&tally);
+}
+
 /* Another test sees to it that these are proved. */
 static void pairs_of_the_corpus(void **state)
 {
@@ -149,6 +174,7 @@ static void pairs_of_the_corpus(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(generated_pairs),
+                                       cmocka_unit_test(near_misses_of_loops),
                                        cmocka_unit_test(pairs_of_the_corpus)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,12 +7,13 @@ static const char *choose_inputs(void *state)
     static const char *const names[] = {[INPUTS_TINY] = "tiny",
                                         [INPUTS_RANDOM] = "random",
                                         [INPUTS_RULES] = "rules",
-                                        [INPUTS_FILES] = "files"};
+                                        [INPUTS_FILES] = "files",
+                                        [INPUTS_LOOPS] = "loops"};
     Request *request = state;
     for (request->inputs = INPUTS_TINY; request->inputs < COUNT_OF(names); request->inputs++)
         if (strcmp(request->only, names[request->inputs]) == 0)
             return NULL;
-    return "expects tiny, random, rules or files";
+    return "expects tiny, random, loops, rules or files";
 }
 
 #define AT(field) OPTION_FIELD(Request, field)
@@ -27,7 +28,8 @@ static const Option options[] = {
 
     {.help = "The inputs"},
     {"--from FILE", AT(from), "mutate the functions of this file; may be repeated"},
-    {"--only KIND", AT(only), "one kind only: tiny, random, rules or files", .then = choose_inputs},
+    {"--only KIND", AT(only), "one kind only: tiny, random, loops, rules or files",
+     .then = choose_inputs},
     {"--seed N", AT(seed), "(default: 1)"},
 
     {.help = "The campaign (default: until interrupted)"},
@@ -38,6 +40,7 @@ static const Option options[] = {
 
     {.help = "Output"},
     {"-o DIR", AT(output), "the folder for the findings, or the file for --reduce"},
+    {"--known DIR", AT(known), "pass over the findings that DIR has; may be repeated"},
     {"--reduce FILE", AT(reduce), "only shrink the first function of FILE that fails"},
 };
 
@@ -58,13 +61,16 @@ static const Program peepfuzz = {
 
 static const char *find_conflict(const Request *request)
 {
-    if (request->reduce && (request->from.len || request->inputs || request->runs ||
-                            request->seconds || request->shard.count > 1))
+    if (request->reduce && (request->from.len || request->known.len || request->inputs ||
+                            request->runs || request->seconds || request->shard.count > 1))
         return "--reduce runs no campaign, so it takes none of a campaign's options";
     if (!request->reduce && !request->output)
         return "-o must name a folder for the findings";
     if (request->command && (request->rule_files.len || request->packs.len))
         return "--rules and --pack are for our own optimizer, not for --opt";
+    if (request->inputs == INPUTS_LOOPS && request->language &&
+        strcmp(request->language, "ll") != 0)
+        return "--only loops is for LLVM IR";
     if (request->inputs == INPUTS_FILES ? !request->from.len : request->inputs && request->from.len)
         return "--only files needs --from, and no other kind uses it";
     return NULL;

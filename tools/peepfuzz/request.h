@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *command, *output, *language, *reduce, *only;
-    Words from, rule_files, packs;
+    Words from, known, rule_files, packs;
     Inputs inputs;
     uint64_t seed, runs, seconds, timeout, jobs;
     Shard shard;

@@ -1,0 +1,87 @@
+#include "fuzz/blame.h"
+
+#include "fuzz/copy.h"
+#include "fuzz/edit.h"
+#include "fuzz/oracle.h"
+
+enum { EFFORT = 4, OLDEST_RELEASE = 15, NEWEST_RELEASE = 22 };
+
+/* Sends a copy of the function, and judges what comes back. */
+static Suspicion try_on(Bench *bench, const Target *target, const Function *function, Case *tried)
+{
+    Module *module = target_module(target, edit_context(function), function->module->layout.text);
+    *tried = (Case){.function = copy_function(module, function, NULL)};
+    if (tried->function)
+        target_apply(target, tried, 1);
+    const bool changed = tried->fate == FATE_OPTIMIZED &&
+                         !oracle_is_unchanged(tried->pair.before, tried->pair.after);
+    return changed ? bench_judge(bench, &tried->pair, EFFORT, true) : SUSPICION_NONE;
+}
+
+Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
+{
+    Context *context = edit_context(failed->function);
+    Arena *arena = &context->arena;
+    Target target = bench->target;
+    if (!target.opt.stages)
+        return STR("");
+    const Stages stages =
+        target.opt.stages(target.opt.state, arena, target_text(&target, failed->function));
+    VEC_EACH (const Stage, stage, &stages) {
+        const Source source = source_of_text(arena, "a pass's input", stage->input);
+        const Module *module = target.format.read(context, &source, &(Diag){0});
+        const Global *global = module ? module_find_global(module, STR("case0")) : NULL;
+        Case tried;
+        target.command = stage->command;
+        const Suspicion found = global && global->function
+                                    ? try_on(bench, &target, global->function, &tried)
+                                    : SUSPICION_NONE;
+        if (found) {
+            bench->target = target;
+            *failed = tried;
+            *suspicion = found;
+            return stage->pass;
+        }
+    }
+    return STR("");
+}
+
+Str blame_flag(Bench *bench, Arena *arena, const Pair *pair)
+{
+    Function *after = function_clone(arena, pair->after);
+    Pair mended = *pair;
+    mended.after = after;
+    FOR_BLOCKS (block, after)
+        FOR_INSTS (inst, block)
+            for (Flags rest = inst->flags & (FLAG_MAKES_POISON | FLAG_NSZ); rest;
+                 rest &= rest - 1) {
+                const Flags flags = inst->flags, flag = rest & -rest;
+                edit_toggle_flag(inst, flag);
+                const bool is_wrong = bench_judge(bench, &mended, EFFORT, true);
+                inst->flags = flags;
+                if (!is_wrong)
+                    return str_format(arena, "%.*s on %.*s", STR_ARG(flag_name(flag)),
+                                      STR_ARG(op_info(inst->op)->name));
+            }
+    return STR("");
+}
+
+Str blame_releases(Bench *bench, const Case *failed)
+{
+    Arena *arena = failed->function->arena;
+    const Target *given = &bench->target;
+    Str lists[2] = {STR(""), STR("")};
+    for (unsigned release = OLDEST_RELEASE; given->opt.in_release && release <= NEWEST_RELEASE;
+         release++) {
+        Target target = *given;
+        Case tried = {0};
+        target.command = given->opt.in_release(arena, given->command, release);
+        target.llvm_version = release;
+        const bool has_it = target.command && try_on(bench, &target, failed->function, &tried);
+        if (tried.fate == FATE_OPTIMIZED)
+            lists[has_it] = str_format(arena, "%s opt-%u", lists[has_it].ptr, release);
+    }
+    return lists[true].len ? str_format(arena, "%s%s%s", lists[true].ptr + 1,
+                                        lists[false].len ? ", but not" : "", lists[false].ptr)
+                           : STR("");
+}
