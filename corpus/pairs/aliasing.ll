@@ -1,320 +1,340 @@
-; What noalias arguments, alias scopes and lifetimes forbid a target to do.
+; Aliasing metadata on accesses that are moved, merged or renumbered.
 
-@table = constant [2 x i8] c"ab"
-@declared = external global i32
-@defined = global i32 0
+@table = constant { [3 x ptr] } zeroinitializer
+@tables = constant { [3 x ptr], [3 x ptr] } zeroinitializer
 
-declare void @run()
-declare void @note(ptr readnone) memory(inaccessiblemem: readwrite)
-
-define void @src_unknown_new_read_of_noalias_after_call(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  call void @run()
-  ret void
+define i8 @src_proved_past_another_type(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !11
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
 }
-define void @tgt_unknown_new_read_of_noalias_after_call(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  call void @run()
-  %v = load i8, ptr %p
-  ret void
+define i8 @tgt_proved_past_another_type(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !11
+  ret i8 1
 }
 
-define void @src_unknown_new_read_of_noalias_beside_write(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  store i8 1, ptr %q
+define i8 @src_refuted_past_a_char(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !12
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
+}
+define i8 @tgt_refuted_past_a_char(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !12
+  ret i8 1
+}
+
+define i8 @src_proved_past_another_field(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !13
+  store i8 2, ptr %q, !tbaa !14
+  %r = load i8, ptr %p, !tbaa !13
+  ret i8 %r
+}
+define i8 @tgt_proved_past_another_field(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !13
+  store i8 2, ptr %q, !tbaa !14
+  ret i8 1
+}
+
+define i8 @src_refuted_past_the_type_of_a_field(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !13
+  store i8 2, ptr %q, !tbaa !10
+  %r = load i8, ptr %p, !tbaa !13
+  ret i8 %r
+}
+define i8 @tgt_refuted_past_the_type_of_a_field(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !13
+  store i8 2, ptr %q, !tbaa !10
+  ret i8 1
+}
+
+define i8 @src_refuted_past_another_root(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !15
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
+}
+define i8 @tgt_refuted_past_another_root(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !tbaa !10
+  store i8 2, ptr %q, !tbaa !15
+  ret i8 1
+}
+
+define i8 @src_proved_merged_to_the_common_type(ptr %p, i1 %c) {
+  br i1 %c, label %t, label %e
+t:
+  %a = load i8, ptr %p, !tbaa !13
+  ret i8 %a
+e:
+  %b = load i8, ptr %p, !tbaa !14
+  ret i8 %b
+}
+define i8 @tgt_proved_merged_to_the_common_type(ptr %p, i1 %c) {
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
+}
+
+define i8 @src_unknown_merged_to_one_of_the_two(ptr %p, i1 %c) {
+  br i1 %c, label %t, label %e
+t:
+  %a = load i8, ptr %p, !tbaa !13
+  ret i8 %a
+e:
+  %b = load i8, ptr %p, !tbaa !14
+  ret i8 %b
+}
+define i8 @tgt_unknown_merged_to_one_of_the_two(ptr %p, i1 %c) {
+  %r = load i8, ptr %p, !tbaa !13
+  ret i8 %r
+}
+
+define i8 @src_unknown_type_narrowed(ptr %p) {
+  %r = load i8, ptr %p, !tbaa !12
+  ret i8 %r
+}
+define i8 @tgt_unknown_type_narrowed(ptr %p) {
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
+}
+
+define i8 @src_unknown_type_made_constant(ptr %p) {
+  %r = load i8, ptr %p, !tbaa !10
+  ret i8 %r
+}
+define i8 @tgt_unknown_type_made_constant(ptr %p) {
+  %r = load i8, ptr %p, !tbaa !16
+  ret i8 %r
+}
+
+define void @src_proved_stores_merged(ptr %p) {
+  store i8 0, ptr %p, !tbaa !10
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 0, ptr %q, !tbaa !10
   ret void
 }
-define void @tgt_unknown_new_read_of_noalias_beside_write(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  %v = load i8, ptr %p
-  store i8 1, ptr %q
+define void @tgt_proved_stores_merged(ptr %p) {
+  store i16 0, ptr %p, align 1, !tbaa !10
   ret void
 }
 
-define void @src_unknown_new_read_beside_write_of_noalias(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  store i8 1, ptr %p
+define void @src_unknown_stores_of_two_types_merged(ptr %p) {
+  store i8 0, ptr %p, !tbaa !10
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 0, ptr %q, !tbaa !11
   ret void
 }
-define void @tgt_unknown_new_read_beside_write_of_noalias(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  %v = load i8, ptr %q
-  store i8 1, ptr %p
-  ret void
-}
-
-define void @src_proved_new_read_of_noalias_alone(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  store i8 1, ptr %p
-  ret void
-}
-define void @tgt_proved_new_read_of_noalias_alone(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  %v = load i16, ptr %p, align 1
-  store i8 1, ptr %p
+define void @tgt_unknown_stores_of_two_types_merged(ptr %p) {
+  store i16 0, ptr %p, align 1, !tbaa !10
   ret void
 }
 
-define void @src_proved_new_read_of_constant(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  store i8 1, ptr %p
+define void @src_proved_copy_of_one_field(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 1, i1 false), !tbaa.struct !17
   ret void
 }
-define void @tgt_proved_new_read_of_constant(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  %v = load i8, ptr @table
-  store i8 1, ptr %p
-  ret void
-}
-
-define void @src_proved_read_of_noalias_narrowed(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  store i8 1, ptr %q
-  %v = load i16, ptr %p, align 1
-  ret void
-}
-define void @tgt_proved_read_of_noalias_narrowed(ptr noalias dereferenceable(2) %p, ptr dereferenceable(1) %q) {
-  %v = load i8, ptr %p
-  store i8 1, ptr %q
+define void @tgt_proved_copy_of_one_field(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 1, i1 false), !tbaa !10
   ret void
 }
 
-define void @src_unknown_both_of_the_writes_that_a_freeze_picks(ptr noalias %p) {
-  %f = freeze i1 poison
-  %i = zext i1 %f to i64
+define void @src_unknown_copy_of_another_field(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 1, i1 false), !tbaa.struct !17
+  ret void
+}
+define void @tgt_unknown_copy_of_another_field(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 1, i1 false), !tbaa !11
+  ret void
+}
+
+define i8 @src_proved_scopes_renumbered(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !30
+  store i8 2, ptr %q, !noalias !30
+  %r = load i8, ptr %p, !alias.scope !30
+  ret i8 %r
+}
+define i8 @tgt_proved_scopes_renumbered(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !33
+  store i8 2, ptr %q, !noalias !33
+  ret i8 1
+}
+
+define i8 @src_refuted_apart_from_one_scope_of_two(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !32
+  store i8 2, ptr %q, !noalias !30
+  %r = load i8, ptr %p, !alias.scope !32
+  ret i8 %r
+}
+define i8 @tgt_refuted_apart_from_one_scope_of_two(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !32
+  store i8 2, ptr %q, !noalias !30
+  ret i8 1
+}
+
+define i8 @src_proved_in_more_scopes(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !30
+  store i8 2, ptr %q, !noalias !32
+  %r = load i8, ptr %p, !alias.scope !30
+  ret i8 %r
+}
+define i8 @tgt_proved_in_more_scopes(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !32
+  store i8 2, ptr %q, !noalias !32
+  %r = load i8, ptr %p, !alias.scope !32
+  ret i8 %r
+}
+
+define i8 @src_unknown_in_fewer_scopes(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !32
+  store i8 2, ptr %q, !noalias !30
+  %r = load i8, ptr %p, !alias.scope !32
+  ret i8 %r
+}
+define i8 @tgt_unknown_in_fewer_scopes(ptr %p, ptr %q) {
+  store i8 1, ptr %p, !alias.scope !30
+  store i8 2, ptr %q, !noalias !30
+  %r = load i8, ptr %p, !alias.scope !30
+  ret i8 %r
+}
+
+define void @src_proved_scope_declared_on_each_trip(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !30)
   %a = getelementptr i8, ptr %p, i64 %i
-  call void @llvm.memmove.p0.p0.i64(ptr %a, ptr %a, i64 1, i1 false)
+  %b = getelementptr i8, ptr %q, i64 %i
+  %v = load i8, ptr %a, !alias.scope !30
+  store i8 %v, ptr %b, !noalias !30
+  %j = add i64 %i, 1
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
-define void @tgt_unknown_both_of_the_writes_that_a_freeze_picks(ptr noalias %p) {
-  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 2, i1 false)
-  ret void
-}
-
-define void @src_proved_one_of_the_writes_that_a_freeze_picks(ptr noalias %p) {
-  %f = freeze i1 poison
-  %i = zext i1 %f to i64
+define void @tgt_proved_scope_declared_on_each_trip(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !30)
   %a = getelementptr i8, ptr %p, i64 %i
-  call void @llvm.memmove.p0.p0.i64(ptr %a, ptr %a, i64 1, i1 false)
-  ret void
-}
-define void @tgt_proved_one_of_the_writes_that_a_freeze_picks(ptr noalias %p) {
-  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 1, i1 false)
-  ret void
-}
-
-define void @src_unknown_new_write_of_declared_global() {
-  ret void
-}
-define void @tgt_unknown_new_write_of_declared_global() {
-  call void @llvm.memmove.p0.p0.i64(ptr @declared, ptr @declared, i64 4, i1 false)
+  %b = getelementptr i8, ptr %q, i64 %i
+  %v = load i8, ptr %a, !alias.scope !30
+  store i8 %v, ptr %b, !noalias !30
+  %j = add i64 1, %i
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
 
-define void @src_proved_new_write_of_defined_global() {
+define void @src_unknown_declaration_hoisted(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !30)
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %q, i64 %i
+  %v = load i8, ptr %a, !alias.scope !30
+  store i8 %v, ptr %b, !noalias !30
+  %j = add i64 %i, 1
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
-define void @tgt_proved_new_write_of_defined_global() {
-  call void @llvm.memmove.p0.p0.i64(ptr @defined, ptr @defined, i64 4, i1 false)
+define void @tgt_unknown_declaration_hoisted(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  call void @llvm.experimental.noalias.scope.decl(metadata !30)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %a = getelementptr i8, ptr %p, i64 %i
+  %b = getelementptr i8, ptr %q, i64 %i
+  %v = load i8, ptr %a, !alias.scope !30
+  store i8 %v, ptr %b, !noalias !30
+  %j = add i64 %i, 1
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
 
-define void @src_unknown_callee_may_see_one_address_twice() {
-  %a = alloca i8
-  %b = alloca i8
-  call void @llvm.lifetime.start.p0(ptr %a)
-  call void @llvm.lifetime.start.p0(ptr %b)
-  call void @note(ptr %a)
-  call void @note(ptr %b)
-  call void @llvm.lifetime.end.p0(ptr %a)
-  call void @llvm.lifetime.end.p0(ptr %b)
+define void @src_proved_load_hoisted(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %v = load i8, ptr %p, !tbaa !10
+  %b = getelementptr i8, ptr %q, i64 %i
+  store i8 %v, ptr %b, !tbaa !11
+  %j = add i64 %i, 1
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
-define void @tgt_unknown_callee_may_see_one_address_twice() {
-  %a = alloca i8
-  %b = alloca i8
-  call void @llvm.lifetime.start.p0(ptr %a)
-  call void @note(ptr %a)
-  call void @llvm.lifetime.end.p0(ptr %a)
-  call void @llvm.lifetime.start.p0(ptr %b)
-  call void @note(ptr %b)
-  call void @llvm.lifetime.end.p0(ptr %b)
+define void @tgt_proved_load_hoisted(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  %v = load i8, ptr %p, !tbaa !10
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %b = getelementptr i8, ptr %q, i64 %i
+  store i8 %v, ptr %b, !tbaa !11
+  %j = add i64 %i, 1
+  %c = icmp eq i64 %j, %n
+  br i1 %c, label %end, label %loop
+end:
   ret void
 }
 
-define void @src_proved_shorter_lives_still_overlap() {
-  %a = alloca i8
-  %b = alloca i8
-  call void @llvm.lifetime.start.p0(ptr %a)
-  call void @llvm.lifetime.start.p0(ptr %b)
-  call void @note(ptr %a)
-  call void @note(ptr %b)
-  call void @llvm.lifetime.end.p0(ptr %a)
-  call void @llvm.lifetime.end.p0(ptr %b)
-  ret void
+define ptr @src_proved_whole_range_respelled() {
+  ret ptr getelementptr inbounds inrange(-8, 16) ({ [3 x ptr] }, ptr @table, i32 0, i32 0, i32 1)
 }
-define void @tgt_proved_shorter_lives_still_overlap() {
-  %a = alloca i8
-  %b = alloca i8
-  call void @llvm.lifetime.start.p0(ptr %a)
-  call void @note(ptr %a)
-  call void @llvm.lifetime.start.p0(ptr %b)
-  call void @llvm.lifetime.end.p0(ptr %a)
-  call void @note(ptr %b)
-  call void @llvm.lifetime.end.p0(ptr %b)
-  ret void
+define ptr @tgt_proved_whole_range_respelled() {
+  ret ptr getelementptr inbounds inrange(-8, 16) (i8, ptr @table, i64 8)
 }
 
-define void @src_unknown_scope_declared_once_for_all_trips(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  call void @llvm.experimental.noalias.scope.decl(metadata !0)
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to, !noalias !0
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
+define ptr @src_unsupported_range_gained() {
+  ret ptr getelementptr inbounds (i8, ptr @table, i64 8)
 }
-define void @tgt_unknown_scope_declared_once_for_all_trips(ptr %p) {
-entry:
-  call void @llvm.experimental.noalias.scope.decl(metadata !0)
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to, !noalias !0
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
+define ptr @tgt_unsupported_range_gained() {
+  ret ptr getelementptr inbounds inrange(-8, 16) (i8, ptr @table, i64 8)
 }
 
-define void @src_proved_scope_declared_for_each_trip(ptr %p) {
-entry:
-  %dead = add i8 1, 2
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  call void @llvm.experimental.noalias.scope.decl(metadata !0)
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to, !noalias !0
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
+define ptr @src_unsupported_range_of_a_part() {
+  ret ptr getelementptr inbounds inrange(-8, 16) (i8, ptr @tables, i64 8)
 }
-define void @tgt_proved_scope_declared_for_each_trip(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  call void @llvm.experimental.noalias.scope.decl(metadata !0)
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to, !noalias !0
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
+define ptr @tgt_unsupported_range_of_a_part() {
+  ret ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @tables, i64 8)
 }
 
-define void @src_proved_unused_scope_dropped(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  call void @llvm.experimental.noalias.scope.decl(metadata !0)
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to, !noalias !0
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
-}
-define void @tgt_proved_unused_scope_dropped(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %n, %loop ]
-  %n = add i64 %i, 1
-  %from = getelementptr i8, ptr %p, i64 %i
-  %to = getelementptr i8, ptr %p, i64 %n
-  %v = load i8, ptr %from, !alias.scope !0
-  store i8 %v, ptr %to
-  %again = icmp ult i64 %n, 2
-  br i1 %again, label %loop, label %done
-done:
-  ret void
-}
-
-define void @src_unsupported_loop_becomes_parallel(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !3
-  br i1 %v, label %loop, label %done, !llvm.loop !5
-done:
-  ret void
-}
-define void @tgt_unsupported_loop_becomes_parallel(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !3
-  br i1 %v, label %loop, label %done, !llvm.loop !6
-done:
-  ret void
-}
-
-define void @src_unsupported_access_joins_parallel_group(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !4
-  br i1 %v, label %loop, label %done, !llvm.loop !6
-done:
-  ret void
-}
-define void @tgt_unsupported_access_joins_parallel_group(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !3
-  br i1 %v, label %loop, label %done, !llvm.loop !6
-done:
-  ret void
-}
-
-define void @src_proved_same_parallel_loop(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !3
-  br i1 %v, label %loop, label %done, !llvm.loop !6
-done:
-  ret void
-}
-define void @tgt_proved_same_parallel_loop(ptr %p) {
-entry:
-  br label %loop
-loop:
-  %v = load i1, ptr %p, !llvm.access.group !3
-  br i1 %v, label %loop, label %done, !llvm.loop !6
-done:
-  ret void
-}
-
-!0 = !{!1}
-!1 = distinct !{!1, !2}
-!2 = distinct !{!2}
-!3 = distinct !{}
-!4 = distinct !{}
-!5 = distinct !{!5}
-!6 = distinct !{!6, !7}
-!7 = !{!"llvm.loop.parallel_accesses", !3}
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"float", !1, i64 0}
+!4 = !{!"pair", !2, i64 0, !2, i64 4}
+!5 = !{!"other root"}
+!6 = !{!"float", !5, i64 0}
+!10 = !{!2, !2, i64 0}
+!11 = !{!3, !3, i64 0}
+!12 = !{!1, !1, i64 0}
+!13 = !{!4, !2, i64 0}
+!14 = !{!4, !2, i64 4}
+!15 = !{!6, !6, i64 0}
+!16 = !{!2, !2, i64 0, i64 1}
+!17 = !{i64 0, i64 1, !10}
+!20 = distinct !{!20, !"domain"}
+!21 = distinct !{!21, !20, !"a"}
+!22 = distinct !{!22, !20, !"b"}
+!23 = distinct !{!23, !"domain"}
+!24 = distinct !{!24, !23, !"a"}
+!30 = !{!21}
+!32 = !{!21, !22}
+!33 = !{!24}

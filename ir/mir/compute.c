@@ -418,6 +418,9 @@ static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
     AttrList *list = &attrs.unmodelled;
     if (after_word(memory, "invariant load"))
         *list = attr_list_with(m->arena, *list, (Attr){ROW_INVARIANT, .name = STR("invariant")});
+    if (after_word(memory, "dereferenceable "))
+        *list = attr_list_with(m->arena, *list,
+                               (Attr){ROW_CANNOT_TRAP, .name = STR("dereferenceable")});
     for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = attr_table[kinds[i]].spellings;
         const char *at = after_word(memory, str_format(m->arena, "%s ", name).ptr);

@@ -112,6 +112,7 @@ static void opcodes_have_their_meaning(void **state)
         {"refuted", JOINED(""), JOINED("nnan")},
         {"proved", R "G_LOAD %p :: (invariant load (s32))", R "G_LOAD %p :: (load (s32))"},
         {"unknown", R "G_LOAD %p :: (load (s32))", R "G_LOAD %p :: (invariant load (s32))"},
+        {"unknown", R "G_LOAD %p :: (load (s32))", R "G_LOAD %p :: (dereferenceable load (s32))"},
         {"proved", R "G_LOAD %p :: (load (s32), !tbaa !1)", R "G_LOAD %p :: (load (s32))"},
         {"unknown", R "G_LOAD %p :: (load (s32), !tbaa !1)",
          R "G_LOAD %p :: (load (s32), !tbaa !2)"},

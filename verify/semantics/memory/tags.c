@@ -17,9 +17,12 @@ enum { MAX_CLASHES = 256, INSTANCE_BITS = 32 };
 
 static Tag tag_of(const Value *inst)
 {
-    return (Tag){attrs_node(inst->attrs, ROW_TBAA), attrs_node(inst->attrs, ROW_TBAA_STRUCT),
-                 attrs_node(inst->attrs, ROW_SCOPES), attrs_node(inst->attrs, ROW_APART_FROM),
-                 attrs_find(inst->attrs, ROW_INVARIANT) != NULL};
+    return (Tag){attrs_node(inst->attrs, ROW_TBAA),
+                 attrs_node(inst->attrs, ROW_TBAA_STRUCT),
+                 attrs_node(inst->attrs, ROW_SCOPES),
+                 attrs_node(inst->attrs, ROW_APART_FROM),
+                 attrs_find(inst->attrs, ROW_INVARIANT) != NULL,
+                 attrs_find(inst->attrs, ROW_CANNOT_TRAP) != NULL};
 }
 
 /* ---- Scopes */
@@ -190,7 +193,7 @@ static bool scopes_follow(Encoder *e, Tag old, Tag new)
 static bool types_follow(Tag old, Tag new)
 {
     return tbaa_implies(old.type, new.type) && (!new.fields || new.fields == old.fields) &&
-           old.is_invariant >= new.is_invariant;
+           old.is_invariant >= new.is_invariant &&old.cannot_trap >= new.cannot_trap;
 }
 
 static bool has_repeated(Encoder *e, SideId side, const MetaNode *list)
@@ -243,8 +246,8 @@ static void forbid_clashes(Encoder *e, const TaggedAccess *own)
 {
     Terms *ts = e->ts;
     Tags *tags = &e->promises->tags;
-    if (own->tag.is_invariant || own->tag.fields || !tbaa_is_plain(own->tag.type) ||
-        own->tag.scopes || tags->clashes >= MAX_CLASHES)
+    if (own->tag.is_invariant || own->tag.cannot_trap || own->tag.fields ||
+        !tbaa_is_plain(own->tag.type) || own->tag.scopes || tags->clashes >= MAX_CLASHES)
         approximate(e, SOURCE_LOSES, NULL, "metadata such as !tbaa");
     VEC_EACH (TaggedAccess, other, &tags->of[SOURCE].accesses) {
         if (tags->clashes >= MAX_CLASHES) {
@@ -289,7 +292,8 @@ void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool 
     const Tag tag = tag_of(inst);
     const TaggedAccess access = {tag,    e->side->now.guard, place.object, place.address, size,
                                  writes, tags_declared(e),   inst->block};
-    if (!tag.type && !tag.fields && !tag.scopes && !tag.apart_from && !tag.is_invariant)
+    if (!tag.type && !tag.fields && !tag.scopes && !tag.apart_from && !tag.is_invariant &&
+        !tag.cannot_trap)
         return;
     if (e->side->id == SOURCE) {
         forbid_clashes(e, &access);

@@ -7,7 +7,7 @@
 /* What one access says. Each node may be NULL. */
 typedef struct {
     const MetaNode *type, *fields, *scopes, *apart_from;
-    bool is_invariant;
+    bool is_invariant, cannot_trap;
 } Tag;
 
 typedef struct {
