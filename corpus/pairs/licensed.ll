@@ -901,3 +901,14 @@ define float @tgt_refuted_overflow_hidden_in_a_divisor(float noundef %x, float n
   %r = fdiv fast float %x, %a
   ret float %r
 }
+
+define float @src_refuted_ninf_on_a_negation_above(float noundef %x, float noundef %y) {
+  %r = fdiv arcp ninf float %x, %y
+  ret float %r
+}
+define float @tgt_refuted_ninf_on_a_negation_above(float noundef %x, float noundef %y) {
+  %i = fdiv float -1.0, %y
+  %m = fmul float %x, %i
+  %r = fneg ninf float %m
+  ret float %r
+}

@@ -294,7 +294,8 @@ static bool tolerates_overflow(const Attempt *a, const Tree *tree, Flags above, 
         const bool hides = hidden || hides_infinity(node, i);
         if (depth && may_overflow(a, operand)) {
             const bool meets_ninf =
-                (node->flags[TARGET] | operand->node->flags[TARGET]) & FLAG_NINF;
+                ((depth == 1 ? above : node->flags[TARGET]) | operand->node->flags[TARGET]) &
+                FLAG_NINF;
             if ((meets_ninf && (hides || !finite)) ||
                 (above & FLAG_NNAN && variables > 1 && !finite))
                 return false;
