@@ -213,15 +213,6 @@ static Outcome holds(Attempt *a, SmtRung rung)
     return outcome;
 }
 
-static bool rests_on_forged_provenance(Terms *ts, Term term)
-{
-    const TermList all = term_subterms(ts, &term, 1);
-    for (unsigned i = 0; i < all.len; i++)
-        if (term_is_forged_object(all.items[i]))
-            return true;
-    return false;
-}
-
 /* The answer shows a fault, or a run of which nothing can be proved. Only a fault that rests on no
  * approximation refutes. */
 static Outcome fails(Attempt *a, SmtAnswer answer)
@@ -231,13 +222,8 @@ static Outcome fails(Attempt *a, SmtAnswer answer)
     const Doubt of_proof = approximations_doubt(&a->encoder, CLAIM_PROOF, answer.model);
     Doubt doubt = approximations_doubt(&a->encoder, CLAIM_REFUTATION, answer.model);
     const bool bars_proof = model_holds(answer.model, of_proof.when);
-    for (unsigned i = 0; i < FAULT_COUNT; i++) {
-        const bool loose = !doubt.always && rests_on_forged_provenance(ts, r->faults[i]);
-        if (loose)
-            doubt.reason = STR("the provenance of a pointer that is made from an integer");
-        r->faults[i] =
-            loose ? term_bool(ts, false) : term_and(ts, r->faults[i], term_not(ts, doubt.when));
-    }
+    for (unsigned i = 0; i < FAULT_COUNT; i++)
+        r->faults[i] = term_and(ts, r->faults[i], term_not(ts, doubt.when));
     r->doubt = term_bool(ts, false);
     if (!doubt.reason.len && !of_proof.reason.len)
         return attempt_refute(a, answer);

@@ -261,11 +261,11 @@ define i8 @tgt_proved_atomic_operand_refined(ptr %p, i8 %x) {
   ret i8 %r
 }
 
-define i8 @src_unknown_atomic_order_weakened(ptr %p, i8 %x) {
+define i8 @src_refuted_atomic_order_weakened(ptr %p, i8 %x) {
   %r = atomicrmw add ptr %p, i8 %x seq_cst
   ret i8 %r
 }
-define i8 @tgt_unknown_atomic_order_weakened(ptr %p, i8 %x) {
+define i8 @tgt_refuted_atomic_order_weakened(ptr %p, i8 %x) {
   %r = atomicrmw add ptr %p, i8 %x monotonic
   ret i8 %r
 }
@@ -297,11 +297,11 @@ define i8 @tgt_proved_identical_assembly(i8 %x) {
   ret i8 %r
 }
 
-define i8 @src_unsupported_other_assembly(i8 %x) {
+define i8 @src_refuted_other_assembly(i8 %x) {
   %r = call i8 asm "nop", "=r,0"(i8 %x)
   ret i8 %r
 }
-define i8 @tgt_unsupported_other_assembly(i8 %x) {
+define i8 @tgt_refuted_other_assembly(i8 %x) {
   %r = call i8 asm "inc $0", "=r,0"(i8 %x)
   ret i8 %r
 }
@@ -437,11 +437,11 @@ define void @tgt_refuted_load_after_possible_free(ptr %p) {
   ret void
 }
 
-define i64 @src_unknown_library_function_folded() {
+define i64 @src_proved_library_function_folded() {
   %r = call i64 @strlen(ptr @text)
   ret i64 %r
 }
-define i64 @tgt_unknown_library_function_folded() {
+define i64 @tgt_proved_library_function_folded() {
   ret i64 1
 }
 

@@ -496,19 +496,19 @@ define ptr @tgt_unknown_round_trip_through_integer(ptr %p) {
   ret ptr %p
 }
 
-define i8 @src_unknown_volatile_dropped(ptr %p) {
+define i8 @src_refuted_volatile_dropped(ptr %p) {
   %v = load volatile i8, ptr %p
   ret i8 0
 }
-define i8 @tgt_unknown_volatile_dropped(ptr %p) {
+define i8 @tgt_refuted_volatile_dropped(ptr %p) {
   ret i8 0
 }
 
-define void @src_unsupported_store_through_readonly(ptr %p) {
+define void @src_refuted_store_through_readonly(ptr %p) {
   store i8 0, ptr %p
   ret void
 }
-define void @tgt_unsupported_store_through_readonly(ptr readonly %p) {
+define void @tgt_refuted_store_through_readonly(ptr readonly %p) {
   store i8 0, ptr %p
   ret void
 }

@@ -41,11 +41,11 @@ define i1 @tgt_unknown_sign_of_an_alloca() {
 }
 
 ; %p may be @g, since the source writes neither.
-define i8 @src_unknown_scratch_beside_noalias(ptr noalias %p) {
+define i8 @src_refuted_scratch_beside_noalias(ptr noalias %p) {
   %v = load i8, ptr %p
   ret i8 %v
 }
-define i8 @tgt_unknown_scratch_beside_noalias(ptr noalias %p) {
+define i8 @tgt_refuted_scratch_beside_noalias(ptr noalias %p) {
   %a = alloca i8
   call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr @g, i64 1, i1 false)
   store i8 7, ptr @g

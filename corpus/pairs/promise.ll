@@ -40,32 +40,32 @@ bad:
   resume { ptr, i32 } %e
 }
 
-define i1 @src_unsupported_compared_gains_captures_none(ptr %p, ptr %q) {
+define i1 @src_unknown_compared_gains_captures_none(ptr %p, ptr %q) {
   %c = icmp eq ptr %p, %q
   ret i1 %c
 }
-define i1 @tgt_unsupported_compared_gains_captures_none(ptr captures(none) %p, ptr %q) {
+define i1 @tgt_unknown_compared_gains_captures_none(ptr captures(none) %p, ptr %q) {
   %c = icmp eq ptr %p, %q
   ret i1 %c
 }
 
-define void @src_unsupported_kept_by_callee_gains_readonly(ptr %p) {
+define void @src_unknown_kept_by_callee_gains_readonly(ptr %p) {
   call void @keep(ptr %p)
   call void @run()
   ret void
 }
-define void @tgt_unsupported_kept_by_callee_gains_readonly(ptr readonly %p) {
+define void @tgt_unknown_kept_by_callee_gains_readonly(ptr readonly %p) {
   call void @keep(ptr %p)
   call void @run()
   ret void
 }
 
-define void @src_unsupported_kept_by_callee_gains_nofree(ptr %p) {
+define void @src_unknown_kept_by_callee_gains_nofree(ptr %p) {
   call void @keep(ptr %p)
   call void @run()
   ret void
 }
-define void @tgt_unsupported_kept_by_callee_gains_nofree(ptr nofree %p) {
+define void @tgt_unknown_kept_by_callee_gains_nofree(ptr nofree %p) {
   call void @keep(ptr %p)
   call void @run()
   ret void
@@ -168,11 +168,11 @@ define ptr @tgt_unsupported_ptrmask_gains_captures_none(ptr %p) {
   ret ptr %r
 }
 
-define i8 @src_unsupported_volatile_gains_memory(ptr %p) {
+define i8 @src_unknown_volatile_gains_memory(ptr %p) {
   %r = load volatile i8, ptr %p
   ret i8 %r
 }
-define i8 @tgt_unsupported_volatile_gains_memory(ptr %p) memory(argmem: read) {
+define i8 @tgt_unknown_volatile_gains_memory(ptr %p) memory(argmem: read) {
   %r = load volatile i8, ptr %p
   ret i8 %r
 }
@@ -303,22 +303,22 @@ define i8 @tgt_unsupported_intrinsic_gains_convention(i8 %x) {
   ret i8 %r
 }
 
-define void @src_unsupported_returned_by_callee_gains_readonly(ptr %p) {
+define void @src_unknown_returned_by_callee_gains_readonly(ptr %p) {
   %m = call ptr @id(ptr %p)
   store i8 0, ptr %m
   ret void
 }
-define void @tgt_unsupported_returned_by_callee_gains_readonly(ptr readonly %p) {
+define void @tgt_unknown_returned_by_callee_gains_readonly(ptr readonly %p) {
   %m = call ptr @id(ptr %p)
   store i8 0, ptr %m
   ret void
 }
 
-define void @src_unsupported_assume_gains_noreturn(ptr %p) {
+define void @src_refuted_assume_gains_noreturn(ptr %p) {
   call void @llvm.assume(i1 true) ["ignore"()]
   ret void
 }
-define void @tgt_unsupported_assume_gains_noreturn(ptr %p) {
+define void @tgt_refuted_assume_gains_noreturn(ptr %p) {
   call void @llvm.assume(i1 true) noreturn ["ignore"()]
   ret void
 }

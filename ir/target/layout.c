@@ -78,6 +78,8 @@ static const char *read_pointer(Layout *layout, Str text)
     entry->name = close ? (Str){open + 1, (size_t)(close - open - 1)} : (Str){0};
     if (all + strcspn(all, "ue") < rest)
         VEC_PUSH(layout->arena, &layout->non_integral, entry->key);
+    if (all + strcspn(all, "u") < rest)
+        VEC_PUSH(layout->arena, &layout->unstable, entry->key);
     return NULL;
 }
 
@@ -93,10 +95,12 @@ static const char *read_list(Layout *layout, Str text)
     const size_t skip = spaces ? 2 : 0;
     const unsigned count = read_numbers((Str){text.ptr + skip, text.len - skip}, n, COUNT_OF(n));
     for (unsigned i = 0; i < count; i++) {
-        if (spaces)
+        if (spaces) {
             VEC_PUSH(layout->arena, &layout->non_integral, n[i]);
-        else
+            VEC_PUSH(layout->arena, &layout->unstable, n[i]);
+        } else {
             VEC_PUSH(layout->arena, &layout->native_widths, n[i]);
+        }
     }
     return count ? NULL : "expected a list of numbers";
 }
@@ -193,6 +197,14 @@ unsigned layout_pointer_bits(const Layout *layout, const Type *pointer)
 unsigned layout_index_bits(const Layout *layout, const Type *pointer)
 {
     return pointer_entry(layout, pointer)->index_bits;
+}
+
+bool layout_is_stable(const Layout *layout, const Type *pointer)
+{
+    VEC_EACH (unsigned, space, &layout->unstable)
+        if (*space == type_scalar(pointer)->address_space)
+            return false;
+    return true;
 }
 
 bool layout_is_integral(const Layout *layout, const Type *pointer)

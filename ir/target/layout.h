@@ -25,6 +25,7 @@ typedef struct {
     const LayoutEntry *usual_pointer; /* that of address space 0 */
     VEC(unsigned) native_widths;
     VEC(unsigned) non_integral; /* address spaces whose pointers are more than their address */
+    VEC(unsigned) unstable;     /* those of them whose bits may change */
 } Layout;
 
 /* Reads LLVM's layout string; "" gives its defaults. Returns NULL, or why the text is wrong. */
@@ -40,6 +41,8 @@ bool layout_is_integral(const Layout *layout, const Type *pointer);
 bool layout_null_is_zero(const Layout *layout, const Type *pointer);
 /* "A", "G", "P", or a name that the layout gives. */
 bool layout_space_named(const Layout *layout, Str name, unsigned *space);
+/* Whether its bits stay the same, as they need not under a garbage collector. */
+bool layout_is_stable(const Layout *layout, const Type *pointer);
 bool layout_is_native_width(const Layout *layout, unsigned width);
 
 /* False for void, functions and opaque types, for what holds one, and for 2^61 bytes or more. */

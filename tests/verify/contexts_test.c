@@ -11,6 +11,7 @@
 #include "tests/near_pairs.h"
 #include "tests/parse.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/library.h"
 #include "verify/verify.h"
 
 enum { STEPS = 6000 };

@@ -2,6 +2,7 @@
 #include "interp/trial/trial.h"
 #include "verify/explain/explain.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/library.h"
 
 Explanation explain_by_running(Arena *arena, const Pair *pair, uint64_t steps, double deadline,
                                bool in_full)

@@ -44,8 +44,10 @@ static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
 {
     Encoder *e = w->e;
     if (!a || !b || a->kind != b->kind || a->flag != b->flag || a->size != b->size ||
-        !same_place(a->place, b->place) || !same_place(a->from, b->from) ||
-        !a->value != !b->value || (a->value && !cell_same(a->value, b->value)))
+        a->frees != b->frees || a->pointer != b->pointer ||
+        (a->kind == MEMORY_MARK && a->term != b->term) || !same_place(a->place, b->place) ||
+        !same_place(a->from, b->from) || !a->value != !b->value ||
+        (a->value && !cell_same(a->value, b->value)))
         return false;
     return a->kind != MEMORY_CLOBBER ||
            (same_exposure(&a->exposure, &b->exposure) && a->escaped == b->escaped &&

@@ -8,8 +8,10 @@
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 
 /* The source's demands are tried on this many of the target's reads of each input. */
 enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
@@ -35,6 +37,10 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                           ? term_eq(ts, sink->source.bits, sink->target.bits)
                           : term_is_zero(ts, term_or(ts, sink->source.bits, sink->target.bits));
     const Term only = term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)), same);
+    pointer_doubt_forged(e,
+                         term_and(ts, term_and(ts, sink->fails, term_not(ts, poison)),
+                                  term_eq(ts, sink->source.bits, sink->target.bits)),
+                         sink->source.object, sink->target.object);
     approximate(e, WORLD_GAINS, term_and(ts, only, term_is_zero(ts, sink->target.object)),
                 "the provenance of null, or of a pointer that is copied as an integer");
 }
@@ -131,6 +137,8 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     Places places = {0};
     if (source == target || term_is_false(guard))
         return;
+    add_fault(r, call ? FAULT_DOMAIN : FAULT_MEMORY,
+              term_and(e->ts, guard, memory_dies_early(e, source, target, exposure)));
     if (e->lemmas) {
         add_unless(r, guard, histories_refine(e, guard, source, target, exposure, r->is_hunch));
         return;
@@ -139,12 +147,15 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     const unsigned sinks = r->sinks.len;
     bool may_mix = false;
     VEC_EACH (Place, place, &places) {
-        const Term seen = term_and(e->ts, guard, exposure_holds(e, exposure, place->object));
+        const Term seen = term_and(e->ts, guard, exposure_covers(e, exposure, *place));
         if (!encoder_step(e))
             break;
         Cell *old = memory_probe(e, source, *place), *new = memory_probe(e, target, *place);
         compare(r, seen, old, new, kind, (Sink){.call = call, .place = *place});
         may_mix |= cell_varies(old) && old != new;
+        approximate(e, TARGET_LOSES,
+                    term_and(e->ts, seen, memory_makes_pointer(e, source, target, *place)),
+                    "a pointer that is stored in place of an integer");
     }
     if (may_mix)
         compare_words(r, guard, source, target, exposure, kind, call);
@@ -156,7 +167,7 @@ static void compare_calls(Refinement *r, Term guard, const Call *source, const C
                           TargetRead kind)
 {
     Encoder *e = r->e;
-    if (!calls_may_meet(source, target) || !call_may_replace(e, source, target)) {
+    if (!call_matches(e, source, target)) {
         add_fault(r, FAULT_DOMAIN, guard);
         return;
     }
@@ -203,8 +214,8 @@ static void compare_events(Refinement *r, Term guard, const Call *source, const 
     compare_calls(r, guard, source, target, READ_BASE_FIRST);
     doubt_poison_pointers(e, guard, source, target);
     /* Whoever catches an exception sees all that the caller does. */
-    const Exposure rest = {(REACH_PUBLIC | objects_of_caller(e)) & ~call_sees(e, target).all_of,
-                           NULL, 0};
+    const Exposure rest = {.all_of = objects_left(e, source->escaped | target->escaped, true) &
+                                     ~call_sees(e, target).all_of};
     if (rest.all_of)
         compare_memory(r, term_and(e->ts, guard, call_unwinds(e, source)), source->state.memory,
                        target->state.memory, &rest, READ_BASE_FIRST, target);
@@ -251,7 +262,10 @@ static void compare_exits(Refinement *r)
     for (unsigned i = 0; i < source->result.len && i < target->result.len; i++)
         compare(r, both, source->result.items[i], target->result.items[i], READ_BASE_FIRST,
                 (Sink){.index = i});
-    const Exposure seen = {REACH_PUBLIC | objects_of_caller(e), NULL, 0};
+    Reach escaped = source->exit.escaped | target->exit.escaped;
+    for (unsigned i = 0; i < target->result.len; i++)
+        escaped |= target->result.items[i]->reach;
+    const Exposure seen = {.all_of = objects_left(e, escaped, false)};
     compare_memory(r, both, source->exit.memory, target->exit.memory, &seen, READ_BASE_FIRST, NULL);
 }
 
@@ -361,6 +375,8 @@ Refinement refinement_of(Encoder *e)
     Refinement r = refinement_new(e);
     const CallVec *events = e->calls->events;
     compare_exits(&r);
+    bind_choices(e, e->history->races);
+    add_fault(&r, FAULT_MEMORY, e->history->races);
     match_events(&r, TARGET);
     match_events(&r, SOURCE);
     const Term in_bound = term_not(e->ts, e->sides[TARGET].beyond);

@@ -109,7 +109,7 @@ static void forget_bytes(const Scope *s, const Relation *relation)
             !(written->type && tbaa_apart(written->type, place.type)))
             place.type = NULL;
     for (unsigned i = 0; i < size_of(e, relation); i++)
-        now->memory = memory_store(e, now->memory, place_after(e, place, i),
+        now->memory = memory_store(e, now->memory, place_after(e, place, i), NULL,
                                    name_unknown(e, 8, footprint->escaped | REACH_PUBLIC, true, true,
                                                 (Name){.detail = NULL}));
     Hulls *hulls = s->p->induction->hulls;
@@ -125,7 +125,7 @@ const Memory *relations_except(Parts *p, const Cut *cut, const Memory *target)
         for (unsigned i = 0; relation->kind == RELATION_OWNS && !relation->failed_on_entry &&
                              place.address && i < size_of(e, relation);
              i++)
-            target = memory_store(e, target, place_after(e, place, i),
+            target = memory_store(e, target, place_after(e, place, i), NULL,
                                   memory_probe(e, e->side->now.memory, place_after(e, place, i)));
     }
     return target;

@@ -118,6 +118,18 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
     return cell_make(e, recipe, args, count);
 }
 
+Cell *compute_as(Encoder *e, const Value *inst, Op op, Flags flags, Cell *const *args,
+                 unsigned count)
+{
+    const Value other = {op,
+                         .flags = flags,
+                         .type = inst->type,
+                         .args = inst->args,
+                         .arg_count = count,
+                         .block = inst->block};
+    return one_lane(e, arena_copy(e->arena, &other, sizeof other), args, 0);
+}
+
 /* A scalar operand goes with every lane. */
 static void lanewise(Encoder *e, const Value *inst, const Cells *operands, Cells result)
 {
@@ -168,9 +180,9 @@ static Scalar evaluate_slice(Encoder *e, const Recipe *recipe, const Scalar *arg
     return result;
 }
 
-static void bitcast(Encoder *e, const Value *inst, Cells from, Cells result)
+void compute_bitcast(Encoder *e, const Type *to, Cells from, Cells result)
 {
-    const Type *type = type_scalar(inst->type);
+    const Type *type = type_scalar(to);
     const unsigned width = from.items[0]->base.bits->width;
     const bool reversed = e->layout->big_endian;
     const Cells args = cells_new(e, from.len);
@@ -299,7 +311,7 @@ static void insert_part(Encoder *e, const Value *inst, Cells whole, Cells part, 
 static void rearrange(Encoder *e, const Value *inst, const Cells *operands, Cells result)
 {
     switch (inst->op) {
-    case OP_BITCAST: bitcast(e, inst, operands[0], result); break;
+    case OP_BITCAST: compute_bitcast(e, inst->type, operands[0], result); break;
     case OP_EXTRACTELEMENT: result.items[0] = extract_element(e, operands[0], operands[1]); break;
     case OP_INSERTELEMENT:
         insert_element(e, operands[0], operands[1].items[0], operands[2].items[0], result);

@@ -16,6 +16,11 @@ Cells compute_inst(Encoder *e, const Value *inst);
 bool compute_is_pure(const Value *inst);
 /* The operation of one that is no call or access, on these operands and with no attributes. */
 Cells compute_on(Encoder *e, const Value *inst, const Cells *operands);
+/* One lane of another operation, on operands like the first `count` of `inst`. */
+Cell *compute_as(Encoder *e, const Value *inst, Op op, Flags flags, Cell *const *args,
+                 unsigned count);
+/* Fills in `result`. */
+void compute_bitcast(Encoder *e, const Type *to, Cells from, Cells result);
 /* Applies the fast-math flags of a phi, a select or a call to its result. */
 Cells compute_flags(Encoder *e, const Value *inst, Cells cells);
 

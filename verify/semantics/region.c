@@ -2,6 +2,7 @@
  * long as a way waits at its header, up to the bound. */
 #include "verify/semantics/region.h"
 
+#include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/function.h"
@@ -169,6 +170,7 @@ static void run_terminator(Region *r, const Value *inst)
     const Term guard = r->side->now.guard, always = term_bool(e->ts, true);
     promises_refuse(e, inst->attrs);
     if (inst->op == OP_RET) {
+        keeping_check(e, inst);
         run_return(r, inst);
     } else if (inst->op == OP_UNREACHABLE) {
         encoder_ub(e, always);

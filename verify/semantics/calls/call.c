@@ -2,17 +2,24 @@
  *
  * A call that can be observed is an event. What the nth event of a run does is unknown, but is the
  * same on both sides, since the target must make the source's events in the source's order.
- * Any other call is pure: it gives what an earlier one gave if it is passed the same. */
+ * Any other call is pure. Two of those may differ though they are passed the same, but the source
+ * may always give what the target gave, or what it gave before. */
 #include "verify/semantics/calls/call.h"
 #include "verify/refine/refine.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/heap.h"
+#include "verify/semantics/calls/keeping.h"
+#include "verify/semantics/calls/library.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
+#include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
 #include "verify/semantics/path.h"
 #include "verify/semantics/region.h"
@@ -22,24 +29,30 @@ static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
 {
     const Value *inst = call->inst;
     const unsigned kinds =
-        (uses & USE_READS ? DENY_OTHER_READ : 0) | (uses & USE_WRITES ? DENY_OTHER_WRITE : 0);
-    const Reach all_of = ~callee_promises(inst).denied & kinds ? call->escaped | REACH_PUBLIC : 0;
+        (uses & USE_READS ? DENY_ARG_READ : 0) | (uses & USE_WRITES ? DENY_ARG_WRITE : 0);
+    const unsigned allowed = ~call_denied_by_place(inst);
+    /* errno is none of the function's own objects. */
+    const Reach all_of = allowed >> 2 * PLACE_OTHER & kinds   ? call->escaped | REACH_PUBLIC
+                         : allowed >> 2 * PLACE_ERRNO & kinds ? REACH_PUBLIC
+                                                              : 0;
     Places args = {0};
     for (unsigned i = 0, at = 0; i + inst_is_call(inst) < inst->arg_count; i++) {
         const Type *type = value_arg(inst, i)->type;
         for (unsigned k = type_scalar_count(e, type); k > 0; k--) {
             const Cell *cell = call->args.items[at++];
-            if (cell->reach & ~all_of && call_arg_uses(inst, i) & uses)
+            if (cell->reach & ~all_of && call_arg_uses(inst, i) & uses &&
+                (uses == USE_WRITES || !call_frees(inst, i)))
                 VEC_PUSH(e->arena, &args,
-                         (Place){cell->base.object, NULL, cell->reach, .align = 1});
+                         (Place){cell->base.object, .reach = cell->reach, .align = 1});
         }
     }
-    return (Exposure){all_of, args.items, args.len};
+    return (Exposure){all_of, args.items, .arg_count = args.len};
 }
 
 Exposure call_sees(Encoder *e, const Call *call)
 {
-    return exposure_for(e, call, USE_READS | USE_WRITES);
+    (void)e;
+    return call->seen;
 }
 
 /* ---- Results */
@@ -58,9 +71,8 @@ static Scalar evaluate_result(Encoder *e, const Recipe *recipe, const Scalar *ar
     return result;
 }
 
-static Cells unknown_result(Encoder *e, const Call *call, Term number)
+static Cells unknown_result(Encoder *e, const Call *call, const Type *type, Term number)
 {
-    const Type *type = call->inst->type;
     const Cells result = cells_new(e, type_scalar_count(e, type));
     for (unsigned i = 0; i < result.len; i++) {
         const Recipe recipe = {evaluate_result, .type = type_scalar_at(e, type, i), .part = i};
@@ -77,12 +89,7 @@ static Cells unknown_result(Encoder *e, const Call *call, Term number)
 
 Term call_unwinds(Encoder *e, const Call *call)
 {
-    if (call->inst->op == OP_OPAQUE_TERMINATOR)
-        return term_bool(e->ts, true);
-    const uint32_t promised = callee_promises(call->inst).set | e->pair->before->attrs.set;
-    return promised & ATTR_NOUNWIND || call->inst->op == OP_INVOKE
-               ? term_bool(e->ts, false)
-               : term_apply(e->ts, "unwinds", 1, &call->state.calls, 1);
+    return call->inst->op == OP_OPAQUE_TERMINATOR ? term_bool(e->ts, true) : call->unwinds;
 }
 
 /* The run goes on only if the call does not end in this way. Returns when it does. */
@@ -99,13 +106,115 @@ static Term unless(Encoder *e, const Call *call, const char *ending, bool is_pro
 
 static Term calls_equal(Encoder *e, const Call *a, const Call *b);
 
-/* A call that writes nothing, made again at once, does again what it did: it returns. */
+Call call_restated(Encoder *e, const Value *inst, Str name)
+{
+    const State *now = &e->side->now;
+    return (Call){inst, name, *now, .escaped = now->escaped & ~REACH_PUBLIC, .is_restated = true};
+}
+
+void call_begin(Encoder *e, Call *call, const Type *result)
+{
+    if (e->watcher)
+        call->state.calls = e->side->now.calls = e->watcher->number(e->watcher, call);
+    call->result = unknown_result(e, call, result, call->state.calls);
+}
+
+/* An exception that matches no clause of a landing pad goes on to the caller. */
+static Term passes_pad(Encoder *e, const Call *call)
+{
+    if (call->inst->op != OP_INVOKE)
+        return term_bool(e->ts, true);
+    if (attrs_has(block_body(call->inst->targets[1])->attrs, ATTR_CATCHES_ALL))
+        return term_bool(e->ts, false);
+    const Term passes = term_apply(e->ts, "uncaught", 1, &call->state.calls, 1);
+    approximate(e, WORLD_GAINS, passes, "which exceptions a landing pad catches");
+    return passes;
+}
+
+void call_end(Encoder *e, Call *call, Effects effects)
+{
+    Terms *ts = e->ts;
+    State *now = &e->side->now;
+    const uint32_t own = e->side->function->attrs.set;
+    now->memory =
+        memory_clobber(e, now->memory, now->calls, effects.written, call->escaped, effects.frees);
+    now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
+    unless(e, call, "halts", (effects.promised | own) & ATTR_WILLRETURN);
+
+    const Term throws = term_apply(ts, "unwinds", 1, &call->state.calls, 1),
+               passes = passes_pad(e, call);
+    const bool may_throw =
+        !(effects.promised & ATTR_NOUNWIND) && !(own & ATTR_NOUNWIND && term_is_true(passes));
+    const bool may_leave = may_throw && !(e->pair->before->attrs.set & ATTR_NOUNWIND);
+    call->unwinds = may_leave ? term_and(ts, throws, passes) : term_bool(ts, false);
+    if (may_throw && own & ATTR_NOUNWIND)
+        encoder_ub(e, term_and(ts, throws, passes));
+    const Term thrown = unless(e, call, "unwinds", !may_throw);
+    const bool all_land =
+        own & ATTR_NOUNWIND || call->inst->op != OP_INVOKE || term_is_false(passes);
+    e->calls->unwinding = all_land ? thrown : path_narrow(e, thrown, term_not(ts, passes));
+    call->returns = now->guard;
+    CallVec *events = &e->calls->events[e->side->id];
+    VEC_PUSH(e->arena, events, *call);
+    e->too_large |= events->len >= 1U << (CALL_COUNT_BITS - 1);
+}
+
+static Frees frees_of(const Call *call, const Attrs *promises)
+{
+    const unsigned denied = call_denied_by_place(call->inst);
+    for (unsigned i = 0; i + 1 < call->inst->arg_count; i++)
+        if (call_frees(call->inst, i) && denied & DENY_OTHER_WRITE)
+            return FREES_GIVEN;
+    /* The heap's own records are inaccessible memory, yet LLVM lets a callee free what it writes.
+     */
+    if (!(promises->set & ATTR_NOFREE) && !(denied & DENY_INACCESSIBLE_WRITE))
+        return FREES_REACHED;
+    if (denied & DENY_OTHER_WRITE)
+        return promises->set & ATTR_NOFREE || denied & DENY_ARG_WRITE ? FREES_NONE : FREES_GIVEN;
+    if (!(promises->set & ATTR_NOFREE))
+        return FREES_REACHED;
+    return !(promises->set & ATTR_NOSYNC)     ? FREES_BY_OTHERS
+           : denied & DENY_INACCESSIBLE_WRITE ? FREES_NONE
+                                              : FREES_NONE_BUT_MAPS;
+}
+
+/* Whether it may be legal to drop the event, or to move it past another. */
+static bool is_quiet(Encoder *e, const Call *call, const Attrs *promises)
+{
+    const Function *callee = call_callee(call->inst);
+    if (callee && callee->blocks.len)
+        return true;
+    if (!promises->denied || promises->set & ATTR_NORETURN)
+        return false;
+    bool shows =
+        !(promises->set & ATTR_WILLRETURN) || !(promises->denied & DENY_INACCESSIBLE_WRITE);
+    for (unsigned i = 0; i < call->seen.arg_count; i++)
+        shows |= !term_is_const(call->seen.args[i].object);
+    return !shows || e->calls->events[e->side->id].len;
+}
+
+static void run_event(Encoder *e, Call *call, const Attrs *promises)
+{
+    call_begin(e, call, call->inst->type);
+    /* The first may be quiet beside a second. */
+    const CallVec *events = &e->calls->events[e->side->id];
+    e->calls->has_quiet_event |=
+        is_quiet(e, call, promises) ||
+        (events->len == 1 &&
+         is_quiet(e, events->items,
+                  &(Attrs){.denied = callee_promises(events->items->inst).denied}));
+    call_end(e, call,
+             (Effects){exposure_for(e, call, USE_WRITES), frees_of(call, promises), promises->set});
+}
+
+/* A call that writes nothing, made again at once, may do again what it did: it returns. */
 static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *promises)
 {
     Terms *ts = e->ts;
-    if ((promises->denied & DENY_WRITES) != DENY_WRITES || !e->calls->events[e->side->id].len)
+    const CallVec *events = &e->calls->events[e->side->id];
+    if ((promises->denied & DENY_WRITES) != DENY_WRITES || !events->len)
         return NULL;
-    const Call *last = &VEC_LAST(&e->calls->events[e->side->id]);
+    const Call *last = &VEC_LAST(events);
     const bool follows =
         last->inst->op == OP_CALL && last->returns == call->state.guard &&
         call->state.calls == term_add(ts, last->state.calls, term_uint(ts, CALL_COUNT_BITS, 1));
@@ -115,45 +224,13 @@ static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *pro
                : NULL;
 }
 
-static void run_event(Encoder *e, Call *call, const Attrs *promises)
-{
-    Terms *ts = e->ts;
-    Side *side = e->side;
-    State *now = &side->now;
-    const Call *repeated = repeated_event(e, call, promises);
-    if (e->watcher && !repeated)
-        call->state.calls = now->calls = e->watcher->number(e->watcher, call);
-    call->result = repeated ? repeated->result : unknown_result(e, call, now->calls);
-    if (repeated)
-        return;
-    Exposure written = exposure_for(e, call, USE_WRITES);
-    /* The heap's own records are inaccessible memory. */
-    const bool frees =
-        !(promises->set & ATTR_NOFREE) && !(promises->denied & DENY_INACCESSIBLE_WRITE);
-    if (written.all_of || written.arg_count || frees)
-        now->memory = memory_clobber(e, now->memory, now->calls, written, call->escaped, frees);
-    const Function *callee = call_callee(call->inst);
-    e->calls->has_quiet_event |=
-        (promises->denied && !(promises->set & ATTR_NORETURN)) || (callee && callee->blocks.len);
-    now->calls = term_add(ts, now->calls, term_uint(ts, CALL_COUNT_BITS, 1));
-
-    const uint32_t own = side->function->attrs.set;
-    const bool catches = call->inst->op == OP_INVOKE;
-    unless(e, call, "halts", (promises->set | own) & ATTR_WILLRETURN);
-    e->calls->unwinding =
-        unless(e, call, "unwinds", (promises->set | (catches ? 0 : own)) & ATTR_NOUNWIND);
-    call->returns = now->guard;
-    VEC_PUSH(e->arena, &e->calls->events[side->id], *call);
-    e->too_large |= e->calls->events[side->id].len >= 1U << (CALL_COUNT_BITS - 1);
-}
-
 /* ---- Pure calls */
 
 /* Whether two calls of one side are passed the very same. */
 static Term calls_equal(Encoder *e, const Call *a, const Call *b)
 {
     Terms *ts = e->ts;
-    if (!call_may_replace(e, a, b) || !call_may_replace(e, b, a))
+    if (!call_matches(e, a, b) || !call_matches(e, b, a))
         return term_bool(ts, false);
     Term equal = term_bool(ts, true);
     for (unsigned i = 0; i < a->args.len; i++) {
@@ -170,7 +247,7 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b)
             return term_bool(ts, false);
         }
     }
-    const Exposure seen = call_sees(e, a);
+    const Exposure seen = a->seen;
     Places places = {0};
     if ((seen.all_of || seen.arg_count) && !term_is_false(equal))
         memory_differences(e, a->state.memory, b->state.memory, &seen, &places);
@@ -179,19 +256,43 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b)
     return places.len ? term_bool(ts, false) : equal;
 }
 
+/* Narrows a condition to when no event between the two calls can matter to them. */
+static Term is_undisturbed(Encoder *e, const Call *call, const Call *earlier, Term condition)
+{
+    const unsigned reads = ~callee_promises(call->inst).denied & DENY_READS;
+    bool is_alone = !(reads & ~DENY_ARG_READ);
+    for (unsigned i = 0; is_alone && e->history->frees && i < call->seen.arg_count; i++) {
+        const Place place = call->seen.args[i];
+        is_alone = memory_is_alive(e, call->state.memory, place, false) ==
+                   memory_is_alive(e, earlier->state.memory, place, false);
+    }
+    if (is_alone || call->state.calls == earlier->state.calls)
+        return condition;
+    approximate(e, SOURCE_LOSES, NULL, "what a function that only reads sees of other calls");
+    return term_and(e->ts, condition, term_eq(e->ts, call->state.calls, earlier->state.calls));
+}
+
 static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term condition)
 {
-    Terms *ts = e->ts;
-    const unsigned reads = ~callee_promises(call->inst).denied & DENY_READS;
-    if ((e->history->frees ? reads : reads & ~DENY_ARG_READ) &&
-        call->state.calls != earlier->state.calls) {
-        encoder_approximate(e, "what a function that only reads sees of other calls");
-        condition = term_and(ts, condition, term_eq(ts, call->state.calls, earlier->state.calls));
-    }
     if (term_is_false(condition))
         return;
-    call->result = cells_merge(e, condition, earlier->result, call->result);
-    call->traps = term_ite(ts, condition, earlier->traps, call->traps);
+    call->traps = term_ite(e->ts, condition,
+                           earlier->traps ? earlier->traps : term_bool(e->ts, false), call->traps);
+    if (e->side->id == SOURCE) {
+        call->result = cells_merge(e, condition, earlier->result, call->result);
+        return;
+    }
+    Term differ = term_bool(e->ts, false);
+    for (unsigned i = 0; i < call->result.len; i++) {
+        const Scalar a = earlier->result.items[i]->base, b = call->result.items[i]->base;
+        differ = term_or(
+            e->ts, differ,
+            term_or(e->ts, term_ne(e->ts, a.bits, b.bits), term_ne(e->ts, a.poison, b.poison)));
+        if (a.object)
+            differ = term_or(e->ts, differ, term_ne(e->ts, a.object, b.object));
+    }
+    approximate(e, WORLD_GAINS, term_and(e->ts, condition, differ),
+                "whether a pure function gives the same each time");
 }
 
 /* The target's module cannot give itself leave to add a call. */
@@ -203,32 +304,48 @@ static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *pro
 }
 
 /* The source's call may do what any of the target's does that refines it. One that is sure to is
- * the best to follow, and then the earliest. */
+ * the best to follow, then one that is not followed yet, and then the earliest. */
 static void follow_target(Encoder *e, Call *call)
 {
+    enum { IS_FREE = 1, IS_SURE = 2, IS_BESIDE = 4, RANKS = 8 };
     const CallVec *target = &e->calls->pure[TARGET];
     Term *refines = ARENA_ARRAY(e->arena, Term, target->len);
-    for (unsigned sure = 0; sure < 2; sure++) {
-        for (unsigned i = target->len; i-- > 0 && encoder_step(e);) {
-            const Call *other = &target->items[i];
-            refines[i] = sure ? refines[i] : call_refines(e, call, other);
-            if (term_is_true(refines[i]) == sure)
-                repeat_if(e, call, other, term_and(e->ts, other->state.guard, refines[i]));
+    Call *best = NULL;
+    for (unsigned rank = 0; rank < RANKS; rank++) {
+        for (unsigned i = target->len; i-- > 0 && !encoder_failed(e);) {
+            Call *other = &target->items[i];
+            if (!rank && encoder_step(e))
+                refines[i] = call_refines(e, call, other);
+            if (!refines[i] || term_is_false(refines[i]))
+                continue;
+            const bool is_sure = term_is_true(refines[i]);
+            if (rank != (is_sure ? IS_SURE : 0U) + (other->is_followed ? 0 : IS_FREE) +
+                            (is_sure && other->state.guard == call->state.guard ? IS_BESIDE : 0))
+                continue;
+            repeat_if(
+                e, call, other,
+                is_undisturbed(e, call, other, term_and(e->ts, other->state.guard, refines[i])));
+            best = other;
         }
     }
+    if (best)
+        best->is_followed = true;
 }
 
-static void run_pure(Encoder *e, Call *call, const Attrs *promises)
+static void run_pure(Encoder *e, Call *call, const Attrs *promises, const Call *repeated)
 {
     Side *side = e->side;
     const unsigned serial = 2 * e->calls->pure[side->id].len + side->id;
     const Term number = term_uint(e->ts, CALL_COUNT_BITS + 8, serial);
-    call->result = unknown_result(e, call, number);
+    call->result = unknown_result(e, call, call->inst->type, number);
     call->traps =
         is_speculatable(e, call, promises) ? term_bool(e->ts, false) : term_var(e->ts, 1, "traps");
     VEC_EACH (Call, earlier, &e->calls->pure[side->id])
         if (encoder_step(e) && calls_may_meet(earlier, call))
-            repeat_if(e, call, earlier, calls_equal(e, earlier, call));
+            repeat_if(e, call, earlier,
+                      is_undisturbed(e, call, earlier, calls_equal(e, earlier, call)));
+    if (repeated)
+        repeat_if(e, call, repeated, term_bool(e->ts, true));
     if (side->id == SOURCE)
         follow_target(e, call);
     encoder_ub(e, call->traps);
@@ -252,28 +369,130 @@ static Cells called_address(Encoder *e, const Type *type, Cell *pointer)
     return cells;
 }
 
-/* Returns the operand that is `returned`, if there is one. */
-static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
+static bool is_assembly(const Value *inst)
+{
+    return inst->call && attrs_find(&inst->call->function, ROW_ASSEMBLY);
+}
+
+/* A call through a pointer that is plainly a function's address is a call of that function. */
+static const Value *made_direct(Encoder *e, const Value *inst)
+{
+    const unsigned last = inst->arg_count - 1;
+    if (!inst_is_call(inst) || value_is_constant(value_arg(inst, last)))
+        return inst;
+    const Cell *pointer = value_cells(e, value_arg(inst, last)).items[0];
+    const KnownObject *known = object_known(e, pointer->base.object);
+    if (!known || !known->global || known->base != pointer->base.bits || cell_varies(pointer) ||
+        !term_is_false(pointer->base.poison))
+        return inst;
+    const Global *own = module_find_global(e->side->function->module, known->global->name);
+    if (!own || !own->function || own->address->type != value_arg(inst, last)->type)
+        return inst;
+    Value *direct = arena_copy(e->arena, inst, sizeof *inst);
+    direct->args = arena_copy(e->arena, inst->args, inst->arg_count * sizeof *inst->args);
+    direct->args[last].value = own->address;
+    return call_callee(direct) && !own->function->convention.len ? direct : inst;
+}
+
+Cells *call_operands(Encoder *e, const Value *inst)
+{
+    const Function *callee = call_callee(inst);
+    Cells *operands = ARENA_ARRAY(e->arena, Cells, inst->arg_count);
+    const unsigned vouched = e->objects->vouched.len;
+    for (unsigned i = 0; i + is_assembly(inst) < inst->arg_count && !encoder_failed(e); i++) {
+        const Value *arg = value_arg(inst, i);
+        operands[i] = attrs_apply(e, value_cells(e, arg), arg->type, inst_arg_attrs(inst, i));
+        if (callee && i < callee->args.len && !encoder_failed(e))
+            operands[i] = attrs_apply(e, operands[i], arg->type, callee->args.items[i]->attrs);
+    }
+    /* What is dereferenceable for a callee is so for that call alone. */
+    e->objects->vouched.len = vouched;
+    return operands;
+}
+
+typedef VEC(Cell *) CellVec;
+
+/* The callee gets a copy, so what matters is the bytes, singly and as one value. */
+static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells pointer, CellVec *bytes)
+{
+    enum { MAX_COPIED = 64 };
+    const Attrs promises = call_arg_promises(inst, index);
+    const Type *type = value_arg(inst, index)->type;
+    if (!layout_is_sized(e->layout, promises.byval) || type->kind != TYPE_PTR)
+        return pointer;
+    const uint64_t size = layout_store_size(e->layout, promises.byval);
+    const bool is_listed = size <= MAX_COPIED && !e->names;
+    const Through through = {NULL, type, pointer.items[0], 0, is_listed ? promises.align : 1};
+    const Place place =
+        access_check(e, through, access_size(e, type, term_uint(e->ts, 64, size)), false);
+    if (!is_listed) {
+        encoder_approximate(e, "the copy that byval makes");
+        return pointer;
+    }
+    for (unsigned i = 0; i < size; i++)
+        VEC_PUSH(e->arena, bytes, memory_probe(e, e->side->now.memory, place_after(e, place, i)));
+    for (unsigned i = 0; i + 1 < size; i++)
+        VEC_PUSH(e->arena, bytes,
+                 memory_load(e, e->side->now.memory, place_after(e, place, i),
+                             type_int(inst->block->function->module->context, 16)));
+    const Cells none = cells_new(e, 1);
+    none.items[0] = cell_poison(e, type);
+    return none;
+}
+
+/* Whether the callee's only way to an object is this operand, and it cannot leave early. */
+static bool is_sole_way(Encoder *e, const Call *call, const Cell *pointer)
+{
+    unsigned ways = 0;
+    for (unsigned i = 0; i < call->args.len; i++)
+        ways += (call->args.items[i]->reach & pointer->reach) != 0;
+    const Attrs promises = callee_promises(call->inst);
+    const bool is_hidden = promises.denied & DENY_OTHER_READ ||
+                           !(pointer->reach & (call->state.escaped | REACH_PUBLIC));
+    const bool dies = call->inst->op == OP_CALL && !(pointer->reach & ~objects_on_stack(e));
+    return ways == 1 && is_hidden && (dies || promises.set & ATTR_NOUNWIND) &&
+           !cell_varies(pointer);
+}
+
+/* Bytes that the callee initializes are dead before it. */
+static void forget_initialized(Encoder *e, Call *call, const Cells *operands)
 {
     const Value *inst = call->inst;
-    VEC(Cell *) all = {0};
+    for (unsigned i = 0; inst_is_call(inst) && i + 1 < inst->arg_count; i++) {
+        const MetaNode *ranges = call_arg_node(inst, i, ROW_INITIALIZES);
+        if (!ranges || operands[i].len != 1 || call_arg_promises(inst, i).byval ||
+            !is_sole_way(e, call, operands[i].items[0]))
+            continue;
+        const Place place = access_place(e, value_arg(inst, i)->type, operands[i].items[0]);
+        Cell *poison = cell_poison(e, type_int(inst->block->function->module->context, 8));
+        for (unsigned k = 0; k < ranges->count; k++) {
+            const Span span = span_of(ranges, k);
+            const Term size =
+                term_uint(e->ts, place.address->width, (uint64_t)span.end - (uint64_t)span.start);
+            const Term defined = term_not(e->ts, operands[i].items[0]->base.poison);
+            const State before = access_begin_if(e, defined);
+            e->side->now.memory = memory_fill(
+                e, before.memory, place_after(e, place, (uint64_t)span.start), size, poison);
+            access_end_if(e, defined, before);
+        }
+    }
+    call->state.memory = e->side->now.memory;
+}
+
+/* Returns the operand that is `returned`, if there is one. */
+static Cells pass_arguments(Encoder *e, Call *call, const Cells *operands)
+{
+    const Value *inst = call->inst;
+    CellVec all = {0}, copied = {0};
     Cells returned = {0};
-    for (unsigned i = 0; i < inst->arg_count && !encoder_failed(e); i++) {
+    for (unsigned i = 0; i + is_assembly(inst) < inst->arg_count && !encoder_failed(e); i++) {
         const Type *type = value_arg(inst, i)->type;
         const Attrs promises = call_arg_promises(inst, i);
-        Cells cells =
-            attrs_apply(e, value_cells(e, value_arg(inst, i)), type, inst_arg_attrs(inst, i));
-        if (callee && i < callee->args.len && !encoder_failed(e))
-            cells = attrs_apply(e, cells, type, callee->args.items[i]->attrs);
-        if (encoder_failed(e))
-            break;
+        Cells cells = operands[i];
         if (promises.set & ATTR_RETURNED && type == inst->type)
             returned = cells;
-        if (promises.byval && layout_is_sized(e->layout, promises.byval)) {
-            encoder_approximate(e, "the copy that byval makes");
-            access_require(e, type, cells.items[0], layout_store_size(e->layout, promises.byval),
-                           false);
-        }
+        if (promises.byval)
+            cells = pass_copy(e, inst, i, cells, &copied);
         if (i + 1 == inst->arg_count && inst_is_call(inst))
             cells = called_address(e, type, cells.items[0]);
         for (unsigned k = 0; k < cells.len; k++) {
@@ -282,33 +501,73 @@ static Cells pass_arguments(Encoder *e, Call *call, const Function *callee)
                 e->side->now.escaped |= cells.items[k]->reach;
         }
     }
+    VEC_EACH (Cell *, byte, &copied)
+        VEC_PUSH(e->arena, &all, *byte);
     call->args = (Cells){all.items, all.len};
     call->escaped = e->side->now.escaped & ~REACH_PUBLIC;
     return returned;
 }
 
-Cells call_run(Encoder *e, const Value *inst)
+static Cells run_unknown(Encoder *e, const Value *inst, const Cells *operands)
 {
-    Cells known;
-    if (callee_run_known(e, inst, &known))
-        return known;
-    const Function *callee = call_callee(inst);
     const Attrs promises = callee_promises(inst);
     Call call = {inst, callee_check(e, inst), e->side->now, .instance = tags_declared(e),
                  .returns = term_bool(e->ts, true)};
-    e->calls->unwinding = term_bool(e->ts, false);
-    const Cells returned = pass_arguments(e, &call, callee);
+    const Cells returned = pass_arguments(e, &call, operands);
     if (encoder_failed(e))
         return (Cells){0};
-
+    forget_initialized(e, &call, operands);
+    call.seen = exposure_for(e, &call, USE_READS | USE_WRITES);
     const uint32_t returns = ATTR_WILLRETURN | ATTR_NOUNWIND;
-    const bool is_pure =
-        (promises.set & returns) == returns && (promises.denied & DENY_WRITES) == DENY_WRITES;
-    (is_pure ? run_pure : run_event)(e, &call, &promises);
-    if (!encoder_failed(e))
-        callee_assume_allocated(e, &call);
-    if (promises.set & ATTR_NORETURN)
+    const Call *repeated = repeated_event(e, &call, &promises);
+    if (repeated ||
+        ((promises.set & returns) == returns && (promises.denied & DENY_WRITES) == DENY_WRITES))
+        run_pure(e, &call, &promises, repeated);
+    else
+        run_event(e, &call, &promises);
+    if (returned.len || encoder_failed(e))
+        return returned;
+    return heap_after_call(e, &call, operands);
+}
+
+Cells call_run(Encoder *e, const Value *inst)
+{
+    e->calls->unwinding = term_bool(e->ts, false);
+    if (inst_is_atomic_or_volatile(inst))
+        return atomic_run(e, inst);
+    inst = made_direct(e, inst);
+    if (inst_is_call(inst))
+        keeping_check(e, inst);
+    const Cells *operands = call_operands(e, inst);
+    Cells result = {0};
+    if (!encoder_failed(e) && !library_run(e, inst, operands, &result) &&
+        !heap_run(e, inst, operands, &result)) {
+        const Term acts = heap_call_acts(e, inst, operands);
+        const State before = access_begin_if(e, acts);
+        result = run_unknown(e, inst, operands);
+        if (!term_is_true(acts))
+            access_end_if(e, acts, before);
+    }
+    if (encoder_failed(e))
+        return (Cells){0};
+    if (callee_promises(inst).set & ATTR_NORETURN)
         encoder_ub(e, term_bool(e->ts, true));
-    const Cells result = compute_flags(e, inst, returned.len ? returned : call.result);
+    const Function *callee = call_callee(inst);
+    result = compute_flags(e, inst, result);
     return callee ? attrs_apply(e, result, inst->type, &callee->result_attrs) : result;
+}
+
+bool call_matches(Encoder *e, const Call *source, const Call *target)
+{
+    if (!calls_may_meet(source, target) || source->is_restated != target->is_restated ||
+        source->args.len != target->args.len)
+        return false;
+    if (!source->is_restated)
+        return call_may_replace(e, source, target);
+    for (unsigned i = 0; i < source->args.len; i++) {
+        const Scalar a = source->args.items[i]->base, b = target->args.items[i]->base;
+        if (a.bits->width != b.bits->width || !a.object != !b.object)
+            return false;
+    }
+    return inst_is_call(source->inst) || atomic_may_replace(e, source->inst, target->inst);
 }

@@ -3,27 +3,11 @@
  * is treated as a call whose name is its text. */
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
-#include "verify/semantics/memory/access.h"
+
+#include "verify/semantics/calls/library.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/memory/global.h"
 #include "verify/semantics/memory/object.h"
-
-/* Functions of the C library that optimizers know the meaning of. Those of <math.h> also come with
- * an f or an l. */
-static const char library[] =
-    " access acos acosh aligned_alloc asin asinh atan atan2 atanh atof atoi atol atoll bcmp bcopy "
-    "bzero cabs calloc cbrt ceil chmod copysign cos cosh erf exit exp exp10 exp2 expm1 fclose fdim "
-    "feof ferror fflush fgetc fgets floor fls fma fmax fmin fmod fopen fprintf fputc fputs fread "
-    "free frexp fscanf fseek fstat ftell fwrite getc getchar getenv htonl htons isascii isdigit "
-    "ldexp log log10 log1p log2 logb lstat malloc memalign memccpy memchr memcmp memcpy memmove "
-    "mempcpy memrchr memset memset_pattern16 mkdir modf nan nearbyint ntohl ntohs open perror pow "
-    "posix_memalign printf putc putchar puts qsort read realloc remainder remove remquo rename "
-    "rint "
-    "round roundeven scanf sin sincos sinh snprintf sprintf sqrt sscanf stat stpcpy stpncpy "
-    "strcasecmp strcat strchr strcmp strcpy strcspn strdup strlcat strlcpy strlen strncasecmp "
-    "strncat strncmp strncpy strndup strnlen strpbrk strrchr strspn strstr strtod strtok strtol "
-    "strtoll strtoul strtoull tan tanh toascii trunc unlink valloc vfprintf vprintf vsnprintf "
-    "vsprintf wcslen write abs labs llabs fabs ffs ffsll _ZdaPv _ZdaPvm _ZdlPv _ZdlPvm _Znam "
-    "_Znwm ";
 
 enum {
     VISIBLE = DENY_ARG_READ | DENY_ARG_WRITE | DENY_OTHER_READ | DENY_OTHER_WRITE,
@@ -38,10 +22,14 @@ typedef struct {
 } Intrinsic;
 
 static const Intrinsic intrinsics[] = {
-    {"trap", TRAPS},   {"ubsantrap", TRAPS}, {"debugtrap", 0}, {"sideeffect", 0}, {"donothing", 0},
-    {"va_start", 0},   {"va_end", 0},        {"va_copy", 0},   {"masked", 0},     {"prefetch", 0},
-    {"objectsize", 0}, {"threadlocal", 0},   {"is", 0},        {"x86", 0},        {"aarch64", 0},
-    {"arm", 0},        {"matrix", 0},
+    {"trap", TRAPS},    {"ubsantrap", TRAPS},
+    {"debugtrap", 0},   {"sideeffect", ATTR_NOUNWIND | ATTR_WILLRETURN | ATTR_NOFREE},
+    {"donothing", 0},   {"va_start", 0},
+    {"va_end", 0},      {"va_copy", 0},
+    {"prefetch", 0},    {"objectsize", 0},
+    {"threadlocal", 0}, {"is", 0},
+    {"x86", 0},         {"aarch64", 0},
+    {"arm", 0},         {"matrix", 0},
 };
 
 static bool is_intrinsic(const Function *callee)
@@ -59,14 +47,6 @@ static const Intrinsic *intrinsic_of(const Function *callee)
         if (str_is((Str){rest.ptr, dot ? (size_t)(dot - rest.ptr) : rest.len}, intrinsics[i].word))
             return &intrinsics[i];
     return NULL;
-}
-
-static bool word_is_listed(const char *list, Str word)
-{
-    for (const char *at = list; at[1]; at = strchr(at + 1, ' '))
-        if (str_equal((Str){at + 1, strcspn(at + 1, " ")}, word))
-            return true;
-    return false;
 }
 
 static bool fits(const Value *call, const Function *callee)
@@ -108,15 +88,9 @@ Attrs callee_promises(const Value *inst)
     Attrs all = {0};
     join(&all, inst->call ? &inst->call->function : NULL);
     join(&all, callee ? &callee->attrs : NULL);
+    const Attrs implied = library_promises(inst, inst->arg_count + 1);
+    join(&all, &implied);
     return all;
-}
-
-unsigned call_denied_by_place(const Value *inst)
-{
-    const Function *callee = call_callee(inst);
-    const Attrs all = callee_promises(inst);
-    return attrs_denied_by_place(&all) | attrs_denied_by_place(callee ? &callee->attrs : NULL) |
-           attrs_denied_by_place(inst->call ? &inst->call->function : NULL);
 }
 
 static const Attrs *parameter_attrs(const Function *callee, unsigned index)
@@ -129,13 +103,16 @@ Attrs call_arg_promises(const Value *inst, unsigned index)
     Attrs all = {0};
     join(&all, inst_arg_attrs(inst, index));
     join(&all, parameter_attrs(call_callee(inst), index));
+    const Attrs implied = library_promises(inst, index);
+    join(&all, &implied);
     return all;
 }
 
-static uint32_t call_result_promises(const Value *inst)
+uint32_t call_result_promises(const Value *inst)
 {
     const Function *callee = call_callee(inst);
-    return (inst->attrs ? inst->attrs->set : 0) | (callee ? callee->result_attrs.set : 0);
+    return (inst->attrs ? inst->attrs->set : 0) | (callee ? callee->result_attrs.set : 0) |
+           library_promises(inst, inst->arg_count).set;
 }
 
 static bool forbids_builtin(const Attrs *attrs, Str name)
@@ -163,16 +140,112 @@ bool call_is_builtin(const Value *inst)
 /* What the site and the callee say in one place. */
 typedef struct {
     const Attrs *site, *declared;
+    Attrs implied; /* by the library */
 } Said;
 
 /* The places are the operands, then the result, and then the call. */
 static Said said_at(const Value *inst, const Function *callee, unsigned index)
 {
+    const Attrs implied = library_promises(inst, index);
     if (index < inst->arg_count)
-        return (Said){inst_arg_attrs(inst, index), parameter_attrs(callee, index)};
+        return (Said){inst_arg_attrs(inst, index), parameter_attrs(callee, index), implied};
     if (index == inst->arg_count)
-        return (Said){inst->attrs, callee ? &callee->result_attrs : NULL};
-    return (Said){inst->call ? &inst->call->function : NULL, callee ? &callee->attrs : NULL};
+        return (Said){inst->attrs, callee ? &callee->result_attrs : NULL, implied};
+    return (Said){inst->call ? &inst->call->function : NULL, callee ? &callee->attrs : NULL,
+                  implied};
+}
+
+static unsigned denials_of(Said said)
+{
+    return attrs_denied_by_place(said.site) | attrs_denied_by_place(said.declared) |
+           attrs_denied_by_place(&said.implied);
+}
+
+static unsigned captures_of(Said said)
+{
+    return attrs_captures(said.site) & attrs_captures(said.declared) &
+           attrs_captures(&said.implied);
+}
+
+unsigned call_denied_by_place(const Value *inst)
+{
+    const Attrs all = callee_promises(inst);
+    return attrs_denied_by_place(&all) |
+           (inst_is_call(inst) ? denials_of(said_at(inst, call_callee(inst), inst->arg_count + 1))
+                               : 0);
+}
+
+unsigned call_arg_captures(const Value *inst, unsigned index)
+{
+    return captures_of(said_at(inst, call_callee(inst), index));
+}
+
+static const Attr *record_at(const Value *inst, unsigned index, AttrKind kind)
+{
+    const Said said = said_at(inst, call_callee(inst), index);
+    const Attr *attr = attrs_find(said.site, kind);
+    return attr ? attr : attrs_find(said.declared, kind);
+}
+
+const MetaNode *call_arg_node(const Value *inst, unsigned index, AttrKind kind)
+{
+    const Attr *attr = record_at(inst, index, kind);
+    return attr ? attr->node : NULL;
+}
+
+const MetaNode *call_node(const Value *inst, AttrKind kind)
+{
+    return call_arg_node(inst, inst->arg_count + 1, kind);
+}
+
+bool call_frees(const Value *inst, unsigned index)
+{
+    const Library *known = library_find(inst);
+    if (known)
+        return known->kind == LIBRARY_FREES && !index;
+    const MetaNode *kind =
+        inst_is_call(inst) ? node_member(call_node(inst, ROW_ALLOCKIND), 0, NODE_STRING) : NULL;
+    return kind && str_is(kind->text, "free") && record_at(inst, index, ROW_ALLOCPTR);
+}
+
+static bool is_about_allocating(AttrKind kind)
+{
+    return kind == ROW_ALLOCKIND || kind == ROW_ALLOCSIZE || kind == ROW_ALLOCALIGN ||
+           kind == ROW_ALLOCPTR || kind == ROW_ALLOC_FAMILY;
+}
+
+/* These bits add UB or poison to the run itself. */
+enum { ENCODED = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_OPTNONE };
+
+static bool is_implied(const Attrs *attrs, const Attrs *implied, unsigned excused_denials)
+{
+    FOR_ATTRS (attr, attrs)
+        if (attr->kind != ROW_CAPTURES && attr->kind != ROW_MEMORY && attr->kind != ROW_BUILTIN &&
+            attr->kind != ROW_NOBUILTIN && attr->kind != ROW_NOTAIL &&
+            attr->kind != ROW_NO_NEW_POISON && attr->kind != ROW_QUOTED &&
+            attr->kind != ROW_BUNDLE &&
+            !(attr_row(attr)->role == ROLE_PROMISE && attr_row(attr)->places & AT_ACCESS) &&
+            !is_about_allocating(attr->kind))
+            return false;
+    return !attrs ||
+           (!attrs->byval &&
+            !(attrs->set & ~implied->set & ~(ENCODED | ATTR_ZEROEXT | ATTR_SIGNEXT)) &&
+            !(attrs_captures(implied) & ~attrs_captures(attrs)) &&
+            !(attrs_denied_by_place(attrs) & ~attrs_denied_by_place(implied) & ~excused_denials));
+}
+
+bool call_is_plain(const Value *inst, unsigned excused_denials)
+{
+    const Function *callee = call_callee(inst);
+    bool is_plain =
+        callee && !callee->convention.len &&
+        (!record_at(inst, inst->arg_count + 1, ROW_BUNDLE) || str_is(callee->name, "llvm.assume"));
+    for (unsigned i = 0; is_plain && i < inst->arg_count + 2; i++) {
+        const Said said = said_at(inst, callee, i);
+        is_plain = is_implied(said.site, &said.implied, excused_denials) &&
+                   is_implied(said.declared, &said.implied, excused_denials);
+    }
+    return is_plain;
 }
 
 static bool has_agreements_of(const Attrs *a, const Attrs *b)
@@ -201,9 +274,8 @@ static bool records_follow(Said old, const Attrs *new)
             !attr_is_among(attr, attrs_records(old.site)) &&
             !attr_is_among(attr, attrs_records(old.declared)))
             return false;
-    return !(attrs_captures(old.site) & attrs_captures(old.declared) & ~attrs_captures(new)) &&
-           !(attrs_denied_by_place(new) &
-             ~(attrs_denied_by_place(old.site) | attrs_denied_by_place(old.declared)));
+    return !(captures_of(old) & ~attrs_captures(new)) &&
+           !(attrs_denied_by_place(new) & ~denials_of(old));
 }
 
 /* The bits in `encoded` add UB or poison to the run itself, so they need no match. */
@@ -212,6 +284,7 @@ static bool bits_follow(Said old, Said new, uint32_t encoded)
     Attrs x = {0}, y = {0};
     join(&x, old.site);
     join(&x, old.declared);
+    join(&x, &old.implied);
     join(&y, new.site);
     join(&y, new.declared);
     x.set |= x.set & ATTR_READNONE ? ATTR_READONLY | ATTR_WRITEONLY : 0;
@@ -243,10 +316,16 @@ static bool flags_bind_arguments(const Value *call, Flags flags)
     return false;
 }
 
+static bool starts_varargs(const Value *inst, const void *detail)
+{
+    (void)detail;
+    const Function *callee = call_callee(inst);
+    return callee && str_starts(callee->name, STR("llvm.va_start"));
+}
+
 bool call_may_replace(Encoder *e, const Call *before, const Call *after)
 {
-    const uint32_t encoded = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_WILLRETURN |
-                             ATTR_NOUNWIND | ATTR_OPTNONE;
+    const uint32_t encoded = ENCODED | ATTR_WILLRETURN | ATTR_NOUNWIND;
     const Value *a = before->inst, *b = after->inst;
     if (!before->name.len != !after->name.len)
         encoder_approximate(e, "which function an indirect call reaches");
@@ -282,22 +361,22 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     Reach reached = after->escaped;
     for (unsigned i = 0; i < after->args.len; i++)
         reached |= after->args.items[i]->reach;
-    return !(b->flags & ~a->flags & FLAG_TAIL && reached & ~REACH_PUBLIC & ~objects_of_caller(e));
+    if (!(b->flags & ~a->flags & FLAG_TAIL))
+        return true;
+    /* A tail call uses neither its caller's stack nor its variadic arguments. */
+    const bool may_use = reached & objects_on_stack(e) || census_finds(e, starts_varargs, NULL);
+    if (may_use)
+        encoder_approximate(e, "whether a new tail call uses its caller's frame");
+    return !may_use;
 }
 
 /* ---- Names */
 
-bool name_has_meaning(Str name)
-{
-    const char last = name.len ? name.ptr[name.len - 1] : '\0';
-    return str_starts(name, STR("__")) || word_is_listed(library, name) ||
-           ((last == 'f' || last == 'l') && word_is_listed(library, (Str){name.ptr, name.len - 1}));
-}
-
 static void check_intrinsic(Encoder *e, const Function *callee)
 {
     const Intrinsic *intrinsic = intrinsic_of(callee);
-    if (!intrinsic && callee->attrs.denied != (DENY_READS | DENY_WRITES))
+    if (!intrinsic && !str_starts(callee->name, STR("llvm.masked.")) &&
+        callee->attrs.denied != (DENY_READS | DENY_WRITES))
         encoder_unsupported(e, "intrinsic: %.*s", STR_ARG(callee->name));
     if (!intrinsic || !intrinsic->set)
         encoder_approximate(e, "what @%.*s does", STR_ARG(callee->name));
@@ -355,6 +434,14 @@ bool call_may_recurse(const Encoder *e, const Value *inst)
            !(old && old->function && old->function->attrs.set & callee->attrs.set & ATTR_NORECURSE);
 }
 
+/* The records of a callee that the run itself gives their meaning. */
+static bool is_encoded(const Value *inst, const Attr *attr)
+{
+    return attr->kind == ROW_ASSEMBLY || attr->kind == ROW_MEMORY ||
+           attr->kind == ROW_INITIALIZES || attr->kind == ROW_ALLOCSIZE ||
+           (is_about_allocating(attr->kind) && library_find(inst));
+}
+
 Str callee_check(Encoder *e, const Value *inst)
 {
     if (!inst_is_call(inst))
@@ -365,156 +452,26 @@ Str callee_check(Encoder *e, const Value *inst)
         FOR_ATTRS (attr, said.site) {
             if (attr->kind == ROW_OTHER_TYPE)
                 encoder_approximate(e, "%.*s", STR_ARG(attr->name));
-            else
+            else if (!is_encoded(inst, attr))
                 promise_of_call(e, attr);
         }
         FOR_ATTRS (attr, said.declared)
-            promise_of_call(e, attr);
+            if (!is_encoded(inst, attr))
+                promise_of_call(e, attr);
     }
     if (named && e->side->id == TARGET && callee_promises(inst).set & ATTR_SPECULATABLE &&
-        !is_intrinsic(named) && !may_be_speculatable(e, inst))
+        !is_intrinsic(named) && !library_find(inst) && !may_be_speculatable(e, inst))
         encoder_unsupported(e, "attribute: speculatable, which @%.*s is not known to keep",
                             STR_ARG(named->name));
     if (is_intrinsic(named))
         check_intrinsic(e, named);
-    else if (named && name_has_meaning(named->name))
-        encoder_approximate(e, "what @%.*s does", STR_ARG(named->name));
-    if (call_result_promises(inst) & ATTR_NOALIAS)
-        encoder_approximate(e, "a call whose result is noalias");
-    if (e->side->id == SOURCE && callee_promises(inst).set & ATTR_NOCALLBACK &&
-        !is_intrinsic(named))
-        approximate(e, SOURCE_LOSES, NULL, "nocallback");
+    else if (named)
+        library_check(e, inst);
+    if (call_node(inst, ROW_ALLOCKIND) && !library_find(inst))
+        encoder_approximate(e, "which calls of an allocator may be added or dropped");
+    e->objects->trusts_nocallback |= callee_promises(inst).set & ATTR_NOCALLBACK &&
+                                     !(callee_promises(inst).denied & DENY_OTHER_WRITE);
+    if (inst->call && attrs_find(&inst->call->function, ROW_ASSEMBLY))
+        return value_arg(inst, inst->arg_count - 1)->text;
     return named ? named->name : (Str){0};
-}
-
-/* ---- Callees that are modelled exactly */
-
-static Scalar evaluate_ffs(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
-{
-    (void)count;
-    Terms *ts = e->ts;
-    const Term x = args[0].bits, zero = term_uint(ts, x->width, 0);
-    const Term first = term_add(ts, term_unary(ts, TERM_CTZ, x), term_uint(ts, x->width, 1));
-    const Term bits = term_ite(ts, term_is_zero(ts, x), zero, first);
-    return (Scalar){term_zext(ts, bits, recipe->type->width), args[0].poison, NULL};
-}
-
-static Scalar evaluate_abs(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
-{
-    (void)count;
-    Terms *ts = e->ts;
-    const Term x = args[0].bits, sign = term_const(ts, wide_smin(e->arena, x->width));
-    if (recipe->type->kind == TYPE_FLOAT)
-        return (Scalar){term_and(ts, x, term_not(ts, sign)), args[0].poison, NULL};
-    return (Scalar){term_ite(ts, term_sign(ts, x), term_neg(ts, x), x),
-                    term_or(ts, args[0].poison, term_eq(ts, x, sign)), NULL};
-}
-
-static Cell *run_library(Encoder *e, const Value *call, const Function *callee)
-{
-    const Type *type = value_arg(call, 0)->type;
-    const bool is_int = type->kind == TYPE_INT && call->type->kind == TYPE_INT;
-    const bool is_ffs = is_int && word_is_listed(" ffs ffsl ffsll ", callee->name);
-    const bool is_abs =
-        type == call->type && (is_int || type->kind == TYPE_FLOAT) &&
-        word_is_listed(is_int ? " abs labs llabs " : " fabs fabsf fabsl ", callee->name);
-    if ((!is_ffs && !is_abs) || call->flags & FLAG_FAST)
-        return NULL;
-    const Cells arg = attrs_apply(e, operand_cells(e, call, 0), type, parameter_attrs(callee, 0));
-    return cell_make(e, (Recipe){is_ffs ? evaluate_ffs : evaluate_abs, .type = call->type},
-                     arg.items, 1);
-}
-
-void callee_assume_allocated(Encoder *e, const Call *call)
-{
-    Terms *ts = e->ts;
-    const Value *inst = call->inst;
-    const Function *callee = call_callee(inst);
-    if (e->side->id != SOURCE || !callee || callee->blocks.len || inst->arg_count != 2 ||
-        inst->type->kind != TYPE_PTR || value_arg(inst, 0)->type->kind != TYPE_INT ||
-        !word_is_listed(" malloc _Znwm _Znam ", callee->name) || !call_is_builtin(inst))
-        return;
-    const Scalar size = call->args.items[0]->base, result = call->result.items[0]->base;
-    const Term asked = term_not(ts, size.poison);
-    const Term is_empty = term_or(ts, term_is_zero(ts, result.bits), term_is_zero(ts, size.bits));
-    const Term given =
-        term_or(ts, is_empty, access_is_possible(e, inst->type, call->result.items[0], size.bits));
-    /* A run in which it does otherwise matters no more than one with UB. */
-    if (!cell_varies(call->args.items[0]))
-        encoder_ub(e, term_and(ts, asked, term_or(ts, result.poison, term_not(ts, given))));
-}
-
-static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first, unsigned count)
-{
-    Terms *ts = e->ts;
-    Term values[3];
-    const Type *type = count ? value_arg(call, first)->type : NULL;
-    if (str_is(tag, "ignore"))
-        return true;
-    if (!type || count > COUNT_OF(values))
-        return false;
-    for (unsigned i = 0; i < count; i++) {
-        const Cells cells = value_cells(e, value_arg(call, first + i));
-        if (cells.len != 1 || encoder_failed(e))
-            return false;
-        values[i] = cell_require(e, cells.items[0]).bits;
-    }
-    if (str_is(tag, "noundef") || type->kind != TYPE_PTR)
-        return str_is(tag, "noundef");
-    Term address = pointer_address(e, type, values[0]);
-    if (str_is(tag, "nonnull") && count == 1) {
-        encoder_ub(e, term_is_zero(ts, address));
-        return true;
-    }
-    if (count == 1 || !term_is_const(values[1]))
-        return false;
-    const uint64_t number = wide_clamp(values[1]->value, UINT64_MAX);
-    const bool or_null = str_is(tag, "dereferenceable_or_null");
-    if ((or_null || str_is(tag, "dereferenceable")) && count == 2 && number) {
-        access_require(e, type, value_cells(e, value_arg(call, first)).items[0], number, or_null);
-        return true;
-    }
-    if (count == 3)
-        address = term_sub(ts, address, term_sext(ts, values[2], address->width));
-    /* No address but zero has an alignment that is not a power of two. */
-    const Term mask = term_uint(ts, address->width, number & (number - 1) ? ~0ULL : number - 1);
-    encoder_ub(e, term_not(ts, term_is_zero(ts, term_and(ts, address, mask))));
-    return str_is(tag, "align");
-}
-
-static void run_assume(Encoder *e, const Value *call)
-{
-    encoder_ub(e, term_not(e->ts, cell_require(e, operand_cells(e, call, 0).items[0]).bits));
-    unsigned first = 1;
-    FOR_ATTRS (attr, call->call ? &call->call->function : NULL) {
-        const unsigned count = attr->kind == ROW_BUNDLE ? (unsigned)node_value(attr->node, 0) : 0;
-        if (attr->kind != ROW_BUNDLE || !assume_bundle(e, call, attr->name, first, count))
-            encoder_unsupported(e, "operand bundle: %.*s", STR_ARG(attr->name));
-        first += count;
-    }
-    if (first + 1 != call->arg_count)
-        encoder_unsupported(e, "operand bundle");
-}
-
-bool callee_run_known(Encoder *e, const Value *inst, Cells *result)
-{
-    const Function *callee = inst->op == OP_CALL ? call_callee(inst) : NULL;
-    if (!callee || callee->blocks.len || callee->args.len != 1 ||
-        callee_promises(inst).set & ATTR_NORETURN || call_arg_promises(inst, 0).set & ATTR_RETURNED)
-        return false;
-    *result = (Cells){0};
-    if (str_is(callee->name, "llvm.assume")) {
-        run_assume(e, inst);
-        return true;
-    }
-    const bool is_plain = inst->arg_count == 2 && call_is_builtin(inst) &&
-                          !attrs_records(inst->call ? &inst->call->function : NULL).len &&
-                          !callee->attrs.unmodelled.len && !attrs_records(inst->attrs).len;
-    Cell *cell = is_plain ? run_library(e, inst, callee) : NULL;
-    if (cell) {
-        *result = cells_new(e, 1);
-        result->items[0] = cell;
-        *result = attrs_apply(e, *result, inst->type, &callee->result_attrs);
-    }
-    return cell;
 }

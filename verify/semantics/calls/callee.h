@@ -18,11 +18,9 @@ static inline bool inst_is_opaque(const Value *inst)
 const Function *call_callee(const Value *inst);
 /* Whether it calls a declaration whose name may be taken for the C library's. */
 bool call_is_builtin(const Value *inst);
-/* Whether an optimizer may know what a function of this name does. */
-bool name_has_meaning(Str name);
+
 /* What the site and the callee promise together, `unmodelled` and ranges aside. */
 Attrs callee_promises(const Value *inst);
-unsigned call_denied_by_place(const Value *inst);
 Attrs call_arg_promises(const Value *inst, unsigned index);
 /* False if they name different functions. */
 bool calls_may_meet(const Call *a, const Call *b);
@@ -32,9 +30,17 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after);
 bool call_may_recurse(const Encoder *e, const Value *inst);
 /* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */
 Str callee_check(Encoder *e, const Value *inst);
-/* After a call of malloc or operator new, assumes that its result has the size asked for. */
-void callee_assume_allocated(Encoder *e, const Call *call);
-/* Runs the call if its meaning is known exactly. */
-bool callee_run_known(Encoder *e, const Value *inst, Cells *result);
+/* What they deny, as attrs_denied_by_place has it. */
+unsigned call_denied_by_place(const Value *inst);
+/* As CAPTURES_ bits. */
+unsigned call_arg_captures(const Value *inst, unsigned index);
+/* The node of a record that the site or the callee has, or NULL. */
+const MetaNode *call_arg_node(const Value *inst, unsigned index, AttrKind kind);
+const MetaNode *call_node(const Value *inst, AttrKind kind);
+uint32_t call_result_promises(const Value *inst);
+/* Whether the callee frees that operand, or may as realloc does. */
+bool call_frees(const Value *inst, unsigned index);
+/* Whether the site and the declaration say no more than the library's table does. */
+bool call_is_plain(const Value *inst, unsigned excused_denials);
 
 #endif

@@ -2,20 +2,11 @@
 #ifndef VERIFY_SEMANTICS_CALLS_PROMISE_H
 #define VERIFY_SEMANTICS_CALLS_PROMISE_H
 
+#include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/memory/tags.h"
 
-typedef struct {
-    Term guard, object, address, size;
-    bool writes;
-} Tagged;
-
-/* The accesses of one side. */
-typedef struct {
-    VEC(Tagged) accesses; /* to what the caller can see, if an argument is noalias */
-} Accesses;
-
 struct Promises {
-    Accesses of[2];
+    Keeping keeping[2];
     Tags tags;
     bool binds_callees; /* the function makes a promise that a callee could break */
 };

@@ -1,142 +1,293 @@
 #include "verify/semantics/memory/access.h"
+
 #include "verify/semantics/calls/promise.h"
-#include "verify/semantics/memory/history.h"
+
+#include "verify/semantics/compute.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
-#include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+
 #include "verify/semantics/path.h"
 
-static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
+State access_begin_if(Encoder *e, Term condition)
 {
-    return (Place){pointer->base.object, pointer_address(e, type, pointer->base.bits),
-                   pointer->reach, .align = align};
+    const State before = e->side->now;
+    e->side->now.guard = path_narrow(e, before.guard, condition);
+    return before;
 }
 
-static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
+void access_end_if(Encoder *e, Term condition, State before)
 {
-    Terms *ts = e->ts;
-    const Term fine = term_and(ts, place_is_in_bounds(e, place, size),
-                               memory_is_alive(e, e->side->now.memory, place, writing));
-    return writing ? term_and(ts, fine, object_is_writable(e, place.object)) : fine;
+    State *now = &e->side->now;
+    now->guard = before.guard;
+    now->calls = term_ite(e->ts, condition, now->calls, before.calls);
+    if (!term_is_true(condition))
+        now->memory = term_is_false(condition)
+                          ? before.memory
+                          : memory_merge(e, condition, now->memory, before.memory);
 }
 
-/* UB unless the pointer is well defined. */
-static Place place_required(Encoder *e, const Type *type, Cell *pointer, uint64_t align)
-{
-    const Scalar value = cell_require(e, pointer);
-    return (Place){value.object, pointer_address(e, type, value.bits), pointer->reach,
-                   .align = align};
-}
-
-/* A size that does not fit becomes the largest, which no object has. */
-static Term size_term(Encoder *e, const Type *pointer, Term size)
+Term access_size(Encoder *e, const Type *pointer, Term count)
 {
     Terms *ts = e->ts;
     const unsigned width = layout_index_bits(e->layout, pointer);
-    const Term fitted = term_zext(ts, size, width);
-    if (size->width <= width)
+    const Term fitted = term_zext(ts, count, width);
+    if (count->width <= width)
         return fitted;
-    return term_ite(ts, term_eq(ts, term_zext(ts, fitted, size->width), size), fitted,
+    return term_ite(ts, term_eq(ts, term_zext(ts, fitted, count->width), count), fitted,
                     term_int(ts, width, -1));
 }
 
 static Term constant_size(Encoder *e, const Type *pointer, uint64_t size)
 {
-    return size_term(e, pointer, term_uint(e->ts, 64, size));
+    return access_size(e, pointer, term_uint(e->ts, 64, size));
 }
 
-Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term size)
+/* ---- Checks */
+
+static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
-    return is_accessible(e, place_of(e, type, pointer, 1), size_term(e, type, size), true);
+    object_use(e, type, pointer->base.object);
+    return (Place){pointer->base.object, pointer_address(e, type, pointer->base.bits),
+                   pointer->reach, .align = align};
+}
+
+/* That of the widest pointer that either function uses. */
+static unsigned widest_index(const Encoder *e)
+{
+    unsigned widest = 0;
+    for (SideId id = SOURCE; id <= TARGET; id++)
+        FOR_BLOCKS (block, e->sides[id].function)
+            FOR_INSTS (inst, block)
+                for (unsigned i = 0;
+                     op_has(inst->op, TRAIT_READS | TRAIT_WRITES) && i < inst->arg_count; i++) {
+                    const Type *type = value_arg(inst, i)->type;
+                    const unsigned width =
+                        type_is_ptr(type) ? layout_index_bits(e->layout, type) : 0;
+                    widest = width > widest ? width : widest;
+                }
+    return widest;
+}
+
+/* An address or a size as the history has it, where all are of one width. */
+static Term widened(Encoder *e, Term term)
+{
+    unsigned *width = &e->history->address_width;
+    if (!*width) {
+        const unsigned widest = widest_index(e);
+        *width = widest > term->width ? widest : term->width;
+    }
+    if (term->width > *width)
+        encoder_unsupported(e, "accesses through pointers of different widths");
+    if (term->width < *width)
+        encoder_approximate(e, "accesses through pointers of different widths");
+    return term_zext(e->ts, term, *width);
+}
+
+Place access_place(Encoder *e, const Type *type, const Cell *pointer)
+{
+    Place place = place_of(e, type, pointer, 1);
+    place.address = widened(e, place.address);
+    return place;
+}
+
+static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
+{
+    Terms *ts = e->ts;
+    const Memory *memory = e->side->now.memory;
+    Term fine = term_and(ts, place_is_in_bounds(e, place, size),
+                         memory_is_alive(e, memory, place, writing));
+    fine = term_and(ts, fine, memory_is_mapped(e, memory, place, size));
+    return writing ? term_and(ts, fine, object_is_writable(e, place.object)) : fine;
+}
+
+/* A pointer that is made from an integer reaches whichever object has the address, if that one has
+ * been exposed. Two that it is likely to be are tried first, since more is known of them. */
+static Place resolve(Encoder *e, Through through, Place place, Term size)
+{
+    Terms *ts = e->ts;
+    const State *now = &e->side->now;
+    const Cell *origin = NULL;
+    if (!pointer_is_forged(through.pointer, &origin))
+        return place;
+    e->objects->sees_addresses = true;
+    e->objects->cast_spaces |= (uint64_t)1 << through.type->address_space % 64;
+    Place found = place;
+    found.object =
+        object_at(e, through.type, place.address, memory_epoch(e, now->memory), place.reach);
+    found.object = term_ite(ts, is_accessible(e, place, size, false), place.object, found.object);
+    if (origin) {
+        place.object = origin->base.object;
+        found.object =
+            term_ite(ts, is_accessible(e, place, size, false), place.object, found.object);
+    }
+    object_use(e, through.type, found.object);
+    if (e->side->id == TARGET)
+        approximate(e, WORLD_GAINS,
+                    term_and(ts, now->guard, term_not(ts, is_accessible(e, found, size, false))),
+                    "the provenance of a pointer that is made from an integer");
+    return found;
+}
+
+Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term count, bool writes)
+{
+    return is_accessible(e, place_of(e, type, pointer, 1), access_size(e, type, count), writes);
 }
 
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null)
 {
     Terms *ts = e->ts;
-    const Place place = place_required(e, type, pointer, 1);
-    const Term bad = term_not(ts, is_accessible(e, place, constant_size(e, type, size), false));
+    const Term bytes = constant_size(e, type, size);
+    cell_require(e, pointer);
+    const Place place = resolve(e, (Through){.type = type, .pointer = pointer},
+                                place_of(e, type, pointer, 1), bytes);
+    const Term bad = term_not(ts, is_accessible(e, place, bytes, false));
     encoder_ub(e, or_null ? term_and(ts, bad, term_not(ts, term_is_zero(ts, place.address))) : bad);
+    if (e->side->id == SOURCE)
+        VEC_PUSH(e->arena, &e->objects->vouched, place.object);
 }
 
-/* Checks an access of `size` bytes. One of no bytes may be through any pointer. */
-static Place reach_for(Encoder *e, const Value *inst, unsigned index, Term size, uint64_t align,
-                       bool writing)
+static Place reach_for(Encoder *e, Through through, Term size, bool writes, bool needs_object)
 {
     Terms *ts = e->ts;
-    const Type *type = value_arg(inst, index)->type;
-    Cell *pointer = operand_cells(e, inst, index).items[0];
-    if (e->history->address_width &&
-        e->history->address_width != layout_index_bits(e->layout, type))
-        encoder_unsupported(e, "accesses through pointers of different widths");
-    if (encoder_failed(e))
-        return place_of(e, type, pointer, align);
-    e->history->address_width = size->width;
-
-    State *now = &e->side->now;
-    const Term guard = now->guard, has_bytes = term_not(ts, term_is_zero(ts, size));
-    now->guard = path_narrow(e, guard, has_bytes);
-    const Place place = place_required(e, type, pointer, align);
-    encoder_ub(e, term_not(ts, is_accessible(e, place, size, false)));
-    if (writing)
-        encoder_ub(e, term_not(ts, is_accessible(e, place, size, true)));
+    const uint64_t align = through.align ? through.align : 1;
+    const Term has_bytes = term_not(ts, term_is_zero(ts, size));
+    const State before = access_begin_if(e, has_bytes);
+    cell_require(e, through.pointer);
+    Place place = place_of(e, through.type, through.pointer, align);
     const Term low = term_and(ts, place.address, term_uint(ts, size->width, align - 1));
+    place =
+        resolve(e, through, through.offset ? place_after(e, place, through.offset) : place, size);
+    for (unsigned writing = 0; needs_object && writing <= writes; writing++)
+        encoder_ub(e, term_not(ts, is_accessible(e, place, size, writing)));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
     objects_align(e, place.reach, align);
-    now->guard = guard;
-    promises_of_access(e, inst, place, size, writing);
+    access_end_if(e, has_bytes, before);
+
+    e->objects->accessed_spaces |= (uint64_t)1 << through.type->address_space % 64;
+    place.address = widened(e, place.address);
+    const Touch touch = {
+        through.inst, before.guard,     before.calls,   memory_epoch(e, before.memory),
+        place,        widened(e, size), before.escaped, writes};
+    VEC_PUSH(e->arena, &e->history->touches[e->side->id], touch);
+    if (through.inst)
+        promises_of_access(e, through.inst, place, touch.size, writes);
     return place;
 }
 
-/* The offset of each scalar of a type. */
-static void lay_out(Encoder *e, const Type *type, uint64_t at, uint64_t **next)
+Place access_check(Encoder *e, Through through, Term size, bool writes)
 {
-    const Layout *layout = e->layout;
-    if (type->kind == TYPE_VECTOR && scalar_width(e, type->element) % 8)
-        encoder_unsupported(e, "a vector in memory whose lanes are not whole bytes");
-    if (!type_is_aggregate(type) && type->kind != TYPE_VECTOR) {
-        *(*next)++ = at;
-        return;
-    }
-    for (unsigned i = 0; i < type->count && encoder_step(e); i++) {
-        const uint64_t offset = type->kind == TYPE_STRUCT ? layout_field_offset(layout, type, i)
-                                : type->kind == TYPE_ARRAY
-                                    ? i * layout_alloc_size(layout, type->element)
-                                    : i * layout_store_size(layout, type->element);
-        lay_out(e, type_member(type, i), at + offset, next);
-    }
+    return reach_for(e, through, size, writes, true);
 }
 
-static Cells run_load_or_store(Encoder *e, const Value *inst)
+Place access_note(Encoder *e, Through through, Term size, bool writes)
 {
-    const bool stores = inst->op == OP_STORE;
-    const Type *type = stores ? value_arg(inst, 0)->type : inst->type;
-    const Cells cells =
-        stores ? operand_cells(e, inst, 0) : cells_new(e, type_scalar_count(e, type));
+    return reach_for(e, through, size, writes, false);
+}
+
+/* ---- Values */
+
+/* A vector whose lanes are not whole bytes lies in memory as the integer that it casts to. */
+static const Type *packed_as(Encoder *e, const Type *type)
+{
+    if (type->kind != TYPE_VECTOR || scalar_width(e, type->element) % 8 == 0)
+        return NULL;
+    if (type->element->kind != TYPE_INT)
+        encoder_unsupported(e, "a vector in memory whose lanes are not whole bytes");
+    return type_int(e->pair->before->module->context, (unsigned)layout_bits(e->layout, type));
+}
+
+/* Stores a value, or loads it into its cells. Returns the cells after those. */
+static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, bool stores)
+{
+    const Layout *layout = e->layout;
+    State *now = &e->side->now;
+    const Type *packed = packed_as(e, type);
+    if (packed && !encoder_failed(e)) {
+        const Cells lanes = {cells, (unsigned)type->count}, whole = cells_new(e, 1);
+        if (stores)
+            compute_bitcast(e, packed, lanes, whole);
+        transfer(e, place, packed, whole.items, stores);
+        if (!stores)
+            compute_bitcast(e, type, whole, lanes);
+        return cells + lanes.len;
+    }
+    if (type_is_aggregate(type) || type->kind == TYPE_VECTOR) {
+        for (unsigned i = 0; i < type->count && encoder_step(e); i++) {
+            const uint64_t offset = type->kind == TYPE_STRUCT ? layout_field_offset(layout, type, i)
+                                    : type->kind == TYPE_ARRAY
+                                        ? i * layout_alloc_size(layout, type->element)
+                                        : i * layout_store_size(layout, type->element);
+            cells = transfer(e, place_after(e, place, offset), type_member(type, i), cells, stores);
+        }
+        return cells;
+    }
+    if (stores) {
+        now->escaped |= (*cells)->reach;
+        now->memory = memory_store(e, now->memory, place, type, *cells);
+    } else {
+        *cells = memory_load(e, now->memory, place, type);
+    }
+    return cells + 1;
+}
+
+Cells access_read(Encoder *e, Place place, const Type *type)
+{
+    const Cells cells = cells_new(e, type_scalar_count(e, type));
+    if (!encoder_failed(e))
+        transfer(e, place, type, cells.items, false);
+    return cells;
+}
+
+void access_write(Encoder *e, Place place, const Type *type, Cells cells)
+{
+    const Memory **memory = &e->side->now.memory;
+    if (encoder_failed(e))
+        return;
+    if (type_is_aggregate(type))
+        *memory = memory_fill(
+            e, *memory, place,
+            term_uint(e->ts, place.address->width, layout_store_size(e->layout, type)), NULL);
+    transfer(e, place, type, cells.items, true);
+}
+
+Term access_size_of(Encoder *e, const Type *pointer, const Type *type)
+{
     if (!layout_is_sized(e->layout, type))
         encoder_unsupported(e, "an access of a type that has no size");
-    if (encoder_failed(e))
-        return (Cells){0};
-    uint64_t *offsets = ARENA_ARRAY(e->arena, uint64_t, cells.len), *next = offsets;
-    lay_out(e, type, 0, &next);
-    const Term size =
-        constant_size(e, value_arg(inst, stores)->type, layout_store_size(e->layout, type));
-    Place place = reach_for(e, inst, stores, size, inst_align(inst), stores);
-    place.type = e->names ? attrs_node(inst->attrs, ROW_TBAA) : NULL;
-    const Memory **memory = &e->side->now.memory;
-    if (stores && type_is_aggregate(type))
-        *memory = memory_fill(e, *memory, place, size, NULL);
-    for (unsigned i = 0; i < cells.len && !encoder_failed(e); i++) {
-        const Place part = place_after(e, place, offsets[i]);
-        if (stores) {
-            e->side->now.escaped |= cells.items[i]->reach;
-            *memory = memory_store(e, *memory, part, cells.items[i]);
-        } else {
-            cells.items[i] = memory_load(e, *memory, part, type_scalar_at(e, type, i));
-        }
-    }
-    return stores ? (Cells){0} : cells;
+    type_scalar_count(e, type);
+    return encoder_failed(e) ? NULL : constant_size(e, pointer, layout_store_size(e->layout, type));
+}
+
+static Place check_typed(Encoder *e, Through through, Term size, bool writes)
+{
+    Place place = access_check(e, through, size, writes);
+    place.type =
+        e->names && inst_is_access(through.inst) ? attrs_node(through.inst->attrs, ROW_TBAA) : NULL;
+    return place;
+}
+
+Cells access_load(Encoder *e, Through through, const Type *type)
+{
+    const Term size = access_size_of(e, through.type, type);
+    return size ? access_read(e, check_typed(e, through, size, false), type) : (Cells){0};
+}
+
+void access_store(Encoder *e, Through through, const Type *type, Cells cells)
+{
+    const Term size = access_size_of(e, through.type, type);
+    if (size)
+        access_write(e, check_typed(e, through, size, true), type, cells);
+}
+
+/* ---- Many bytes at once */
+
+void access_fill(Encoder *e, Through to, Cell *byte, Term count)
+{
+    const Term size = access_size(e, to.type, count);
+    const Place place = access_check(e, to, size, true);
+    e->side->now.memory = memory_fill(e, e->side->now.memory, place, widened(e, size), byte);
 }
 
 /* The operands of a memcpy are the same or lie apart. */
@@ -150,26 +301,17 @@ static void forbid_overlap(Encoder *e, Place to, Place from, Term size)
                                term_and(ts, near, term_not(ts, term_is_zero(ts, gap)))));
 }
 
-static void run_bulk(Encoder *e, const Value *inst)
+void access_copy(Encoder *e, Through to, Through from, Term count, bool may_overlap)
 {
-    const Cells length = operand_cells(e, inst, 2), second = operand_cells(e, inst, 1);
-    if (encoder_failed(e))
-        return;
-    const Term count = cell_require(e, length.items[0]).bits;
-    const Term size = size_term(e, value_arg(inst, 0)->type, count);
-    const Place to = reach_for(e, inst, 0, size, 1, true);
-    const Memory **memory = &e->side->now.memory;
-    if (inst->op == OP_MEMSET) {
-        *memory = memory_fill(e, *memory, to, size, second.items[0]);
-        return;
-    }
-    const Place from = reach_for(e, inst, 1, size, 1, false);
-    if (encoder_failed(e))
-        return;
-    if (inst->op == OP_MEMCPY)
-        forbid_overlap(e, to, from, size);
-    *memory = memory_copy(e, *memory, to, size, from);
+    const Term size = widened(e, access_size(e, to.type, count));
+    const Place place = access_check(e, to, access_size(e, to.type, count), true);
+    const Place origin = access_check(e, from, access_size(e, from.type, count), false);
+    if (!may_overlap)
+        forbid_overlap(e, place, origin, size);
+    e->side->now.memory = memory_copy(e, e->side->now.memory, place, size, origin);
 }
+
+/* ---- Instructions */
 
 static Cells run_alloca(Encoder *e, const Value *inst)
 {
@@ -180,34 +322,44 @@ static Cells run_alloca(Encoder *e, const Value *inst)
     if (encoder_failed(e))
         return result;
     const Term each = constant_size(e, inst->type, layout_alloc_size(e->layout, inst->pointee));
-    const Term many = size_term(e, inst->type, cell_require(e, count.items[0]).bits);
+    const Term many = access_size(e, inst->type, cell_require(e, count.items[0]).bits);
     const Term size = term_mul(ts, many, each);
     const Term huge =
         term_or(ts, term_overflows(ts, TERM_MUL, false, many, each), term_sign(ts, size));
     encoder_ub(e, huge);
     Cell *pointer = result.items[0] = pointer_of_private(
         e, inst, term_ite(ts, huge, term_uint(ts, size->width, 0), size), inst_align(inst));
+    VEC_PUSH(e->arena, &dealings(e)->stack, pointer);
     const Memory **memory = &e->side->now.memory;
     if (pointer_uses(e->arena, inst) & USE_STARTED)
-        *memory = memory_mark(e, *memory, place_of(e, inst->type, pointer, 1), false);
+        *memory = memory_mark(e, *memory, access_place(e, inst->type, pointer), false);
     else
         object_mark(e, pointer->base.object, true);
     return result;
 }
 
-static void run_marker(Encoder *e, const Value *inst)
+static void run_marker(Encoder *e, const Value *inst, const Cell *pointer)
 {
-    const Cell *pointer = value_cells(e, value_arg(inst, 0)).items[0];
     const KnownObject *known = object_known(e, pointer->base.object);
-    const Place place = place_of(e, value_arg(inst, 0)->type, pointer, 1);
-    const Memory **memory = &e->side->now.memory;
+    const Place place = access_place(e, value_arg(inst, 0)->type, pointer);
+    State *now = &e->side->now;
     if (term_is_true(pointer->base.poison))
         return;
-    promises_of_access(e, inst, place, object_size(e, place.object, place.address->width), true);
-    if (!known || !known->origin || known->origin->op != OP_ALLOCA || known->base != place.address)
+    if (!known || !known->origin || known->origin->op != OP_ALLOCA ||
+        widened(e, known->base) != place.address) {
         encoder_unsupported(e, "a lifetime marker on other than an alloca");
+        return;
+    }
+    const Touch touch = {
+        inst, now->guard, now->calls, memory_epoch(e, now->memory), place, widened(e, known->size),
+        0,    true};
+    VEC_PUSH(e->arena, &e->history->touches[e->side->id], touch);
+    promises_of_access(e, inst, place, touch.size, true);
+    /* On poison it does nothing, which its operand's attributes may bring about. */
+    approximate(e, TARGET_LOSES | WORLD_GAINS, term_and(e->ts, now->guard, pointer->base.poison),
+                "a lifetime marker on what may be poison");
     const bool starts = inst->op == OP_LIFETIME_START;
-    *memory = memory_mark(e, *memory, place, starts);
+    now->memory = memory_mark(e, now->memory, place, starts);
     object_mark(e, place.object, starts);
 }
 
@@ -216,13 +368,25 @@ Cells access_run(Encoder *e, const Value *inst)
     const Op op = inst->op;
     if (op == OP_ALLOCA)
         return run_alloca(e, inst);
-    if (op == OP_LOAD || op == OP_STORE)
-        return run_load_or_store(e, inst);
-    if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
-        run_marker(e, inst);
-    else if (op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET)
-        run_bulk(e, inst);
+    Cells args[3] = {0};
+    for (unsigned i = 0; i < inst->arg_count && i < COUNT_OF(args); i++)
+        args[i] = operand_cells(e, inst, i);
+    if (encoder_failed(e))
+        return (Cells){0};
+    const unsigned at = op == OP_STORE;
+    const Through through = {inst, value_arg(inst, at)->type, args[at].items[0],
+                             .align = op == OP_LOAD || op == OP_STORE ? inst_align(inst) : 1};
+    const Term count = args[2].len ? cell_require(e, args[2].items[0]).bits : NULL;
+    if (op == OP_LOAD)
+        return access_load(e, through, inst->type);
+    if (op == OP_STORE)
+        access_store(e, through, value_arg(inst, 0)->type, args[0]);
+    else if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
+        run_marker(e, inst, through.pointer);
+    else if (op == OP_MEMSET)
+        access_fill(e, through, args[1].items[0], count);
     else
-        encoder_unsupported(e, "instruction: %.*s", STR_ARG(op_info(op)->name));
+        access_copy(e, through, (Through){inst, value_arg(inst, 1)->type, args[1].items[0], 0, 1},
+                    count, op == OP_MEMMOVE);
     return (Cells){0};
 }

@@ -86,7 +86,8 @@ static bool ties_bytes(const Memory *entry)
 /* The width of a word that spans any value in the history whose bytes are tied, or 0. */
 static unsigned widest_tie(Encoder *e, const Memory *memory)
 {
-    const Entries all = changes_since(e, NULL, memory, NULL, &(Exposure){~(Reach)0, NULL, 0});
+    const Entries all =
+        changes_since(e, NULL, memory, NULL, &(Exposure){~(Reach)0, NULL, .arg_count = 0});
     unsigned bytes = memory_generation(e)->varies ? 2 : 0;
     for (unsigned i = 0; i < all.len; i++) {
         const Memory *entry = all.items[i];

@@ -5,11 +5,12 @@
 #include "verify/semantics/memory/history.h"
 
 typedef enum {
-    MEMORY_STORE,   /* `value` at `place` */
-    MEMORY_FILL,    /* `size` copies of the byte `value`, or undef if it is NULL */
-    MEMORY_COPY,    /* `size` bytes of `previous`, at `from` */
-    MEMORY_MARK,    /* the object of `place` starts its life if `flag`, or else ends it */
-    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and may free if `flag` */
+    MEMORY_STORE, /* `value` at `place` */
+    MEMORY_FILL,  /* `size` copies of the byte `value`, or undef if it is NULL */
+    MEMORY_COPY,  /* `size` bytes of `previous`, at `from` */
+    MEMORY_MARK,  /* the object of `place` starts its life if `flag`, or ends it; for good if `term`
+                   */
+    MEMORY_CLOBBER, /* event number `term` writes to `exposure`, and `frees` if `flag` */
     MEMORY_MERGE,   /* `previous` if `term`, or else `other` */
 } MemoryKind;
 
@@ -19,13 +20,16 @@ struct Memory {
     Place place, from;
     Term size, term;
     Cell *value;
+    const Type *pointer; /* the type of the value, if it is one */
+    Frees frees;
     Exposure exposure;
     Reach escaped; /* what the pointers that an event writes may be based on */
     bool flag;
     const Places *trips; /* if a loop has done this: all that it writes */
 
     uint32_t serial;
-    uint8_t sides;       /* a bit for each side that has made it */
+    uint8_t sides; /* a bit for each side that has made it */
+    Term epoch;
     const Memory *trunk; /* the newest entry that every path to this one has passed */
     unsigned depth;      /* along the trunk */
     const Memory *life;  /* the newest entry that bears on which objects are alive */

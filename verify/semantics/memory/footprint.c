@@ -52,7 +52,7 @@ Exposure footprint_exposure(Encoder *e, const Footprint *footprint)
         if (written->reach & ~all_of)
             VEC_PUSH(e->arena, &known, place);
     }
-    return (Exposure){all_of, known.items, known.len};
+    return (Exposure){all_of, known.items, .arg_count = known.len};
 }
 
 const Memory *footprint_apply(Encoder *e, const Footprint *footprint, const Memory *memory,

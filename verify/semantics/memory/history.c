@@ -1,7 +1,10 @@
 #include "verify/semantics/memory/history.h"
 #include "ir/alias.h"
+#include "verify/semantics/calls/call.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/names.h"
 
 void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count)
 {
@@ -35,7 +38,8 @@ bool exposure_may_hold(const Exposure *exposure, Place place)
 bool memory_may_touch(const Memory *entry, Place place)
 {
     if (entry->trips && place.type)
-        return exposure_may_hold(&(Exposure){0, entry->trips->items, entry->trips->len}, place);
+        return exposure_may_hold(
+            &(Exposure){0, entry->trips->items, .arg_count = entry->trips->len}, place);
     return entry->kind == MEMORY_CLOBBER ? exposure_may_hold(&entry->exposure, place)
                                          : may_share_object(entry->place, place);
 }
@@ -49,6 +53,31 @@ Term exposure_holds(Encoder *e, const Exposure *exposure, Term object)
     /* A pointer without provenance gives access to nothing. */
     return term_or(ts, object_within(e, object, exposure->all_of),
                    term_and(ts, is_passed, term_ne(ts, object, object_none(e))));
+}
+
+Term exposure_covers(Encoder *e, const Exposure *exposure, Place place)
+{
+    const Term holds = exposure_holds(e, exposure, place.object);
+    if (!exposure->size)
+        return holds;
+    const Term offset = address_difference(e->ts, place.address, exposure->args[0].address);
+    return term_and(e->ts, holds, term_ult(e->ts, offset, exposure->size));
+}
+
+Term memory_epoch(Encoder *e, const Memory *memory)
+{
+    return memory ? memory->epoch : term_uint(e->ts, CALL_COUNT_BITS + 1, 0);
+}
+
+static Term epoch_after(Encoder *e, const Memory *entry)
+{
+    Terms *ts = e->ts;
+    const Term before = memory_epoch(e, entry->previous);
+    if (entry->kind == MEMORY_MERGE)
+        return name_term(e, term_ite(ts, entry->term, before, memory_epoch(e, entry->other)));
+    if (entry->kind != MEMORY_CLOBBER || !entry->flag || !(entry->exposure.all_of & REACH_PUBLIC))
+        return before;
+    return term_concat(ts, term_bool(ts, true), term_zext(ts, entry->term, CALL_COUNT_BITS));
 }
 
 static unsigned depth_of(const Memory *memory)
@@ -69,7 +98,7 @@ const Memory *memory_common(const Memory *a, const Memory *b)
 
 const Memory *memory_intern(Encoder *e, Memory entry)
 {
-    enum { FIXED = 18 };
+    enum { FIXED = 19 };
     const void *value[3] = {0};
     if (entry.value)
         cell_identify(entry.value, value);
@@ -79,7 +108,8 @@ const Memory *memory_intern(Encoder *e, Memory entry)
                                     entry.place.align,
                                     (uintptr_t)entry.place.object,
                                     (uintptr_t)entry.place.address,
-                                    entry.flag,
+                                    entry.flag + 2 * entry.frees,
+                                    (uintptr_t)entry.pointer,
                                     (uintptr_t)entry.from.object,
                                     (uintptr_t)entry.from.address,
                                     entry.place.reach,
@@ -107,18 +137,21 @@ const Memory *memory_intern(Encoder *e, Memory entry)
     const bool bears = merges ? life_of(entry.previous) != life_of(entry.other)
                               : entry.kind == MEMORY_MARK || entry.flag;
     memory->trunk = merges ? memory_common(entry.previous, entry.other) : entry.previous;
+    memory->epoch = epoch_after(e, memory);
     memory->depth = depth_of(memory->trunk) + 1;
     memory->life = bears ? memory : life_of(entry.previous);
     return memory;
 }
 
-const Memory *memory_store(Encoder *e, const Memory *memory, Place place, Cell *value)
+const Memory *memory_store(Encoder *e, const Memory *memory, Place place, const Type *type,
+                           Cell *value)
 {
     const unsigned bytes = (value->base.bits->width + 7) / 8;
     const Term size = term_uint(e->ts, place.address->width, bytes);
     place.align = place.align >= bytes ? bytes : 1;
-    return memory_intern(
-        e, (Memory){MEMORY_STORE, memory, .place = place, .size = size, .value = value});
+    return memory_intern(e, (Memory){MEMORY_STORE, memory, .place = place, .size = size,
+                                     .value = value,
+                                     .pointer = type && type->kind == TYPE_PTR ? type : NULL});
 }
 
 const Memory *memory_fill(Encoder *e, const Memory *memory, Place place, Term size, Cell *byte)
@@ -140,12 +173,29 @@ const Memory *memory_mark(Encoder *e, const Memory *memory, Place place, bool al
     return memory_intern(e, (Memory){MEMORY_MARK, memory, .place = place, .flag = alive});
 }
 
-const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
-                             Reach escaped, bool frees)
+const Memory *memory_free(Encoder *e, const Memory *memory, Place place)
 {
-    e->history->frees |= frees;
-    return memory_intern(e, (Memory){MEMORY_CLOBBER, memory, .term = call, .exposure = exposure,
-                                     .escaped = escaped, .flag = frees});
+    e->history->frees = e->history->ends_lives = true;
+    return memory_intern(
+        e, (Memory){MEMORY_MARK, memory, .place = place, .term = term_bool(e->ts, true)});
+}
+
+const Memory *memory_clobber(Encoder *e, const Memory *memory, Term call, Exposure exposure,
+                             Reach escaped, Frees frees)
+{
+    Memory entry = {MEMORY_CLOBBER,
+                    memory,
+                    .term = call,
+                    .exposure = exposure,
+                    .escaped = escaped,
+                    .frees = frees,
+                    .flag = frees != FREES_NONE};
+    if (exposure.size)
+        entry.place = exposure.args[0], entry.size = exposure.size;
+    if (!entry.flag && !exposure.all_of && !exposure.arg_count)
+        return memory;
+    e->history->frees |= entry.flag;
+    return memory_intern(e, entry);
 }
 
 const Memory *memory_merge(Encoder *e, Term condition, const Memory *a, const Memory *b)

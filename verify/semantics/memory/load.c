@@ -4,6 +4,7 @@
 #include "verify/semantics/memory/load.h"
 #include "ir/constant.h"
 #include "verify/semantics/calls/call.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/history.h"
@@ -19,6 +20,7 @@ typedef struct {
     Term bits, poison;
     Term object;     /* NULL unless it is wanted */
     Term is_pointer; /* false in a byte of an integer, whose object is none */
+    Term is_made;    /* NULL, or it is of a pointer that the function computed and stored */
 } MemoryByte;
 
 typedef struct {
@@ -26,6 +28,9 @@ typedef struct {
     Place place;
     const Type *type; /* NULL for one byte and its provenance */
     Reach escaped;
+    Term calls;
+    bool wants_made;
+
     bool is_stepped; /* see unfold_load */
     /* The operands of its cell, and the route by which each was reached. */
     VEC(Cell *) varying;
@@ -41,6 +46,7 @@ typedef struct {
     Map merged;
     unsigned byte; /* which of the load's is being read */
     bool wants_object, frozen;
+    bool meets_own; /* some byte may be other than the world's */
     unsigned depth;
     unsigned doubts; /* how many entries that byte may or may not come from */
 } Loader;
@@ -57,6 +63,8 @@ Cell *memory_generation(Encoder *e)
         e->history->generation = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
     return e->history->generation;
 }
+
+static Scalar evaluate_load(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count);
 
 static unsigned load_size(const Encoder *e, const Type *type)
 {
@@ -81,16 +89,21 @@ static Scalar read_once(Loader *l, Cell *cell, uint64_t route)
 static MemoryByte integer_byte(const Loader *l, Term bits, Term poison)
 {
     return (MemoryByte){bits, poison, l->wants_object ? object_none(l->e) : NULL,
-                        term_bool(l->e->ts, false)};
+                        term_bool(l->e->ts, false), NULL};
 }
 
 static MemoryByte byte_ite(Terms *ts, Term condition, MemoryByte a, MemoryByte b)
 {
     const Scalar value = scalar_ite(ts, condition, (Scalar){a.bits, a.poison, a.object},
                                     (Scalar){b.bits, b.poison, b.object});
-    return (MemoryByte){value.bits, value.poison, value.object,
-                        a.object ? term_ite(ts, condition, a.is_pointer, b.is_pointer)
-                                 : a.is_pointer};
+    MemoryByte byte = {value.bits, value.poison, value.object, a.is_pointer, NULL};
+    const Term never = term_bool(ts, false);
+    if (a.object)
+        byte.is_pointer = term_ite(ts, condition, a.is_pointer, b.is_pointer);
+    if (a.is_made || b.is_made)
+        byte.is_made =
+            term_ite(ts, condition, a.is_made ? a.is_made : never, b.is_made ? b.is_made : never);
+    return byte;
 }
 
 static MemoryByte undef_byte(Loader *l)
@@ -99,6 +112,7 @@ static MemoryByte undef_byte(Loader *l)
     const Scalar any = read_once(l, cell_undef(e, 8 * load_size(e, l->load->type), false), 0);
     MemoryByte byte = integer_byte(l, term_extract(e->ts, any.bits, 8 * l->byte, 8), any.poison);
     byte.is_pointer = term_bool(e->ts, true);
+    l->meets_own = true;
     return byte;
 }
 
@@ -113,12 +127,27 @@ static Term padded(Encoder *e, Term bits)
     return term_concat(ts, padding, bits);
 }
 
-/* `index` is below the value's size. */
-static MemoryByte byte_of(Loader *l, Cell *cell, Term index)
+/* What is seen of a pointer whose bits may change, if it is loaded as something else. */
+static Term unstable_bits(Loader *l, Term bits)
+{
+    encoder_approximate(l->e, "the bits of a non-integral pointer");
+    return term_apply(l->e->ts, "unstable", bits->width, (Term[]){bits, l->load->calls}, 2);
+}
+
+static bool is_copied(const Cell *cell)
+{
+    return cell->recipe.evaluate == evaluate_load || (cell->name && cell->name->detail);
+}
+
+/* `index` is below the value's size. `pointer` is its type, if it is one. */
+static MemoryByte byte_of(Loader *l, Cell *cell, const Type *pointer, Term index)
 {
     Terms *ts = l->e->ts;
     const Scalar value = read_once(l, cell, l->route);
-    const Term all = padded(l->e, value.bits);
+    const bool is_punned = pointer && l->load->type && l->load->type != pointer;
+    const Term all = is_punned && !layout_is_stable(l->e->layout, pointer)
+                         ? unstable_bits(l, value.bits)
+                         : padded(l->e, value.bits);
     const unsigned size = all->width / 8;
     Term bits = NULL;
     unsigned index_bits = 1;
@@ -134,8 +163,12 @@ static MemoryByte byte_of(Loader *l, Cell *cell, Term index)
                     : part;
     }
     MemoryByte byte = integer_byte(l, bits, value.poison);
-    if (value.object && l->wants_object)
-        byte.object = value.object, byte.is_pointer = term_bool(ts, true);
+    l->meets_own = true;
+    if (!value.object || !l->wants_object || is_punned)
+        return byte;
+    byte.object = value.object, byte.is_pointer = term_bool(ts, true);
+    if (l->load->wants_made && !is_copied(cell))
+        byte.is_made = term_not(ts, term_is_zero(ts, value.bits));
     return byte;
 }
 
@@ -148,6 +181,11 @@ Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bo
                       call ? 4 : 3);
 }
 
+static bool loads_other_space(const Value *inst, const void *pointer)
+{
+    return inst->op == OP_LOAD && type_is_ptr(inst->type) && type_scalar(inst->type) != pointer;
+}
+
 static MemoryByte unknown_byte(Loader *l, Term call, Place place, Reach escaped)
 {
     Encoder *e = l->e;
@@ -157,7 +195,15 @@ static MemoryByte unknown_byte(Loader *l, Term call, Place place, Reach escaped)
     const bool may_be_poison = call || !e->pair->no_poison_inputs;
     MemoryByte byte = {term_extract(ts, both, 0, 8),
                        may_be_poison ? term_sign(ts, both) : term_bool(ts, false), NULL,
-                       term_bool(ts, true)};
+                       term_bool(ts, true), NULL};
+    const Type *type = l->load->type;
+    /* It may have been stored as a pointer of another address space. */
+    if (l->wants_object && type && type->address_space &&
+        census_finds(e, loads_other_space, type)) {
+        const Term args[] = {place.object, place.address, term_uint(ts, 32, type->address_space),
+                             call};
+        byte.is_pointer = term_apply(ts, "of.space", 1, args, call ? 4 : 3);
+    }
     if (l->wants_object)
         byte.object =
             object_unknown(e, memory_unknown_byte(e, call, generation, place, true), escaped);
@@ -197,7 +243,8 @@ static MemoryByte constant_byte(Loader *l, const Value *constant, uint64_t offse
     if (!constant || encoder_failed(e) || offset >= layout_store_size(layout, constant->type) ||
         constant->op == OP_UNDEF)
         return undef_byte(l);
-    return byte_of(l, cells.items[0], term_uint(e->ts, 32, offset));
+    return byte_of(l, cells.items[0], type_is_ptr(constant->type) ? constant->type : NULL,
+                   term_uint(e->ts, 32, offset));
 }
 
 /* The byte at `offset`, whose bits from `bit` up are those of `first`. */
@@ -227,9 +274,9 @@ static MemoryByte global_byte(Loader *l, const Global *global, Place place)
     if (!global->initializer)
         return unknown_byte(l, NULL, place, 0);
     const uint64_t size = layout_alloc_size(e->layout, global->type);
-    const unsigned width = place.address->width;
-    const Term offset =
-        address_difference(e->ts, place.address, object_base(e, place.object, width));
+    const unsigned width = layout_index_bits(e->layout, global->address->type);
+    const Term offset = address_difference(e->ts, term_zext(e->ts, place.address, width),
+                                           object_base(e, place.object, width));
     if (term_is_const(offset))
         return constant_byte(l, global->initializer, wide_clamp(offset->value, size));
     if (size > MAX_TABLE) {
@@ -293,9 +340,10 @@ static MemoryByte written_byte(Loader *l, const Memory *entry, Place place, Term
     Encoder *e = l->e;
     Place from = entry->from;
     switch (entry->kind) {
-    case MEMORY_STORE: return byte_of(l, entry->value, offset);
+    case MEMORY_STORE: return byte_of(l, entry->value, entry->pointer, offset);
     case MEMORY_FILL:
-        return entry->value ? byte_of(l, entry->value, term_uint(e->ts, 1, 0)) : undef_byte(l);
+        return entry->value ? byte_of(l, entry->value, NULL, term_uint(e->ts, 1, 0))
+                            : undef_byte(l);
     case MEMORY_COPY:
         from.address = term_add(e->ts, from.address, offset);
         return byte_at(l, entry->previous, from);
@@ -317,7 +365,7 @@ static MemoryByte named_byte(Loader *l, const Memory *entry, Place place)
     const Term all = term_apply(ts, "held", 10, args, COUNT_OF(args));
     return (MemoryByte){term_extract(ts, all, 0, 8), term_extract(ts, all, 8, 1),
                         l->wants_object ? term_apply(ts, "held", OBJECT_BITS, args, 4) : NULL,
-                        term_sign(ts, all)};
+                        term_sign(ts, all), l->load->wants_made ? term_sign(ts, all) : NULL};
 }
 
 static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
@@ -375,22 +423,50 @@ static MemoryByte byte_at(Loader *l, const Memory *entry, Place place)
 
 /* ---- Values */
 
-/* A pointer takes its provenance from its first byte. */
+/* Bytes that were not stored at this width are undefined. In the coarser model those of the world,
+ * which are never undef, are poison instead. */
+static Scalar without_padding(Loader *l, Scalar value)
+{
+    Encoder *e = l->e;
+    Terms *ts = e->ts;
+    const Term all = value.bits;
+    value.bits = term_extract(ts, all, 0, scalar_width(e, l->load->type));
+    if (value.bits == all)
+        return value;
+    const bool is_undef = l->meets_own || e->pair->undef == UNDEF_PARTIAL;
+    const Term any = is_undef ? read_once(l, cell_undef(e, all->width, false), 0).bits : NULL;
+    if (any == all)
+        return value;
+    const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
+    approximate(e, WORLD_GAINS, was_other_type, "%s", about_padding);
+    if (any)
+        value.bits =
+            term_ite(ts, was_other_type, term_extract(ts, any, 0, value.bits->width), value.bits);
+    else
+        value.poison = term_or(ts, value.poison, was_other_type);
+    return value;
+}
+
+/* A pointer takes its provenance from its first byte. One that is more than its address must not
+ * have been through an integer in any part. */
 static Scalar assemble(Loader *l)
 {
     Encoder *e = l->e;
     Terms *ts = e->ts;
     const Load *load = l->load;
     const Type *type = load->type;
-    MemoryByte first = {0};
+    const bool has_object = !type || type->kind == TYPE_PTR;
+    const bool is_fragile = type && has_object && !layout_is_integral(e->layout, type);
+    Term is_pointer = term_bool(ts, true);
     Scalar value = {0};
     for (l->byte = 0; l->byte < load_size(e, type); l->byte++) {
-        l->wants_object = !l->byte && (!type || type->kind == TYPE_PTR);
+        l->wants_object = l->byte ? is_fragile : has_object;
         l->merged = (Map){0};
         l->doubts = 0;
         const MemoryByte byte = byte_at(l, load->memory, place_after(e, load->place, l->byte));
+        if (l->wants_object)
+            is_pointer = term_and(ts, is_pointer, byte.is_pointer);
         if (!l->byte) {
-            first = byte;
             value = (Scalar){byte.bits, byte.poison, byte.object};
             continue;
         }
@@ -400,14 +476,15 @@ static Scalar assemble(Loader *l)
     }
     if (!type || !value.bits)
         return value;
-    const Term all = value.bits;
-    value.bits = term_extract(ts, all, 0, scalar_width(e, type));
-    const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
-    approximate(e, WORLD_GAINS, was_other_type, "%s", about_padding);
-    value.poison = term_or(ts, value.poison, was_other_type);
-    if (value.object && !term_is_true(first.is_pointer))
-        value.object = term_ite(ts, first.is_pointer, value.object,
-                                object_at(e, type, value.bits, load->escaped));
+    value = without_padding(l, value);
+    if (value.object && !term_is_true(is_pointer)) {
+        const Term forged = object_forged(e, type, value.bits, NULL, load->escaped);
+        const Term matters = null_is_valid(e, type) ? term_bool(ts, true)
+                                                    : term_not(ts, term_is_zero(ts, value.bits));
+        approximate(e, WORLD_GAINS, term_and(ts, term_not(ts, is_pointer), matters),
+                    "the provenance of an integer that is loaded as a pointer");
+        value.object = term_ite(ts, is_pointer, value.object, forged);
+    }
     return value;
 }
 
@@ -460,7 +537,7 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
     }
     const Scalar stored = entry->value->base;
     if (!load.type || stored.bits->width != scalar_width(e, load.type) ||
-        !stored.object != (load.type->kind != TYPE_PTR))
+        (stored.object ? entry->pointer != load.type : load.type->kind == TYPE_PTR))
         return NULL;
     const Term hits = term_and(ts, same_object, term_is_zero(ts, offset));
     if (term_is_true(hits))
@@ -529,7 +606,8 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
                              is_pointer || !load.type ? (uintptr_t)load.type : load.type->width,
                              is_pointer ? load.escaped : 0,
                              load.memory && load.place.align >= size,
-                             load.memory ? (uintptr_t)load.place.type : 0};
+                             load.memory ? (uintptr_t)load.place.type : 0,
+                             e->layout->unstable.len ? (uintptr_t)load.calls : 0};
     Cell *cell = *memory_slot(e, key, COUNT_OF(key));
     if (!cell && load.memory)
         cell = load_whole(e, load, depth + 1);
@@ -543,11 +621,39 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
 
 Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)
 {
-    const Load load = {memory, place, scalar, .escaped = e->side->now.escaped | REACH_PUBLIC};
+    const Load load = {memory, place, scalar, .escaped = e->side->now.escaped | REACH_PUBLIC,
+                       .calls = e->side->now.calls};
     return load_value(e, load, 0);
 }
 
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place)
 {
     return memory_load(e, memory, place, NULL);
+}
+
+static MemoryByte kind_of_byte(Encoder *e, const Memory *memory, Place place)
+{
+    Load load = {memory, place, .wants_made = true};
+    return byte_at(&(Loader){.e = e, .load = &load, .wants_object = true}, memory, place);
+}
+
+Term memory_makes_pointer(Encoder *e, const Memory *source, const Memory *target, Place place)
+{
+    Terms *ts = e->ts;
+    const Term is_made = kind_of_byte(e, target, place).is_made;
+    if (!is_made)
+        return term_bool(ts, false);
+    const MemoryByte old = kind_of_byte(e, source, place);
+    return term_and(ts, is_made, term_not(ts, term_or(ts, old.is_pointer, old.poison)));
+}
+
+Term memory_version(Encoder *e, const Memory *memory, Place place)
+{
+    while (memory && memory->kind != MEMORY_MERGE && !memory_may_touch(memory, place))
+        memory = memory->previous;
+    const bool is_all_new =
+        memory && memory->kind == MEMORY_CLOBBER && !(place.reach & ~memory->exposure.all_of);
+    return term_concat(e->ts, term_bool(e->ts, is_all_new),
+                       is_all_new ? term_zext(e->ts, memory->term, 32)
+                                  : term_uint(e->ts, 32, memory ? memory->serial : 0));
 }

@@ -8,6 +8,11 @@ Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *sca
 /* One byte, with the provenance that it carries, for comparing two memories. */
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place);
 
+/* When the byte is an integer's in the source, and in the target that of a pointer which it has
+ * computed. Loaded as a pointer, the integer might reach more. */
+Term memory_makes_pointer(Encoder *e, const Memory *source, const Memory *target, Place place);
+/* A number that is equal for two memories only if they hold the same in the object of `place`. */
+Term memory_version(Encoder *e, const Memory *memory, Place place);
 /* The cell that selects among the values of an unknown that may be undef. */
 Cell *memory_generation(Encoder *e);
 /* A byte on entry, or with `call` as that event leaves it: its object, or else its bits and above

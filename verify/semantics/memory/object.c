@@ -4,6 +4,7 @@
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/global.h"
+#include "verify/semantics/memory/history.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
@@ -121,18 +122,50 @@ Term object_unknown(Encoder *e, Term bits, Reach escaped)
     return term_ite(ts, object_within(e, bits, escaped & ~REACH_PUBLIC), bits, public);
 }
 
-Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped)
+static Term found_by(Encoder *e, const char *name, const Type *type, Term bits, Term key,
+                     Reach escaped)
 {
     Terms *ts = e->ts;
-    const Term owner = object_unknown(e, term_apply(ts, "owner", OBJECT_BITS, &bits, 1), escaped);
-    if (null_is_valid(e, type))
-        return owner;
-    return term_ite(ts, term_is_zero(ts, bits), object_none(e), owner);
+    const Term args[] = {bits, key, term_uint(ts, 32, type_scalar(type)->address_space)};
+    const Term object =
+        object_unknown(e, term_apply(ts, name, OBJECT_BITS, args, COUNT_OF(args)), escaped);
+    return null_is_valid(e, type) ? object
+                                  : term_ite(ts, term_is_zero(ts, bits), object_none(e), object);
 }
 
-bool term_is_forged_object(Term term)
+Term object_forged(Encoder *e, const Type *type, Term bits, Term origin, Reach escaped)
 {
-    return term->op == TERM_APPLY && !strcmp(term->function->name, "owner");
+    return found_by(e, "forged", type, bits, origin ? origin : object_none(e), escaped);
+}
+
+Term object_at(Encoder *e, const Type *type, Term address, Term epoch, Reach escaped)
+{
+    return found_by(e, "owner", type, address, epoch, escaped);
+}
+
+static Term is_mapping(Encoder *e, Term object)
+{
+    return term_apply(e->ts, "mapping", 1, &object, 1);
+}
+
+Term object_grows(Encoder *e, Term object)
+{
+    const Term some_do = term_apply(e->ts, "objects.grow", 1, NULL, 0);
+    if (!e->objects->may_grow)
+        approximate(e, WORLD_GAINS, some_do, "memory that a call maps");
+    e->objects->may_grow = true;
+    return term_and(e->ts, some_do, is_mapping(e, object));
+}
+
+Term object_is_mortal(Encoder *e, Term object)
+{
+    return term_apply(e->ts, "mortal", 1, &object, 1);
+}
+
+void object_use(Encoder *e, const Type *pointer, Term object)
+{
+    if (!null_is_valid(e, pointer))
+        ptrmap_put(e->arena, &e->objects->nonnull, object, e);
 }
 
 Term place_is_in_bounds(Encoder *e, Place place, Term size)
@@ -147,10 +180,9 @@ Term place_is_in_bounds(Encoder *e, Place place, Term size)
 Cell *pointer_null(Encoder *e, const Type *type)
 {
     const Term zero = term_uint(e->ts, scalar_width(e, type), 0);
-    Cell *cell =
-        cell_fixed(e, (Scalar){zero, term_bool(e->ts, false), object_at(e, type, zero, 0)});
-    cell->reach = null_is_valid(e, type) ? REACH_PUBLIC : 0;
-    return cell;
+    return null_is_valid(e, type)
+               ? pointer_forge(e, type, cell_of_term(e, zero), 0)
+               : cell_fixed(e, (Scalar){zero, term_bool(e->ts, false), object_none(e)});
 }
 
 /* ---- Globals and private objects */
@@ -239,9 +271,9 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
     return pointer_to(e, &known, address->type, REACH_PUBLIC);
 }
 
-static KnownObject *add_private(Encoder *e, const Value *origin)
+static KnownObject *add_private(Encoder *e, const Value *origin, bool starts_undef)
 {
-    const unsigned kind = OBJECT_PRIVATE | (origin->op == OP_ARG ? OBJECT_ARGUMENT : 0);
+    const unsigned kind = OBJECT_PRIVATE | (starts_undef ? 0 : OBJECT_ARGUMENT);
     const KnownObject known = {number(e, kind | e->objects->privates.len), .origin = origin,
                                .sides = 1U << e->side->id};
     e->too_large |= e->objects->privates.len >= MAX_KNOWN;
@@ -283,10 +315,10 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
             known->sides |= 1U << SOURCE;
     }
     if (!known) {
-        known = add_private(e, origin);
+        known = add_private(e, origin, origin->op != OP_ARG);
         known->base = aligned_variable(e, size->width, align);
         known->size = size;
-        if (is_source && uses & (USE_PASSED | USE_CAPTURES))
+        if (is_source && uses & USE_SHOWN)
             encoder_approximate(e, "the address of an alloca that the target lacks");
     }
     known->uses |= uses;
@@ -321,10 +353,23 @@ static bool are_unpaired(const Encoder *e)
     return false;
 }
 
-Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach)
+Term object_of_noalias(Encoder *e, const Value *origin, Reach *reach)
 {
     *reach = reach_of_private(e->objects->privates.len);
-    return add_private(e, arg)->object;
+    return add_private(e, origin, false)->object;
+}
+
+/* Those that have a place of their own or not, and that are calls' results or not. */
+static Reach privates_that(const Encoder *e, bool are_placed, bool are_allocated)
+{
+    Reach reach = 0;
+    for (unsigned i = 0; i < e->objects->privates.len; i++) {
+        const KnownObject *known = &e->objects->privates.items[i];
+        const bool is_allocated = known->origin->op == OP_CALL || known->origin->op == OP_INVOKE;
+        if (!known->base != are_placed && is_allocated == are_allocated)
+            reach |= reach_of_private(i);
+    }
+    return reach;
 }
 
 Reach objects_of_both(const Encoder *e)
@@ -338,12 +383,27 @@ Reach objects_of_both(const Encoder *e)
     return reach;
 }
 
+Reach objects_of_noalias(const Encoder *e)
+{
+    return privates_that(e, false, false);
+}
+
 Reach objects_of_caller(const Encoder *e)
 {
-    Reach reach = 0;
-    for (unsigned i = 0; i < e->objects->privates.len; i++)
-        reach |= e->objects->privates.items[i].base ? 0 : reach_of_private(i);
-    return reach;
+    return objects_of_noalias(e) | privates_that(e, false, true);
+}
+
+Reach objects_on_stack(const Encoder *e)
+{
+    return privates_that(e, true, false);
+}
+
+Reach objects_left(const Encoder *e, Reach escaped, bool unwinds)
+{
+    const bool are_told_apart = e->objects->privates.len <= REACH_PRIVATE_BITS;
+    const Reach dead = unwinds && are_told_apart ? e->objects->dead_on_unwind & ~escaped : 0;
+    return REACH_PUBLIC | (objects_of_noalias(e) & ~dead) |
+           (privates_that(e, false, true) & escaped);
 }
 
 /* ---- Lifetimes */
@@ -405,16 +465,35 @@ static Term newly_shared(Encoder *e)
     return shared;
 }
 
+static void doubt_world(Encoder *e)
+{
+    const struct Objects *objects = e->objects;
+    const uint64_t spaces = objects->cast_spaces & objects->accessed_spaces;
+    if (spaces & (spaces - 1))
+        approximate(e, WORLD_LOSES, NULL, "how the addresses of two address spaces correspond");
+    /* The LangRef does not say how long that holds, and LLVM takes it to hold throughout. */
+    for (unsigned i = 0; e->history->frees && i < objects->vouched.len; i++)
+        approximate(e, WORLD_GAINS, object_is_mortal(e, objects->vouched.items[i]),
+                    "whether a call may free what is dereferenceable");
+    VEC_EACH (KnownObject, known, &objects->globals)
+        if (objects->trusts_nocallback && known->global->marks & MARK_INTERNAL &&
+            !is_read_only(known))
+            approximate(e, SOURCE_LOSES, NULL, "what a nocallback function can reach");
+}
+
 void objects_finish(Encoder *e)
 {
     const Dealings *source = &e->objects->of[SOURCE], *target = &e->objects->of[TARGET];
     /* Others could make a pointer of the source's integer, and not of the target's. */
-    if (target->addressed & ~source->addressed & source->escaped)
+    if (target->addressed & (source->exposed | (source->escaped & ~source->addressed)))
         encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
     if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
         approximate(e, SOURCE_LOSES, NULL, "an alloca whose address only the source gives away");
     if (source->is_placed && are_unpaired(e))
         approximate(e, SOURCE_LOSES, NULL, "where the source places an alloca");
+    if ((source->located | target->located) & privates_that(e, false, true))
+        approximate(e, WORLD_GAINS, NULL, "where an allocator places an object");
+    doubt_world(e);
     const Term in_bound = term_not(e->ts, e->sides[TARGET].beyond);
     approximate(e, TARGET_LOSES, term_and(e->ts, newly_shared(e), in_bound),
                 "the addresses of allocas whose lifetimes change");
@@ -467,6 +546,8 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
     encoder_assume(
         e, term_eq(ts, term_apply(ts, "writable", 1, object, 1), object_is_writable(e, *object)));
     encoder_assume(e, term_apply(ts, "alive", 1, object, 1));
+    if (e->objects->may_grow)
+        encoder_assume(e, term_not(ts, is_mapping(e, *object)));
 }
 
 static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
@@ -475,8 +556,9 @@ static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
     const Term base = bounded.bits, object = bounded.object;
     const Term size = term_apply(ts, "size", base->width, &object, 1);
     const Term is_empty = term_is_zero(ts, size);
-    assume_extent(e, base, size,
-                  e->objects->null_may_be_valid ? term_bool(ts, false) : term_not(ts, is_empty));
+    const bool may_be_null =
+        e->objects->null_may_be_valid && !ptrmap_get(&e->objects->nonnull, object);
+    assume_extent(e, base, size, may_be_null ? term_bool(ts, false) : term_not(ts, is_empty));
     encoder_assume(e, term_implies(ts, term_is_zero(ts, object),
                                    term_and(ts, is_empty, term_is_zero(ts, base))));
     /* It may be a global that can merge, or a noalias argument's twin. */

@@ -29,7 +29,7 @@ typedef struct {
     Term object;
     Term base, size;      /* as wide as an index */
     const Global *global; /* NULL if it is private */
-    const Value *origin;  /* the alloca or the argument */
+    const Value *origin;  /* the alloca, the argument or the call */
     uint8_t sides;
     unsigned uses; /* USE_ bits */
 } KnownObject;
@@ -44,8 +44,10 @@ typedef struct {
 /* What one side does with objects, on any path. */
 typedef struct {
     VEC(Mark) marks;
-    Reach located;   /* those whose addresses it holds against others, or casts */
-    Reach addressed; /* those that it casts by ptrtoaddr */
+    VEC(const Cell *) stack; /* its allocas and saved stack pointers, in order */
+    Reach located;           /* those whose addresses it holds against others, or casts */
+    Reach addressed;         /* those that it casts by ptrtoaddr */
+    Reach exposed;           /* and by ptrtoint */
     Reach escaped;
     bool is_placed; /* what it does may depend on where an alloca lies */
 } Dealings;
@@ -54,6 +56,12 @@ struct Objects {
     VEC(KnownObject) globals, privates;
     VEC(Scalar) bounded; /* each object whose bounds were asked for, with its base as `bits` */
     Dealings of[2];
+    TermVec vouched;         /* the objects that the source calls dereferenceable */
+    TermVec forged, derived; /* of the pointers made of integers; those that a pointer went into */
+    IntMap nonnull;          /* the objects that are used where null is not valid */
+    uint64_t cast_spaces, accessed_spaces; /* a bit for each address space, modulo 64 */
+    Reach dead_on_unwind;
+    bool may_grow, trusts_nocallback;
     IntMap compared;     /* the globals that have been held against their namesakes */
     const Type *pointer; /* the last that was met */
     bool sees_addresses, null_may_be_valid, mixes_spaces;
@@ -78,10 +86,16 @@ Term object_is_writable(Encoder *e, Term object);
 Term object_within(Encoder *e, Term object, Reach reach);
 /* Makes any OBJECT_BITS bits the number of an object that is public or in `escaped`. */
 Term object_unknown(Encoder *e, Term bits, Reach escaped);
-/* The provenance of a pointer that is made from an integer. */
-Term object_at(Encoder *e, const Type *type, Term bits, Reach escaped);
-/* Whether the term is the unknown that object_at rests on. */
-bool term_is_forged_object(Term term);
+/* The provenance of a pointer that is made from an integer. `origin` is NULL, or the object of a
+ * pointer that the integer was computed from. */
+Term object_forged(Encoder *e, const Type *type, Term bits, Term origin, Reach escaped);
+/* The object that has the address in that epoch. */
+Term object_at(Encoder *e, const Type *type, Term address, Term epoch, Reach escaped);
+/* Two properties that the world gives some objects, and that a counterexample may not rest on. */
+Term object_grows(Encoder *e, Term object);
+Term object_is_mortal(Encoder *e, Term object);
+/* Notes that a pointer of this type is based on the object. */
+void object_use(Encoder *e, const Type *pointer, Term object);
 /* Whether `size` bytes at the place lie within its object. */
 Term place_is_in_bounds(Encoder *e, Place place, Term size);
 
@@ -92,12 +106,18 @@ Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t al
 /* Notes that the address of one of the objects matters: any of its bits, or those below `align`. */
 void objects_place(Encoder *e, Reach reach);
 void objects_align(Encoder *e, Reach reach, uint64_t align);
-/* The provenance of a noalias argument. */
-Term object_of_noalias(Encoder *e, const Value *arg, Reach *reach);
+/* The provenance of a noalias argument, or of the result of an allocator. */
+Term object_of_noalias(Encoder *e, const Value *origin, Reach *reach);
 /* All but the allocas that only one side has. */
 Reach objects_of_both(const Encoder *e);
-/* The private objects that the caller can see: those of noalias arguments. */
+/* The private objects that may outlive the function: those two kinds. */
 Reach objects_of_caller(const Encoder *e);
+/* Those of noalias arguments alone. */
+Reach objects_of_noalias(const Encoder *e);
+/* The allocas and the byval arguments. */
+Reach objects_on_stack(const Encoder *e);
+/* The objects that the caller sees, if the function ends when these have escaped. */
+Reach objects_left(const Encoder *e, Reach escaped, bool unwinds);
 /* Notes that an alloca's life starts or ends where the run is now. */
 void object_mark(Encoder *e, Term object, bool starts);
 /* Once both sides have run, records what is approximate about where their objects lie. */

@@ -136,6 +136,7 @@ static Scalar evaluate_gep(Encoder *e, const Recipe *recipe, const Scalar *args,
     const Term never = term_bool(ts, false), zero = term_uint(ts, address->width, 0);
     Walk w = {e, recipe->inst->flags, args[0].object, address, zero, args[0].poison, never, never};
     const Type *type = recipe->inst->pointee;
+    object_use(e, recipe->type, w.object);
     check_in_bounds(&w);
     for (unsigned i = 1; i < count; i++) {
         const Term index = args[i].bits;
@@ -177,23 +178,127 @@ static Scalar evaluate_bits(Encoder *e, const Recipe *recipe, const Scalar *args
                     NULL};
 }
 
-/* The second operand is a constant: the objects that have escaped. */
+Cell *pointer_plus(Encoder *e, const Cell *pointer, Term bytes)
+{
+    Scalar moved = pointer->base;
+    const Term address = term_zext(e->ts, moved.bits, bytes->width);
+    moved.bits = with_address(e->ts, moved.bits, address_sum(e->ts, address, bytes));
+    Cell *cell = cell_fixed(e, moved);
+    cell->reach = pointer->reach;
+    return cell;
+}
+
+/* ---- Pointers that are made from integers */
+
+/* How many cells are looked at, to find where a value comes from. */
+enum { MAX_TRACED = 64 };
+
+/* A pointer that went into the integer, or NULL. */
+static const Cell *origin_of(const Cell *integer, unsigned *steps)
+{
+    if (integer->recipe.evaluate == evaluate_bits)
+        return integer->recipe.detail == op_info(OP_PTRTOINT) ? integer->args[0] : NULL;
+    const Cell *origin = NULL;
+    for (unsigned i = 0;
+         integer->recipe.inst && !origin && i < integer->count && ++*steps < MAX_TRACED; i++)
+        origin = origin_of(integer->args[i], steps);
+    return origin;
+}
+
+/* The other operands do not vary: the objects that have escaped, and that of the origin. */
 static Scalar evaluate_forge(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
 {
     (void)count;
     const Term bits = term_zext(e->ts, args[0].bits, scalar_width(e, recipe->type));
     return (Scalar){bits, args[0].poison,
-                    object_at(e, recipe->type, bits, args[1].bits->value.word)};
+                    object_forged(e, recipe->type, bits, args[2].bits, args[1].bits->value.word)};
 }
 
-static Cell *forge(Encoder *e, const Type *type, Cell *integer)
+Cell *pointer_forge(Encoder *e, const Type *type, Cell *integer, Reach escaped)
 {
-    const Reach reach = e->side->now.escaped | REACH_PUBLIC;
-    Cell *const args[] = {integer, cell_of_term(e, term_uint(e->ts, 64, reach))};
-    Cell *pointer = cell_make(e, (Recipe){evaluate_forge, .type = type}, args, 2);
+    const Reach reach = escaped | REACH_PUBLIC;
+    const Cell *origin = origin_of(integer, &(unsigned){0});
+    Cell *const args[] = {integer, cell_of_term(e, term_uint(e->ts, 64, reach)),
+                          cell_of_term(e, origin ? origin->base.object : object_none(e))};
+    Cell *pointer = cell_make(e, (Recipe){evaluate_forge, .type = type}, args, COUNT_OF(args));
     pointer->reach = reach;
+    TermVec *list = origin ? &e->objects->derived : &e->objects->forged;
+    if (!list->len || VEC_LAST(list) != pointer->base.object)
+        VEC_PUSH(e->arena, list, pointer->base.object);
     return pointer;
 }
+
+static bool may_be_forged(const Cell *pointer, unsigned *steps)
+{
+    bool may = pointer->recipe.evaluate == evaluate_forge;
+    for (unsigned i = 0; !may && i < pointer->count && ++*steps < MAX_TRACED; i++)
+        may = pointer->args[i]->base.object && may_be_forged(pointer->args[i], steps);
+    return may;
+}
+
+bool pointer_is_forged(const Cell *pointer, const Cell **origin)
+{
+    while (pointer->recipe.evaluate == evaluate_gep)
+        pointer = pointer->args[0];
+    if (pointer->recipe.evaluate == evaluate_forge)
+        *origin = origin_of(pointer->args[0], &(unsigned){0});
+    return may_be_forged(pointer, &(unsigned){0});
+}
+
+static const char about_forging[] = "the provenance of a pointer that is made from an integer";
+
+/* A number that no pointer went into cannot be trusted to do what a true pointer does. */
+void pointer_doubt_forged(Encoder *e, Term when, Term source, Term target)
+{
+    Terms *ts = e->ts;
+    Term is_forged = term_bool(ts, false);
+    VEC_EACH (Term, object, &e->objects->forged)
+        is_forged = term_or(ts, is_forged, term_eq(ts, source, *object));
+    VEC_EACH (Term, object, &e->objects->derived)
+        is_forged = term_or(
+            ts, is_forged, term_or(ts, term_eq(ts, source, *object), term_eq(ts, target, *object)));
+    approximate(e, WORLD_GAINS, term_and(ts, when, is_forged), "%s", about_forging);
+}
+
+static Cell *step(Encoder *e, const Value *gep, Cell *const *args, unsigned count)
+{
+    Cell *cell =
+        cell_make(e, (Recipe){evaluate_gep, gep, type_scalar(gep->type), .part = 0}, args, count);
+    if (gep->flags & FLAG_INBOUNDS && e->side->id == TARGET && may_be_forged(cell, &(unsigned){0}))
+        approximate(e, WORLD_GAINS,
+                    term_and(e->ts, cell->base.poison, term_not(e->ts, args[0]->base.poison)), "%s",
+                    about_forging);
+    return cell;
+}
+
+/* The second operand is as in evaluate_forge, and `part` is the space that it comes from. */
+static Scalar evaluate_space(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)count;
+    Terms *ts = e->ts;
+    const Term spaces =
+        term_uint(ts, 64, (uint64_t)recipe->part << 32 | recipe->type->address_space);
+    const Term key[] = {spaces, args[0].object};
+    const Term bits =
+        term_apply(ts, "cast", scalar_width(e, recipe->type), (Term[]){spaces, args[0].bits}, 2);
+    const Term object = object_unknown(e, term_apply(ts, "cast.object", OBJECT_BITS, key, 2),
+                                       args[1].bits->value.word);
+    const Term is_unsupported = term_apply(ts, "cast.poison", 1, &spaces, 1);
+    return (Scalar){bits, term_or(ts, args[0].poison, is_unsupported), object};
+}
+
+static Cell *change_space(Encoder *e, const Type *from, const Type *to, Cell *pointer)
+{
+
+    Cell *const args[] = {pointer, cell_of_term(e, term_uint(e->ts, 64, pointer->reach))};
+    Cell *cast =
+        cell_make(e, (Recipe){evaluate_space, .type = to, .part = from->address_space}, args, 2);
+    cast->reach = pointer->reach | REACH_PUBLIC;
+    encoder_approximate(e, "what an addrspacecast does");
+    return cast;
+}
+
+/* ---- Comparisons */
 
 static const Cell *inbounds_root(const Cell *cell)
 {
@@ -252,6 +357,20 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
                      addresses, 2);
 }
 
+static Cell *to_integer(Encoder *e, const Value *cast, Cell *pointer)
+{
+    const Type *type = type_scalar(value_arg(cast, 0)->type);
+    const bool exposes = cast->op == OP_PTRTOINT;
+    *(exposes ? &dealings(e)->exposed : &dealings(e)->addressed) |= pointer->reach;
+    e->side->now.escaped |= exposes ? pointer->reach : 0;
+    dealings(e)->located |= pointer->reach;
+    e->objects->cast_spaces |= (uint64_t)1 << type->address_space % 64;
+    const Recipe recipe = {
+        evaluate_bits, .type = type_scalar(cast->type), .detail = op_info(cast->op),
+        .part = (exposes ? layout_pointer_bits : layout_index_bits)(e->layout, type)};
+    return cell_make(e, recipe, &pointer, 1);
+}
+
 Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned count)
 {
     const Type *result = type_scalar(inst->type), *operand = type_scalar(value_arg(inst, 0)->type);
@@ -261,21 +380,19 @@ Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned
     if (may_wrap || op == OP_PTRMASK)
         objects_place(e, args[0]->reach);
     if (op == OP_GEP && layout_is_sized(e->layout, inst->pointee))
-        return cell_make(e, (Recipe){evaluate_gep, inst, result, .part = 0}, args, count);
+        return step(e, inst, args, count);
     if (op == OP_PTRMASK)
         return cell_make(e, (Recipe){evaluate_mask, .type = result}, args, count);
+    if (op == OP_ADDRSPACECAST)
+        return change_space(e, operand, result, args[0]);
     e->objects->sees_addresses = true;
     if (op == OP_ICMP)
         return compare(e, inst, operand, args);
     if (op == OP_INTTOPTR && layout_is_integral(e->layout, result))
-        return forge(e, result, args[0]);
-    if (op == OP_PTRTOADDR || (op == OP_PTRTOINT && layout_is_integral(e->layout, operand))) {
-        const unsigned width = op == OP_PTRTOINT ? layout_pointer_bits(e->layout, operand)
-                                                 : layout_index_bits(e->layout, operand);
-        *(op == OP_PTRTOINT ? &e->side->now.escaped : &dealings(e)->addressed) |= args[0]->reach;
-        dealings(e)->located |= args[0]->reach;
-        return cell_make(e, (Recipe){evaluate_bits, .type = result, .part = width}, args, 1);
-    }
+        return pointer_forge(e, result, args[0], e->side->now.escaped);
+    if ((op == OP_PTRTOADDR || op == OP_PTRTOINT) &&
+        (op == OP_PTRTOINT ? layout_is_integral : layout_is_stable)(e->layout, operand))
+        return to_integer(e, inst, args[0]);
     encoder_unsupported(e, "instruction: %.*s on these types", STR_ARG(op_info(op)->name));
     return cell_poison(e, result);
 }

@@ -1,24 +1,30 @@
 #include "verify/semantics/memory/uses.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/library.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/object.h"
 
 unsigned call_arg_uses(const Value *call, unsigned index)
 {
     const Attrs arg = call_arg_promises(call, index);
-    const unsigned denied = callee_promises(call).denied;
+    const unsigned denied = callee_promises(call).denied, captures = call_arg_captures(call, index);
     if (arg.byval)
         return USE_PASSED | USE_READS;
+    if (call_frees(call, index))
+        return USE_PASSED | USE_WRITES;
     const bool reads = !(arg.set & (ATTR_READNONE | ATTR_WRITEONLY)) && !(denied & DENY_ARG_READ);
     const bool writes = !(arg.set & (ATTR_READNONE | ATTR_READONLY)) && !(denied & DENY_ARG_WRITE);
     /* A callee that writes nothing can keep it only in its result; a pointer there is followed. */
-    const bool can_keep = (denied & DENY_WRITES) != DENY_WRITES ||
-                          (call->type->kind != TYPE_VOID && !type_is_ptr(call->type));
-    return USE_PASSED | (reads ? USE_READS : 0) | (writes ? USE_WRITES : 0) |
-           ((arg.set & (ATTR_NOCAPTURE | ATTR_RETURNED)) == ATTR_NOCAPTURE
-                ? 0
-                : USE_CAPTURES | (can_keep ? USE_KEPT : 0));
+    const bool can_keep =
+        (captures & CAPTURES_PROVENANCE && (denied & DENY_WRITES) != DENY_WRITES) ||
+        (call->type->kind != TYPE_VOID && !type_is_ptr(call->type));
+    const bool gives =
+        captures & (CAPTURES_PROVENANCE | CAPTURES_PROVENANCE << CAPTURES_IN_RESULT) ||
+        arg.set & ATTR_RETURNED;
+    return USE_PASSED | (library_find(call) ? 0 : USE_SHOWN) | (reads ? USE_READS : 0) |
+           (writes ? USE_WRITES : 0) | (captures ? USE_COMPARED : 0) |
+           (gives ? USE_CAPTURES | (can_keep ? USE_KEPT : 0) : 0);
 }
 
 unsigned pointer_use(const Use *use)
@@ -33,17 +39,17 @@ unsigned pointer_use(const Use *use)
     case OP_SELECT:
     case OP_PHI: return 0;
     case OP_LOAD: return USE_READS;
-    case OP_STORE: return index ? USE_WRITES : USE_CAPTURES | USE_LOST;
+    case OP_STORE: return index ? USE_WRITES : USE_CAPTURES | USE_LOST | USE_SHOWN;
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: return index ? USE_READS : USE_WRITES;
     case OP_LIFETIME_START: return USE_MARKED | USE_STARTED;
     case OP_LIFETIME_END: return USE_MARKED;
     case OP_ICMP: return USE_COMPARED;
-    case OP_RET: return USE_CAPTURES;
+    case OP_RET: return USE_CAPTURES | USE_SHOWN;
     case OP_CALL:
     case OP_INVOKE: return call_arg_uses(user, index);
-    default: return USE_READS | USE_WRITES | USE_CAPTURES | USE_LOST;
+    default: return USE_READS | USE_WRITES | USE_CAPTURES | USE_LOST | USE_SHOWN;
     }
 }
 

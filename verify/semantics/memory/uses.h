@@ -14,6 +14,7 @@ enum {
     USE_MARKED = 1 << 6,
     USE_STARTED = 1 << 7, /* by lifetime.start */
     USE_KEPT = 1 << 8,    /* by a callee, for others to use */
+    USE_SHOWN = 1 << 9,   /* to code that the run does not follow */
 };
 
 /* What the function may do through the pointer or those derived from it, as USE_ bits. */

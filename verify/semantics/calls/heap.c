@@ -1,0 +1,250 @@
+#include "verify/semantics/calls/heap.h"
+
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/library.h"
+#include "verify/semantics/census.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/uses.h"
+#include "verify/semantics/names.h"
+
+static const Library *allocator_of(const Value *inst)
+{
+    const Library *row = library_find(inst);
+    return row && row->type[0] == 'n' ? row : NULL;
+}
+
+static bool allocates(const Value *inst, const void *detail)
+{
+    (void)detail;
+    return allocator_of(inst);
+}
+
+static bool is_zeroed(const Value *inst)
+{
+    const Library *row = allocator_of(inst);
+    return row && row->variant == 3;
+}
+
+typedef struct {
+    Term size;    /* NULL if it is not told */
+    Term is_void; /* it overflows, or its operands are poison */
+} Request;
+
+static Request request_of(Encoder *e, const Value *inst, const Cells *operands)
+{
+    Terms *ts = e->ts;
+    const Library *row = allocator_of(inst);
+    const MetaNode *told = call_node(inst, ROW_ALLOCSIZE);
+    uint64_t factors[] = {node_value(node_member(told, 0, NODE_NUMBER), UINT64_MAX),
+                          node_value(node_member(told, 1, NODE_NUMBER), UINT64_MAX)};
+    if (row)
+        factors[0] = row->variant == 2, factors[1] = row->variant == 3 ? 1 : UINT64_MAX;
+    Request request = {NULL, term_bool(ts, false)};
+    for (unsigned i = 0; i < 2 && factors[i] < inst->arg_count - 1; i++) {
+        Cell *cell = operands[factors[i]].len == 1 ? operands[factors[i]].items[0] : NULL;
+        if (row && cell)
+            cell_require(e, cell);
+        if (!cell || cell->base.object || (!row && cell_varies(cell)))
+            return (Request){0};
+        const Term factor = access_size(e, inst->type, cell->base.bits);
+        request.is_void = term_or(ts, request.is_void,
+                                  i ? term_overflows(ts, TERM_MUL, false, request.size, factor)
+                                    : term_bool(ts, false));
+        request.is_void =
+            term_or(ts, request.is_void, row ? term_bool(ts, false) : cell->base.poison);
+        request.size = i ? term_mul(ts, request.size, factor) : factor;
+    }
+    return request;
+}
+
+static void fill_new(Encoder *e, const Value *inst, Place place, Term size)
+{
+    State *now = &e->side->now;
+    Cell *zero = cell_of_term(e, term_uint(e->ts, 8, 0));
+    size = term_zext(e->ts, size, place.address->width);
+    now->memory = memory_fill(e, now->memory, place, size, is_zeroed(inst) ? zero : NULL);
+}
+
+/* ---- Allocations that the source does without */
+
+/* LLVM drops one that is never read, and others once their loads are forwarded. */
+static bool is_elided(Encoder *e, const Value *inst)
+{
+    const Library *row = allocator_of(inst);
+    if (e->side->id != SOURCE || !row || (e->names && e->names->era))
+        return false;
+    const Census census = census_take(e, allocates, NULL);
+    const unsigned barred = USE_SHOWN | USE_KEPT | USE_LOST | (census.of[TARGET] ? USE_READS : 0);
+    return census.of[TARGET] < census.of[SOURCE] && !(pointer_uses(e->arena, inst) & barred) &&
+           call_is_plain(inst, 0);
+}
+
+static Cell *elide(Encoder *e, const Value *inst, const Cells *operands)
+{
+    Terms *ts = e->ts;
+    const Request request = request_of(e, inst, operands);
+    const Term largest = term_const(ts, wide_smax(e->arena, request.size->width));
+    const Term size =
+        term_ite(ts, request.is_void, term_uint(ts, largest->width, 0),
+                 term_ite(ts, term_sign(ts, request.size),
+                          term_lshr(ts, largest, term_uint(ts, largest->width, 1)), request.size));
+    Cell *pointer = pointer_of_private(e, inst, size, 1ULL << 12);
+    if (is_zeroed(inst))
+        fill_new(e, inst, access_place(e, inst->type, pointer), size);
+    if (pointer_uses(e->arena, inst) & USE_COMPARED)
+        approximate(e, SOURCE_LOSES, term_not(ts, request.is_void),
+                    "an allocation that the target lacks");
+    return cell_merge(e, request.is_void, pointer_null(e, inst->type), pointer);
+}
+
+/* The pointer to an elided allocation that this one is, or would be if it were not null. */
+static const KnownObject *elided_object(Encoder *e, Term object)
+{
+    if (object->op == TERM_ITE && object->args[1] == object_none(e))
+        object = object->args[2];
+    const KnownObject *known = object_known(e, object);
+    return known && known->base && known->origin && inst_is_call(known->origin) ? known : NULL;
+}
+
+bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
+{
+    if (is_elided(e, inst)) {
+        *result = cells_new(e, 1);
+        result->items[0] = elide(e, inst, operands);
+        return true;
+    }
+    const Library *row = library_find(inst);
+    if (!row || row->kind != LIBRARY_FREES || !call_is_plain(inst, 0))
+        return false;
+    const Scalar pointer = cell_require(e, operands[0].items[0]);
+    if (term_is_true(term_is_zero(e->ts, pointer.bits)))
+        return true;
+    if (e->side->id != SOURCE || !elided_object(e, pointer.object))
+        return false;
+    const Place place = access_place(e, value_arg(inst, 0)->type, operands[0].items[0]);
+    e->side->now.memory = memory_free(e, e->side->now.memory, place);
+    return true;
+}
+
+/* ---- Those that are events */
+
+static bool tests_before_free(const Value *inst, const void *detail)
+{
+    (void)detail;
+    const Library *row = library_find(inst);
+    return row && row->kind == LIBRARY_FREES && inst->block->rank;
+}
+
+Term heap_call_acts(Encoder *e, const Value *inst, const Cells *operands)
+{
+    const Library *row = library_find(inst);
+    if (!row || row->kind != LIBRARY_FREES || inst->op != OP_CALL || e->names ||
+        !census_finds(e, tests_before_free, NULL))
+        return term_bool(e->ts, true);
+    return term_not(e->ts, term_is_zero(e->ts, cell_require(e, operands[0].items[0]).bits));
+}
+
+/* The source's is the object that the same event of the target has. If there is none, a call of
+ * other than the library has NULL. */
+static Term object_of(Encoder *e, const Call *call, Reach *reach)
+{
+    Terms *ts = e->ts;
+    if (e->side->id == TARGET) {
+        const Term object = object_of_noalias(e, call->inst, reach);
+        VEC_PUSH(e->arena, &e->calls->allocated,
+                 (Allocated){call->name, call->state.guard, call->state.calls, object, *reach});
+        return object;
+    }
+    Term object = NULL;
+    VEC_EACH (Allocated, other, &e->calls->allocated) {
+        const Term at_once = term_eq(ts, other->calls, call->state.calls);
+        if (term_is_false(at_once) || !str_equal(other->name, call->name))
+            continue;
+        const bool is_sure = term_is_true(at_once) && other->guard == call->state.guard;
+        object = object && !is_sure
+                     ? term_ite(ts, term_and(ts, other->guard, at_once), other->object, object)
+                     : other->object;
+        *reach = is_sure ? other->reach : *reach | other->reach;
+        if (is_sure)
+            break;
+    }
+    return object || !allocator_of(call->inst) ? object : object_of_noalias(e, call->inst, reach);
+}
+
+/* The operands are the call's result and its object.  */
+static Scalar evaluate_fresh(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)recipe, (void)count;
+    const Term object =
+        term_ite(e->ts, term_is_zero(e->ts, args[0].bits), object_none(e), args[1].bits);
+    return (Scalar){args[0].bits, args[0].poison, object};
+}
+
+/* A run in which an allocator does otherwise than it should matters no more than one with UB. */
+static void assume_allocated(Encoder *e, const Value *inst, Cell *result, Request request,
+                             bool is_own)
+{
+    Terms *ts = e->ts;
+    const Library *row = allocator_of(inst);
+    const Scalar pointer = result->base;
+    const Term fails = term_is_zero(ts, pointer.bits);
+    Term given = term_or(ts, term_is_zero(ts, request.size),
+                         access_is_possible(e, inst->type, result, request.size, true));
+    if (row && is_own) {
+        const unsigned width = request.size->width;
+        given =
+            term_and(ts, given, term_eq(ts, object_base(e, pointer.object, width), pointer.bits));
+        given =
+            term_and(ts, given, term_eq(ts, object_size(e, pointer.object, width), request.size));
+    }
+    given = row ? term_and(ts, given, term_not(ts, request.is_void))
+                : term_or(ts, given, term_or(ts, request.is_void, pointer.poison));
+    encoder_ub(e, term_not(ts, term_or(ts, fails, given)));
+    if (row)
+        approximate(e, SOURCE_LOSES,
+                    term_and(ts, e->side->now.guard,
+                             term_not(ts, term_is_zero(ts, term_zext(ts, pointer.bits, 4)))),
+                    "how an allocator aligns its result");
+}
+
+Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
+{
+    const Value *inst = call->inst;
+    State *now = &e->side->now;
+    if (inst_is_call(inst) && call_frees(inst, 0) && operands[0].len == 1 &&
+        type_is_ptr(value_arg(inst, 0)->type) && !e->names &&
+        !term_is_const(operands[0].items[0]->base.object))
+        now->memory = memory_free(e, now->memory,
+                                  access_place(e, value_arg(inst, 0)->type, operands[0].items[0]));
+    if (!inst_is_call(inst) || inst->type->kind != TYPE_PTR)
+        return call->result;
+    const Cells result = cells_new(e, 1);
+    result.items[0] = call->result.items[0];
+    if (allocator_of(inst))
+        cell_require(e, result.items[0]);
+    const bool is_noalias = call_result_promises(inst) & ATTR_NOALIAS;
+    Reach reach = 0;
+    const Term object =
+        is_noalias && !call->traps && !null_is_valid(e, inst->type) && !(e->names && e->names->era)
+            ? object_of(e, call, &reach)
+            : NULL;
+    const Request request = request_of(e, inst, operands);
+    if (object) {
+        result.items[0] = cell_make(e, (Recipe){.evaluate = evaluate_fresh},
+                                    (Cell *[]){result.items[0], cell_of_term(e, object)}, 2);
+        result.items[0]->reach = reach;
+        const Place place = access_place(e, inst->type, result.items[0]);
+        if (allocator_of(inst))
+            fill_new(e, inst, place, request.size);
+        else
+            now->memory = memory_clobber(
+                e, now->memory, call->state.calls,
+                (Exposure){0, arena_copy(e->arena, &place, sizeof place), .arg_count = 1},
+                call->escaped | reach, FREES_NONE);
+    } else if (is_noalias) {
+        approximate(e, SOURCE_LOSES, NULL, "a call whose result is noalias");
+    }
+    if (request.size && e->side->id == SOURCE)
+        assume_allocated(e, inst, result.items[0], request, object);
+    return result;
+}

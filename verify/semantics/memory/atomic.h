@@ -1,0 +1,14 @@
+/* Atomic and volatile accesses. An unordered one is an access like any other, but for what
+ * memory/race.h asks of it. The others are events, which read whatever the world gives them. */
+#ifndef VERIFY_SEMANTICS_MEMORY_ATOMIC_H
+#define VERIFY_SEMANTICS_MEMORY_ATOMIC_H
+
+#include "verify/semantics/encoder.h"
+
+/* Of loads and stores, not of the memory intrinsics. */
+bool inst_is_atomic_or_volatile(const Value *inst);
+Cells atomic_run(Encoder *e, const Value *inst);
+/* Whether the second is of the same kind as the first, and ordered at least as strongly. */
+bool atomic_may_replace(Encoder *e, const Value *before, const Value *after);
+
+#endif

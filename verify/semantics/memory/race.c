@@ -1,0 +1,293 @@
+#include "verify/semantics/memory/race.h"
+
+#include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/difference.h"
+#include "verify/semantics/memory/pointer.h"
+
+typedef enum { TOUCH_PLAIN, TOUCH_UNORDERED, TOUCH_EVENT } Manner;
+
+static Manner manner_of(const Touch *touch)
+{
+    const Atomic *atomic = touch->inst && touch->inst->attrs ? touch->inst->attrs->atomic : NULL;
+    if (!atomic)
+        return touch->inst && touch->inst->flags & FLAG_VOLATILE ? TOUCH_EVENT : TOUCH_PLAIN;
+    return atomic->ordering == ORDERING_UNORDERED && !atomic->is_volatile ? TOUCH_UNORDERED
+                                                                          : TOUCH_EVENT;
+}
+
+/* The source's accesses, and a way to find those at one address. */
+typedef struct {
+    Encoder *e;
+    const Touches *all;
+    IntMap by_address;
+} Evidence;
+
+typedef VEC(const Touch *) TouchList;
+
+static Evidence evidence_of(Encoder *e)
+{
+    Evidence evidence = {e, &e->history->touches[SOURCE], {0}};
+    VEC_EACH (Touch, touch, evidence.all) {
+        void **slot = intmap_slot(e->arena, &evidence.by_address, touch->place.address->id);
+        *slot = *slot ? *slot : ARENA_NEW(e->arena, TouchList);
+        VEC_PUSH(e->arena, (TouchList *)*slot, touch);
+    }
+    return evidence;
+}
+
+/* When an access of the source vouches for those bytes of the target's that it covers. */
+typedef Term Vouches(Encoder *e, const Touch *own, const Touch *other);
+
+static bool is_at(const Touch *a, const Touch *b)
+{
+    return a->place.object == b->place.object && a->place.address == b->place.address &&
+           a->size == b->size;
+}
+
+/* When the source makes that very access. */
+static Term is_repeated(const Evidence *evidence, const Touch *own, Vouches *vouches)
+{
+    Encoder *e = evidence->e;
+    const TouchList *alike = intmap_get(&evidence->by_address, own->place.address->id);
+    Term met = term_bool(e->ts, false);
+    for (unsigned sure = 2; sure-- > 0;) {
+        for (unsigned i = 0; alike && i < alike->len; i++) {
+            const Touch *other = alike->items[i];
+            if (!is_at(own, other) || (other->guard == own->guard) != sure)
+                continue;
+            const Term does = vouches(e, own, other);
+            if (sure && term_is_true(does))
+                return does;
+            met = term_or(e->ts, met, term_and(e->ts, other->guard, does));
+        }
+    }
+    return met;
+}
+
+/* In a proof by parts, only accesses that are plainly near are tried, or those on the same path. */
+static Term covers(Encoder *e, const Touch *other, const Touch *own, Term offset)
+{
+    Terms *ts = e->ts;
+    const Term gap = address_difference(ts, own->place.address, other->place.address);
+    const Term same_object = term_eq(ts, other->place.object, own->place.object);
+    const bool are_fixed =
+        term_is_const(gap) && term_is_const(own->size) && term_is_const(other->size);
+    if (are_fixed && term_is_true(term_and(ts, term_ule(ts, other->size, gap),
+                                           term_ule(ts, own->size, term_neg(ts, gap)))))
+        return term_bool(ts, false);
+    if (are_fixed &&
+        term_is_true(term_and(ts, term_ule(ts, own->size, other->size),
+                              term_ule(ts, gap, term_sub(ts, other->size, own->size)))))
+        return same_object;
+    if (e->names && !term_is_const(gap) && other->guard != own->guard && other->size != own->size)
+        return term_bool(ts, false);
+    return term_and(ts, same_object, term_ult(ts, term_add(ts, gap, offset), other->size));
+}
+
+/* When the source vouches for the byte at `offset`. */
+static Term is_covered(const Evidence *evidence, const Touch *own, Term offset, Vouches *vouches)
+{
+    Encoder *e = evidence->e;
+    Term covered = term_bool(e->ts, false);
+    e->work += evidence->all->len / 16;
+    VEC_EACH (Touch, other, evidence->all) {
+        const Term does = other->place.reach & own->place.reach ? vouches(e, own, other) : NULL;
+        if (does && !term_is_false(does) && !encoder_failed(e))
+            covered = term_or(e->ts, covered,
+                              term_and(e->ts, term_and(e->ts, other->guard, does),
+                                       covers(e, other, own, offset)));
+    }
+    return covered;
+}
+
+/* When the access is made, and nothing vouches for one of its bytes. If `only` is not NULL, that
+ * must hold of the byte. */
+static Term is_alone(const Evidence *evidence, const Touch *own, Vouches *vouches, Vouches *only)
+{
+    Encoder *e = evidence->e;
+    Terms *ts = e->ts;
+    Term alone = term_not(ts, is_repeated(evidence, own, vouches));
+    if (term_is_false(term_and(ts, own->guard, alone)) || !encoder_step(e))
+        return term_bool(ts, false);
+    const Term offset = memory_any(e, own->size->width, "offset");
+    alone = term_and(ts, alone, term_ult(ts, offset, own->size));
+    if (only)
+        alone = term_and(ts, alone, is_covered(evidence, own, offset, only));
+    alone = term_and(ts, alone, term_not(ts, is_covered(evidence, own, offset, vouches)));
+    return term_and(ts, own->guard, alone);
+}
+
+/* ---- Threads */
+
+/* No other thread may use what a noalias argument writes, at any time. */
+static Term at_one_time(Encoder *e, const Touch *own, const Touch *other)
+{
+    const Reach noalias = objects_of_noalias(e) & own->place.reach & ~own->escaped;
+    return term_or(e->ts, term_eq(e->ts, own->epoch, other->epoch),
+                   object_within(e, own->place.object, noalias));
+}
+
+/* A plain access shows that there is no race. An atomic one vouches only for its like. */
+static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
+{
+    Terms *ts = e->ts;
+    const Manner manner = manner_of(other);
+    if (other->writes < own->writes || manner == TOUCH_EVENT ||
+        (manner == TOUCH_UNORDERED && (manner_of(own) != manner || own->size != other->size)))
+        return term_bool(ts, false);
+    const Term when = at_one_time(e, own, other);
+    return manner == TOUCH_PLAIN
+               ? when
+               : term_and(ts, when, term_eq(ts, own->place.address, other->place.address));
+}
+
+static Term reads_unordered(Encoder *e, const Touch *own, const Touch *other)
+{
+    (void)own;
+    return term_bool(e->ts, !other->writes && manner_of(other) == TOUCH_UNORDERED);
+}
+
+static unsigned count_unordered(const Touches *touches, bool writes)
+{
+    unsigned count = 0;
+    VEC_EACH (Touch, touch, touches)
+        count += touch->writes == writes && manner_of(touch) == TOUCH_UNORDERED;
+    return count;
+}
+
+/* An access that is no event may have been moved past one, as the LangRef often allows. */
+static bool plain_ones_stay(const Evidence *evidence, const Touches *target)
+{
+    unsigned count[2] = {0};
+    VEC_EACH (Touch, touch, evidence->all)
+        count[SOURCE] += manner_of(touch) != TOUCH_EVENT;
+    VEC_EACH (Touch, own, target) {
+        const TouchList *alike = intmap_get(&evidence->by_address, own->place.address->id);
+        for (unsigned i = 0; alike && i < alike->len && manner_of(own) != TOUCH_EVENT; i++)
+            if (is_at(own, alike->items[i]) && own->calls == alike->items[i]->calls &&
+                own->writes == alike->items[i]->writes) {
+                count[TARGET]++;
+                break;
+            }
+    }
+    unsigned all = 0;
+    VEC_EACH (Touch, own, target)
+        all += manner_of(own) != TOUCH_EVENT;
+    return count[SOURCE] == count[TARGET] && all == count[TARGET];
+}
+
+static bool makes_pointer(const Value *stored)
+{
+    return type_is_ptr(stored->type) && stored->op != OP_LOAD && stored->op != OP_ZERO;
+}
+
+static Term stores_pointer(Encoder *e, const Touch *own, const Touch *other)
+{
+    (void)own;
+    return term_bool(e->ts, other->inst && other->inst->op == OP_STORE &&
+                                type_is_ptr(value_arg(other->inst, 0)->type));
+}
+
+static Term stores_integer(Encoder *e, const Touch *own, const Touch *other)
+{
+    return term_and(e->ts, term_bool(e->ts, other->writes),
+                    term_not(e->ts, stores_pointer(e, own, other)));
+}
+
+/* Only an alloca that has been given away before an event can be another thread's. */
+static Reach shared_allocas(Encoder *e, const Touch *touch)
+{
+    const bool is_first = term_is_false(term_sign(e->ts, touch->epoch));
+    return is_first ? 0
+                    : touch->escaped & e->objects->of[SOURCE].escaped & touch->place.reach &
+                          ~REACH_PUBLIC & ~objects_of_noalias(e);
+}
+
+void race_finish(Encoder *e)
+{
+    Terms *ts = e->ts;
+    const Evidence evidence = evidence_of(e);
+    const Touches *target = &e->history->touches[TARGET];
+    const Reach shared = REACH_PUBLIC | objects_of_noalias(e);
+    const unsigned atomic_reads = count_unordered(evidence.all, false);
+    Term races = term_bool(ts, false);
+    VEC_EACH (Touch, own, target) {
+        const bool matters = own->writes || (atomic_reads && own->inst && own->inst->uses);
+        const Reach given = shared_allocas(e, own);
+        if (!matters || manner_of(own) == TOUCH_EVENT || !(own->place.reach & (shared | given)))
+            continue;
+        const Term alone =
+            is_alone(&evidence, own, is_as_racy, own->writes ? NULL : reads_unordered);
+        const Term is_shared = own->place.reach & ~shared
+                                   ? object_within(e, own->place.object, shared)
+                                   : term_bool(ts, true);
+        races = term_or(ts, races, term_and(ts, alone, is_shared));
+        approximate(e, TARGET_LOSES,
+                    term_and(ts, alone, object_within(e, own->place.object, given)),
+                    "a new store to an object that has been given away");
+    }
+    if ((atomic_reads && count_unordered(target, false) > atomic_reads) ||
+        (count_unordered(evidence.all, true) &&
+         count_unordered(target, true) > count_unordered(evidence.all, true)))
+        approximate(e, TARGET_LOSES, NULL, "an unordered access that is made twice");
+    if (e->calls->has_access_event && !plain_ones_stay(&evidence, target))
+        approximate(e, WORLD_GAINS, NULL, "which accesses may pass a volatile or atomic one");
+    e->history->races = races;
+    if (!e->names)
+        return;
+    /* A proof by parts looks only at the record, and not at the bytes of a pointer. */
+    approximate(e, TARGET_LOSES, races, "a store that the source lacks");
+    VEC_EACH (Touch, own, target)
+        if (own->inst && own->inst->op == OP_STORE && own->place.reach & (shared | own->escaped) &&
+            makes_pointer(value_arg(own->inst, 0)))
+            approximate(e, TARGET_LOSES, is_alone(&evidence, own, stores_pointer, stores_integer),
+                        "a pointer that is stored in place of an integer");
+}
+
+/* ---- noalias */
+
+static Term does_as_much(Encoder *e, const Touch *own, const Touch *other)
+{
+    return term_bool(e->ts, other->writes >= own->writes);
+}
+
+/* When a noalias promise binds what the access reads, since something else may write it. */
+static Term may_be_written(Encoder *e, const Touch *own, Reach noalias)
+{
+    Terms *ts = e->ts;
+    const Term object = own->place.object;
+    Term written = term_bool(ts, false);
+    VEC_EACH (Call, call, &e->calls->events[TARGET])
+        if ((callee_promises(call->inst).denied & DENY_WRITES) != DENY_WRITES && encoder_step(e))
+            written = term_or(ts, written, call->state.guard);
+    VEC_EACH (Touch, other, &e->history->touches[TARGET]) {
+        if (!other->writes || !(other->place.reach & (noalias | REACH_PUBLIC)) || !encoder_step(e))
+            continue;
+        const Term binds = term_or(ts, object_within(e, object, noalias),
+                                   object_within(e, other->place.object, noalias));
+        const Term clashes = term_and(ts, binds, term_ne(ts, object, other->place.object));
+        written = term_or(ts, written, term_and(ts, other->guard, clashes));
+    }
+    return term_and(ts, written, object_is_writable(e, object));
+}
+
+/* A noalias argument has an object of its own, yet may share with any pointer the bytes that the
+ * source does not write, or does not use. The target stores to no more bytes than the source, and
+ * may read others only if nothing writes. */
+Term race_with_noalias(Encoder *e)
+{
+    Terms *ts = e->ts;
+    const Reach noalias = objects_of_noalias(e);
+    Term strays = term_bool(ts, false);
+    if (!noalias)
+        return strays;
+    const Evidence evidence = evidence_of(e);
+    VEC_EACH (Touch, own, &e->history->touches[TARGET]) {
+        if (own->writes || !(own->place.reach & (noalias | REACH_PUBLIC)))
+            continue;
+        const Term alone = is_alone(&evidence, own, does_as_much, NULL);
+        if (!term_is_false(alone))
+            strays = term_or(ts, strays, term_and(ts, alone, may_be_written(e, own, noalias)));
+    }
+    return strays;
+}
