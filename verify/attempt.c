@@ -68,6 +68,7 @@ static Encoder blank_encoder(Attempt *a)
                      .arena = terms_arena(a->ts),
                      .pair = a->pair,
                      .smt = &a->smt,
+                     .call_refines = call_refines,
                      .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
                      .plain = a->options->z3_only};
 }

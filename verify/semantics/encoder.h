@@ -58,6 +58,8 @@ typedef enum {
     PASS_EXACT,
 } Pass;
 
+struct Call;
+
 struct Encoder {
     Terms *ts;
     Arena *arena;
@@ -74,6 +76,9 @@ struct Encoder {
     SmtOptions *smt;
     struct Lemmas *lemmas;   /* with names; see refine/lemma.h */
     struct Watcher *watcher; /* NULL, or as in region.h */
+    /* A call of the source may do what one of the target does if this holds. See refine/refine.h.
+     */
+    Term (*call_refines)(Encoder *e, const struct Call *source, const struct Call *target);
 
     Str unsupported;
     Approximations approximations;

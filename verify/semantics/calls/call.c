@@ -5,12 +5,12 @@
  * Any other call is pure. Two of those may differ though they are passed the same, but the source
  * may always give what the target gave, or what it gave before. */
 #include "verify/semantics/calls/call.h"
-#include "verify/refine/refine.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/heap.h"
 #include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/library.h"
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/choices.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/atomic.h"
@@ -315,7 +315,7 @@ static void follow_target(Encoder *e, Call *call)
         for (unsigned i = target->len; i-- > 0 && !encoder_failed(e);) {
             Call *other = &target->items[i];
             if (!rank && encoder_step(e))
-                refines[i] = call_refines(e, call, other);
+                refines[i] = e->call_refines(e, call, other);
             if (!refines[i] || term_is_false(refines[i]))
                 continue;
             const bool is_sure = term_is_true(refines[i]);

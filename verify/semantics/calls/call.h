@@ -6,7 +6,7 @@
 
 enum { CALL_COUNT_BITS = 16 };
 
-typedef struct {
+typedef struct Call {
     const Value *inst;
     Str name; /* empty if the call is indirect */
     State state;
