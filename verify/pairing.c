@@ -1,6 +1,7 @@
 /* These checks establish what ir/pair.h promises of every pair. */
 #include "verify/pairing.h"
 
+#include "verify/semantics/calls/inferred.h"
 #include "verify/survey.h"
 
 Function *pairing_find(const Module *module, Str name)
@@ -105,42 +106,46 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
 static bool may_lend(const Global *old, const Global *new)
 {
     enum { ENDS = ATTR_WILLRETURN | ATTR_MUSTPROGRESS | ATTR_SPECULATABLE };
-    return new && old->function &&new->function &&global_is_exact(old) && global_is_exact(new) &&
+    return global_is_exact(old) && global_is_exact(new) &&
            functions_fit(old->function, new->function) &&
            (old->survey & new->survey &SURVEY_GROUNDED ||
-            !(new->function->attrs.set & ~old->function->attrs.set &ENDS)) &&
-           !pair_same_header(old->function, new->function);
+            !(new->function->attrs.set & ~old->function->attrs.set &ENDS));
 }
 
-/* Returns whether there is something to lend, and does so if `is_copy`. */
-static bool lend_callees(const Function *function, const Module *from, bool is_copy)
+/* The target's callee, if the source's call is to be of that; or else NULL. */
+static const Global *callee_to_lend(const Value *inst, const Module *from, bool is_whole)
 {
-    bool any = false;
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block) {
-            const Function *callee =
-                inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
-            const Global *new = callee ? module_find_global(from, callee->name) : NULL;
-            if (!callee || !may_lend(value_arg(inst, inst->arg_count - 1)->global, new))
-                continue;
-            any = true;
-            if (is_copy)
-                inst_set_arg(inst, inst->arg_count - 1, new->address);
-        }
-    return any;
+    const Function *callee =
+        inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+    const Global *new = callee ? module_find_global(from, callee->name) : NULL;
+    if (!new || !new->function)
+        return NULL;
+    const bool may = inferred_from_library(inst, new->function) ||
+                     (is_whole && may_lend(value_arg(inst, inst->arg_count - 1)->global, new));
+    return may && !pair_same_header(callee, new->function) ? new : NULL;
 }
 
-void pairing_lend_callees(Arena *arena, Pair *pair)
+void pairing_lend_callees(Arena *arena, Pair *pair, bool is_whole)
 {
     const Function *before = pair->before, *after = pair->after;
     const Global *own = module_find_global(before->module, before->name);
     /* The convention is a private matter if every caller is among the pairs. */
-    const bool is_private = own && own->marks & MARK_INTERNAL && own->survey & SURVEY_UNSEEN &&
+    const bool is_private = is_whole && own && own->marks & MARK_INTERNAL &&
+                            own->survey & SURVEY_UNSEEN &&
                             !str_equal(before->convention, after->convention);
-    if (!is_private && !lend_callees(before, after->module, false))
+    bool any = is_private;
+    FOR_BLOCKS (block, before)
+        FOR_INSTS (inst, block)
+            any = any || callee_to_lend(inst, after->module, is_whole);
+    if (!any)
         return;
     Function *copy = function_clone(arena, before);
-    lend_callees(copy, after->module, true);
+    FOR_BLOCKS (block, copy)
+        FOR_INSTS (inst, block) {
+            const Global *new = callee_to_lend(inst, after->module, is_whole);
+            if (new)
+                inst_set_arg(inst, inst->arg_count - 1, new->address);
+        }
     copy->convention = is_private ? after->convention : before->convention;
     pair->before = copy;
 }

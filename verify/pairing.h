@@ -21,9 +21,10 @@ typedef VEC(ModuleChange) ModuleChanges;
  * if there is no change, and each function that both define refines its namesake. What is learned
  * of their globals is left in them, for those pairs. */
 ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after);
-/* Lets the source call the target's definitions, with the attributes that these have gained. The
- * pair's verdict then holds only together with those of all other functions of the two modules. */
-void pairing_lend_callees(Arena *arena, Pair *pair);
+/* Lets the source call the target's functions, with the attributes that these have gained: those of
+ * the C library, and if `is_whole` those that both modules define. The pair's verdict then holds
+ * only together with those of all their other functions. */
+void pairing_lend_callees(Arena *arena, Pair *pair, bool is_whole);
 
 /* Gives a pair with the language's own model of undef. False, with a located error, if the
  * signatures differ. Sets `unsupported` to NULL, or to why the pair

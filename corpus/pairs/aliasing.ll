@@ -315,6 +315,35 @@ define ptr @tgt_unsupported_range_of_a_part() {
   ret ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @tables, i64 8)
 }
 
+declare ptr @fresh()
+
+define ptr @src_proved_result_gains_noalias() {
+  %p = call noalias ptr @fresh()
+  ret ptr %p
+}
+define noalias ptr @tgt_proved_result_gains_noalias() {
+  %p = call noalias ptr @fresh()
+  ret ptr %p
+}
+
+define ptr @src_unsupported_kept_result_gains_noalias(ptr %q) {
+  %p = call noalias ptr @fresh()
+  store ptr %p, ptr %q
+  ret ptr %p
+}
+define noalias ptr @tgt_unsupported_kept_result_gains_noalias(ptr %q) {
+  %p = call noalias ptr @fresh()
+  store ptr %p, ptr %q
+  ret ptr %p
+}
+
+define <2 x i8> @src_unsupported_returned_at_another_type(<1 x i16> %x) {
+  ret <2 x i8> zeroinitializer
+}
+define <2 x i8> @tgt_unsupported_returned_at_another_type(<1 x i16> returned %x) {
+  ret <2 x i8> zeroinitializer
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}

@@ -111,7 +111,7 @@ Symbol *current_symbol(Reader *r, unsigned address_space)
 
 void link_global(Global *global, const Attributes *list)
 {
-    global->marks = list->marks;
+    global->marks = list->marks & -MARK_EXTERNAL;
     global->linking = list->linking;
     /* A comdat of its own name needs no operand. */
     for (Attr *attr = (Attr *)list->linking.items;
@@ -326,6 +326,15 @@ static void note_addressed_blocks(const Reader *r, Function *function)
     }
 }
 
+/* What follows from a declaration's other attributes, and what an optimizer may thus add to it. */
+static uint32_t implied_by(const Attrs *attrs)
+{
+    const bool touches_nothing = attrs->denied == (DENY_READS | DENY_WRITES);
+    return (attrs->set & ATTR_WILLRETURN ? ATTR_MUSTPROGRESS : 0) |
+           ((attrs->denied & DENY_WRITES) == DENY_WRITES ? ATTR_NOFREE : 0) |
+           (touches_nothing && !attrs_find(attrs, ROW_UNMOVABLE) ? ATTR_NOSYNC : 0);
+}
+
 static void finish_symbols(Reader *r)
 {
     VEC_EACH (Symbol *, each, &r->symbol_list) {
@@ -334,6 +343,8 @@ static void finish_symbols(Reader *r)
         Function *function = global->function;
         if (!symbol->defined && !function && symbol->op == OP_CALL)
             fail_at(r, symbol->offset, "'@%.*s' is not declared", STR_ARG(symbol->global->name));
+        if (function && !function->blocks.len)
+            function->attrs.set |= implied_by(&function->attrs);
         if (r->interposes && !(global->marks & MARK_LOCAL))
             global->marks |= MARK_REPLACEABLE | MARK_INEXACT;
         if (global->initializer && !layout_is_sized(&r->module->layout, global->type))

@@ -8,6 +8,8 @@
 #define STORES_V "define void @store() {\n store i8 2, ptr @v\n ret void\n}\n"
 #define LEAKS_V "define ptr @leak() {\n ret ptr @v\n}\n"
 #define CTORS "@llvm.global_ctors = appending global [1 x ptr] [ptr @f]\n"
+#define FREE(parameter, attrs) \
+    "declare void @free(" parameter ") " attrs "\n" CALLS("void @f(ptr %p)", "void @free(ptr %p)")
 #define PURE "memory(none) nounwind willreturn"
 #define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
 
@@ -44,6 +46,16 @@ static const struct {
     {"@v = global i8 1\n" LOADS_V, "@v = local_unnamed_addr global i8 1\n" LOADS_V, 0},
     {"@v = global i8 1\n" LEAKS_V, "@v = local_unnamed_addr global i8 1\n" LEAKS_V, 3},
     {"target triple = \"x86_64--\"\n" F(""), "target triple = \"x86_64-pc-win32\"\n" F(""), 3},
+
+    /* A declaration may gain what is true of the C library. */
+    {FREE("ptr", ""), FREE("ptr allocptr noundef captures(none)", "willreturn allockind(\"free\")"),
+     0},
+    {FREE("ptr", ""), FREE("ptr", "allockind(\"alloc\")"), 3},
+    {"declare void @abort()\n" CALLS("void @f()", "void @abort()"),
+     "declare void @abort() noreturn\n" CALLS("void @f()", "void @abort()"), 0},
+    {"declare void @g()\n" CALLS("void @f()", "void @g()"),
+     "declare void @g() noreturn\n" CALLS("void @f()", "void @g()"), 1},
+    {FREE("ptr", "nobuiltin"), FREE("ptr allocptr", "nobuiltin"), 3},
 
     /* What a callee gains, its caller may use, if the callee keeps it. */
     {G("", "") CALLS("void @f()", "void @g()"), G("", PURE) F(""), 0},

@@ -145,8 +145,9 @@ static bool pair_modules(Loader *loader, Module *before, Module *after)
         const uint32_t index = loader->cases->list.len;
         if (partner)
             add_pair(loader, name, *it, partner);
-        if (partner && !settings->functions.len)
-            pairing_lend_callees(arena, &loader->cases->list.items[index].pair);
+        if (partner)
+            pairing_lend_callees(arena, &loader->cases->list.items[index].pair,
+                                 !settings->functions.len);
     }
     VEC_EACH (ModuleChange, change, &changes) {
         if (!is_wanted(loader, change->name) ||

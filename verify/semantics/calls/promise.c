@@ -185,6 +185,32 @@ static void check_passing(Encoder *e, const Attrs *attrs, const Attrs *in_source
         encoder_unsupported(e, "attribute: zeroext or signext on one side only");
 }
 
+/* Whether each result is null, or lies in an object that a call has just allocated and that is
+ * given to no one else. */
+static bool returns_fresh(Encoder *e, const Function *function)
+{
+    VEC(const Value *) pending = {0};
+    IntMap seen = {0};
+    FOR_BLOCKS (block, function)
+        if (block->last->op == OP_RET && block->last->arg_count)
+            VEC_PUSH(e->arena, &pending, value_arg(block->last, 0));
+    while (pending.len) {
+        const Value *value = VEC_POP(&pending);
+        if (value->op == OP_ZERO || value->op == OP_POISON || ptrmap_get(&seen, value))
+            continue;
+        ptrmap_put(e->arena, &seen, value, e);
+        if (value->op == OP_GEP || value->op == OP_PHI || value->op == OP_SELECT) {
+            for (unsigned i = 0; i < value->arg_count; i++)
+                if (value_arg(value, i)->type == value->type)
+                    VEC_PUSH(e->arena, &pending, value_arg(value, i));
+        } else if (!inst_is_call(value) || !(call_result_promises(value) & ATTR_NOALIAS) ||
+                   pointer_uses(e->arena, value) & (USE_LOST | USE_KEPT)) {
+            return false;
+        }
+    }
+    return function->result->kind == TYPE_PTR;
+}
+
 void promises_check(Encoder *e)
 {
     const Function *function = e->side->function, *source = e->pair->before;
@@ -200,8 +226,12 @@ void promises_check(Encoder *e)
                             one_sided & ATTR_STRICTFP ? "strictfp" : "null_pointer_is_valid");
     if (function->attrs.set & ~source->attrs.set & ATTR_SPECULATABLE)
         not_shown(e, "speculatable");
-    if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS)
+    if (function->result_attrs.set & ~source->result_attrs.set & ATTR_NOALIAS &&
+        !returns_fresh(e, function))
         not_shown(e, "noalias");
+    VEC_EACH (Value *, arg, &function->args)
+        if (attrs_has((*arg)->attrs, ATTR_RETURNED) && (*arg)->type != function->result)
+            not_shown(e, "returned");
     check_passing(e, &function->attrs, &source->attrs);
     check_passing(e, &function->result_attrs, &source->result_attrs);
     for (unsigned i = 0; i < function->args.len; i++) {

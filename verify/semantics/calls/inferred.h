@@ -1,0 +1,11 @@
+/* The attributes that an optimizer may give to the declaration of a function of the C library. */
+#ifndef VERIFY_SEMANTICS_CALLS_INFERRED_H
+#define VERIFY_SEMANTICS_CALLS_INFERRED_H
+
+#include "ir/ir.h"
+
+/* Whether the call is of such a function, and `declared` says no more of it than its own
+ * declaration and the library do. */
+bool inferred_from_library(const Value *call, const Function *declared);
+
+#endif
