@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ir/llvm/restate.h"
 #include "rule/rule.h"
 #include "tools/language.h"
 
@@ -25,6 +26,9 @@ static void write_and_read(Language language, const Module *module)
     Context context = {0};
     Diag diag = {0};
     Buf out = {0};
+    VEC_EACH (Function *, function, &module->functions)
+        if ((*function)->blocks.len && llvm_needs_restating(*function))
+            llvm_restate(&context.arena, *function, 2);
     VEC_EACH (Function *, function, &module->functions)
         (*function)->changed = (*function)->blocks.len && !(*function)->left_alone.len;
     module->dialect->write(&out, module);

@@ -89,6 +89,7 @@ static const char *const operands[][2] = {
 /* These are no hints, yet promise nothing in the places whose text holds the second string. */
 static const char *const idle[][2] = {
     {"optnone", ""},
+    {"writable", "@f(^ ~"},
     {"noundef", "dereferenceable(1) ~"},
     {"nonnull", "dereferenceable(1) ~"},
     {"builtin", "@h(i64 8) ~"},
