@@ -325,8 +325,8 @@ bool cuts_retry(Aligner *a)
         return plan_of(a, SOURCE, c->endless)->is_deleted = true;
     if (failed && failed->cut.visit)
         return place_elsewhere(a, failed->cut.visit);
-    return unmet && (!a->parts->lemmas.stuck.given || !c || !c->endless) == !(c && c->endless) &&
-           place_elsewhere(a, unmet);
+    const Term stuck = a->parts->lemmas.stuck.given;
+    return unmet && ((c && c->endless) || stuck == unmet->entry.guard) && place_elsewhere(a, unmet);
 }
 
 static void name_loop(Buf *out, const Loop *loop, const char *side)

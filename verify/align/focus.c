@@ -57,6 +57,8 @@ typedef struct {
     Arena *scratch;
     Nodes seen;
     unsigned opened;
+    uint64_t shape;      /* of what is asked */
+    IntMap stated;       /* the facts that are known to hold here */
     unsigned free_steps; /* that connect may take through what is_flow */
     bool is_heavy, has_lives;
 } View;
@@ -271,10 +273,11 @@ static void open_own(View *v, unsigned from)
         const bool is_guard = path_at(v->a, node);
         const bool is_term = is_flow(node) && (!node->cell->recipe.evaluate || v->attempt->depth);
         if (is_guard || is_term ? guards++ < 2 * v->attempt->own
-            : is_lazy(node)     ? (is_evident(node) ||
-                               (v->attempt->loads && !is_life(node) && !is_common(v->a, node))) &&
-                                  own++ < v->attempt->own
-                            : !is_common(v->a, node) && own++ < v->attempt->own)
+            : is_lazy(node)
+                ? (is_evident(node) ||
+                   (v->attempt->loads && !is_life(node) && !is_common(v->a, node))) &&
+                      own++ < v->attempt->own
+                : (!is_common(v->a, node) || node->cell->tied) && own++ < v->attempt->own)
             open_node(v, node);
     }
 }
@@ -339,6 +342,18 @@ static unsigned doubtful_steps(const View *v, const Path *path, unsigned most)
     return count;
 }
 
+/* Its operations near the top. */
+static uint64_t shape_of(Term term, unsigned depth)
+{
+    term = term->op == TERM_NOT ? term->args[0] : term;
+    if (term->op == TERM_ADD && term_is_const(term->args[1]))
+        return shape_of(term->args[0], depth);
+    uint64_t hash = term->op;
+    for (unsigned i = 0; depth > 1 && i < term->count; i++)
+        hash = hash_mix(hash, shape_of(term->args[i], depth - 1));
+    return hash;
+}
+
 static int score_of(View *v, uint32_t index)
 {
     enum { MOST_DOUBT = 8 };
@@ -351,6 +366,8 @@ static int score_of(View *v, uint32_t index)
     if (doubt && (premise->fact == premise->path->step || (doubt >= MOST_DOUBT && !is_in_view)))
         return 0;
     int score = 40 - (is_in_view ? 2 : doubt ? 6 + 2 * (int)doubt : 0);
+    score += premise->fact == premise->path->step ? 5 : 0;
+    score += premise->fact && shape_of(premise->fact, 2) == v->shape ? 8 : 0;
     score -= own->is_heavy && !v->is_heavy ? 12 : 0;
     unsigned inside = 0;
     for (unsigned i = 0; i < own->leaves.len && i < MAX_MENTIONS; i++) {
@@ -374,8 +391,15 @@ static int score_of(View *v, uint32_t index)
 static void take(View *v, uint32_t index)
 {
     const Premise *premise = &v->a->parts->lemmas.premises.items[index];
-    const Indexed *own = &v->g->premises.items[index];
+    Indexed *own = &v->g->premises.items[index];
     const unsigned from = v->seen.len;
+    const void *fact = premise->fact ? (const void *)premise->fact : premise->defined;
+    const bool is_new = own->taken != v->g->stamp && !ptrmap_get(&v->stated, fact);
+    own->taken = v->g->stamp;
+    if (!is_new)
+        return;
+    if (lemma_is_under(&v->a->parts->lemmas, premise->path))
+        ptrmap_put(v->scratch, &v->stated, fact, v);
     VEC_PUSH(v->scratch, &v->focus->premises, index);
     for (unsigned i = 0; i < own->leaves.len; i++) {
         v->free_steps = MAX_MENTIONS;
@@ -414,10 +438,9 @@ static void take_premises(View *v)
     v->a->e->smt->spent += met.len / 8;
     if (candidates.len)
         qsort(candidates.items, candidates.len, sizeof(Candidate), compare_candidates);
-    for (unsigned i = 0; i < candidates.len && i < v->attempt->premises; i++) {
-        v->g->premises.items[candidates.items[i].index].taken = v->g->stamp;
+    const unsigned most = v->focus->premises.len + v->attempt->premises;
+    for (unsigned i = 0; i < candidates.len && v->focus->premises.len < most; i++)
         take(v, candidates.items[i].index);
-    }
     VEC_EACH (Node *, node, &v->seen)
         (*node)->sides |= (*node)->sides ? 0 : 1;
 }
@@ -437,21 +460,27 @@ static bool sees_phi(const View *v, const Cut *cut)
     return false;
 }
 
-/* The facts about a loop lean on each other, so they are taken together. */
+/* The facts about a loop lean on each other, and on how the loop before it ended. */
 static void take_invariants(View *v)
 {
-    const Cut *cut;
-    for (unsigned nth = 0; (cut = cuts_made(v->a, nth)); nth++) {
+    unsigned count = 0;
+    while (cuts_made(v->a, count))
+        count++;
+    while (count--) {
+        const Cut *cut = cuts_made(v->a, count);
+        const unsigned from = v->seen.len;
         if (cut->relations.len < 4 || !sees_phi(v, cut))
             continue;
         VEC_EACH (const Relation, relation, &cut->relations) {
             for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++) {
-                if (v->g->premises.items[i].taken == v->g->stamp)
-                    continue;
-                v->g->premises.items[i].taken = v->g->stamp;
                 take(v, i);
             }
         }
+        for (unsigned i = from, most = v->opened + 4 * v->attempt->depth;
+             i < v->seen.len && v->opened < most; i++)
+            if (!is_lazy(v->seen.items[i]))
+                open_node(v, v->seen.items[i]);
+        open_own(v, from);
     }
 }
 
@@ -472,7 +501,6 @@ static bool take_same(View *v, const void *fact)
     if (candidates.len)
         qsort(candidates.items, candidates.len, sizeof(Candidate), compare_candidates);
     for (unsigned i = 0; i < candidates.len && i < MOST && (!i || candidates.items[0].score); i++) {
-        v->g->premises.items[candidates.items[i].index].taken = v->g->stamp;
         take(v, candidates.items[i].index);
     }
     return candidates.len;
@@ -480,6 +508,8 @@ static bool take_same(View *v, const void *fact)
 
 static void take_repeated(View *v, Term given, unsigned depth)
 {
+    if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
+        v->shape = shape_of(given, 2);
     if (take_same(v, term_not(v->a->e->ts, given)))
         return;
     for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)

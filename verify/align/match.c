@@ -117,7 +117,9 @@ static Cells operand_of(Aligner *a, const Value *value)
     const TypeKind kind = value->type->kind;
     const bool is_plain = value->op != OP_CONSTEXPR && kind != TYPE_OPAQUE &&
                           (value->op != OP_GLOBAL || !value->global->function);
-    return is_plain || !value_is_constant(value) ? value_cells(a->e, value) : (Cells){0};
+    if (!value_is_constant(value))
+        return a->e->side->values[value->id];
+    return is_plain ? value_cells(a->e, value) : (Cells){0};
 }
 
 static Sighting *sight(Aligner *a, const Value *inst)
@@ -269,7 +271,8 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
             ? EFFORT_LIKELY
             : EFFORT_GLANCE;
     if (!try_cell(a, inst, lane,
-                  is_negated ? negated(a, type_scalar(inst->type), entry->cell) : entry->cell,
+                  is_negated ? negated(a, type_scalar_at(a->e, inst->type, lane), entry->cell)
+                             : entry->cell,
                   effort))
         return false;
     match_share(a, entry->cell);

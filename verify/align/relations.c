@@ -412,6 +412,19 @@ static void tie_counters(Guesser *g, const Value *phi, Counter own)
     }
 }
 
+/* The widths, as a set, that the phi is cut down to by the target or by a binding. */
+static unsigned narrow_widths(const Guesser *g, const Value *phi)
+{
+    unsigned widths = 0;
+    FOR_USES (use, phi)
+        widths |= use->user->op == OP_TRUNC ? use->user->type->width : 0;
+    VEC_EACH (const Relation, relation, &g->cut->relations)
+        if (relation->expr->args && relation->expr->args[0]->value == phi)
+            widths |=
+                relation->expr->value->op == OP_TRUNC ? relation->expr->value->type->width : 0;
+    return widths;
+}
+
 static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
 {
     Builder *b = &g->build;
@@ -449,8 +462,9 @@ static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thoro
             g, PRED_EQ,
             expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
             expr_int(b, type, 0));
+    const unsigned widths = narrow_widths(g, phi);
     for (unsigned width = 8; width < type->width && may_be_narrow; width *= 2)
-        for (Op extend = OP_ZEXT; extend <= OP_SEXT && (width == 32 || !counter.step); extend++)
+        for (Op extend = OP_ZEXT; extend <= OP_SEXT && (widths & width || !counter.step); extend++)
             compare(
                 g, PRED_ULT,
                 expr_binary(b, OP_ADD, own,
@@ -487,7 +501,7 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
             continue;
         if (counter_of(&a->loops[TARGET], cut->visit->loop, phi).step)
             is_thorough = true;
-        else
+        if (has_more(&g, OP_LOAD))
             bind_to_memory(&g, phi);
         compare(&g, PRED_EQ, expr_value(&g.build, phi), from_other_phis(&g, TARGET, phi));
     }

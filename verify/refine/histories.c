@@ -29,9 +29,10 @@ typedef struct {
 
 static bool same_exposure(const Exposure *a, const Exposure *b)
 {
-    bool same = a->all_of == b->all_of && a->arg_count == b->arg_count;
+    bool same = a->all_of == b->all_of && a->arg_count == b->arg_count && a->size == b->size;
     for (unsigned i = 0; same && i < a->arg_count; i++)
-        same = a->args[i].object == b->args[i].object;
+        same = a->args[i].object == b->args[i].object &&
+               (!a->size || a->args[i].address == b->args[i].address);
     return same;
 }
 
@@ -143,6 +144,13 @@ static void note_copies(Walk *w)
 static bool loads_refine(Walk *w, Term guard, Place place, const Type *type)
 {
     Encoder *e = w->e;
+    if (w->exposure && w->exposure->size)
+        guard = term_and(e->ts, guard, exposure_covers(e, w->exposure, place));
+    const Term makes_pointer =
+        type ? NULL : memory_makes_pointer(e, w->ends[SOURCE], w->ends[TARGET], place);
+    if (makes_pointer &&
+        !lemma_never(e->lemmas, term_and(e->ts, guard, makes_pointer), w->is_hunch))
+        return false;
     return lemma_holds(e->lemmas,
                        (Question){ASK_REFINES, guard, memory_load(e, w->ends[SOURCE], place, type),
                                   memory_load(e, w->ends[TARGET], place, type),

@@ -234,7 +234,8 @@ static void split(Parts *p, Term other, Term guards[2])
 }
 
 /* An object that only one side has is never read by the other, and need not be related. */
-static bool memories_are_related(Parts *p, const Cut *cut, Term guard, const Memory *target)
+static bool memories_are_related(Parts *p, const Cut *cut, Term guard, const Memory *source,
+                                 const Memory *target)
 {
     Encoder *e = p->e;
     Exposure written = footprint_exposure(e, &cut->hull->footprint);
@@ -245,7 +246,7 @@ static bool memories_are_related(Parts *p, const Cut *cut, Term guard, const Mem
         if (written.args[i].reach & shared)
             VEC_PUSH(e->arena, &known, written.args[i]);
     written.args = known.items, written.arg_count = known.len;
-    return histories_refine(e, guard, e->side->now.memory, target, &written, true);
+    return histories_refine(e, guard, source, target, &written, true);
 }
 
 /* The source must be here whenever the target is, and in the same instances of alias scopes. */
@@ -299,7 +300,8 @@ bool induction_cut(Parts *p, Cut *cut)
     cut->hull = visit ? visit->hull : hull_of(p, cut->loop->header);
     if (visit)
         split(p, visit->entry.guard, guards);
-    if (visit && !memories_are_related(p, cut, guards[true], visit->entry.memory))
+    if (visit &&
+        !memories_are_related(p, cut, guards[true], e->side->now.memory, visit->entry.memory))
         return false;
 
     cut->aside = region_here(p->region);
@@ -353,8 +355,8 @@ static void cut_close(Parts *p, Cut *cut)
     if (visit) {
         split(p, visit->step.guard, guards);
         demand_company(p, visit->step.guard, guards[true], visit->declared[1]);
-        cut->memory_differs = !memories_are_related(p, cut, guards[true],
-                                                    relations_except(p, cut, visit->step.memory));
+        cut->memory_differs = !memories_are_related(p, cut, guards[true], relations_except(p, cut),
+                                                    visit->step.memory);
         demand_same_lives(p, cut->hull, guards[true], cut->start.memory);
     }
     Way ways[] = {cut->aside, region_here(p->region)};

@@ -9,13 +9,15 @@
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/names.h"
+#include "verify/semantics/tie.h"
 
 enum { MAX_STEPS = 20000, MAX_DEPTH = 400, MAX_GENERATIONS = 4, SPLIT_DEPTH = 3 };
 
 typedef struct {
     VEC(Scalar) of_target;
     unsigned taken;
-    Scalar frozen; /* of an open freeze */
+    Scalar frozen;    /* of an open freeze */
+    bool is_indirect; /* the target has come to it by some route; see tie.h */
 } Reads;
 
 typedef struct {
@@ -27,6 +29,9 @@ typedef struct {
     IntMap expanded[MAX_GENERATIONS + 1];
     TermVec universal, chosen; /* the source's choices, and the target's */
     unsigned generations, steps, depth;
+    IntMap ties;
+    uint64_t route, routes;
+    bool is_alone;
 } Query;
 
 /* ---- Premises */
@@ -170,6 +175,10 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
     }
     Scalar *args = ARENA_ARRAY(q->l->scratch, Scalar, cell->count);
     bool at_base = true;
+    const uint64_t route = q->route;
+    const bool was_alone = q->is_alone;
+    q->route = tie_route(cell, route, &q->routes);
+    q->is_alone |= cell->recipe.link == LINK_END;
     q->depth++;
     for (unsigned i = 0; i < cell->count; i++) {
         const Scalar *base = &cell->args[i]->base;
@@ -178,6 +187,7 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
                    args[i].object == base->object;
     }
     q->depth--;
+    q->route = route, q->is_alone = was_alone;
     const bool is_chosen = q->question->may_choose && cell == q->question->source && side == SOURCE;
     for (unsigned i = 0; side == TARGET && i < cell->choices.len; i++)
         VEC_PUSH(q->l->scratch, &q->chosen, cell->choices.items[i]);
@@ -214,6 +224,21 @@ static Scalar repeat(Query *q, Reads *reads)
     return value;
 }
 
+/* A lemma sees one lane, so it can keep the ties of the source only if there is no other. */
+static Scalar read_tied(Query *q, Cell *cell)
+{
+    const bool is_tie = cell->recipe.link == LINK_TIE;
+    if (!is_open(q, cell) || (is_tie && !q->is_alone)) {
+        q->steps += MAX_STEPS;
+        return cell->base;
+    }
+    const uint64_t key = hash_mix(q->route, (uintptr_t)cell);
+    const Scalar *known = is_tie ? intmap_get(&q->ties, key) : NULL;
+    const Scalar value = known ? *known : evaluate(q, cell, SOURCE);
+    *intmap_slot(q->l->scratch, &q->ties, key) = arena_copy(q->l->scratch, &value, sizeof value);
+    return value;
+}
+
 static Scalar read(Query *q, Cell *cell, SideId side)
 {
     Encoder *e = q->e;
@@ -234,6 +259,10 @@ static Scalar read(Query *q, Cell *cell, SideId side)
         (term_is_true(undef) || q->focus->source_picks))
         return (Scalar){term_ite(e->ts, undef, pick(q, cell->base.bits->width), cell->base.bits),
                         cell->base.poison, cell->base.object};
+    reads->is_indirect |= side == TARGET && q->route;
+    if (side == SOURCE && cell->tied &&
+        (q->is_alone || q->route || reads->is_indirect || reads->of_target.len != 1))
+        return read_tied(q, cell);
     if (side == SOURCE && reads->of_target.len)
         return repeat(q, reads);
     const Scalar value = is_open(q, cell)       ? evaluate(q, cell, side)
@@ -358,7 +387,7 @@ static Term failure(Query *q, Term *wanted)
 
 static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
 {
-    Query q = {l, l->e, question, .focus = focus};
+    Query q = {l, l->e, question, .focus = focus, .is_alone = question->is_alone};
     Term wanted = NULL;
     const Term fails = term_and(l->e->ts, question->given, failure(&q, &wanted));
     const Goal goal = {with_premises(&q, expand(&q, fails, 0)),
@@ -375,6 +404,9 @@ static void find_guards(Lemmas *l, Term given, unsigned depth)
     const Path *path = path_find(l->e, given);
     if (path)
         VEC_PUSH(l->e->arena, &l->here, path);
+    for (const Path *at = path ? path->joins : NULL; at && depth && l->here.len < 8;
+         at = at->parent->joins)
+        find_guards(l, at->step, depth - 1);
     for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)
         find_guards(l, given->args[i], depth - 1);
 }

@@ -38,9 +38,12 @@ static bool may_take(Parts *p, const Value *value, unsigned lane, Cell *cell)
     Encoder *e = p->e;
     Cell *own = e->side->values[value->id].items[lane];
     const bool is_fresh = value == p->inst && p->has_run && own->sides == 1U << SOURCE;
-    Question question = {ASK_REFINES, e->side->now.guard, own, cell, .is_hunch = true};
+    Question question = {
+        ASK_REFINES, e->side->now.guard, own,
+        cell,        .is_hunch = true,   .is_alone = e->side->values[value->id].len == 1};
     if (is_fresh && value->op == OP_FREEZE && own->recipe.freezes &&
-        own != value_cells(e, value_arg(value, 0)).items[lane]) {
+        (value_is_constant(value_arg(value, 0)) ||
+         own != e->side->values[value_arg(value, 0)->id].items[lane])) {
         question.source = own->args[0];
         return lemma_holds(&p->lemmas, question) &&
                lemma_holds(&p->lemmas, (Question){ASK_DEFINED, question.given, .target = cell,

@@ -45,16 +45,19 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                 "the provenance of null, or of a pointer that is copied as an integer");
 }
 
-static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
-                         Sink sink)
+/* One scalar to be compared where `guard` holds. */
+typedef struct {
+    Term guard;
+    Cell *source, *target;
+    Sink sink;
+} Comparison;
+
+typedef VEC(Comparison) Comparisons;
+
+static void judge(Refinement *r, Term guard, Sink sink)
 {
     Encoder *e = r->e;
     Terms *ts = e->ts;
-    read_begin(e);
-    sink.first_term = terms_count(ts);
-    sink.target = read_as_target(e, target, kind);
-    sink.term_count = terms_count(ts) - sink.first_term;
-    sink.source = read_as_source(e, source);
     const Term defined = term_not(ts, sink.source.poison);
     const Term poison = term_and(ts, guard, term_and(ts, defined, sink.target.poison));
     const Term value =
@@ -69,29 +72,77 @@ static void compare_read(Refinement *r, Term guard, Cell *source, Cell *target, 
     add_fault(r, sink_fault(&sink, false), value);
 }
 
-/* A comparison that is one of many may let the target's first reads be the bases. */
-static void compare(Refinement *r, Term guard, Cell *source, Cell *target, TargetRead kind,
-                    Sink sink)
+/* Reads them all as one value. */
+static void compare_read(Refinement *r, Comparison *all, unsigned count, TargetRead kind,
+                         bool again)
 {
     Encoder *e = r->e;
-    if (cell_same(source, target) || term_is_false(guard))
-        return;
-    if (e->lemmas) {
-        add_unless(r, guard,
-                   lemma_holds(e->lemmas, (Question){ASK_REFINES, guard, source, target,
-                                                     .is_hunch = r->is_hunch}));
-        return;
+    read_begin(e);
+    for (Comparison *c = all; c < all + count; c++) {
+        c->sink.again = again;
+        c->sink.first_term = terms_count(e->ts);
+        c->sink.target = read_as_target(e, c->target, kind);
+        c->sink.term_count = terms_count(e->ts) - c->sink.first_term;
     }
-    compare_read(r, guard, source, target, kind, sink);
-    const bool has_chosen =
-        e->choices->own_freeze || (e->choices->universals.len && !cell_varies(source));
-    if (!has_chosen || !cell_varies(target))
-        return;
+    for (Comparison *c = all; c < all + count; c++) {
+        c->sink.source = read_as_source(e, c->source);
+        judge(r, c->guard, c->sink);
+    }
+}
+
+/* A comparison that is one of many may let the target's first reads be the bases. */
+static void compare_together(Refinement *r, Comparison *all, unsigned count, TargetRead kind)
+{
+    Encoder *e = r->e;
+    struct Choices *choices = e->choices;
+    compare_read(r, all, count, kind, false);
+    bool again = false;
+    for (const Comparison *c = all; c < all + count; c++) {
+        const bool has_chosen =
+            choices->own_freeze || (choices->universals.len && !cell_varies(c->source));
+        if (!has_chosen || !cell_varies(c->target))
+            continue;
+        again = true;
+        choices->delicate |= cell_varies(c->source) &&
+                             (c->source->frozen || choices->frozen_path || c->sink.place.object);
+    }
     /* One outcome of a freeze, or one NaN, must serve for every read. */
-    sink.again = true;
-    compare_read(r, guard, source, target, READ_NEW, sink);
-    e->choices->delicate |=
-        cell_varies(source) && (source->frozen || e->choices->frozen_path || sink.place.object);
+    if (again)
+        compare_read(r, all, count, READ_NEW, true);
+}
+
+/* Scalars that are seen at one time. Those that the source ties are read together, even if some are
+ * the same on both sides. */
+static void compare(Refinement *r, Comparisons all, TargetRead kind)
+{
+    Encoder *e = r->e;
+    Comparisons tied = {0};
+    bool ties_differ = false;
+    VEC_EACH (Comparison, c, &all) {
+        const bool is_same = cell_same(c->source, c->target) || term_is_false(c->guard);
+        if (e->lemmas) {
+            const Question question = {ASK_REFINES, c->guard,    c->source,
+                                       c->target,   r->is_hunch, .is_alone = all.len == 1};
+            add_unless(r, c->guard, is_same || lemma_holds(e->lemmas, question));
+        } else if (c->source->tied) {
+            VEC_PUSH(e->arena, &tied, *c);
+            ties_differ |= !is_same;
+        } else if (!is_same && encoder_step(e)) {
+            compare_together(r, c, 1, kind);
+        }
+    }
+    if (ties_differ)
+        compare_together(r, tied.items, tied.len, kind);
+}
+
+static void compare_cells(Refinement *r, Term guard, Cells source, Cells target, const Call *call,
+                          TargetRead kind)
+{
+    Comparisons all = {0};
+    for (unsigned i = 0; i < source.len && i < target.len; i++)
+        VEC_PUSH(r->e->arena, &all,
+                 (Comparison){guard, source.items[i], target.items[i], {.call = call, .index = i}});
+    compare(r, all, kind);
 }
 
 /* Byte by byte, the source could take each from another read of the value that it stored. */
@@ -100,15 +151,19 @@ static void compare_words(Refinement *r, Term guard, const Memory *source, const
 {
     Encoder *e = r->e;
     const MemoryWords words = memory_varying_words(e, source, exposure);
+    Comparisons all = {0};
     for (unsigned i = 0; i < words.len && encoder_step(e); i++) {
         const Place place = words.items[i].place;
         const Type *type = type_int(e->pair->before->module->context, words.items[i].width);
         Cell *word = memory_load(e, source, place, type);
         if (cell_varies(word))
-            compare(r, term_and(e->ts, guard, exposure_holds(e, exposure, place.object)), word,
-                    memory_load(e, target, place, type), kind,
-                    (Sink){.call = call, .place = place});
+            VEC_PUSH(e->arena, &all,
+                     (Comparison){term_and(e->ts, guard, exposure_holds(e, exposure, place.object)),
+                                  word,
+                                  memory_load(e, target, place, type),
+                                  {.call = call, .place = place}});
     }
+    compare(r, all, kind);
 }
 
 /* If the fault is at an unknown place that stands for many, one outcome of a freeze, or one NaN,
@@ -146,17 +201,19 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     memory_differences(e, source, target, exposure, &places);
     const unsigned sinks = r->sinks.len;
     bool may_mix = false;
+    Comparisons all = {0};
     VEC_EACH (Place, place, &places) {
         const Term seen = term_and(e->ts, guard, exposure_covers(e, exposure, *place));
         if (!encoder_step(e))
             break;
         Cell *old = memory_probe(e, source, *place), *new = memory_probe(e, target, *place);
-        compare(r, seen, old, new, kind, (Sink){.call = call, .place = *place});
+        VEC_PUSH(e->arena, &all, (Comparison){seen, old, new, {.call = call, .place = *place}});
         may_mix |= cell_varies(old) && old != new;
         approximate(e, TARGET_LOSES,
                     term_and(e->ts, seen, memory_makes_pointer(e, source, target, *place)),
                     "a pointer that is stored in place of an integer");
     }
+    compare(r, all, kind);
     if (may_mix)
         compare_words(r, guard, source, target, exposure, kind, call);
     for (unsigned i = sinks; i < r->sinks.len; i++)
@@ -171,9 +228,7 @@ static void compare_calls(Refinement *r, Term guard, const Call *source, const C
         add_fault(r, FAULT_DOMAIN, guard);
         return;
     }
-    for (unsigned i = 0; i < source->args.len; i++)
-        compare(r, guard, source->args.items[i], target->args.items[i], kind,
-                (Sink){.call = target, .index = i});
+    compare_cells(r, guard, source->args, target->args, target, kind);
     const Exposure seen = call_sees(e, target);
     compare_memory(r, guard, source->state.memory, target->state.memory, &seen, kind, target);
 }
@@ -259,9 +314,7 @@ static void compare_exits(Refinement *r)
     Encoder *e = r->e;
     const Side *source = &e->sides[SOURCE], *target = &e->sides[TARGET];
     const Term both = term_and(e->ts, source->exit.guard, target->exit.guard);
-    for (unsigned i = 0; i < source->result.len && i < target->result.len; i++)
-        compare(r, both, source->result.items[i], target->result.items[i], READ_BASE_FIRST,
-                (Sink){.index = i});
+    compare_cells(r, both, source->result, target->result, NULL, READ_BASE_FIRST);
     Reach escaped = source->exit.escaped | target->exit.escaped;
     for (unsigned i = 0; i < target->result.len; i++)
         escaped |= target->result.items[i]->reach;

@@ -116,19 +116,18 @@ static void forget_bytes(const Scope *s, const Relation *relation)
     hulls->grew |= footprint_add(hulls->arena, footprint, before, now->memory);
 }
 
-const Memory *relations_except(Parts *p, const Cut *cut, const Memory *target)
+const Memory *relations_except(Parts *p, const Cut *cut)
 {
     Encoder *e = p->e;
-    VEC_EACH (Relation, relation, &cut->relations) {
+    const Memory *memory = e->side->now.memory;
+    VEC_EACH (const Relation, relation, &cut->relations) {
         Place place = relation->place;
         place.type = NULL;
-        for (unsigned i = 0; relation->kind == RELATION_OWNS && !relation->failed_on_entry &&
-                             place.address && i < size_of(e, relation);
-             i++)
-            target = memory_store(e, target, place_after(e, place, i), NULL,
-                                  memory_probe(e, e->side->now.memory, place_after(e, place, i)));
+        if (relation->kind == RELATION_OWNS && !relation->failed_on_entry && place.address)
+            memory = memory_store(e, memory, place, relation->value->type,
+                                  cell_poison(e, relation->value->type));
     }
-    return target;
+    return memory;
 }
 
 /* What the source would load. Bytes that it owns must be the same ones on every trip. */
@@ -142,7 +141,7 @@ static Cells loaded(const Scope *s, Relation *relation)
     const Cell *cell = pointer.items[0];
     const Place place = {cell->base.object,
                          pointer_address(e, value_arg(load, 0)->type, cell->base.bits), cell->reach,
-                         .align = 1, .type = attrs_node(load->attrs, ROW_TBAA)};
+                         .align = inst_align(load), .type = attrs_node(load->attrs, ROW_TBAA)};
     if (relation->kind == RELATION_OWNS && s->moment != ON_ENTRY &&
         (place.object != relation->place.object || place.address != relation->place.address))
         return (Cells){0};

@@ -9,7 +9,7 @@ typedef enum { ON_ENTRY, ON_ANY_TRIP, ON_STEP } Moment;
 /* Assumes them on any trip, and otherwise checks them where `guard` holds and marks those that
  * fail. Either way a value that is bound gets its new cells. Returns whether none failed. */
 bool relations_apply(Parts *parts, Cut *cut, Moment moment, Term guard);
-/* The target's memory, with the source's bytes in the places that the source owns. */
-const Memory *relations_except(Parts *parts, const Cut *cut, const Memory *target);
+/* The source's memory with poison in the places that it owns, so that anything refines them. */
+const Memory *relations_except(Parts *parts, const Cut *cut);
 
 #endif

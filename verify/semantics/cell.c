@@ -90,9 +90,11 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
     for (unsigned i = 0; i < count; i++) {
         reads[i] = recipe->freezes && !e->names ? read_for_freeze(e, args[i]) : args[i]->base;
         cell->varies |= args[i]->varies && !recipe->freezes;
+        cell->tied |= args[i]->tied && !recipe->freezes;
         cell->frozen |= args[i]->frozen;
         cell->reach |= args[i]->reach;
     }
+    cell->tied = recipe->link == LINK_TIE || (cell->tied && recipe->link != LINK_END);
     cell->base = cell_evaluate(e, cell, reads, twin);
     if (!cell->base.object)
         cell->reach = 0;
@@ -141,6 +143,8 @@ Cell *cell_derived(Encoder *e, Recipe recipe, Cells args, Scalar base)
     cell->args = args.items;
     cell->count = args.len;
     cell->varies = args.len;
+    for (unsigned i = 0; i < args.len; i++)
+        cell->tied |= args.items[i]->tied;
     return cell;
 }
 

@@ -20,6 +20,9 @@ typedef struct {
     unsigned len;
 } Cells;
 
+/* See tie.h. */
+typedef enum { LINK_NONE, LINK_TIE, LINK_USE, LINK_END } Link;
+
 /* How a cell follows from its operands. `evaluate` may depend on nothing but these fields, of the
  * instruction only on its opcode, flags, predicate and types, and it must record no UB. */
 typedef struct Recipe Recipe;
@@ -29,6 +32,7 @@ struct Recipe {
     const Type *type; /* of the scalar, where the operation needs it */
     const void *detail;
     unsigned part;
+    Link link;
     bool freezes; /* the operands are read once and for all */
     bool filters; /* it gives its first operand, or poison */
 };
@@ -52,6 +56,7 @@ struct Cell {
     uint32_t era;  /* how many loops the target had cut when it made this */
     uint8_t sides; /* a bit for each side that computes it */
     bool varies;
+    bool tied;    /* to other lanes */
     bool swapped; /* see encoder_keep_order */
     bool settled; /* the source has UB unless every read gives the base */
     bool frozen;  /* it depends on a freeze whose outcome is the source's to choose */

@@ -5,6 +5,7 @@
  * whichever member shows the fault. A target that reads each input once then costs nothing extra.
  * The source's reads are universal variables, or in PASS_GUESS copies of the target's. */
 #include "verify/semantics/choices.h"
+#include "verify/semantics/tie.h"
 
 enum { MAX_DEPTH = 1000 };
 
@@ -29,6 +30,7 @@ typedef struct {
     bool for_freeze, expand_settled;
     unsigned generation; /* 0 to follow the target's readings */
     unsigned depth, shared_depth;
+    uint64_t route;
 } Reader;
 
 static Term universal(Encoder *e, unsigned width, Universal about)
@@ -173,13 +175,29 @@ static Scalar read_operands(Reader *r, Cell *cell)
 {
     Scalar *args = arena_take(r->e->arena, cell->count * sizeof *args);
     bool at_base = true;
+    const uint64_t route = r->route;
+    r->route = tie_route(cell, route, &r->e->choices->routes);
     for (unsigned i = 0; i < cell->count; i++) {
         const Scalar *base = &cell->args[i]->base;
         args[i] = read_cell(r, cell->args[i]);
         at_base &= args[i].bits == base->bits && args[i].poison == base->poison &&
                    args[i].object == base->object;
     }
+    r->route = route;
     return at_base ? cell->base : cell_evaluate(r->e, cell, args, NULL);
+}
+
+static Scalar read_tie(Reader *r, Cell *cell)
+{
+    Encoder *e = r->e;
+    const uint64_t when = ((uint64_t)e->choices->epoch << 16 | r->generation << 1) + e->side->id;
+    const uint64_t key = hash_mix(hash_mix(r->route, (uintptr_t)cell), when);
+    const Scalar *known = intmap_get(&e->choices->ties, key);
+    if (known)
+        return *known;
+    const Scalar value = read_operands(r, cell);
+    *intmap_slot(e->arena, &e->choices->ties, key) = arena_copy(e->arena, &value, sizeof value);
+    return value;
 }
 
 static Scalar read_cell(Reader *r, Cell *cell)
@@ -191,17 +209,17 @@ static Scalar read_cell(Reader *r, Cell *cell)
     e->too_large |= r->depth > MAX_DEPTH;
     if (!encoder_step(e))
         return cell->base;
-    const struct Reading *reading = is_target ? NULL : take_reading(r, cell);
+    const struct Reading *reading = is_target || cell->tied ? NULL : take_reading(r, cell);
     if (reading)
         return reading->value;
 
-    const bool shared = cell->sides == (1U << SOURCE | 1U << TARGET);
+    const bool shared = cell->sides == (1U << SOURCE | 1U << TARGET) && !cell->tied;
     Scalar value = cell->base;
     if (cell->input) {
         value.bits = is_target ? target_input(r, cell->input) : source_input(r, cell->input);
     } else {
         r->depth++, r->shared_depth += shared;
-        value = read_operands(r, cell);
+        value = cell->recipe.link == LINK_TIE ? read_tie(r, cell) : read_operands(r, cell);
         r->depth--, r->shared_depth -= shared;
     }
     if (is_target && (shared || cell->input))
@@ -242,7 +260,8 @@ Scalar read_generation(Encoder *e, Cell *cell, unsigned generation)
 
 Scalar read_for_freeze(Encoder *e, Cell *cell)
 {
-    read_begin(e);
+    if (!cell->tied)
+        read_begin(e);
     return read_as((Reader){.e = e, .kind = READ_NEW, .for_freeze = true}, e->side->id, cell);
 }
 

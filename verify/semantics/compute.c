@@ -4,9 +4,11 @@
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/choices.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/tie.h"
 
 static Scalar evaluate_float(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
 {
@@ -131,8 +133,14 @@ Cell *compute_as(Encoder *e, const Value *inst, Op op, Flags flags, Cell *const 
 }
 
 /* A scalar operand goes with every lane. */
-static void lanewise(Encoder *e, const Value *inst, const Cells *operands, Cells result)
+static void lanewise(Encoder *e, const Value *inst, const Cells *given, Cells result)
 {
+    Cells *operands = arena_copy(e->arena, given, inst->arg_count * sizeof *given);
+    for (unsigned k = 0; k < inst->arg_count && result.len > 1; k++)
+        if (given[k].len == 1 && op_info(inst->op)->form != FORM_OVERFLOW)
+            operands[k] = tie_cells(e, given[k]);
+    if (inst->op == OP_FREEZE)
+        read_begin(e);
     const unsigned lanes = result.len / (op_info(inst->op)->form == FORM_OVERFLOW ? 2 : 1);
     const Cells args = cells_new(e, inst->arg_count);
     for (unsigned i = 0; i < result.len; i++) {
@@ -186,6 +194,7 @@ void compute_bitcast(Encoder *e, const Type *to, Cells from, Cells result)
     const unsigned width = from.items[0]->base.bits->width;
     const bool reversed = e->layout->big_endian;
     const Cells args = cells_new(e, from.len);
+    from = type->width % width ? tie_cells(e, from) : from;
     for (unsigned i = 0; i < result.len; i++) {
         if (from.len == result.len) {
             result.items[i] = from.items[i];
@@ -257,6 +266,7 @@ static void insert_element(Encoder *e, Cells vector, Cell *element, Cell *index,
 {
     const unsigned lane = constant_index(index, vector.len);
     Cell *lanes = cell_of_term(e, term_uint(e->ts, 32, vector.len));
+    index = tie_cells(e, (Cells){&index, 1}).items[0];
     for (unsigned i = 0; i < vector.len; i++)
         result.items[i] = lane == vector.len
                               ? cell_make(e, (Recipe){evaluate_insert, .part = i},
@@ -268,6 +278,12 @@ static void insert_element(Encoder *e, Cells vector, Cell *element, Cell *index,
 static void shuffle(Encoder *e, const Value *inst, const Cells *operands, Cells result)
 {
     const Cells both = joined(e, operands[0], operands[1]);
+    uint8_t *picked = ARENA_ARRAY(e->arena, uint8_t, both.len + 1);
+    for (unsigned i = 0; i < result.len; i++) {
+        const unsigned lane = constant_index(operands[2].items[i], both.len);
+        if (lane < both.len && picked[lane] < 2 && ++picked[lane] == 2)
+            both.items[lane] = tie_cells(e, (Cells){&both.items[lane], 1}).items[0];
+    }
     for (unsigned i = 0; i < result.len; i++) {
         const unsigned lane = constant_index(operands[2].items[i], both.len);
         result.items[i] =
@@ -356,7 +372,7 @@ Cells compute_on(Encoder *e, const Value *inst, const Cells *operands)
         result.items[0] = reduce(e, inst, operands);
     else
         rearrange(e, inst, operands, result);
-    return inst->op == OP_SELECT ? compute_flags(e, inst, result) : result;
+    return tie_result(e, inst->op == OP_SELECT ? compute_flags(e, inst, result) : result);
 }
 
 static Cells compute_value(Encoder *e, const Value *inst)
@@ -385,7 +401,7 @@ Cells compute_inst(Encoder *e, const Value *inst)
             encoder_ub(e, term_bool(e->ts, true));
     }
     const Cells result = is_event   ? call_run(e, inst)
-                         : accesses ? access_run(e, inst)
+                         : accesses ? tie_result(e, tie_use(e, access_run(e, inst)))
                                     : compute_value(e, inst);
     return encoder_failed(e) ? (Cells){0} : attrs_apply(e, result, inst->type, inst->attrs);
 }

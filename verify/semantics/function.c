@@ -45,8 +45,12 @@ static Cells apply_returned(Encoder *e, Cells result)
 {
     VEC_EACH (Value *, arg, &e->side->function->args) {
         const Cells given = e->side->values[(*arg)->id];
-        if (!attrs_has((*arg)->attrs, ATTR_RETURNED) || (*arg)->type != e->side->function->result)
+        if (!attrs_has((*arg)->attrs, ATTR_RETURNED))
             continue;
+        if (!type_same_shape((*arg)->type, e->side->function->result)) {
+            approximate(e, side_loses(e), NULL, "returned, on an argument of another type");
+            continue;
+        }
         const Value *in_source = e->pair->before->args.items[arg - e->side->function->args.items];
         const Recipe recipe = {evaluate_returned,
                                .part = !attrs_has(in_source->attrs, ATTR_RETURNED)};

@@ -6,9 +6,10 @@
 static const Path *add(Encoder *e, Term guard, const Path *parent, Term step)
 {
     Path *path = ARENA_NEW(e->arena, Path);
-    *path = (Path){guard, step, parent, path, 0};
+    *path = (Path){guard, step, parent, path, NULL, 0};
     if (parent) {
         const Path *far = parent->jump;
+        path->joins = path_find(e, step) && parent->depth ? path : parent->joins;
         path->depth = parent->depth + 1;
         path->jump =
             parent->depth - far->depth == far->depth - far->jump->depth ? far->jump : parent;

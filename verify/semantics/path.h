@@ -8,6 +8,7 @@
 typedef struct Path {
     Term guard, step;
     const struct Path *parent, *jump; /* the second is further up, for a quick search */
+    const struct Path *joins;         /* the nearest, this or above, whose step is a guard too */
     unsigned depth;
 } Path;
 

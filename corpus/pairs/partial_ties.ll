@@ -1,0 +1,91 @@
+; Lanes that are made of one read of an operand vary together.
+
+declare void @see(<2 x i8>)
+
+define <2 x i8> @src_refuted_select_mixes_lanes() {
+  %r = select i1 undef, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_refuted_select_mixes_lanes() {
+  ret <2 x i8> <i8 1, i8 2>
+}
+
+define <2 x i8> @src_proved_select_takes_a_vector() {
+  %r = select i1 undef, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_proved_select_takes_a_vector() {
+  ret <2 x i8> <i8 2, i8 2>
+}
+
+define { i8, i8 } @src_refuted_select_mixes_fields(i1 %c) {
+  %r = select i1 %c, { i8, i8 } { i8 1, i8 1 }, { i8, i8 } { i8 2, i8 2 }
+  ret { i8, i8 } %r
+}
+define { i8, i8 } @tgt_refuted_select_mixes_fields(i1 %c) {
+  %x = select i1 %c, i8 1, i8 2
+  %a = insertvalue { i8, i8 } poison, i8 %x, 0
+  %r = insertvalue { i8, i8 } %a, i8 %x, 1
+  ret { i8, i8 } %r
+}
+
+define <2 x i8> @src_proved_select_turned_round(i1 %c, <2 x i8> %a, <2 x i8> %b) {
+  %n = xor i1 %c, true
+  %r = select i1 %n, <2 x i8> %a, <2 x i8> %b
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_proved_select_turned_round(i1 %c, <2 x i8> %a, <2 x i8> %b) {
+  %r = select i1 %c, <2 x i8> %b, <2 x i8> %a
+  ret <2 x i8> %r
+}
+
+define void @src_refuted_lanes_from_two_uses(i1 %c) {
+  %v = select i1 %c, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  call void @see(<2 x i8> %v)
+  ret void
+}
+define void @tgt_refuted_lanes_from_two_uses(i1 %c) {
+  %v = select i1 %c, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  %r = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 0, i32 3>
+  call void @see(<2 x i8> %r)
+  ret void
+}
+
+define void @src_refuted_mixture_stored(ptr %p) {
+  %v = select i1 undef, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  store <2 x i8> %v, ptr %p
+  ret void
+}
+define void @tgt_refuted_mixture_stored(ptr %p) {
+  store <2 x i8> <i8 1, i8 2>, ptr %p
+  ret void
+}
+
+define <2 x i8> @src_refuted_mixture_frozen() {
+  %v = select i1 undef, <2 x i8> <i8 1, i8 1>, <2 x i8> <i8 2, i8 2>
+  %r = freeze <2 x i8> %v
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_refuted_mixture_frozen() {
+  ret <2 x i8> <i8 1, i8 2>
+}
+
+define <2 x i8> @src_refuted_halves_of_a_mask() {
+  %mask = sext i1 undef to i16
+  %r = bitcast i16 %mask to <2 x i8>
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_refuted_halves_of_a_mask() {
+  ret <2 x i8> <i8 0, i8 -1>
+}
+
+define <2 x i8> @src_proved_lanes_made_a_splat(i8 %x) {
+  %v = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = insertelement <2 x i8> %v, i8 %x, i32 1
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_proved_lanes_made_a_splat(i8 %x) {
+  %v = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = shufflevector <2 x i8> %v, <2 x i8> poison, <2 x i32> zeroinitializer
+  ret <2 x i8> %r
+}
