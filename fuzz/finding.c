@@ -63,8 +63,11 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
     if (trial.verdict != REPLAY_REFINES)
         return SUSPICION_INTERPRETED;
     const Reads reads = oracle_count_reads(&bench->scratch, pair);
-    const bool worth_asking = trial.unclear || reads == READS_MORE_THAN_BEFORE ||
-                              (may_verify && (!trial.exhaustive || reads == READS_TWICE));
+    /* A loop costs the verifier much, and it seldom finds there what running did not. */
+    const bool worth_asking = oracle_has_loop(pair->before)
+                                  ? may_verify && effort > 1
+                                  : trial.unclear || reads == READS_MORE_THAN_BEFORE ||
+                                        (may_verify && (!trial.exhaustive || reads == READS_TWICE));
     const VerifyOptions options = {.budget = bench->target.command || effort > 1 ? SCREENING_BUDGET
                                                                                  : GLANCING_BUDGET};
     const bool refuted = worth_asking &&

@@ -6,6 +6,7 @@
 #include "interp/batch.h"
 #include "interp/sample.h"
 #include "interp/trial/trial.h"
+#include "ir/cfg.h"
 #include "ir/derived.h"
 
 enum {
@@ -293,14 +294,22 @@ static bool make_args(Oracle *o)
     return true;
 }
 
-/* Two small objects and a few steps are too little for these. */
-static bool has_loops_or_memory(const Function *function)
+bool oracle_has_loop(const Function *function)
 {
-    bool has = false;
+    VEC_EACH (Block *const, block, &function->ordered)
+        VEC_EACH (Block *const, pred, &(*block)->preds)
+            if (block_dominates(*block, *pred))
+                return true;
+    return false;
+}
+
+static bool has_access(const Function *function)
+{
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            has |= inst_is_access(inst) || inst->op == OP_PHI;
-    return has;
+            if (inst_is_access(inst))
+                return true;
+    return false;
 }
 
 Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
@@ -309,7 +318,8 @@ Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
                 function_expanded(scratch, pair->after), .effort = effort};
     if (!make_args(&o))
         return o.trial;
-    if (has_loops_or_memory(o.before)) {
+    /* Two small objects and a few steps are too little for these. */
+    if (oracle_has_loop(o.before) || has_access(o.before)) {
         const Pair plain = {pair->name, o.before, o.after, pair->undef, pair->no_poison_inputs};
         const TrialOptions options = {.steps = (uint64_t)TRIAL_STEPS * effort};
         const ReplayVerdict verdict = trial_search(scratch, &plain, &options).verdict;

@@ -22,6 +22,8 @@ typedef enum { READS_ONCE, READS_TWICE, READS_MORE_THAN_BEFORE } Reads;
 /* The worst that `after` does with an input that may be undef. */
 Reads oracle_count_reads(Arena *scratch, const Pair *pair);
 
+bool oracle_has_loop(const Function *function);
+
 /* Whether the two functions are the same but for names. */
 bool oracle_is_unchanged(const Function *before, const Function *after);
 
