@@ -330,14 +330,17 @@ static Str symptom_of(Arena *arena, const Judgement *j)
                       j->needs_undef && j->outcome.fault != FAULT_UNDEF ? " undef" : "");
 }
 
-/* One wrong flag has many symptoms. What LLVM's developers may dispute sorts last. */
+/* One wrong flag has many symptoms, and the opcodes of a loop tell nothing. What LLVM's developers
+ * may dispute sorts last. */
 static Str cause_of(Bench *bench, Arena *arena, const Judgement *j, Str pass)
 {
     const bool is_opt = bench->target.opt.in_release;
     const Str flag = is_opt ? blame_flag(bench, arena, &j->pair) : STR("");
+    const char *rest = pass.len && oracle_has_loop(j->pair.before) ? fault_word(j->outcome.fault)
+                                                                   : symptom_of(arena, j).ptr;
     return str_format(arena, "%s%.*s %s",
                       is_opt && (j->needs_undef || j->needs_nan_bits) ? "weak " : "", STR_ARG(pass),
-                      (flag.len ? flag : symptom_of(arena, j)).ptr);
+                      flag.len ? flag.ptr : rest);
 }
 
 static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass)
