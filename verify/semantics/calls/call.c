@@ -10,6 +10,7 @@
 #include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/library.h"
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/calls/unwind.h"
 #include "verify/semantics/choices.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
@@ -119,18 +120,6 @@ void call_begin(Encoder *e, Call *call, const Type *result)
     call->result = unknown_result(e, call, result, call->state.calls);
 }
 
-/* An exception that matches no clause of a landing pad goes on to the caller. */
-static Term passes_pad(Encoder *e, const Call *call)
-{
-    if (call->inst->op != OP_INVOKE)
-        return term_bool(e->ts, true);
-    if (attrs_has(block_body(call->inst->targets[1])->attrs, ATTR_CATCHES_ALL))
-        return term_bool(e->ts, false);
-    const Term passes = term_apply(e->ts, "uncaught", 1, &call->state.calls, 1);
-    approximate(e, WORLD_GAINS, passes, "which exceptions a landing pad catches");
-    return passes;
-}
-
 void call_end(Encoder *e, Call *call, Effects effects)
 {
     Terms *ts = e->ts;
@@ -142,7 +131,7 @@ void call_end(Encoder *e, Call *call, Effects effects)
     unless(e, call, "halts", (effects.promised | own) & ATTR_WILLRETURN);
 
     const Term throws = term_apply(ts, "unwinds", 1, &call->state.calls, 1),
-               passes = passes_pad(e, call);
+               passes = unwind_passes(e, call);
     const bool may_throw =
         !(effects.promised & ATTR_NOUNWIND) && !(own & ATTR_NOUNWIND && term_is_true(passes));
     const bool may_leave = may_throw && !(e->pair->before->attrs.set & ATTR_NOUNWIND);
@@ -154,6 +143,8 @@ void call_end(Encoder *e, Call *call, Effects effects)
         own & ATTR_NOUNWIND || call->inst->op != OP_INVOKE || term_is_false(passes);
     e->calls->unwinding = all_land ? thrown : path_narrow(e, thrown, term_not(ts, passes));
     call->returns = now->guard;
+    call->may_throw = may_throw;
+    call->leaves = now->memory;
     CallVec *events = &e->calls->events[e->side->id];
     VEC_PUSH(e->arena, events, *call);
     e->too_large |= events->len >= 1U << (CALL_COUNT_BITS - 1);
@@ -195,6 +186,8 @@ static bool is_quiet(Encoder *e, const Call *call, const Attrs *promises)
 
 static void run_event(Encoder *e, Call *call, const Attrs *promises)
 {
+    if (term_is_false(call->state.guard) && call->inst->op == OP_OPAQUE_TERMINATOR)
+        return;
     call_begin(e, call, call->inst->type);
     /* The first may be quiet beside a second. */
     const CallVec *events = &e->calls->events[e->side->id];
@@ -535,10 +528,15 @@ Cells call_run(Encoder *e, const Value *inst)
     e->calls->unwinding = term_bool(e->ts, false);
     if (inst_is_atomic_or_volatile(inst))
         return atomic_run(e, inst);
+    if (attrs_has(inst->attrs, ATTR_LANDS))
+        return unwind_land(e, inst);
     inst = made_direct(e, inst);
     if (inst_is_call(inst))
         keeping_check(e, inst);
     const Cells *operands = call_operands(e, inst);
+    if (!encoder_failed(e) && inst->op == OP_OPAQUE_TERMINATOR &&
+        attrs_has(inst->attrs, ATTR_TAME) && inst->arg_count == 1)
+        unwind_resume(e, inst, operands[0]);
     Cells result = {0};
     if (!encoder_failed(e) && !library_run(e, inst, operands, &result) &&
         !heap_run(e, inst, operands, &result)) {
@@ -563,11 +561,12 @@ bool call_matches(Encoder *e, const Call *source, const Call *target)
         source->args.len != target->args.len)
         return false;
     if (!source->is_restated)
-        return call_may_replace(e, source, target);
+        return call_may_replace(e, source, target) && unwind_alike(e, source, target);
     for (unsigned i = 0; i < source->args.len; i++) {
         const Scalar a = source->args.items[i]->base, b = target->args.items[i]->base;
         if (a.bits->width != b.bits->width || !a.object != !b.object)
             return false;
     }
-    return inst_is_call(source->inst) || atomic_may_replace(e, source->inst, target->inst);
+    return !inst_is_atomic_or_volatile(source->inst) ||
+           atomic_may_replace(e, source->inst, target->inst);
 }

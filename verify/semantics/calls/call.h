@@ -19,8 +19,10 @@ typedef struct Call {
     /* Its name and operands say what it does, and are not those of its instruction. */
     bool is_restated;
     bool is_followed; /* by a pure call of the source */
-    Term unwinds;     /* out of the function */
-    Term traps;       /* of a call that is no event */
+    bool may_throw;
+    const Memory *leaves;
+    Term unwinds; /* out of the function */
+    Term traps;   /* of a call that is no event */
 } Call;
 
 typedef VEC(Call) CallVec;

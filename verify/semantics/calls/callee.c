@@ -82,7 +82,8 @@ Attrs callee_promises(const Value *inst)
     if (intrinsic && intrinsic->set)
         return (Attrs){intrinsic->set, .denied = VISIBLE};
     if (attrs_has(inst->attrs, ATTR_LANDS))
-        return (Attrs){ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE, .denied = VISIBLE};
+        return (Attrs){ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC,
+                       .denied = DENY_READS | DENY_WRITES};
     if (!inst_is_call(inst))
         return (Attrs){.set = ATTR_NOUNWIND};
     Attrs all = {0};
@@ -395,7 +396,8 @@ static Str check_instruction(Encoder *e, const Value *inst)
             promise_of_call(e, attr);
     if (inst_is_opaque(inst)) {
         const MetaNode *text = attrs_node(inst->attrs, ROW_OPAQUE);
-        encoder_approximate(e, "what %.*s does", STR_ARG(name));
+        if (!attrs_has(inst->attrs, ATTR_LANDS) && inst->op != OP_OPAQUE_TERMINATOR)
+            encoder_approximate(e, "what %.*s does", STR_ARG(name));
         return text ? text->text : name;
     }
     encoder_approximate(e, "what a volatile access does");
