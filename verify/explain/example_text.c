@@ -188,12 +188,16 @@ static void write_result(Writer *w, const Side *side, const Sink *sink, Scalar r
     write_cells(w, side->function->result, cells.items);
 }
 
-static const Type *passed_type(Encoder *e, const Value *call, unsigned index)
+/* NULL if the scalar is not one of the instruction's operands. */
+static const Type *passed_type(Encoder *e, const Call *call, unsigned index)
 {
-    unsigned arg = 0;
-    for (; index >= type_scalar_count(e, value_arg(call, arg)->type); arg++)
-        index -= type_scalar_count(e, value_arg(call, arg)->type);
-    return type_scalar_at(e, value_arg(call, arg)->type, index);
+    for (unsigned i = 0; !call->is_restated && i < call->inst->arg_count; i++) {
+        const Type *type = value_arg(call->inst, i)->type;
+        if (index < type_scalar_count(e, type))
+            return type_scalar_at(e, type, index);
+        index -= type_scalar_count(e, type);
+    }
+    return NULL;
 }
 
 static void write_sink(Writer *w, const Sink *sink)
@@ -209,7 +213,7 @@ static void write_sink(Writer *w, const Sink *sink)
         if (sink->place.object)
             write_scalar(w, NULL, read);
         else if (sink->call)
-            write_scalar(w, passed_type(w->e, sink->call->inst, sink->index), read);
+            write_scalar(w, passed_type(w->e, sink->call, sink->index), read);
         else
             write_result(w, &w->e->sides[id], sink, read);
         if (sink->place.object && read.object && !model_holds(w->model, read.poison) &&

@@ -405,7 +405,7 @@ Cells *call_operands(Encoder *e, const Value *inst)
 
 typedef VEC(Cell *) CellVec;
 
-/* The callee gets a copy, so what matters is the bytes, singly and as one value. */
+/* The callee gets a copy, so what matters is the bytes, singly, in pairs and as one value. */
 static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells pointer, CellVec *bytes)
 {
     enum { MAX_COPIED = 64 };
@@ -424,10 +424,14 @@ static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells poin
     }
     for (unsigned i = 0; i < size; i++)
         VEC_PUSH(e->arena, bytes, memory_probe(e, e->side->now.memory, place_after(e, place, i)));
+    Context *context = inst->block->function->module->context;
     for (unsigned i = 0; i + 1 < size; i++)
+        VEC_PUSH(
+            e->arena, bytes,
+            memory_load(e, e->side->now.memory, place_after(e, place, i), type_int(context, 16)));
+    if (size > 2)
         VEC_PUSH(e->arena, bytes,
-                 memory_load(e, e->side->now.memory, place_after(e, place, i),
-                             type_int(inst->block->function->module->context, 16)));
+                 memory_load(e, e->side->now.memory, place, type_int(context, 8 * size)));
     const Cells none = cells_new(e, 1);
     none.items[0] = cell_poison(e, type);
     return none;

@@ -468,27 +468,27 @@ void keeping_begin(Encoder *e)
     }
 }
 
-/* What the source has written through an argument that is dead_on_return becomes poison. */
-static void forget_dead(Encoder *e)
+/* What a side has written through an argument that is dead_on_return becomes poison. */
+static void forget_dead(Encoder *e, SideId id)
 {
-    Side *source = e->side = &e->sides[SOURCE];
-    Cell *poison = cell_poison(e, type_int(source->function->module->context, 8));
+    Side *side = e->side = &e->sides[id];
+    Cell *poison = cell_poison(e, type_int(side->function->module->context, 8));
     Roots dead = 0;
-    for (unsigned i = 0; i < source->function->args.len && i < LAST_ROOT; i++)
-        dead |= attrs_find(source->function->args.items[i]->attrs, ROW_DEAD_ON_RETURN)
+    for (unsigned i = 0; i < side->function->args.len && i < LAST_ROOT; i++)
+        dead |= attrs_find(side->function->args.items[i]->attrs, ROW_DEAD_ON_RETURN)
                     ? root_of_argument(i)
                     : 0;
-    VEC_EACH (Touch, touch, &e->history->touches[SOURCE]) {
+    VEC_EACH (Touch, touch, &e->history->touches[id]) {
         const Value *inst = touch->inst;
         const Roots roots = dead && touch->writes && inst && inst_is_access(inst)
                                 ? roots_of(e, value_arg(inst, inst->op == OP_STORE))
                                 : 0;
         Place place = touch->place;
         place.type = NULL;
-        if (roots && !(roots & ~dead))
-            source->exit.memory = memory_merge(
-                e, touch->guard, memory_fill(e, source->exit.memory, place, touch->size, poison),
-                source->exit.memory);
+        if (roots & dead && (id == TARGET || !(roots & ~dead)))
+            side->exit.memory = memory_merge(
+                e, touch->guard, memory_fill(e, side->exit.memory, place, touch->size, poison),
+                side->exit.memory);
     }
 }
 
@@ -515,6 +515,7 @@ void keeping_finish(Encoder *e)
                     "whether the target keeps the attribute %s", own->name);
     }
     Side *running = e->side;
-    forget_dead(e);
+    for (SideId id = SOURCE; id <= TARGET && !e->names; id++)
+        forget_dead(e, id);
     e->side = running;
 }

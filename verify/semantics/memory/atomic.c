@@ -148,19 +148,33 @@ typedef struct {
     Cells stored, result;
 } Exchange;
 
-/* A weak one may fail for no reason. */
+/* The operands are what is found, what is expected, whether it fails for no reason, and what is to
+ * be stored. Part 0 is whether it succeeds, and part 1 what it leaves. */
+static Scalar evaluate_exchange(Encoder *e, const Recipe *recipe, const Scalar *args,
+                                unsigned count)
+{
+    (void)count;
+    Terms *ts = e->ts;
+    const Term succeeds =
+        term_and(ts, term_eq(ts, args[0].bits, args[1].bits), term_not(ts, args[2].bits));
+    Scalar result = recipe->part ? scalar_ite(ts, succeeds, args[3], args[0])
+                                 : (Scalar){succeeds, args[0].poison, NULL};
+    result.poison = term_or(ts, result.poison, term_or(ts, args[0].poison, args[1].poison));
+    return result;
+}
+
 static Exchange exchange(Encoder *e, const Value *inst, const Cells *operands, Cells old,
                          Term may_fail)
 {
-    Terms *ts = e->ts;
-    Cell *found = old.items[0];
-    const Scalar value = cell_require(e, found), wanted = cell_require(e, operands[1].items[0]);
-    const Term succeeds =
-        term_and(ts, term_eq(ts, value.bits, wanted.bits),
-                 term_not(ts, atomic_of(inst)->is_weak ? may_fail : term_bool(ts, false)));
-    const Cells result = cells_new(e, 2);
-    result.items[0] = found, result.items[1] = cell_of_term(e, succeeds);
-    return (Exchange){cells_merge(e, succeeds, operands[2], old), result};
+    Cell *const args[] = {
+        old.items[0], operands[1].items[0],
+        cell_of_term(e, atomic_of(inst)->is_weak ? may_fail : term_bool(e->ts, false)),
+        operands[2].items[0]};
+    const Exchange outcome = {cells_new(e, 1), cells_new(e, 2)};
+    outcome.result.items[0] = old.items[0];
+    outcome.result.items[1] = cell_make(e, (Recipe){evaluate_exchange, .part = 0}, args, 3);
+    outcome.stored.items[0] = cell_make(e, (Recipe){evaluate_exchange, .part = 1}, args, 4);
+    return outcome;
 }
 
 static Exchange outcome_of(Encoder *e, const Value *inst, const Cells *operands, Cells old,
