@@ -35,7 +35,8 @@ static Combine *const of_values[] = {
     combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
     combine_branch,   combine_common, combine_choice,  combine_path,
 };
-static Combine *const of_effects[] = {combine_dialects, combine_branch, combine_memory};
+static Combine *const of_effects[] = {combine_dialects, combine_branch, combine_memory,
+                                      combine_library};
 
 /* Most combines turn a root down at a glance, which costs less than an indirect call. */
 static inline bool attempt_each(Rewrite *rewrite, Combine *const *combines, size_t count)

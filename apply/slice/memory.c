@@ -13,8 +13,18 @@ enum { LONGEST_PATH = 512 };
 
 typedef VEC(Value *) Path;
 
-bool slicer_touches_memory(const Plan *plan)
+bool slicer_shows_call(const Slicer *slicer, const Value *inst)
 {
+    return inst == slicer->rewrite->root && inst->op == OP_CALL && inst_callee(inst) &&
+           plan_kills(slicer->plan, inst) &&
+           ptrmap_get(&slicer->seen, value_arg(inst, inst->arg_count - 1));
+}
+
+bool slicer_touches_memory(const Slicer *slicer)
+{
+    const Plan *plan = slicer->plan;
+    if (slicer_shows_call(slicer, plan->rewrite->root))
+        return true;
     VEC_EACH (Edit, edit, &plan->rewrite->edits)
         if (edit->kind != EDIT_OPERAND && inst_is_access(edit->inst))
             return true;
@@ -182,6 +192,10 @@ static void copy_step(Slicer *slicer, Side side, const Value *inst, bool may_dif
     if (inst_is_access(inst)) {
         if (side == BEFORE || !is_removed(slicer, inst))
             copy_access(slicer, side, inst);
+    } else if (slicer_shows_call(slicer, inst)) {
+        if (side == BEFORE)
+            ptrmap_put(slicer->arena, &slicer->made[side], inst,
+                       slicer_copy(slicer, side, inst, &slicer->top));
     } else if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END) {
         copy_marker(slicer, side, inst);
     } else if (inst->op == OP_CALL || inst->op == OP_INVOKE) {

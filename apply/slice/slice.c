@@ -319,8 +319,8 @@ static void slice_edit(Slicer *slicer, const Edit *edit)
     }
     /* The removal of any other effect would not show in the pair. */
     if (edit->kind != EDIT_OPERAND && !inst_is_removable(inst) && inst->op != OP_ASSUME)
-        slicer->failed |=
-            !intmap_get(&slicer->made[BEFORE], (uintptr_t)inst) || !inst_is_access(inst);
+        slicer->failed |= !intmap_get(&slicer->made[BEFORE], (uintptr_t)inst) ||
+                          !(inst_is_access(inst) || slicer_shows_call(slicer, inst));
 }
 
 /* UB in a new instruction is compared with that of `before`, which is known at the root alone. */
@@ -366,7 +366,13 @@ static void slice_body(Slicer *slicer, const char *name, bool see_dying)
         slicer->out[side] = function_add_block(function, (Str){0});
     }
     mark_seen(slicer, see_dying);
-    if (slicer_touches_memory(slicer->plan))
+    /* The caller may forbid that a function is known by its name. */
+    Attrs *caller = &slicer->out[BEFORE]->function->attrs;
+    FOR_ATTRS (attr, &rewrite->function->attrs)
+        if (attr->kind == ROW_NOBUILTIN && slicer_shows_call(slicer, rewrite->root))
+            caller->unmodelled = attr_list_with(slicer->arena, caller->unmodelled, *attr);
+    slicer->out[AFTER]->function->attrs = *caller;
+    if (slicer_touches_memory(slicer))
         slicer_copy_accesses(slicer);
     VEC_EACH (Edit, edit, &rewrite->edits)
         slice_edit(slicer, edit);

@@ -63,7 +63,9 @@ void slicer_share_choices(Slicer *slicer);
 void slicer_assume_edges(Slicer *slicer);
 
 /* memory.c */
-bool slicer_touches_memory(const Plan *plan);
+/* Whether it is the root, a call of a seen function, and goes. `before` then holds it as it is. */
+bool slicer_shows_call(const Slicer *slicer, const Value *inst);
+bool slicer_touches_memory(const Slicer *slicer);
 /* Adds all the accesses and calls between the rewrite's ends, in order, to both sides. */
 void slicer_copy_accesses(Slicer *slicer);
 void slicer_keep_noalias(Slicer *slicer);

@@ -313,17 +313,18 @@ static Value *constant_of_bytes(Rewrite *rewrite, Value *whole, uint64_t offset,
     return constant_bits(rewrite->context, type, bits);
 }
 
-static Value *load_constant(Rewrite *rewrite, Value *load)
+Value *address_constant(Rewrite *rewrite, Value *pointer, unsigned offset, const Type *type)
 {
-    const Address address = address_of(rewrite->module, value_arg(load, 0));
+    const Address address = address_of(rewrite->module, pointer);
     const Global *global = address.base->op == OP_GLOBAL ? address.base->global : NULL;
     if (!global || !global->is_constant || !global->initializer || global->unmodelled.len ||
         address.offset < 0)
         return NULL;
-    address_see(rewrite, value_arg(load, 0), rewrite_see(rewrite, address.base));
-    Value *value = constant_part(rewrite, global->initializer, address.offset, load->type);
+    address_see(rewrite, pointer, rewrite_see(rewrite, address.base));
+    const uint64_t at = address.offset + offset;
+    Value *value = constant_part(rewrite, global->initializer, at, type);
     return value ? rewrite_see(rewrite, value)
-                 : constant_of_bytes(rewrite, global->initializer, address.offset, load->type);
+                 : constant_of_bytes(rewrite, global->initializer, at, type);
 }
 
 /* ---- Stores */
@@ -424,6 +425,7 @@ bool combine_memory(Rewrite *rewrite, Value *root)
     if (root->op != OP_LOAD)
         return combine_block_access(rewrite, root);
     return is_plain_type(rewrite->module, root->type) &&
-           (rewrite_commit_root(rewrite, "load-constant", load_constant(rewrite, root)) ||
+           (rewrite_commit_root(rewrite, "load-constant",
+                                address_constant(rewrite, value_arg(root, 0), 0, root->type)) ||
             replace_load(rewrite, forward_to_load(rewrite, root)) || load_as_used(rewrite, root));
 }

@@ -21,5 +21,8 @@ Address address_of(const Module *module, Value *pointer);
 Value *address_object(Value *pointer);
 /* Sees the getelementptrs from `pointer` back to `base`. */
 void address_see(Rewrite *rewrite, Value *pointer, const Value *base);
+/* What a load of that type gives `offset` bytes past the pointer, if that is in a constant; or
+ * NULL. In access.c. */
+Value *address_constant(Rewrite *rewrite, Value *pointer, unsigned offset, const Type *type);
 
 #endif

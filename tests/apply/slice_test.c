@@ -357,6 +357,29 @@ static void test_a_scope_holds_only_until_it_is_declared_again(void **state)
     assert_stopped(to_zero_by_aliasing, SCOPED(DECLARE "store i8 1, ptr %q, !noalias !2" DECLARE));
 }
 
+static bool call_to_zero(Rewrite *rewrite, Value *root)
+{
+    if (!is_marked(rewrite, root))
+        return false;
+    for (unsigned i = 0; i < root->arg_count; i++)
+        rewrite_see(rewrite, value_arg(root, i));
+    return commit(rewrite, constant_zero(rewrite->context, root->type));
+}
+
+static void test_a_call_goes_only_if_its_meaning_is_known(void **state)
+{
+    (void)state;
+#define CALLS(name, text, attribute)                                         \
+    "@s = constant [2 x i8] c\"" text "\\00\"\ndeclare i64 @" name "(ptr)\n" \
+    "define i64 @f() " attribute " { %r = call i64 @" name "(ptr @s)  ret i64 %r }"
+    assert_applied(call_to_zero, CALLS("strlen", "\\00", ""));
+    assert_stopped(call_to_zero, CALLS("strlen", "a", ""));
+    assert_stopped(call_to_zero, CALLS("length", "\\00", ""));
+    assert_stopped(call_to_zero, CALLS("strlen", "\\00", "\"no-builtins\""));
+    assert_stopped(call_to_zero, "declare i32 @putchar(i32)\n"
+                                 "define i32 @f() { %r = call i32 @putchar(i32 0)  ret i32 %r }");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +398,7 @@ int main(void)
         cmocka_unit_test(test_an_access_after_a_call_excuses_nothing_before_it),
         cmocka_unit_test(test_noalias_covers_no_pointer_that_may_come_from_it),
         cmocka_unit_test(test_a_scope_holds_only_until_it_is_declared_again),
+        cmocka_unit_test(test_a_call_goes_only_if_its_meaning_is_known),
         cmocka_unit_test(test_an_input_may_be_undef),
         cmocka_unit_test(test_only_a_case_that_is_never_taken_goes),
         cmocka_unit_test(test_a_hole_of_a_shuffle_may_be_undef),
