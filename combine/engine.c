@@ -3,6 +3,7 @@
 #include "combine/analysis/analysis.h"
 #include "combine/analysis/shape.h"
 #include "combine/machine/cost.h"
+#include "combine/machine/hints.h"
 
 /* A value with more users than this gains no rewrite by losing one. */
 enum { FEW_USERS = 3 };
@@ -94,7 +95,8 @@ static bool has_effect(const Rewrite *rewrite)
 bool engine_would_pay(const Rewrite *rewrite)
 {
     const Engine *engine = rewrite->engine;
-    return !engine->loops || cost_pays(rewrite, engine->loops, engine->size);
+    return !hints_would_be_lost(rewrite) &&
+           (!engine->loops || cost_pays(rewrite, engine->loops, engine->size));
 }
 
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)

@@ -7,6 +7,10 @@
 #include "combine/stale.h"
 #include "ir/loops.h"
 
+/* In a function of up to so many instructions there is time to search along its paths, and for
+ * guesses that are unlikely. */
+enum { ENGINE_SMALL = 64, ENGINE_TINY = 24 };
+
 typedef struct Engine {
     const OptimizeOptions *options;
     Editor editor;
@@ -14,7 +18,7 @@ typedef struct Engine {
     Rewrite rewrite, blank; /* each visit starts from the second */
     Optimized result;
     unsigned fuel;
-    unsigned size;  /* of the function, as it came */
+    unsigned size;  /* of the function, as this round began */
     unsigned quiet; /* how many blocks the sweeps have finished since the last change */
     Value *cursor;  /* the instruction that the sweep visits next */
     uint32_t sweep;
@@ -39,7 +43,7 @@ static inline uint32_t *engine_visit_mark(Engine *engine, const Value *inst)
     return &engine->visited.items[inst->id];
 }
 
-/* False if the recorded rewrite must pay in machine code, and does not. */
+/* False if the recorded rewrite would mislead LLVM, or must pay in machine code and does not. */
 bool engine_would_pay(const Rewrite *rewrite);
 
 /* Whether an attempt has failed before. `hash` covers all that it depends on, and its kind. */

@@ -155,6 +155,17 @@ static void run(Engine *engine, const char *pack)
     analysis_free(engine->blank.analysis);
 }
 
+/* Whether another round may find more. */
+static bool end_round(Engine *engine)
+{
+    const Function *function = engine->editor.function;
+    const bool has_new_flow = editor_tidy_flow(&engine->editor);
+    const unsigned old = engine->size,
+                   new = engine->size = function->changed ? function_size(function) : old;
+    return has_new_flow || (old > ENGINE_SMALL && new <= ENGINE_SMALL) ||
+           (old > ENGINE_TINY && new <= ENGINE_TINY);
+}
+
 Optimized optimize_function(Function *function, const OptimizeOptions *options)
 {
     if (!function->blocks.len || function->left_alone.len)
@@ -179,7 +190,7 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     unsigned rounds = 0;
     do
         run(&engine, NULL);
-    while (editor_tidy_flow(&engine.editor) && ++rounds < MOST_ROUNDS);
+    while (end_round(&engine) && ++rounds < MOST_ROUNDS);
     for (unsigned i = 0; i < options->pack_count; i++)
         run(&engine, options->packs[i]);
     engine.result.out_of_fuel = !engine.fuel;

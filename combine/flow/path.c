@@ -15,9 +15,6 @@ enum {
     MOST_DOMINATORS = 48,
     MOST_CANDIDATES = 4,
     MOST_CASES = 32,
-    /* Before LLVM's passes, which decide most such things at less cost, only a function of up to
-     * this many instructions is searched. */
-    SMALL_FUNCTION = 64,
 };
 
 typedef struct {
@@ -217,9 +214,10 @@ static bool try_phi(Rewrite *rewrite, Value *phi)
     return false;
 }
 
+/* Before LLVM's passes, most of what would be found is left to them. */
 static bool is_searched(const Rewrite *rewrite)
 {
-    return rewrite->engine->loops || rewrite->engine->size <= SMALL_FUNCTION;
+    return rewrite->engine->loops || rewrite->engine->size <= ENGINE_SMALL;
 }
 
 bool combine_path(Rewrite *rewrite, Value *root)

@@ -180,3 +180,22 @@ define void @tgt_scope_of_dead_code(ptr %p, ptr %q) {
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}
+
+define i64 @src_expectation_stays(i1 %c) {
+  %z = zext i1 %c to i64
+  %r = call i64 @llvm.expect.i64(i64 %z, i64 0)
+  ret i64 %r
+}
+
+define void @src_test_stays_on_next_value(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %x = phi i32 [ %start, %entry ], [ %next, %loop ]
+  call void @use(i32 %x)
+  %next = lshr i32 %x, 7
+  %more = icmp ne i32 %next, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -4,8 +4,6 @@
 #include "combine/integer/guess/guess.h"
 
 enum { MAX_DEPTH = 6, MAX_INPUTS = 6, MAX_CONSTANTS = 8, PROVABLE_DIVISION = 16 };
-/* In a function of up to this many instructions there is time for unlikely expressions too. */
-enum { SMALL_FUNCTION = 24 };
 
 typedef struct {
     Value *values[MAX_TERMS]; /* in the order met, so the root is first */
@@ -343,7 +341,7 @@ bool expression_cut(Rewrite *rewrite, Value *root, Expression *expression)
         if (cut.depth[i] < MAX_DEPTH && can_open(cut.values[i], root))
             open_value(&cut, i);
 
-    const bool is_eager = rewrite->engine->size <= SMALL_FUNCTION;
+    const bool is_eager = rewrite->engine->size <= ENGINE_TINY;
     if (!is_eager && !cut.shares && is_plain_arithmetic(&cut))
         return false;
     close_independent(&cut);
