@@ -3,7 +3,7 @@
  * function, so one that gains little by this count loses as often as it wins, and is not made. */
 #include "combine/machine/cost.h"
 
-#include "apply/plan.h"
+#include "apply/slice/slice.h"
 #include "combine/analysis/shape.h"
 #include "ir/cfg.h"
 
@@ -280,8 +280,11 @@ bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
     const Plan plan = plan_make(rewrite);
     const Ledger ledger = {&plan, rewrite, loops};
     int gain = 0;
-    VEC_EACH (Value *, inst, &plan.dying)
+    VEC_EACH (Value *, inst, &plan.dying) {
+        if (inst_has_holes(*inst))
+            return false; /* its proof is slow, and seldom succeeds */
         gain += inst_bytes(&ledger, *inst);
+    }
     VEC_EACH (Edit, edit, &rewrite->edits)
         gain += edit_gain(&ledger, edit);
     VEC_EACH (Addition, addition, &plan.additions) {
