@@ -277,14 +277,14 @@ static bool slows_a_loop(const Ledger *ledger)
 
 bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
 {
+    /* Such a proof is slow, and seldom succeeds. */
+    if (inst_has_holes(rewrite->root))
+        return false;
     const Plan plan = plan_make(rewrite);
     const Ledger ledger = {&plan, rewrite, loops};
     int gain = 0;
-    VEC_EACH (Value *, inst, &plan.dying) {
-        if (inst_has_holes(*inst))
-            return false; /* its proof is slow, and seldom succeeds */
+    VEC_EACH (Value *, inst, &plan.dying)
         gain += inst_bytes(&ledger, *inst);
-    }
     VEC_EACH (Edit, edit, &rewrite->edits)
         gain += edit_gain(&ledger, edit);
     VEC_EACH (Addition, addition, &plan.additions) {
@@ -296,5 +296,8 @@ bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
                     keeping_bytes(&ledger, value_arg(inst, i),
                                   inst->op == OP_PHI ? inst->targets[i]->last : addition->place);
     }
-    return gain >= LEAST_GAIN + (int)(size / INSTRUCTIONS_PER_BYTE) && !slows_a_loop(&ledger);
+    /* The removal of a store leaves every register as it is. */
+    const bool disturbs = plan.additions.len || rewrite->edits.items[0].kind != EDIT_ERASE;
+    return gain >= LEAST_GAIN + (int)(disturbs * size / INSTRUCTIONS_PER_BYTE) &&
+           !slows_a_loop(&ledger);
 }
