@@ -17,6 +17,7 @@ enum {
     MUCH = 256,
     LEAST_GAIN = 3,
     INSTRUCTIONS_PER_BYTE = 200, /* of a function, for each byte more that must be gained */
+    WORD_BITS = 64,
     VECTOR_BITS = 128,
     MOST_USES = 32,
 };
@@ -113,9 +114,10 @@ static int register_bytes(const Ledger *ledger, const Value *inst)
 
 static int registers_of(const Type *type)
 {
-    const unsigned width = type_is_ptr(type) ? 64 : type->width;
-    return type->kind == TYPE_VECTOR ? (int)((type->count * width + VECTOR_BITS - 1) / VECTOR_BITS)
-                                     : 1;
+    const unsigned width = type_is_ptr(type) ? WORD_BITS : type->width;
+    if (type->kind == TYPE_VECTOR)
+        return (int)((type->count * width + VECTOR_BITS - 1) / VECTOR_BITS);
+    return type->kind == TYPE_INT ? (int)((width + WORD_BITS - 1) / WORD_BITS) : 1;
 }
 
 static int operation_bytes(const Ledger *ledger, const Value *inst)
