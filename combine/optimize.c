@@ -14,6 +14,8 @@
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
 /* How often all starts again because the CFG has changed. */
 enum { MOST_ROUNDS = 16 };
+/* How many may lose cases in one round, since the CFG is built anew for each case. */
+enum { MOST_SWITCHES = 16 };
 
 static bool attempt(Rewrite *rewrite, Combine *combine)
 {
@@ -149,9 +151,11 @@ static void run(Engine *engine, const char *pack)
     engine->rewrite.analysis = engine->blank.analysis = analysis_new(&engine->arena, function);
     engine->stale = stale_new(&engine->arena, function);
     run_to_fixpoint(engine, order, pack);
+    unsigned switches = 0;
     FOR_BLOCKS (block, function)
-        if (!pack && block->last->op == OP_SWITCH && block_is_reachable(block))
-            combine_cases(start_at(engine, block->last), block->last);
+        if (!pack && switches < MOST_SWITCHES && block->last->op == OP_SWITCH &&
+            block_is_reachable(block))
+            switches += combine_cases(start_at(engine, block->last), block->last);
     analysis_free(engine->blank.analysis);
 }
 
