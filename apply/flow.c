@@ -49,7 +49,8 @@ static const Block *passed_on(const Block *block)
     const Value *inst = block->first;
     while (inst->op == OP_DEBUG)
         inst = inst->next;
-    return is_jump(inst) ? inst->targets[0] : NULL;
+    /* A latch may promise progress, which another way round the loop does not. */
+    return is_jump(inst) && !inst->attrs ? inst->targets[0] : NULL;
 }
 
 static bool meets_in(const Value *branch, const Block *join)

@@ -184,7 +184,8 @@ static bool may_keep_step(const Value *a, const Value *b)
     for (unsigned i = 0; may && i < a->arg_count; i++) {
         const Value *mine = value_arg(a, i), *other = phi_value(b, a->targets[i]);
         const bool comes_back = block_dominates(a->block, a->targets[i]);
-        may = mine == other || (comes_back && value_is_inst(mine) && value_is_inst(other) && !(other->flags & ~mine->flags));
+        may = mine == other || (comes_back && value_is_inst(mine) && value_is_inst(other) &&
+                                !(other->flags & ~mine->flags));
         loops |= comes_back;
     }
     return may && loops;
