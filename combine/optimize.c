@@ -53,6 +53,8 @@ static inline bool attempt_each(Rewrite *rewrite, Combine *const *combines, size
 static bool apply_canonical(Engine *engine)
 {
     Rewrite *rewrite = &engine->rewrite;
+    if (engine->options->only_rules)
+        return attempt(rewrite, apply_rules);
     if (engine->options->extra && attempt(rewrite, engine->options->extra))
         return true;
     const bool is_stale = stale_look_at(&engine->stale, rewrite->root);
@@ -68,13 +70,15 @@ static bool apply_pack(Engine *engine, const char *pack)
 {
     Rewrite *rewrite = &engine->rewrite;
     const RuleSet *rules = engine->options->rules;
-    if (attempt(rewrite, combine_trivial))
+    const bool combines = !engine->options->only_rules;
+    if (combines && attempt(rewrite, combine_trivial))
         return true;
     rewrite_reset(rewrite);
     if (rules && rules_apply(rules, pack, rewrite, rewrite->root))
         return true;
     rewrite_reset(rewrite);
-    return combine_pack(pack, rewrite, rewrite->root) || attempt(rewrite, combine_common);
+    return combines &&
+           (combine_pack(pack, rewrite, rewrite->root) || attempt(rewrite, combine_common));
 }
 
 static Rewrite *start_at(Engine *engine, Value *root)
@@ -153,8 +157,8 @@ static void run(Engine *engine, const char *pack)
     run_to_fixpoint(engine, order, pack);
     unsigned switches = 0;
     FOR_BLOCKS (block, function)
-        if (!pack && switches < MOST_SWITCHES && block->last->op == OP_SWITCH &&
-            block_is_reachable(block))
+        if (!pack && !engine->options->only_rules && switches < MOST_SWITCHES &&
+            block->last->op == OP_SWITCH && block_is_reachable(block))
             switches += combine_cases(start_at(engine, block->last), block->last);
     analysis_free(engine->blank.analysis);
 }
@@ -194,7 +198,7 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     unsigned rounds = 0;
     do
         run(&engine, NULL);
-    while (end_round(&engine) && ++rounds < MOST_ROUNDS);
+    while (!options->only_rules && end_round(&engine) && ++rounds < MOST_ROUNDS);
     for (unsigned i = 0; i < options->pack_count; i++)
         run(&engine, options->packs[i]);
     engine.result.out_of_fuel = !engine.fuel;

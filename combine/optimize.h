@@ -13,6 +13,7 @@ typedef struct {
      * `wanted` has its name. */
     bool is_last;
     Map wanted;
+    bool only_rules; /* no combine runs, though dead code is still removed */
     Judge *accept;
     void *state;
     Combine *extra; /* NULL, or a combine to try before all others */

@@ -13,6 +13,7 @@
 #include "tools/peepopt/journal.h"
 #include "tools/peepopt/listing.h"
 #include "tools/peepopt/user_rules.h"
+#include "tools/peepopt/why.h"
 #include "tools/terminal.h"
 
 enum { EXIT_WRITTEN, EXIT_REFUTED, EXIT_ERROR, EXIT_UNDECIDED };
@@ -106,6 +107,23 @@ static void warn_of_unknown_names(Run *run)
                 *name);
 }
 
+static bool check_why(Run *run)
+{
+    VEC_EACH (const char *, name, &run->command.why)
+        if (!rules_have_name(run->rules, str_of(*name)))
+            return diag_about(&run->diag, "peepopt", "--why: no rule is called '%s'", *name);
+    return true;
+}
+
+static void say_why(const Run *run)
+{
+    Buf text = {0};
+    VEC_EACH (const char *, name, &run->command.why)
+        why_write(&text, run->rules, *name, run->module);
+    fputs(buf_view(&text).ptr, stderr);
+    buf_release(&text);
+}
+
 static bool write_module(Run *run)
 {
     Buf text = {0};
@@ -136,6 +154,7 @@ static bool optimize(Run *run)
         VEC_PUSH(&checker->arena, &checker->disabled, *name);
     run->options.rules = run->rules;
     run->options.is_last = command->says_last ? command->last : has_been_optimized(run->module);
+    run->options.only_rules = command->no_builtin;
     run->options.accept = checker_accept;
     run->options.state = checker;
     run->options.experience = &run->experience;
@@ -148,10 +167,11 @@ static bool optimize(Run *run)
         const Optimized optimized = optimize_function(*function, &run->options);
         journal_after_function(&journal, *function, &optimized);
     }
-    if (run->options.is_last)
+    if (run->options.is_last && !command->no_builtin)
         twins_join(run->module, &run->options);
     const bool reported = journal_close(&journal, &run->diag);
     warn_of_unknown_names(run);
+    say_why(run);
     return reported && write_module(run);
 }
 
@@ -167,10 +187,11 @@ static bool list_rules(Run *run)
 static int work(Run *run)
 {
     const Command *command = &run->command;
-    rules_add_builtin(run->rules);
+    if (!command->no_builtin)
+        rules_add_builtin(run->rules);
     const unsigned builtin_count = rules_count(run->rules);
     if (!user_rules_add(&run->context.arena, run->rules, &command->rule_files, &run->diag) ||
-        !choose_packs(run) || (!command->list_rules && !read_module(run)))
+        !choose_packs(run) || !check_why(run) || (!command->list_rules && !read_module(run)))
         return EXIT_ERROR;
     const Verdict verdict = user_rules_prove(run->rules, builtin_count, run->checker.cache);
     for (unsigned i = builtin_count; i < rules_count(run->rules); i++)

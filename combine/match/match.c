@@ -5,6 +5,7 @@
 #include "combine/analysis/shape.h"
 #include "combine/engine.h"
 #include "combine/match/index.h"
+#include "combine/match/miss.h"
 #include "interp/fold.h"
 #include "ir/validate.h"
 #include "rule/extent.h"
@@ -17,7 +18,18 @@ typedef struct {
     unsigned lanes; /* in which the symbols may differ; 1 if they are all splats */
     unsigned attempts;
     bool committed;
+    Miss *miss; /* if not NULL, nothing is committed, and the nearest miss is kept here */
 } Matcher;
+
+/* Returns false. */
+static bool note_miss(const Matcher *matcher, MissKind kind, unsigned steps, const Expr *expr,
+                      const Value *value)
+{
+    Miss *miss = matcher->miss;
+    if (miss && (!miss->form || kind > miss->kind || (kind == miss->kind && steps > miss->steps)))
+        *miss = (Miss){kind, matcher->binding.form, steps, expr, value};
+    return false;
+}
 
 /* ---- Constants */
 
@@ -160,11 +172,20 @@ static bool bind_types(Matcher *matcher)
     return binding_complete(binding) && extent_has_shapes(binding);
 }
 
+static bool meets_condition(Matcher *matcher, const Expr *condition)
+{
+    if (matcher->miss && expr_is_conjunction(condition))
+        return meets_condition(matcher, condition->args[0]) &&
+               meets_condition(matcher, condition->args[1]);
+    return holds_in_all_lanes(matcher, condition) ||
+           note_miss(matcher, MISS_CONDITION, 0, condition, NULL);
+}
+
 static bool meets_conditions(Matcher *matcher, bool of_facts)
 {
     VEC_EACH (Expr *, condition, &matcher->binding.form->conditions)
         if (!((*condition)->depends & ON_FACTS) != of_facts &&
-            !holds_in_all_lanes(matcher, *condition))
+            !meets_condition(matcher, *condition))
             return false;
     return true;
 }
@@ -177,11 +198,11 @@ static bool has_computed_parts(Matcher *matcher)
         const Slot *slot = &binding->slots[expr->id];
         if (expr_is_constant(expr) && expr->kind != EXPR_SYMBOL &&
             !has_computed_value(matcher, expr))
-            return false;
+            return note_miss(matcher, MISS_PART, 0, expr, slot->value);
         if (expr->kind == EXPR_INST && expr->pred_expr &&
             binding_pred(binding, expr) !=
                 (slot->swapped ? pred_swapped(slot->value->pred) : slot->value->pred))
-            return false;
+            return note_miss(matcher, MISS_PART, 0, expr, slot->value);
     }
     return true;
 }
@@ -204,6 +225,9 @@ static uint64_t hash_match(const Binding *binding)
 /* The same types and constants come again and again, so a misfit is remembered. */
 static bool fits(Matcher *matcher)
 {
+    if (matcher->miss)
+        return bind_types(matcher) ? has_computed_parts(matcher) && meets_conditions(matcher, false)
+                                   : note_miss(matcher, MISS_TYPES, 0, NULL, NULL);
     const uint64_t hash = hash_match(&matcher->binding);
     if (engine_has_failed(matcher->rewrite->engine, hash))
         return false;
@@ -279,13 +303,15 @@ static bool propose(Matcher *matcher)
     /* A rule that changes only some lanes of a constant may find none to change. */
     if (result && result->type == rewrite->root->type && !shape_same(result, rewrite->root)) {
         rewrite_replace(rewrite, rewrite->root, result);
-        if (is_profitable(form, rewrite_gain(rewrite))) {
+        const bool pays = is_profitable(form, rewrite_gain(rewrite));
+        note_miss(matcher, pays ? MISS_NONE : MISS_PROFIT, 0, NULL, NULL);
+        if (pays && !matcher->miss) {
             matcher->committed = rewrite_commit(rewrite, rule_name(form->rule), origin_of(binding));
             return true;
         }
     }
     rewrite_reset(rewrite);
-    return false;
+    return note_miss(matcher, MISS_RESULT, 0, NULL, NULL);
 }
 
 static bool match_from(Matcher *matcher, const Step *step);
@@ -354,6 +380,8 @@ static bool match_from(Matcher *matcher, const Step *step)
             const Slot *user = &slots[step->user->id];
             value = value_arg(user->value, step->index ^ (user->swapped && step->index < 2));
         }
+        if (matcher->miss)
+            note_miss(matcher, MISS_SHAPE, (unsigned)(step - form->steps.items), expr, value);
         if (expr->kind == EXPR_SYMBOL && !(value = as_symbol(matcher, value)))
             return false;
         if (!step->is_first && slots[expr->id].value != value)
@@ -370,6 +398,26 @@ static bool match_from(Matcher *matcher, const Step *step)
     return propose(matcher);
 }
 
+static Matcher matcher_new(const Form *form, Rewrite *rewrite, Slot *slots)
+{
+    return (Matcher){{form, rewrite->module, rewrite->arena, fold_inst, fact_ask_analyses, rewrite,
+                      NULL, slots, 0},
+                     .rewrite = rewrite};
+}
+
+Miss rule_miss(const Rule *rule, Rewrite *rewrite)
+{
+    Slot slots[FORM_MAX_EXPRS];
+    Miss miss = {0};
+    VEC_EACH (Form *, form, rule_forms(rule)) {
+        Matcher matcher = matcher_new(*form, rewrite, slots);
+        matcher.miss = &miss;
+        if ((*form)->can_apply && (*form)->pattern->op == rewrite->root->op)
+            match_from(&matcher, (*form)->steps.items);
+    }
+    return miss;
+}
+
 bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Value *root)
 {
     Pack *pack = set_find_pack(set, pack_name);
@@ -381,9 +429,7 @@ bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Va
     for (const Listed *it = list; it->form; it++) {
         if (!vicinity_has(found, it->needs))
             continue;
-        Matcher matcher = {{it->form, rewrite->module, rewrite->arena, fold_inst, fact_ask_analyses,
-                            rewrite, NULL, slots, 0},
-                           .rewrite = rewrite};
+        Matcher matcher = matcher_new(it->form, rewrite, slots);
         match_from(&matcher, it->form->steps.items);
         if (matcher.committed)
             return true;
