@@ -175,7 +175,7 @@ static bool eval_number(Arena *arena, const Expr *expr, const Type *type, Wide *
     return true;
 }
 
-static Pred changed_pred(Pred pred, PredChange change)
+Pred pred_changed(Pred pred, PredChange change)
 {
     switch (change) {
     case CHANGE_SWAPPED: return pred_swapped(pred);
@@ -345,7 +345,7 @@ bool binding_eval(const Binding *binding, const Expr *expr, Wide *result)
     case EXPR_PRED_CHANGE:
         if (!binding_eval(binding, expr->args[0], result))
             return false;
-        number = changed_pred((Pred)result->word, (PredChange)expr->number);
+        number = pred_changed((Pred)result->word, (PredChange)expr->number);
         break;
     case EXPR_FACT: return eval_fact(binding, expr, result);
     }

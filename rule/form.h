@@ -77,6 +77,8 @@ typedef enum {
     CHANGE_NONSTRICT,
 } PredChange;
 
+Pred pred_changed(Pred pred, PredChange change);
+
 /* What an expression's value depends on, beyond types, flags and predicates. The constant folder is
  * not trusted, so the gate leaves what needs it to the verifier, as it does what needs symbols. */
 enum { ON_SYMBOLS = 1 << 0, ON_VALUES = 1 << 1, ON_FACTS = 1 << 2, ON_FOLDER = 1 << 3 };
