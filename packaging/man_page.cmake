@@ -5,6 +5,7 @@ set(peepopt "optimize IR, with a proof of each rewrite")
 set(peepcc "compile with clang and peepopt")
 set(peepverify "prove or refute rewrites and rules")
 set(peepfuzz "find miscompilations in an optimizer")
+set(peeprule "make a proved, general rule of one example")
 
 execute_process(COMMAND ${TOOL} --help OUTPUT_VARIABLE text RESULT_VARIABLE status)
 if(NOT status EQUAL 0)

@@ -57,7 +57,7 @@ static void the_package_works(void **state)
                   0);
     assert_contains(sandbox_run(box, "dpkg-deb --field peep_*.deb Depends").out, "libz3");
     assert_string_equal(sandbox_run(box, "ls usr/bin").out,
-                        "peepc++\npeepcc\npeepfuzz\npeepopt\npeepverify\n");
+                        "peepc++\npeepcc\npeepfuzz\npeepopt\npeeprule\npeepverify\n");
     use_tools(box);
     use_library(box);
     const Ran page = sandbox_run(box, "cat usr/share/man/man1/peepverify.1");

@@ -1,0 +1,21 @@
+/* peeprule. See docs/peeprule.md. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "tools/peeprule/order.h"
+
+int main(int argc, char **argv)
+{
+    Arena arena = {0};
+    Order order;
+    Diag diag = {0};
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    const OptionsEnd end = order_parse(&arena, argc, argv, &order, &diag);
+    int status = end == OPTIONS_WRONG ? EXIT_ERROR : EXIT_PROVED;
+    if (end == OPTIONS_READ)
+        status = order.mine ? run_mine(&arena, &order, &diag) : run_one_file(&order, &diag);
+    if (diag_failed(&diag))
+        fprintf(stderr, "%s\n", diag.message);
+    arena_release(&arena);
+    return status;
+}

@@ -1,0 +1,198 @@
+/* A run on one file, of examples or of rules. */
+#include <ctype.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "ir/llvm/llvm.h"
+#include "learn/example/generalize.h"
+#include "learn/llvm/llvm.h"
+#include "learn/repair/repair.h"
+#include "learn/search/search.h"
+#include "support/file.h"
+#include "tools/installed.h"
+#include "tools/language.h"
+#include "tools/peeprule/order.h"
+
+typedef struct {
+    const Order *order;
+    Learner learner;
+    Context context;
+    Source source;
+    Buf rules;
+    LearnedEnd end; /* the worst */
+    Map names;
+    Diag *diag;
+} Job;
+
+/* On one line of a terminal, which an empty step clears. */
+static void show_progress(const char *step)
+{
+    fprintf(stderr, "\r\033[K%.72s", step);
+}
+
+static void log_progress(const char *step)
+{
+    fprintf(stderr, "%s%s", step, *step ? "\n" : "");
+}
+
+static void take(Job *job, Learned learned)
+{
+    learner_say(&job->learner, "%s", "");
+    if (!job->order->quiet || learned.end != LEARNED)
+        fprintf(stderr, "%.*s", STR_ARG(learned.notes));
+    buf_text(&job->rules, job->rules.len && learned.text.len ? "\n" : "");
+    buf_str(&job->rules, learned.text);
+    job->end = learned.end > job->end ? learned.end : job->end;
+}
+
+/* ---- Examples */
+
+/* After the function's suffix, or else after the file. Any text is made a legal, unused name. */
+static Str rule_name_for(Job *job, Str suffix)
+{
+    Arena *arena = &job->context.arena;
+    const char *slash = strrchr(job->source.name, '/'),
+               *base = slash ? slash + 1 : job->source.name;
+    const Str stem = job->order->name ? str_of(job->order->name) : (Str){base, strcspn(base, ".")};
+    const bool is_own = suffix.len > 1 && isalpha((unsigned char)suffix.ptr[1]) &&
+                        !isalnum((unsigned char)suffix.ptr[0]) && !job->order->name;
+    Str name = is_own ? str_copy(arena, (Str){suffix.ptr + 1, suffix.len - 1})
+                      : str_format(arena, "%.*s%.*s", STR_ARG(stem), STR_ARG(suffix));
+    for (char *at = (char *)name.ptr; *at; at++)
+        *at = isalnum((unsigned char)*at) || *at == '_' ? *at : '-';
+    if (!isalpha((unsigned char)name.ptr[0]))
+        name = str_format(arena, "rule-%s", name.ptr);
+    while (map_get(&job->names, name))
+        name = str_format(arena, "%s-again", name.ptr);
+    *map_slot(arena, &job->names, name) = job;
+    return name;
+}
+
+static bool is_comparable(const Function *a, const Function *b)
+{
+    bool same = a->result == b->result && a->args.len == b->args.len;
+    for (unsigned i = 0; same && i < a->args.len; i++)
+        same = a->args.items[i]->type == b->args.items[i]->type;
+    return same;
+}
+
+static bool learn_example(Job *job, const Function *source, Str suffix)
+{
+    Arena *arena = &job->context.arena;
+    const Global *global =
+        module_find_global(source->module, str_format(arena, "tgt%.*s", STR_ARG(suffix)));
+    const Function *target =
+        global && global->function && global->function->blocks.len ? global->function : NULL;
+    if (target && !is_comparable(source, target))
+        return diag_at(job->diag, &job->source, target->offset,
+                       "@%.*s and @%.*s have different signatures", STR_ARG(source->name),
+                       STR_ARG(target->name));
+    learner_start_clock(&job->learner);
+    if (!target && !(target = search_target(&job->learner, source, 3))) {
+        Diag diag = {0};
+        diag_at(&diag, &job->source, source->offset, "nothing cheaper than @%.*s was found",
+                STR_ARG(source->name));
+        take(job, (Learned){LEARNED_NOTHING, .notes = str_format(arena, "%s\n", diag.message)});
+        return true;
+    }
+    const Pair pair = {source->name, source, target, source->module->undef, false};
+    take(job, generalize(&job->learner, arena, &pair, rule_name_for(job, suffix)));
+    return true;
+}
+
+static bool learn_examples(Job *job)
+{
+    const Module *module = llvm_read(&job->context, &job->source, job->diag);
+    if (!module)
+        return false;
+    const Function *only = NULL;
+    unsigned defined = 0, sources = 0;
+    VEC_EACH (Function *, it, &module->functions) {
+        const Function *function = *it;
+        if (!function->blocks.len)
+            continue;
+        only = function;
+        defined++;
+        if (!str_starts(function->name, STR("src")))
+            continue;
+        sources++;
+        if (!learn_example(job, function, (Str){function->name.ptr + 3, function->name.len - 3}))
+            return false;
+    }
+    if (!sources && defined == 1 && !str_starts(only->name, STR("tgt")))
+        return learn_example(job, only, STR(""));
+    return sources || diag_at(job->diag, &job->source, 0, "there is no function @src");
+}
+
+/* ---- Outputs */
+
+static bool write_outputs(Job *job)
+{
+    const Order *order = job->order;
+    const Source source =
+        source_of_text(&job->context.arena, job->source.name, buf_view(&job->rules));
+    RuleSet *set = rules_new();
+    Buf proof = {0}, tests = {0}, cpp = {0}, notes = {0};
+    bool written = rules_add_source(set, &source, RULES_NATIVE, job->diag);
+    if (written && order->proof)
+        export_proof(&proof, set);
+    if (written && order->tests)
+        export_tests(&tests, &job->learner, set);
+    if (written && order->cpp)
+        export_cpp(&cpp, set, &notes);
+    fputs(buf_view(&notes).ptr, stderr);
+    written = written && (!order->proof || file_write(order->proof, buf_view(&proof), job->diag)) &&
+              (!order->tests || file_write(order->tests, buf_view(&tests), job->diag)) &&
+              (!order->cpp || file_write(order->cpp, buf_view(&cpp), job->diag));
+    buf_release(&proof);
+    buf_release(&tests);
+    buf_release(&cpp);
+    buf_release(&notes);
+    rules_free(set);
+    return written;
+}
+
+static bool work(Job *job)
+{
+    const Order *order = job->order;
+    const char *path = order->inputs.items[0];
+    Language language;
+    if (!language_choose(path, NULL, &language, job->diag) ||
+        !installed_read(&job->context.arena, path, &job->source, job->diag))
+        return false;
+    if (language != LANGUAGE_RULES && (language != LANGUAGE_LLVM || order->as_is))
+        return diag_about(job->diag, path,
+                          order->as_is ? "--as-is takes a .rules file"
+                                       : "expected LLVM IR or a .rules file");
+    if (order->as_is)
+        buf_str(&job->rules, job->source.text);
+    else if (language == LANGUAGE_RULES)
+        take(job, repair_file(&job->learner, &job->context.arena, &job->source));
+    else if (!learn_examples(job))
+        return false;
+    if (job->end == LEARNED_BAD_INPUT || (job->end != LEARNED && !job->rules.len))
+        return true;
+    /* A rule that could not be repaired stays in its file, but is not handed on. */
+    const bool are_proved = job->end == LEARNED || language == LANGUAGE_LLVM;
+    return (!are_proved || write_outputs(job)) &&
+           ((order->as_is && !order->output) ||
+            file_write(order->output ? order->output : "-", buf_view(&job->rules), job->diag));
+}
+
+int run_one_file(const Order *order, Diag *diag)
+{
+    static const int statuses[] = {[LEARNED] = EXIT_PROVED,
+                                   [LEARNED_NOTHING] = EXIT_NO_RULE,
+                                   [LEARNED_WRONG] = EXIT_WRONG,
+                                   [LEARNED_BAD_INPUT] = EXIT_ERROR};
+    Job job = {order, learner_new(), .diag = diag};
+    job.learner.seconds = order->timeout;
+    job.learner.progress = order->verbose                           ? log_progress
+                           : !order->quiet && isatty(STDERR_FILENO) ? show_progress
+                                                                    : NULL;
+    const int status = work(&job) ? statuses[job.end] : EXIT_ERROR;
+    buf_release(&job.rules);
+    learner_release(&job.learner);
+    arena_release(&job.context.arena);
+    return status;
+}

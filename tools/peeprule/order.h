@@ -1,0 +1,33 @@
+/* peeprule's command line, and its two kinds of run. */
+#ifndef TOOLS_PEEPRULE_ORDER_H
+#define TOOLS_PEEPRULE_ORDER_H
+
+#include "learn/mine/mine.h"
+#include "tools/option.h"
+
+enum { EXIT_PROVED, EXIT_WRONG, EXIT_ERROR, EXIT_NO_RULE };
+
+typedef struct {
+    Words inputs;
+    const char *output, *name;
+    const char *proof, *tests, *cpp;
+    double timeout;
+    bool as_is, verbose, quiet;
+    /* Mining. */
+    bool mine;
+    const char *opt;
+    unsigned jobs;
+    Shard shard;
+    double time;
+} Order;
+
+OptionsEnd order_parse(Arena *arena, int argc, char **argv, Order *order, Diag *diag);
+
+/* These give the exit status. */
+int run_one_file(const Order *order, Diag *diag);
+int run_mine(Arena *arena, const Order *order, Diag *diag);
+
+/* The page of a mining run. `summary` is a sentence. */
+void page_write(Buf *out, const Finds *finds, Str summary);
+
+#endif
