@@ -170,7 +170,7 @@ static unsigned read_index(Machine *m, Lane index, unsigned limit)
     return lane_is_poison(index) ? limit : (unsigned)wide_clamp(index.bits, limit);
 }
 
-/* The LangRef leaves open whether two copies of a lane that depends on undef must agree. */
+/* An operand is read once, so the copies of a lane agree. */
 static void compute_shuffle(Machine *m, const Datum *args, Datum result)
 {
     const unsigned count = args[0].count;
@@ -179,8 +179,7 @@ static void compute_shuffle(Machine *m, const Datum *args, Datum result)
         const uint64_t index = args[2].lanes[i].bits.word;
         if (args[2].lanes[i].state != LANE_DEFINED || index >= 2 * count)
             continue;
-        m->run.narrowed |= first_copy[index] && m->recipe;
-        if (first_copy[index] && m->on_trial) {
+        if (first_copy[index]) {
             result.lanes[i] = *first_copy[index] = machine_settle(m, *first_copy[index]);
         } else {
             result.lanes[i] = args[index / count].lanes[index % count];
@@ -219,6 +218,20 @@ static void insert(Datum whole, Datum part, unsigned start, Datum result)
     memcpy(result.lanes + start, part.lanes, part.count * sizeof(Lane));
 }
 
+/* A scalar beside vectors is read once for all lanes. */
+static void compute_gep(Machine *m, const Value *inst, const Datum *args, Datum result)
+{
+    Datum *read =
+        result.count > 1 ? arena_copy(m->arena, args, inst->arg_count * sizeof *args) : NULL;
+    for (unsigned i = 0; read && i < inst->arg_count; i++) {
+        const Lane lane = args[i].count == 1 ? machine_settle(m, args[i].lanes[0]) : (Lane){0};
+        read[i].lanes =
+            args[i].count == 1 ? arena_copy(m->arena, &lane, sizeof lane) : args[i].lanes;
+    }
+    for (unsigned i = 0; i < result.count; i++)
+        result.lanes[i] = machine_pointer_gep(m, inst, read ? read : args, i);
+}
+
 /* `result` starts as poison. */
 static void compute_into(Machine *m, const Value *inst, const Datum *args, Datum result)
 {
@@ -240,10 +253,7 @@ static void compute_into(Machine *m, const Value *inst, const Datum *args, Datum
         for (unsigned i = 0; i < a.count; i++)
             result.lanes[i] = a.lanes[a.count - 1 - i];
         break;
-    case OP_GEP:
-        for (unsigned i = 0; i < result.count; i++)
-            result.lanes[i] = machine_pointer_gep(m, inst, args, i);
-        break;
+    case OP_GEP: compute_gep(m, inst, args, result); break;
     default:
         if (op_has(inst->op, TRAIT_LANEWISE))
             compute_lanewise(m, inst, args, result);

@@ -243,8 +243,8 @@ void promise_access(Machine *m, Allocation *allocation, bool writes);
 void promise_touch(Machine *m, const Access **accesses, uint64_t index, bool writes);
 bool promise_has_alias_metadata(const Value *inst);
 void promise_declare_scope(Machine *m, const Value *inst);
-/* A pointer is stored, or loaded. */
-void promise_capture(Machine *m, Datum datum);
+/* A pointer is kept, as one of these CAPTURES_ bits says; or it is loaded. */
+void promise_capture(Machine *m, const Value *value, Datum datum, unsigned what);
 void promise_load(Machine *m, Datum datum);
 void promise_free(Machine *m, const Allocation *allocation);
 

@@ -287,11 +287,14 @@ Lane machine_pointer_gep(Machine *m, const Value *inst, const Datum *args, unsig
             type = type->fields[field];
             continue;
         }
+        /* The lanes of a vector have no padding between them. */
+        const bool is_lane = i > 1 && type->kind == TYPE_VECTOR;
         type = i > 1 ? type->element : type;
         const Wide count = index.bits.width > width
                                ? checked(m, &walk, OP_TRUNC, width, index.bits, index.bits)
                                : wide_sext(arena, index.bits, width);
-        const Wide size = wide_of(arena, width, layout_alloc_size(m->layout, type));
+        const Wide size = wide_of(
+            arena, width, (is_lane ? layout_store_size : layout_alloc_size)(m->layout, type));
         advance(m, &walk, checked(m, &walk, OP_MUL, width, count, size));
     }
     if (inst->flags && !(inst->flags & FLAG_INBOUNDS) && walk.leaves)

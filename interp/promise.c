@@ -116,10 +116,22 @@ static void capture(Machine *m, const Frame *frame, Datum datum, unsigned needed
                 machine_doubt(m, !(attrs_captures(pledge->attrs) & needed), BROKEN);
 }
 
-void promise_capture(Machine *m, Datum datum)
+void promise_capture(Machine *m, const Value *value, Datum datum, unsigned what)
 {
+    machine_doubt(m, value->op == OP_ARG && !(attrs_captures(value->attrs) & what), BROKEN);
     for (const Frame *frame = m->frame; frame; frame = frame->caller)
-        capture(m, frame, datum, CAPTURES_PROVENANCE);
+        capture(m, frame, datum, what);
+}
+
+static bool returns_argument(Machine *m, const Value *arg, Datum result)
+{
+    const Datum given = slot_of_value(m, arg)->datum;
+    bool is_same = given.count == result.count;
+    for (unsigned i = 0; is_same && i < result.count; i++) {
+        const Lane a = given.lanes[i], b = result.lanes[i];
+        is_same = !a.state && !b.state && a.object == b.object && wide_equal(a.bits, b.bits);
+    }
+    return is_same;
 }
 
 void promise_leave(Machine *m, Datum result)
@@ -128,6 +140,17 @@ void promise_leave(Machine *m, Datum result)
     capture(m, frame, result, CAPTURES_PROVENANCE << CAPTURES_IN_RESULT);
     VEC_EACH (const Pledge, pledge, &frame->pledges)
         visit_initialized(m, pledge, false);
+    VEC_EACH (Value *const, arg, &frame->function->args)
+        if (attrs_has((*arg)->attrs, ATTR_RETURNED))
+            machine_doubt(m, !returns_argument(m, *arg, result), BROKEN);
+    const Allocation *returned =
+        result.count ? machine_allocation(m, result.lanes[0].object) : NULL;
+    machine_doubt(m,
+                  returned && returned->storage == STORAGE_STACK &&
+                      returned->id >= frame->first_own &&
+                      (frame->function->result_attrs.dereferenceable ||
+                       frame->function->result_attrs.dereferenceable_or_null),
+                  BROKEN);
     if (attrs_has(&frame->function->result_attrs, ATTR_NOALIAS) && result.count)
         machine_doubt(m, result.lanes[0].object && result.lanes[0].object < frame->first_own,
                       BROKEN);

@@ -77,9 +77,9 @@ static const Slot *run_alloca(Machine *m, const Value *inst, const Slot *count)
 static const Slot *run_load(Machine *m, const Value *inst, const Slot *address)
 {
     uint64_t size = 0;
+    if (!access_size(m, inst->type, &size) || !size)
+        return slot_of(m, inst->type, (Datum){0});
     const Lane pointer = read_scalar(m, address, BAD_POINTER);
-    if (!access_size(m, inst->type, &size))
-        return NULL;
     Slot recipe = {.type = inst->type,
                    .bytes = machine_memory_read(m, pointer, size, inst_align(inst))};
     if (!recipe.bytes)
@@ -95,10 +95,10 @@ static void run_store(Machine *m, const Value *inst, const Slot *const *operands
 {
     uint64_t size = 0;
     const Datum datum = slot_read_once(m, operands[0]);
-    const Lane pointer = read_scalar(m, operands[1], BAD_POINTER);
-    if (!access_size(m, operands[0]->type, &size))
+    if (!access_size(m, operands[0]->type, &size) || !size)
         return;
-    promise_capture(m, datum);
+    const Lane pointer = read_scalar(m, operands[1], BAD_POINTER);
+    promise_capture(m, value_arg(inst, 0), datum, CAPTURES_PROVENANCE);
     machine_memory_write(m, pointer, bytes_encode(m, operands[0]->type, datum), size,
                          inst_align(inst));
 }
@@ -249,6 +249,7 @@ static void begin_call(Machine *m, const Value *inst, const Slot **operands)
         machine_stop(m, RUN_UNSUPPORTED, "a type that is opaque or too large");
     if (!m->stopped && wide_is_zero(args[last].lanes[0].bits))
         machine_stop(m, RUN_UB, "a call through null");
+    promise_understand(m, inst->attrs);
     m->call = (Waiting){inst, args, operands};
 }
 
@@ -373,6 +374,8 @@ static const Slot *execute(Machine *m, const Value *inst, const Slot **operands)
 {
     if (m->covers && inst->op == OP_FREEZE && !operands[0]->varies)
         return operands[0];
+    if (op_info(inst->op)->form == FORM_PTR_TO_INT)
+        promise_capture(m, value_arg(inst, 0), operands[0]->datum, CAPTURES_ADDRESS);
     if (compute_handles(inst->op)) {
         const Slot recipe = {.type = inst->type, .inst = inst, .operands = operands};
         const Slot *slot = slot_define(m, recipe, inst->arg_count);

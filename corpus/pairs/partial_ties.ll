@@ -89,3 +89,14 @@ define <2 x i8> @tgt_proved_lanes_made_a_splat(i8 %x) {
   %r = shufflevector <2 x i8> %v, <2 x i8> poison, <2 x i32> zeroinitializer
   ret <2 x i8> %r
 }
+
+define <2 x i8> @src_refuted_splat_lane_by_lane(i8 %x) {
+  %v = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = shufflevector <2 x i8> %v, <2 x i8> poison, <2 x i32> zeroinitializer
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_refuted_splat_lane_by_lane(i8 %x) {
+  %v = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = insertelement <2 x i8> %v, i8 %x, i32 1
+  ret <2 x i8> %r
+}

@@ -169,6 +169,36 @@ static const Function *body_of(const Trial *trial, const Function *function)
     return body->blocks.len ? body : NULL;
 }
 
+static bool has_type_of(const Value *call, const Function *function)
+{
+    bool has = type_same_shape(call->type, function->result) &&
+               (function->variadic ? call->arg_count > function->args.len
+                                   : call->arg_count == function->args.len + 1);
+    for (unsigned i = 0; has && i < function->args.len; i++)
+        has = type_same_shape(value_arg(call, i)->type, function->args.items[i]->type);
+    return has;
+}
+
+/* Stops the machine unless a made-up callee can stand for this one. `function` may be NULL. */
+static void admit(Machine *m, const Function *function, bool is_kept)
+{
+    const Value *inst = m->call.inst;
+    if (function ? !has_type_of(inst, function) : object_is_own(callee_pointer(m).object))
+        machine_stop(m, RUN_UNSUPPORTED, "a call of what is no such function");
+    /* One that writes without looking may do twice what it does once. */
+    const unsigned inaccessible =
+        callee_denied(m) & (DENY_INACCESSIBLE_READ | DENY_INACCESSIBLE_WRITE);
+    if (!is_kept && inaccessible == DENY_INACCESSIBLE_READ && !call_has(inst, ATTR_NORETURN))
+        machine_stop(m, RUN_UNSUPPORTED, "a call that may be merged with another");
+    promise_understand(m, function ? &function->attrs : NULL);
+    for (unsigned i = 0; i + 1 < inst->arg_count && !is_silent(inst); i++) {
+        const Attrs *declared =
+            function && i < function->args.len ? function->args.items[i]->attrs : NULL;
+        if ((attrs_captures(declared) & attrs_captures(inst_arg_attrs(inst, i))) == CAPTURES_ALL)
+            promise_capture(m, value_arg(inst, i), m->call.args[i], CAPTURES_POINTER);
+    }
+}
+
 bool callee_answer(Round *r, Machine *m)
 {
     const Function *function = callee_reached(m);
@@ -185,10 +215,7 @@ bool callee_answer(Round *r, Machine *m)
     } else if (body && (silent || !is_kept || callee.is_inlined)) {
         machine_call_enters(m, body);
     } else {
-        if (function)
-            promise_understand(m, &function->attrs);
-        if (!function && object_is_own(callee_pointer(m).object))
-            machine_stop(m, RUN_UNSUPPORTED, "a call of what is no function");
+        admit(m, function, is_kept);
         if (m->stopped || !silent)
             return m->stopped;
         answer_silently(r, m);

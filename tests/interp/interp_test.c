@@ -186,7 +186,7 @@ static void replays(void **state)
         {"%a = or i4 %x, 1\n %r = sub i4 %a, %a", "%r = or i4 2, 0", LANE_UNDEF, REPLAY_REFINES},
         {"%v = add <2 x i2> undef, splat (i2 1)\n %s = shufflevector <2 x i2> %v, <2 x i2> poison, "
          "<2 x i32> zeroinitializer\n %r = bitcast <2 x i2> %s to i4",
-         "%r = or i4 1, 0", LANE_DEFINED, REPLAY_UNCLEAR},
+         "%r = or i4 1, 0", LANE_DEFINED, REPLAY_VALUE},
         {"%r = or i4 0, 0",
          "%v = insertelement <2 x half> undef, half 0xH7E00, i8 0\n %n = fadd <2 x half> %v, %v\n "
          "%e = extractelement <2 x half> %n, i8 0\n %b = bitcast half %e to i16\n %d = xor i16 %b, "

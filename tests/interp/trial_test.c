@@ -62,6 +62,10 @@ static const Case cases[] = {
     {"one type", REPLAY_VALUE, "(ptr %p, ptr %q) " STORES_TWICE(", !tbaa !3", ", !tbaa !3")},
     {"scopes", RIGHT, "(ptr %p, ptr %q) " STORES_TWICE(", !alias.scope !7", ", !noalias !7")},
 
+    {"a result that is not the argument", RIGHT, "(i32 returned %x) {\nret i32 «1|%x»"},
+    {"a capture", RIGHT,
+     "(ptr captures(none) %p) {\n%r = ptrtoint ptr %p to i32\nret i32 «%r|poison»"},
+
     {"a call before UB", REPLAY_DOMAIN, "() {\ncall void @sink(i32 «1|2»)\nunreachable"},
     {"a call that returns, before UB", RIGHT,
      "() {\ncall void @sink(i32 «1|2») willreturn nounwind\nunreachable"},

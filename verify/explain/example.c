@@ -151,6 +151,11 @@ Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Mod
     }
     const Sink *sink = failing_sink(r, s.model, s.fault);
     Explanation explanation = {s.fault, .reason = reason_for(arena, s.fault, sink)};
+    const Term races = r->e->history->races;
+    const bool is_race = s.fault == FAULT_MEMORY && !sink && races && model_holds(s.model, races);
+    if (is_race)
+        explanation.reason = STR("the target stores to a byte that the source does not, which "
+                                 "another thread may be using");
     if (!in_full)
         return explanation;
 
@@ -159,7 +164,9 @@ Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Mod
     const char *why = NULL;
     const Confirmation confirmation = example_replay(r->e, s.model, &why, &memory);
     example_write(&text, r->e, s.model, sink, &memory);
-    if (confirmation == EXAMPLE_UNCLEAR)
+    if (is_race)
+        buf_printf(&text, "\nNOTE: Memory ends the same, but %s.\n", explanation.reason.ptr);
+    else if (confirmation == EXAMPLE_UNCLEAR)
         buf_printf(&text, "\nNOTE: The example was not replayed: %s.\n", why);
     explanation.example = str_copy(arena, buf_view(&text));
     buf_release(&text);
