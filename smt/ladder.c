@@ -86,6 +86,8 @@ static const Step fair[] = {
     {solve_by_linear_integers, .limit = 200000, .only = TRAIT_ARITHMETIC, .hiding = TRAIT_FLOAT},
     {solve_by_clauses, .limit = 40000, .hiding = COSTLY},
     {solve_by_diagram, .limit = 200000, .unless = COSTLY | TRAIT_SHIFT | TRAIT_APPLY},
+    {solve_by_linear_integers, .limit = 400000, .only = TRAIT_APPLY,
+     .unless = COSTLY | TRAIT_SHIFT},
     {solve_by_enumeration, .limit = 400000},
     {solve_by_clauses, .limit = 400000, .only = TRAIT_FLOAT, .hiding = TRAIT_FLOAT},
     {solve_by_signs, .limit = NO_LIMIT, .only = TRAIT_PRODUCT},
