@@ -19,6 +19,7 @@ declare ptr @strcpy(ptr, ptr)
 declare ptr @strncpy(ptr, ptr, i64)
 declare ptr @strcat(ptr, ptr)
 declare ptr @memcpy(ptr, ptr, i64)
+declare ptr @__memcpy_chk(ptr, ptr, i64, i64)
 declare ptr @memmove(ptr, ptr, i64)
 declare i32 @printf(ptr, ...)
 declare i32 @snprintf(ptr, i64, ptr, ...)
@@ -236,6 +237,24 @@ define void @tgt_unknown_copy_gains_a_promise(ptr %p, ptr %q) {
   ret void
 }
 
+define void @src_proved_fortified_copy_has_room(ptr %p, ptr %q) {
+  %r = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 4, i64 4)
+  ret void
+}
+define void @tgt_proved_fortified_copy_has_room(ptr %p, ptr %q) {
+  %r = call ptr @memcpy(ptr %p, ptr %q, i64 4)
+  ret void
+}
+
+define void @src_unknown_fortified_copy_lacks_room(ptr %p, ptr %q) {
+  %r = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 4, i64 3)
+  ret void
+}
+define void @tgt_unknown_fortified_copy_lacks_room(ptr %p, ptr %q) {
+  %r = call ptr @memcpy(ptr %p, ptr %q, i64 4)
+  ret void
+}
+
 define void @src_proved_line_is_put() {
   %r = call i32 (ptr, ...) @printf(ptr @line)
   ret void
@@ -395,6 +414,30 @@ define i1 @tgt_refuted_allocation_may_fail() {
   %p = call ptr @malloc(i64 4)
   call void @take(ptr %p)
   ret i1 false
+}
+
+define ptr @src_proved_allocation_and_fill(i64 %n) {
+  %p = call ptr @malloc(i64 %n)
+  %z = icmp eq ptr %p, null
+  br i1 %z, label %e, label %t
+t:
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %n, i1 false)
+  br label %e
+e:
+  ret ptr %p
+}
+define ptr @tgt_proved_allocation_and_fill(i64 %n) {
+  %p = call ptr @calloc(i64 1, i64 %n)
+  ret ptr %p
+}
+
+define ptr @src_unknown_allocation_no_longer_zeroed() {
+  %p = call ptr @calloc(i64 1, i64 2)
+  ret ptr %p
+}
+define ptr @tgt_unknown_allocation_no_longer_zeroed() {
+  %p = call ptr @malloc(i64 2)
+  ret ptr %p
 }
 
 define void @src_proved_store_before_free(ptr %p) {

@@ -65,14 +65,12 @@ define void @tgt_refuted_store_back_before_the_lock() {
 define void @src_unknown_store_back_to_a_shared_alloca() {
   %a = alloca i8
   call void @take(ptr %a)
-  call void @run()
   ret void
 }
 define void @tgt_unknown_store_back_to_a_shared_alloca() {
   %a = alloca i8
   call void @take(ptr %a)
   call void @llvm.memmove.p0.p0.i64(ptr %a, ptr %a, i64 1, i1 false)
-  call void @run()
   ret void
 }
 
@@ -153,6 +151,27 @@ define void @src_refuted_release_for_acquire() {
   ret void
 }
 define void @tgt_refuted_release_for_acquire() {
+  fence release
+  ret void
+}
+
+define void @src_proved_weaker_fence_dropped() {
+  fence acquire
+  fence seq_cst
+  fence seq_cst
+  ret void
+}
+define void @tgt_proved_weaker_fence_dropped() {
+  fence seq_cst
+  ret void
+}
+
+define void @src_unknown_other_fence_dropped() {
+  fence acquire
+  fence release
+  ret void
+}
+define void @tgt_unknown_other_fence_dropped() {
   fence release
   ret void
 }

@@ -106,6 +106,31 @@ static const KnownObject *elided_object(Encoder *e, Term object)
     return known && known->base && known->origin && inst_is_call(known->origin) ? known : NULL;
 }
 
+static bool zeroes(const Value *inst, const void *detail)
+{
+    (void)detail;
+    return is_zeroed(inst);
+}
+
+/* malloc and calloc are one event, since a memset may turn the first into the second. */
+static bool run_as_either(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
+{
+    const Library *row = allocator_of(inst);
+    if (!row || !(is_zeroed(inst) || str_is(call_callee(inst)->name, "malloc")) ||
+        inst->op != OP_CALL || !census_differs(e, zeroes, NULL) || !call_is_plain(inst, 0))
+        return false;
+    const Request request = request_of(e, inst, operands);
+    Call call = call_restated(e, inst, STR("an allocation"));
+    call.args = cells_new(e, 1);
+    call.args.items[0] = cell_of_term(
+        e, term_or(e->ts, request.size, term_sext(e->ts, request.is_void, request.size->width)));
+    call_begin(e, &call, inst->type);
+    call_end(e, &call, (Effects){.frees = FREES_NONE, .promised = ATTR_WILLRETURN | ATTR_NOUNWIND});
+    e->calls->has_quiet_event = true;
+    *result = heap_after_call(e, &call, operands);
+    return true;
+}
+
 bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
 {
     if (is_elided(e, inst)) {
@@ -113,6 +138,8 @@ bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *resul
         result->items[0] = elide(e, inst, operands);
         return true;
     }
+    if (run_as_either(e, inst, operands, result))
+        return true;
     const Library *row = library_find(inst);
     if (!row || row->kind != LIBRARY_FREES || !call_is_plain(inst, 0))
         return false;

@@ -5,7 +5,7 @@
 
 #include "verify/semantics/calls/call.h"
 
-/* Runs a call that the source does without, and returns false for any other. */
+/* Runs a call that the source does without, or that is restated. It returns false for any other. */
 bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result);
 /* When a call does anything at all, which to free null does not. */
 Term heap_call_acts(Encoder *e, const Value *inst, const Cells *operands);

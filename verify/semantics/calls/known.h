@@ -30,6 +30,8 @@ enum {
     SCAN_APPENDS = 1 << 8,
     SCAN_OVERLAPS = 1 << 9,
     SCAN_SWAPPED = 1 << 10,
+    SCAN_WORD = 1 << 11,      /* the set is to be found whole */
+    SCAN_FORTIFIED = 1 << 12, /* a last operand says how much room there is */
 };
 
 bool run_search(Known *k);

@@ -23,7 +23,7 @@ static const Library table[] = {
     {"strpbrk ",  "pRr",  LIBRARY_NOTHING, run_search, SCAN_TO_NUL | SCAN_SET},
     {"strcspn ",  "zrr",  LIBRARY_NOTHING, run_search, SCAN_TO_NUL | SCAN_SET},
     {"strspn ",   "zrr",  LIBRARY_NOTHING, run_search, SCAN_TO_NUL | SCAN_SET | SCAN_INVERTED},
-    {"strstr ",   "pRr",  LIBRARY_NOTHING, NULL, 0},
+    {"strstr ",   "pRr",  LIBRARY_NOTHING, run_search, SCAN_TO_NUL | SCAN_SET | SCAN_WORD},
     {"wcslen ",   "zr",   LIBRARY_NOTHING, NULL, 0},
     {"strcmp ",   "irr",  LIBRARY_NOTHING, run_compare, SCAN_TO_NUL},
     {"strncmp ",  "irrz", LIBRARY_NOTHING, run_compare, SCAN_TO_NUL | SCAN_LIMIT},
@@ -41,6 +41,13 @@ static const Library table[] = {
     {"bcopy ",    "vrwz", LIBRARY_NOTHING, run_copy, SCAN_OVERLAPS | SCAN_SWAPPED},
     {"memset ",   "=Wiz", LIBRARY_NOTHING, run_fill, SCAN_KEY},
     {"bzero ",    "vwz",  LIBRARY_NOTHING, run_fill, 0},
+    {"__memcpy_chk ",  "=Wrzz", LIBRARY_STREAMS, run_copy, SCAN_FORTIFIED},
+    {"__mempcpy_chk ", "pWrzz", LIBRARY_STREAMS, run_copy, SCAN_FORTIFIED | SCAN_GIVES_END},
+    {"__memmove_chk ", "=Wrzz", LIBRARY_STREAMS, run_copy, SCAN_FORTIFIED | SCAN_OVERLAPS},
+    {"__memset_chk ",  "=Wizz", LIBRARY_STREAMS, run_fill, SCAN_FORTIFIED | SCAN_KEY},
+    {"__strcpy_chk ",  "=Wrz",  LIBRARY_STREAMS, run_string_copy, SCAN_FORTIFIED},
+    {"__stpcpy_chk ",  "pWrz",  LIBRARY_STREAMS, run_string_copy, SCAN_FORTIFIED | SCAN_GIVES_END},
+    {"__strncpy_chk ", "=Wrzz", LIBRARY_STREAMS, run_string_copy, SCAN_FORTIFIED | SCAN_LIMIT},
     {"memccpy ",  "pWriz", LIBRARY_NOTHING, NULL, 0},
     {"strcasecmp strcoll ", "irr", LIBRARY_READS, NULL, 0},
     {"strncasecmp ", "irrz", LIBRARY_READS, NULL, 0},
@@ -340,7 +347,8 @@ static void require_start(const Known *k)
 {
     const Library *row = k->row;
     const bool is_limited = row->variant & SCAN_LIMIT;
-    if (row->run != run_search && row->run != run_compare && row->run != run_string_copy)
+    if (row->kind != LIBRARY_NOTHING ||
+        (row->run != run_search && row->run != run_compare && row->run != run_string_copy))
         return;
     Terms *ts = k->e->ts;
     const Term limit = is_limited ? known_value(k, k->inst->arg_count - 2) : NULL;
@@ -392,7 +400,7 @@ void library_check(Encoder *e, const Value *inst)
     const Library *row = row_named(name, NULL);
     const bool computes =
         row ? row->kind >= LIBRARY_READS && row->kind <= LIBRARY_ERRNO : is_listed(others, name);
-    if (name_has_meaning(name) && (computes || (row && row->run == run_format) ||
+    if (name_has_meaning(name) && (computes || (row && row->run && row->run != run_print) ||
                                    (row && row->run == run_print && is_rewritten(e, row)) ||
                                    census_differs(e, calls_name, callee)))
         encoder_approximate(e, "what @%.*s does", STR_ARG(name));

@@ -143,8 +143,7 @@ bool run_print(Known *k)
                        ATTR_NOUNWIND});
     /* Two writes may be made one, and the stream may be stdout. */
     e->calls->has_quiet_event |= e->calls->events[e->side->id].len > 1 || has_file;
-    k->result = call.result;
-    return true;
+    return known_gives_number(k, call.result.items[0]->base.bits);
 }
 
 /* sprintf and snprintf. */

@@ -215,16 +215,41 @@ Term string_length(const Known *k, Through string, Term limit)
     return search(k, string, limit, &(Sought){.variant = SCAN_TO_NUL}, &found);
 }
 
+/* strstr, for a word that is empty or in a constant. */
+static bool find_word(Known *k, Str word)
+{
+    const Through string = known_pointer(k, 0);
+    Str text = STR("");
+    if (word.len && !string_constant(k, string, &text))
+        return false;
+    string_length(k, known_pointer(k, 1), NULL);
+    string_length(k, string, index_of(k, text.len + 1));
+    const char *at = word.len && text.len ? memmem(text.ptr, text.len, word.ptr, word.len)
+                     : word.len           ? NULL
+                                          : text.ptr;
+    return known_gives(k,
+                       at ? pointer_plus(k->e, string.pointer, index_of(k, (size_t)(at - text.ptr)))
+                          : pointer_null(k->e, string.type));
+}
+
 bool run_search(Known *k)
 {
     Encoder *e = k->e;
     Sought sought = {.variant = k->row->variant};
     if (sought.variant & SCAN_SET && !string_constant(k, known_pointer(k, 1), &sought.set))
         return false;
+    if (sought.variant & SCAN_WORD && sought.set.len != 1)
+        return find_word(k, sought.set);
     if (sought.variant & SCAN_SET)
         string_length(k, known_pointer(k, 1), NULL);
     if (sought.variant & SCAN_KEY)
         sought.key = cell_require(e, known_byte(k, k->args[1].items[0])).bits;
+    /* These are strlen and strchr, however long the string. */
+    if (sought.variant & SCAN_SET && !(sought.variant & SCAN_INVERTED) && sought.set.len <= 1)
+        sought = sought.set.len ? (Sought){SCAN_TO_NUL | SCAN_KEY,
+                                           term_uint(e->ts, 8, (uint8_t)*sought.set.ptr),
+                                           {0}}
+                                : (Sought){.variant = SCAN_TO_NUL};
     const Term limit = sought.variant & SCAN_LIMIT ? known_value(k, k->inst->arg_count - 2) : NULL;
     const Through string = known_pointer(k, 0);
     Term found;
@@ -305,7 +330,11 @@ bool run_compare(Known *k)
         e, (Scalar){term_ite(ts, s.active, order, equal), term_and(ts, s.active, poison), NULL});
     const Recipe recipe = {evaluate_order, .type = k->inst->type,
                            .part = k->row->variant & SCAN_UNORDERED};
-    return known_gives(k, cell_make(e, recipe, args.items, args.len));
+    Cell *result = cell_make(e, recipe, args.items, args.len);
+    if (e->side->id == TARGET)
+        approximate(e, TARGET_GAINS, term_and(ts, e->side->now.guard, result->base.poison),
+                    "whether memcmp looks past the first difference");
+    return known_gives(k, result);
 }
 
 /* ---- Copying */
@@ -316,8 +345,24 @@ static Through moved(const Known *k, Through through, Term bytes)
     return through;
 }
 
+/* Whether a fortified function is sure to find room, so that it is the plain one. */
+static bool has_room(const Known *k, bool is_counted)
+{
+    if (!(k->row->variant & SCAN_FORTIFIED))
+        return true;
+    const Term room = known_value(k, k->inst->arg_count - 2);
+    Terms *ts = k->e->ts;
+    Str text;
+    if (is_counted)
+        return term_is_true(term_ule(ts, known_value(k, 2), room));
+    const bool is_constant = string_constant(k, known_pointer(k, 1), &text);
+    return term_is_true(term_ule(ts, index_of(k, is_constant ? text.len + 1 : UINT64_MAX), room));
+}
+
 bool run_string_copy(Known *k)
 {
+    if (!has_room(k, k->row->variant & SCAN_LIMIT))
+        return false;
     Encoder *e = k->e;
     Terms *ts = e->ts;
     const unsigned variant = k->row->variant;
@@ -342,6 +387,8 @@ bool run_string_copy(Known *k)
 
 bool run_copy(Known *k)
 {
+    if (!has_room(k, true))
+        return false;
     const unsigned variant = k->row->variant, first = variant & SCAN_SWAPPED ? 1 : 0;
     const Through to = known_pointer(k, first);
     const Term count = known_value(k, 2), is_empty = term_is_zero(k->e->ts, count);
@@ -353,8 +400,11 @@ bool run_copy(Known *k)
 
 bool run_fill(Known *k)
 {
+    if (!has_room(k, true))
+        return false;
     Cell *byte = k->row->variant & SCAN_KEY ? known_byte(k, k->args[1].items[0])
                                             : cell_of_term(k->e, term_uint(k->e->ts, 8, 0));
-    access_fill(k->e, known_pointer(k, 0), byte, known_value(k, k->inst->arg_count - 2));
+    access_fill(k->e, known_pointer(k, 0), byte,
+                known_value(k, k->row->variant & SCAN_KEY ? 2 : 1));
     return known_gives(k, k->args[0].items[0]);
 }

@@ -263,8 +263,20 @@ static Cells run_event(Encoder *e, const Value *inst, const Cells *operands, Thr
     return outcome.result;
 }
 
+/* Whether `other` is a fence that does all that this one does. */
+static bool outdoes(const Value *other, const Value *fence)
+{
+    const Atomic *strong = other ? atomic_of(other) : NULL, *weak = atomic_of(fence);
+    return strong && strong->op == ATOMIC_FENCE && weak->op == ATOMIC_FENCE &&
+           is_as_strong(strong->ordering, weak->ordering) &&
+           str_equal(strong->scope, weak->scope) && has_records_of(other, fence) &&
+           has_records_of(fence, other);
+}
+
 Cells atomic_run(Encoder *e, const Value *inst)
 {
+    if (outdoes(inst->prev, inst) || (outdoes(inst->next, inst) && !outdoes(inst, inst->next)))
+        return (Cells){0};
     const Atomic *atomic = atomic_of(inst);
     const Type *type = accessed_type(inst);
     const Cells *operands = call_operands(e, inst);
