@@ -52,6 +52,25 @@ define void @tgt_refuted_scatter_keeps_the_first(ptr %p) {
   ret void
 }
 
+define void @src_refuted_undef_lane_taken_for_ub(ptr %p) {
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> zeroinitializer, ptr %p, <2 x i1> <i1 true, i1 undef>)
+  ret void
+}
+define void @tgt_refuted_undef_lane_taken_for_ub(ptr %p) {
+  unreachable
+}
+
+define i1 @src_unknown_lane_beside_a_poison_one(ptr %p) {
+  store <2 x i1> <i1 poison, i1 true>, ptr %p
+  %v = load <2 x i1>, ptr %p
+  %r = extractelement <2 x i1> %v, i32 1
+  ret i1 %r
+}
+define i1 @tgt_unknown_lane_beside_a_poison_one(ptr %p) {
+  store <2 x i1> <i1 poison, i1 true>, ptr %p
+  ret i1 false
+}
+
 define void @src_proved_compressed_store(ptr %p) {
   call void @llvm.masked.compressstore.v2i8(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 false, i1 true>)
   ret void

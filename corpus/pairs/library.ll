@@ -228,6 +228,15 @@ define void @tgt_refuted_move_made_a_copy(ptr %p, ptr %q) {
   ret void
 }
 
+define void @src_refuted_copy_onto_itself(ptr %p) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 1, i1 false)
+  ret void
+}
+define void @tgt_refuted_copy_onto_itself(ptr %p) {
+  %r = call ptr @memcpy(ptr %p, ptr %p, i64 1)
+  ret void
+}
+
 define void @src_unknown_copy_gains_a_promise(ptr %p, ptr %q) {
   %r = call ptr @memcpy(ptr %p, ptr %q, i64 2)
   ret void
@@ -431,11 +440,11 @@ define ptr @tgt_proved_allocation_and_fill(i64 %n) {
   ret ptr %p
 }
 
-define ptr @src_unknown_allocation_no_longer_zeroed() {
+define ptr @src_refuted_allocation_no_longer_zeroed() {
   %p = call ptr @calloc(i64 1, i64 2)
   ret ptr %p
 }
-define ptr @tgt_unknown_allocation_no_longer_zeroed() {
+define ptr @tgt_refuted_allocation_no_longer_zeroed() {
   %p = call ptr @malloc(i64 2)
   ret ptr %p
 }

@@ -273,6 +273,17 @@ define i8 @tgt_refuted_unordered_load_made_plain(ptr %p) {
   ret i8 %r
 }
 
+define void @src_refuted_unordered_store_of_a_new_value(ptr %p) {
+  store atomic i8 0, ptr %p unordered, align 1
+  store atomic i8 1, ptr %p unordered, align 1
+  ret void
+}
+define void @tgt_refuted_unordered_store_of_a_new_value(ptr %p) {
+  store atomic i8 7, ptr %p unordered, align 1
+  store atomic i8 1, ptr %p unordered, align 1
+  ret void
+}
+
 define void @src_refuted_unordered_store_split(ptr %p) {
   store atomic i16 257, ptr %p unordered, align 2
   ret void

@@ -7,6 +7,8 @@
 #include "verify/semantics/memory/uses.h"
 #include "verify/semantics/names.h"
 
+enum { MOST_ALIGNED = 4096 };
+
 static const Library *allocator_of(const Value *inst)
 {
     const Library *row = library_find(inst);
@@ -73,6 +75,12 @@ static bool is_elided(Encoder *e, const Value *inst)
     const Library *row = allocator_of(inst);
     if (e->side->id != SOURCE || !row || (e->names && e->names->era))
         return false;
+    /* It fails if it is given no alignment that it can keep. */
+    const Value *align = value_arg(inst, 0);
+    if (row->variant == 2 &&
+        (align->op != OP_CONST || __builtin_popcountll(align->bits.word) != 1 ||
+         align->bits.word > MOST_ALIGNED))
+        return false;
     const Census census = census_take(e, allocates, NULL);
     const unsigned barred = USE_SHOWN | USE_KEPT | USE_LOST | (census.of[TARGET] ? USE_READS : 0);
     return census.of[TARGET] < census.of[SOURCE] && !(pointer_uses(e->arena, inst) & barred) &&
@@ -88,7 +96,7 @@ static Cell *elide(Encoder *e, const Value *inst, const Cells *operands)
         term_ite(ts, request.is_void, term_uint(ts, largest->width, 0),
                  term_ite(ts, term_sign(ts, request.size),
                           term_lshr(ts, largest, term_uint(ts, largest->width, 1)), request.size));
-    Cell *pointer = pointer_of_private(e, inst, size, 1ULL << 12);
+    Cell *pointer = pointer_of_private(e, inst, size, MOST_ALIGNED);
     if (is_zeroed(inst))
         fill_new(e, inst, access_place(e, inst->type, pointer), size);
     if (pointer_uses(e->arena, inst) & USE_COMPARED)
@@ -112,12 +120,24 @@ static bool zeroes(const Value *inst, const void *detail)
     return is_zeroed(inst);
 }
 
+/* Whether its attributes are those of malloc or of calloc, as it is the one or the other. */
+static bool is_described_truly(const Value *inst)
+{
+    const MetaNode *size = call_node(inst, ROW_ALLOCSIZE),
+                   *kind = node_member(call_node(inst, ROW_ALLOCKIND), 0, NODE_STRING);
+    const bool is_calloc = is_zeroed(inst);
+    return call_is_plain(inst, 0) &&
+           (!kind || str_is(kind->text, is_calloc ? "alloc,zeroed" : "alloc,uninitialized")) &&
+           (!size || (size->count == 1U + is_calloc && !node_value(size->members[0], 1) &&
+                      node_value(size->members[is_calloc], 2) == is_calloc));
+}
+
 /* malloc and calloc are one event, since a memset may turn the first into the second. */
 static bool run_as_either(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
 {
     const Library *row = allocator_of(inst);
     if (!row || !(is_zeroed(inst) || str_is(call_callee(inst)->name, "malloc")) ||
-        inst->op != OP_CALL || !census_differs(e, zeroes, NULL) || !call_is_plain(inst, 0))
+        inst->op != OP_CALL || !census_differs(e, zeroes, NULL) || !is_described_truly(inst))
         return false;
     const Request request = request_of(e, inst, operands);
     Call call = call_restated(e, inst, STR("an allocation"));

@@ -1,5 +1,6 @@
 /* The intrinsics that have no opcode, but an exact meaning. */
 #include "verify/semantics/calls/known.h"
+#include "verify/semantics/compute.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
 
@@ -105,7 +106,10 @@ bool run_masked(Known *k)
     const uint64_t size = layout_store_size(e->layout, lane);
     Term packed = access_size(e, type, term_bool(ts, false));
     for (unsigned i = 0; i < m.vector->count && encoder_step(e); i++) {
-        const Term is_on = cell_require(e, k->args[m.mask].items[i]).bits;
+        Cell *bit = k->args[m.mask].items[i];
+        encoder_ub(e, bit->base.poison);
+        bit = cell_varies(bit) ? compute_as(e, k->inst, OP_FREEZE, 0, &bit, 1) : bit;
+        const Term is_on = cell_require(e, bit).bits;
         Cells value = {&k->args[m.values].items[i], 1};
         const State before = access_begin_if(e, is_on);
         Through through = {k->inst, type, k->args[m.pointer].items[variant & MASKED_APART ? i : 0],

@@ -392,7 +392,15 @@ bool run_copy(Known *k)
     const unsigned variant = k->row->variant, first = variant & SCAN_SWAPPED ? 1 : 0;
     const Through to = known_pointer(k, first);
     const Term count = known_value(k, 2), is_empty = term_is_zero(k->e->ts, count);
-    access_copy(k->e, to, known_pointer(k, 1 - first), count, variant & SCAN_OVERLAPS);
+    const Through from = known_pointer(k, 1 - first);
+    access_copy(k->e, to, from, count, variant & SCAN_OVERLAPS);
+    /* Unlike the intrinsic, it may not copy onto itself. */
+    Terms *ts = k->e->ts;
+    const Scalar a = to.pointer->base, b = from.pointer->base;
+    if (!(variant & SCAN_OVERLAPS))
+        encoder_ub(k->e, term_and(ts, term_not(ts, is_empty),
+                                  term_and(ts, term_eq(ts, a.object, b.object),
+                                           term_eq(ts, a.bits, b.bits))));
     return known_gives(k, variant & SCAN_GIVES_END
                               ? cell_merge(k->e, is_empty, to.pointer, moved(k, to, count).pointer)
                               : to.pointer);

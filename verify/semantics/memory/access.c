@@ -8,6 +8,7 @@
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
 
+#include "verify/semantics/census.h"
 #include "verify/semantics/path.h"
 
 State access_begin_if(Encoder *e, Term condition)
@@ -169,7 +170,8 @@ static Place reach_for(Encoder *e, Through through, Term size, bool writes, bool
     place.address = widened(e, place.address);
     const Touch touch = {
         through.inst, before.guard,     before.calls,   memory_epoch(e, before.memory),
-        place,        widened(e, size), before.escaped, writes};
+        place,        widened(e, size), before.escaped, writes,
+        NULL};
     VEC_PUSH(e->arena, &e->history->touches[e->side->id], touch);
     if (through.inst)
         promises_of_access(e, through.inst, place, touch.size, writes);
@@ -198,6 +200,27 @@ static const Type *packed_as(Encoder *e, const Type *type)
     return type_int(e->pair->before->module->context, (unsigned)layout_bits(e->layout, type));
 }
 
+static bool loads_packed(const Value *inst, const void *detail)
+{
+    (void)detail;
+    return inst->op == OP_LOAD && inst->type->kind == TYPE_VECTOR && inst->type->element->width % 8;
+}
+
+/* One poison lane spoils that integer, though it might leave the others to a load of the vector. */
+static void doubt_lanes(Encoder *e, Cells lanes)
+{
+    Terms *ts = e->ts;
+    Term some = term_bool(ts, false), all = term_bool(ts, true);
+    for (unsigned i = 0; i < lanes.len; i++) {
+        some = term_or(ts, some, lanes.items[i]->base.poison);
+        all = term_and(ts, all, lanes.items[i]->base.poison);
+    }
+    if (census_take(e, loads_packed, NULL).of[e->side->id])
+        approximate(e, side_gains(e),
+                    term_and(ts, e->side->now.guard, term_and(ts, some, term_not(ts, all))),
+                    "a poison lane that shares a byte with others");
+}
+
 /* Stores a value, or loads it into its cells. Returns the cells after those. */
 static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, bool stores)
 {
@@ -206,8 +229,10 @@ static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, 
     const Type *packed = packed_as(e, type);
     if (packed && !encoder_failed(e)) {
         const Cells lanes = {cells, (unsigned)type->count}, whole = cells_new(e, 1);
-        if (stores)
+        if (stores) {
+            doubt_lanes(e, lanes);
             compute_bitcast(e, packed, lanes, whole);
+        }
         transfer(e, place, packed, whole.items, stores);
         if (!stores)
             compute_bitcast(e, type, whole, lanes);
@@ -352,7 +377,7 @@ static void run_marker(Encoder *e, const Value *inst, const Cell *pointer)
     }
     const Touch touch = {
         inst, now->guard, now->calls, memory_epoch(e, now->memory), place, widened(e, known->size),
-        0,    true};
+        0,    true,       NULL};
     VEC_PUSH(e->arena, &e->history->touches[e->side->id], touch);
     promises_of_access(e, inst, place, touch.size, true);
     /* On poison it does nothing, which its operand's attributes may bring about. */

@@ -305,6 +305,8 @@ Cells atomic_run(Encoder *e, const Value *inst)
     const Place place = access_check(e, through, size, atomic->op != ATOMIC_LOAD);
     const Exchange outcome =
         outcome_of(e, inst, operands, at ? (Cells){0} : access_read(e, place, type), NULL);
+    if (at && outcome.stored.len == 1)
+        VEC_LAST(&e->history->touches[e->side->id]).value = outcome.stored.items[0];
     if (atomic->op != ATOMIC_LOAD)
         access_write(e, place, type, outcome.stored);
     return outcome.result;

@@ -12,6 +12,7 @@ typedef struct {
     Term size;
     Reach escaped;
     bool writes;
+    const Cell *value; /* of an unordered store of one scalar */
 } Touch;
 typedef VEC(Touch) Touches;
 

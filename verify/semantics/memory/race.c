@@ -127,7 +127,8 @@ static Term at_one_time(Encoder *e, const Touch *own, const Touch *other)
                    object_within(e, own->place.object, noalias));
 }
 
-/* A plain access shows that there is no race. An atomic one vouches only for its like. */
+/* A plain access shows that there is no race. An atomic one vouches only for its like, since
+ * another thread may see each value that is stored. */
 static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
 {
     Terms *ts = e->ts;
@@ -135,7 +136,12 @@ static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
     if (other->writes < own->writes || manner == TOUCH_EVENT ||
         (manner == TOUCH_UNORDERED && (manner_of(own) != manner || own->size != other->size)))
         return term_bool(ts, false);
-    const Term when = at_one_time(e, own, other);
+    Term when = at_one_time(e, own, other);
+    if (manner == TOUCH_UNORDERED && own->value && other->value &&
+        own->value->base.bits->width == other->value->base.bits->width) {
+        const Scalar old = other->value->base, new = own->value->base;
+        when = term_and(ts, when, term_or(ts, old.poison, term_eq(ts, old.bits, new.bits)));
+    }
     return manner == TOUCH_PLAIN
                ? when
                : term_and(ts, when, term_eq(ts, own->place.address, other->place.address));
