@@ -239,6 +239,15 @@ static void put_function(Key *key, Globals *pending, const Function *function)
     }
 }
 
+/* What is restated is read again from its module's text, and labels are looked up there. */
+static Str text_relied_on(const Function *function)
+{
+    bool is_needed = llvm_needs_restating(function);
+    FOR_BLOCKS (block, function)
+        is_needed |= block->last->op == OP_OPAQUE_TERMINATOR && block->last->target_count;
+    return is_needed ? function->module->source.text : STR("");
+}
+
 void pair_key(Buf *out, const Pair *pair)
 {
     Key key = {.out = out};
@@ -257,11 +266,8 @@ void pair_key(Buf *out, const Pair *pair)
     put_function(&key, &pending, pair->after);
     const Global *own = module_find_global(pair->after->module, pair->after->name);
     put(&key, own && attrs_has(&pair->after->attrs, ATTR_NORECURSE) ? own->survey : 0);
-    /* What is restated is read again from its module's text. */
-    const bool is_restated =
-        llvm_needs_restating(pair->before) || llvm_needs_restating(pair->after);
-    put_text(&key, is_restated ? pair->before->module->source.text : STR(""));
-    put_text(&key, is_restated ? pair->after->module->source.text : STR(""));
+    put_text(&key, text_relied_on(pair->before));
+    put_text(&key, text_relied_on(pair->after));
     for (unsigned i = 0; i < pending.len; i++)
         put_global(&key, &pending, pair->before->module, pending.items[i]);
     arena_release(&key.arena);
@@ -332,6 +338,26 @@ static bool key_is_complete(const Function *function, bool one_module)
     return true;
 }
 
+/* As it is written, which is how a blockaddress names it. */
+static Str label_of(const Block *block)
+{
+    const char *text = block->function->module->source.text.ptr + block->offset;
+    return (Str){text, strcspn(text, ":")};
+}
+
+/* For functions that are the same but for names: whether an indirectbr reaches the same labels. */
+static bool have_same_labels(const Function *a, const Function *b)
+{
+    FOR_BLOCKS (block, a) {
+        const Value *own = block->last, *other = b->blocks.items[block->id]->last;
+        for (unsigned i = 0; own->op == OP_OPAQUE_TERMINATOR && i < own->target_count; i++)
+            if (!own->targets[i]->offset || !other->targets[i]->offset ||
+                !str_equal(label_of(own->targets[i]), label_of(other->targets[i])))
+                return false;
+    }
+    return true;
+}
+
 bool pair_is_identical(const Pair *pair)
 {
     const Module *before = pair->before->module, *after = pair->after->module;
@@ -344,5 +370,6 @@ bool pair_is_identical(const Pair *pair)
            layout_same(&before->layout, &after->layout) &&
            before->has_odd_nans == after->has_odd_nans &&
            keys_equal(pair->before, pair->after, true) &&
-           key_is_complete(pair->before, before == after);
+           key_is_complete(pair->before, before == after) &&
+           (before == after || have_same_labels(pair->before, pair->after));
 }

@@ -331,7 +331,12 @@ static void invoke_calls(Inliner *in, Block *pad)
 
 Inlining inline_call(Value *call)
 {
+    /* A callee that the target has lent must not bring its body, which may rest on this very pair.
+     */
     const Function *callee = call_callee(call);
+    const Global *own =
+        callee ? module_find_global(call->block->function->module, callee->name) : NULL;
+    callee = own ? own->function : NULL;
     if (!can_inline(call, callee))
         return INLINING_REFUSED;
     Block *start = call->block, *rest = block_new(start->function, STR(""));

@@ -273,7 +273,10 @@ static void read_quoted(Reader *r, unsigned places, Attributes *list)
             (Str){value.ptr, len}, comma ? (Str){comma + 1, value.len - len - 1} : (Str){0});
     } else if (row != ROW_HINT && !(row == ROW_FAST_MATH && str_is(value, "false"))) {
         attr.node = node_text(r->context, NODE_STRING, value);
-        add_record(r, places == AT_GLOBAL ? &list->linking : &list->attrs.unmodelled, attr);
+        add_record(r,
+                   places == AT_GLOBAL || row == ROW_FEATURES ? &list->linking
+                                                              : &list->attrs.unmodelled,
+                   attr);
     }
 }
 
@@ -448,6 +451,9 @@ void finish_attrs(Reader *r)
         const Attributes **list = (const Attributes **)map_slot(&r->temporary, &known, use->text);
         *list = *list ? *list : with_groups(r, use->text);
         *use->attrs = (*list)->attrs;
+        VEC_EACH (const Attr, attr, &(*list)->linking)
+            if (attr->kind == ROW_FEATURES && use->attrs == &use->function->attrs)
+                add_record(r, &module_find_global(r->module, use->function->name)->linking, *attr);
         FOR_ATTRS (attr, use->attrs)
             if (attr_row(attr)->marks & MARK_FRAGILE)
                 use->function->left_alone = attr->name;

@@ -51,7 +51,9 @@ static bool read_arguments(Reader *r, Draft *draft)
         }
         const uint32_t start = here(r);
         const bool is_metadata = current_key(r) == KEY_METADATA;
+        const unsigned scalables = r->scalables;
         const Type *type = read_value_type(r);
+        draft->inserts_scalable |= r->types.len == 1 && r->scalables > scalables;
         const Attrs *attrs = NULL;
         Str text = {0};
         if (at_attribute(r)) {
@@ -178,9 +180,9 @@ static Operand read_invocation(Reader *r, Draft *draft, bool *has_arg_attrs)
     r->needs |= symbol ? symbol->needs : 0;
     const bool gives_scalable = r->scalables > scalables;
     *has_arg_attrs = read_arguments(r, draft);
-    if (r->vscale && (draft->op == OP_VECTOR_EXTRACT
-                          ? gives_scalable
-                          : draft->op == OP_VECTOR_INSERT && r->scalables - scalables > 2))
+    if (r->vscale &&
+        (draft->op == OP_VECTOR_EXTRACT ? gives_scalable
+                                        : draft->op == OP_VECTOR_INSERT && draft->inserts_scalable))
         scale_index(r);
     if (type->kind != TYPE_FUNCTION)
         type = type_function(r->context, type, r->types.items, r->types.len, false);

@@ -304,10 +304,22 @@ static Value *read_special_address(Reader *r, const Type *type)
     return text_constant(r, type, start, NULL);
 }
 
+static bool may_hold_odd_null(const Layout *layout, const Type *type, unsigned *budget)
+{
+    if (!type_is_aggregate(type))
+        return type_is_ptr(type) && !layout_null_is_zero(layout, type);
+    bool may = type->unsized || !*budget;
+    *budget -= !may;
+    for (uint64_t i = 0; !may && i < (type->kind == TYPE_STRUCT ? type->count : 1); i++)
+        may = may_hold_odd_null(layout, type_member(type, i), budget);
+    return may;
+}
+
 /* A null whose bits are not zero is known only by its text. */
 static Value *zero_of(Reader *r, const Type *type, uint32_t start)
 {
-    return type_is_ptr(type) && !layout_null_is_zero(&r->module->layout, type)
+    const Layout *layout = &r->module->layout;
+    return layout->has_odd_null && may_hold_odd_null(layout, type, &(unsigned){IR_MAX_NESTING})
                ? text_constant(r, type, start, NULL)
                : constant_zero(r->context, type);
 }

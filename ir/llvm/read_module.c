@@ -1,6 +1,7 @@
 /* The top level of a module, and the reader's errors. */
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/reader.h"
+#include "ir/llvm/restate.h"
 #include "ir/target/triple.h"
 #include "ir/validate.h"
 
@@ -152,6 +153,7 @@ static void read_variable(Reader *r, Global *global, unsigned marks)
 static void read_global(Reader *r)
 {
     const Lexer name = r->lexer;
+    r->needs = 0;
     advance(r);
     expect(r, '=');
     Attributes list = {0};
@@ -185,6 +187,8 @@ static void read_global(Reader *r)
     read_attrs(r, AT_GLOBAL, &list);
     link_global(global, &list);
     global->unmodelled = list.attrs.unmodelled;
+    if (r->needs & RESTATE_SCALABLE)
+        add_record(r, &global->unmodelled, (Attr){ROW_UNKNOWN, .name = STR("vscale")});
 }
 
 /* ---- Other lines */
@@ -404,18 +408,15 @@ static void finish_target(Reader *r)
     const bool is_unknown =
         !r->states_layout && module->triple.len && !triple_layout(module->triple.ptr);
     const bool is_usual = layout_null_is_zero(&module->layout, r->ptr_type);
-    bool any_odd_null = false;
     link_module(r, STR("module asm"), r->assembly.items, r->assembly.len);
     link_module(r, STR("the kind of a comdat"), r->comdats.items, r->comdats.len);
     module->llvm_version = r->is_later ? NEXT_LLVM : module->llvm_version;
-    VEC_EACH (LayoutEntry, entry, &module->layout.entries)
-        any_odd_null |= entry->null_is_ones;
     VEC_EACH (Function *, each, &module->functions) {
         Function *function = *each;
         const bool lacks_layout =
             is_unknown && (uses_type(function, is_any_pointer) || has_bitcast(function));
         if (!function->blocks.len ||
-            !(lacks_layout || (any_odd_null && uses_type(function, has_odd_null))))
+            !(lacks_layout || (module->layout.has_odd_null && uses_type(function, has_odd_null))))
             continue;
         function->left_alone = lacks_layout ? STR("the data layout of its triple is not known")
                                             : STR("a null pointer that is not zero");
@@ -448,6 +449,17 @@ static void finish_alignments(Reader *r)
     }
 }
 
+/* It is yet to be lowered, and holds at one vscale only, so its callers see a declaration. */
+static void hide_body(Reader *r, const Function *function)
+{
+    if (!function->blocks.len)
+        return;
+    Function *declaration = arena_copy(r->arena, function, sizeof *function);
+    declaration->blocks.len = 0;
+    add_record(r, &declaration->attrs.unmodelled, (Attr){ROW_NOBUILTIN, .name = STR("nobuiltin")});
+    module_find_global(r->module, function->name)->function = declaration;
+}
+
 static bool read_module(Reader *r)
 {
     if (setjmp(r->failed))
@@ -466,7 +478,9 @@ static bool read_module(Reader *r)
             fail_at(r, (*expression)->offset, "%s", problem);
     }
     VEC_EACH (Function *, function, &r->module->functions)
-        if (!r->vscale && !validate_function(*function, r->diag))
+        if (r->vscale && ((const FunctionSyntax *)(*function)->syntax)->needs)
+            hide_body(r, *function);
+        else if (!validate_function(*function, r->diag))
             return false;
     return true;
 }

@@ -199,6 +199,7 @@ static const Type *read_base_type(Reader *r)
         const NamedType *named = current_named_type(r);
         type = named->type;
         r->needs |= named->needs;
+        r->scalables += named->needs & RESTATE_SCALABLE;
         break;
     }
     case '[': return read_array(r);

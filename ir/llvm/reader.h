@@ -74,7 +74,8 @@ typedef struct {
     Str convention;
     AttrList more;
     Atomic atomic;
-    uint32_t bits; /* the ATTR_ bits of an opaque one */
+    bool inserts_scalable; /* the second argument of a call is of a scalable type */
+    uint32_t bits;         /* the ATTR_ bits of an opaque one */
 } Draft;
 
 enum { SMALL_CONSTANTS = 512 };

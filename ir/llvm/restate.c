@@ -290,8 +290,10 @@ Restated llvm_restate(Arena *arena, const Function *function, unsigned vscale)
     const Module *module = read_at(function->module, vscale, &diag);
     if (!module)
         return (Restated){.problem = str_copy(arena, str_of(diag.message))};
-    Restated result = {function_clone(arena, module_find_global(module, function->name)->function),
-                       .is_lanewise = true};
+    const Function *again = NULL;
+    VEC_EACH (Function *, each, &module->functions)
+        again = (*each)->offset == function->offset ? *each : again;
+    Restated result = {function_clone(arena, again), .is_lanewise = true};
     const char *problem = bytes_lower(result.function);
     if (problem || !validate_function(result.function, &diag))
         return (Restated){.problem = str_copy(arena, str_of(problem ? problem : diag.message))};

@@ -90,7 +90,8 @@ bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
 
 /* ---- For restate.c */
 
-/* Reads scalable vectors as fixed ones, and bytes with true opcodes. It validates no function. */
+/* Reads scalable vectors as fixed ones, and bytes with true opcodes. A function that needs
+ * restating is not validated, and its global has only a declaration. */
 Module *read_restated(Context *context, const Source *source, unsigned vscale, Diag *diag);
 /* Of the byte type; 0 for any other. */
 unsigned byte_type_width(const Type *type);

@@ -75,6 +75,7 @@ static const char *read_pointer(Layout *layout, Str text)
         return error;
     LayoutEntry *entry = &VEC_LAST(&layout->entries);
     entry->null_is_ones = memchr(all, 'o', (size_t)(rest - all));
+    layout->has_odd_null |= entry->null_is_ones;
     entry->name = close ? (Str){open + 1, (size_t)(close - open - 1)} : (Str){0};
     if (all + strcspn(all, "ue") < rest)
         VEC_PUSH(layout->arena, &layout->non_integral, entry->key);

@@ -19,6 +19,7 @@ typedef struct {
     Arena *arena;
     Str text;
     bool big_endian;
+    bool has_odd_null; /* in some address space */
     bool lane_aligned; /* a vector without an entry is aligned like its lanes */
     unsigned program_space, alloca_space, global_space;
     VEC(LayoutEntry) entries;         /* a later entry overrides an earlier one */

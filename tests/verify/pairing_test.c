@@ -10,6 +10,11 @@
 #define CTORS "@llvm.global_ctors = appending global [1 x ptr] [ptr @f]\n"
 #define FREE(parameter, attrs) \
     "declare void @free(" parameter ") " attrs "\n" CALLS("void @f(ptr %p)", "void @free(ptr %p)")
+#define JUMPS(x, y)                                                                               \
+    "@t = constant ptr blockaddress(@f, %a)\ndefine i8 @f(ptr %p) {\n indirectbr ptr %p, [label " \
+    "%" x ", label %" y "]\n" x ":\n ret i8 0\n" y ":\n ret i8 1\n}"
+#define SIZE \
+    "@v = constant i8 ptrtoint (ptr getelementptr (<vscale x 1 x i8>, ptr null, i64 1) to i8)\n"
 #define PURE "memory(none) nounwind willreturn"
 #define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
 
@@ -47,6 +52,13 @@ static const struct {
     {"@v = global i8 1\n" LEAKS_V, "@v = local_unnamed_addr global i8 1\n" LEAKS_V, 3},
     {"target triple = \"x86_64--\"\n" F(""), "target triple = \"x86_64-pc-win32\"\n" F(""), 3},
 
+    {JUMPS("a", "b"), JUMPS("a", "b"), 0},
+    {JUMPS("a", "b"), JUMPS("b", "a"), 3},
+    {"define void @f() #0 { ret void } attributes #0 = { \"target-features\"=\"+avx\" }", F(""), 3},
+    {SIZE "define i8 @load() {\n call i8 @llvm.clmul.i8(i8 1, i8 1)\n %v = load i8, ptr @v\n ret "
+          "i8 %v\n}",
+     SIZE GIVES_ONE, 3},
+
     /* A declaration may gain what is true of the C library. */
     {FREE("ptr", ""), FREE("ptr allocptr noundef captures(none)", "willreturn allockind(\"free\")"),
      0},
@@ -68,6 +80,7 @@ static const struct {
     {G("", "") CALLS("void @f()", "void @g()"),
      G("", "norecurse") CALLS("void @f() norecurse", "void @g()"), 0},
     {CALLS("void @f()", "void @f()"), CALLS("void @f() nounwind", "void @f()"), 0},
+    {CALLS("void @f()", "void @f()"), "define void @f() nounwind {\n ret void\n}", 3},
     {CALLS("void @f()", "void @f()"), CALLS("void @f() norecurse", "void @f()"), 3},
     {CALLS("void @f()", "void @f()"), CALLS("void @f() willreturn", "void @f()"), 1},
     {CALLS("void @f()", "void @f()"), "define void @f() " PURE " {\n ret void\n}", 3},

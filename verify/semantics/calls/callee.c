@@ -462,9 +462,9 @@ Str callee_check(Encoder *e, const Value *inst)
                 promise_of_call(e, attr);
     }
     if (named && e->side->id == TARGET && callee_promises(inst).set & ATTR_SPECULATABLE &&
-        !is_intrinsic(named) && !library_find(inst) && !may_be_speculatable(e, inst))
-        encoder_unsupported(e, "attribute: speculatable, which @%.*s is not known to keep",
-                            STR_ARG(named->name));
+        !library_find(inst) && !may_be_speculatable(e, inst))
+        approximate(e, TARGET_LOSES, e->side->now.guard, "whether @%.*s is speculatable",
+                    STR_ARG(named->name));
     if (is_intrinsic(named))
         check_intrinsic(e, named);
     else if (named)
