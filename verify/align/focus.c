@@ -60,7 +60,7 @@ typedef struct {
     uint64_t shape;      /* of what is asked */
     IntMap stated;       /* the facts that are known to hold here */
     unsigned free_steps; /* that connect may take through what is_flow */
-    bool is_heavy, has_lives;
+    bool is_heavy, has_lives, has_values;
 } View;
 
 /* ---- The graph */
@@ -366,6 +366,7 @@ static int score_of(View *v, uint32_t index)
     if (doubt && (premise->fact == premise->path->step || (doubt >= MOST_DOUBT && !is_in_view)))
         return 0;
     int score = 40 - (is_in_view ? 2 : doubt ? 6 + 2 * (int)doubt : 0);
+    score -= premise->defined && !v->has_values ? 6 : 0;
     score += premise->fact == premise->path->step ? 5 : 0;
     score += premise->fact && shape_of(premise->fact, 2) == v->shape ? 8 : 0;
     score -= own->is_heavy && !v->is_heavy ? 12 : 0;
@@ -506,6 +507,25 @@ static bool take_same(View *v, const void *fact)
     return candidates.len;
 }
 
+/* The last branches on the way here. Calls that may not return are passed over. */
+static void take_last_steps(View *v, unsigned most)
+{
+    const Lemmas *l = &v->a->parts->lemmas;
+    VEC_EACH (const Path *const, here, &l->here) {
+        unsigned count = 0, passed = 0;
+        for (const Path *path = *here; path->parent && count < most && passed++ < 8 * most;
+             path = path->parent) {
+            const Term step = path->step->op == TERM_NOT ? path->step->args[0] : path->step;
+            const Node *same =
+                step->op == TERM_APPLY ? NULL : ptrmap_get(&v->g->by_fact, path->step);
+            for (unsigned i = 0; same && i < same->premises.len; i++)
+                if (l->premises.items[same->premises.items[i]].path == path)
+                    take(v, same->premises.items[i]);
+            count += same != NULL;
+        }
+    }
+}
+
 static void take_repeated(View *v, Term given, unsigned depth)
 {
     if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
@@ -535,6 +555,7 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     index_premises(a);
     a->graph->stamp++;
     View v = {a, a->graph, &attempts[index], focus, .scratch = a->parts->lemmas.scratch};
+    v.has_values = question->target;
     focus->steps = v.attempt->steps;
     focus->source_picks = v.attempt->picks;
     focus->budget = v.attempt->budget;
@@ -561,6 +582,8 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     else if (question->ask == ASK_NOT_TRUE)
         take_same(&v, term_not(a->e->ts, question->target->base.bits));
     take_repeated(&v, question->given, 3);
+    if (!v.is_heavy && (question->ask == ASK_NEVER ? v.attempt->hops : v.attempt->hops > 1))
+        take_last_steps(&v, 2 + v.attempt->depth);
     if (v.attempt->hops > 1)
         take_invariants(&v);
     for (unsigned hop = 0; hop < v.attempt->hops; hop++)

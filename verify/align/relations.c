@@ -168,6 +168,29 @@ static int bind_to_phis(Guesser *g, Values values)
 
 /* ---- Values that follow from the target's */
 
+/* value = phi + a constant, as the samples of the two on entry suggest */
+static bool bind_by_distance(Guesser *g, const Value *value, unsigned index)
+{
+    Builder *b = &g->build;
+    const Value *phi = g->phis.items[index];
+    const Term ours = entry_bits(g, value, 0), theirs = entry_bits(g, NULL, index);
+    const Counter p = counter_of(&g->a->loops[SOURCE], g->loop, value);
+    const Counter q = counter_of(&g->a->loops[TARGET], g->cut->visit->loop, phi);
+    if (value->type != phi->type || !ours || ours->width > 64 || g->is_used[index] || !p.step ||
+        p.step * g->cut->trips != q.step || phi->type->kind == TYPE_VECTOR)
+        return false;
+    const Sample x = sample_of(g->a, ours), y = sample_of(g->a, theirs);
+    const uint64_t distance = x.values[0] - y.values[0];
+    for (unsigned i = 1; i < SAMPLE_COUNT; i++)
+        if ((x.values[i] - y.values[i] - distance) & word_mask(ours->width))
+            return false;
+    const Expr *amount = expr_int(b, type_int(b->context, ours->width), (int64_t)distance);
+    return g->is_used[index] =
+               propose(g, RELATION_BINDS, value,
+                       type_is_ptr(phi->type) ? expr_offset(b, expr_value(b, phi), amount)
+                                              : expr_binary(b, OP_ADD, expr_value(b, phi), amount));
+}
+
 /* value = its start + (phi - its start) * the ratio of their steps */
 static bool bind_by_counter(Guesser *g, const Value *value, const Value *phi)
 {
@@ -341,6 +364,8 @@ static void bind_the_rest(Guesser *g, Values values)
             propose(g, RELATION_BINDS, value, restated_once(b, value));
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
+        for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
+            is_bound = bind_by_distance(g, value, i);
         for (unsigned same = 2; same-- > 0;)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
