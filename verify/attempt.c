@@ -337,15 +337,34 @@ static bool is_busy(const Function *function)
     return count > 3;
 }
 
-/* A pair that is large or has loops is first proved part by part, which cannot refute it. */
+/* A small pair is tried whole for a moment first, since only that can refute it. Returns whether
+ * that was enough. */
+static bool run_briefly(Attempt *a, Outcome *outcome)
+{
+    enum { BRIEFLY = VERIFY_USUAL_BUDGET / 4 };
+    SmtOptions *smt = &a->smt;
+    const uint64_t budget = smt->budget;
+    const bool has_more = !budget || budget > smt->spent + 4 * BRIEFLY;
+    smt->budget = has_more ? smt->spent + BRIEFLY : budget;
+    *outcome = run_bounds(a);
+    const bool is_spent = a->encoder.too_large || smt->spent + BRIEFLY / 2 > smt->budget;
+    smt->budget = budget;
+    return !has_more || outcome->verdict != VERDICT_UNKNOWN || !is_spent;
+}
+
 static Outcome run_parts_or_bounds(Attempt *a)
 {
     const VerifyOptions *options = a->options;
     const unsigned size = a->pair->before->value_count;
     const bool has_loops = a->loops[SOURCE].all.len || a->loops[TARGET].all.len;
-    if (options->z3_only || (has_loops ? options->before_unroll || options->after_unroll
-                                       : size <= LARGE && !is_busy(a->pair->before)))
+    const bool is_small = !has_loops && size <= LARGE && !is_busy(a->pair->before);
+    const bool is_flat = a->pair->before->blocks.len == 1 && size <= LARGE / 2;
+    if (options->z3_only || (is_small && is_flat) ||
+        (has_loops && (options->before_unroll || options->after_unroll)))
         return run_bounds(a);
+    Outcome brief;
+    if (is_small && run_briefly(a, &brief))
+        return brief;
     Outcome parts = run_parts(a);
     if (parts.verdict == VERDICT_PROVED) {
         parts.always_ub = options->detect_ub && size <= 8 * LARGE &&

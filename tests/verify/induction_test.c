@@ -101,7 +101,7 @@ static void lying_after(Guide *guide, const Value *inst)
     if (p->induction->visits.len && !draw(4)) {
         const Visit *visit = p->induction->visits.items[draw(p->induction->visits.len)];
         parts_take_guard(p, draw(2) ? visit->entry.guard : visit->step.guard);
-        parts_take_memory(p, draw(2) ? visit->entry.memory : visit->memory);
+        parts_take_memory(p, draw(2) ? visit->entry.memory : visit->memory, UINT32_MAX);
         parts_take_calls(p, visit->entry.calls);
     }
     liar.usual.after(guide, inst);

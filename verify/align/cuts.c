@@ -190,7 +190,7 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
     if (is_within && covers)
         parts_take_guard(a->parts, visit->entry.guard);
     if (is_within && e->side->now.memory != visit->entry.memory)
-        parts_take_memory(a->parts, visit->entry.memory);
+        parts_take_memory(a->parts, visit->entry.memory, UINT32_MAX);
     return try_cut(a, block, visit, placing != AT_FORCED);
 }
 

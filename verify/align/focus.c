@@ -57,6 +57,7 @@ typedef struct {
     Arena *scratch;
     Nodes seen;
     unsigned opened;
+    uint32_t life;       /* the age of the first that was seen */
     uint64_t shape;      /* of what is asked */
     IntMap stated;       /* the facts that are known to hold here */
     unsigned free_steps; /* that connect may take through what is_flow */
@@ -93,10 +94,12 @@ static bool add_leaves(Aligner *a, Arena *arena, Nodes *leaves, Scalar terms)
         if (!term || term_is_const(term) || ptrmap_get(&seen, term))
             continue;
         ptrmap_put(scratch, &seen, term, a);
-        is_heavy |= term->op == TERM_APPLY && !strcmp(term->function->name, "size");
+        const bool is_size = term->op == TERM_APPLY && !strcmp(term->function->name, "size");
+        is_heavy |= is_size;
         for (unsigned i = 0; i < term->count; i++)
             VEC_PUSH(scratch, &pending, term->args[i]);
-        const bool is_flag = term->op == TERM_APPLY && term->width == 1;
+        const bool is_flag = (term->op == TERM_APPLY && term->width == 1) ||
+                             (is_size && term_is_const(term->args[0]));
         Node *node = term->op == TERM_VAR || is_flag ? node_of(a, term) : NULL;
         if (node && !ptrmap_get(&seen, node)) {
             ptrmap_put(scratch, &seen, node, a);
@@ -212,6 +215,7 @@ static void see(View *v, Node *node, uint8_t sides)
         node->sides = 0;
         VEC_PUSH(v->scratch, &v->seen, node);
         const Nodes objects = is_life(node) ? objects_of(v->a, node) : (Nodes){0};
+        v->life = is_life(node) && !v->has_lives ? node->cell->name->age : v->life;
         v->has_lives |= is_life(node);
         for (unsigned i = 0; i < objects.len; i++)
             see(v, objects.items[i], 0);
@@ -375,7 +379,8 @@ static int score_of(View *v, uint32_t index)
         Node *leaf = own->leaves.items[i];
         const bool is_seen = leaf->seen == v->g->stamp;
         if (is_life(leaf) && !is_seen) {
-            score -= v->has_lives ? 0 : 30;
+            const int newer = (int)leaf->cell->name->age - (int)v->life;
+            score += !v->has_lives ? -30 : newer > 0 ? 16 : 10;
             continue;
         }
         unsigned depth = 1;

@@ -436,18 +436,21 @@ static void decide_branch(Aligner *a, const Value *inst, const Sighting *like)
             return;
 }
 
+/* Stores may be moved among other accesses, so what differs is looked into only at a call. */
 static void match_state(Aligner *a, const Value *inst, const State *state)
 {
+    enum { PATIENCE_AT_BRANCH = 4 };
     const State *now = &a->e->side->now;
-    const bool is_access = inst_is_access(inst) || inst->op == OP_LIFETIME_START ||
-                           inst->op == OP_LIFETIME_END || op_has(inst->op, TRAIT_DIVIDES);
+    const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
     a->confidence = EFFORT_LIKELY;
     if (now->calls != state->calls && is_new_attempt(a, now->calls, state->calls))
         parts_take_calls(a->parts, state->calls);
-    const bool is_joined = now->memory && now->memory->kind == MEMORY_MERGE;
-    if (now->memory != state->memory && (!is_access || is_joined) && inst->op != OP_RET &&
-        is_new_attempt(a, now->memory, state->memory))
-        parts_take_memory(a->parts, state->memory);
+    if (now->memory != state->memory && inst->op != OP_RET &&
+        is_new_attempt(a, now->memory, is_call ? (const void *)inst : state->memory))
+        parts_take_memory(a->parts, state->memory,
+                          is_call      ? UINT32_MAX
+                          : inst->next ? 0
+                                       : PATIENCE_AT_BRANCH);
 }
 
 static void match_instruction(Aligner *a, const Sighting *own)

@@ -174,7 +174,7 @@ Confirmation example_replay(Encoder *e, Model *model, const char **why, ShownByt
     const Function *before = e->pair->before;
     Replayer r = {e, model, memory,
                   .is_faithful = !e->objects->globals.len && !e->objects->privates.len &&
-                                 !e->history->generation};
+                                 !e->history->generations[0] && !e->history->generations[1]};
     gather(&r);
     Datum *args = ARENA_ARRAY(e->arena, Datum, before->args.len);
     for (unsigned i = 0; i < before->args.len; i++) {

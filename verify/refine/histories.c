@@ -226,7 +226,7 @@ static bool is_harmless(Walk *w, const Noted *noted)
 }
 
 bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,
-                      const Exposure *exposure, bool is_hunch)
+                      const Exposure *exposure, bool is_hunch, unsigned patience)
 {
     Walk w = {e, {source, target}, exposure, .is_hunch = is_hunch};
     if (term_is_false(guard))
@@ -234,6 +234,8 @@ bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory
     if (!walk(&w, guard, source, target))
         return lemma_never(e->lemmas, guard, is_hunch);
     note_copies(&w);
+    if (w.noted.len > patience)
+        return false;
     VEC_EACH (Noted, noted, &w.noted)
         if (!is_harmless(&w, noted))
             return false;

@@ -5,8 +5,9 @@
 #include "verify/semantics/memory/history.h"
 
 /* Whether, where `guard` holds, the target's bytes refine the source's in all that is exposed. A
- * NULL exposure asks that of every object, and that none is alive in the source alone. */
+ * NULL exposure asks that of every object, and that none is alive in the source alone. It gives
+ * up if more than `patience` entries differ. */
 bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,
-                      const Exposure *exposure, bool is_hunch);
+                      const Exposure *exposure, bool is_hunch, unsigned patience);
 
 #endif

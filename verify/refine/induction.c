@@ -90,6 +90,8 @@ void induction_after(Parts *p)
     Induction *in = p->induction;
     Hulls *hulls = in->hulls;
     const Memory *memory = p->e->side->now.memory;
+    hulls->grew |= p->e->history->holds_undef && !hulls->holds_undef;
+    hulls->holds_undef |= p->e->history->holds_undef;
     if (p->inst->op == OP_ALLOCA && (in->visiting || in->open))
         obstruct(p, "it has an alloca");
     for (const Visit *visit = in->visiting; visit && memory != in->memory; visit = visit->outer)
@@ -246,7 +248,7 @@ static bool memories_are_related(Parts *p, const Cut *cut, Term guard, const Mem
         if (written.args[i].reach & shared)
             VEC_PUSH(e->arena, &known, written.args[i]);
     written.args = known.items, written.arg_count = known.len;
-    return histories_refine(e, guard, source, target, &written, true);
+    return histories_refine(e, guard, source, target, &written, true, UINT32_MAX);
 }
 
 /* The source must be here whenever the target is, and in the same instances of alias scopes. */
@@ -423,6 +425,7 @@ void induction_begin(Parts *p, Hulls *hulls)
             may[last->id] |= loops->innermost[last->id] == *loop;
     }
     hulls->grew = false;
+    e->history->may_hold_undef = hulls->holds_undef |= e->pair->undef == UNDEF_PARTIAL;
     p->induction = ARENA_NEW(e->arena, Induction);
     *p->induction = (Induction){hulls, .may_cut = may};
 }

@@ -57,7 +57,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     IntMap by_header;
-    bool grew; /* in this encoding, which then proves nothing */
+    bool holds_undef; /* as in History */
+    bool grew;        /* in this encoding, which then proves nothing */
 } Hulls;
 
 /* The target's run through one of its loops. */

@@ -96,10 +96,11 @@ bool parts_take_calls(Parts *p, Term calls)
     return true;
 }
 
-bool parts_take_memory(Parts *p, const Memory *memory)
+bool parts_take_memory(Parts *p, const Memory *memory, unsigned patience)
 {
     State *now = &p->e->side->now;
-    if (!is_in_source(p) || !histories_refine(p->e, now->guard, now->memory, memory, NULL, true))
+    if (!is_in_source(p) ||
+        !histories_refine(p->e, now->guard, now->memory, memory, NULL, true, patience))
         return false;
     now->memory = memory;
     return true;

@@ -68,7 +68,7 @@ bool parts_prove(Encoder *e, const Encoder *blank, const Loops loops[2], Guide *
 bool parts_take_cell(Parts *parts, const Value *value, unsigned lane, Cell *cell);
 bool parts_take_guard(Parts *parts, Term guard);
 bool parts_take_calls(Parts *parts, Term calls);
-bool parts_take_memory(Parts *parts, const Memory *memory);
+bool parts_take_memory(Parts *parts, const Memory *memory, unsigned patience);
 
 /* A number that nothing else has. One more than it stands for the time after. */
 Term parts_new_number(Parts *parts);

@@ -195,7 +195,8 @@ static void compare_memory(Refinement *r, Term guard, const Memory *source, cons
     add_fault(r, call ? FAULT_DOMAIN : FAULT_MEMORY,
               term_and(e->ts, guard, memory_dies_early(e, source, target, exposure)));
     if (e->lemmas) {
-        add_unless(r, guard, histories_refine(e, guard, source, target, exposure, r->is_hunch));
+        add_unless(r, guard,
+                   histories_refine(e, guard, source, target, exposure, r->is_hunch, UINT32_MAX));
         return;
     }
     memory_differences(e, source, target, exposure, &places);

@@ -47,6 +47,8 @@ enum { MEMORY_MAX_DEPTH = 1000 };
 const Memory *memory_intern(Encoder *e, Memory entry);
 /* The newest entry that every path to either has passed. */
 const Memory *memory_common(const Memory *a, const Memory *b);
+/* Whether it may be in an object that the function has made. */
+bool memory_is_local(const Encoder *e, Place place);
 bool exposure_may_hold(const Exposure *exposure, Place place);
 /* Whether the entry, which is no merge, may change the object of `place`. */
 bool memory_may_touch(const Memory *entry, Place place);

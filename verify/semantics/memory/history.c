@@ -96,6 +96,20 @@ const Memory *memory_common(const Memory *a, const Memory *b)
     return a;
 }
 
+bool memory_is_local(const Encoder *e, Place place)
+{
+    return place.reach & ~REACH_PUBLIC &
+           ~(e->objects->privates.len < REACH_PRIVATE_BITS ? objects_of_caller(e) : 0);
+}
+
+static bool spreads_undef(const Encoder *e, const Memory *entry)
+{
+    const bool is_seen = entry->place.reach & (REACH_PUBLIC | objects_of_caller(e));
+    if (entry->kind == MEMORY_COPY)
+        return is_seen && (memory_is_local(e, entry->from) || term_is_const(entry->from.object));
+    return is_seen && (entry->value ? entry->value->varies : entry->kind != MEMORY_CLOBBER);
+}
+
 const Memory *memory_intern(Encoder *e, Memory entry)
 {
     enum { FIXED = 19 };
@@ -132,6 +146,7 @@ const Memory *memory_intern(Encoder *e, Memory entry)
     if (!is_new)
         return memory;
 
+    e->history->holds_undef |= e->names && spreads_undef(e, &entry);
     memory->serial = e->history->memories.len;
     const bool merges = entry.kind == MEMORY_MERGE;
     const bool bears = merges ? life_of(entry.previous) != life_of(entry.other)

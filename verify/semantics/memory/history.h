@@ -22,10 +22,13 @@ struct History {
     Map censuses;
     Map memories;           /* entries, and the loads and lives that were asked of them */
     IntMap probes;          /* the variables that pick a byte to stand for many */
-    Cell *generation;       /* see memory_generation */
+    Cell *generations[2];   /* see memory_generation */
     unsigned address_width; /* of every place in it; 0 until there is one */
-    bool frees;             /* some entry may free */
-    bool ends_lives;        /* or surely does */
+    /* With names: whether what is not local is taken to hold undef, and whether some was put there.
+     */
+    bool may_hold_undef, holds_undef;
+    bool frees;      /* some entry may free */
+    bool ends_lives; /* or surely does */
 };
 
 /* Which objects a callee can get at. */

@@ -96,7 +96,7 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
         const Name name = {.unfold = unfold_life,
                            .detail = arena_copy(e->arena, &life, sizeof life),
                            .object = place.object,
-                           .age = entry->depth};
+                           .age = entry->serial};
         alive = name_unknown(e, 1, 0, false, false, name)->base.bits;
     } else {
         alive = name_term(e, outlives(e, &life));

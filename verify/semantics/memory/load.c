@@ -51,17 +51,29 @@ typedef struct {
     unsigned doubts; /* how many entries that byte may or may not come from */
 } Loader;
 
-Cell *memory_generation(Encoder *e)
+static Cell *generation_of(Encoder *e, bool varies)
 {
-    /* With names it also stands for what the function has put there, in any model. */
-    const bool varies = e->names || (e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF);
-    if (!e->history->generation && varies)
-        e->history->generation = cell_input(
+    Cell **cell = &e->history->generations[varies];
+    if (!*cell && varies)
+        *cell = cell_input(
             e, (Scalar){term_var(e->ts, GENERATION_BITS, "read"), term_bool(e->ts, false), NULL},
             NULL);
-    else if (!e->history->generation)
-        e->history->generation = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
-    return e->history->generation;
+    else if (!*cell)
+        *cell = cell_of_term(e, term_uint(e->ts, GENERATION_BITS, 0));
+    return *cell;
+}
+
+Cell *memory_generation(Encoder *e)
+{
+    return generation_of(e, e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF);
+}
+
+/* With names, unknown bytes also stand for what the function has put there, or left unwritten. */
+static Cell *generation_at(Encoder *e, Place place)
+{
+    return e->names && (e->history->may_hold_undef || memory_is_local(e, place))
+               ? generation_of(e, true)
+               : memory_generation(e);
 }
 
 static Scalar evaluate_load(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count);
@@ -190,7 +202,7 @@ static MemoryByte unknown_byte(Loader *l, Term call, Place place, Reach escaped)
 {
     Encoder *e = l->e;
     Terms *ts = e->ts;
-    const Term generation = read_once(l, memory_generation(e), l->route).bits;
+    const Term generation = read_once(l, generation_at(e, place), l->route).bits;
     const Term both = memory_unknown_byte(e, call, generation, place, false);
     const bool may_be_poison = call || !e->pair->no_poison_inputs;
     MemoryByte byte = {term_extract(ts, both, 0, 8),
@@ -361,7 +373,7 @@ static MemoryByte named_byte(Loader *l, const Memory *entry, Place place)
 {
     Terms *ts = l->e->ts;
     const Term args[] = {term_uint(ts, 32, entry->serial), place.object, place.address,
-                         read_once(l, memory_generation(l->e), l->route).bits};
+                         read_once(l, generation_at(l->e, place), l->route).bits};
     const Term all = term_apply(ts, "held", 10, args, COUNT_OF(args));
     return (MemoryByte){term_extract(ts, all, 0, 8), term_extract(ts, all, 8, 1),
                         l->wants_object ? term_apply(ts, "held", OBJECT_BITS, args, 4) : NULL,
@@ -589,7 +601,11 @@ static Cell *load_named(Encoder *e, Load load)
                        .detail = arena_copy(e->arena, &load, sizeof load),
                        .address = is_evident ? NULL : load.place.address};
     return name_unknown(e, load.type ? scalar_width(e, load.type) : 8, load.escaped,
-                        !load.type || load.type->kind == TYPE_PTR, true, name);
+                        !load.type || load.type->kind == TYPE_PTR,
+                        generation_at(e, load.place)->varies ||
+                            constant_global(e, load.place.object) ||
+                            load.place.object->op == TERM_ITE,
+                        name);
 }
 
 static Cell *load_value(Encoder *e, Load load, unsigned depth)
