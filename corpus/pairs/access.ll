@@ -60,13 +60,13 @@ define void @tgt_refuted_undef_lane_taken_for_ub(ptr %p) {
   unreachable
 }
 
-define i1 @src_unknown_lane_beside_a_poison_one(ptr %p) {
+define i1 @src_refuted_lane_beside_a_poison_one(ptr %p) {
   store <2 x i1> <i1 poison, i1 true>, ptr %p
   %v = load <2 x i1>, ptr %p
   %r = extractelement <2 x i1> %v, i32 1
   ret i1 %r
 }
-define i1 @tgt_unknown_lane_beside_a_poison_one(ptr %p) {
+define i1 @tgt_refuted_lane_beside_a_poison_one(ptr %p) {
   store <2 x i1> <i1 poison, i1 true>, ptr %p
   ret i1 false
 }

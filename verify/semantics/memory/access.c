@@ -396,9 +396,9 @@ Cells access_run(Encoder *e, const Value *inst)
     Cells args[3] = {0};
     for (unsigned i = 0; i < inst->arg_count && i < COUNT_OF(args); i++)
         args[i] = operand_cells(e, inst, i);
-    if (encoder_failed(e))
-        return (Cells){0};
     const unsigned at = op == OP_STORE;
+    if (encoder_failed(e) || !args[at].len)
+        return (Cells){0};
     const Through through = {inst, value_arg(inst, at)->type, args[at].items[0],
                              .align = op == OP_LOAD || op == OP_STORE ? inst_align(inst) : 1};
     const Term count = args[2].len ? cell_require(e, args[2].items[0]).bits : NULL;
@@ -408,6 +408,8 @@ Cells access_run(Encoder *e, const Value *inst)
         access_store(e, through, value_arg(inst, 0)->type, args[0]);
     else if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
         run_marker(e, inst, through.pointer);
+    else if (!count || !args[1].len)
+        encoder_unsupported(e, "instruction: %.*s", STR_ARG(op_info(op)->name));
     else if (op == OP_MEMSET)
         access_fill(e, through, args[1].items[0], count);
     else
