@@ -45,7 +45,8 @@ def main() -> None:
     ratios, rows = [], []
     with tempfile.TemporaryDirectory() as scratch:
         for module in programs():
-            theirs, ours = (build(cc, module, Path(scratch)) for cc in ("clang-22", BIN / "peepcc"))
+            theirs = build("clang-22", module, Path(scratch))
+            ours = build(BIN / "peepcc", module, Path(scratch))
             ratios.append([a / b for a, b in zip(ours, theirs)])
             rows.append([module.stem, theirs[0], *(f"{ratio:.4f}" for ratio in ratios[-1])])
     means = [f"{statistics.geometric_mean(column):.4f}" for column in zip(*ratios)]

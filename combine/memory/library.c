@@ -134,11 +134,11 @@ static Value *intrinsic(const Site *site)
     Rewrite *rewrite = site->rewrite;
     const Op op = site->variant;
     const unsigned count = site->call->arg_count - 1;
-    Value *args[3];
+    Value *args[3] = {0};
     for (unsigned i = 0; i < count; i++)
         args[i] = arg(site, i);
     if (op == OP_MEMSET)
-        args[1] = rewrite_resize(rewrite, OP_ZEXT, args[1], type_int(rewrite->context, 8));
+        args[1] = rewrite_resize(rewrite, OP_ZEXT, arg(site, 1), type_int(rewrite->context, 8));
     if (!op_has(op, TRAIT_WRITES))
         return rewrite_emit(rewrite, op,
                             op == OP_ABS ? FLAG_MIN_POISON : site->call->flags & FLAG_FAST,

@@ -321,8 +321,9 @@ bool combine_bitcast(Rewrite *rewrite, Value *root)
         return false;
     if (commit_if_smaller(rewrite, "lane-is-piece", pieces_of_wider(rewrite, root)))
         return true;
+    /* Lanes that were copies of one may become separate reads of an undef. */
     if (root->op == OP_SHUFFLEVECTOR)
-        return commit_if_smaller(rewrite, "merge-bitcast", shuffle_before_cast(rewrite, root));
+        return propose_if_smaller(rewrite, "merge-bitcast", shuffle_before_cast(rewrite, root));
     return root->op == OP_INSERTELEMENT &&
            commit_if_smaller(rewrite, "rejoin-pieces", rejoined(rewrite, root));
 }
