@@ -72,11 +72,31 @@ static Lane survey_lane(Codec *codec, const Span *span, unsigned width, bool is_
     return lane;
 }
 
+/* An integer with one undef bit is a set of two. Clears that bit in the bytes, and returns it. */
+static uint64_t take_open_bit(Codec *codec, const Span *span, unsigned width)
+{
+    uint64_t open = 0;
+    Piece piece;
+    for (unsigned bit = 0; bit < width; bit += piece.count) {
+        piece = piece_at(codec, span, bit, width);
+        open |= (uint64_t)(piece.byte->undef & piece.mask) >> piece.shift << bit;
+        if (piece.byte->object)
+            return 0;
+    }
+    if (!open || (open & (open - 1)))
+        return 0;
+    piece = piece_at(codec, span, (unsigned)__builtin_ctzll(open), width);
+    piece.byte->undef &= (uint8_t) ~(1U << piece.shift);
+    return open;
+}
+
 static Lane decode_lane(Codec *codec, const Span *span, const Type *type, unsigned width)
 {
     Machine *m = codec->m;
     const unsigned word_count = wide_word_count(width);
     uint64_t *words = ARENA_ARRAY(m->arena, uint64_t, word_count + 1);
+    const uint64_t open_bit =
+        m->driver && type->kind == TYPE_INT && width <= 64 ? take_open_bit(codec, span, width) : 0;
     Lane lane = survey_lane(codec, span, width, type->kind == TYPE_PTR);
     Piece piece;
     for (unsigned bit = 0; bit < width && lane.state == LANE_DEFINED; bit += piece.count) {
@@ -92,6 +112,9 @@ static Lane decode_lane(Codec *codec, const Span *span, const Type *type, unsign
         m->run.narrowed |= byte.object != lane.object && (!m->driver || object_is_own(byte.object));
     }
     lane.bits = wide_of_words(m->arena, width, words, word_count);
+    if (open_bit && !lane.state)
+        lane.other = arena_copy(
+            m->arena, &(Wide){.width = width, .word = lane.bits.word ^ open_bit}, sizeof(Wide));
     const bool seeks_owner = m->driver && m->on_trial && type->kind == TYPE_PTR;
     return seeks_owner && !lane.state && !lane.object ? pointer_from_address(m, lane.bits) : lane;
 }

@@ -86,6 +86,10 @@ Lane machine_settle(Machine *m, Lane lane)
 {
     if (lane.state == LANE_UNDEF)
         return lane_of(machine_choose_bits(m, CHOICE_UNDEF, lane.bits.width));
+    if (lane.other && m->covers) {
+        m->run.narrowed = true;
+        return lane_poison_if(true, lane.bits);
+    }
     if (lane.other && lane.state == LANE_DEFINED && machine_choose(m, CHOICE_PARTIAL, 2))
         lane.bits = *lane.other;
     lane.other = NULL;

@@ -73,8 +73,8 @@ typedef struct {
     const Slot **operands;
 } Waiting;
 
-/* What makes up a machine's inputs as it goes. A driven machine reads each value once, and so has
- * no recipes. */
+/* What makes up a machine's inputs as it goes. A driven machine has no recipes: it follows a
+ * scalar that is partly undef as a set of two, and reads any other undef once. */
 typedef struct {
     void *context;
     /* Adds the global's object, or stops the machine. */

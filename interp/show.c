@@ -54,6 +54,8 @@ void show_memory(Buf *out, ShownBytes *bytes)
                 buf_text(out, next->byte.poison ? " poison" : " undef");
             else
                 buf_printf(out, " %02x", next->byte.bits);
+            if (!next->byte.poison && next->byte.undef && next->byte.undef != UINT8_MAX)
+                buf_printf(out, "(undef bits %02x)", next->byte.undef);
         }
         if (first->points_to.len)
             buf_printf(out, "\t[points into %.*s]", STR_ARG(first->points_to));

@@ -1,7 +1,7 @@
 /* The values of a running function, and what attributes and flags make of them. */
 #include "interp/machine.h"
 
-enum { MAX_RECIPE_DEPTH = 200 };
+enum { MAX_RECIPE_DEPTH = 200, MAX_SET_OPERANDS = 3 };
 
 const Slot *slot_of(Machine *m, const Type *type, Datum datum)
 {
@@ -26,6 +26,46 @@ const Slot *slot_of_value(Machine *m, const Value *value)
     return slot;
 }
 
+/* For scalars of which some are sets of two. Where there are more than two results, a run that
+ * covers has poison, and any other keeps two of them. */
+static Datum compute_on_sets(Machine *m, const Value *inst, const Datum *args)
+{
+    Datum all = {0};
+    for (unsigned picks = 0; picks < 1U << inst->arg_count && !m->stopped; picks++) {
+        Lane lanes[MAX_SET_OPERANDS];
+        Datum picked[MAX_SET_OPERANDS];
+        for (unsigned i = 0; i < inst->arg_count; i++) {
+            lanes[i] = args[i].lanes[0];
+            lanes[i].bits = picks >> i & 1 && lanes[i].other ? *lanes[i].other : lanes[i].bits;
+            lanes[i].other = NULL;
+            picked[i] = (Datum){1, &lanes[i]};
+        }
+        const Datum one = machine_compute(m, inst, picked);
+        all = picks ? all : one;
+        Lane *set = all.lanes, *lane = one.lanes;
+        m->run.narrowed |= lane->object != 0;
+        if (lane->state)
+            *set = *lane;
+        if (set->state || wide_equal(lane->bits, set->bits) ||
+            (set->other && wide_equal(lane->bits, *set->other)))
+            continue;
+        m->run.narrowed |= set->other != NULL;
+        set->other = &lane->bits;
+    }
+    return all;
+}
+
+static bool takes_sets(const Value *inst, const Datum *args)
+{
+    bool has_set = false, fits = inst->type->kind == TYPE_INT && inst->op != OP_FREEZE &&
+                                 inst->arg_count <= MAX_SET_OPERANDS;
+    for (unsigned i = 0; i < inst->arg_count && fits; i++) {
+        fits = args[i].count == 1 && args[i].lanes[0].state != LANE_UNDEF;
+        has_set |= fits && args[i].lanes[0].other;
+    }
+    return fits && has_set;
+}
+
 static Datum evaluate(Machine *m, const Slot *recipe)
 {
     if (!recipe->inst)
@@ -35,7 +75,11 @@ static Datum evaluate(Machine *m, const Slot *recipe)
     Datum few[3], *args = count <= 3 ? few : arena_take(m->arena, count * sizeof *args);
     for (unsigned i = 0; i < count; i++)
         args[i] = slot_read(m, recipe->operands[i]);
-    return m->stopped ? (Datum){0} : machine_compute(m, recipe->inst, args);
+    if (m->stopped)
+        return (Datum){0};
+    if (m->driver && recipe->varies && takes_sets(recipe->inst, args))
+        return compute_on_sets(m, recipe->inst, args);
+    return machine_compute(m, recipe->inst, args);
 }
 
 static Datum follow(Machine *m, const Slot *recipe)

@@ -80,7 +80,7 @@ static ReplayVerdict compare_lanes(View *view, const Lane *lanes, bool opens)
 {
     Round *r = view->round;
     const Lane a = lanes[BEFORE], b = lanes[AFTER];
-    if (a.state || (b.state && r->machines[AFTER].covers))
+    if (a.state || a.other || (b.state && r->machines[AFTER].covers))
         return REPLAY_REFINES;
     if (b.state)
         return b.state == LANE_POISON ? REPLAY_POISON : REPLAY_UNDEF;

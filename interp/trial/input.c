@@ -279,7 +279,9 @@ static void make_number(Round *r, const Want *want, const Tweak *tweak, Random *
                         Made *made)
 {
     const Type *type = want->type;
-    if (tweak && tweak->kind == TWEAK_SET && type->width <= 64)
+    const bool is_partly =
+        tweak && tweak->kind == TWEAK_PARTLY && type->kind == TYPE_INT && type->width <= 64;
+    if (is_partly || (tweak && tweak->kind == TWEAK_SET && type->width <= 64))
         made->lane.bits = wide_of(r->arena, type->width, tweak->word);
     else if (type->kind == TYPE_FLOAT)
         made->lane.bits = draw_float(r, random, type->format, style);
@@ -289,6 +291,11 @@ static void make_number(Round *r, const Want *want, const Tweak *tweak, Random *
         made->lane.bits = draw_integer(r, random, type->width, style);
     made->lane.bits = within_range(r, want->attrs, made->lane.bits);
     made->gene.word = wide_word(made->lane.bits, 0);
+    if (is_partly) {
+        const Wide other = wide_of(r->arena, type->width,
+                                   made->gene.word ^ (uint64_t)1 << tweak->other % type->width);
+        made->lane.other = arena_copy(r->arena, &other, sizeof other);
+    }
 }
 
 static bool is_spoilt(const Round *r, const Gene *gene, const Attrs *attrs)
@@ -381,7 +388,11 @@ static void make_bytes(Round *r, Machine *m, const Type *type, uint64_t first, u
     if (r->trial->options->is_rough && is_spoilt(r, &made->gene, NULL))
         lane.state =
             r->input.seed % 2 || r->trial->pair->undef != UNDEF_PARTIAL ? LANE_POISON : LANE_UNDEF;
-    const Byte *bytes = bytes_encode(m, type, (Datum){1, &lane});
+    Byte *bytes = bytes_encode(m, type, (Datum){1, &lane});
+    const Byte *others =
+        lane.other ? bytes_encode(m, type, (Datum){1, &(Lane){.bits = *lane.other}}) : bytes;
+    for (unsigned i = 0; i < count; i++)
+        bytes[i].undef |= bytes[i].bits ^ others[i].bits;
     for (unsigned i = 0; i < count; i++) {
         const uint64_t pending = pending_byte(first >> 32, first + i);
         Chunk *chunk = chunk_of(r, pending);

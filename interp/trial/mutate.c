@@ -99,6 +99,11 @@ static Input follow_lead(Steering *s, Input input, const Lead *lead)
 
 /* ---- Mending a round that the source did not finish */
 
+bool input_has_undef(Input input)
+{
+    return input.tweaks && input.tweaks->kind == TWEAK_PARTLY;
+}
+
 void steering_diagnose(Steering *s, const Round *r)
 {
     const Machine *m = &r->machines[BEFORE];
@@ -108,7 +113,7 @@ void steering_diagnose(Steering *s, const Round *r)
         progress += (*site)->role == BEFORE;
     s->whole_rounds += r->is_whole;
     s->long_rounds += m->run.end == RUN_OUT_OF_STEPS;
-    if (r->is_whole || !r->genes.len) {
+    if (r->is_whole || !r->genes.len || input_has_undef(r->input)) {
         s->attempts = 0;
         return;
     }
@@ -188,6 +193,17 @@ Input steering_next(Steering *s, uint64_t longest)
     if (!best || best->input.tweak_count >= MAX_TWEAKS || one_in(s, 5))
         return (Input){random_next(&s->random), .step_limit = s->usual_steps};
     best->tries++;
+    const Gene *gene =
+        &best->lead.genes[!best->lead.genes[0].key || (best->lead.genes[1].key && one_in(s, 2))];
+    if (s->tries_undef && best->differs && gene->key && gene->type->kind == TYPE_INT &&
+        one_in(s, 2)) {
+        const uint64_t word = one_in(s, 3) ? random_next(&s->random) % 256 : gene->word;
+        return input_with(s->trial->arena, best->input,
+                          (Tweak){.kind = TWEAK_PARTLY,
+                                  gene->key,
+                                  word,
+                                  random_below(&s->random, one_in(s, 2) ? 8 : 64)});
+    }
     Input input = follow_lead(s, best->input, &best->lead);
     if (input.tweak_count == best->input.tweak_count || one_in(s, 4))
         input = follow_lead(

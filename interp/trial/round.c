@@ -7,6 +7,8 @@ enum { TARGET_PATIENCE = 3 };
 static Wide choose(void *context, Arena *arena, const Choice *choice)
 {
     Round *r = context;
+    if (choice->kind == CHOICE_PARTIAL)
+        return wide_of(arena, choice->width, r->partial_reads++);
     return choice->count ? wide_zero(arena, choice->width)
                          : sample_integer(arena, &r->choices, choice->width);
 }

@@ -38,6 +38,7 @@ typedef enum {
     TWEAK_REDRAW, /* with `word` for the seed */
     TWEAK_BESIDE, /* `word` bytes past the pointer `other`, or with 0 the one before it */
     TWEAK_POISON,
+    TWEAK_PARTLY, /* to `word`, with the bit of number `other` undef */
     TWEAK_BOUNDS, /* of the key's object, from `word` to `other` bytes past its pointer */
 } TweakKind;
 
@@ -105,7 +106,7 @@ struct Round {
     VEC(Chunk *) chunk_list;
     const Gene *latest, *latest_pointer;
     uint64_t next_address;
-    unsigned visit, calls;
+    unsigned visit, calls, partial_reads;
 
     Difference difference;
     bool is_alone;  /* the target has differed, and the source goes on to see whether that counts */

@@ -65,7 +65,10 @@ static bool find(Search *s, TrialResult *result)
         if (play(s, steering_next(&s->steering, longest)))
             return true;
         result->judged += s->round.is_judged;
-        const bool is_new = steering_record(&s->steering, &s->round);
+        s->steering.tries_undef =
+            s->trial.pair->undef == UNDEF_PARTIAL && s->spent > budget / 16 + found_at / 2;
+        const bool is_new =
+            !input_has_undef(s->round.input) && steering_record(&s->steering, &s->round);
         found_at = is_new ? s->spent : found_at;
         steering_diagnose(&s->steering, &s->round);
         if (s->round.is_whole && (is_new || result->rounds % 4 == 0) &&

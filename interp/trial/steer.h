@@ -38,7 +38,8 @@ typedef struct {
     uint8_t *blocks[2]; /* BLOCK_ bits, by id */
     VEC(Site *) reached, hit;
     Numbers strides;
-    uint64_t cost; /* in steps */
+    uint64_t cost;    /* in steps */
+    bool tries_undef; /* an example without it is better, so that comes first */
     uint64_t usual_steps;
     unsigned whole_rounds, long_rounds;
     /* Of the current round. */
@@ -68,6 +69,8 @@ bool steering_record(Steering *s, const Round *round);
 
 /* ---- mutate.c */
 
+/* Such an input is tried once, and no other is made from it. */
+bool input_has_undef(Input input);
 /* After steering_record. */
 void steering_diagnose(Steering *s, const Round *round);
 Input steering_next(Steering *s, uint64_t longest);

@@ -73,6 +73,11 @@ static const Lane *write_lanes(Story *s, Role role, const Type *type, const Lane
         buf_text(out, "null");
     else
         show_bits(out, type, lane->bits);
+    if (!lane->state && lane->other) {
+        buf_text(out, " or ");
+        show_bits(out, type, *lane->other);
+        buf_text(out, "\t[partly undef]");
+    }
     return lane + 1;
 }
 

@@ -156,6 +156,24 @@ static void only_wrong_pairs_are_refuted(void **state)
     assert_int_equal(wrong, 0);
 }
 
+/* Both tests of %x are well defined if it is 8 or 9, say; a switch on it is not. */
+static void a_value_may_be_partly_undef(void **state)
+{
+    (void)state;
+    Context context = {0};
+    Pair pair = pair_of(
+        &context, "(ptr %p) {\n%x = load i32, ptr %p\n%c = icmp eq i32 %x, 3\n"
+                  "«br i1 %c, label %yes, label %no|switch i32 %x, label %no [i32 3, label %yes]»\n"
+                  "yes:\nret i32 1\nno:\nret i32 0");
+    const TrialOptions options = {100000, .explain = true};
+    assert_int_equal(trial_search(&context.arena, &pair, &options).verdict, RIGHT);
+    pair.undef = UNDEF_PARTIAL;
+    assert_contains(trial_search(&context.arena, &pair, &options).example.ptr, "[partly undef]");
+    const Pair reverse = {pair.name, pair.after, pair.before, .undef = UNDEF_PARTIAL};
+    assert_int_equal(trial_search(&context.arena, &reverse, &options).verdict, RIGHT);
+    arena_release(&context.arena);
+}
+
 static void the_example_is_plain_and_always_the_same(void **state)
 {
     (void)state;
@@ -176,6 +194,7 @@ static void the_example_is_plain_and_always_the_same(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_wrong_pairs_are_refuted),
+                                       cmocka_unit_test(a_value_may_be_partly_undef),
                                        cmocka_unit_test(the_example_is_plain_and_always_the_same)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
