@@ -459,6 +459,18 @@ define void @tgt_proved_store_before_free(ptr %p) {
   ret void
 }
 
+define void @src_refuted_free_of_null_spares_its_object(ptr noundef %p, i64 noundef range(i64 0, 1) %m) {
+  store i8 1, ptr %p
+  %z = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 %m)
+  call void @free(ptr %z)
+  ret void
+}
+define void @tgt_refuted_free_of_null_spares_its_object(ptr noundef %p, i64 noundef range(i64 0, 1) %m) {
+  %z = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 %m)
+  call void @free(ptr %z)
+  ret void
+}
+
 define i8 @src_refuted_load_after_free(ptr %p) {
   %r = load i8, ptr %p
   call void @free(ptr %p)

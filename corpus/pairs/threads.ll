@@ -284,6 +284,40 @@ define void @tgt_refuted_unordered_store_of_a_new_value(ptr %p) {
   ret void
 }
 
+define i8 @src_unknown_unordered_load_repeated(ptr %p, ptr %q) {
+  %a = load atomic i8, ptr %p unordered, align 1, !noundef !{}
+  %d = load atomic i8, ptr %q unordered, align 1
+  %r = sub i8 %a, %a
+  ret i8 %r
+}
+define i8 @tgt_unknown_unordered_load_repeated(ptr %p, ptr %q) {
+  %a = load atomic i8, ptr %p unordered, align 1, !noundef !{}
+  %b = load atomic i8, ptr %p unordered, align 1
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @src_unknown_relaxed_load_made_again_plainly(ptr %p) {
+  %a = load atomic i8, ptr %p monotonic, align 1
+  ret i8 %a
+}
+define i8 @tgt_unknown_relaxed_load_made_again_plainly(ptr %p) {
+  %a = load atomic i8, ptr %p monotonic, align 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @src_unknown_failing_exchange_acquires(ptr noalias %p) {
+  %x = cmpxchg ptr %p, i8 0, i8 1 monotonic acquire
+  %r = load i8, ptr @g
+  ret i8 %r
+}
+define i8 @tgt_unknown_failing_exchange_acquires(ptr noalias %p) {
+  %r = load i8, ptr @g
+  %x = cmpxchg ptr %p, i8 0, i8 1 monotonic acquire
+  ret i8 %r
+}
+
 define void @src_refuted_unordered_store_split(ptr %p) {
   store atomic i16 257, ptr %p unordered, align 2
   ret void

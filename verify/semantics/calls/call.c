@@ -488,6 +488,11 @@ static Cells pass_arguments(Encoder *e, Call *call, const Cells *operands)
         Cells cells = operands[i];
         if (promises.set & ATTR_RETURNED && type == inst->type)
             returned = cells;
+        if (type->kind == TYPE_PTR && call_frees(inst, i)) {
+            cells = cells_new(e, 1);
+            cells.items[0] =
+                heap_pointer(e, operands[i].items[0], operands[i].items[0]->base.object);
+        }
         if (promises.byval)
             cells = pass_copy(e, inst, i, cells, &copied);
         if (i + 1 == inst->arg_count && inst_is_call(inst))

@@ -59,6 +59,21 @@ static Request request_of(Encoder *e, const Value *inst, const Cells *operands)
     return request;
 }
 
+/* The operands are a pointer and its object, which it lacks if it is null.  */
+static Scalar evaluate_fresh(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)recipe, (void)count;
+    const Term object =
+        term_ite(e->ts, term_is_zero(e->ts, args[0].bits), object_none(e), args[1].bits);
+    return (Scalar){args[0].bits, args[0].poison, object};
+}
+
+Cell *heap_pointer(Encoder *e, Cell *pointer, Term object)
+{
+    return cell_make(e, (Recipe){.evaluate = evaluate_fresh},
+                     (Cell *[]){pointer, cell_of_term(e, object)}, 2);
+}
+
 static void fill_new(Encoder *e, const Value *inst, Place place, Term size)
 {
     State *now = &e->side->now;
@@ -168,7 +183,8 @@ bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *resul
         return true;
     if (e->side->id != SOURCE || !elided_object(e, pointer.object))
         return false;
-    const Place place = access_place(e, value_arg(inst, 0)->type, operands[0].items[0]);
+    const Place place = access_place(e, value_arg(inst, 0)->type,
+                                     heap_pointer(e, operands[0].items[0], pointer.object));
     e->side->now.memory = memory_free(e, e->side->now.memory, place);
     return true;
 }
@@ -218,15 +234,6 @@ static Term object_of(Encoder *e, const Call *call, Reach *reach)
     return object || !allocator_of(call->inst) ? object : object_of_noalias(e, call->inst, reach);
 }
 
-/* The operands are the call's result and its object.  */
-static Scalar evaluate_fresh(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
-{
-    (void)recipe, (void)count;
-    const Term object =
-        term_ite(e->ts, term_is_zero(e->ts, args[0].bits), object_none(e), args[1].bits);
-    return (Scalar){args[0].bits, args[0].poison, object};
-}
-
 /* A run in which an allocator does otherwise than it should matters no more than one with UB. */
 static void assume_allocated(Encoder *e, const Value *inst, Cell *result, Request request,
                              bool is_own)
@@ -262,7 +269,7 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         type_is_ptr(value_arg(inst, 0)->type) && !e->names &&
         !term_is_const(operands[0].items[0]->base.object))
         now->memory = memory_free(e, now->memory,
-                                  access_place(e, value_arg(inst, 0)->type, operands[0].items[0]));
+                                  access_place(e, value_arg(inst, 0)->type, call->args.items[0]));
     if (!inst_is_call(inst) || inst->type->kind != TYPE_PTR)
         return call->result;
     const Cells result = cells_new(e, 1);
@@ -277,8 +284,7 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
             : NULL;
     const Request request = request_of(e, inst, operands);
     if (object) {
-        result.items[0] = cell_make(e, (Recipe){.evaluate = evaluate_fresh},
-                                    (Cell *[]){result.items[0], cell_of_term(e, object)}, 2);
+        result.items[0] = heap_pointer(e, result.items[0], object);
         result.items[0]->reach = reach;
         const Place place = access_place(e, inst->type, result.items[0]);
         if (allocator_of(inst))

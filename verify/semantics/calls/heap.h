@@ -7,6 +7,8 @@
 
 /* Runs a call that the source does without, or that is restated. It returns false for any other. */
 bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result);
+/* The pointer, based on that object unless it is null. */
+Cell *heap_pointer(Encoder *e, Cell *pointer, Term object);
 /* When a call does anything at all, which to free null does not. */
 Term heap_call_acts(Encoder *e, const Value *inst, const Cells *operands);
 /* Adds what is known of a call that allocates or frees, and returns its result. */

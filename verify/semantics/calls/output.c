@@ -143,7 +143,7 @@ bool run_print(Known *k)
                        ATTR_NOUNWIND});
     /* Two writes may be made one, and the stream may be stdout. */
     e->calls->has_quiet_event |= e->calls->events[e->side->id].len > 1 || has_file;
-    return known_gives_number(k, call.result.items[0]->base.bits);
+    return known_gives_number(k, term_var(e->ts, k->inst->type->width, "unused"));
 }
 
 /* sprintf and snprintf. */

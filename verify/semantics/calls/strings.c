@@ -215,6 +215,14 @@ Term string_length(const Known *k, Through string, Term limit)
     return search(k, string, limit, &(Sought){.variant = SCAN_TO_NUL}, &found);
 }
 
+static bool is_plain_text(const Encoder *e, const Cell *pointer)
+{
+    const KnownObject *known = object_known(e, pointer->base.object);
+    const Global *global = known ? known->global : NULL;
+    return global && global->is_constant && global->initializer &&
+           global->initializer->op == OP_BYTES;
+}
+
 /* strstr, for a word that is empty or in a constant. */
 static bool find_word(Known *k, Str word)
 {
@@ -252,6 +260,10 @@ bool run_search(Known *k)
                                 : (Sought){.variant = SCAN_TO_NUL};
     const Term limit = sought.variant & SCAN_LIMIT ? known_value(k, k->inst->arg_count - 2) : NULL;
     const Through string = known_pointer(k, 0);
+    /* memrchr starts at the end, and may never get to a byte that is undefined. */
+    if (limit && sought.variant & SCAN_LAST &&
+        !term_is_true(term_ule(e->ts, limit, index_of(k, 1))) && !is_plain_text(e, string.pointer))
+        return false;
     Term found;
     /* strchr for the end is strlen, however long the string. */
     const bool seeks_end =

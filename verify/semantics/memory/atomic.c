@@ -190,10 +190,15 @@ static Exchange outcome_of(Encoder *e, const Value *inst, const Cells *operands,
     return (Exchange){0};
 }
 
+static Ordering strength_of(const Atomic *atomic)
+{
+    return atomic->ordering > atomic->on_failure ? atomic->ordering : atomic->on_failure;
+}
+
 static bool is_ordered_so(const Value *inst, const void *weakest)
 {
     const Atomic *atomic = atomic_of(inst);
-    return atomic && atomic->ordering >= *(const Ordering *)weakest;
+    return atomic && strength_of(atomic) >= *(const Ordering *)weakest;
 }
 
 static const Ordering monotonic = ORDERING_MONOTONIC, synchronizing = ORDERING_ACQUIRE;
@@ -204,7 +209,7 @@ static Effects effects_of(Encoder *e, Call *call, const Atomic *atomic, const Pl
                           Term size)
 {
     const bool synchronizes =
-        atomic->ordering >=
+        strength_of(atomic) >=
         (census_differs(e, is_ordered_so, &synchronizing) ? monotonic : synchronizing);
     const bool may_halt = atomic->is_volatile && atomic->op != ATOMIC_LOAD;
     Effects effects = {.frees = synchronizes ? FREES_BY_OTHERS : FREES_NONE,
@@ -291,9 +296,10 @@ Cells atomic_run(Encoder *e, const Value *inst)
     const bool is_private = type && !(through.pointer->reach &
                                       (e->side->now.escaped | REACH_PUBLIC | objects_of_caller(e)));
     const bool are_rewritten = census_differs(e, is_ordered_so, &monotonic);
-    const bool is_plain = !atomic->is_volatile && !atomic->is_weak &&
-                          (atomic->ordering == ORDERING_UNORDERED ||
-                           (is_private && are_rewritten && atomic->ordering != ORDERING_SEQ_CST));
+    const bool is_plain =
+        !atomic->is_volatile && !atomic->is_weak &&
+        (atomic->ordering == ORDERING_UNORDERED ||
+         (is_private && are_rewritten && strength_of(atomic) != ORDERING_SEQ_CST));
     FOR_ATTRS (attr, inst->attrs)
         if (attr->kind != ROW_OPAQUE && !is_tag(attr))
             (is_plain ? encoder_unsupported : encoder_approximate)(e, "attribute or metadata: %.*s",

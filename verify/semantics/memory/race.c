@@ -127,15 +127,25 @@ static Term at_one_time(Encoder *e, const Touch *own, const Touch *other)
                    object_within(e, own->place.object, noalias));
 }
 
-/* A plain access shows that there is no race. An atomic one vouches only for its like, since
+static bool is_used(const Touch *read)
+{
+    return !read->inst || read->inst->uses || read->inst->type->kind == TYPE_VOID ||
+           inst_is_call(read->inst);
+}
+
+/* A plain store shows that there is no race. An atomic one vouches only for its like, since
  * another thread may see each value that is stored. */
 static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
 {
     Terms *ts = e->ts;
     const Manner manner = manner_of(other);
     if (other->writes < own->writes || manner == TOUCH_EVENT ||
-        (manner == TOUCH_UNORDERED && (manner_of(own) != manner || own->size != other->size)))
+        (manner == TOUCH_UNORDERED &&
+         (manner_of(own) != manner || own->size != other->size || own->writes != other->writes)))
         return term_bool(ts, false);
+    /* A plain read may itself race, so it vouches only for one in its own place. */
+    if (manner == TOUCH_PLAIN && !other->writes)
+        return is_used(other) ? term_eq(ts, own->calls, other->calls) : term_bool(ts, false);
     Term when = at_one_time(e, own, other);
     if (manner == TOUCH_UNORDERED && own->value && other->value &&
         own->value->base.bits->width == other->value->base.bits->width) {
@@ -153,12 +163,30 @@ static Term reads_unordered(Encoder *e, const Touch *own, const Touch *other)
     return term_bool(e->ts, !other->writes && manner_of(other) == TOUCH_UNORDERED);
 }
 
-static unsigned count_unordered(const Touches *touches, bool writes)
+static Term is_atomic(Encoder *e, const Touch *own, const Touch *other)
+{
+    (void)own;
+    return term_bool(e->ts, other->inst && other->inst->attrs && other->inst->attrs->atomic);
+}
+
+/* Its unordered accesses that matter: those just like `like`, or with `anywhere` of its kind. */
+static unsigned count_unordered(const Touches *touches, const Touch *like, bool anywhere)
 {
     unsigned count = 0;
     VEC_EACH (Touch, touch, touches)
-        count += touch->writes == writes && manner_of(touch) == TOUCH_UNORDERED;
+        count += touch->writes == like->writes && manner_of(touch) == TOUCH_UNORDERED &&
+                 (touch->writes || is_used(touch)) &&
+                 (anywhere || (is_at(touch, like) && touch->guard == like->guard));
     return count;
+}
+
+/* Two unordered reads may differ, which the run does not show. So each needs one of its own. */
+static bool is_doubled(Encoder *e, const Touch *own)
+{
+    const Touches *source = &e->history->touches[SOURCE], *target = &e->history->touches[TARGET];
+    e->work += (source->len + target->len) / 16;
+    return count_unordered(target, own, true) > 1 &&
+           count_unordered(target, own, false) > count_unordered(source, own, false);
 }
 
 /* An access that is no event may have been moved past one, as the LangRef often allows. */
@@ -215,12 +243,21 @@ void race_finish(Encoder *e)
     const Evidence evidence = evidence_of(e);
     const Touches *target = &e->history->touches[TARGET];
     const Reach shared = REACH_PUBLIC | objects_of_noalias(e);
-    const unsigned atomic_reads = count_unordered(evidence.all, false);
+    bool has_atomics = false;
+    VEC_EACH (Touch, touch, evidence.all)
+        has_atomics |= term_is_true(is_atomic(e, touch, touch));
     Term races = term_bool(ts, false);
     VEC_EACH (Touch, own, target) {
-        const bool matters = own->writes || (atomic_reads && own->inst && own->inst->uses);
         const Reach given = shared_allocas(e, own);
-        if (!matters || manner_of(own) == TOUCH_EVENT || !(own->place.reach & (shared | given)))
+        if (!(own->writes || (has_atomics && is_used(own))) || manner_of(own) == TOUCH_EVENT ||
+            !(own->place.reach & (shared | given)) || !encoder_step(e))
+            continue;
+        if (has_atomics && manner_of(own) == TOUCH_UNORDERED && is_doubled(e, own))
+            approximate(e, TARGET_LOSES, NULL, "an unordered access that is made twice");
+        if (!own->writes)
+            approximate(e, TARGET_LOSES, is_alone(&evidence, own, is_as_racy, is_atomic),
+                        "a new read of what the source accesses atomically");
+        if (!own->writes && (manner_of(own) != TOUCH_PLAIN || !own->inst))
             continue;
         const Term alone =
             is_alone(&evidence, own, is_as_racy, own->writes ? NULL : reads_unordered);
@@ -232,10 +269,6 @@ void race_finish(Encoder *e)
                     term_and(ts, alone, object_within(e, own->place.object, given)),
                     "a new store to an object that has been given away");
     }
-    if ((atomic_reads && count_unordered(target, false) > atomic_reads) ||
-        (count_unordered(evidence.all, true) &&
-         count_unordered(target, true) > count_unordered(evidence.all, true)))
-        approximate(e, TARGET_LOSES, NULL, "an unordered access that is made twice");
     if (e->calls->has_access_event && !plain_ones_stay(&evidence, target))
         approximate(e, WORLD_GAINS, NULL, "which accesses may pass a volatile or atomic one");
     e->history->races = races;
