@@ -286,6 +286,23 @@ Datum slot_read_settled(Machine *m, const Slot *slot, bool keep_undef);
 Datum slot_read_once(Machine *m, const Slot *slot);
 /* It is read twice, and poison or a difference is UB. */
 Datum slot_read_defined(Machine *m, const Slot *slot, const char *otherwise);
+/* Of a scalar; a zero once the machine has stopped. */
+Lane slot_read_scalar(Machine *m, const Slot *slot, const char *otherwise);
+
+/* ---- access.c */
+
+#define BAD_POINTER "access through a pointer that is poison or undef"
+
+/* False, and stopped, if the type has none. */
+bool machine_access_size(Machine *m, const Type *type, uint64_t *size);
+/* NULL after UB. */
+const Slot *machine_load(Machine *m, const Type *type, const Slot *address, uint64_t align);
+void machine_store(Machine *m, const Value *value, const Slot *slot, const Slot *address,
+                   uint64_t align);
+/* An atomic access, as it runs when no other thread does. It stops at any other opaque one. */
+const Slot *machine_atomic(Machine *m, const Value *inst, const Slot *const *operands);
+bool call_is_masked(const Value *inst);
+const Slot *machine_masked(Machine *m, const Value *inst, const Slot *const *operands);
 
 /* ---- run.c */
 

@@ -4,8 +4,6 @@
 
 enum { MAX_CALL_DEPTH = 40 };
 
-static const char BAD_POINTER[] = "access through a pointer that is poison or undef";
-
 /* Whether the instruction can go on from an integer whose value is an object's address. */
 static bool takes_address(const Value *inst)
 {
@@ -43,26 +41,11 @@ static void watch(Machine *m, const Value *inst)
 
 /* ---- Memory */
 
-static bool access_size(Machine *m, const Type *type, uint64_t *size)
-{
-    if (!layout_is_sized(m->layout, type))
-        machine_stop(m, RUN_UNSUPPORTED, "a type of no fixed size");
-    else
-        *size = layout_store_size(m->layout, type);
-    return !m->stopped;
-}
-
-static Lane read_scalar(Machine *m, const Slot *slot, const char *otherwise)
-{
-    const Datum datum = slot_read_defined(m, slot, otherwise);
-    return m->stopped ? (Lane){.bits.width = 1} : datum.lanes[0];
-}
-
 static const Slot *run_alloca(Machine *m, const Value *inst, const Slot *count)
 {
     uint64_t size = 0;
-    const Wide number = read_scalar(m, count, "an alloca's size is poison or undef").bits;
-    if (!access_size(m, inst->pointee, &size))
+    const Wide number = slot_read_scalar(m, count, "an alloca's size is poison or undef").bits;
+    if (!machine_access_size(m, inst->pointee, &size))
         return NULL;
     if (__builtin_mul_overflow(layout_alloc_size(m->layout, inst->pointee),
                                wide_clamp(number, UINT64_MAX), &size))
@@ -72,35 +55,6 @@ static const Slot *run_alloca(Machine *m, const Value *inst, const Slot *count)
     FOR_USES (use, inst)
         VEC_LAST(&m->own)->object.dead |= use->user->op == OP_LIFETIME_START;
     return slot_of(m, inst->type, datum);
-}
-
-static const Slot *run_load(Machine *m, const Value *inst, const Slot *address)
-{
-    uint64_t size = 0;
-    if (!access_size(m, inst->type, &size) || !size)
-        return slot_of(m, inst->type, (Datum){0});
-    const Lane pointer = read_scalar(m, address, BAD_POINTER);
-    Slot recipe = {.type = inst->type,
-                   .bytes = machine_memory_read(m, pointer, size, inst_align(inst))};
-    if (!recipe.bytes)
-        return NULL;
-    for (uint64_t i = 0; i < size; i++)
-        recipe.varies |= recipe.bytes[i].undef != 0;
-    const Slot *slot = slot_define(m, recipe, 0);
-    promise_load(m, slot->datum);
-    return slot;
-}
-
-static void run_store(Machine *m, const Value *inst, const Slot *const *operands)
-{
-    uint64_t size = 0;
-    const Datum datum = slot_read_once(m, operands[0]);
-    if (!access_size(m, operands[0]->type, &size) || !size)
-        return;
-    const Lane pointer = read_scalar(m, operands[1], BAD_POINTER);
-    promise_capture(m, value_arg(inst, 0), datum, CAPTURES_PROVENANCE);
-    machine_memory_write(m, pointer, bytes_encode(m, operands[0]->type, datum), size,
-                         inst_align(inst));
 }
 
 static void run_memory_intrinsic(Machine *m, const Value *inst, const Slot *const *operands)
@@ -146,7 +100,7 @@ static const Block *branch_target(Machine *m, const Value *inst, const Slot *con
 {
     if (inst->op == OP_INVOKE || !inst->arg_count)
         return inst->targets[0];
-    const Wide value = read_scalar(m, operands[0], "a branch on poison or undef").bits;
+    const Wide value = slot_read_scalar(m, operands[0], "a branch on poison or undef").bits;
     if (inst->op == OP_BR)
         return inst->targets[wide_is_zero(value)];
     for (unsigned i = 1; i < inst->arg_count; i++)
@@ -383,15 +337,19 @@ static const Slot *execute(Machine *m, const Value *inst, const Slot **operands)
     }
     switch (inst->op) {
     case OP_ALLOCA: return run_alloca(m, inst, operands[0]);
-    case OP_LOAD: return run_load(m, inst, operands[0]);
-    case OP_STORE: run_store(m, inst, operands); break;
+    case OP_LOAD: return machine_load(m, inst->type, operands[0], inst_align(inst));
+    case OP_STORE:
+        machine_store(m, value_arg(inst, 0), operands[0], operands[1], inst_align(inst));
+        break;
+    case OP_OPAQUE: return machine_atomic(m, inst, operands);
+    case OP_CALL: return machine_masked(m, inst, operands);
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET:
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: run_memory_intrinsic(m, inst, operands); break;
     case OP_ASSUME:
-        if (wide_is_zero(read_scalar(m, operands[0], "an assumption is poison or undef").bits))
+        if (wide_is_zero(slot_read_scalar(m, operands[0], "an assumption is poison or undef").bits))
             machine_stop(m, RUN_UB, "an assumption is false");
         break;
     case OP_UNREACHABLE: machine_stop(m, RUN_UB, "unreachable is reached"); break;
@@ -422,7 +380,7 @@ static void step(Machine *m, const Value *inst)
         operands[i] = operand(m, inst, i);
     if (!machine_spend(m, 1))
         return;
-    if (is_call)
+    if (is_call && !call_is_masked(inst))
         begin_call(m, inst, operands);
     else if (inst->op == OP_RET)
         run_return(m, inst, operands[0]);

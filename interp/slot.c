@@ -198,3 +198,9 @@ const Slot *slot_constrain(Machine *m, const Slot *slot, Flags flags, const Attr
     }
     return slot->varies ? slot_of(m, slot->type, datum) : slot;
 }
+
+Lane slot_read_scalar(Machine *m, const Slot *slot, const char *otherwise)
+{
+    const Datum datum = slot_read_defined(m, slot, otherwise);
+    return m->stopped ? (Lane){.bits.width = 1} : datum.lanes[0];
+}

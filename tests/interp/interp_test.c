@@ -37,6 +37,39 @@ static void check_examples(const char *layout, const Example *examples, unsigned
     }
 }
 
+static void atomic_and_masked_accesses(void **state)
+{
+    (void)state;
+#define SLOT "%p = alloca i16\n store i16 513, ptr %p\n"
+    static const Example examples[] = {
+        {"i8", SLOT "%r = atomicrmw umax ptr %p, i8 7 seq_cst\n ret i8 %r", "1"},
+        {"i16",
+         SLOT "%o = atomicrmw sub ptr %p, i8 2 monotonic\n %r = load i16, ptr %p\n ret i16 %r",
+         "767"},
+        {"{i8, i1}", SLOT "%r = cmpxchg ptr %p, i8 2, i8 3 acquire monotonic\n ret {i8, i1} %r",
+         "{1, false}"},
+        {"i8",
+         SLOT "%o = cmpxchg ptr %p, i8 1, i8 3 acquire monotonic\n %r = load atomic i8, ptr %p "
+              "unordered, align 1\n ret i8 %r",
+         "3"},
+        {"<3 x i8>",
+         SLOT "%r = call <3 x i8> @llvm.masked.load.v3i8.p0(ptr %p, <3 x i1> <i1 0, i1 1, i1 0>, "
+              "<3 x i8> splat (i8 9))\n ret <3 x i8> %r",
+         "<9, 2, 9>"},
+        {"<3 x i8>",
+         SLOT "%r = call <3 x i8> @llvm.masked.load.v3i8.p0(ptr %p, <3 x i1> <i1 0, i1 0, i1 1>, "
+              "<3 x i8> poison)\n ret <3 x i8> %r",
+         "access out of bounds"},
+        {"i16",
+         SLOT "%v = getelementptr i8, ptr %p, <2 x i64> zeroinitializer\n call void "
+              "@llvm.masked.scatter.v2i8.v2p0(<2 x i8> <i8 5, i8 6>, <2 x ptr> %v, <2 x i1> splat "
+              "(i1 1))\n %r = load i16, ptr %p\n ret i16 %r",
+         "518"},
+    };
+#undef SLOT
+    check_examples("", examples, COUNT_OF(examples));
+}
+
 static void poison_undef_and_ub(void **state)
 {
     (void)state;
@@ -277,6 +310,7 @@ static void folding(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(atomic_and_masked_accesses),
         cmocka_unit_test(poison_undef_and_ub),
         cmocka_unit_test(control_flow_and_calls),
         cmocka_unit_test(memory),
