@@ -202,6 +202,18 @@ Pred binding_pred(const Binding *binding, const Expr *compare)
     return (Pred)code.word;
 }
 
+Value *binding_inst(const Binding *binding, Arena *arena, const Expr *expr, const Type *type,
+                    Value *const *args)
+{
+    Context *context = binding->module->context;
+    Value *inst = inst_new(arena, binding_op(binding, expr), type, expr->arg_count, args);
+    inst->pred = binding_pred(binding, expr);
+    if (expr->op == OP_GEP)
+        inst->pointee = expr->number == 1 ? type_int(context, 8)
+                                          : type_array(context, type_int(context, 8), expr->number);
+    return inst;
+}
+
 static bool compares(Pred pred, Wide a, Wide b)
 {
     const bool less = pred_is_signed(pred) ? wide_slt(a, b) : wide_ult(a, b);

@@ -43,6 +43,9 @@ bool binding_eval(const Binding *binding, const Expr *expr, Wide *result);
 bool binding_holds(const Binding *binding, const Expr *condition);
 /* That of a comparison. */
 Pred binding_pred(const Binding *binding, const Expr *compare);
+/* The instruction on these operands, in no block and with no flags. */
+Value *binding_inst(const Binding *binding, Arena *arena, const Expr *expr, const Type *type,
+                    Value *const *args);
 /* A constant expression as an operand, from `lanes` evaluations. NULL if it is undefined. */
 Value *binding_constant(Binding *binding, const Expr *expr, unsigned lanes);
 /* What a cast that resizes comes to; OP_ARG for no instruction. */

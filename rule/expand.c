@@ -2,7 +2,7 @@
  * combination of the choices that it meets, so a list that it does not use costs nothing. */
 #include "rule/expand.h"
 
-enum { MAX_OPERANDS = 16, MAX_EXPANSION_DEPTH = 2 * PHRASE_MAX_DEPTH };
+enum { MAX_OPERANDS = 2 + 64, MAX_EXPANSION_DEPTH = 2 * PHRASE_MAX_DEPTH };
 
 typedef struct Frame {
     const Def *def;
@@ -93,9 +93,56 @@ static Expr *truth(FormBuilder *builder, bool value)
     return expr;
 }
 
+static bool is_number_in(const Expr *expr, int64_t least, int64_t most)
+{
+    return expr->kind == EXPR_NUMBER && !expr->is_big && expr->number >= least &&
+           expr->number <= most;
+}
+
+/* The operands after the second are the mask. All three vectors have as many lanes. */
+static Expr *apply_shuffle(FormBuilder *builder, ExprKind kind, unsigned count, Expr *const *args)
+{
+    if (count < 3)
+        return form_fail(builder, "'shufflevector' takes two vectors and the lanes of its mask");
+    const unsigned lanes = count - 2;
+    TypeVar *lane_type = var_new(builder, SORT_INT, 32);
+    for (unsigned i = 2; i < count; i++) {
+        const bool is_poison = args[i]->kind == EXPR_SPECIAL && args[i]->op == OP_POISON;
+        if (!is_poison && !is_number_in(args[i], 0, 2 * lanes - 1))
+            return form_fail(builder, "a lane of this mask is poison, or a number from 0 to %u",
+                             2 * lanes - 1);
+        if (!var_unify(builder, lane_type, args[i]->scalar))
+            return NULL;
+    }
+    Expr *mask = expr_new(builder, EXPR_SPECIAL, lane_type, lanes, args + 2);
+    if (!mask)
+        return NULL;
+    mask->op = OP_AGGREGATE;
+    mask->shape = var_new(builder, SORT_VECTOR, lanes);
+    return var_unify(builder, expr_shape(builder, args[0]), mask->shape)
+               ? expr_operation(builder, kind, OP_SHUFFLEVECTOR, 3,
+                                (Expr *[]){args[0], args[1], mask})
+               : NULL;
+}
+
+/* A third operand is the size of an element. */
+static Expr *apply_gep(FormBuilder *builder, ExprKind kind, unsigned count, Expr *const *args)
+{
+    if (count != 2 && (count != 3 || !is_number_in(args[2], 1, UINT16_MAX)))
+        return form_fail(
+            builder, "'getelementptr' takes a pointer, an index, and perhaps a size from 1 to %d",
+            UINT16_MAX);
+    Expr *gep = expr_operation(builder, kind, OP_GEP, 2, args);
+    if (gep)
+        gep->number = count == 3 ? args[2]->number : 1;
+    return gep;
+}
+
 static Expr *apply_op(Expander *expander, Op op, ExprKind kind, unsigned count, Expr *const *args)
 {
     FormBuilder *builder = &expander->builder;
+    if (op == OP_SHUFFLEVECTOR || op == OP_GEP)
+        return (op == OP_GEP ? apply_gep : apply_shuffle)(builder, kind, count, args);
     const OpForm form = op_info(op)->form;
     const bool has_model = kind == EXPR_CALC && count == 2 && rule_op_arity(op) == 1 &&
                            (op_has(op, TRAIT_CAST) || form == FORM_FP_TO_INT);

@@ -113,7 +113,7 @@ bool expr_add_flags(FormBuilder *builder, Expr *inst, Flags flags)
     if (foreign)
         return form_fail(builder, "'%.*s' cannot have the flag '%.*s'",
                          STR_ARG(op_info(inst->op)->name), STR_ARG(flag_name(foreign & -foreign)));
-    inst->flags |= flags;
+    inst->flags |= flags_completed(flags);
     return true;
 }
 
@@ -247,7 +247,7 @@ static Measure measure_of(const Form *form)
 static bool is_lanewise(const Expr *expr)
 {
     return expr->kind != EXPR_INST || op_has(expr->op, TRAIT_LANEWISE) ||
-           expr->op == OP_EXTRACTVALUE || expr->op == OP_INSERTVALUE ||
+           expr->op == OP_EXTRACTVALUE || expr->op == OP_INSERTVALUE || expr->op == OP_GEP ||
            (expr->op == OP_BITCAST && expr->shape->like);
 }
 

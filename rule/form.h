@@ -60,8 +60,8 @@ typedef enum {
     EXPR_NUMBER,  /* `text`, and `number` unless `is_big` or a float */
     EXPR_PRED,    /* `pred` */
     EXPR_SPECIAL, /* `op` is OP_POISON, OP_UNDEF, OP_ZERO or OP_AGGREGATE */
-    EXPR_INST,
-    EXPR_CALC, /* `op`, computed on constants */
+    EXPR_INST,    /* for a getelementptr, `number` is the size of an element */
+    EXPR_CALC,    /* `op`, computed on constants */
     EXPR_WIDTH,
     EXPR_FLAG,        /* whether the operand has `flags` */
     EXPR_PRED_CHANGE, /* `number` is a PredChange */
@@ -200,6 +200,11 @@ static inline bool calc_is_simple(Op op)
         [OP_SEXT] = true, [OP_TRUNC] = true, [OP_SELECT] = true,     [OP_ICMP] = true,
     };
     return simple[op];
+}
+
+static inline Flags flags_completed(Flags flags)
+{
+    return flags & FLAG_INBOUNDS ? flags | FLAG_NUSW : flags;
 }
 
 static inline bool expr_is_constant(const Expr *expr)

@@ -100,9 +100,9 @@ bool expr_same_type(FormBuilder *builder, Expr *a, Expr *b)
 
 unsigned rule_op_arity(Op op)
 {
-    if (op == OP_EXTRACTELEMENT || op == OP_EXTRACTVALUE)
+    if (op == OP_EXTRACTELEMENT || op == OP_EXTRACTVALUE || op == OP_GEP)
         return 2;
-    if (op == OP_INSERTELEMENT || op == OP_INSERTVALUE)
+    if (op == OP_INSERTELEMENT || op == OP_INSERTVALUE || op == OP_SHUFFLEVECTOR)
         return 3;
     return form_arity(op_info(op)->form) + (op == OP_ICMP || op == OP_FCMP);
 }
@@ -210,6 +210,10 @@ static bool infer_own(FormBuilder *builder, Expr *expr)
         return member && (!inserts || (var_unify(builder, member, args[1]->scalar) &&
                                        is_lanewise_with(builder, expr, 1, 1)));
     }
+    if (expr->op == OP_GEP)
+        return var_restrict(builder, expr->scalar, SORT_PTR, 0) &&
+               is_scalar_int(builder, args[1], 0) && has_shape(builder, args[0], SORT_SCALAR) &&
+               has_shape(builder, expr, SORT_SCALAR);
     if (!has_shape(builder, args[0], SORT_VECTOR) ||
         !var_restrict(builder, expr->scalar, SORT_INT | SORT_FLOAT | SORT_PTR, 0))
         return false;

@@ -47,10 +47,7 @@ static Value *append(Side *side, Value *inst)
 
 static Value *new_inst(Side *side, const Expr *expr, const Type *type, Value *const *args)
 {
-    const Op op = binding_op(side->binding, expr);
-    Value *inst = inst_new(side->block->function->arena, op, type, expr->arg_count, args);
-    inst->pred = binding_pred(side->binding, expr);
-    return inst;
+    return binding_inst(side->binding, side->block->function->arena, expr, type, args);
 }
 
 /* ---- Constant expressions and facts */
@@ -284,7 +281,7 @@ static Value *emit_inst(Side *side, const Expr *expr)
     if (binding_op(binding, expr) == OP_ARG)
         return args[0];
     Value *inst = new_inst(side, expr, type, args);
-    inst->flags = flags_of(side, expr);
+    inst->flags = flags_completed(flags_of(side, expr));
     if (expr->in_pattern && binding->slots[expr->id].swapped) {
         inst_set_arg(inst, 0, args[1]);
         inst_set_arg(inst, 1, args[0]);

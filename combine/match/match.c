@@ -103,15 +103,14 @@ static Value *build_result(Matcher *matcher, const Expr *expr)
     const Op op = binding_op(binding, expr);
     if (op == OP_ARG || (op == OP_FREEZE && analysis_is_defined(rewrite, args[0])))
         return slot->value = args[0];
-    Value *inst = inst_new(rewrite->arena, op, binding_type(binding, expr), expr->arg_count, args);
-    inst->pred = binding_pred(binding, expr);
+    Value *inst = binding_inst(binding, rewrite->arena, expr, binding_type(binding, expr), args);
     inst->flags = expr->flags & op_info(op)->flags;
     if (validate_inst(rewrite->module, inst))
         return NULL;
     VEC_EACH (Keep, keep, &binding->form->keeps)
         if (keep->inst == expr && op_info(op)->flags & keep->flag &&
             (!keep->condition || holds_in_all_lanes(matcher, keep->condition)))
-            inst->flags |= keep->flag;
+            inst->flags |= flags_completed(keep->flag);
     return slot->value = rewrite_add(rewrite, inst);
 }
 
@@ -330,6 +329,9 @@ static bool match_inst(Matcher *matcher, const Step *step, Value *inst)
     if (inst->op != expr->op || (inst->flags & expr->flags) != expr->flags ||
         inst->arg_count != expr->arg_count)
         return false;
+    if (inst->op == OP_GEP && layout_alloc_size(&matcher->rewrite->module->layout, inst->pointee) !=
+                                  (uint64_t)expr->number)
+        return false;
     Slot *slots = matcher->binding.slots;
     /* A proof may choose what a freeze gives, or a NaN or the sign of a zero, only if nothing else
      * has seen the choice. */
@@ -363,7 +365,7 @@ static bool may_be_number(const Expr *number, const Value *constant)
 static bool match_constant(Matcher *matcher, const Expr *expr, Value *value)
 {
     if (expr->kind == EXPR_SPECIAL)
-        return value->op == expr->op;
+        return expr->op == OP_AGGREGATE ? value_is_constant(value) : value->op == expr->op;
     if (expr->kind == EXPR_NUMBER && !expr->is_big && value->op == OP_CONST)
         return may_be_number(expr, value);
     return as_symbol(matcher, value) != NULL;

@@ -86,9 +86,8 @@ static Trial run_inst(Binding *binding, const Expr *expr)
     }
     Slot *slot = &binding->slots[expr->id];
     const Op op = binding_op(binding, expr);
-    Value *inst = inst_new(binding->arena, op, binding_type(binding, expr), expr->arg_count, args);
-    inst->pred = binding_pred(binding, expr);
-    inst->flags = slot->flags & op_info(op)->flags;
+    Value *inst = binding_inst(binding, binding->arena, expr, binding_type(binding, expr), args);
+    inst->flags = flags_completed(slot->flags) & op_info(op)->flags;
     if (op != OP_ARG && validate_inst(binding->module, inst))
         return inst->flags & ~expr->flags ? TRIAL_FAILS : TRIAL_ILL_TYPED;
     slot->value = op == OP_ARG ? args[0] : fold_inst(binding->module, inst);

@@ -40,7 +40,9 @@ static Op op_spelled(AliveReader *reader, Str name)
                                 str_starts(name, STR("reduce_")) ? "vector." : "", STR_ARG(name));
     for (char *at = (char *)ours.ptr; (at = strchr(at, '_'));)
         *at = '.';
-    return set_op_named(reader->expander.rule->set, ours);
+    /* Alive's getelementptr scales by the type of its pointer, which ours does not have. */
+    const Op op = set_op_named(reader->expander.rule->set, ours);
+    return op == OP_GEP ? OP_ARG : op;
 }
 
 static bool read_operands(AliveReader *reader, Operands *operands)

@@ -113,6 +113,29 @@ static void test_vectors_go_lane_by_lane(void **state)
     check(rule, type, "%r = select i1 %c, <2 x i8> splat (i8 1), <2 x i8> zeroinitializer", NULL);
 }
 
+static void test_addresses_and_shuffles(void **state)
+{
+    (void)state;
+    const char *gep = "r: (getelementptr:a (getelementptr:b p C1:i64 4) C2:i64) => (getelementptr "
+                      "p {4 * C1 + C2})\n"
+                      "  keep inbounds from a b";
+    check(gep, "ptr",
+          "%a = getelementptr inbounds float, ptr %x, i64 2\n%r = getelementptr inbounds i8, ptr "
+          "%a, i64 1",
+          "getelementptr inbounds i8, ptr %x, i64 9");
+    check(gep, "ptr", "%a = getelementptr i16, ptr %x, i64 2\n%r = getelementptr i8, ptr %a, i64 1",
+          NULL);
+    const char *splat =
+        "r: (shufflevector (shufflevector x _ 1 0) _ 0 0) => (shufflevector x poison 1 poison)";
+    const char *swap = "%a = shufflevector <2 x i8> %x, <2 x i8> %y, <2 x i32> <i32 1, i32 0>\n"
+                       "%r = shufflevector <2 x i8> %a, <2 x i8> %y, <2 x i32> ";
+    char body[256];
+    snprintf(body, sizeof body, "%szeroinitializer", swap);
+    check(splat, "<2 x i8>", body, "<2 x i8> poison, <2 x i32> <i32 1, i32 poison>");
+    snprintf(body, sizeof body, "%s<i32 0, i32 1>", swap);
+    check(splat, "<2 x i8>", body, NULL);
+}
+
 static void test_profit_follows_from_uses(void **state)
 {
     (void)state;
@@ -231,6 +254,7 @@ int main(void)
         cmocka_unit_test(test_flags_are_required_and_kept),
         cmocka_unit_test(test_literals_must_fit),
         cmocka_unit_test(test_vectors_go_lane_by_lane),
+        cmocka_unit_test(test_addresses_and_shuffles),
         cmocka_unit_test(test_profit_follows_from_uses),
         cmocka_unit_test(test_a_freeze_that_stays_is_not_chosen),
         cmocka_unit_test(test_alive_rules_apply),

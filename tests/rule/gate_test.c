@@ -66,6 +66,15 @@ static void test_flags(void **state)
                 "r: (mul:m x C) => (shl x {log2(C)}) if is_pow2(C) keep nsw from m");
     expect_both(*state, "r: (sub:a x (sub:b 0 y)) => (add x y) keep nsw from a b",
                 "r: (sub:a x (sub:b 0 y)) => (add x y) keep nsw if a.nsw || b.nsw");
+    expect_both(*state,
+                "r: (getelementptr:a (getelementptr:b p i:i64) j:i64) => (getelementptr p (add i "
+                "j)) keep nuw from a b tie \"one address\"",
+                "r: (getelementptr:a (getelementptr:b p i:i64) j:i64) => (getelementptr p (add i "
+                "j)) keep inbounds from a");
+    expect_both(*state, "r: (getelementptr p (shl i:i64 2)) => (getelementptr p i 4)",
+                "r: (getelementptr p (shl i 2)) => (getelementptr p i 4)");
+    expect_both(*state, "r: (shufflevector (shufflevector x _ 2 0 1) _ 1 2 0) => x",
+                "r: (shufflevector (shufflevector x _ 2 0 1) _ 2 0 1) => x");
     /* The reused add may have nsw, though the pattern does not ask for it. */
     expect_both(*state, "r: (select (icmp eq x SMAX) SMIN (add x 1)) => (add x 1)",
                 "r: (select (icmp eq x SMAX) SMIN (add:a x 1)) => a");
