@@ -9,6 +9,8 @@ Scalar scalar_of(const Type *type)
     type = type_scalar(type);
     if (type->kind == TYPE_INT && type->width <= BITS_MAX_WIDTH)
         return (Scalar){type->width, 0};
+    if (type->kind == TYPE_PTR)
+        return (Scalar){64, 0};
     if (type->kind == TYPE_FLOAT && type->width <= 64)
         return (Scalar){type->width, type->format + 1};
     return (Scalar){0};
@@ -21,12 +23,12 @@ const Type *scalar_type(Context *context, Scalar scalar)
 
 bool compute_knows(Op op)
 {
-    if (op == OP_BITCAST || op == OP_EXTRACTVALUE)
+    if (op == OP_BITCAST || op == OP_EXTRACTVALUE || op == OP_GEP ||
+        (op >= OP_UMULH && op <= OP_FLOORDIVS))
         return true;
     const OpForm form = op_info(op)->form;
     return op_has(op, TRAIT_LANEWISE) && !op_has(op, TRAIT_DERIVED | TRAIT_INEXACT) &&
-           form != FORM_OWN && form != FORM_PTR_TO_INT && form != FORM_INT_TO_PTR &&
-           form != FORM_FP_INT;
+           form != FORM_OWN && form != FORM_INT_TO_PTR && form != FORM_FP_INT;
 }
 
 bool compute_suits(Op op, Scalar from, Scalar to)
@@ -93,12 +95,16 @@ static Bits overflowing(Op op, bool is_signed, unsigned width, Bits a, Bits b)
 static Computed divide(Operation operation, unsigned width, Bits a, Bits b, Bits *result)
 {
     const Op op = operation.op;
-    const bool is_signed = op == OP_SDIV || op == OP_SREM;
+    const bool is_signed = op != OP_UDIV && op != OP_UREM && op != OP_CEILDIVU;
     if (!b || (is_signed && a == bits_sign(width) && b == bits_mask(width)))
         return COMPUTED_UB;
     const Bits quotient = is_signed ? (Bits)(signed_of(a, width) / signed_of(b, width)) : a / b;
     const Bits remainder = (a - quotient * b) & bits_mask(width);
-    *result = op == OP_UDIV || op == OP_SDIV ? quotient & bits_mask(width) : remainder;
+    const bool is_negative = is_signed && (a ^ b) & bits_sign(width);
+    const int nudge = op == OP_FLOORDIVS ? -is_negative : op_has(op, TRAIT_DERIVED) && !is_negative;
+    *result = op == OP_UREM || op == OP_SREM
+                  ? remainder
+                  : (quotient + (remainder ? nudge : 0)) & bits_mask(width);
     return operation.flags && remainder ? COMPUTED_POISON : COMPUTED;
 }
 
@@ -115,6 +121,9 @@ static Bits integer_value(Operation operation, unsigned width, const Bits *args)
     case OP_ADD: return a + b;
     case OP_SUB: return a - b;
     case OP_MUL: return a * b;
+    case OP_UMULH: return a * b >> width % BITS_MAX_WIDTH;
+    case OP_SMULH:
+        return (Bits)signed_of(a, width) * (Bits)signed_of(b, width) >> width % BITS_MAX_WIDTH;
     case OP_AND: return a & b;
     case OP_OR: return a | b;
     case OP_XOR: return a ^ b;
@@ -175,6 +184,17 @@ static bool breaks_flags(Operation operation, Scalar from, Scalar to, const Bits
         return (flags & FLAG_NUW && wraps(operation.op, false, from.width, a, b)) ||
                (flags & FLAG_NSW && wraps(operation.op, true, from.width, a, b));
     }
+}
+
+/* Bounds are unknown, so inbounds is only nusw. */
+Computed compute_address(Operation gep, Scalar index, const Bits *args, Bits *result)
+{
+    const Signed offset = (int64_t)signed_of(args[1], index.width) * (Signed)gep.stride,
+                 address = (Signed)args[0] + offset;
+    const bool wraps_around = address != (uint64_t)address || offset != (int64_t)offset;
+    *result = (uint64_t)address;
+    return (gep.flags && wraps_around) || (gep.flags & FLAG_NUW && offset < 0) ? COMPUTED_POISON
+                                                                               : COMPUTED;
 }
 
 /* ---- Floats */

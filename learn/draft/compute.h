@@ -15,11 +15,13 @@ typedef struct {
     Op op : 16;
     Pred pred : 8;
     Flags flags;
+    uint16_t stride; /* of a getelementptr */
 } Operation;
 
 typedef enum { COMPUTED, COMPUTED_POISON, COMPUTED_UB } Computed;
 
-/* Of width 0 if the type's lanes cannot be computed with. */
+/* A pointer is taken for an address of 64 bits. Of width 0 if the type's lanes cannot be computed
+ * with. */
 Scalar scalar_of(const Type *type);
 const Type *scalar_type(Context *context, Scalar scalar);
 
@@ -28,7 +30,7 @@ static inline bool scalar_equal(Scalar a, Scalar b)
     return a.width == b.width && a.format == b.format;
 }
 
-/* Whether `compute` knows the opcode. It leaves select and freeze to its callers. */
+/* Whether `compute` knows the opcode. It leaves select, freeze and getelementptr to its callers. */
 bool compute_knows(Op op);
 /* Whether an instruction may go from the first type to the second. */
 bool compute_suits(Op op, Scalar from, Scalar to);
@@ -36,6 +38,9 @@ bool compute_suits(Op op, Scalar from, Scalar to);
 /* `from` is the type of the first operand. An integer cast resizes in either direction. The pair
  * of a with.overflow has the overflow in the bit above the result. */
 Computed compute(Operation operation, Scalar from, Scalar to, const Bits *args, Bits *result);
+
+/* For a getelementptr, whose `index` has a type of its own. */
+Computed compute_address(Operation gep, Scalar index, const Bits *args, Bits *result);
 
 double real_of(Scalar type, Bits bits);
 Bits real_bits(Scalar type, double real);

@@ -192,7 +192,7 @@ static bool breaks(Op op, Flags flag, Scalar type, const Bits *args)
 static bool compares(Pred pred, Scalar type, const Bits *args)
 {
     Bits truth;
-    compute((Operation){OP_ICMP, pred, 0}, type, (Scalar){1, 0}, args, &truth);
+    compute((Operation){OP_ICMP, pred, .flags = 0}, type, (Scalar){1, 0}, args, &truth);
     return truth;
 }
 
@@ -222,7 +222,7 @@ bool calc_apply(const Calc *calc, const Row *row, const Bits *args, Bits *result
     if (calc->kind == CALC_WORD)
         return apply_word(calc, from, args, result);
     const bool has_pred = calc->count == 3 && (calc->op == OP_ICMP || calc->op == OP_FCMP);
-    const Operation operation = {calc->op, has_pred ? (Pred)args[2] : calc->pred, 0};
+    const Operation operation = {calc->op, has_pred ? (Pred)args[2] : calc->pred, .flags = 0};
     return compute(operation, from, to, args, result) == COMPUTED;
 }
 

@@ -88,6 +88,7 @@ typedef struct {
     const Type *type; /* a scalar one: the example's, or the one that a rule states */
     bool is_fixed;
     bool is_merged;   /* only a tag makes its values have one type */
+    bool is_offset;   /* of a getelementptr, which nobody wants at other widths */
     bool is_nameless; /* a condition has no way to mention it */
     uint8_t like;     /* if not 0, it is the integer as wide as that type */
 } DraftType;
@@ -104,6 +105,7 @@ typedef struct {
     Role role;
     uint8_t type;
     bool is_amount;      /* of a shift */
+    bool is_lane;        /* the index of one, which only the gate can free */
     const Calc *value;   /* what it stands for; NULL if it is free */
     const Calc *given;   /* the example's constant */
     const Value *origin; /* in the example */
@@ -146,6 +148,7 @@ typedef struct {
     Shape *shapes;
     unsigned shape_count;
     bool can_run;
+    bool picks_lanes;   /* so that running it says less */
     bool adds_flags;    /* the example does nothing else */
     Row *example;       /* NULL for a rule that was read */
     const char *widths; /* the list of a `widths` clause, or NULL */
@@ -200,6 +203,8 @@ typedef struct {
     bool merges_types;       /* values of one type share it, though the rule need not */
 } Reading;
 
+/* Whether the rule language has such an instruction. */
+bool draft_can_have(const Value *inst);
 /* The pair as a rule for its own types and constants alone; attributes and assumptions are left
  * out. False, with a located error, if the rule language cannot say it. */
 bool draft_from_pair(Draft *draft, Arena *arena, const Pair *pair, const Reading *reading,

@@ -67,7 +67,8 @@ static bool repeats(const Value *new, const Value *old)
         return new == old;
     if (new->op == OP_ARG)
         return new->id == old->id;
-    if (old->flags & ~new->flags || new->arg_count != old->arg_count || new->op == OP_FREEZE)
+    if (old->flags & ~new->flags || new->pointee != old->pointee ||
+        new->arg_count != old->arg_count || new->op == OP_FREEZE)
         return false;
     const bool commutes = op_has(new->op, TRAIT_COMMUTES) || new->op == OP_ICMP;
     for (unsigned swap = 0; swap <= commutes; swap++) {
@@ -94,6 +95,25 @@ static unsigned find_step(const Reader *reader, const Value *value)
     return NO_STEP;
 }
 
+/* The size of what a getelementptr steps over, if a rule can have it; else 0. */
+static unsigned stride_of(const Value *inst)
+{
+    const Layout *layout = &inst->block->function->module->layout;
+    const bool is_simple =
+        inst->op == OP_GEP && inst->arg_count == 2 && inst->type->kind == TYPE_PTR;
+    return is_simple && layout_alloc_size(layout, inst->pointee) <= UINT16_MAX
+               ? layout_alloc_size(layout, inst->pointee)
+               : 0;
+}
+
+bool draft_can_have(const Value *inst)
+{
+    if (inst->op == OP_SHUFFLEVECTOR)
+        return inst->type == value_arg(inst, 0)->type && inst->type->count <= 64 &&
+               !constant_holds(value_arg(inst, 2), OP_UNDEF);
+    return inst->op == OP_GEP ? stride_of(inst) : rule_op_arity(inst->op) && inst->arg_count <= 3;
+}
+
 static unsigned read_value(Reader *reader, const Value *value, const Value *user, unsigned depth)
 {
     const unsigned known = find_step(reader, value);
@@ -105,16 +125,15 @@ static unsigned read_value(Reader *reader, const Value *value, const Value *user
                    ? add_step(reader, value, (DraftStep){0})
                    : refuse(reader, user, "have a constant of this kind", STR(""));
     }
-    const bool is_opaque = !rule_op_arity(value->op) || depth == DRAFT_STEPS;
+    const bool is_opaque = !draft_can_have(value) || depth == DRAFT_STEPS;
     const bool is_input = value->op == OP_ARG || (depth && is_cut(reader, value));
     if (!is_input && is_opaque)
         return refuse(reader, value, "match or build this ", op_info(value->op)->name);
     if (is_input)
         return is_before(reader) ? add_step(reader, value, (DraftStep){0})
                                  : refuse(reader, user, "read what its pattern does not", STR(""));
-    DraftStep step = {{value->op, value->pred, value->flags}, .count = value->arg_count};
-    if (value->arg_count > COUNT_OF(step.args))
-        return refuse(reader, value, "have so many operands", STR(""));
+    DraftStep step = {{value->op, value->pred, value->flags, stride_of(value)},
+                      .count = value->arg_count};
     for (unsigned i = 0; i < value->arg_count; i++)
         if ((step.args[i] = read_value(reader, value_arg(value, i), value, depth + 1)) == NO_STEP)
             return NO_STEP;
@@ -167,8 +186,8 @@ static void infer_step(Reader *reader, unsigned index)
         return;
     const unsigned first = op == OP_SELECT;
     const bool has_index = op == OP_EXTRACTVALUE || op == OP_EXTRACTELEMENT ||
-                           op == OP_INSERTELEMENT || op == OP_INSERTVALUE || form == FORM_FP_INT ||
-                           form == FORM_FPCLASS;
+                           op == OP_INSERTELEMENT || op == OP_INSERTVALUE || op == OP_GEP ||
+                           op == OP_SHUFFLEVECTOR || form == FORM_FP_INT || form == FORM_FPCLASS;
     const bool of_overflow =
         (op == OP_EXTRACTVALUE || op == OP_INSERTVALUE) &&
         !value_is_zero(reader->shape->steps[step->args[step->count - 1]].origin);
@@ -193,13 +212,17 @@ static bool choose_type(Reader *reader, unsigned index)
     Draft *draft = reader->draft;
     DraftStep *step = &reader->shape->steps[index];
     const Type *type = lane_type(reader->shape->steps[index].origin);
-    const bool merges = !step->in_pattern || reader->reading->merges_types;
+    bool is_offset = false;
+    for (const DraftStep *it = step; it < reader->shape->steps + reader->shape->step_count; it++)
+        is_offset |= it->operation.op == OP_GEP && find(reader, it->args[1]) == index;
+    const bool merges = is_offset || !step->in_pattern || reader->reading->merges_types;
     step->opens = true;
     if (type_is_bool(type))
         return true;
     for (unsigned i = TYPE_OF_WIDTHS + 1; i < draft->type_count && merges; i++) {
         if (draft->types[i].type == type) {
             draft->types[step->type = i].is_merged = true;
+            draft->types[i].is_offset |= is_offset;
             return true;
         }
     }
@@ -208,7 +231,8 @@ static bool choose_type(Reader *reader, unsigned index)
         return false;
     }
     draft->types[step->type = draft->type_count++] =
-        (DraftType){sorts_of(type), type, .is_fixed = true, .is_nameless = !step->in_pattern};
+        (DraftType){sorts_of(type), type, .is_fixed = true, .is_offset = is_offset,
+                    .is_nameless = !step->in_pattern};
     draft->example->types[step->type] = scalar_of(type);
     draft->can_run &= scalar_of(type).width != 0;
     return true;
@@ -237,7 +261,7 @@ static const Calc *read_constant(const Draft *draft, unsigned type, const Value 
     const Value *lane = first_lane(constant);
     Calc model = {CALC_NUMBER, .type = type};
     if (!lane) {
-        model.kind = CALC_POISON;
+        model.kind = constant->op == OP_ZERO ? CALC_NUMBER : CALC_POISON;
         model.text = constant->op == OP_ZERO ? "null" : op_info(constant->op)->name.ptr;
         return calc_new(draft, model);
     }
@@ -290,13 +314,18 @@ static void read_operands(Reader *reader, unsigned index)
     const Op op = steps[index].operation.op;
     DraftStep *last = &steps[steps[index].args[steps[index].count - 1]];
     const Value *inst = reader->shape->steps[index].origin;
-    draft->can_run &= compute_knows(op) &&
-                      type_lanes(inst->type) == type_lanes(value_arg(inst, op == OP_SELECT)->type);
+    const bool picks_lanes = op == OP_EXTRACTELEMENT || op == OP_SHUFFLEVECTOR;
+    draft->picks_lanes |= picks_lanes;
+    draft->can_run &= picks_lanes ||
+                      (compute_knows(op) && type_lanes(inst->type) ==
+                                                type_lanes(value_arg(inst, op == OP_SELECT)->type));
     if (last->operation.op != OP_ARG || last->calc->kind != CALC_VARIABLE)
         return;
     Variable *variable = &draft->variables[last->calc->index];
+    variable->is_lane = op == OP_EXTRACTELEMENT;
     variable->is_amount = op_has(op, TRAIT_SHIFTS) || op == OP_FSHL || op == OP_FSHR;
-    if (op == OP_EXTRACTVALUE || op == OP_INSERTVALUE || op == OP_IS_FPCLASS) {
+    if (op == OP_EXTRACTVALUE || op == OP_INSERTVALUE || op == OP_IS_FPCLASS ||
+        op == OP_SHUFFLEVECTOR) {
         variable->given = NULL;
         last->opens = false;
         draft->types[last->type].is_nameless = true;

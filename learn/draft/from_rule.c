@@ -35,11 +35,13 @@ static unsigned read_type(Reader *reader, const TypeVar *var)
     if (reader->types[var->index])
         return reader->types[var->index] - 1;
     DraftType type = {var->sorts & SORT_INT ? SORT_INT : var->sorts, .is_nameless = true};
-    if (!(type.sorts & (SORT_INT | SORT_FLOAT | SORT_PRED)))
+    if (!(type.sorts & (SORT_INT | SORT_FLOAT | SORT_PTR | SORT_PRED)))
         return give_up(reader);
     if (type.sorts == SORT_INT && var->size == 1)
         return TYPE_OF_TRUTH;
-    if (type.sorts & SORT_PRED)
+    if (type.sorts == SORT_PTR)
+        type.type = type_ptr(reader->context, 0);
+    else if (type.sorts & SORT_PRED)
         type.type = type_int(reader->context, PRED_WIDTH);
     else if (type.sorts == SORT_FLOAT && (var->size || !var->matched))
         type.type = type_float(reader->context, var->size ? var->size - 1 : IEEE_DOUBLE);
@@ -147,7 +149,7 @@ static const Calc *read_calc(Reader *reader, const Expr *expr)
     case EXPR_FLAG: return read_flag(reader, expr->args[0], expr->flags);
     case EXPR_FACT: return read_fact(reader, expr);
     case EXPR_SPECIAL:
-        if (expr->op == OP_UNDEF && expr->in_pattern)
+        if (expr->op == OP_ZERO || (expr->op == OP_UNDEF && expr->in_pattern))
             return calc_number(draft, model.type, 0);
         reader->draft->can_run &= expr->op == OP_POISON;
         return calc_new(draft, (Calc){CALC_POISON, .type = model.type});
@@ -186,7 +188,8 @@ static unsigned read_step(Reader *reader, const Expr *expr, bool in_pattern)
     } else if (!compute_knows(expr->op) && expr->op != OP_INSERTVALUE) {
         return give_up(reader);
     } else {
-        step.operation = (Operation){expr->op, expr->pred, expr->flags};
+        step.operation =
+            (Operation){expr->op, expr->pred, expr->flags, expr->op == OP_GEP ? expr->number : 0};
         step.resizes = expr->resizes;
         for (; step.count < expr->arg_count; step.count++)
             step.args[step.count] = read_step(reader, expr->args[step.count], in_pattern);

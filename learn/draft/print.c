@@ -267,7 +267,8 @@ void calc_print(Buf *out, Draft *draft, const Calc *calc)
 static void print_tag(Printer *printer, const DraftStep *step)
 {
     const DraftType *type = &printer->draft->types[step->type];
-    if (!step->opens)
+    if (!step->opens || (type->sorts == SORT_PTR &&
+                         printer->shape->steps[printer->shape->pattern].operation.op == OP_GEP))
         return;
     if (!type->is_fixed && type->is_merged)
         buf_printf(printer->out, ":%c", "TUVWXYZQRSMNO"[step->type - TYPE_OF_WIDTHS - 1]);
@@ -284,7 +285,7 @@ static void print_flags(Buf *out, Flags flags)
         buf_text(out, " fast");
         flags &= ~(Flags)FLAG_FAST;
     }
-    for (; flags; flags &= flags - 1)
+    for (flags &= flags & FLAG_INBOUNDS ? ~(Flags)FLAG_NUSW : ~0U; flags; flags &= flags - 1)
         buf_printf(out, " %.*s", STR_ARG(flag_name(flags & -flags)));
 }
 
@@ -306,6 +307,19 @@ static const char *idiom_of(const Printer *printer, const DraftStep *step, unsig
     if (op == OP_XOR && is_number(printer, step->args[1], -1))
         return "not";
     return op == OP_SUB && is_number(printer, step->args[0], 0) ? "neg" : NULL;
+}
+
+static void print_mask(Buf *out, const Value *shuffle)
+{
+    for (unsigned i = 0; i < shuffle->type->count; i++) {
+        const Value *lane =
+            constant_member(shuffle->block->function->module->context, value_arg(shuffle, 2), i);
+        buf_text(out, i ? " " : "");
+        if (lane->op == OP_CONST)
+            buf_uint(out, lane->bits.word);
+        else
+            buf_text(out, "poison");
+    }
 }
 
 static void print_step(Printer *printer, unsigned index)
@@ -342,8 +356,13 @@ static void print_step(Printer *printer, unsigned index)
         if (idiom && i != only)
             continue;
         buf_char(out, ' ');
-        print_step(printer, step->args[i]);
+        if (op == OP_SHUFFLEVECTOR && i == 2)
+            print_mask(out, step->origin);
+        else
+            print_step(printer, step->args[i]);
     }
+    if (step->operation.stride > 1)
+        buf_printf(out, " %u", step->operation.stride);
     buf_char(out, ')');
 }
 

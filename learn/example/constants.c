@@ -48,12 +48,14 @@ bool is_idiom(const Draft *draft, unsigned variable)
 bool may_free_type(const Draft *draft, unsigned type)
 {
     return type > TYPE_OF_WIDTHS && !draft->types[type].is_nameless &&
-           draft->types[type].sorts != SORT_PTR;
+           !draft->types[type].is_offset && draft->types[type].sorts != SORT_PTR;
 }
 
 static bool is_held(const Draft *draft, unsigned index, Hold hold)
 {
     const Variable *variable = &draft->variables[index];
+    if (variable->is_lane)
+        return true;
     if (variable->role == ROLE_UNKNOWN || is_idiom(draft, index))
         return is_idiom(draft, index);
     bool is_small = false;

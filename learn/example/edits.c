@@ -36,7 +36,7 @@ static void free_constant(Draft *draft, unsigned index)
     Variable *first = &draft->variables[index];
     first->value = NULL;
     for (Variable *it = first + 1; it < draft->variables + draft->variable_count; it++)
-        if (has_same_constant(first, it))
+        if (has_same_constant(first, it) && it->value == it->given)
             it->value = calc_variable(draft, index);
 }
 
@@ -56,7 +56,10 @@ static void make_change(Draft *draft, const Change *change)
     case REVISE_TYPE: draft->types[change->index].is_fixed = false; break;
     case REVISE_CONSTANT: free_constant(draft, change->index); break;
     case REVISE_INPUT: make_input(draft, change->index); break;
-    case REVISE_DROP: shape->steps[change->index].operation.flags &= ~change->keep.flag; break;
+    case REVISE_DROP:
+        shape->steps[change->index].operation.flags =
+            flags_completed(shape->steps[change->index].operation.flags & ~change->keep.flag);
+        break;
     case REVISE_FLAG: shape->steps[change->index].operation.flags |= change->keep.flag; break;
     case REVISE_KEEP:
         if (shape->keep_count < DRAFT_CLAUSES)
@@ -75,7 +78,8 @@ static bool propose(Reviser *reviser, Change change)
         run.shapes->steps[change.keep.sources[i]].operation.flags |= change.keep.flag;
         run.shapes->steps[change.index].operation.flags |= change.keep.flag;
     }
-    if (reviser->survey && survey_hunt(reviser->survey, &run, 1))
+    const bool shows = change.kind != REVISE_DROP || change.keep.flag & ~FLAG_LICENSES;
+    if (reviser->survey && shows && survey_hunt(reviser->survey, &run, 1))
         return false;
     reviser->hoped = changed;
     VEC_PUSH(changed.arena, &reviser->changes, change);
@@ -104,14 +108,15 @@ void free_by_proof(Learner *learner, Draft *draft)
     learner_say(learner, "freeing what needs no precondition");
     Reviser reviser = {learner, NULL, draft_copy(draft), {0}};
     for (unsigned i = 0; i < draft->variable_count; i++) {
-        bool is_first = draft->variables[i].role == ROLE_SYMBOL && !is_idiom(draft, i);
+        bool is_first = draft->variables[i].role == ROLE_SYMBOL && !is_idiom(draft, i) &&
+                        draft->variables[i].value == draft->variables[i].given;
         for (unsigned earlier = 0; earlier < i; earlier++)
             is_first &= !has_same_constant(&draft->variables[earlier], &draft->variables[i]);
         if (is_first)
             propose(&reviser, (Change){REVISE_CONSTANT, i, {0}});
     }
     for (unsigned type = 0; type < draft->type_count; type++)
-        if (may_free_type(draft, type))
+        if (may_free_type(draft, type) && draft->types[type].is_fixed)
             propose(&reviser, (Change){REVISE_TYPE, type, {0}});
     prove_changes(&reviser, draft);
 }
@@ -142,7 +147,7 @@ static void propose_flag(Reviser *reviser, unsigned index, Flags flag)
 {
     const Draft *draft = &reviser->hoped;
     DraftKeep all = {index, flag, .condition = NULL};
-    const bool can_tell = reviser->survey && flag & FLAG_MAKES_POISON;
+    const bool can_tell = reviser->survey && flag & FLAG_MAKES_POISON & ~FLAG_INBOUNDS;
     if (can_tell && propose(reviser, (Change){REVISE_FLAG, index, all}))
         return;
     for (unsigned i = draft->shapes->pattern + 1; i--;) {
@@ -164,9 +169,10 @@ void polish(Learner *learner, Draft *draft, Survey *survey, const Flags *wanted)
     learner_say(learner, "settling the flags");
     Reviser reviser = {learner, survey->draft ? survey : NULL, draft_copy(draft), {0}};
     const Shape *shape = draft->shapes;
-    for (unsigned i = 0; i <= shape->pattern; i++)
-        for (Flags left = shape->steps[i].operation.flags; left; left &= left - 1)
-            propose(&reviser, (Change){REVISE_DROP, i, {.flag = left & -left}});
+    for (Flags flag = 1; flag < 1U << FLAG_COUNT; flag <<= 1)
+        for (unsigned i = shape->pattern + 1; i--;)
+            if (shape->steps[i].operation.flags & flag)
+                propose(&reviser, (Change){REVISE_DROP, i, {.flag = flag}});
     for (VariableSet left = draft_free(draft, ROLE_SYMBOL); left; left &= left - 1)
         if (is_only_passed_on(draft, __builtin_ctz(left)))
             propose(&reviser, (Change){REVISE_INPUT, __builtin_ctz(left), {0}});

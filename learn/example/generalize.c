@@ -62,7 +62,7 @@ static Learned generalize_proved(Learner *learner, Arena *arena, Arena *scratch,
             step->operation.flags = 0;
     }
     Survey survey = {0};
-    if (!draft.can_run || !free_constants(learner, &draft, &survey))
+    if (!draft.can_run || !free_constants(learner, &draft, &survey) || draft.picks_lanes)
         free_by_proof(learner, &draft);
     polish(learner, &draft, &survey, wanted);
     return write_rule(arena, &draft, name);

@@ -15,8 +15,11 @@ static bool is_proved(Grounder *grounder, Draft *draft)
 {
     if (draft->can_run) {
         Row row = *draft->example;
-        if (trial_instance(draft, &row, &(Random){1}) == TRIAL_FAILS)
-            return false;
+        if (trial_instance(draft, &row, &(Random){1}) == TRIAL_FAILS) {
+            if (!draft->picks_lanes)
+                return false;
+            draft->can_run = false;
+        }
     }
     const Judgement judgement = learner_judge_draft(grounder->learner, draft);
     grounder->reason = judgement.gate.outcome.reason;
@@ -140,7 +143,7 @@ static void cut_below(Grounder *grounder, Draft *draft, const Value *inst, IntMa
 static void cut_the_unmatchable(Grounder *grounder)
 {
     FOR_INSTS (inst, grounder->example->before->blocks.items[0])
-        if (!rule_op_arity(inst->op))
+        if (!draft_can_have(inst))
             VEC_PUSH(grounder->arena, &grounder->reading.cuts, inst);
 }
 

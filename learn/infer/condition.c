@@ -59,6 +59,24 @@ static uint64_t hash_calc(const Calc *calc)
     return hash;
 }
 
+/* Good rows are narrow, so they do not show what is lost by a test that wide types fail. */
+static bool bars_wide_types(const Lesson *lesson, const Calc *test)
+{
+    const Draft *draft = lesson->draft;
+    if (test->mentions || draft->example)
+        return false;
+    VEC_EACH (Row *, it, &lesson->good) {
+        Row row = **it;
+        for (unsigned type = 0; type < draft->type_count; type++)
+            if (!draft->types[type].is_fixed && !row.types[type].format &&
+                row.types[type].width <= 16)
+                row.types[type].width *= 8;
+        if (calc_holds(draft, test, &row))
+            return false;
+    }
+    return lesson->good.len;
+}
+
 void lesson_suggest(Lesson *lesson, const Calc *calc, unsigned cost)
 {
     Arena *arena = lesson->draft->arena;
@@ -71,6 +89,7 @@ void lesson_suggest(Lesson *lesson, const Calc *calc, unsigned cost)
         calc_is_or(calc) || cost > calc_size(calc) ? cost : (cost + calc_size(calc) + 1) / 2;
     *test = (Test){calc, size + (calc_is_or(calc) ? 0 : size * size / 8) + 2 * calc->asks,
                    .bad_count = 0};
+    test->is_needy = bars_wide_types(lesson, calc);
     VEC_EACH (Row *, row, &lesson->needed)
         test->is_needy = test->is_needy || !calc_holds(lesson->draft, calc, *row);
     try_on(lesson, calc, &lesson->good, 0, lesson->good.len, test->good);

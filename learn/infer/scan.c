@@ -142,7 +142,8 @@ static void rate_pair(Scan *scan, const Entry *a, const Entry *b)
 {
     enum { SHORT = 5 };
     const unsigned cost = a->cost + b->cost + 1, type = a->calc.type;
-    if (a->is_value || b->is_value || (cost > SHORT && !is_promising(scan, a, b)) ||
+    const bool is_short = cost - (a->calc.kind == CALC_NUMBER && !a->calc.number) <= SHORT;
+    if (a->is_value || b->is_value || (!is_short && !is_promising(scan, a, b)) ||
         (type != TYPE_OF_WIDTHS && !(a->calc.mentions | b->calc.mentions)))
         return;
     Orders orders = {{0}, {0}};
@@ -150,7 +151,7 @@ static void rate_pair(Scan *scan, const Entry *a, const Entry *b)
     const RowSet equal = ~(orders.less[0] | orders.greater[0]);
     const RowSet defined = ~(a->undefined | b->undefined) & word_mask(scan->bank.row_count);
     rate(scan, (Rated){a, b, PRED_EQ, .cost = cost}, equal & defined);
-    if (cost <= SHORT)
+    if (is_short)
         rate(scan, (Rated){a, b, PRED_NE, .cost = cost}, ~equal & defined);
     if (scan->bank.draft->types[type].sorts != SORT_INT)
         return;

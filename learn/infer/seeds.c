@@ -20,11 +20,12 @@ static const Entry *seed_step(Bank *bank, const DraftStep *step, const Entry *co
     Calc model = {CALC_OP, step->operation.op, step->operation.pred, step->type,
                   .count = step->count};
     for (unsigned i = 0; i < step->count; i++)
-        if (!(args[i] = entries[step->args[i]]))
+        if (!(args[i] = entries[step->args[i]]) && (!i || compute_knows(model.op)))
             return NULL;
-    if (model.op == OP_FREEZE)
+    if (model.op == OP_FREEZE || model.op == OP_EXTRACTELEMENT || model.op == OP_SHUFFLEVECTOR)
         return args[0];
     if (op_info(model.op)->form == FORM_OVERFLOW || model.op == OP_INSERTVALUE ||
+        bank->draft->types[args[0]->calc.type].sorts == SORT_PTR ||
         bank->draft->types[step->type].is_nameless)
         return NULL;
     if (step->calc && step->calc->kind != CALC_VARIABLE)

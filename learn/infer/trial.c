@@ -48,10 +48,12 @@ static Bits random_float(Random *random, Scalar type)
     const Bits sign = random_one_in(random, 3) ? bits_sign(type.width) : 0;
     const Bits edge = real_bits(type, edges[random_below(random, COUNT_OF(edges))]);
     const int exponent = (int)random_below(random, 24) - 6;
-    switch (random_below(random, 8)) {
-    case 0: return sign | edge;
+    switch (random_below(random, 10)) {
+    case 0:
+    case 9: return sign | edge;
     case 1: return sign | ((edge + random_below(random, 3) - 1) & bits_mask(type.width - 1));
     case 2: return sign | real_bits(type, ldexp(1, exponent));
+    case 8: return random_integer(random, type.width);
     case 3:
     case 4: return sign | real_bits(type, random_below(random, 1U << random_below(random, 12)));
     case 5:
@@ -277,6 +279,14 @@ static bool run_step(Machine *machine, unsigned index)
         run_choice(machine, index);
     } else if (op == OP_INSERTVALUE) {
         run_insertion(machine, index);
+    } else if (op == OP_EXTRACTELEMENT || op == OP_SHUFFLEVECTOR) {
+        machine->values[index] = args[0];
+        machine->poison[index] = machine->poison[step->args[0]];
+    } else if (op == OP_GEP) {
+        const Scalar offset = row->types[machine->shape->steps[step->args[1]].type];
+        machine->poison[index] =
+            compute_address(machine->operations[index], offset, args, &machine->values[index]) ||
+            poison;
     } else if (op == OP_FREEZE) {
         machine->values[index] = poison ? 0x5a5a5a5b & bits_mask(to.width) : args[0];
         machine->poison[index] = false;
@@ -335,7 +345,7 @@ static bool is_close_enough(const Machine *machine, Scalar type, Bits old, Bits 
         return is_loose(machine, machine->shape->pattern);
     if (a == b)
         return machine->leeway & FLAG_NSZ;
-    const bool is_ordinary = fabs(a) > 1e-3 && fabs(a) < 1e3 && fabs(b) > 1e-3 && fabs(b) < 1e3;
+    const bool is_ordinary = fabs(a) > 1e-3 && fabs(a) < 1e3;
     return machine->leeway & FLAG_LICENSES && (!is_ordinary || fabs(a - b) < fabs(a) / 16);
 }
 
@@ -347,8 +357,9 @@ static Trial run_point(Machine *machine)
     set_kept_flags(machine, true);
     if (!run_side(machine, false))
         return TRIAL_FAILS;
+    const DraftStep *result = &shape->steps[shape->result];
     if (machine->poison[shape->pattern])
-        return TRIAL_IDLE;
+        return !result->count && result->calc->kind == CALC_POISON ? TRIAL_HOLDS : TRIAL_IDLE;
     const Bits old = machine->values[shape->pattern], new = machine->values[shape->result];
     const Scalar type = machine->row->types[shape->steps[shape->pattern].type];
     return !machine->poison[shape->result] &&

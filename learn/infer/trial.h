@@ -1,5 +1,6 @@
 /* Running a draft, to see whether its result refines its pattern. Narrow inputs are all tried, and
- * wide ones are sampled. An input may be poison but is never undef, which is left to the gate. */
+ * wide ones are sampled. An input may be poison but is never undef, which is left to the gate.
+ * All lanes of a vector are taken to be equal. */
 #ifndef LEARN_INFER_TRIAL_H
 #define LEARN_INFER_TRIAL_H
 

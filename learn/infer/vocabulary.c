@@ -98,7 +98,8 @@ static bool draft_has(const Draft *draft, Op op)
 
 static bool is_usable(const Draft *draft, unsigned type)
 {
-    return type > TYPE_OF_WIDTHS && !draft->types[type].is_nameless;
+    return type > TYPE_OF_WIDTHS && !draft->types[type].is_nameless &&
+           draft->types[type].sorts != SORT_PTR;
 }
 
 static const Entry *add_number(Bank *bank, unsigned type, int64_t number, unsigned cost)

@@ -189,6 +189,8 @@ Cases cases_of_rule(Module *module, const Rule *rule)
     const Forms *forms = rule_forms(rule);
     Chooser chooser = {module, module->context, draft_from_rule(arena, module->context, rule),
                        .random = {1}};
+    for (unsigned type = 0; type < chooser.draft.type_count; type++)
+        chooser.draft.can_run &= chooser.draft.types[type].sorts != SORT_PTR;
     Draft bare = draft_copy(&chooser.draft);
     for (unsigned i = 0; i < bare.shape_count; i++)
         bare.shapes[i].condition_count = 0;

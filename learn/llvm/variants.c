@@ -86,10 +86,11 @@ static Value *twisted_inst(const Varier *varier, const Twist *twist, const Value
         build(block, old->op, twisted_type(varier, twist, old->type), old->arg_count, args);
     inst->pred = commutes ? pred_swapped(old->pred) : old->pred;
     inst->flags = old->flags;
+    inst->pointee = old->pointee;
     if (twist->kind == TWIST_NO_FLAG && twist->at == old)
         inst->flags &= ~twist->flag;
     if (twist->kind == TWIST_FLAG)
-        inst->flags |= twist->flag & op_info(old->op)->flags;
+        inst->flags |= flags_completed(twist->flag) & op_info(old->op)->flags;
     if (validate_inst(varier->module, inst))
         inst->flags = old->flags;
     if (twist->kind == TWIST_OTHER_USES && old->next->op != OP_RET)

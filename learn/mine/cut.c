@@ -22,13 +22,14 @@ static bool is_plain_type(const Type *type)
 static bool only_computes(const Value *inst)
 {
     if (!value_is_inst(inst) || !compute_knows(inst->op) || inst->op == OP_FREEZE ||
-        !is_plain_type(inst->type))
+        type_is_ptr(inst->type) || !is_plain_type(inst->type))
         return false;
     if (inst->op == OP_EXTRACTVALUE)
         return op_info(value_arg(inst, 0)->op)->form == FORM_OVERFLOW;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
-        if (!scalar_of(arg->type).width || (value_is_constant(arg) && arg->op != OP_CONST))
+        if (!scalar_of(arg->type).width || type_is_ptr(arg->type) ||
+            (value_is_constant(arg) && arg->op != OP_CONST))
             return false;
     }
     return true;

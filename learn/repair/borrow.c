@@ -33,7 +33,7 @@ static void suggest(Borrower *borrower, Str condition)
         test.mentions |= meanings[i]->mentions;
     }
     test.meanings = meanings;
-    if (test.mentions & ~borrower->lesson->leaves)
+    if (test.asks && !(borrower->lesson->leaves & draft_free(draft, ROLE_INPUT)))
         return;
     const Calc *kept = arena_copy(patient->arena, &test, sizeof test);
     lesson_suggest(borrower->lesson, kept, 3);
@@ -51,6 +51,8 @@ static void suggest_uses(Borrower *borrower, Str name)
     for (VariableSet first = operands; first; first &= first - 1) {
         const Variable *a = &draft->variables[__builtin_ctz(first)];
         suggest(borrower, str_format(arena, "%.*s(%s)", STR_ARG(name), a->name.ptr));
+        if (a->role == ROLE_SYMBOL)
+            suggest(borrower, str_format(arena, "(%s == %.*s)", a->name.ptr, STR_ARG(name)));
         for (VariableSet second = operands & ~(first & -first); second; second &= second - 1) {
             const Variable *b = &draft->variables[__builtin_ctz(second)];
             const Str call =

@@ -96,7 +96,7 @@ static bool admits_all(const Draft *draft, const Condition *condition, const Row
 
 static bool learn_condition(Mender *mender, const Draft *draft, Str *text)
 {
-    enum { ROWS = 600, DRAWS = 60000, BRIEF = 12 };
+    enum { ROWS = 600, DRAWS = 60000, FEW = 80, BRIEF = 24 };
     Survey survey;
     if (!survey_start(&survey, draft))
         return false;
@@ -117,10 +117,10 @@ static bool learn_condition(Mender *mender, const Draft *draft, Str *text)
     bad.items = arena_copy(draft->arena, bad.items, bad.len * sizeof(Row *));
     bad.cap = bad.len;
     settle_facts(&facts);
-    facts.lesson.is_hasty = by_constants;
+    facts.lesson.is_hasty = by_constants && lively.len > FEW;
     borrow_words(mender->patient, mender->text, &facts.lesson);
     if (by_constants && (!facts.lesson.good.len || !lesson_learn(&facts.lesson, &facts.condition) ||
-                         facts.condition.cost > BRIEF || facts.condition.coverage < 0.9))
+                         facts.condition.cost > BRIEF || facts.condition.coverage < 0.6))
         return true;
     if (settle(&facts) && facts.condition.count &&
         (!by_constants || is_lively_on(&facts.draft, &bad, &survey.random))) {

@@ -115,7 +115,8 @@ static void offer_on(Search *search, Calc model, const Entry *a, const Entry *b)
     for (unsigned row = 0; row < GLANCE && row < search->bank.row_count && !to.format; row++) {
         const Bits args[3] = {a->values[row], b ? b->values[row] : 0};
         Bits value;
-        if (compute((Operation){model.op, model.pred, 0}, from, to, args, &value) != COMPUTED ||
+        if (compute((Operation){model.op, model.pred, .flags = 0}, from, to, args, &value) !=
+                COMPUTED ||
             value != search->bank.rows[row]->values[search->root])
             return;
     }

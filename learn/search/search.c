@@ -145,8 +145,11 @@ static bool read_source(Seeker *seeker, Arena *arena)
     const Pair same = {STR(""), seeker->source, function_clone(arena, seeker->source),
                        UNDEF_PARTIAL, false};
     if (!draft_from_pair(draft, arena, &same, &(Reading){.merges_types = true}, &(Diag){0}) ||
-        !draft->can_run)
+        !draft->can_run || draft->picks_lanes)
         return false;
+    for (unsigned type = 0; type < draft->type_count; type++)
+        if (draft->types[type].sorts == SORT_PTR)
+            return false;
     Shape *shape = draft->shapes;
     shape->result = shape->pattern;
     shape->step_count = shape->pattern + 1;

@@ -43,6 +43,23 @@ static void constants_are_related(void **state)
                   " ogt x {fneg(C)})");
 }
 
+static void addresses_and_shuffles_are_learned(void **state)
+{
+    assert_learns(*state,
+                  PAIR("ptr", "ptr %p",
+                       "%a = getelementptr i32, ptr %p, i64 3\n%r = getelementptr i8, ptr %a, i64 "
+                       "40\nret ptr %r",
+                       "%r = getelementptr i8, ptr %p, i64 52\nret ptr %r"),
+                  "(getelementptr x C1:i64 4) C2:i64) => (getelementptr x {");
+    assert_learns(
+        *state,
+        PAIR("i8", "<2 x i8> %x",
+             "%s = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer\n"
+             "%r = extractelement <2 x i8> %s, i32 1\nret i8 %r",
+             "%r = extractelement <2 x i8> %x, i32 0\nret i8 %r"),
+        "(shufflevector x poison 0 0)");
+}
+
 static void what_does_not_matter_is_a_variable(void **state)
 {
     assert_learns(*state,
@@ -223,6 +240,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(constants_are_related),
+        SANDBOXED(addresses_and_shuffles_are_learned),
         SANDBOXED(what_does_not_matter_is_a_variable),
         SANDBOXED(assumptions_become_facts),
         SANDBOXED(what_stays_fixed_is_named),
