@@ -252,7 +252,7 @@ static void assume_allocated(Encoder *e, const Value *inst, Cell *result, Reques
             term_and(ts, given, term_eq(ts, object_size(e, pointer.object, width), request.size));
     }
     given = row ? term_and(ts, given, term_not(ts, request.is_void))
-                : term_or(ts, given, term_or(ts, request.is_void, pointer.poison));
+                : term_or(ts, given, request.is_void);
     encoder_ub(e, term_not(ts, term_or(ts, fails, given)));
     if (row)
         approximate(e, SOURCE_LOSES,
@@ -274,7 +274,8 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         return call->result;
     const Cells result = cells_new(e, 1);
     result.items[0] = call->result.items[0];
-    if (allocator_of(inst))
+    const Request request = request_of(e, inst, operands);
+    if (request.size)
         cell_require(e, result.items[0]);
     const bool is_noalias = call_result_promises(inst) & ATTR_NOALIAS;
     Reach reach = 0;
@@ -282,7 +283,6 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         is_noalias && !call->traps && !null_is_valid(e, inst->type) && !(e->names && e->names->era)
             ? object_of(e, call, &reach)
             : NULL;
-    const Request request = request_of(e, inst, operands);
     if (object) {
         result.items[0] = heap_pointer(e, result.items[0], object);
         result.items[0]->reach = reach;
