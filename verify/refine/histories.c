@@ -3,11 +3,14 @@
  * does write are compared, in the memories as they are at the end. */
 #include "verify/refine/histories.h"
 
+#include "ir/alias.h"
 #include "verify/refine/lemma.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/tags.h"
+#include "verify/semantics/names.h"
 
 enum { MAX_STEPS = 4000, MAX_BYTES = 128, MAX_WORD = 32 };
 
@@ -48,7 +51,8 @@ static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
         a->frees != b->frees || a->pointer != b->pointer ||
         (a->kind == MEMORY_MARK && a->term != b->term) || !same_place(a->place, b->place) ||
         !same_place(a->from, b->from) || !a->value != !b->value ||
-        (a->value && !cell_same(a->value, b->value)))
+        (a->value && !cell_same(a->value, b->value)) ||
+        (!w->exposure && !tbaa_implies(a->place.type, b->place.type)))
         return false;
     return a->kind != MEMORY_CLOBBER ||
            (same_exposure(&a->exposure, &b->exposure) && a->escaped == b->escaped &&
@@ -217,6 +221,14 @@ static bool is_harmless(Walk *w, const Noted *noted)
                bytes_refine(
                    w, term_and(ts, noted->guard, exposure_holds(e, w->exposure, place.object)),
                    noted);
+    /* The source is to go on with this memory. So it must not tell of a loop to come, and the
+     * source's loads may pass only what its own stores would let them. */
+    if (w->ends[TARGET] && w->ends[TARGET]->era > e->names->era)
+        return false;
+    if (noted->side == TARGET && place.type &&
+        !lemma_never(e->lemmas, tags_lack_write(e, noted->guard, place, noted->entry->size),
+                     w->is_hunch))
+        return false;
     if (noted->entry->kind == MEMORY_MARK &&
         !lemma_implies(e->lemmas,
                        term_and(ts, noted->guard, memory_is_alive(e, w->ends[SOURCE], place, true)),

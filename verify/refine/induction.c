@@ -28,11 +28,21 @@ static struct Lane *lanes_of(Parts *p, Hull *hull, const Value *value, unsigned 
     return *slot = *slot ? *slot : ARENA_ARRAY(arena, struct Lane, count);
 }
 
+/* The lanes of a vector that is stored, or carried round a loop, come back as unknowns. */
+static void note_ties(Parts *p, Cells cells)
+{
+    Hulls *hulls = p->induction->hulls;
+    for (unsigned i = 0; i < cells.len && p->e->side->id == SOURCE && !hulls->hides_ties; i++)
+        if (cells.items[i]->tied)
+            hulls->hides_ties = hulls->grew = true;
+}
+
 /* Returns whether it grew. */
 static bool widen_lanes(Parts *p, Hull *hull, const Value *value, Cells cells)
 {
     struct Lane *lanes = lanes_of(p, hull, value, cells.len);
     bool grew = false;
+    note_ties(p, cells);
     for (unsigned i = 0; i < cells.len; i++) {
         const struct Lane own = {cells.items[i]->reach,
                                  cell_varies(cells.items[i]) || p->e->side->id == SOURCE};
@@ -62,11 +72,11 @@ static Cells unknown_cells(Parts *p, Hull *hull, const Value *value, Cells like)
         cells.items[i] = name_unknown(e, base.bits->width, lanes[i].reach, base.object != NULL,
                                       lanes[i].varies, (Name){.detail = NULL});
     }
-    return cells;
+    return names_tie(e, cells);
 }
 
-/* Makes the state that of any trip. */
-static void forget_state(Parts *p, const Hull *hull, Term number, bool has_events)
+/* Makes the state that of any trip, in which each scope may be in a later instance. */
+static void forget_state(Parts *p, const Loop *loop, const Hull *hull, Term number, bool has_events)
 {
     Encoder *e = p->e;
     State *now = &e->side->now;
@@ -75,6 +85,10 @@ static void forget_state(Parts *p, const Hull *hull, Term number, bool has_event
     if (has_events)
         now->calls = term_add(e->ts, number, term_uint(e->ts, CALL_COUNT_BITS, 1));
     e->names->has_cuts = true;
+    for (uint32_t at = loop->first; at < loop->end; at++)
+        FOR_INSTS (inst, p->loops[e->side->id].order[at])
+            if (inst->op == OP_SCOPE_DECL)
+                tags_declare(e, inst, term_apply(e->ts, "went.round", 1, &number, 1));
 }
 
 /* An alloca must be as alive after a trip as it was before. */
@@ -92,6 +106,8 @@ void induction_after(Parts *p)
     const Memory *memory = p->e->side->now.memory;
     hulls->grew |= p->e->history->holds_undef && !hulls->holds_undef;
     hulls->holds_undef |= p->e->history->holds_undef;
+    if (p->inst->op == OP_STORE && !value_is_constant(value_arg(p->inst, 0)))
+        note_ties(p, p->e->side->values[value_arg(p->inst, 0)->id]);
     if (p->inst->op == OP_ALLOCA && (in->visiting || in->open))
         obstruct(p, "it has an alloca");
     for (const Visit *visit = in->visiting; visit && memory != in->memory; visit = visit->outer)
@@ -131,7 +147,7 @@ static void visit_begin(Parts *p, const Loop *loop)
         widen_lanes(p, visit->hull, phi, e->side->values[phi->id]);
         region_set(p->region, phi, unknown_cells(p, visit->hull, phi, e->side->values[phi->id]));
     }
-    forget_state(p, visit->hull, visit->number, true);
+    forget_state(p, loop, visit->hull, visit->number, true);
     visit->next = visit->any = phi_cells(e, loop->header);
     visit->memory = e->side->now.memory;
 }
@@ -296,6 +312,8 @@ bool induction_cut(Parts *p, Cut *cut)
                  p->block,
                  p->loops[SOURCE].innermost[p->block->id],
                  .outer = in->open};
+    VEC_EACH (Relation, own, &cut->relations)
+        *own = (Relation){own->kind, own->expr, own->value, .address = own->address};
     if (!may_cut(p, cut) || !may_run_on(p, cut))
         return false;
     Term guards[] = {term_bool(e->ts, false), e->side->now.guard};
@@ -323,7 +341,8 @@ bool induction_cut(Parts *p, Cut *cut)
         region_set(p->region, *value, unknown_cells(p, cut->hull, *value, old));
     }
     in->hulls->grew |= widen_escapes(cut->hull, e->side) && visit;
-    forget_state(p, cut->hull, visit ? visit->number : parts_new_number(p), visit != NULL);
+    forget_state(p, cut->loop, cut->hull, visit ? visit->number : parts_new_number(p),
+                 visit != NULL);
     if (visit)
         meet(p, visit);
     cut->start = e->side->now;
@@ -338,9 +357,10 @@ static bool assume_last_trip(Parts *p, const Cut *cut)
 {
     Encoder *e = p->e;
     const State *now = &e->side->now;
-    const Term changes =
-        term_or(e->ts, term_ne(e->ts, now->calls, cut->start.calls),
-                footprint_lives_differ(e, &cut->hull->footprint, cut->start.memory, now->memory));
+    const Term changes = term_ne(e->ts, now->calls, cut->start.calls);
+    VEC_EACH (Written, written, &cut->hull->footprint.written)
+        if (written->marks)
+            return false;
     if (tags_declared(e) != cut->declared ||
         !lemma_never(&p->lemmas, term_and(e->ts, now->guard, changes), true))
         return false;
@@ -425,6 +445,7 @@ void induction_begin(Parts *p, Hulls *hulls)
             may[last->id] |= loops->innermost[last->id] == *loop;
     }
     hulls->grew = false;
+    e->names->hides_ties = hulls->hides_ties;
     e->history->may_hold_undef = hulls->holds_undef |= e->pair->undef == UNDEF_PARTIAL;
     p->induction = ARENA_NEW(e->arena, Induction);
     *p->induction = (Induction){hulls, .may_cut = may};

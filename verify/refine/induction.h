@@ -58,6 +58,7 @@ typedef struct {
     Arena *arena;
     IntMap by_header;
     bool holds_undef; /* as in History */
+    bool hides_ties;  /* as in Names */
     bool grew;        /* in this encoding, which then proves nothing */
 } Hulls;
 

@@ -353,9 +353,12 @@ static Term with_premises(Query *q, Term formula)
             continue;
         const Premise *premise = &q->l->premises.items[*index];
         Term holds = premise_in(q, premise, 0);
-        for (unsigned g = 1; g <= q->generations && g <= MAX_GENERATIONS; g++)
+        const bool is_under = lemma_is_under(q->l, premise->path);
+        /* That a branch still to come goes one way for every read is what its check must show. */
+        const bool of_all_reads = is_under || premise->fact != premise->path->step;
+        for (unsigned g = 1; of_all_reads && g <= q->generations && g <= MAX_GENERATIONS; g++)
             holds = term_and(ts, holds, premise_in(q, premise, g));
-        if (!lemma_is_under(q->l, premise->path))
+        if (!is_under)
             holds = term_implies(ts, expand(q, premise->path->guard, 0), holds);
         formula = term_and(ts, formula, holds);
     }

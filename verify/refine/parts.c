@@ -9,9 +9,12 @@
 /* The guide ends the trips of a loop that is not cut, long before this. */
 enum { MAX_TRIPS = 1024, MAX_ENCODINGS = 64, MAX_EVENT_CHOICES = 8 };
 
-static bool is_in_source(const Parts *p)
+/* Whether the source may change that value, or with NULL its state. After an invoke the guard is
+ * that of one way on, and all but the result goes the other way too. */
+static bool may_change(const Parts *p, const Value *value)
 {
-    return p->e->side->id == SOURCE && p->region && !encoder_failed(p->e);
+    const bool has_parted = p->inst && p->has_run && p->inst->op == OP_INVOKE && value != p->inst;
+    return p->e->side->id == SOURCE && p->region && !has_parted && !encoder_failed(p->e);
 }
 
 /* ---- Taking what the target has */
@@ -37,14 +40,15 @@ static bool may_take(Parts *p, const Value *value, unsigned lane, Cell *cell)
 {
     Encoder *e = p->e;
     Cell *own = e->side->values[value->id].items[lane];
-    const bool is_fresh = value == p->inst && p->has_run && own->sides == 1U << SOURCE;
+    const bool is_fresh =
+        value == p->inst && p->has_run && own == p->made.items[lane] && own->sides == 1U << SOURCE;
     Question question = {
         ASK_REFINES, e->side->now.guard, own,
         cell,        .is_hunch = true,   .is_alone = e->side->values[value->id].len == 1};
-    if (is_fresh && value->op == OP_FREEZE && own->recipe.freezes &&
-        (value_is_constant(value_arg(value, 0)) ||
-         own != e->side->values[value_arg(value, 0)->id].items[lane])) {
-        question.source = own->args[0];
+    if (is_fresh && value->op == OP_FREEZE && own->recipe.freezes) {
+        const Value *operand = value_arg(value, 0);
+        question.source =
+            value_is_constant(operand) ? own->args[0] : e->side->values[operand->id].items[lane];
         return lemma_holds(&p->lemmas, question) &&
                lemma_holds(&p->lemmas, (Question){ASK_DEFINED, question.given, .target = cell,
                                                   .is_hunch = true});
@@ -57,7 +61,7 @@ static bool may_take(Parts *p, const Value *value, unsigned lane, Cell *cell)
 bool parts_take_cell(Parts *p, const Value *value, unsigned lane, Cell *cell)
 {
     Encoder *e = p->e;
-    if (!is_in_source(p) || value_is_constant(value))
+    if (!may_change(p, value) || value_is_constant(value))
         return false;
     const Cells old = e->side->values[value->id];
     if (lane >= old.len || old.items[lane]->base.bits->width != cell->base.bits->width ||
@@ -78,7 +82,7 @@ bool parts_take_cell(Parts *p, const Value *value, unsigned lane, Cell *cell)
 bool parts_take_guard(Parts *p, Term guard)
 {
     State *now = &p->e->side->now;
-    if (!is_in_source(p) || guard->width != 1 ||
+    if (!may_change(p, NULL) || guard->width != 1 ||
         !lemma_implies(&p->lemmas, now->guard, guard, true) ||
         !lemma_implies(&p->lemmas, guard, now->guard, true))
         return false;
@@ -89,7 +93,7 @@ bool parts_take_guard(Parts *p, Term guard)
 bool parts_take_calls(Parts *p, Term calls)
 {
     State *now = &p->e->side->now;
-    if (!is_in_source(p) ||
+    if (!may_change(p, NULL) ||
         !lemma_implies(&p->lemmas, now->guard, term_eq(p->e->ts, now->calls, calls), true))
         return false;
     now->calls = calls;
@@ -99,7 +103,7 @@ bool parts_take_calls(Parts *p, Term calls)
 bool parts_take_memory(Parts *p, const Memory *memory, unsigned patience)
 {
     State *now = &p->e->side->now;
-    if (!is_in_source(p) ||
+    if (!may_change(p, NULL) ||
         !histories_refine(p->e, now->guard, now->memory, memory, NULL, true, patience))
         return false;
     now->memory = memory;
@@ -168,7 +172,7 @@ static void after(Watcher *watcher, Region *region, const Value *inst)
         const Saved saved = VEC_POP(&p->saved);
         p->e->side->values[saved.value->id] = saved.cells;
     }
-    p->has_run = true;
+    p->has_run = true, p->made = p->e->side->values[inst->id];
     p->guide->after(p->guide, inst);
 }
 

@@ -55,6 +55,7 @@ struct Parts {
     const Block *block;
     const Value *inst;
     bool has_run;
+    Cells made;       /* by it, once it has run */
     VEC(Saved) saved; /* the values that are replaced for this instruction alone */
 };
 

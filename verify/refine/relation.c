@@ -41,7 +41,8 @@ static Cells leaf(const Scope *s, const Expr *expr)
     if (is_of(e->pair->before, value)) {
         const Cells *first = expr->on_entry ? ptrmap_get(&cut->on_entry, value) : NULL;
         const bool is_there =
-            comes_before(value, cut->block) || (value->op == OP_PHI && value->block == cut->block);
+            value->use_count && (comes_before(value, cut->block) ||
+                                 (value->op == OP_PHI && value->block == cut->block));
         return first ? *first : is_there ? e->sides[SOURCE].values[value->id] : (Cells){0};
     }
     if (!visit || !is_of(e->pair->after, value))

@@ -388,7 +388,7 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const Op op = inst->op;
     const Attrs *site = inst->call ? &inst->call->function : NULL;
     if (op == OP_SCOPE_DECL)
-        tags_declare(e, inst);
+        tags_declare(e, inst, term_bool(e->ts, true));
     if (op == OP_DEBUG || op == OP_SCOPE_DECL)
         return (Cells){0};
     const bool is_event = inst_is_call(inst) || inst_is_opaque(inst) || inst->flags & FLAG_VOLATILE;

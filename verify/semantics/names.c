@@ -1,6 +1,7 @@
 #include "verify/semantics/names.h"
 
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/tie.h"
 
 static bool is_literal(Term term)
 {
@@ -49,6 +50,8 @@ void name_cell(Encoder *e, Cell *cell)
     if (!e->names)
         return;
     cell->era = e->names->era;
+    for (unsigned i = 0; i < cell->count; i++)
+        cell->era = cell->args[i]->era > cell->era ? cell->args[i]->era : cell->era;
     if (stays_open(e, cell))
         return;
     /* What is plain in the base need not be so in other reads. */
@@ -99,6 +102,11 @@ Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, boo
     cell->era = e->names->era;
     cell->sides = 1U << e->side->id;
     return cell;
+}
+
+Cells names_tie(Encoder *e, Cells cells)
+{
+    return e->names && e->names->hides_ties && cells.len > 1 ? tie_cells(e, cells) : cells;
 }
 
 Cell *name_owner(const Encoder *e, Term variable)

@@ -23,7 +23,8 @@ struct Names {
     IntMap of_terms; /* the variable of each term */
     /* How many loops the target has cut; in the source's run, how many of the first it has met. */
     uint32_t era;
-    bool has_cuts; /* so a run holds only one trip of many */
+    bool has_cuts;   /* so a run holds only one trip of many */
+    bool hides_ties; /* the lanes of a vector of the source may be tied behind their names */
 };
 
 /* Names a cell whose base has just been computed. An address, a negation or a mere filter of an
@@ -35,6 +36,8 @@ Term name_term(Encoder *e, Term term);
 /* A new cell of which only `name` tells. It may be poison. */
 Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, bool varies,
                    Name name);
+/* For a value whose lanes are such cells. */
+Cells names_tie(Encoder *e, Cells cells);
 
 /* NULL unless the term is a name. */
 Cell *name_owner(const Encoder *e, Term variable);
@@ -48,6 +51,12 @@ Scalar name_meaning(Encoder *e, Cell *cell, bool steps);
 static inline bool names_allow(const Encoder *e, const Cell *cell)
 {
     return !e->names || cell->era <= e->names->era;
+}
+
+/* If so, what a run does not do, an earlier trip may have done. */
+static inline bool names_have_cuts(const Encoder *e)
+{
+    return e->names && e->names->has_cuts;
 }
 
 #endif

@@ -50,7 +50,7 @@ Region *region_new(Encoder *e, const Loops *loops, const bool *cuts)
         const bool is_cut = cuts && cuts[block->id];
         if (!loop)
             continue;
-        if (block != loop->header && (is_cut || above_cut[block->id]) && block->idom)
+        if ((block != loop->header || loop->parent) && (is_cut || above_cut[block->id]))
             above_cut[block->idom->id] = true;
         FOR_INSTS (inst, block)
             if (above_cut[block->id] || (is_cut && inst->op == OP_PHI) ||

@@ -22,6 +22,7 @@
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/names.h"
 #include "verify/semantics/path.h"
 #include "verify/semantics/region.h"
 
@@ -307,7 +308,8 @@ static void follow_target(Encoder *e, Call *call)
     for (unsigned rank = 0; rank < RANKS; rank++) {
         for (unsigned i = target->len; i-- > 0 && !encoder_failed(e);) {
             Call *other = &target->items[i];
-            if (!rank && encoder_step(e))
+            if (!rank && encoder_step(e) &&
+                (!other->result.len || names_allow(e, other->result.items[0])))
                 refines[i] = e->call_refines(e, call, other);
             if (!refines[i] || term_is_false(refines[i]))
                 continue;

@@ -9,6 +9,7 @@
 #include "verify/semantics/memory/uses.h"
 
 #include "verify/semantics/census.h"
+#include "verify/semantics/names.h"
 #include "verify/semantics/path.h"
 
 State access_begin_if(Encoder *e, Term condition)
@@ -262,7 +263,7 @@ Cells access_read(Encoder *e, Place place, const Type *type)
     const Cells cells = cells_new(e, type_scalar_count(e, type));
     if (!encoder_failed(e))
         transfer(e, place, type, cells.items, false);
-    return cells;
+    return names_tie(e, cells);
 }
 
 void access_write(Encoder *e, Place place, const Type *type, Cells cells)
@@ -360,6 +361,10 @@ static Cells run_alloca(Encoder *e, const Value *inst)
         *memory = memory_mark(e, *memory, access_place(e, inst->type, pointer), false);
     else
         object_mark(e, pointer->base.object, true);
+    /* A loop before it may have left here what the target wrote to its own. */
+    if (e->names && inst->block->rank && !(pointer_uses(e->arena, inst) & USE_STARTED))
+        *memory =
+            memory_fill(e, *memory, access_place(e, inst->type, pointer), widened(e, size), NULL);
     return result;
 }
 

@@ -28,6 +28,7 @@ struct Memory {
     const Places *trips; /* if a loop has done this: all that it writes */
 
     uint32_t serial;
+    uint32_t era;  /* as of a Cell */
     uint8_t sides; /* a bit for each side that has made it */
     Term epoch;
     const Memory *trunk; /* the newest entry that every path to this one has passed */

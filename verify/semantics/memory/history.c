@@ -148,6 +148,7 @@ const Memory *memory_intern(Encoder *e, Memory entry)
 
     e->history->holds_undef |= e->names && spreads_undef(e, &entry);
     memory->serial = e->history->memories.len;
+    memory->era = e->names ? e->names->era : 0;
     const bool merges = entry.kind == MEMORY_MERGE;
     const bool bears = merges ? life_of(entry.previous) != life_of(entry.other)
                               : entry.kind == MEMORY_MARK || entry.flag;

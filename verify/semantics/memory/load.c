@@ -600,12 +600,12 @@ static Cell *load_named(Encoder *e, Load load)
     const Name name = {.unfold = unfold_load,
                        .detail = arena_copy(e->arena, &load, sizeof load),
                        .address = is_evident ? NULL : load.place.address};
-    return name_unknown(e, load.type ? scalar_width(e, load.type) : 8, load.escaped,
-                        !load.type || load.type->kind == TYPE_PTR,
-                        generation_at(e, load.place)->varies ||
-                            constant_global(e, load.place.object) ||
-                            load.place.object->op == TERM_ITE,
-                        name);
+    return name_unknown(
+        e, load.type ? scalar_width(e, load.type) : 8, load.escaped,
+        !load.type || load.type->kind == TYPE_PTR,
+        generation_at(e, load.place)->varies || (load.type && scalar_width(e, load.type) % 8) ||
+            constant_global(e, load.place.object) || load.place.object->op == TERM_ITE,
+        name);
 }
 
 static Cell *load_value(Encoder *e, Load load, unsigned depth)

@@ -8,6 +8,7 @@
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/names.h"
 
 /* Keeping objects apart takes a condition for each two of them. */
 enum { MAX_SEPARATED = 24, MAX_KNOWN = 4096 };
@@ -457,7 +458,9 @@ static Term newly_shared(Encoder *e)
     const Term *after = overlaps(e, target, ranks, count);
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0, at = i * count; k < i; k++, at++) {
-            const Term both_live = term_and(ts, after[i * count + i], after[k * count + k]);
+            const Term both_live = names_have_cuts(e)
+                                       ? term_bool(ts, true)
+                                       : term_and(ts, after[i * count + i], after[k * count + k]);
             const Term parted = term_and(ts, before[at], term_not(ts, after[at]));
             shared = term_or(ts, shared, term_and(ts, both_live, parted));
         }

@@ -3,6 +3,7 @@
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/pointer.h"
+#include "verify/semantics/names.h"
 
 typedef enum { TOUCH_PLAIN, TOUCH_UNORDERED, TOUCH_EVENT } Manner;
 
@@ -147,6 +148,9 @@ static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
     if (manner == TOUCH_PLAIN && !other->writes)
         return is_used(other) ? term_eq(ts, own->calls, other->calls) : term_bool(ts, false);
     Term when = at_one_time(e, own, other);
+    /* Nor for one on each trip of a later loop. */
+    if (manner == TOUCH_UNORDERED && names_have_cuts(e))
+        when = term_and(ts, when, term_eq(ts, own->calls, other->calls));
     if (manner == TOUCH_UNORDERED && own->value && other->value &&
         own->value->base.bits->width == other->value->base.bits->width) {
         const Scalar old = other->value->base, new = own->value->base;
@@ -290,22 +294,28 @@ static Term does_as_much(Encoder *e, const Touch *own, const Touch *other)
     return term_bool(e->ts, other->writes >= own->writes);
 }
 
-/* When a noalias promise binds what the access reads, since something else may write it. */
+/* When a noalias promise binds what the access reads, since something else may write it. That
+ * may be in another trip, and so under any guard and through any pointer. */
 static Term may_be_written(Encoder *e, const Touch *own, Reach noalias)
 {
     Terms *ts = e->ts;
     const Term object = own->place.object;
+    const Term in_other_trip = term_bool(ts, names_have_cuts(e));
     Term written = term_bool(ts, false);
     VEC_EACH (Call, call, &e->calls->events[TARGET])
         if ((callee_promises(call->inst).denied & DENY_WRITES) != DENY_WRITES && encoder_step(e))
-            written = term_or(ts, written, call->state.guard);
+            written = term_or(ts, written, term_or(ts, call->state.guard, in_other_trip));
     VEC_EACH (Touch, other, &e->history->touches[TARGET]) {
         if (!other->writes || !(other->place.reach & (noalias | REACH_PUBLIC)) || !encoder_step(e))
             continue;
+        const Term its = names_have_cuts(e) && !term_is_const(other->place.object)
+                             ? memory_any(e, OBJECT_BITS, "object")
+                             : other->place.object;
         const Term binds = term_or(ts, object_within(e, object, noalias),
-                                   object_within(e, other->place.object, noalias));
-        const Term clashes = term_and(ts, binds, term_ne(ts, object, other->place.object));
-        written = term_or(ts, written, term_and(ts, other->guard, clashes));
+                                   object_within(e, its, noalias & other->place.reach));
+        const Term clashes = term_and(ts, binds, term_ne(ts, object, its));
+        written =
+            term_or(ts, written, term_and(ts, term_or(ts, other->guard, in_other_trip), clashes));
     }
     return term_and(ts, written, object_is_writable(e, object));
 }

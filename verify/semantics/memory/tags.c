@@ -11,7 +11,6 @@
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/pointer.h"
-#include "verify/semantics/names.h"
 
 enum { MAX_CLASHES = 256, INSTANCE_BITS = 32 };
 
@@ -106,12 +105,13 @@ static const MetaNode *origin_of(Encoder *e, const MetaNode *scope)
     return origin ? origin : scope;
 }
 
-void tags_declare(Encoder *e, const Value *declaration)
+void tags_declare(Encoder *e, const Value *declaration, Term when)
 {
     if (!scope_declared(declaration))
         encoder_unsupported(e, "metadata: a declaration of other than one scope");
-    VEC_PUSH(e->arena, &e->promises->tags.of[e->side->id].declarations,
-             (ScopeDeclaration){scope_declared(declaration), e->side->now.guard});
+    VEC_PUSH(
+        e->arena, &e->promises->tags.of[e->side->id].declarations,
+        (ScopeDeclaration){scope_declared(declaration), term_and(e->ts, e->side->now.guard, when)});
 }
 
 unsigned tags_declared(const Encoder *e)
@@ -255,9 +255,7 @@ static void forbid_clashes(Encoder *e, const TaggedAccess *own)
             return;
         }
         if (!(own->writes || other->writes) ||
-            !are_apart(e, SOURCE, own->tag, other->tag,
-                       own->declared == other->declared &&
-                           (own->block == other->block || !e->names || !e->names->has_cuts)))
+            !are_apart(e, SOURCE, own->tag, other->tag, own->declared == other->declared))
             continue;
         const Term meet = term_or(ts, covers(e, own, other->object, other->address),
                                   covers(e, other, own->object, own->address));
@@ -291,7 +289,7 @@ void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool 
 {
     const Tag tag = tag_of(inst);
     const TaggedAccess access = {tag,    e->side->now.guard, place.object, place.address, size,
-                                 writes, tags_declared(e),   inst->block};
+                                 writes, tags_declared(e)};
     if (!tag.type && !tag.fields && !tag.scopes && !tag.apart_from && !tag.is_invariant &&
         !tag.cannot_trap)
         return;
@@ -349,6 +347,13 @@ static Term is_unvouched(Encoder *e, const TaggedAccess *own)
             alone = term_and(ts, alone, term_not(ts, term_and(ts, vouched, there)));
     }
     return offset ? term_and(ts, alone, term_ult(ts, offset, own->size)) : alone;
+}
+
+Term tags_lack_write(Encoder *e, Term guard, Place place, Term size)
+{
+    return is_unvouched(
+        e, &(TaggedAccess){
+               {.type = place.type}, guard, place.object, place.address, size, .writes = true});
 }
 
 Term tags_are_in_step(Encoder *e, const unsigned declared[2])

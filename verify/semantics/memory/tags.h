@@ -15,7 +15,6 @@ typedef struct {
     Term guard, object, address, size;
     bool writes;
     unsigned declared; /* how many declarations of scopes its side had met */
-    const Block *block;
 } TaggedAccess;
 
 typedef struct {
@@ -37,14 +36,17 @@ typedef struct {
 } Tags;
 
 void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
-/* Runs the declaration of a scope. */
-void tags_declare(Encoder *e, const Value *declaration);
+/* Runs the declaration of a scope, if `when` holds. */
+void tags_declare(Encoder *e, const Value *declaration, Term when);
 /* How many the running side has run. */
 unsigned tags_declared(const Encoder *e);
 /* Whether two accesses of one function may be taken to share no byte that either writes. */
 bool tags_apart(Encoder *e, const Value *a, const Value *b);
 /* Whether the second call's metadata says no more than the first's. */
 bool tags_of_call_follow(Encoder *e, const Call *before, const Call *after);
+/* When, under the guard, the source has not yet written those bytes with a !tbaa that says as much.
+ */
+Term tags_lack_write(Encoder *e, Term guard, Place place, Term size);
 /* Whether the two have declared each scope equally often, after that many declarations each. */
 Term tags_are_in_step(Encoder *e, const unsigned declared[2]);
 /* Once both sides have run, records where the target says more than the source. */

@@ -1,0 +1,428 @@
+; Wrong pairs that look right if each loop is run for one trip, or if the source goes on with what
+; the target has. None may be proved.
+declare void @out(i8) memory(inaccessiblemem: readwrite) nounwind willreturn nofree nosync
+declare void @outv(<2 x i8>) memory(inaccessiblemem: readwrite) nounwind willreturn nofree nosync
+declare void @poke(ptr captures(none)) memory(argmem: readwrite) nounwind willreturn nofree nosync
+declare i8 @pure(i8) memory(none) nounwind willreturn
+
+define i8 @src_unknown_pure_call_sunk_into_a_loop(i8 noundef %n, i8 noundef %x) {
+entry:
+  %f = call i8 @pure(i8 %x)
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  call void @out(i8 %f)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_pure_call_sunk_into_a_loop(i8 noundef %n, i8 noundef %x) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %f = call i8 @pure(i8 %x)
+  call void @out(i8 %f)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+
+define i8 @src_unknown_unordered_load_sunk_into_a_loop(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  %f = load atomic i8, ptr %p unordered, align 1
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  call void @out(i8 %f)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_unordered_load_sunk_into_a_loop(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %f = load atomic i8, ptr %p unordered, align 1
+  call void @out(i8 %f)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+
+define i8 @src_unknown_read_after_noalias_writes(i8 noundef %n, ptr noalias noundef %p, ptr dereferenceable(1) %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  store i8 %i, ptr %p
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_read_after_noalias_writes(i8 noundef %n, ptr noalias noundef %p, ptr dereferenceable(1) %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  store i8 %i, ptr %p
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %v = load i8, ptr %q
+  ret i8 0
+}
+
+define i8 @src_unknown_noalias_read_after_calls(i8 noundef %n, ptr noalias dereferenceable(1) %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @poke(ptr %q)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_noalias_read_after_calls(i8 noundef %n, ptr noalias dereferenceable(1) %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @poke(ptr %q)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %v = load i8, ptr %p
+  ret i8 0
+}
+
+define i8 @src_unknown_read_after_noalias_writes_by_select(i8 noundef %n, ptr noalias noundef %p, ptr noundef %q, ptr dereferenceable(1) %z) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %j = add i8 %i, 1
+  %l = icmp eq i8 %j, %n
+  %r = select i1 %l, ptr %q, ptr %p
+  store i8 %i, ptr %r
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_read_after_noalias_writes_by_select(i8 noundef %n, ptr noalias noundef %p, ptr noundef %q, ptr dereferenceable(1) %z) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %j = add i8 %i, 1
+  %l = icmp eq i8 %j, %n
+  %r = select i1 %l, ptr %q, ptr %p
+  store i8 %i, ptr %r
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  %v = load i8, ptr %z
+  ret i8 0
+}
+
+define i8 @src_unknown_scoped_load_past_declarations(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  call void @llvm.experimental.noalias.scope.decl(metadata !7)
+  %v = load i8, ptr %p, !alias.scope !7
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @llvm.experimental.noalias.scope.decl(metadata !7)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  store i8 1, ptr %q, !noalias !7
+  ret i8 %v
+}
+define i8 @tgt_unknown_scoped_load_past_declarations(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  call void @llvm.experimental.noalias.scope.decl(metadata !7)
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @llvm.experimental.noalias.scope.decl(metadata !7)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %v = load i8, ptr %p, !alias.scope !7
+  store i8 1, ptr %q, !noalias !7
+  ret i8 %v
+}
+
+define i8 @src_refuted_tbaa_that_vouches_for_itself(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  %old = load i8, ptr %q, !tbaa !3, !noundef !13
+  store i8 1, ptr %p
+  call void @out(i8 0)
+  %v = load i8, ptr %q, !tbaa !3
+  %same = icmp eq i8 %v, %old
+  br i1 %same, label %again, label %exit
+again:
+  store i8 1, ptr %p, !tbaa !4
+  br label %exit
+exit:
+  ret i8 %v
+}
+define i8 @tgt_refuted_tbaa_that_vouches_for_itself(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  %old = load i8, ptr %q, !tbaa !3, !noundef !13
+  store i8 1, ptr %p, !tbaa !4
+  call void @out(i8 0)
+  %v = load i8, ptr %q, !tbaa !3
+  %same = icmp eq i8 %v, %old
+  br i1 %same, label %again, label %exit
+again:
+  store i8 1, ptr %p, !tbaa !4
+  br label %exit
+exit:
+  ret i8 %old
+}
+
+define i8 @src_refuted_tbaa_on_a_store_that_differs(ptr noundef %p, ptr noundef %q) {
+entry:
+  %old = load i8, ptr %q, !tbaa !3, !noundef !13
+  store i8 1, ptr %p
+  call void @out(i8 0)
+  %v = load i8, ptr %q, !tbaa !3
+  %same = icmp eq i8 %v, %old
+  br i1 %same, label %again, label %exit
+again:
+  store i8 1, ptr %p, !tbaa !4
+  br label %exit
+exit:
+  ret i8 %v
+}
+define i8 @tgt_refuted_tbaa_on_a_store_that_differs(ptr noundef %p, ptr noundef %q) {
+entry:
+  %old = load i8, ptr %q, !tbaa !3, !noundef !13
+  store i8 2, ptr %p, !tbaa !4
+  store i8 1, ptr %p, !tbaa !4
+  call void @out(i8 0)
+  %v = load i8, ptr %q, !tbaa !3
+  %same = icmp eq i8 %v, %old
+  br i1 %same, label %again, label %exit
+again:
+  store i8 1, ptr %p, !tbaa !4
+  br label %exit
+exit:
+  ret i8 %old
+}
+
+define i8 @src_unknown_lives_that_met_in_a_trip(i8 noundef %n) {
+entry:
+  %a = alloca i8
+  %b = alloca i8
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  call void @llvm.lifetime.end.p0(ptr %b)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  call void @llvm.lifetime.start.p0(ptr %b)
+  call void @llvm.lifetime.end.p0(ptr %b)
+  %e = icmp eq ptr %a, %b
+  %r = zext i1 %e to i8
+  ret i8 %r
+}
+define i8 @tgt_unknown_lives_that_met_in_a_trip(i8 noundef %n) {
+entry:
+  %a = alloca i8
+  %b = alloca i8
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  call void @llvm.lifetime.start.p0(ptr %b)
+  call void @llvm.lifetime.end.p0(ptr %b)
+  %e = icmp eq ptr %a, %b
+  %r = zext i1 %e to i8
+  ret i8 %r
+}
+
+define i8 @src_refuted_alloca_after_a_loop(i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @out(i8 %i)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %a = alloca i8
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @tgt_refuted_alloca_after_a_loop(i8 noundef %n) {
+entry:
+  %a = alloca i8
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  store i8 poison, ptr %a
+  call void @out(i8 %i)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+
+define i8 @src_unknown_tied_lanes_in_a_phi(i8 noundef %n) {
+entry:
+  %t = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %s = phi <2 x i8> [ %t, %entry ], [ %s, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  call void @outv(<2 x i8> %s)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_tied_lanes_in_a_phi(i8 noundef %n) {
+entry:
+  %t = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %s = phi <2 x i8> [ %t, %entry ], [ %s, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  %m = shufflevector <2 x i8> %s, <2 x i8> %s, <2 x i32> <i32 0, i32 3>
+  call void @outv(<2 x i8> %m)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+
+define void @src_refuted_tied_lanes_in_memory(ptr noundef %p, ptr noundef %q) {
+entry:
+  %t = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  store <2 x i8> %t, ptr %p
+  store i8 0, ptr %q
+  %s = load <2 x i8>, ptr %p
+  call void @outv(<2 x i8> %s)
+  ret void
+}
+define void @tgt_refuted_tied_lanes_in_memory(ptr noundef %p, ptr noundef %q) {
+entry:
+  %t = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  store <2 x i8> %t, ptr %p
+  store i8 0, ptr %q
+  %s = load <2 x i8>, ptr %p
+  %m = shufflevector <2 x i8> %s, <2 x i8> %s, <2 x i32> <i32 0, i32 3>
+  call void @outv(<2 x i8> %m)
+  ret void
+}
+
+define i8 @src_unknown_padding_read_twice(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  store i8 2, ptr %p
+  store i8 3, ptr %q
+  %s = load i1, ptr %p
+  %d = and i1 %s, false
+  %z = zext i1 %d to i8
+  call void @out(i8 %z)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_unknown_padding_read_twice(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  store i8 2, ptr %p
+  store i8 3, ptr %q
+  %s = load i1, ptr %p
+  %d = xor i1 %s, %s
+  %z = zext i1 %d to i8
+  call void @out(i8 %z)
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+
+!0 = !{!"root"}
+!1 = !{!"int", !0, i64 0}
+!2 = !{!"float", !0, i64 0}
+!3 = !{!1, !1, i64 0}
+!4 = !{!2, !2, i64 0}
+!5 = distinct !{!5}
+!6 = distinct !{!6, !5}
+!7 = !{!6}
+!13 = !{}
