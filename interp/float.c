@@ -65,6 +65,13 @@ static Wide choose_nan(Machine *m, Op op, IeeeFormat from, IeeeFormat to, const 
     return with_sign(m, chosen, machine_choose(m, CHOICE_NAN_SIGN, 2));
 }
 
+/* Those that apply to operands and results. Of minnum and maxnum, nsz only leaves open which of
+ * two zeros is taken. */
+static Flags flags_for(const Machine *m, Op op)
+{
+    return m->inst->flags & ~(op == OP_FCMP || op == OP_MINNUM || op == OP_MAXNUM ? FLAG_NSZ : 0);
+}
+
 static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
 {
     const unsigned classes = ieee_class(format, a) | ieee_class(format, b);
@@ -79,6 +86,8 @@ static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
     const IeeeOrder order = ieee_compare(format, a, b);
     /* Before LLVM 22 these two gave either zero. */
     m->run.narrowed |= m->covers && classes == CLASS_ZERO && (op == OP_MINNUM || op == OP_MAXNUM);
+    if (classes == CLASS_ZERO && m->inst->flags & ~flags_for(m, op))
+        return machine_choose(m, CHOICE_ZERO_SIGN, 2) ? b : a;
     const bool a_is_less = order == ORDER_EQUAL ? wide_is_negative(a) : order == ORDER_LESS;
     const bool wants_less = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;
     return a_is_less == wants_less ? a : b;
@@ -165,7 +174,7 @@ static void note_mode(Machine *m)
 static Lane float_result(Machine *m, Op op, IeeeFormat from, IeeeFormat to, const Wide *args,
                          unsigned float_count)
 {
-    const Flags flags = m->inst->flags;
+    const Flags flags = flags_for(m, op);
     const Wide a = args[0];
     Wide result;
     if (op == OP_FNEG || op == OP_FABS) {
@@ -188,7 +197,7 @@ Lane machine_float_lane(Machine *m, Op op, const Type *from, const Type *to, con
 {
     Arena *arena = m->arena;
     const OpForm form = op_info(op)->form;
-    const Flags flags = form == FORM_FCMP ? m->inst->flags & ~FLAG_NSZ : m->inst->flags;
+    const Flags flags = flags_for(m, op);
     if (form == FORM_FCMP || form == FORM_FP_TO_INT || form == FORM_INT_TO_FP)
         note_mode(m);
     if (form == FORM_INT_TO_FP)

@@ -75,7 +75,11 @@ static const char *variable_change(GlobalComparison *c, const Global *before, co
     const uint64_t new = global_alignment(c->layout, after);
     if (before->is_constant != after->is_constant)
         return before->is_constant ? "ceased to be constant" : "become constant";
-    if (old != new && !(old < new &&global_is_exact(before)))
+    /* The variables of a section may be walked as an array. */
+    bool is_packed = false;
+    VEC_EACH (const Attr, attr, &before->linking)
+        is_packed |= attr->kind == ROW_PLACED && before->align;
+    if (old != new && (old > new || is_packed || !global_is_exact(before)))
         return "another alignment";
     if (global_is_defined(after) && !(constants_same(c, before->definition, after->definition) &&
                                       constants_same(c, before->initializer, after->initializer)))

@@ -2,6 +2,7 @@
 #include "verify/pairing.h"
 
 #include "verify/semantics/calls/inferred.h"
+#include "verify/semantics/calls/library.h"
 #include "verify/survey.h"
 
 Function *pairing_find(const Module *module, Str name)
@@ -67,6 +68,17 @@ static void note_constants(Module *before, const Module *after)
     }
 }
 
+/* A direct call is judged with its caller, but no pair shows what an indirect one reaches. */
+static bool changes_unseen_calls(const Global *old, const Global *new)
+{
+    if (!old->function || !new->function || global_is_defined(old) || old->survey & SURVEY_UNSEEN ||
+        str_starts(old->name, STR("llvm.")))
+        return false;
+    return name_has_meaning(old->name)
+               ? !str_equal(old->function->convention, new->function->convention)
+               : !pair_same_header(old->function, new->function);
+}
+
 ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after)
 {
     ModuleChanges changes = {0};
@@ -85,6 +97,8 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
         const char *change = new         ? global_change(&c, old, new)
                              : is_needed ? "lost its definition"
                                          : NULL;
+        if (!change && new &&changes_unseen_calls(old, new))
+            change = "other attributes, and its address is taken";
         if (change)
             add_change(arena, &changes, old->name, "module: @%.*s has %s", STR_ARG(old->name),
                        change);
@@ -100,16 +114,30 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
     return changes;
 }
 
+/* Whether it may be UB to pass the second parameter what the first takes. */
+static bool asks_more(const Attrs *old, const Attrs *new)
+{
+    static const Attrs none;
+    old = old ? old : &none;
+    return new && (new->set & ~old->set &(ATTR_NOUNDEF | ATTR_NONNULL | ATTR_WRITABLE) ||
+                   new->range_count || new->nofpclass & ~old->nofpclass ||
+                   new->align > old->align || new->dereferenceable > old->dereferenceable ||
+                   new->dereferenceable_or_null > old->dereferenceable_or_null);
+}
+
 /* If g' refines g, then a program that calls g' refines the one that calls g, and what is left to
  * show is f' against f with both calling g'. Around a cycle of calls that argument rests on itself,
- * which is sound for all promises but that of coming to an end. */
+ * which is sound for all promises but that of coming to an end, and those that bind on entry. */
 static bool may_lend(const Global *old, const Global *new)
 {
     enum { ENDS = ATTR_WILLRETURN | ATTR_MUSTPROGRESS | ATTR_SPECULATABLE };
-    return global_is_exact(old) && global_is_exact(new) &&
-           functions_fit(old->function, new->function) &&
-           (old->survey & new->survey &SURVEY_GROUNDED ||
-            !(new->function->attrs.set & ~old->function->attrs.set &ENDS));
+    const Function *before = old->function, *after = new->function;
+    if (!global_is_exact(old) || !global_is_exact(new) || !functions_fit(before, after))
+        return false;
+    bool needs_ground = after->attrs.set & ~before->attrs.set & ENDS;
+    for (uint32_t i = 0; i < before->args.len; i++)
+        needs_ground |= asks_more(before->args.items[i]->attrs, after->args.items[i]->attrs);
+    return !needs_ground || old->survey & new->survey &SURVEY_GROUNDED;
 }
 
 /* The target's callee, if the source's call is to be of that; or else NULL. */

@@ -849,3 +849,62 @@ declare half @llvm.vector.reduce.fmax.v2f16(<2 x half>)
 declare half @llvm.vector.reduce.fmin.v2f16(<2 x half>)
 declare half @llvm.vector.reduce.fminimum.v2f16(<2 x half>)
 declare half @llvm.vector.reduce.fmul.v2f16(half, <2 x half>)
+
+declare float @fminf(float, float)
+
+define float @src_refuted_fmin_invents_a_sign() {
+  %r = call float @fminf(float 0.0, float 1.0)
+  ret float %r
+}
+define float @tgt_refuted_fmin_invents_a_sign() {
+  ret float -0.0
+}
+
+define float @src_refuted_minnum_invents_a_sign() {
+  %r = call nsz float @llvm.minnum.f32(float 0.0, float 0.0)
+  ret float %r
+}
+define float @tgt_refuted_minnum_invents_a_sign() {
+  ret float -0.0
+}
+
+define float @src_proved_fmin_is_minnum_nsz(float %x, float %y) {
+  %r = call float @fminf(float %x, float %y)
+  ret float %r
+}
+define float @tgt_proved_fmin_is_minnum_nsz(float %x, float %y) {
+  %r = call nsz float @llvm.minnum.f32(float %x, float %y)
+  ret float %r
+}
+
+define float @src_proved_minnum_nsz_takes_either(float noundef %x, float noundef %y) {
+  %r = call nnan nsz float @llvm.minnum.f32(float %x, float %y)
+  ret float %r
+}
+define float @tgt_proved_minnum_nsz_takes_either(float noundef %x, float noundef %y) {
+  %c = fcmp olt float %x, %y
+  %r = select i1 %c, float %x, float %y
+  ret float %r
+}
+
+define i1 @src_unknown_reduction_in_lane_order() {
+  ret i1 true
+}
+define i1 @tgt_unknown_reduction_in_lane_order() {
+  %m = call half @llvm.vector.reduce.fmin.v3f16(<3 x half> <half 0xH7C01, half 1.0, half 2.0>)
+  %r = fcmp ord half %m, 0.0
+  ret i1 %r
+}
+
+define half @src_proved_reduction_may_go_in_lane_order(<3 x half> noundef %v) {
+  %r = call half @llvm.vector.reduce.fmax.v3f16(<3 x half> %v)
+  ret half %r
+}
+define half @tgt_proved_reduction_may_go_in_lane_order(<3 x half> noundef %v) {
+  %a = extractelement <3 x half> %v, i32 0
+  %b = extractelement <3 x half> %v, i32 1
+  %c = extractelement <3 x half> %v, i32 2
+  %m = call half @llvm.maxnum.f16(half %a, half %b)
+  %r = call half @llvm.maxnum.f16(half %m, half %c)
+  ret half %r
+}

@@ -912,3 +912,29 @@ define float @tgt_refuted_ninf_on_a_negation_above(float noundef %x, float nound
   %r = fneg ninf float %m
   ret float %r
 }
+
+define float @src_refuted_one_sum_rewritten_two_ways(float noundef %a, float noundef %b, float noundef %c) {
+  %t = fadd reassoc nsz float %a, %b
+  %s = fadd reassoc nsz float %t, %c
+  %r = fsub float %s, %s
+  ret float %r
+}
+define float @tgt_refuted_one_sum_rewritten_two_ways(float noundef %a, float noundef %b, float noundef %c) {
+  %t = fadd reassoc nsz float %a, %b
+  %s = fadd reassoc nsz float %t, %c
+  %u = fadd reassoc nsz float %b, %c
+  %w = fadd reassoc nsz float %u, %a
+  %r = fsub float %s, %w
+  ret float %r
+}
+
+define float @src_unknown_volatile_load_dropped(float %a, float %b, ptr %p) {
+  %r = fdiv arcp float %a, %b
+  %v = load volatile i32, ptr %p
+  ret float %r
+}
+define float @tgt_unknown_volatile_load_dropped(float %a, float %b, ptr %p) {
+  %t = fdiv arcp float 1.0, %b
+  %r = fmul arcp float %a, %t
+  ret float %r
+}

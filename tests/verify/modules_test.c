@@ -46,6 +46,10 @@ static const struct {
     {"declare extern_weak void @g()\n" TESTS_G, "declare void @g()\n" TESTS_G, VERDICT_UNSUPPORTED},
     {PURE_G CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_REFUTED},
     {PURE_G " speculatable" CALLS_NOTHING, PURE_G " speculatable" CALLS_G, VERDICT_PROVED},
+    {CALLS_NOTHING,
+     "declare i32 @atoi(ptr) speculatable\ndefine void @f() {\n call i32 @atoi(ptr null)\n ret "
+     "void\n}",
+     VERDICT_UNKNOWN},
     {INTERPOSED(1) "@v = constant i8 1" READS_V, GIVES_ONE, VERDICT_REFUTED},
     {INTERPOSED(1) "@v = dso_local constant i8 1" READS_V, GIVES_ONE, VERDICT_PROVED},
     {INTERPOSED(0) "@v = constant i8 1" READS_V, GIVES_ONE, VERDICT_PROVED},

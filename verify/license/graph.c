@@ -189,8 +189,9 @@ static void add_body(Builder *b, const Function *function)
         /* Passing over an assumption of the source only makes the claim stronger. */
         if (inst->op == OP_DEBUG || (inst->op == OP_ASSUME && b->side == SOURCE))
             continue;
-        b->failed |=
-            b->side == TARGET ? !is_plain(inst) : op_has(inst->op, TRAIT_WRITES | TRAIT_STAYS);
+        b->failed |= b->side == TARGET ? !is_plain(inst)
+                                       : inst->flags & FLAG_VOLATILE ||
+                                             op_has(inst->op, TRAIT_WRITES | TRAIT_STAYS);
         for (unsigned lane = 0; has_lanes(inst->type) && lane < type_lanes(inst->type); lane++) {
             Node *node = b->failed ? NULL : build_lane(b, inst, lane);
             VEC_PUSH(b->arena, &b->values[inst->id], node);

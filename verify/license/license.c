@@ -27,7 +27,8 @@ typedef struct {
     SmtOptions *options;
     const Graph *graph;
     UndefModel undef;
-    bool *unchanged; /* by node: the target computes it as the source does, with no more flags */
+    bool *unchanged;    /* by node: the target computes it as the source does, with no more flags */
+    const Node **heirs; /* by node of the source: NULL, or what the target has in its place */
     unsigned steps;
     Flags used;
     bool by_axiom;
@@ -335,6 +336,19 @@ static bool fits_license(const Attempt *a)
     return a->license != BY_REASSOC || a->roundings[SOURCE] > 1 || a->has_compound;
 }
 
+/* An instruction has one value, so its uses may not be rewritten in different ways. */
+static bool settle(Judge *judge, const Node *source, const Node *target)
+{
+    const Node **heir = &judge->heirs[source->id];
+    if (*heir)
+        return *heir == target;
+    for (unsigned i = 0; source == target && i < source->count; i++)
+        if (!settle(judge, source->args[i], source->args[i]))
+            return false;
+    *heir = target;
+    return true;
+}
+
 static bool try_license(Judge *judge, License license, const Node *source, const Node *target)
 {
     Attempt a = {judge, license, {source, target}, .common = FLAG_FAST};
@@ -349,6 +363,9 @@ static bool try_license(Judge *judge, License license, const Node *source, const
         number_reads(atom);
     if (!reals_prove(judge->ts, &identity, judge->options, &judge->by_axiom))
         return false;
+    VEC_EACH (Atom, atom, &a.atoms)
+        if (atom->reads[TARGET].len && !settle(judge, atom->node, atom->node))
+            return false;
     judge->used |= license_flags[license];
     judge->by_axiom |= license == BY_POWER;
     return true;
@@ -369,13 +386,13 @@ static bool justify_operands(Judge *judge, const Node *source, const Node *targe
 static bool justify(Judge *judge, const Node *source, const Node *target)
 {
     if (source == target)
-        return judge->unchanged[source->id];
+        return judge->unchanged[source->id] && settle(judge, source, target);
     if (source->type != target->type || ++judge->steps > MAX_STEPS)
         return false;
     for (License license = 0; source->type->kind == TYPE_FLOAT && license < LICENSE_COUNT;
          license++)
         if (try_license(judge, license, source, target))
-            return true;
+            return settle(judge, source, target);
     if (!source->count || source->op != target->op || source->pred != target->pred ||
         source->op == OP_FREEZE || target->flags[TARGET] & ~source->flags[SOURCE])
         return false;
@@ -420,6 +437,7 @@ bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options
     Judge judge = {ts, terms_arena(ts), options, .graph = &graph, .undef = pair->undef};
     if (!may_be_licensed(pair->before) || !graph_build(judge.arena, pair, &graph))
         return false;
+    judge.heirs = ARENA_ARRAY(judge.arena, const Node *, graph.nodes.len);
     judge.unchanged = find_unchanged(judge.arena, &graph);
     for (uint32_t i = 0; i < graph.results[SOURCE].len; i++)
         if (!justify(&judge, graph.results[SOURCE].items[i], graph.results[TARGET].items[i]))

@@ -354,14 +354,25 @@ static Term precedes(const Step *s, Term a, Term b)
                    term_and(ts, term_sign(ts, a), term_not(ts, term_sign(ts, b))));
 }
 
-static Scalar extremum(const Step *s)
+static Scalar extremum(Step step)
 {
+    const Step *s = &step;
     Terms *ts = s->ts;
     const Op op = s->op;
+    /* To these two, nsz gives the choice between two zeros, and no sign that neither has. */
+    const bool takes_either = (op == OP_MINNUM || op == OP_MAXNUM) && s->flags & FLAG_NSZ;
+    step.flags &= ~(takes_either ? FLAG_NSZ : 0);
     const Term a = number(s, 0), b = number(s, 1);
     const Term a_is_nan = operand_is(s, 0, CLASS_NAN), b_is_nan = operand_is(s, 1, CLASS_NAN);
     const bool is_min = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;
-    const Term ordered = term_ite(ts, is_min ? precedes(s, a, b) : precedes(s, b, a), a, b);
+    Term takes_a = is_min ? precedes(s, a, b) : precedes(s, b, a);
+    if (takes_either) {
+        const Term are_zeros =
+            term_and(ts, operand_is(s, 0, CLASS_ZERO), operand_is(s, 1, CLASS_ZERO));
+        takes_a =
+            term_ite(ts, are_zeros, term_eq(ts, term_sign(ts, a), choose_result(s, 1)), takes_a);
+    }
+    const Term ordered = term_ite(ts, takes_a, a, b);
     const Term nan = preferred_nan(ts, s->out);
     if (op == OP_MINIMUM || op == OP_MAXIMUM)
         return math_result_of(s, term_ite(ts, term_or(ts, a_is_nan, b_is_nan), nan, ordered),
@@ -480,7 +491,7 @@ static Scalar compute(const Step *s, const Value *inst, const Scalar *args)
     case OP_MINIMUM:
     case OP_MAXIMUM:
     case OP_MINIMUMNUM:
-    case OP_MAXIMUMNUM: return extremum(s);
+    case OP_MAXIMUMNUM: return extremum(*s);
     case OP_FLOOR: return rounded(s, ROUND_DOWN);
     case OP_CEIL: return rounded(s, ROUND_UP);
     case OP_FTRUNC: return rounded(s, ROUND_TO_ZERO);
@@ -548,12 +559,34 @@ static Scalar take_step(Step s, const Value *inst, const Scalar *args, unsigned 
     return compute(&s, inst, args);
 }
 
+/* A minimum or a maximum may take its lanes in any order, and a signalling NaN may wipe out all
+ * that came before it. So the last step may be of such a NaN and any lane. */
+static void reorder(const Step *s, const Scalar *lanes, unsigned count, Scalar last[2])
+{
+    Terms *ts = s->ts;
+    Term signals = term_bool(ts, false), any = lanes[0].bits, nan = any;
+    for (unsigned i = 0; i < count; i++) {
+        const Term is_it = float_in_class(s->e, s->from, CLASS_SNAN, lanes[i].bits);
+        signals = term_or(ts, signals, is_it);
+        nan = term_ite(ts, is_it, lanes[i].bits, nan);
+        any = term_ite(ts, encoder_choose(s->e, 1, NULL), lanes[i].bits, any);
+    }
+    const Term does = term_and(ts, signals, encoder_choose(s->e, 1, NULL));
+    last[0].bits = term_ite(ts, does, any, last[0].bits);
+    last[1].bits = term_ite(ts, does, nan, last[1].bits);
+}
+
 static Scalar reduce(Step s, const Value *inst, const Scalar *args, unsigned count)
 {
     s.op = float_reduction_step(inst->op);
     Scalar total = count == 1 ? float_flagged(s.e, inst, s.to, args[0]) : args[0];
-    for (unsigned i = 1; i < count; i++)
-        total = take_step(s, inst, (Scalar[]){total, args[i]}, 2, 2);
+    const bool order_matters = (s.op == OP_MINNUM || s.op == OP_MAXNUM) && !(s.flags & FLAG_NNAN);
+    for (unsigned i = 1; i < count; i++) {
+        Scalar operands[] = {total, args[i]};
+        if (order_matters && i > 1 && i + 1 == count)
+            reorder(&s, args, count, operands);
+        total = take_step(s, inst, operands, 2, 2);
+    }
     return total;
 }
 

@@ -111,7 +111,12 @@ static Term calls_equal(Encoder *e, const Call *a, const Call *b);
 Call call_restated(Encoder *e, const Value *inst, Str name)
 {
     const State *now = &e->side->now;
-    return (Call){inst, name, *now, .escaped = now->escaped & ~REACH_PUBLIC, .is_restated = true};
+    return (Call){inst,
+                  name,
+                  *now,
+                  .escaped = now->escaped & ~REACH_PUBLIC,
+                  .instance = tags_declared(e),
+                  .is_restated = true};
 }
 
 void call_begin(Encoder *e, Call *call, const Type *result)
@@ -293,8 +298,11 @@ static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term conditio
 static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *promises)
 {
     const Global *declared = module_find_global(e->pair->before->module, call->name);
-    return promises->set & ATTR_SPECULATABLE &&
-           (!declared || !declared->function || declared->function->attrs.set & ATTR_SPECULATABLE);
+    const Value *inst = call->inst;
+    const uint32_t granted = declared && declared->function ? declared->function->attrs.set
+                             : call->name.len ? library_promises(inst, inst->arg_count + 1).set
+                                              : promises->set;
+    return promises->set & granted & ATTR_SPECULATABLE;
 }
 
 /* The source's call may do what any of the target's does that refines it. One that is sure to is
@@ -577,6 +585,10 @@ bool call_matches(Encoder *e, const Call *source, const Call *target)
         const Scalar a = source->args.items[i]->base, b = target->args.items[i]->base;
         if (a.bits->width != b.bits->width || !a.object != !b.object)
             return false;
+    }
+    if (!tags_of_call_follow(e, source, target)) {
+        encoder_approximate(e, "metadata that only one side's event has");
+        return false;
     }
     return !inst_is_atomic_or_volatile(source->inst) ||
            atomic_may_replace(e, source->inst, target->inst);

@@ -4,6 +4,7 @@
 
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/pointer.h"
 
 enum { LAST_ROOT = 60 }; /* it stands for all later arguments too */
@@ -71,7 +72,25 @@ static Usage usage_by_call(const Value *call, unsigned index)
                    false, accesses & WRITES && !((all.set | arg.set) & ATTR_NOFREE), in_result};
 }
 
-static Usage usage_of(const Encoder *e, const Value *inst, unsigned index)
+static const Value *without_offsets(const Value *pointer)
+{
+    while (pointer->op == OP_GEP)
+        pointer = value_arg(pointer, 0);
+    return pointer;
+}
+
+/* Whether two offsets from one pointer are equal says nothing of that pointer. */
+static unsigned captures_by_comparing(const Value *icmp, unsigned index)
+{
+    const Value *own = value_arg(icmp, index), *other = value_arg(icmp, 1 - index);
+    if (pred_is_equality(icmp->pred) && without_offsets(own) == without_offsets(other))
+        return 0;
+    return other->op == OP_ZERO && own->op == OP_ARG && !pred_is_signed(icmp->pred)
+               ? CAPTURES_NULLNESS
+               : CAPTURES_ADDRESS;
+}
+
+static Usage usage_of(const Value *inst, unsigned index)
 {
     const Atomic *atomic = inst->attrs ? inst->attrs->atomic : NULL;
     const unsigned shown =
@@ -92,16 +111,8 @@ static Usage usage_of(const Encoder *e, const Value *inst, unsigned index)
         return (Usage){index ? READS : WRITES, shown,
                        .is_sure = count->op == OP_CONST && !wide_is_zero(count->bits)};
     }
-    if (op == OP_ICMP) {
-        const Value *other = value_arg(inst, 1 - index);
-        const Roots roots = roots_of(e, other);
-        const bool is_offset = roots == roots_of(e, value_arg(inst, index)) &&
-                               !(roots & (roots - 1)) && pred_is_equality(inst->pred);
-        return (Usage){.captures = is_offset ? 0
-                                   : other->op == OP_ZERO && value_arg(inst, index)->op == OP_ARG
-                                       ? CAPTURES_NULLNESS
-                                       : CAPTURES_ADDRESS};
-    }
+    if (op == OP_ICMP)
+        return (Usage){.captures = captures_by_comparing(inst, index)};
     if (op == OP_PTRTOINT || op == OP_PTRTOADDR)
         return op == OP_PTRTOINT ? gives : (Usage){.captures = CAPTURES_ADDRESS};
     if (op == OP_RET)
@@ -119,7 +130,7 @@ static bool trace(Encoder *e, const Value *inst)
     Roots roots = inst->op == OP_ALLOCA ? ROOT_LOCAL : is_loose ? ROOT_LOOSE : 0;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Roots given = roots_of(e, value_arg(inst, i));
-        const Usage usage = given ? usage_of(e, inst, i) : (Usage){0};
+        const Usage usage = given ? usage_of(inst, i) : (Usage){0};
         roots |= usage.derives ? given : 0;
         own->kept |= usage.captures & CAPTURES_PROVENANCE ? given & ROOT_ARGUMENTS : 0;
     }
@@ -153,7 +164,8 @@ static Term where(const Site *s)
 
 /* A sure write is UB. So is a sure read if the promise is new, since its value is then poison at
  * best. Anything else is excused if the source does the same. */
-static void breach(const Site *s, uint64_t promise, Term when, bool is_ub, const char *name)
+static void breach(const Site *s, uint64_t promise, unsigned broken, Term when, bool is_ub,
+                   const char *name)
 {
     Encoder *e = s->e;
     if (is_ub) {
@@ -164,7 +176,7 @@ static void breach(const Site *s, uint64_t promise, Term when, bool is_ub, const
                                                 (inst_is_call(s->inst) ? OP_CALL : s->inst->op));
     when = term_and(e->ts, e->side->now.guard, when);
     if (!term_is_false(when))
-        VEC_PUSH(e->arena, &keeping_of(e)->breaches, (Breach){kind, when, where(s), name});
+        VEC_PUSH(e->arena, &keeping_of(e)->breaches, (Breach){kind, broken, when, where(s), name});
 }
 
 static bool is_ub(const Site *s, unsigned broken, unsigned in_source)
@@ -184,11 +196,13 @@ static void check_memory(const Site *s)
                of_others = s->roots & (ROOT_GLOBAL | ROOT_LOOSE);
     const unsigned as_arg = denied & s->usage.accesses,
                    as_other = denied >> 2 * PLACE_OTHER & s->usage.accesses;
-    const unsigned as_errno = is_loose ? gained >> 2 * PLACE_ERRNO & s->usage.accesses : 0;
-    const unsigned broken = (of_args ? as_arg : 0) | (of_others ? as_other : 0) | as_errno;
+    const unsigned as_errno = denied >> 2 * PLACE_ERRNO & s->usage.accesses;
+    const unsigned broken =
+        (of_args ? as_arg : 0) |
+        (of_others ? as_other << 2 * PLACE_OTHER | (as_errno << 2 * PLACE_ERRNO & gained) : 0);
     if (!broken)
         return;
-    const unsigned surely = (of_args ? as_arg : ~0U) & (of_others ? as_other : ~0U);
+    const unsigned surely = (of_args ? as_arg : ~0U) & (of_others ? as_other & as_errno : ~0U);
     Term is_shown = term_bool(e->ts, true), is_variable = is_shown;
     if (s->pointer) {
         Reach given = REACH_PUBLIC;
@@ -201,9 +215,9 @@ static void check_memory(const Site *s)
         return;
     const bool is_sure = surely && is_ub(s, surely, of_args ? old : old >> 2 * PLACE_OTHER);
     if (is_sure)
-        breach(s, PROMISE_MEMORY, term_and(e->ts, is_shown, is_variable), true, NULL);
+        breach(s, PROMISE_MEMORY, broken, term_and(e->ts, is_shown, is_variable), true, NULL);
     if (!is_sure || !(surely & WRITES))
-        breach(s, PROMISE_MEMORY, is_shown, false, "memory");
+        breach(s, PROMISE_MEMORY, broken, is_shown, false, "memory");
 }
 
 static unsigned denied_by(const Attrs *attrs)
@@ -240,14 +254,15 @@ static void check_argument(const Site *s, unsigned index)
         s->usage.accesses & denied_by(attrs) & (is_direct ? ~0U : ~denied_by(old));
     const uint64_t promise = (uint64_t)index << 8;
     if (broken)
-        breach(s, promise | PROMISE_ACCESS, when,
+        breach(s, promise | PROMISE_ACCESS, broken, when,
                is_sole &&
                    is_ub(s, broken, denied_by(old) | (attrs->set & ATTR_READNONE ? 0 : READS)),
                broken & WRITES ? "readonly" : "writeonly");
-    if (is_direct && captures_broken(e, s->inst, s->usage.captures, index))
-        breach(s, promise | PROMISE_CAPTURES, when, false, "captures");
+    const unsigned captured = is_direct ? captures_broken(e, s->inst, s->usage.captures, index) : 0;
+    if (captured)
+        breach(s, promise | PROMISE_CAPTURES, captured, when, false, "captures");
     if (s->usage.frees && attrs->set & ATTR_NOFREE && (is_direct || !attrs_has(old, ATTR_NOFREE)))
-        breach(s, promise | PROMISE_NOFREE, when, false, "nofree");
+        breach(s, promise | PROMISE_NOFREE, WRITES, when, false, "nofree");
 }
 
 /* A callee may use a pointer that was kept for it. The source's callees are the target's, and keep
@@ -257,8 +272,7 @@ static void check_callee(Encoder *e, const Value *inst)
     const Function *function = e->side->function, *source = e->pair->before;
     const Atomic *atomic = inst->attrs ? inst->attrs->atomic : NULL;
     unsigned allowed = ~call_denied_by_place(inst) & ~(unsigned)(READS | WRITES);
-    if (atomic ? atomic->ordering <= ORDERING_MONOTONIC
-               : !inst_is_call(inst) && !inst_is_opaque(inst))
+    if (atomic ? !atomic_synchronizes(atomic) : !inst_is_call(inst) && !inst_is_opaque(inst))
         allowed = inst->flags & FLAG_VOLATILE || (atomic && atomic->is_volatile)
                       ? DENY_INACCESSIBLE_READ | DENY_INACCESSIBLE_WRITE
                       : 0;
@@ -355,10 +369,13 @@ static void check_initializes(const Site *s, unsigned arg)
                                ? (int64_t)wide_word(wide_sext(e->arena, gap->value, 64), 0)
                                : INT64_MAX;
     const bool is_near = offset == (int32_t)offset;
-    const MetaNode *passed =
-        is_near && s->inst->op == OP_CALL && !call_arg_promises(s->inst, s->index).byval
-            ? call_arg_node(s->inst, s->index, ROW_INITIALIZES)
-            : NULL;
+    unsigned ways = 0;
+    for (unsigned i = 0; i < s->inst->arg_count; i++)
+        ways += (roots_of(e, value_arg(s->inst, i)) & root) != 0;
+    const MetaNode *passed = is_near && ways == 1 && s->inst->op == OP_CALL &&
+                                     !call_arg_promises(s->inst, s->index).byval
+                                 ? call_arg_node(s->inst, s->index, ROW_INITIALIZES)
+                                 : NULL;
     Span span;
     const bool is_evident = is_near && accessed_span(s, offset, &span);
     for (unsigned i = 0; passed && i < passed->count; i++) {
@@ -388,7 +405,7 @@ void keeping_check(Encoder *e, const Value *inst)
     for (unsigned i = inst->arg_count; i-- > 0;) {
         const Value *operand = value_arg(inst, i);
         Site site = {e, inst, i, roots_of(e, operand), {0}, NULL};
-        site.usage = site.roots & ~ROOT_LOCAL ? usage_of(e, inst, i) : site.usage;
+        site.usage = site.roots & ~ROOT_LOCAL ? usage_of(inst, i) : site.usage;
         if (!site.usage.accesses && !site.usage.captures)
             continue;
         site.pointer = operand->type->kind == TYPE_PTR ? value_cells(e, operand).items[0] : NULL;
@@ -458,8 +475,11 @@ void keeping_begin(Encoder *e)
     if (!promises)
         return;
     Roots *roots = keeping_of(e)->roots = ARENA_ARRAY(e->arena, Roots, function->value_count);
+    /* argmem is not of the pointers in an aggregate. */
     for (unsigned i = 0; i < function->args.len; i++)
-        roots[function->args.items[i]->id] = root_of_argument(i);
+        roots[function->args.items[i]->id] =
+            root_of_argument(i) |
+            (type_is_aggregate(function->args.items[i]->type) ? ROOT_LOOSE : 0);
     for (bool grew = true; grew && encoder_step(e);) {
         grew = false;
         VEC_EACH (Block *, block, &function->ordered)
@@ -502,8 +522,8 @@ void keeping_finish(Encoder *e)
         Term excused = term_bool(ts, false);
         e->work += source->breaches.len / 16;
         VEC_EACH (Breach, other, &source->breaches) {
-            if (other->kind != own->kind || other->where->width != own->where->width ||
-                term_is_true(excused))
+            if (other->kind != own->kind || own->broken & ~other->broken ||
+                other->where->width != own->where->width || term_is_true(excused))
                 continue;
             const bool is_same = other->when == own->when && other->where == own->where;
             excused =

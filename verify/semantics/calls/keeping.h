@@ -12,7 +12,8 @@ typedef uint64_t Roots;
 
 /* A use that may break a promise. */
 typedef struct {
-    uint64_t kind; /* which promise, and by what kind of use */
+    uint64_t kind;   /* which promise, and by what kind of use */
+    unsigned broken; /* a bit for each part of that promise */
     Term when, where;
     const char *name;
 } Breach;

@@ -3,6 +3,7 @@
  * then break it; and in the target once it is shown to be kept wherever the source's are. */
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/global.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/race.h"
@@ -161,7 +162,12 @@ static void check_inst(Encoder *e, const Value *inst, const Attrs *promised)
 
     if (lacking & ~in_source->set)
         not_shown(e, lacking & ATTR_NOFREE ? "nofree" : "nosync");
-    /* The target's callees are the source's, and break no more than they do. */
+    /* The target's callees are the source's, and break no more than they do. Its orderings may be
+     * stronger. */
+    const Atomic *atomic = inst->attrs ? inst->attrs->atomic : NULL;
+    if (atomic && atomic_synchronizes(atomic) && promised->set & ATTR_NOSYNC &&
+        !str_is(atomic->scope, "singlethread"))
+        not_shown(e, "nosync");
     e->promises->binds_callees |= lacking != 0;
 }
 

@@ -7,6 +7,13 @@
 
 /* Of loads and stores, not of the memory intrinsics. */
 bool inst_is_atomic_or_volatile(const Value *inst);
+
+/* A cmpxchg may do so only when it fails. */
+static inline bool atomic_synchronizes(const Atomic *atomic)
+{
+    return atomic->ordering > ORDERING_MONOTONIC || atomic->on_failure > ORDERING_MONOTONIC;
+}
+
 Cells atomic_run(Encoder *e, const Value *inst);
 /* Whether the second is of the same kind as the first, and ordered at least as strongly. */
 bool atomic_may_replace(Encoder *e, const Value *before, const Value *after);
