@@ -89,6 +89,11 @@ static const char *variable_change(GlobalComparison *c, const Global *before, co
 
 const char *global_change(GlobalComparison *c, const Global *before, const Global *after)
 {
+    /* An intrinsic needs no declaration. */
+    if (str_starts(before->name, STR("llvm.")) && !before->type && !after->type &&
+        !before->function != !after->function && !global_is_defined(before) &&
+        !global_is_defined(after))
+        return NULL;
     if (before->address->type != after->address->type || !before->function != !after->function ||
         !before->type != !after->type ||
         (before->type && !type_same_shape(before->type, after->type)) ||

@@ -528,3 +528,12 @@ define ptr @tgt_refuted_two_new_objects_swapped() {
   %q = call ptr @allocate()
   ret ptr %q
 }
+
+define void @src_unknown_not_an_allocator(ptr %p, ptr %q) {
+  call ptr @memmove(ptr %p, ptr %q, i64 4)
+  ret void
+}
+define void @tgt_unknown_not_an_allocator(ptr %p, ptr %q) {
+  call ptr @memmove(ptr %p, ptr %q, i64 4) allockind("alloc,uninitialized")
+  ret void
+}

@@ -172,3 +172,12 @@ define <4 x i8> @tgt_refuted_splice(<4 x i8> %a, <4 x i8> %b) {
   %r = shufflevector <4 x i8> %a, <4 x i8> %b, <4 x i32> <i32 1, i32 2, i32 3, i32 4>
   ret <4 x i8> %r
 }
+
+define <vscale x 1 x i8> @src_refuted_one_choice_for_all_lanes(<vscale x 1 x i8> noundef %a, <vscale x 1 x i8> noundef %b, <vscale x 1 x i1> noundef %m) {
+  %r = select i1 undef, <vscale x 1 x i8> %a, <vscale x 1 x i8> %b
+  ret <vscale x 1 x i8> %r
+}
+define <vscale x 1 x i8> @tgt_refuted_one_choice_for_all_lanes(<vscale x 1 x i8> noundef %a, <vscale x 1 x i8> noundef %b, <vscale x 1 x i1> noundef %m) {
+  %r = select <vscale x 1 x i1> %m, <vscale x 1 x i8> %a, <vscale x 1 x i8> %b
+  ret <vscale x 1 x i8> %r
+}

@@ -292,6 +292,20 @@ static unsigned place_of(const Value *inst)
     return op_has(inst->op, TRAIT_WRITES) ? AT_STORE : inst->op == OP_INTTOPTR ? AT_CAST : AT_OTHER;
 }
 
+/* Of two attachments of one kind, LLVM keeps the last. */
+static bool is_replaced(Reader *r, Attr attr)
+{
+    const Lexer saved = r->lexer;
+    bool is_found = false;
+    while (!is_found && accept(r, ',')) {
+        is_found = str_equal(lexer_text(&r->lexer), attr.name);
+        advance(r);
+        skip_metadata(r);
+    }
+    r->lexer = saved;
+    return is_found;
+}
+
 static Attrs *with_attachments(Reader *r, const Value *inst, Str text)
 {
     Attrs *attrs = arena_copy(r->arena, inst->attrs ? inst->attrs : &(Attrs){0}, sizeof *attrs);
@@ -300,7 +314,8 @@ static Attrs *with_attachments(Reader *r, const Value *inst, Str text)
         const uint32_t offset = lexer_peek(&r->lexer).start;
         Attr attr = read_attachment(r, place_of(inst));
         const AttrRole role = attr_row(&attr)->role;
-        if (role == ROLE_HINT || (role == ROLE_HELD && hold(r, offset, attr, attrs)))
+        if (role == ROLE_HINT || is_replaced(r, attr) ||
+            (role == ROLE_HELD && hold(r, offset, attr, attrs)))
             continue;
         attr.kind = role == ROLE_HELD ? ROW_UNKNOWN : attr.kind;
         add_record(r, &attrs->unmodelled, attr);

@@ -234,7 +234,8 @@ static bool is_lanewise(const Value *inst)
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
         has_vector |= holds_vector(arg->type);
-        has_scalar |= !holds_vector(arg->type) && !value_is_constant(arg) &&
+        has_scalar |= !holds_vector(arg->type) &&
+                      (!value_is_constant(arg) || arg->op == OP_UNDEF) &&
                       !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
         if (arg->op == OP_CONSTEXPR || (arg->op == OP_AGGREGATE && holds_vector(arg->type)))
             return false;

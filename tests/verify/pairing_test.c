@@ -15,6 +15,7 @@
     "%" x ", label %" y "]\n" x ":\n ret i8 0\n" y ":\n ret i8 1\n}"
 #define SIZE \
     "@v = constant i8 ptrtoint (ptr getelementptr (<vscale x 1 x i8>, ptr null, i64 1) to i8)\n"
+#define ASSUMES CALLS("void @f(i1 %c)", "void @llvm.assume(i1 %c)")
 #define PURE "memory(none) nounwind willreturn"
 #define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
 
@@ -62,6 +63,8 @@ static const struct {
     {SIZE "define i8 @load() {\n call i8 @llvm.clmul.i8(i8 1, i8 1)\n %v = load i8, ptr @v\n ret "
           "i8 %v\n}",
      SIZE GIVES_ONE, 3},
+
+    {ASSUMES, ASSUMES "declare void @llvm.assume(i1 noundef)", 0},
 
     /* A declaration may gain what is true of the C library. */
     {FREE("ptr", ""), FREE("ptr allocptr noundef captures(none)", "willreturn allockind(\"free\")"),

@@ -4,6 +4,7 @@
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
 
+#include "verify/semantics/calls/inferred.h"
 #include "verify/semantics/calls/library.h"
 #include "verify/semantics/census.h"
 #include "verify/semantics/memory/global.h"
@@ -209,16 +210,11 @@ bool call_frees(const Value *inst, unsigned index)
     return kind && str_is(kind->text, "free") && record_at(inst, index, ROW_ALLOCPTR);
 }
 
-static bool is_about_allocating(AttrKind kind)
-{
-    return kind == ROW_ALLOCKIND || kind == ROW_ALLOCSIZE || kind == ROW_ALLOCALIGN ||
-           kind == ROW_ALLOCPTR || kind == ROW_ALLOC_FAMILY;
-}
-
 /* These bits add UB or poison to the run itself. */
 enum { ENCODED = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_OPTNONE };
 
-static bool is_implied(const Attrs *attrs, const Attrs *implied, unsigned excused_denials)
+static bool is_implied(const Value *inst, unsigned place, const Attrs *attrs, const Attrs *implied,
+                       unsigned excused_denials)
 {
     FOR_ATTRS (attr, attrs)
         if (attr->kind != ROW_CAPTURES && attr->kind != ROW_MEMORY && attr->kind != ROW_BUILTIN &&
@@ -226,7 +222,7 @@ static bool is_implied(const Attrs *attrs, const Attrs *implied, unsigned excuse
             attr->kind != ROW_NO_NEW_POISON && attr->kind != ROW_QUOTED &&
             attr->kind != ROW_BUNDLE &&
             !(attr_row(attr)->role == ROLE_PROMISE && attr_row(attr)->places & AT_ACCESS) &&
-            !is_about_allocating(attr->kind))
+            !inferred_of_allocator(inst, attr, place))
             return false;
     return !attrs ||
            (!attrs->byval &&
@@ -243,8 +239,8 @@ bool call_is_plain(const Value *inst, unsigned excused_denials)
         (!record_at(inst, inst->arg_count + 1, ROW_BUNDLE) || str_is(callee->name, "llvm.assume"));
     for (unsigned i = 0; is_plain && i < inst->arg_count + 2; i++) {
         const Said said = said_at(inst, callee, i);
-        is_plain = is_implied(said.site, &said.implied, excused_denials) &&
-                   is_implied(said.declared, &said.implied, excused_denials);
+        is_plain = is_implied(inst, i, said.site, &said.implied, excused_denials) &&
+                   is_implied(inst, i, said.declared, &said.implied, excused_denials);
     }
     return is_plain;
 }
@@ -437,11 +433,11 @@ bool call_may_recurse(const Encoder *e, const Value *inst)
 }
 
 /* The records of a callee that the run itself gives their meaning. */
-static bool is_encoded(const Value *inst, const Attr *attr)
+static bool is_encoded(const Value *inst, const Attr *attr, unsigned place)
 {
     return attr->kind == ROW_ASSEMBLY || attr->kind == ROW_MEMORY ||
            attr->kind == ROW_INITIALIZES || attr->kind == ROW_ALLOCSIZE ||
-           (is_about_allocating(attr->kind) && library_find(inst));
+           inferred_of_allocator(inst, attr, place);
 }
 
 Str callee_check(Encoder *e, const Value *inst)
@@ -454,11 +450,11 @@ Str callee_check(Encoder *e, const Value *inst)
         FOR_ATTRS (attr, said.site) {
             if (attr->kind == ROW_OTHER_TYPE)
                 encoder_approximate(e, "%.*s", STR_ARG(attr->name));
-            else if (!is_encoded(inst, attr))
+            else if (!is_encoded(inst, attr, i))
                 promise_of_call(e, attr);
         }
         FOR_ATTRS (attr, said.declared)
-            if (!is_encoded(inst, attr))
+            if (!is_encoded(inst, attr, i))
                 promise_of_call(e, attr);
     }
     if (named && e->side->id == TARGET && callee_promises(inst).set & ATTR_SPECULATABLE &&

@@ -86,6 +86,12 @@ static Attrs implied_at(const Value *call, unsigned place)
     return implied;
 }
 
+static bool is_about_allocating(AttrKind kind)
+{
+    return kind == ROW_ALLOCKIND || kind == ROW_ALLOCSIZE || kind == ROW_ALLOCALIGN ||
+           kind == ROW_ALLOCPTR || kind == ROW_ALLOC_FAMILY;
+}
+
 static bool allocator_has(const Allocator *allocator, const Attr *attr, int place)
 {
     const MetaNode *kind = node_member(attr->node, 0, NODE_STRING);
@@ -107,12 +113,25 @@ static bool allocator_has(const Allocator *allocator, const Attr *attr, int plac
     }
 }
 
+static const Allocator *allocator_of(const Value *call)
+{
+    for (unsigned i = 0; i < COUNT_OF(allocators); i++)
+        if (str_is(call_callee(call)->name, allocators[i].name))
+            return &allocators[i];
+    return NULL;
+}
+
+bool inferred_of_allocator(const Value *call, const Attr *attr, unsigned place)
+{
+    const Library *row = is_about_allocating(attr->kind) ? library_find(call) : NULL;
+    const Allocator *allocator = row ? allocator_of(call) : NULL;
+    return allocator ? allocator_has(allocator, attr, (int)place)
+                     : row && row->kind >= LIBRARY_ALLOCATES;
+}
+
 static bool records_follow(const Value *call, unsigned place, const Attrs *old, const Attrs *new)
 {
-    const Allocator *allocator = NULL;
-    for (unsigned i = 0; i < COUNT_OF(allocators); i++)
-        allocator =
-            str_is(call_callee(call)->name, allocators[i].name) ? &allocators[i] : allocator;
+    const Allocator *allocator = allocator_of(call);
     FOR_ATTRS (attr, old)
         if (attr_row(attr)->role != ROLE_PROMISE && !attr_is_among(attr, new->unmodelled))
             return false;
