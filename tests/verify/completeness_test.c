@@ -44,8 +44,8 @@ static const char *const metadata_places[] = {
     "define void @f(ptr %p, ^ %x) {\n store ^ %x, ptr %p ~\n ret void\n}",
     "define ^ @f(ptr %p) {\n %r = load atomic ^, ptr %p seq_cst, align 8 ~\n ret ^ %r\n}",
     "declare ^ @h()\ndefine ^ @f() {\n %r = call ^ @h() ~\n ret ^ %r\n}",
-    "define void @f(ptr %p, ptr %q) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 "
-    "false) ~\n ret void\n}",
+    ("define void @f(ptr %p, ptr %q) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, "
+     "i1 false) ~\n ret void\n}"),
     "define ptr @f(i64 %x) {\n %r = inttoptr i64 %x to ptr ~\n ret ptr %r\n}",
     "define float @f(float %x) {\n %r = fdiv float 1.0, %x ~\n ret float %r\n}",
     "define ptr @f() {\n %r = alloca i8 ~\n call void @g(ptr %r)\n ret ptr null\n}",

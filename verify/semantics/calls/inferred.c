@@ -74,7 +74,7 @@ static Attrs implied_at(const Value *call, unsigned place)
                             ? '-'
                             : extra->pointers[(place + 1) % (call->arg_count + 1)];
     if (row ? row->kind == LIBRARY_STREAMS || row->kind >= LIBRARY_ALLOCATES
-            : extra->pointers[0] == 'n')
+            : extra && extra->pointers[0] == 'n')
         implied.set |= ATTR_NOUNDEF;
     implied.set |= (letter == 'n' ? ATTR_NOALIAS : 0) |
                    (strchr("hr", letter) ? ATTR_NOCAPTURE : 0) |
