@@ -49,13 +49,27 @@ bool constants_same(GlobalComparison *c, const Value *before, const Value *after
     return same;
 }
 
+bool global_keeps_linking(const Global *before, const Global *after)
+{
+    bool has_features = false;
+    VEC_EACH (const Attr, attr, &before->linking) {
+        if (!attr_is_among(attr, after->linking))
+            return false;
+        has_features |= attr->kind == ROW_FEATURES;
+    }
+    VEC_EACH (const Attr, attr, &after->linking)
+        if (!attr_is_among(attr, before->linking) && (has_features || attr->kind != ROW_FEATURES))
+            return false;
+    return true;
+}
+
 static const char *linkage_change(const Global *before, const Global *after)
 {
     const unsigned gained = after->marks & ~before->marks, unnamed = MARK_MAY_MERGE | MARK_UNNAMED;
     const bool drops_copy = before->marks & MARK_COPY && !global_is_defined(after);
     if (global_is_defined(before) != global_is_defined(after) && !drops_copy)
         return global_is_defined(before) ? "lost its definition" : "gained a definition";
-    if (!drops_copy && (!attr_lists_equal(before->linking, after->linking) ||
+    if (!drops_copy && (!global_keeps_linking(before, after) ||
                         (before->marks ^ after->marks) & ~(unnamed | MARK_EXTERNAL)))
         return "another linkage, visibility or section";
     if (before->may_be_null != after->may_be_null ||

@@ -29,6 +29,10 @@ static inline bool global_is_exact(const Global *global)
     return global_is_defined(global) && !(global->marks & (MARK_INEXACT | MARK_REPLACEABLE));
 }
 
+/* A function that names no target features has those of the command line, and may come to name
+ * them. */
+bool global_keeps_linking(const Global *before, const Global *after);
+
 bool functions_fit(const Function *a, const Function *b);
 
 typedef struct {

@@ -188,7 +188,7 @@ static const char *linkage_problem(const Function *before, const Function *after
     const Global *new = module_find_global(after->module, after->name);
     if (!old || !new ||
         (!((old->marks ^ new->marks) & KIND & ~MARK_MAY_MERGE) &&
-         (!str_equal(old->name, new->name) || attr_lists_equal(old->linking, new->linking))))
+         (!str_equal(old->name, new->name) || global_keeps_linking(old, new))))
         return NULL;
     return "linkage: the two functions differ in it, or in visibility or section";
 }

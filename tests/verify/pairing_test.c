@@ -60,6 +60,8 @@ static const struct {
     {JUMPS("a", "b"), JUMPS("a", "b"), 0},
     {JUMPS("a", "b"), JUMPS("b", "a"), 3},
     {"define void @f() #0 { ret void } attributes #0 = { \"target-features\"=\"+avx\" }", F(""), 3},
+    {G("", ""), G("", "\"target-features\"=\"+avx\""), 0},
+    {G("", "\"target-features\"=\"+sse\""), G("", "\"target-features\"=\"+avx\""), 3},
     {SIZE "define i8 @load() {\n call i8 @llvm.clmul.i8(i8 1, i8 1)\n %v = load i8, ptr @v\n ret "
           "i8 %v\n}",
      SIZE GIVES_ONE, 3},
