@@ -162,3 +162,65 @@ define void @tgt_unknown_output_gains_a_scope(ptr %p) {
   call i32 @putchar(i32 97), !noalias !9
   ret void
 }
+
+declare ptr @malloc(i64)
+declare ptr @calloc(i64, i64)
+declare void @free(ptr)
+declare void @quiet() memory(none)
+
+define i32 @src_refuted_store_to_own_allocation_is_defined() null_pointer_is_valid memory(inaccessiblemem: readwrite) {
+  %p = call nonnull ptr @malloc(i64 4)
+  store i32 1, ptr %p
+  call void @free(ptr %p)
+  ret i32 1
+}
+define i32 @tgt_refuted_store_to_own_allocation_is_defined() null_pointer_is_valid memory(inaccessiblemem: readwrite) {
+  %p = call nonnull ptr @malloc(i64 4)
+  store i32 1, ptr %p
+  call void @free(ptr %p)
+  ret i32 2
+}
+
+define ptr @src_unknown_calloc_of_another_family() {
+  %r = call ptr @malloc(i64 4)
+  ret ptr %r
+}
+define ptr @tgt_unknown_calloc_of_another_family() {
+  %r = call ptr @calloc(i64 1, i64 4) "alloc-family"="_Znwm"
+  ret ptr %r
+}
+
+define i1 @src_unknown_huge_allocation_fails() {
+  %p = call ptr @malloc(i64 -1)
+  %r = icmp eq ptr %p, null
+  br i1 %r, label %a, label %b
+  a: ret i1 true
+  b: %q = getelementptr i8, ptr %p, i64 -2
+  store i8 0, ptr %q
+  ret i1 false
+}
+define i1 @tgt_unknown_huge_allocation_fails() {
+  unreachable
+}
+
+define void @src_proved_allocation_of_any_size_dropped(i64 noundef %n) {
+  %p = call ptr @malloc(i64 %n)
+  store i8 0, ptr %p
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_proved_allocation_of_any_size_dropped(i64 noundef %n) {
+  ret void
+}
+
+define void @src_unknown_call_repeated_after_a_store(ptr %p) {
+  call void @quiet()
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_unknown_call_repeated_after_a_store(ptr %p) {
+  call void @quiet()
+  store i8 1, ptr %p
+  call void @quiet()
+  ret void
+}

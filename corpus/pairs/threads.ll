@@ -1,5 +1,6 @@
 ; Atomic and volatile accesses, and what another thread may see of plain ones.
 @g = global i8 0
+@word = global i32 0
 declare void @run()
 declare void @take(ptr)
 declare void @hand_over(ptr) nofree
@@ -363,4 +364,70 @@ define void @tgt_unknown_volatile_shows_no_object(ptr %p) {
   %a = load volatile i8, ptr %p
   %b = load i8, ptr %p
   ret void
+}
+
+define void @src_refuted_unordered_store_of_another_provenance(ptr %p, ptr %a, ptr %b) {
+  %c = icmp eq ptr %a, %b
+  call void @llvm.assume(i1 %c)
+  store atomic ptr %a, ptr %p unordered, align 8
+  store atomic ptr null, ptr %p unordered, align 8
+  ret void
+}
+define void @tgt_refuted_unordered_store_of_another_provenance(ptr %p, ptr %a, ptr %b) {
+  %c = icmp eq ptr %a, %b
+  call void @llvm.assume(i1 %c)
+  store atomic ptr %b, ptr %p unordered, align 8
+  store atomic ptr null, ptr %p unordered, align 8
+  ret void
+}
+
+define void @src_refuted_unordered_store_of_poison(ptr %p, i32 noundef %x) {
+  %y = add i32 %x, 1
+  store atomic i32 %y, ptr %p unordered, align 4
+  store atomic i32 0, ptr %p unordered, align 4
+  ret void
+}
+define void @tgt_refuted_unordered_store_of_poison(ptr %p, i32 noundef %x) {
+  %y = add nsw i32 %x, 1
+  store atomic i32 %y, ptr %p unordered, align 4
+  store atomic i32 0, ptr %p unordered, align 4
+  ret void
+}
+
+define i32 @src_refuted_later_read_for_a_monotonic_one(ptr %p) {
+  %m = load atomic i32, ptr %p monotonic, align 4
+  %u = load atomic i32, ptr %p unordered, align 4
+  store i32 %u, ptr @word
+  ret i32 %m
+}
+define i32 @tgt_refuted_later_read_for_a_monotonic_one(ptr %p) {
+  %m = load atomic i32, ptr %p monotonic, align 4
+  %u = load atomic i32, ptr %p unordered, align 4
+  store i32 %u, ptr @word
+  ret i32 %u
+}
+
+define i32 @src_unknown_unordered_read_for_the_stored_value(ptr %p) {
+  store atomic i32 1, ptr %p unordered, align 4
+  %u = load atomic i32, ptr %p unordered, align 4
+  store i32 %u, ptr @word
+  ret i32 1
+}
+define i32 @tgt_unknown_unordered_read_for_the_stored_value(ptr %p) {
+  store atomic i32 1, ptr %p unordered, align 4
+  %u = load atomic i32, ptr %p unordered, align 4
+  store i32 %u, ptr @word
+  ret i32 %u
+}
+
+define i32 @src_refuted_plain_read_after_an_atomic_store(ptr %p) {
+  store atomic i32 1, ptr %p monotonic, align 4
+  %u = load i32, ptr %p
+  %d = add i32 %u, 1
+  ret i32 1
+}
+define i32 @tgt_refuted_plain_read_after_an_atomic_store(ptr %p) {
+  store atomic i32 1, ptr %p monotonic, align 4
+  %r = load i32, ptr %p
+  ret i32 %r
 }

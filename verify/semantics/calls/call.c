@@ -206,7 +206,8 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
              (Effects){exposure_for(e, call, USE_WRITES), frees_of(call, promises), promises->set});
 }
 
-/* A call that writes nothing, made again at once, may do again what it did: it returns. */
+/* A call that writes nothing, made again at once, may do again what it did: it returns. After
+ * a write, it would show if it unwound instead. */
 static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *promises)
 {
     Terms *ts = e->ts;
@@ -215,6 +216,7 @@ static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *pro
         return NULL;
     const Call *last = &VEC_LAST(events);
     const bool follows =
+        (promises->set & ATTR_NOUNWIND || last->leaves == call->state.memory) &&
         last->inst->op == OP_CALL && last->returns == call->state.guard &&
         call->state.calls == term_add(ts, last->state.calls, term_uint(ts, CALL_COUNT_BITS, 1));
     return follows && last->inst->block == call->inst->block && calls_may_meet(last, call) &&

@@ -102,15 +102,33 @@ static bool is_elided(Encoder *e, const Value *inst)
            call_is_plain(inst, 0);
 }
 
+/* By other than the call that frees it. */
+static bool is_written(Encoder *e, const Value *pointer)
+{
+    FOR_USES (use, pointer) {
+        const unsigned own = pointer_use(use);
+        if (own ? own & USE_WRITES && !call_frees(use->user, (unsigned)(use - use->user->args))
+                : pointer_uses(e->arena, use->user) & USE_WRITES)
+            return true;
+    }
+    return false;
+}
+
 static Cell *elide(Encoder *e, const Value *inst, const Cells *operands)
 {
     Terms *ts = e->ts;
-    const Request request = request_of(e, inst, operands);
+    Request request = request_of(e, inst, operands);
+    /* No object is that large. A smaller one will do only if no access could tell. */
+    const Term is_huge = term_sign(ts, request.size);
+    if (pointer_uses(e->arena, inst) & USE_READS || is_written(e, inst)) {
+        approximate(e, SOURCE_LOSES, is_huge, "an allocation that the target lacks");
+        request.is_void = term_or(ts, request.is_void, is_huge);
+    }
     const Term largest = term_const(ts, wide_smax(e->arena, request.size->width));
     const Term size =
         term_ite(ts, request.is_void, term_uint(ts, largest->width, 0),
-                 term_ite(ts, term_sign(ts, request.size),
-                          term_lshr(ts, largest, term_uint(ts, largest->width, 1)), request.size));
+                 term_ite(ts, is_huge, term_lshr(ts, largest, term_uint(ts, largest->width, 1)),
+                          request.size));
     Cell *pointer = pointer_of_private(e, inst, size, MOST_ALIGNED);
     if (is_zeroed(inst))
         fill_new(e, inst, access_place(e, inst->type, pointer), size);
@@ -141,7 +159,9 @@ static bool is_described_truly(const Value *inst)
     const MetaNode *size = call_node(inst, ROW_ALLOCSIZE),
                    *kind = node_member(call_node(inst, ROW_ALLOCKIND), 0, NODE_STRING);
     const bool is_calloc = is_zeroed(inst);
+    const MetaNode *family = call_node(inst, ROW_ALLOC_FAMILY);
     return call_is_plain(inst, 0) &&
+           (!family || str_is(family->text, "malloc") || str_is(family->text, "calloc")) &&
            (!kind || str_is(kind->text, is_calloc ? "alloc,zeroed" : "alloc,uninitialized")) &&
            (!size || (size->count == 1U + is_calloc && !node_value(size->members[0], 1) &&
                       node_value(size->members[is_calloc], 2) == is_calloc));

@@ -3,6 +3,7 @@
 #include "verify/semantics/calls/callee.h"
 
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/pointer.h"
@@ -185,6 +186,12 @@ static bool is_ub(const Site *s, unsigned broken, unsigned in_source)
            (broken & WRITES || (s->e->side->id == TARGET && !(in_source & READS) && s->inst->uses));
 }
 
+static bool allocates(const Value *inst, const void *detail)
+{
+    (void)detail;
+    return inst_is_call(inst) && call_result_promises(inst) & ATTR_NOALIAS;
+}
+
 static void check_memory(const Site *s)
 {
     Encoder *e = s->e;
@@ -213,7 +220,9 @@ static void check_memory(const Site *s)
     }
     if (term_is_false(is_variable))
         return;
-    const bool is_sure = surely && is_ub(s, surely, of_args ? old : old >> 2 * PLACE_OTHER);
+    /* What the function has allocated is not always told from what it was given. */
+    const bool is_sure = surely && !(is_loose && census_finds(e, allocates, NULL)) &&
+                         is_ub(s, surely, of_args ? old : old >> 2 * PLACE_OTHER);
     if (is_sure)
         breach(s, PROMISE_MEMORY, broken, term_and(e->ts, is_shown, is_variable), true, NULL);
     if (!is_sure || !(surely & WRITES))

@@ -255,15 +255,13 @@ static Cells run_event(Encoder *e, const Value *inst, const Cells *operands, Thr
                                                   : outcome.result.items[1];
     call.args = args;
     call_end(e, &call, effects);
-    /* A volatile access may leave anything in its bytes. */
+    /* A device, or another thread, may put anything in its bytes. */
     State *now = &e->side->now;
-    if (place && atomic->is_volatile)
+    if (place)
         now->memory =
             memory_clobber(e, now->memory, call.state.calls,
                            (Exposure){0, place, 1, term_zext(e->ts, size, place->address->width)},
                            call.escaped, FREES_NONE);
-    else if (place)
-        access_write(e, *place, type, outcome.stored);
     e->calls->has_access_event = true;
     return outcome.result;
 }

@@ -1,6 +1,7 @@
 #include "verify/semantics/memory/race.h"
 
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/function.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/names.h"
@@ -154,7 +155,10 @@ static Term is_as_racy(Encoder *e, const Touch *own, const Touch *other)
     if (manner == TOUCH_UNORDERED && own->value && other->value &&
         own->value->base.bits->width == other->value->base.bits->width) {
         const Scalar old = other->value->base, new = own->value->base;
-        when = term_and(ts, when, term_or(ts, old.poison, term_eq(ts, old.bits, new.bits)));
+        const Term differ = !old.object != !new.object
+                                ? term_bool(ts, true)
+                                : term_or(ts, new.poison, scalars_differ(e, old, new));
+        when = term_and(ts, when, term_or(ts, old.poison, term_not(ts, differ)));
     }
     return manner == TOUCH_PLAIN
                ? when
@@ -191,6 +195,16 @@ static bool is_doubled(Encoder *e, const Touch *own)
     e->work += (source->len + target->len) / 16;
     return count_unordered(target, own, true) > 1 &&
            count_unordered(target, own, false) > count_unordered(source, own, false);
+}
+
+/* The run gives such a read what an earlier unordered access left, though it need not find that. */
+static bool is_forwarded(Encoder *e, const Touch *read)
+{
+    for (const Touch *old = e->history->touches[TARGET].items; old < read; old++)
+        if (manner_of(old) == TOUCH_UNORDERED && old->epoch == read->epoch &&
+            term_is_true(covers(e, old, read, term_uint(e->ts, read->size->width, 0))))
+            return true;
+    return false;
 }
 
 /* An access that is no event may have been moved past one, as the LangRef often allows. */
@@ -256,7 +270,8 @@ void race_finish(Encoder *e)
         if (!(own->writes || (has_atomics && is_used(own))) || manner_of(own) == TOUCH_EVENT ||
             !(own->place.reach & (shared | given)) || !encoder_step(e))
             continue;
-        if (has_atomics && manner_of(own) == TOUCH_UNORDERED && is_doubled(e, own))
+        if (has_atomics && manner_of(own) == TOUCH_UNORDERED &&
+            (is_doubled(e, own) || (!own->writes && is_forwarded(e, own))))
             approximate(e, TARGET_LOSES, NULL, "an unordered access that is made twice");
         if (!own->writes)
             approximate(e, TARGET_LOSES, is_alone(&evidence, own, is_as_racy, is_atomic),
