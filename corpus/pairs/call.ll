@@ -485,3 +485,23 @@ define void @tgt_unknown_pointer_passed_for_poison(ptr %p, i1 %c) {
   call void @fill(ptr %p)
   ret void
 }
+
+declare extern_weak void @optional()
+
+define void @src_proved_function_is_not_null() {
+  call void @take(ptr @sink)
+  ret void
+}
+define void @tgt_proved_function_is_not_null() {
+  call void @take(ptr nonnull @sink)
+  ret void
+}
+
+define void @src_refuted_weak_function_may_be_null() {
+  call void @take(ptr @optional)
+  ret void
+}
+define void @tgt_refuted_weak_function_may_be_null() {
+  call void @take(ptr nonnull @optional)
+  ret void
+}

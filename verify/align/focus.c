@@ -549,12 +549,22 @@ static void see_terms(View *v, Scalar terms, uint8_t sides)
         see(v, *node, sides);
 }
 
+/* Most hunches that are true are shown at once, and the false ones take every attempt. */
+static unsigned attempts_for(const Aligner *a, const Question *question)
+{
+    if (!question->is_hunch)
+        return COUNT_OF(attempts);
+    const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
+    if (a->confidence >= EFFORT_SURE)
+        return a->is_thorough && !is_fact ? a->confidence : EFFORT_LIKELY;
+    const unsigned spared = a->is_thorough ? 0 : question->ask == ASK_NEVER ? 2 : 1;
+    return a->confidence == EFFORT_LIKELY ? EFFORT_LIKELY - spared : a->confidence;
+}
+
 bool focus_on(void *aligner, const Question *question, unsigned index, Focus *focus)
 {
     Aligner *a = aligner;
-    const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
-    const unsigned most = is_fact && a->confidence > EFFORT_LIKELY ? EFFORT_LIKELY : a->confidence;
-    if (index >= (question->is_hunch ? most : COUNT_OF(attempts)))
+    if (index >= attempts_for(a, question))
         return false;
     a->graph = a->graph ? a->graph : ARENA_NEW(a->e->arena, struct Graph);
     index_premises(a);

@@ -118,7 +118,7 @@ static bool retry(Guide *guide, Arena *arena, Str *reason)
         return true;
     if (!stuck->given && !a->parts->induction->has_failed)
         return false;
-    bool *next = !a->is_thorough && a->loops[SOURCE].all.len ? &a->is_thorough : &a->is_exact;
+    bool *next = a->is_thorough ? &a->is_exact : &a->is_thorough;
     const bool was_tried = *next;
     *next = true;
     return !was_tried;

@@ -524,7 +524,7 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
 {
     Terms *ts = e->ts;
     const Global *global = known->global;
-    if (!known->base || (global && global->function && !e->objects->sees_addresses))
+    if (!known->base)
         return;
     const Type *type = global ? global->address->type : known->origin->type;
     const bool nonnull =
