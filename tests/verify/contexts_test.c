@@ -47,8 +47,8 @@ static const char *const forms[] = {
     "$r = call i8 @takes(ptr $p) nofree nosync",
     "$r = call i8 @takes(ptr byval(i8) $p)",
     "$r = call i8 @takes(ptr dereferenceable(2) $p)",
-    "invoke i8 @takes(ptr $p) to label %ok$n unwind label %pad$n\npad$n:\n"
-    "$t = landingpad {ptr, i32} cleanup\nstore i8 $v, ptr $p\nresume {ptr, i32} $t\nok$n:",
+    ("invoke i8 @takes(ptr $p) to label %ok$n unwind label %pad$n\npad$n:\n"
+     "$t = landingpad {ptr, i32} cleanup\nstore i8 $v, ptr $p\nresume {ptr, i32} $t\nok$n:"),
     "$r = add nuw i8 $v, $v",
 };
 static const char *const values[] = {"%x", "%y", "0", "1"};
