@@ -323,12 +323,21 @@ static void run_return(Machine *m, const Value *inst, const Slot *slot)
 
 /* ---- Instructions */
 
+/* An address that is only compared, as in a vectorizer's checks, is not captured. */
+static bool is_given_away(const Value *inst)
+{
+    FOR_USES (use, inst)
+        if (use->user->op == OP_RET || op_has(use->user->op, TRAIT_WRITES))
+            return true;
+    return false;
+}
+
 /* Returns the instruction's value, or NULL if it has none. */
 static const Slot *execute(Machine *m, const Value *inst, const Slot **operands)
 {
     if (m->covers && inst->op == OP_FREEZE && !operands[0]->varies)
         return operands[0];
-    if (op_info(inst->op)->form == FORM_PTR_TO_INT)
+    if (op_info(inst->op)->form == FORM_PTR_TO_INT && is_given_away(inst))
         promise_capture(m, value_arg(inst, 0), operands[0]->datum, CAPTURES_ADDRESS);
     if (compute_handles(inst->op)) {
         const Slot recipe = {.type = inst->type, .inst = inst, .operands = operands};

@@ -1,7 +1,7 @@
 /* Makes the next input from an earlier one, by a change to what a lead came from. */
 #include "interp/trial/steer.h"
 
-enum { MAX_TWEAKS = 96, MENDINGS = 6, CONTESTANTS = 12, LONG_ROUNDS = 6 };
+enum { MAX_TWEAKS = 96, MENDINGS = 6, CONTESTANTS = 12, FEWEST_STEPS = 1500 };
 
 static bool one_in(Steering *s, unsigned n)
 {
@@ -111,8 +111,7 @@ void steering_diagnose(Steering *s, const Round *r)
     unsigned progress = 0;
     VEC_EACH (Site *, site, &s->hit)
         progress += (*site)->role == BEFORE;
-    s->whole_rounds += r->is_whole;
-    s->long_rounds += m->run.end == RUN_OUT_OF_STEPS;
+    s->wasted[s->level] += m->run.end == RUN_OUT_OF_STEPS ? r->input.step_limit : 0;
     if (r->is_whole || !r->genes.len || input_has_undef(r->input)) {
         s->attempts = 0;
         return;
@@ -141,18 +140,15 @@ void steering_diagnose(Steering *s, const Round *r)
     }
 }
 
-static Input mend(Steering *s, uint64_t longest)
+/* A round that ran long may only have needed more steps. */
+static Input mend(Steering *s, uint64_t limit)
 {
     Input input = s->patient;
+    const bool may_finish = s->ran_long && limit > input.step_limit;
     s->attempts--;
-    if (s->ran_long && 8 * input.step_limit <= longest &&
-        one_in(s, 4 * input.step_limit / s->usual_steps + 8)) {
-        input.step_limit *= 8;
-        return input;
-    }
-    input.step_limit =
-        input.step_limit > 8 * s->usual_steps ? 8 * s->usual_steps : input.step_limit;
-    return follow_lead(s, input, &SAMPLE_OF(&s->random, s->ailments));
+    input.step_limit = 0;
+    return may_finish && one_in(s, 2) ? input
+                                      : follow_lead(s, input, &SAMPLE_OF(&s->random, s->ailments));
 }
 
 /* ---- Choosing where to try */
@@ -173,17 +169,10 @@ static unsigned worth(const Steering *s, const Site *site)
     return (weight << 16) / (4 + site->tries);
 }
 
-Input steering_next(Steering *s, uint64_t longest)
+static Input choose_input(Steering *s, uint64_t limit)
 {
-    /* Some functions take long whatever their input. */
-    if (!s->whole_rounds && s->long_rounds >= (s->usual_steps < longest / 64 ? LONG_ROUNDS : 1) &&
-        s->usual_steps < longest) {
-        s->usual_steps = 4 * s->usual_steps < longest ? 4 * s->usual_steps : longest;
-        s->long_rounds = s->attempts = 0;
-        return (Input){random_next(&s->random), .step_limit = s->usual_steps};
-    }
     if (s->attempts && s->patient.tweak_count < MAX_TWEAKS)
-        return mend(s, longest);
+        return mend(s, limit);
     s->attempts = 0;
     Site *best = NULL;
     for (unsigned i = 0; i < CONTESTANTS && s->reached.len; i++) {
@@ -191,7 +180,7 @@ Input steering_next(Steering *s, uint64_t longest)
         best = !best || worth(s, site) > worth(s, best) ? site : best;
     }
     if (!best || best->input.tweak_count >= MAX_TWEAKS || one_in(s, 5))
-        return (Input){random_next(&s->random), .step_limit = s->usual_steps};
+        return (Input){.seed = random_next(&s->random)};
     best->tries++;
     const Gene *gene =
         &best->lead.genes[!best->lead.genes[0].key || (best->lead.genes[1].key && one_in(s, 2))];
@@ -210,5 +199,18 @@ Input steering_next(Steering *s, uint64_t longest)
             s, input, &(Lead){.genes[0] = best->bystander, .values = {best->bystander.word, 1}});
     if (one_in(s, 6))
         input.seed = random_next(&s->random);
+    return input;
+}
+
+/* Each level allows four times the steps of the one below. The highest is taken that has not yet
+ * wasted its share. */
+Input steering_next(Steering *s, uint64_t spent)
+{
+    uint64_t limit = (uint64_t)FEWEST_STEPS << 2 * (LIMIT_LEVELS - 1);
+    for (s->level = LIMIT_LEVELS - 1;
+         s->level && (limit > 2 * spent || s->wasted[s->level] > spent / 8); s->level--)
+        limit /= 4;
+    Input input = choose_input(s, limit);
+    input.step_limit = input.step_limit > limit ? input.step_limit : limit;
     return input;
 }

@@ -2,7 +2,7 @@
 #include "interp/trial/round.h"
 
 /* A correct target may take more steps than the source. */
-enum { TARGET_PATIENCE = 3 };
+enum { TARGET_PATIENCE = 3, TARGET_LEAD = 2000 };
 
 static Wide choose(void *context, Arena *arena, const Choice *choice)
 {
@@ -29,7 +29,7 @@ void round_give_up(Round *r, const char *reason)
 
 uint64_t round_cost(const Round *r)
 {
-    return (1 + TARGET_PATIENCE) * r->input.step_limit - r->machines[BEFORE].steps_left -
+    return r->input.step_limit + r->granted - r->machines[BEFORE].steps_left -
            r->machines[AFTER].steps_left + 2 * (uint64_t)r->genes.len;
 }
 
@@ -74,7 +74,7 @@ static void begin(Round *r)
         m->on_trial = role == AFTER;
         r->args[role] = ARENA_ARRAY(r->arena, Datum, count);
     }
-    r->machines[AFTER].steps_left *= TARGET_PATIENCE;
+    r->machines[AFTER].steps_left = r->granted = TARGET_LEAD + functions[AFTER]->value_count;
     input_begin(r);
     for (unsigned i = 0; i < count; i++)
         make_argument(r, i);
@@ -137,12 +137,17 @@ static bool compare(Round *r)
 void round_run(Round *r)
 {
     const Machine *source = &r->machines[BEFORE];
+    uint64_t steps_left = r->input.step_limit;
     begin(r);
     for (bool goes_on = true; goes_on && !r->is_whole;) {
         goes_on = run_to_event(r, BEFORE);
         if (!goes_on && !has_left(source))
             break;
         if (!r->is_alone) {
+            const uint64_t earned = TARGET_PATIENCE * (steps_left - source->steps_left);
+            steps_left = source->steps_left;
+            r->granted += earned;
+            r->machines[AFTER].steps_left += earned;
             run_to_event(r, AFTER);
             r->is_alone = !compare(r) || r->difference.verdict;
         }

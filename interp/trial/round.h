@@ -106,6 +106,7 @@ struct Round {
     VEC(Chunk *) chunk_list;
     const Gene *latest, *latest_pointer;
     uint64_t next_address;
+    uint64_t granted; /* the steps that the target has been allowed */
     unsigned visit, calls, partial_reads;
 
     Difference difference;

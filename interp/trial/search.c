@@ -6,9 +6,8 @@ enum {
     ROUND_COST = 40,
     /* The search ends once it has spent this much, and so many times what it had at its last find.
      */
-    LEAST_EFFORT = 100000,
+    LEAST_EFFORT = 800000,
     PATIENCE = 6,
-    MAX_ROUND_STEPS = 400000,
     MAX_SIMPLIFIED = 64,
 };
 
@@ -57,16 +56,15 @@ static bool is_late(const Search *s)
 static bool find(Search *s, TrialResult *result)
 {
     const uint64_t budget = s->trial.options->steps;
-    const uint64_t longest = budget / 6 < MAX_ROUND_STEPS ? budget / 6 : MAX_ROUND_STEPS;
-    for (uint64_t found_at = 0; s->spent < budget &&
-                                s->spent < budget / 8 + LEAST_EFFORT + PATIENCE * found_at &&
-                                !is_late(s);) {
+    const uint64_t least = budget / 2 < LEAST_EFFORT ? budget / 2 : LEAST_EFFORT;
+    for (uint64_t found_at = 0;
+         s->spent < budget && s->spent < least + PATIENCE * found_at && !is_late(s);) {
         result->rounds++;
-        if (play(s, steering_next(&s->steering, longest)))
+        if (play(s, steering_next(&s->steering, s->spent)))
             return true;
         result->judged += s->round.is_judged;
         s->steering.tries_undef =
-            s->trial.pair->undef == UNDEF_PARTIAL && s->spent > budget / 16 + found_at / 2;
+            s->trial.pair->undef == UNDEF_PARTIAL && s->spent > least / 4 + found_at / 2;
         const bool is_new =
             !input_has_undef(s->round.input) && steering_record(&s->steering, &s->round);
         found_at = is_new ? s->spent : found_at;

@@ -2,8 +2,6 @@
  * which input each value came from. A value has one origin, drawn from those of its operands. */
 #include "interp/trial/steer.h"
 
-enum { USUAL_STEPS = 1500 };
-
 /* ---- Where the functions differ */
 
 static uint64_t shape_of(const Value *value, unsigned depth)
@@ -78,8 +76,7 @@ static void find_wanted(Steering *s, Role role)
 Steering steering_new(Trial *trial)
 {
     Arena *arena = trial->arena;
-    Steering s = {trial, .random = {trial->options->seed},
-                  .usual_steps = USUAL_STEPS + 2 * (uint64_t)trial->functions[BEFORE]->value_count};
+    Steering s = {trial, .random = {trial->options->seed}};
     IntMap balances = {0}, known = {0};
     for (Role role = BEFORE; role <= AFTER; role++)
         FOR_BLOCKS (block, trial->functions[role])
@@ -240,7 +237,7 @@ bool steering_record(Steering *s, const Round *r)
         if (!site->is_reached || is_first ||
             ((r->is_whole || !site->seen) && random_one_in(&s->random, 4))) {
             site->input = r->input;
-            site->input.step_limit = s->usual_steps + (r->is_whole ? used + used / 4 : 0);
+            site->input.step_limit = r->is_whole ? used + used / 4 : 0;
             site->lead = site->sighting;
             site->bystander =
                 r->genes.len ? *r->genes.items[random_below(&s->random, r->genes.len)] : (Gene){0};

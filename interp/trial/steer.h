@@ -28,7 +28,7 @@ typedef struct {
     Lead sighting;
 } Site;
 
-enum { RECENT_LEADS = 4 };
+enum { RECENT_LEADS = 4, LIMIT_LEVELS = 5 };
 
 typedef struct {
     const Trial *trial;
@@ -38,10 +38,10 @@ typedef struct {
     uint8_t *blocks[2]; /* BLOCK_ bits, by id */
     VEC(Site *) reached, hit;
     Numbers strides;
-    uint64_t cost;    /* in steps */
-    bool tries_undef; /* an example without it is better, so that comes first */
-    uint64_t usual_steps;
-    unsigned whole_rounds, long_rounds;
+    uint64_t cost;                 /* in steps */
+    bool tries_undef;              /* an example without it is better, so that comes first */
+    uint64_t wasted[LIMIT_LEVELS]; /* on rounds that ran out of steps */
+    unsigned level;
     /* Of the current round. */
     IntMap stored;
     const Gene *returned;
@@ -73,6 +73,7 @@ bool steering_record(Steering *s, const Round *round);
 bool input_has_undef(Input input);
 /* After steering_record. */
 void steering_diagnose(Steering *s, const Round *round);
-Input steering_next(Steering *s, uint64_t longest);
+/* `spent` is the steps of all rounds so far. */
+Input steering_next(Steering *s, uint64_t spent);
 
 #endif
