@@ -1,9 +1,10 @@
 ; Wrong pairs that look right if each loop is run for one trip, or if the source goes on with what
-; the target has. None may be proved.
+; the target has. The last is right.
 declare void @out(i8) memory(inaccessiblemem: readwrite) nounwind willreturn nofree nosync
 declare void @outv(<2 x i8>) memory(inaccessiblemem: readwrite) nounwind willreturn nofree nosync
 declare void @poke(ptr captures(none)) memory(argmem: readwrite) nounwind willreturn nofree nosync
 declare i8 @pure(i8) memory(none) nounwind willreturn
+declare noalias ptr @malloc(i64)
 
 define i8 @src_unknown_pure_call_sunk_into_a_loop(i8 noundef %n, i8 noundef %x) {
 entry:
@@ -414,6 +415,153 @@ body:
   %next = add i8 %i, 1
   br label %head
 exit:
+  ret i8 0
+}
+
+define i8 @src_refuted_allocation_after_a_loop(i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %m = call ptr @malloc(i64 1)
+  %s = load i8, ptr %m
+  %d = mul i8 %s, 2
+  ret i8 %d
+}
+define i8 @tgt_refuted_allocation_after_a_loop(i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %go = icmp ne i8 %i, %n
+  br i1 %go, label %body, label %exit
+body:
+  %next = add i8 %i, 1
+  br label %head
+exit:
+  %m = call ptr @malloc(i64 1)
+  %s = load i8, ptr %m
+  %d = add i8 %s, %s
+  ret i8 %d
+}
+
+define i8 @src_refuted_stack_restored_before_a_load() {
+entry:
+  %sp = call ptr @llvm.stacksave.p0()
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @out(i8 0)
+  %v = load i8, ptr %a
+  ret i8 0
+}
+define i8 @tgt_refuted_stack_restored_before_a_load() {
+entry:
+  %sp = call ptr @llvm.stacksave.p0()
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.stackrestore.p0(ptr %sp)
+  call void @out(i8 0)
+  %v = load i8, ptr %a
+  ret i8 0
+}
+
+define i8 @src_refuted_promoted_by_a_tbaa_that_is_not_used(i8 noundef %n, ptr dereferenceable(1) %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  %e = icmp eq ptr %p, %q
+  %z = select i1 %e, i8 2, i8 1
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  %w = load i8, ptr %q, !tbaa !4
+  call void @out(i8 %w)
+  store i8 1, ptr %q, !tbaa !4
+  br i1 %c, label %yes, label %no
+yes:
+  %s = load i8, ptr %p, !tbaa !3
+  %t = add i8 %s, 1
+  store i8 %t, ptr %p, !tbaa !3
+  br label %join
+no:
+  br label %join
+join:
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  store i8 0, ptr %p
+  store i8 0, ptr %q
+  ret i8 0
+}
+define i8 @tgt_refuted_promoted_by_a_tbaa_that_is_not_used(i8 noundef %n, ptr dereferenceable(1) %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  %e = icmp eq ptr %p, %q
+  %z = select i1 %e, i8 2, i8 1
+  %v0 = load i8, ptr %p
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  %s = phi i8 [ %v0, %entry ], [ %u, %join ]
+  %w = load i8, ptr %q, !tbaa !4
+  call void @out(i8 %w)
+  store i8 %z, ptr %q, !tbaa !4
+  br i1 %c, label %yes, label %no
+yes:
+  %t = add i8 %s, 1
+  br label %join
+no:
+  br label %join
+join:
+  %u = phi i8 [ %t, %yes ], [ %s, %no ]
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  store i8 0, ptr %p
+  store i8 0, ptr %q
+  ret i8 0
+}
+
+define i8 @src_proved_promoted_by_tbaa(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %s = load i8, ptr %p, !tbaa !3
+  %t = add i8 %s, 1
+  store i8 %t, ptr %p, !tbaa !3
+  %w = load i8, ptr %q, !tbaa !4
+  %x = add i8 %w, %t
+  store i8 %x, ptr %q, !tbaa !4
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+define i8 @tgt_proved_promoted_by_tbaa(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
+entry:
+  %v0 = load i8, ptr %p, !tbaa !3
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %head ]
+  %s = phi i8 [ %v0, %entry ], [ %t, %head ]
+  %t = add i8 %s, 1
+  %w = load i8, ptr %q, !tbaa !4
+  %x = add i8 %w, %t
+  store i8 %x, ptr %q, !tbaa !4
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  store i8 %t, ptr %p, !tbaa !3
   ret i8 0
 }
 

@@ -226,14 +226,15 @@ static bool is_harmless(Walk *w, const Noted *noted)
     if (w->ends[TARGET] && w->ends[TARGET]->era > e->names->era)
         return false;
     if (noted->side == TARGET && place.type &&
-        !lemma_never(e->lemmas, tags_lack_write(e, noted->guard, place, noted->entry->size),
+        !lemma_never(e->lemmas, tags_lack(e, noted->guard, place, noted->entry->size, true),
                      w->is_hunch))
         return false;
-    if (noted->entry->kind == MEMORY_MARK &&
-        !lemma_implies(e->lemmas,
-                       term_and(ts, noted->guard, memory_is_alive(e, w->ends[SOURCE], place, true)),
-                       memory_is_alive(e, w->ends[TARGET], place, true), w->is_hunch))
-        return false;
+    for (unsigned writing = 0; noted->entry->kind == MEMORY_MARK && writing < 2; writing++)
+        if (!lemma_implies(
+                e->lemmas,
+                term_and(ts, noted->guard, memory_is_alive(e, w->ends[SOURCE], place, writing)),
+                memory_is_alive(e, w->ends[TARGET], place, writing), w->is_hunch))
+            return false;
     return bytes_refine(w, noted->guard, noted);
 }
 

@@ -4,6 +4,7 @@
 #include "ir/validate.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/load.h"
+#include "verify/semantics/memory/tags.h"
 #include "verify/semantics/names.h"
 
 enum { MAX_DEPTH = 16 };
@@ -117,6 +118,18 @@ static void forget_bytes(const Scope *s, const Relation *relation)
     hulls->grew |= footprint_add(hulls->arena, footprint, before, now->memory);
 }
 
+/* Writes with another !tbaa miss the bytes only if the source does access them with theirs. */
+static bool is_apart_from_writes(const Scope *s, const Relation *relation, Term guard)
+{
+    Encoder *e = s->p->e;
+    const Place place = relation->place;
+    const Term size = term_uint(e->ts, place.address->width, size_of(e, relation));
+    VEC_EACH (Written, written, &s->cut->hull->footprint.written)
+        if (written->reach & place.reach && tbaa_apart(written->type, place.type))
+            return lemma_never(e->lemmas, tags_lack(e, guard, place, size, false), true);
+    return true;
+}
+
 const Memory *relations_except(Parts *p, const Cut *cut)
 {
     Encoder *e = p->e;
@@ -173,6 +186,9 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
                       : binds    ? e->side->values[relation->value->id]
                                  : cells;
     if (!cells.len || own.len != cells.len || encoder_failed(e))
+        return false;
+    if (relation->kind == RELATION_OWNS && s->moment == ON_STEP &&
+        !is_apart_from_writes(s, relation, guard))
         return false;
     if (s->moment == ON_ANY_TRIP)
         relation->premises[0] = e->lemmas->premises.len;

@@ -315,6 +315,7 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
                 (Exposure){0, arena_copy(e->arena, &place, sizeof place), .arg_count = 1},
                 call->escaped | reach, FREES_NONE);
     } else if (is_noalias) {
+        e->history->holds_undef |= allocator_of(inst) != NULL;
         approximate(e, SOURCE_LOSES, NULL, "a call whose result is noalias");
     }
     if (request.size && e->side->id == SOURCE)

@@ -76,10 +76,10 @@ Term footprint_lives_differ(Encoder *e, const Footprint *footprint, const Memory
     Term differ = term_bool(e->ts, false);
     VEC_EACH (Written, written, &footprint->written) {
         const Place place = place_of(e, written);
-        if (written->marks)
+        for (unsigned writing = 0; written->marks && writing < 2; writing++)
             differ = term_or(e->ts, differ,
-                             term_xor(e->ts, memory_is_alive(e, a, place, true),
-                                      memory_is_alive(e, b, place, true)));
+                             term_xor(e->ts, memory_is_alive(e, a, place, writing),
+                                      memory_is_alive(e, b, place, writing)));
     }
     return differ;
 }

@@ -349,11 +349,11 @@ static Term is_unvouched(Encoder *e, const TaggedAccess *own)
     return offset ? term_and(ts, alone, term_ult(ts, offset, own->size)) : alone;
 }
 
-Term tags_lack_write(Encoder *e, Term guard, Place place, Term size)
+Term tags_lack(Encoder *e, Term guard, Place place, Term size, bool writes)
 {
-    return is_unvouched(
-        e, &(TaggedAccess){
-               {.type = place.type}, guard, place.object, place.address, size, .writes = true});
+    const TaggedAccess access = {{.type = place.type}, guard, place.object,
+                                 place.address,        size,  .writes = writes};
+    return is_unvouched(e, &access);
 }
 
 Term tags_are_in_step(Encoder *e, const unsigned declared[2])

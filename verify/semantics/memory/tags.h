@@ -44,9 +44,9 @@ unsigned tags_declared(const Encoder *e);
 bool tags_apart(Encoder *e, const Value *a, const Value *b);
 /* Whether the second call's metadata says no more than the first's. */
 bool tags_of_call_follow(Encoder *e, const Call *before, const Call *after);
-/* When, under the guard, the source has not yet written those bytes with a !tbaa that says as much.
- */
-Term tags_lack_write(Encoder *e, Term guard, Place place, Term size);
+/* When, under the guard, the source has not yet accessed those bytes, with a !tbaa that says as
+ * much. */
+Term tags_lack(Encoder *e, Term guard, Place place, Term size, bool writes);
 /* Whether the two have declared each scope equally often, after that many declarations each. */
 Term tags_are_in_step(Encoder *e, const unsigned declared[2]);
 /* Once both sides have run, records where the target says more than the source. */
