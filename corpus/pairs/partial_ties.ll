@@ -100,3 +100,24 @@ define <2 x i8> @tgt_refuted_splat_lane_by_lane(i8 %x) {
   %r = insertelement <2 x i8> %v, i8 %x, i32 1
   ret <2 x i8> %r
 }
+
+define <4 x i8> @src_refuted_splat_cast_to_narrower_lanes() {
+  %s = shufflevector <2 x i16> undef, <2 x i16> poison, <2 x i32> <i32 1, i32 1>
+  %b = bitcast <2 x i16> %s to <4 x i8>
+  ret <4 x i8> %b
+}
+define <4 x i8> @tgt_refuted_splat_cast_to_narrower_lanes() {
+  ret <4 x i8> <i8 1, i8 2, i8 3, i8 4>
+}
+
+define <4 x i8> @src_proved_splat_cast_to_narrower_lanes(<2 x i16> %x) {
+  %s = shufflevector <2 x i16> %x, <2 x i16> poison, <2 x i32> <i32 1, i32 1>
+  %b = bitcast <2 x i16> %s to <4 x i8>
+  %r = shufflevector <4 x i8> %b, <4 x i8> poison, <4 x i32> <i32 0, i32 1, i32 0, i32 1>
+  ret <4 x i8> %r
+}
+define <4 x i8> @tgt_proved_splat_cast_to_narrower_lanes(<2 x i16> %x) {
+  %s = shufflevector <2 x i16> %x, <2 x i16> poison, <2 x i32> <i32 1, i32 1>
+  %b = bitcast <2 x i16> %s to <4 x i8>
+  ret <4 x i8> %b
+}

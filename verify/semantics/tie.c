@@ -60,7 +60,7 @@ uint64_t tie_route(const Cell *cell, uint64_t route, uint64_t *fresh)
     const Recipe *recipe = &cell->recipe;
     if (recipe->link == LINK_END)
         return ++*fresh;
-    if (recipe->link == LINK_NONE)
+    if (recipe->link != LINK_USE)
         return route;
     return hash_mix(hash_mix(route, (uintptr_t)recipe->detail), recipe->part);
 }
