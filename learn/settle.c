@@ -100,11 +100,10 @@ Str condition_text(Draft *draft, const Condition *condition)
         buf_release(&rule);
     }
     const Calc *all = NULL;
-    for (unsigned pass = 0; pass < 2 * condition->count; pass++) {
-        const Calc *test = condition->tests[pass % condition->count];
-        if (test->asks == (pass >= condition->count))
-            all = all ? calc_and(draft, all, test) : test;
-    }
+    for (unsigned asks = 0; asks <= 1; asks++)
+        for (unsigned i = 0; i < condition->count; i++)
+            if (condition->tests[i]->asks == asks)
+                all = all ? calc_and(draft, all, condition->tests[i]) : condition->tests[i];
     Buf text = {0};
     if (all)
         calc_print(&text, draft, all);

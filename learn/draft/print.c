@@ -373,9 +373,10 @@ static void print_conditions(Printer *printer)
     Buf *out = printer->out;
     const Shape *shape = printer->shape;
     size_t line = 0;
-    for (unsigned pass = 0; pass < 2 * shape->condition_count; pass++) {
-        const Calc *condition = shape->conditions[pass % shape->condition_count];
-        if (condition->asks != (pass >= shape->condition_count))
+    for (unsigned i = 0; i < 2 * shape->condition_count; i++) {
+        const bool asks = i >= shape->condition_count; /* facts come last */
+        const Calc *condition = shape->conditions[i - asks * shape->condition_count];
+        if (condition->asks != asks)
             continue;
         Buf text = {0};
         printer->out = &text;

@@ -29,7 +29,7 @@ typedef struct {
 /* False if none is found. */
 bool lesson_learn(Lesson *lesson, Condition *condition);
 /* Offers a test that enumeration might miss. */
-void lesson_suggest(Lesson *lesson, const Calc *test, unsigned cost);
+void lesson_suggest(Lesson *lesson, const Calc *calc, unsigned cost);
 
 /* ---- scan.c */
 

@@ -59,7 +59,8 @@ static void expressions_mean_what_they_print_as(void **state)
     Draft draft =
         draft_from_rule(&context.arena, &context, compile(&context.arena, set, str_of(rule)));
     Survey survey;
-    assert_true(draft.can_run && survey_start(&survey, &draft));
+    assert_true(draft.can_run);
+    assert_true(survey_start(&survey, &draft));
     Bank bank = {.draft = &draft};
     for (; bank.row_count < 12; bank.row_count++) {
         Row *row = row_copy(&context.arena,
