@@ -559,3 +559,16 @@ define i32 @tgt_idle_special_case(i32 %x) {
   %rest = sub nuw nsw i32 9, %bytes
   ret i32 %rest
 }
+
+define i64 @src_checked_sum_with_limit(i64 %size, i64 %more) {
+  %sum = add i64 %more, %size
+  %wraps = icmp ult i64 %sum, %size
+  %limited = call i64 @llvm.umin.i64(i64 %sum, i64 1000)
+  %r = select i1 %wraps, i64 1000, i64 %limited
+  ret i64 %r
+}
+define i64 @tgt_checked_sum_with_limit(i64 %size, i64 %more) {
+  %sum = call i64 @llvm.uadd.sat.i64(i64 %more, i64 %size)
+  %r = call i64 @llvm.umin.i64(i64 %sum, i64 1000)
+  ret i64 %r
+}
