@@ -39,6 +39,8 @@ static unsigned read_type(Reader *reader, const TypeVar *var)
         return give_up(reader);
     if (type.sorts == SORT_INT && var->size == 1)
         return TYPE_OF_TRUTH;
+    if (type.sorts == SORT_INT && var->size == 32 && !var->matched && !var->built)
+        return TYPE_OF_WIDTHS;
     if (type.sorts == SORT_PTR)
         type.type = type_ptr(reader->context, 0);
     else if (type.sorts & SORT_PRED)

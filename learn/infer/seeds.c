@@ -22,7 +22,8 @@ static const Entry *seed_step(Bank *bank, const DraftStep *step, const Entry *co
     for (unsigned i = 0; i < step->count; i++)
         if (!(args[i] = entries[step->args[i]]) && (!i || compute_knows(model.op)))
             return NULL;
-    if (model.op == OP_FREEZE || model.op == OP_EXTRACTELEMENT || model.op == OP_SHUFFLEVECTOR || !args[0])
+    if (model.op == OP_FREEZE || model.op == OP_EXTRACTELEMENT || model.op == OP_SHUFFLEVECTOR ||
+        !args[0])
         return args[0];
     if (op_info(model.op)->form == FORM_OVERFLOW || model.op == OP_INSERTVALUE ||
         bank->draft->types[args[0]->calc.type].sorts == SORT_PTR ||
