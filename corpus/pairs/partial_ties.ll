@@ -121,3 +121,42 @@ define <4 x i8> @tgt_proved_splat_cast_to_narrower_lanes(<2 x i16> %x) {
   %b = bitcast <2 x i16> %s to <4 x i8>
   ret <4 x i8> %b
 }
+
+define <2 x i8> @src_refuted_lanes_of_one_stored_word(ptr %p) {
+  %t = select i1 undef, i16 0, i16 257
+  store i16 %t, ptr %p
+  %s = load <2 x i8>, ptr %p
+  ret <2 x i8> %s
+}
+define <2 x i8> @tgt_refuted_lanes_of_one_stored_word(ptr %p) {
+  %t = select i1 undef, i16 0, i16 257
+  store i16 %t, ptr %p
+  %s = load <2 x i8>, ptr %p
+  %m = shufflevector <2 x i8> %s, <2 x i8> %s, <2 x i32> <i32 0, i32 3>
+  ret <2 x i8> %m
+}
+
+define <2 x i8> @src_proved_lanes_of_one_stored_word(ptr %p, i16 %t) {
+  store i16 %t, ptr %p
+  %s = load <2 x i8>, ptr %p
+  ret <2 x i8> %s
+}
+define <2 x i8> @tgt_proved_lanes_of_one_stored_word(ptr %p, i16 %t) {
+  store i16 %t, ptr %p
+  %s = bitcast i16 %t to <2 x i8>
+  ret <2 x i8> %s
+}
+
+define <2 x i8> @src_refuted_lanes_of_one_memset(i8 %t) {
+  %p = alloca i16
+  call void @llvm.memset.p0.i64(ptr %p, i8 %t, i64 2, i1 false)
+  %s = load <2 x i8>, ptr %p
+  ret <2 x i8> %s
+}
+define <2 x i8> @tgt_refuted_lanes_of_one_memset(i8 %t) {
+  %h = insertelement <2 x i8> poison, i8 %t, i32 0
+  %s = insertelement <2 x i8> %h, i8 %t, i32 1
+  ret <2 x i8> %s
+}
+
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)

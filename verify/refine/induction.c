@@ -29,12 +29,10 @@ static struct Lane *lanes_of(Parts *p, Hull *hull, const Value *value, unsigned 
 }
 
 /* The lanes of a vector that is stored, or carried round a loop, come back as unknowns. */
-static void note_ties(Parts *p, Cells cells)
+static void note_ties(Hulls *hulls, bool is_tied)
 {
-    Hulls *hulls = p->induction->hulls;
-    for (unsigned i = 0; i < cells.len && p->e->side->id == SOURCE && !hulls->hides_ties; i++)
-        if (cells.items[i]->tied)
-            hulls->hides_ties = hulls->grew = true;
+    hulls->grew |= is_tied && !hulls->hides_ties;
+    hulls->hides_ties |= is_tied;
 }
 
 /* Returns whether it grew. */
@@ -42,8 +40,8 @@ static bool widen_lanes(Parts *p, Hull *hull, const Value *value, Cells cells)
 {
     struct Lane *lanes = lanes_of(p, hull, value, cells.len);
     bool grew = false;
-    note_ties(p, cells);
     for (unsigned i = 0; i < cells.len; i++) {
+        note_ties(p->induction->hulls, cells.items[i]->tied && p->e->side->id == SOURCE);
         const struct Lane own = {cells.items[i]->reach,
                                  cell_varies(cells.items[i]) || p->e->side->id == SOURCE};
         grew |= own.reach & ~lanes[i].reach || own.varies > lanes[i].varies;
@@ -106,8 +104,7 @@ void induction_after(Parts *p)
     const Memory *memory = p->e->side->now.memory;
     hulls->grew |= p->e->history->holds_undef && !hulls->holds_undef;
     hulls->holds_undef |= p->e->history->holds_undef;
-    if (p->inst->op == OP_STORE && !value_is_constant(value_arg(p->inst, 0)))
-        note_ties(p, p->e->side->values[value_arg(p->inst, 0)->id]);
+    note_ties(hulls, p->e->history->holds_ties);
     if (p->inst->op == OP_ALLOCA && (in->visiting || in->open))
         obstruct(p, "it has an alloca");
     for (const Visit *visit = in->visiting; visit && memory != in->memory; visit = visit->outer)
@@ -436,12 +433,12 @@ void induction_begin(Parts *p, Hulls *hulls)
     VEC_EACH (Loop *, loop, &loops->all) {
         const Block *last = NULL;
         VEC_EACH (Block *, latch, &(*loop)->header->preds) {
-            last = !last && loop_holds(loops, *loop, *latch) ? *latch : last;
-            while ((*loop)->is_natural && loop_holds(loops, *loop, *latch) &&
-                   !block_dominates(last, *latch))
+            if (!(*loop)->is_natural || !loop_holds(loops, *loop, *latch))
+                continue;
+            for (last = last ? last : *latch; !block_dominates(last, *latch);)
                 last = last->idom;
         }
-        for (; (*loop)->is_natural && last && loop_holds(loops, *loop, last); last = last->idom)
+        for (; last && loop_holds(loops, *loop, last); last = last->idom)
             may[last->id] |= loops->innermost[last->id] == *loop;
     }
     hulls->grew = false;

@@ -1,16 +1,15 @@
 #include "verify/semantics/memory/access.h"
 
 #include "verify/semantics/calls/promise.h"
-
+#include "verify/semantics/census.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
-
-#include "verify/semantics/census.h"
 #include "verify/semantics/names.h"
 #include "verify/semantics/path.h"
+#include "verify/semantics/tie.h"
 
 State access_begin_if(Encoder *e, Term condition)
 {
@@ -222,6 +221,30 @@ static void doubt_lanes(Encoder *e, Cells lanes)
                     "a poison lane that shares a byte with others");
 }
 
+/* Whether two lanes of one load may come from one scalar of this type, stored at a multiple of its
+ * size; or with NULL, from any. */
+static bool loads_in_parts(const Value *inst, const void *stored)
+{
+    const Type *type = inst->type;
+    if (inst->op != OP_LOAD)
+        return inst->op == OP_CALL && type->kind == TYPE_VECTOR && inst_callee(inst) &&
+               str_starts(inst_callee(inst)->name, STR("llvm.masked."));
+    if (type->kind != TYPE_VECTOR || !stored)
+        return type->kind == TYPE_VECTOR || type_is_aggregate(type);
+    const Layout *layout = &inst->block->function->module->layout;
+    const uint64_t size = layout_store_size(layout, stored);
+    return layout_store_size(layout, type->element) % size || inst_align(inst) % size;
+}
+
+/* The bytes of one write vary together, and so do the lanes that are loaded from them. */
+static Cell *as_stored(Encoder *e, Cell *cell, const Type *aligned)
+{
+    if (cell->varies && census_finds(e, loads_in_parts, aligned))
+        cell = tie_cells(e, (Cells){&cell, 1}).items[0];
+    e->history->holds_ties |= cell->tied && e->side->id == SOURCE;
+    return cell;
+}
+
 /* Stores a value, or loads it into its cells. Returns the cells after those. */
 static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, bool stores)
 {
@@ -251,7 +274,9 @@ static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, 
     }
     if (stores) {
         now->escaped |= (*cells)->reach;
-        now->memory = memory_store(e, now->memory, place, type, *cells);
+        const bool is_aligned = place.align && place.align % layout_store_size(layout, type) == 0;
+        now->memory = memory_store(e, now->memory, place, type,
+                                   as_stored(e, *cells, is_aligned ? type : NULL));
     } else {
         *cells = memory_load(e, now->memory, place, type);
     }
@@ -313,7 +338,8 @@ void access_fill(Encoder *e, Through to, Cell *byte, Term count)
 {
     const Term size = access_size(e, to.type, count);
     const Place place = access_check(e, to, size, true);
-    e->side->now.memory = memory_fill(e, e->side->now.memory, place, widened(e, size), byte);
+    e->side->now.memory =
+        memory_fill(e, e->side->now.memory, place, widened(e, size), as_stored(e, byte, NULL));
 }
 
 /* The operands of a memcpy are the same or lie apart. */

@@ -27,6 +27,7 @@ struct History {
     /* With names: whether what is not local is taken to hold undef, and whether some was put there.
      */
     bool may_hold_undef, holds_undef;
+    bool holds_ties; /* the source has stored a cell that is tied */
     bool frees;      /* some entry may free */
     bool ends_lives; /* or surely does */
 };
