@@ -1,5 +1,5 @@
 /* Built-in rules with one `if` clause left out must be repaired to rules that fire as often. With
- * PEEP_TEST_SCALE=25 it takes a hundred, spread over all the files. */
+ * PEEP_TEST_SCALE above 1 it also takes a hundred, spread over all the files. */
 #include <stdio.h>
 
 #include "combine/builtin.h"
@@ -83,24 +83,34 @@ static void break_and_mend(Clinic *clinic, const Rule *rule)
     arena_release(&arena);
 }
 
-static void most_rules_are_repaired(void **state)
+static void rules_are_repaired(void **state)
 {
     (void)state;
+    /* By a constant, by a fact, and by the fact that a list names. */
+    static const char *const names[] = {"urem-by-pow2", "abs-of-nonnegative", "saturate-never"};
     Clinic clinic = {learner_new(), rules_new(), .broken = 0};
     rules_add_builtin(clinic.builtin);
-    const unsigned wanted = scaled_rounds(4), count = rules_count(clinic.builtin);
-    const unsigned stride = STRIDE + (count % STRIDE == 0);
-    for (unsigned i = 0; i < count && clinic.broken < wanted; i++)
-        break_and_mend(&clinic, rules_at(clinic.builtin, i * stride % count));
-    printf("of %u rules, %u are proved again and %u fire as often\n", clinic.broken, clinic.mended,
-           clinic.as_often);
-    assert_true(clinic.broken >= 4 && 2 * clinic.as_often >= clinic.broken);
+    const unsigned count = rules_count(clinic.builtin);
+    for (unsigned i = 0; i < count; i++)
+        for (size_t name = 0; name < COUNT_OF(names); name++)
+            if (!strcmp(rule_name(rules_at(clinic.builtin, i)), names[name]))
+                break_and_mend(&clinic, rules_at(clinic.builtin, i));
+    assert_int_equal(clinic.as_often, COUNT_OF(names));
+    if (scaled_rounds(1) > 1) {
+        const unsigned stride = STRIDE + (count % STRIDE == 0);
+        clinic.broken = clinic.mended = clinic.as_often = 0;
+        for (unsigned i = 0; i < count && clinic.broken < 100; i++)
+            break_and_mend(&clinic, rules_at(clinic.builtin, i * stride % count));
+        printf("of %u rules, %u are proved again and %u fire as often\n", clinic.broken,
+               clinic.mended, clinic.as_often);
+        assert_in_range(clinic.as_often, 70, 100);
+    }
     rules_free(clinic.builtin);
     learner_release(&clinic.learner);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(most_rules_are_repaired)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(rules_are_repaired)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -206,6 +206,14 @@ static void mining_asks_the_other_optimizer(void **state)
     assert_lacks(sandbox_read(box, "out/mined.rules"), "add-");
 }
 
+static void what_was_mined_holds(void **state)
+{
+    assert_status(sandbox_run(*state,
+                              "cd $ROOT/corpus/mined; peepverify examples.ll && %s mined.rules",
+                              scaled_rounds(1) > 1 ? "peepverify" : "peeprule --as-is"),
+                  0);
+}
+
 static void peepopt_says_why_a_rule_missed(void **state)
 {
     Sandbox *box = *state;
@@ -249,6 +257,7 @@ int main(void)
         SANDBOXED(bad_input_is_refused),
         SANDBOXED(mining_ranks_rules_and_goes_on),
         SANDBOXED(mining_asks_the_other_optimizer),
+        SANDBOXED(what_was_mined_holds),
         SANDBOXED(peepopt_says_why_a_rule_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
