@@ -240,9 +240,29 @@ static void print_leaf(Printer *printer, const Calc *calc, bool pins)
         buf_printf(out, ", %.*s)", STR_ARG(model_of(printer, calc->type)));
 }
 
+/* The operand of a negation; NULL for anything else. */
+static const Calc *negated(const Draft *draft, const Calc *calc)
+{
+    calc = calc_resolve(draft, calc);
+    const bool negates =
+        calc->kind == CALC_OP && calc->op == OP_SUB && calc_is_number(draft, calc->args[0], 0);
+    return negates ? calc->args[1] : NULL;
+}
+
+/* Putting -C for a variable can leave ~(-C) or a + -C, which nobody would write. */
+static const Calc *tidied(const Draft *draft, const Calc *calc)
+{
+    if (calc->kind != CALC_OP || calc->count != 2)
+        return calc;
+    const Calc *first = negated(draft, calc->args[0]), *second = negated(draft, calc->args[1]);
+    if (calc->op == OP_XOR && first && calc_is_number(draft, calc->args[1], -1))
+        return calc_binary(draft, OP_SUB, first, calc_number(draft, calc->type, 1));
+    return calc->op == OP_ADD && second ? calc_binary(draft, OP_SUB, calc->args[0], second) : calc;
+}
+
 static void print_calc(Printer *printer, const Calc *calc, int least, bool pins)
 {
-    calc = calc_resolve(printer->draft, calc);
+    calc = tidied(printer->draft, calc_resolve(printer->draft, calc));
     const Infix infix = infix_of(printer, calc);
     buf_text(printer->out, infix.precedence < least ? "(" : "");
     if (infix.text)
