@@ -66,10 +66,11 @@ static bool excludes(const Module *module, const Value *a, const Value *b)
            (b->op == OP_ARG || is_object(module, b));
 }
 
-static bool are_tagged_apart(Rewrite *rewrite, const Value *a, const Value *b)
+/* In C a store may give memory a new type, so types keep only a load from an earlier write. */
+static bool are_tagged_apart(Rewrite *rewrite, const Value *earlier, const Value *later)
 {
-    const Attrs *x = a->attrs, *y = b->attrs;
-    if (!tbaa_apart(attrs_node(x, ROW_TBAA), attrs_node(y, ROW_TBAA)) &&
+    const Attrs *x = earlier->attrs, *y = later->attrs;
+    if (!(later->op == OP_LOAD && tbaa_apart(attrs_node(x, ROW_TBAA), attrs_node(y, ROW_TBAA))) &&
         !scopes_apart(attrs_node(x, ROW_SCOPES), attrs_node(y, ROW_APART_FROM)) &&
         !scopes_apart(attrs_node(y, ROW_SCOPES), attrs_node(x, ROW_APART_FROM)))
         return false;
@@ -357,15 +358,20 @@ static bool stores_what_is_there(Rewrite *rewrite, Value *store)
 static bool remove_overwritten(Rewrite *rewrite, Value *root)
 {
     const Span span = span_of(rewrite->module, root);
+    Value *loads[MOST_ACCESSES]; /* those that may read the span, but for their metadata */
+    unsigned count = 0;
     for (Walk walk = {.at = root}; walk_back(&walk) && inst_is_access(walk.at);) {
         Value *earlier = walk.at;
         const Span other = span_of(rewrite->module, earlier);
         if (earlier->op == OP_MEMCPY || earlier->op == OP_MEMMOVE)
             break;
         if (earlier->op == OP_LOAD) {
-            if (!are_apart(rewrite, &other, &span) && !are_tagged_apart(rewrite, earlier, root))
-                break;
+            if (!are_apart(rewrite, &other, &span))
+                loads[count++] = earlier;
         } else if (covers(rewrite, &span, &other)) {
+            while (count)
+                if (!are_tagged_apart(rewrite, earlier, loads[--count]))
+                    return false;
             rewrite_see(rewrite, root);
             rewrite->root = earlier;
             const bool applied = erase(rewrite, "store-overwritten", earlier);

@@ -266,3 +266,29 @@ define i32 @tgt_apart_by_scope(ptr %p, ptr %q) {
 !905 = distinct !{!905}
 !906 = distinct !{!906, !905}
 !907 = !{!906}
+
+define float @src_store_stays_before_its_memory_changes_type(ptr %p, ptr %q) {
+  store float 1.5, ptr %p, !tbaa !904
+  %r = load float, ptr %q, !tbaa !904
+  store i32 2, ptr %p, !tbaa !903
+  ret float %r
+}
+
+define void @src_store_stays_that_gives_back_a_type(ptr %p, ptr %q) {
+  %v = load i32, ptr %p, !tbaa !903
+  store float 1.5, ptr %q, !tbaa !904
+  store i32 %v, ptr %p, !tbaa !903
+  ret void
+}
+
+define float @src_store_overwritten_past_another_type(ptr %p, ptr %q) {
+  store i32 1, ptr %p, !tbaa !903
+  %r = load float, ptr %q, !tbaa !904
+  store i32 2, ptr %p, !tbaa !903
+  ret float %r
+}
+define float @tgt_store_overwritten_past_another_type(ptr %p, ptr %q) {
+  %r = load float, ptr %q, !tbaa !904
+  store i32 2, ptr %p, !tbaa !903
+  ret float %r
+}
