@@ -3,7 +3,8 @@
  *  2. All but one edge of a br or a switch whose edges all lead to one block, at once or through an
  *     empty one, and give each of its phis the same value.
  *  3. Blocks that no edge reaches.
- *  4. Once any of those has gone, a jump to a block that has no other predecessor. */
+ *  4. Once any of those has gone, a jump to a block that has no other predecessor and makes no
+ * token. */
 #include "apply/editor.h"
 #include "ir/cfg.h"
 
@@ -128,6 +129,15 @@ static bool has_one_way_in(const Block *block)
     return count == 1;
 }
 
+/* Some that do, as llvm.experimental.convergence.loop does, must come first in their block. */
+static bool makes_token(const Block *block)
+{
+    FOR_INSTS (inst, block)
+        if (inst->type->kind == TYPE_OPAQUE && str_is(inst->type->name, "token"))
+            return true;
+    return false;
+}
+
 static void absorb_next(Block *block)
 {
     Block *next = block->last->targets[0];
@@ -161,7 +171,8 @@ bool editor_tidy_flow(Editor *editor)
             clear(block);
     VEC_EACH (Block *, block, &function->ordered)
         while ((*block)->last && is_jump((*block)->last) &&
-               has_one_way_in((*block)->last->targets[0]))
+               has_one_way_in((*block)->last->targets[0]) &&
+               !makes_token((*block)->last->targets[0]))
             absorb_next(*block);
     unsigned count = 0;
     FOR_BLOCKS (block, function)

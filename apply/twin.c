@@ -31,6 +31,13 @@ static bool may_see_frame(const Value *inst)
                   : value_is_constant(value_arg(inst, inst->arg_count - 1));
 }
 
+/* One twin may run within the other, which is recursion once they are joined. */
+static bool may_call_back(const Value *inst)
+{
+    return (inst->op == OP_CALL || inst->op == OP_INVOKE) &&
+           !(inst_callee(inst) && attrs_has(&inst_callee(inst)->attrs, ATTR_NOCALLBACK));
+}
+
 /* Whether it is called and entered in the ordinary way, and from nowhere else. */
 static bool is_ordinary(const Function *function)
 {
@@ -45,7 +52,8 @@ static bool is_ordinary(const Function *function)
               !((*arg)->attrs->byval || attrs_find_role((*arg)->attrs, ROLE_UNMODELLED));
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            is &= !may_see_frame(inst);
+            is &= !may_see_frame(inst) &&
+                  !(attrs_has(&function->attrs, ATTR_NORECURSE) && may_call_back(inst));
     return is;
 }
 

@@ -199,3 +199,24 @@ loop:
 exit:
   ret void
 }
+
+define void @src_heart_keeps_its_block() convergent {
+entry:
+  %t = call token @llvm.experimental.convergence.entry()
+  br label %loop
+loop:
+  %u = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %t) ]
+  call void @use(i32 0) convergent [ "convergencectrl"(token %u) ]
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_heart_keeps_its_block() convergent {
+entry:
+  %t = call token @llvm.experimental.convergence.entry()
+  br label %loop
+loop:
+  %u = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %t) ]
+  call void @use(i32 0) convergent [ "convergencectrl"(token %u) ]
+  ret void
+}

@@ -21,16 +21,20 @@ static Lexer header_of(const Function *function)
     return lexer;
 }
 
-/* Passes what bears on the function's address or its debug information alone. */
+/* Passes what bears on the function's address alone. */
 static void skip_own(Lexer *lexer)
 {
-    for (;; lexer_next(lexer)) {
-        const AttrKind row = lexer->token.word->row;
-        if (row == ROW_DBG)
-            lexer_next(lexer);
-        else if (row != ROW_UNNAMED && row != ROW_UNNAMED_HERE)
-            return;
-    }
+    while (lexer->token.word->row == ROW_UNNAMED || lexer->token.word->row == ROW_UNNAMED_HERE)
+        lexer_next(lexer);
+}
+
+static bool has_location(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst->location.len && inst->op != OP_DEBUG)
+                return true;
+    return false;
 }
 
 static bool is_in_header(const Lexer *lexer, const Function *function)
@@ -47,6 +51,14 @@ bool llvm_headers_agree(const Function *a, const Function *b)
     for (; is_in_header(&x, a) && is_in_header(&y, b); lexer_next(&x), lexer_next(&y)) {
         skip_own(&x);
         skip_own(&y);
+        /* Each has its own subprogram, and a call from one into another needs a location. */
+        if (x.token.word->row == ROW_DBG && y.token.word->row == ROW_DBG) {
+            if (!has_location(a))
+                return false;
+            lexer_next(&x);
+            lexer_next(&y);
+            continue;
+        }
         /* An argument's name ends it, and a type's never does. */
         const int next = lexer_peek(&x).kind;
         const bool is_name = x.token.kind == TOKEN_GLOBAL

@@ -49,6 +49,7 @@ static void callers_skip_only_what_cannot_be_replaced(void **state)
 
 static void wrong_twins_are_refused(void **state)
 {
+#define SUBPROGRAMS "!0 = distinct !DISubprogram()\n!1 = distinct !DISubprogram()\n"
 #define BOTH(rest) "define dso_local void @f" rest "\ndefine dso_local void @g" rest "\n"
     static const char *const wrong[] = {
         PLAIN_F "define dso_local i8 @g(i8 %x) { %r = add i8 %x, 2  ret i8 %r }",
@@ -60,13 +61,17 @@ static void wrong_twins_are_refused(void **state)
         PLAIN_F "define dso_local fastcc i8 @g(i8 %x) " BODY,
         PLAIN_F "define dso_local i8 @g(i8 %x) section \".init.text\" " BODY,
         PLAIN_F "define dso_local i8 @g(i8 %x) \"target-features\"=\"+avx2\" " BODY,
+        PLAIN_F "define dso_local i8 @g(i8 %x) !dbg !0 " BODY SUBPROGRAMS,
+        "define dso_local i8 @f(i8 %x) !dbg !0 " BODY
+        "define dso_local i8 @g(i8 %x) !dbg !1 " BODY SUBPROGRAMS,
+        BOTH("(ptr %p) norecurse { call void %p()  ret void }"),
         BOTH("(...) { ret void }"),
         BOTH("() \"interrupt\" { ret void }"),
         BOTH("(ptr byval(i8) %p) { ret void }"),
         BOTH("() { call void asm sideeffect \"nop\", \"\"()  ret void }"),
         BOTH("() { %a = call ptr @llvm.returnaddress(i32 0)  call void @use(ptr %a)  ret void }"),
     };
-    assert_non_null(joined(*state, BOTH("() { ret void }")));
+    assert_non_null(joined(*state, BOTH("() norecurse { ret void }")));
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         if (joined(*state, wrong[i]))
             fail_msg("joined: %s", wrong[i]);
