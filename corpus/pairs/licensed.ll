@@ -938,3 +938,78 @@ define float @tgt_unknown_volatile_load_dropped(float %a, float %b, ptr %p) {
   %r = fmul arcp float %a, %t
   ret float %r
 }
+
+define float @src_unknown_permission_moved_to_the_other_arm(i1 %c, float noundef %x, float noundef %y) {
+  %a = fdiv float %x, %y
+  %b = fmul arcp float %x, %y
+  %r = select i1 %c, float %a, float %b
+  ret float %r
+}
+define float @tgt_unknown_permission_moved_to_the_other_arm(i1 %c, float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %b = fmul float %x, %y
+  %n = xor i1 %c, true
+  %r = select i1 %n, float %b, float %a
+  ret float %r
+}
+
+define void @src_unknown_permission_moved_to_the_other_store(ptr noalias %p, ptr noalias %q, float noundef %x, float noundef %y) {
+  %a = fdiv float %x, %y
+  %b = fmul arcp float %x, %y
+  store float %a, ptr %p
+  store float %b, ptr %q
+  ret void
+}
+define void @tgt_unknown_permission_moved_to_the_other_store(ptr noalias %p, ptr noalias %q, float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %b = fmul float %x, %y
+  store float %b, ptr %q
+  store float %a, ptr %p
+  ret void
+}
+
+define float @src_refuted_nsz_let_out_of_fabs(float noundef %x, float noundef %y) {
+  %a = fmul reassoc nsz float %x, %x
+  %b = fmul reassoc nsz float %y, %y
+  %m = fmul reassoc nsz float %a, %b
+  %r = call float @llvm.fabs.f32(float %m)
+  ret float %r
+}
+define float @tgt_refuted_nsz_let_out_of_fabs(float noundef %x, float noundef %y) {
+  %a = fmul reassoc nsz float %x, %y
+  %r = fmul reassoc nsz float %a, %a
+  ret float %r
+}
+
+define float @src_licensed_nsz_kept_within_fabs(float noundef %x, float noundef %y) {
+  %a = fmul reassoc nsz float %x, %x
+  %b = fmul reassoc nsz float %y, %y
+  %m = fmul reassoc nsz float %a, %b
+  %r = call float @llvm.fabs.f32(float %m)
+  ret float %r
+}
+define float @tgt_licensed_nsz_kept_within_fabs(float noundef %x, float noundef %y) {
+  %a = fmul reassoc nsz float %x, %y
+  %m = fmul reassoc nsz float %a, %a
+  %r = call float @llvm.fabs.f32(float %m)
+  ret float %r
+}
+
+define <3 x float> @src_unknown_one_nan_becomes_two(float noundef %u, float noundef %x) {
+  %a = fdiv arcp float %x, 3.0
+  %f = fadd float %u, %u
+  %g = fadd float %u, %u
+  %v = insertelement <3 x float> poison, float %f, i32 0
+  %s = insertelement <3 x float> %v, float %f, i32 1
+  %r = insertelement <3 x float> %s, float %a, i32 2
+  ret <3 x float> %r
+}
+define <3 x float> @tgt_unknown_one_nan_becomes_two(float noundef %u, float noundef %x) {
+  %a = fmul arcp float %x, 0x3FD5555560000000
+  %f = fadd float %u, %u
+  %g = fadd float %u, %u
+  %v = insertelement <3 x float> poison, float %f, i32 0
+  %s = insertelement <3 x float> %v, float %g, i32 1
+  %r = insertelement <3 x float> %s, float %a, i32 2
+  ret <3 x float> %r
+}

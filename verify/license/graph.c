@@ -28,7 +28,7 @@ static bool repeats_choice(const Node *node)
     if (node->op == OP_FREEZE)
         return node->in[TARGET] > 1;
     const bool chooses = op_has(node->op, TRAIT_CHOOSES) || node->flags[TARGET] & FLAG_NSZ;
-    return chooses && node->in[SOURCE] && node->in[TARGET] > node->in[SOURCE];
+    return chooses && node->in[SOURCE] && node->in[TARGET] > 1;
 }
 
 static Node *intern(Builder *b, Node shape, Flags flags)

@@ -52,7 +52,8 @@ typedef struct {
     bool has_compound;     /* the source has an operation that stands for several, such as fma */
     Flags common;          /* to the source's operations that round */
     const Node *outermost; /* of those */
-    Flags wanted;          /* by the target's new operations */
+    bool clears_sign[SIDE_COUNT]; /* a fabs without nsz is outside all that rounds */
+    Flags wanted;                 /* by the target's new operations */
 } Attempt;
 
 /* ---- What each licence may look into */
@@ -165,6 +166,7 @@ static void count_operation(Attempt *a, const Node *node, Side side)
     const Flags flags = node->flags[side];
     if (side == TARGET)
         a->wanted |= license_matters(node->op) ? flags : flags & ~FLAG_LICENSES;
+    a->clears_sign[side] |= node->op == OP_FABS && !a->roundings[side] && !(flags & FLAG_NSZ);
     if (!license_matters(node->op))
         return;
     if (side == SOURCE) {
@@ -322,12 +324,20 @@ static bool has_new_constant(const Attempt *a)
     return false;
 }
 
+/* Whether the source leaves the sign of a zero result open, or the target settles it too. */
+static bool ignores_zeros(const Attempt *a)
+{
+    return a->outermost->flags[SOURCE] & FLAG_NSZ &&
+           (!a->clears_sign[SOURCE] || a->clears_sign[TARGET]);
+}
+
 static bool fits_license(const Attempt *a)
 {
     if (!a->outermost)
         return false;
     /* A NaN reaches the outermost operation, and so does the sign of a zero result. */
-    const Flags allowed = a->common | (a->outermost->flags[SOURCE] & (FLAG_NNAN | FLAG_NSZ));
+    const Flags allowed = (a->common & ~FLAG_NSZ) | (a->outermost->flags[SOURCE] & FLAG_NNAN) |
+                          (ignores_zeros(a) ? FLAG_NSZ : 0);
     if (a->wanted & ~allowed)
         return false;
     if (a->license == BY_CONTRACT)
@@ -357,7 +367,7 @@ static bool try_license(Judge *judge, License license, const Node *source, const
         if (!(identity.trees[side] = grow(&a, a.roots[side], side, 0, 0)))
             return false;
     if (!fits_license(&a) || !tolerates_overflow(&a, identity.trees[TARGET], 0, false, 0) ||
-        (!(a.outermost->flags[SOURCE] & FLAG_NSZ) && !keeps_zeros(&a, &identity)))
+        (!ignores_zeros(&a) && !keeps_zeros(&a, &identity)))
         return false;
     VEC_EACH (Atom, atom, &a.atoms)
         number_reads(atom);

@@ -224,14 +224,35 @@ static bool effects_line_up(const Body *source, const Body *target)
     return alike;
 }
 
+/* What a computation that both sides have has gained, wherever it stands among the rest. */
+static Flags gained_in_place(Sides *sides, const Pair *pair)
+{
+    IntMap had = {0};
+    Flags gained = 0;
+    for (Side side = SOURCE; side < SIDE_COUNT; side++)
+        VEC_EACH (Block *, block, &(side == SOURCE ? pair->before : pair->after)->ordered)
+            FOR_INSTS (inst, *block) {
+                void **slot =
+                    intmap_slot(&sides->arena, &had, sides->bodies[side].of[inst->id].hash);
+                if (side == SOURCE && is_strict(inst)) {
+                    Flags *flags = *slot = *slot ? *slot : ARENA_NEW(&sides->arena, Flags);
+                    *flags |= permissions(inst);
+                } else if (side == TARGET && *slot) {
+                    gained |= permissions(inst) & ~*(Flags *)*slot;
+                }
+            }
+    return gained;
+}
+
 /* Some of the target's permissions if any is unaccounted for, else none. */
 static Flags invented(Sides *sides, const Pair *pair)
 {
     Body *source = &sides->bodies[SOURCE], *target = &sides->bodies[TARGET];
     *source = body_of(&sides->arena, pair->before);
     *target = body_of(&sides->arena, pair->after);
-    if (target->anywhere & ~source->anywhere)
-        return target->anywhere & ~source->anywhere;
+    const Flags gained = (target->anywhere & ~source->anywhere) | gained_in_place(sides, pair);
+    if (gained)
+        return gained;
     /* Without a match, the whole source counts as one expression. */
     const Flags wanted = target->reached.has;
     if (!effects_line_up(source, target))
