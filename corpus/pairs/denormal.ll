@@ -119,3 +119,13 @@ define float @tgt_refuted_negation_does_not_flush(float noundef nofpclass(nan) %
   %r = fsub float -0.0, %x
   ret float %r
 }
+
+define i1 @src_refuted_dynamic_mode_shared_by_types() "denormal-fp-math"="dynamic" {
+  %a = fcmp oeq double 0x0000000000000001, 0.0
+  %b = fcmp oeq half 0xH0001, 0.0
+  %r = xor i1 %a, %b
+  ret i1 %r
+}
+define i1 @tgt_refuted_dynamic_mode_shared_by_types() "denormal-fp-math"="dynamic" {
+  ret i1 false
+}

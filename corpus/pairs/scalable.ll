@@ -181,3 +181,14 @@ define <vscale x 1 x i8> @tgt_refuted_one_choice_for_all_lanes(<vscale x 1 x i8>
   %r = select <vscale x 1 x i1> %m, <vscale x 1 x i8> %a, <vscale x 1 x i8> %b
   ret <vscale x 1 x i8> %r
 }
+
+define <vscale x 1 x i8> @src_refuted_splat_of_one_lane_untied() {
+  %a = and i8 undef, 1
+  %v = insertelement <vscale x 1 x i8> poison, i8 %a, i32 0
+  %r = shufflevector <vscale x 1 x i8> %v, <vscale x 1 x i8> poison, <vscale x 1 x i32> zeroinitializer
+  ret <vscale x 1 x i8> %r
+}
+define <vscale x 1 x i8> @tgt_refuted_splat_of_one_lane_untied() {
+  %r = and <vscale x 1 x i8> undef, splat (i8 1)
+  ret <vscale x 1 x i8> %r
+}

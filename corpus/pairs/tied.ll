@@ -198,3 +198,49 @@ define void @tgt_proved_half_no_longer_stored_again(ptr %p, i1 %c) {
   store i16 %m, ptr %p, align 1
   ret void
 }
+
+define {i8, i1} @src_refuted_sum_and_overflow_of_two_reads() {
+  %r = call {i8, i1} @llvm.uadd.with.overflow.i8(i8 undef, i8 1)
+  ret {i8, i1} %r
+}
+define {i8, i1} @tgt_refuted_sum_and_overflow_of_two_reads() {
+  ret {i8, i1} {i8 5, i1 true}
+}
+
+define {i8, i1} @src_proved_sum_and_overflow_commuted(i8 %x, i8 %y) {
+  %r = call {i8, i1} @llvm.sadd.with.overflow.i8(i8 %x, i8 %y)
+  ret {i8, i1} %r
+}
+define {i8, i1} @tgt_proved_sum_and_overflow_commuted(i8 %x, i8 %y) {
+  %r = call {i8, i1} @llvm.sadd.with.overflow.i8(i8 %y, i8 %x)
+  ret {i8, i1} %r
+}
+
+define {i8, i1} @src_proved_sum_and_overflow_folded(i8 %x) {
+  %a = add nsw i8 %x, 7
+  %r = call {i8, i1} @llvm.sadd.with.overflow.i8(i8 %a, i8 13)
+  ret {i8, i1} %r
+}
+define {i8, i1} @tgt_proved_sum_and_overflow_folded(i8 %x) {
+  %r = call {i8, i1} @llvm.sadd.with.overflow.i8(i8 %x, i8 20)
+  ret {i8, i1} %r
+}
+
+define <3 x i8> @src_refuted_freeze_of_tied_lanes_around_another() {
+  %s = select i1 undef, <3 x i8> zeroinitializer, <3 x i8> splat (i8 1)
+  %t = insertelement <3 x i8> %s, i8 undef, i32 1
+  %r = freeze <3 x i8> %t
+  ret <3 x i8> %r
+}
+define <3 x i8> @tgt_refuted_freeze_of_tied_lanes_around_another() {
+  ret <3 x i8> <i8 0, i8 0, i8 1>
+}
+
+define {<1 x i8>, <1 x i8>} @src_unsupported_halves_of_two_reads() {
+  %s = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  %r = call {<1 x i8>, <1 x i8>} @llvm.vector.deinterleave2.v2i8(<2 x i8> %s)
+  ret {<1 x i8>, <1 x i8>} %r
+}
+define {<1 x i8>, <1 x i8>} @tgt_unsupported_halves_of_two_reads() {
+  ret {<1 x i8>, <1 x i8>} {<1 x i8> zeroinitializer, <1 x i8> splat (i8 1)}
+}

@@ -125,7 +125,8 @@ static Value *lower_interleave(const Lowering *l)
                                       type_with_width(l->emitter.context, type, 32), lanes));
 }
 
-/* Each lane of the operand is used once. */
+/* Each lane of the operand is used once, but in two uses. Lanes that an instruction has tied would
+ * come untied where the halves are seen together. */
 static Value *lower_deinterleave(const Lowering *l)
 {
     const Type *type = l->call->type;
@@ -134,6 +135,9 @@ static Value *lower_deinterleave(const Lowering *l)
         value_arg(l->call, 0)->type !=
             type_vector(l->emitter.context, half->element, 2 * type_lanes(half)))
         return NULL;
+    FOR_USES (use, l->call)
+        if (value_is_inst(value_arg(l->call, 0)) && use->user->op != OP_EXTRACTVALUE)
+            return NULL;
     Value *result = constant_poison(l->emitter.context, type);
     for (unsigned i = 0; i < 2; i++) {
         Value *lanes =
@@ -249,7 +253,9 @@ static bool is_lanewise(const Value *inst)
                 return false;
         return value_is_zero(value_arg(inst, 2));
     case OP_SHUFFLEVECTOR:
-        return is_splat_mask(inst->args) && value_arg(inst, 0)->op == OP_INSERTELEMENT;
+        /* One lane alone cannot show that the lanes vary together. */
+        return is_splat_mask(inst->args) && value_arg(inst, 0)->op == OP_INSERTELEMENT &&
+               inst->type->count > 1;
     case OP_BITCAST:
         return inst->type->kind == value_arg(inst, 0)->type->kind &&
                inst->type->count == value_arg(inst, 0)->type->count;

@@ -260,8 +260,6 @@ Scalar read_generation(Encoder *e, Cell *cell, unsigned generation)
 
 Scalar read_for_freeze(Encoder *e, Cell *cell)
 {
-    if (!cell->tied)
-        read_begin(e);
     return read_as((Reader){.e = e, .kind = READ_NEW, .for_freeze = true}, e->side->id, cell);
 }
 

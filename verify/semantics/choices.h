@@ -56,7 +56,7 @@ Scalar read_as_target(Encoder *e, Cell *cell, TargetRead kind);
 Scalar read_as_source(Encoder *e, Cell *cell);
 /* A read by the source in which each input gives the target's read of that number. */
 Scalar read_generation(Encoder *e, Cell *cell, unsigned generation);
-/* A read for a freeze of the side that is running. The lanes of a tied value are one comparison. */
+/* A read for a freeze of the side that is running. All its lanes are one comparison. */
 Scalar read_for_freeze(Encoder *e, Cell *cell);
 /* Applies the cell's recipe to these reads of its operands. */
 Scalar cell_evaluate(Encoder *e, Cell *cell, const Scalar *args, const Cell *twin);

@@ -132,12 +132,21 @@ Cell *compute_as(Encoder *e, const Value *inst, Op op, Flags flags, Cell *const 
     return one_lane(e, arena_copy(e->arena, &other, sizeof other), args, 0);
 }
 
-/* A scalar operand goes with every lane. */
+static bool is_used_whole(const Value *pair)
+{
+    FOR_USES (use, pair)
+        if (use->user->op != OP_EXTRACTVALUE && use->user->op != OP_DEBUG)
+            return true;
+    return false;
+}
+
+/* A scalar operand goes with every lane, and one that may overflow with both halves of the result.
+ */
 static void lanewise(Encoder *e, const Value *inst, const Cells *given, Cells result)
 {
     Cells *operands = arena_copy(e->arena, given, inst->arg_count * sizeof *given);
     for (unsigned k = 0; k < inst->arg_count && result.len > 1; k++)
-        if (given[k].len == 1 && op_info(inst->op)->form != FORM_OVERFLOW)
+        if (op_info(inst->op)->form == FORM_OVERFLOW ? is_used_whole(inst) : given[k].len == 1)
             operands[k] = tie_cells(e, given[k]);
     if (inst->op == OP_FREEZE)
         read_begin(e);

@@ -89,8 +89,8 @@ Term float_in_class(Encoder *e, IeeeFormat format, unsigned classes, Term bits)
 
 /* ---- Denormals */
 
-/* A dynamic mode is an unknown that both sides share: its low bit says whether to flush, and its
- * high bit whether to keep the sign. */
+/* A dynamic mode is an unknown for each format, which both sides share: its low bit says whether to
+ * flush, and its high bit whether to keep the sign. */
 static Term flushed(const Step *s, bool is_result, Term value)
 {
     Terms *ts = s->ts;
@@ -101,7 +101,7 @@ static Term flushed(const Step *s, bool is_result, Term value)
     Term setting = term_uint(ts, 2, mode == DENORMAL_PRESERVE_SIGN ? 3 : 1);
     if (mode == DENORMAL_DYNAMIC)
         setting = term_apply(ts, is_result ? "denormal.output" : "denormal.input", 2,
-                             (Term[]){term_bool(ts, format == IEEE_FLOAT)}, 1);
+                             (Term[]){term_uint(ts, 8, format)}, 1);
     Term flushes = term_and(ts, term_extract(ts, setting, 0, 1),
                             term_float_is(ts, format, CLASS_SUBNORMAL, value));
     if (is_result && s->op != OP_CANONICALIZE)
