@@ -19,7 +19,7 @@ static void pairs_get_their_verdicts(void **state)
     const PeepResult *wrong = peep_verify(module, "src2", module, "tgt2", 0);
     assert_string_equal(peep_verdict_name(wrong->verdict), "refuted");
     assert_contains(wrong->example, "%x = ");
-    assert_contains(peep_verify(module, "src3", module, "tgt3", 0)->reason, "vscale");
+    assert_contains(peep_verify(module, "src3", module, "tgt3", 0)->reason, "ppc_fp128");
     assert_int_equal(peep_verify(module, "src4", module, "tgt4", 0.1)->verdict, PEEP_UNKNOWN);
     assert_string_equal(peep_version(), PEEP_VERSION);
     peep_free(context);
@@ -30,7 +30,7 @@ static void errors_are_returned(void **state)
     (void)state;
     PeepContext *context = peep_new(), *other = peep_new();
     assert_null(read_text(context, "\ndefine oops @f() {}"));
-    assert_contains(peep_error(context), "in.ll:2:13: error: ");
+    assert_contains(peep_error(context), "in.ll:2:19: error: ");
     assert_null(peep_read(context, "in.rules", "", 0));
     assert_contains(peep_error(context), "expected functions");
     PeepModule *module = read_text(context, RIGHT("") ENDLESS("2"));
