@@ -371,6 +371,9 @@ static Outcome run_parts_or_bounds(Attempt *a)
                           attempt_encode(a, PASS_GUESS) && is_always_ub(a);
         return parts;
     }
+    /* Running a large pair refutes it more often than encoding it does. */
+    if (size > 4 * LARGE && a->smt.deadline > 0)
+        a->smt.deadline -= (a->smt.deadline - smt_clock()) / 2;
     Outcome whole = run_bounds(a);
     if (parts.reason.len && (whole.verdict == VERDICT_UNKNOWN || whole.verdict == VERDICT_BOUNDED))
         whole.reason =
@@ -407,7 +410,7 @@ static Outcome attempt_decide(Attempt *a)
 /* What the solver leaves open may yet be refuted by running it, in the last part of the time. */
 static Outcome decide_or_run(Attempt *a, bool is_shallow)
 {
-    enum { RUNNING_SHARE = 8, RUNNING_STEPS = 3000000 };
+    enum { RUNNING_SHARE = 8, RUNNING_STEPS = 8000000 };
     const VerifyOptions *options = a->options;
     const double deadline = a->smt.deadline;
     a->smt.deadline -= options->timeout / RUNNING_SHARE;

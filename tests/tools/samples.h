@@ -9,8 +9,9 @@
 #define RIGHT(suffix) PAIR(suffix, "%r = mul i8 %x, 4", "%r = shl i8 %x, 2")
 #define WRONG(suffix) PAIR(suffix, "%r = sdiv i8 %x, 2", "%r = ashr i8 %x, 1")
 #define WRONG_FOR_UNDEF(suffix) PAIR(suffix, "%r = shl i8 %x, 1", "%r = add i8 %x, %x")
-#define UNSUPPORTED(suffix) \
-    PAIR(suffix, "%v = sitofp i8 %x to ppc_fp128\n%r = fptosi ppc_fp128 %v to i8", "%r = add i8 %x, 0")
+#define UNSUPPORTED(suffix)                                                        \
+    PAIR(suffix, "%v = sitofp i8 %x to ppc_fp128\n%r = fptosi ppc_fp128 %v to i8", \
+         "%r = add i8 %x, 0")
 
 /* Refuting it means factoring a product of two 64-bit primes. */
 #define ENDLESS(suffix)                                                                 \

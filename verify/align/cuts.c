@@ -178,7 +178,10 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
             ? block != likely
             : placing == AT_LIKELY && !is_due && !progress->trips)
         return false;
-    if (placing == AT_LATER && !progress->trips)
+    /* An outer loop that was unrolled fully leaves copies of the inner one. */
+    const bool is_copy =
+        loop->height > visit->loop->height && a->loops[TARGET].all.len >= loops->all.len;
+    if ((placing == AT_LATER && !progress->trips) || (placing == AT_LIKELY && is_copy))
         return false;
     const Term guard = e->side->now.guard;
     a->confidence = a->is_thorough ? EFFORT_SURE : EFFORT_LIKELY;

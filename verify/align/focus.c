@@ -57,10 +57,10 @@ typedef struct {
     Arena *scratch;
     Nodes seen;
     unsigned opened;
-    uint32_t life;       /* the age of the first that was seen */
-    uint64_t shape;      /* of what is asked */
-    IntMap stated;       /* the facts that are known to hold here */
-    unsigned free_steps; /* that connect may take through what is_flow */
+    uint32_t life;            /* the age of the first that was seen */
+    uint64_t shape, constant; /* of what is asked */
+    IntMap stated;            /* the facts that are known to hold here */
+    unsigned free_steps;      /* that connect may take through what is_flow */
     bool is_heavy, has_lives, has_values;
 } View;
 
@@ -303,7 +303,7 @@ static void open_below(View *v, bool all_loads)
     }
 }
 
-/* The newest is opened first, until only one is left of those that are asked about. */
+/* The newest is opened first, until one that both sides have is all that is left. */
 static void open_lives(View *v, unsigned most)
 {
     for (unsigned i = 0; i < most && v->has_lives; i++) {
@@ -316,7 +316,7 @@ static void open_lives(View *v, unsigned most)
             count++;
             newest = !newest || node->cell->name->age > newest->cell->name->age ? node : newest;
         }
-        if (count < 2)
+        if (!count || (count < 2 && (!i || is_common(v->a, newest))))
             return;
         const unsigned from = v->seen.len;
         open_node(v, newest);
@@ -358,6 +358,19 @@ static uint64_t shape_of(Term term, unsigned depth)
     return hash;
 }
 
+/* The size of a constant near its top, with the last bit rounded up; or 0. */
+static uint64_t constant_of(Term term, unsigned depth)
+{
+    if (term_is_const(term) && term->width > 1 && term->width <= 64) {
+        const uint64_t word = term->value.word, negated = -word & word_mask(term->width);
+        return word < negated ? (word + 1) / 2 : negated / 2;
+    }
+    uint64_t found = 0;
+    for (unsigned i = term->count; depth && !found && term->op != TERM_APPLY && i-- > 0;)
+        found = constant_of(term->args[i], depth - 1);
+    return found;
+}
+
 static int score_of(View *v, uint32_t index)
 {
     enum { MOST_DOUBT = 8 };
@@ -373,6 +386,7 @@ static int score_of(View *v, uint32_t index)
     score -= premise->defined && !v->has_values ? 6 : 0;
     score += premise->fact == premise->path->step ? 5 : 0;
     score += premise->fact && shape_of(premise->fact, 2) == v->shape ? 8 : 0;
+    score += premise->fact && v->constant && constant_of(premise->fact, 3) == v->constant ? 4 : 0;
     score -= own->is_heavy && !v->is_heavy ? 12 : 0;
     unsigned inside = 0;
     for (unsigned i = 0; i < own->leaves.len && i < MAX_MENTIONS; i++) {
@@ -424,6 +438,7 @@ static void take(View *v, uint32_t index)
 
 static void take_premises(View *v)
 {
+    const Lemmas *l = &v->a->parts->lemmas;
     VEC(Candidate) candidates = {0};
     IntMap met = {0};
     VEC_EACH (Node *, it, &v->seen) {
@@ -436,7 +451,8 @@ static void take_premises(View *v)
                 continue;
             *slot = v;
             const int score = score_of(v, index);
-            found += score > 0;
+            found += score > 0 &&
+                     (v->attempt->depth < 6 || lemma_is_under(l, l->premises.items[index].path));
             if (score > 0)
                 VEC_PUSH(v->scratch, &candidates, (Candidate){index, score});
         }
@@ -534,7 +550,7 @@ static void take_last_steps(View *v, unsigned most)
 static void take_repeated(View *v, Term given, unsigned depth)
 {
     if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
-        v->shape = shape_of(given, 2);
+        v->shape = shape_of(given, 2), v->constant = constant_of(given, 3);
     if (take_same(v, term_not(v->a->e->ts, given)))
         return;
     for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)

@@ -354,6 +354,22 @@ static const Expr *restated_once(Builder *b, const Value *inst)
     return expr_like(b, inst, args);
 }
 
+/* The target may step after its phi, where the source steps before. */
+static bool bind_to_step(Guesser *g, const Value *value, unsigned index)
+{
+    const Loop *loop = g->cut->visit->loop;
+    const Value *ours = counter_next(&g->a->loops[SOURCE], g->loop, value);
+    const Value *theirs = counter_next(&g->a->loops[TARGET], loop, g->phis.items[index]);
+    if (g->is_used[index] || !ours || !theirs || ours->op != theirs->op || !value_is_inst(theirs) ||
+        theirs->block != loop->header || theirs->type != value->type)
+        return false;
+    bool enters_alike = true;
+    for (unsigned i = 0; i < value->arg_count; i++)
+        enters_alike &= value_arg(value, i)->op == ours->op;
+    return g->is_used[index] = enters_alike && propose(g, RELATION_BINDS, value,
+                                                       restated(g, TARGET, theirs, false, 1));
+}
+
 static void bind_the_rest(Guesser *g, Values values)
 {
     Builder *b = &g->build;
@@ -365,7 +381,7 @@ static void bind_the_rest(Guesser *g, Values values)
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
         for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
-            is_bound = bind_by_distance(g, value, i);
+            is_bound = bind_to_step(g, value, i) || bind_by_distance(g, value, i);
         for (unsigned same = 2; same-- > 0;)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);

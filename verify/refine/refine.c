@@ -246,8 +246,12 @@ Term call_refines(Encoder *e, const Call *source, const Call *target)
 {
     Refinement r = refinement_new(e);
     r.is_hunch = true;
-    compare_calls(&r, term_bool(e->ts, true), source, target, READ_NEW);
-    return term_not(e->ts, r.faults[FAULT_DOMAIN]);
+    if (!call_matches(e, source, target))
+        return term_bool(e->ts, false);
+    const Term guard = e->lemmas ? source->state.guard : term_bool(e->ts, true);
+    compare_calls(&r, guard, source, target, READ_NEW);
+    const Term fails = r.faults[FAULT_DOMAIN];
+    return fails == guard ? term_bool(e->ts, false) : term_not(e->ts, fails);
 }
 
 /* A callee is taken to write to the object of any pointer that it may write through. It cannot if
