@@ -144,13 +144,14 @@ static bool is_used_whole(const Value *pair)
  */
 static void lanewise(Encoder *e, const Value *inst, const Cells *given, Cells result)
 {
+    const bool is_pair = op_info(inst->op)->form == FORM_OVERFLOW;
+    const unsigned lanes = is_pair ? type_lanes(inst->type->fields[0]) : result.len;
     Cells *operands = arena_copy(e->arena, given, inst->arg_count * sizeof *given);
     for (unsigned k = 0; k < inst->arg_count && result.len > 1; k++)
-        if (op_info(inst->op)->form == FORM_OVERFLOW ? is_used_whole(inst) : given[k].len == 1)
+        if (is_pair ? is_used_whole(inst) : given[k].len == 1)
             operands[k] = tie_cells(e, given[k]);
     if (inst->op == OP_FREEZE)
         read_begin(e);
-    const unsigned lanes = result.len / (op_info(inst->op)->form == FORM_OVERFLOW ? 2 : 1);
     const Cells args = cells_new(e, inst->arg_count);
     for (unsigned i = 0; i < result.len; i++) {
         for (unsigned k = 0; k < args.len; k++)
