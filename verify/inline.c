@@ -337,7 +337,7 @@ Inlining inline_call(Value *call)
     const Global *own =
         callee ? module_find_global(call->block->function->module, callee->name) : NULL;
     callee = own ? own->function : NULL;
-    if (!can_inline(call, callee))
+    if (!callee || !can_inline(call, callee))
         return INLINING_REFUSED;
     Block *start = call->block, *rest = block_new(start->function, STR(""));
     Function *caller = start->function;

@@ -1,5 +1,7 @@
 /* A wrong alignment costs only time. Near misses of each kind of loop change are never proved if
  * running them tells the two sides apart, whether the guide is the usual one or one that lies. */
+#include <assert.h>
+
 #include <stdlib.h>
 
 #include "ir/constant.h"
@@ -140,6 +142,7 @@ static void damage(Function *function)
     FOR_BLOCKS (block, function)
         FOR_INSTS (other, block)
             inst = other->arg_count && !draw(++seen) ? other : inst;
+    assert(inst);
     Context *context = function->module->context;
     const unsigned index = draw(inst->arg_count);
     const Value *operand = value_arg(inst, index);

@@ -2,9 +2,9 @@
  * opens more of what lies below and takes more of the premises that speak of the same names. */
 #include <stdlib.h>
 
-#include "verify/align/aligner.h"
+#include "verify/align/graph.h"
 
-enum { MAX_LEAF_STEPS = 400, MAX_MENTIONS = 20, MAX_CANDIDATES = 48, CONNECT_DEPTH = 3 };
+enum { MAX_CANDIDATES = 48 };
 
 typedef struct {
     unsigned own;      /* how many names that one side alone has may be opened */
@@ -23,32 +23,6 @@ static const Attempt attempts[] = {
     {400, 10, 20, 3, true, false, false, 400000}, {4000, 2, 12, 2, true, false, false, 2000000},
 };
 
-typedef struct Node Node;
-typedef VEC(Node *) Nodes;
-
-/* A name with all its variables, or an unknown that is no name. */
-struct Node {
-    Cell *cell;
-    Term term;
-    Nodes children[2];
-    bool has_children[2];
-    VEC(uint32_t) premises; /* that speak of it, or of something a little above it */
-    uint32_t seen, opened;  /* the attempts in which it was last */
-    uint8_t sides;          /* of the question, in that attempt */
-};
-
-typedef struct {
-    Nodes leaves;
-    uint32_t taken; /* the attempt */
-    bool is_heavy;  /* it speaks of the bounds of objects */
-} Indexed;
-
-struct Graph {
-    IntMap nodes, by_fact;
-    VEC(Indexed) premises;
-    uint32_t stamp;
-};
-
 typedef struct {
     Aligner *a;
     struct Graph *g;
@@ -60,151 +34,9 @@ typedef struct {
     uint32_t life;            /* the age of the first that was seen */
     uint64_t shape, constant; /* of what is asked */
     IntMap stated;            /* the facts that are known to hold here */
-    unsigned free_steps;      /* that connect may take through what is_flow */
+    unsigned free_steps;      /* that link_up may take through what node_is_flow */
     bool is_heavy, has_lives, has_values;
 } View;
-
-/* ---- The graph */
-
-static Node *node_of(Aligner *a, Term term)
-{
-    Cell *cell = name_owner(a->e, term);
-    const void *key = cell ? (const void *)cell : term;
-    Node *node = ptrmap_get(&a->graph->nodes, key);
-    if (!node) {
-        node = arena_copy(a->e->arena, &(Node){cell, .term = cell ? cell->base.bits : term},
-                          sizeof *node);
-        ptrmap_put(a->e->arena, &a->graph->nodes, key, node);
-    }
-    return node;
-}
-
-/* Adds the nodes that the terms are made of, and returns whether the bounds of an object are. */
-static bool add_leaves(Aligner *a, Arena *arena, Nodes *leaves, Scalar terms)
-{
-    Arena *scratch = a->parts->lemmas.scratch;
-    TermVec pending = {0};
-    IntMap seen = {0};
-    bool is_heavy = false;
-    VEC_PUSH(scratch, &pending, terms.bits);
-    VEC_PUSH(scratch, &pending, terms.poison);
-    VEC_PUSH(scratch, &pending, terms.object);
-    for (unsigned at = 0; at < pending.len && seen.len < MAX_LEAF_STEPS; at++) {
-        const Term term = pending.items[at];
-        if (!term || term_is_const(term) || ptrmap_get(&seen, term))
-            continue;
-        ptrmap_put(scratch, &seen, term, a);
-        const bool is_size = term->op == TERM_APPLY && !strcmp(term->function->name, "size");
-        is_heavy |= is_size;
-        for (unsigned i = 0; i < term->count; i++)
-            VEC_PUSH(scratch, &pending, term->args[i]);
-        const bool is_flag = (term->op == TERM_APPLY && term->width == 1) ||
-                             (is_size && term_is_const(term->args[0]));
-        Node *node = term->op == TERM_VAR || is_flag ? node_of(a, term) : NULL;
-        if (node && !ptrmap_get(&seen, node)) {
-            ptrmap_put(scratch, &seen, node, a);
-            VEC_PUSH(arena, leaves, node);
-        }
-    }
-    return is_heavy;
-}
-
-static bool is_lazy(const Node *node)
-{
-    return node->cell && node->cell->name && node->cell->name->unfold;
-}
-
-static Nodes children_of(Aligner *a, Node *node, bool steps)
-{
-    steps &= is_lazy(node);
-    if (node->cell && !node->has_children[steps]) {
-        node->has_children[steps] = true;
-        add_leaves(a, a->e->arena, &node->children[steps], name_meaning(a->e, node->cell, steps));
-    }
-    return node->children[steps];
-}
-
-static bool is_life(const Node *node)
-{
-    return is_lazy(node) && node->cell->name->object;
-}
-
-static Nodes objects_of(Aligner *a, const Node *life)
-{
-    Nodes objects = {0};
-    add_leaves(a, a->parts->lemmas.scratch, &objects,
-               (Scalar){life->cell->name->object, NULL, NULL});
-    return objects;
-}
-
-static const Path *path_at(const Aligner *a, const Node *node)
-{
-    const Path *path = path_find(a->e, node->term);
-    return path && path->step != node->term ? path : NULL;
-}
-
-static bool is_common(const Aligner *a, const Node *node)
-{
-    return !node->cell || !node->cell->name || match_is_shared(a, node->cell);
-}
-
-/* It only joins paths or selects by them, which costs a solver little. */
-static bool is_flow(const Node *node)
-{
-    const Cell *cell = node->cell;
-    if (!cell || !cell->name || !cell->name->meaning.bits)
-        return false;
-    const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_SELECT;
-    return !cell->recipe.evaluate ||
-           (node->term->width == 1 && (op == OP_SELECT || op == OP_AND || op == OP_OR));
-}
-
-static void mention(Aligner *a, uint32_t index, Nodes level)
-{
-    Arena *scratch = a->parts->lemmas.scratch;
-    unsigned count = 0;
-    level.cap = level.len;
-    for (unsigned depth = 0; depth <= CONNECT_DEPTH; depth++) {
-        Nodes next = {0};
-        for (unsigned at = 0; at < level.len; at++) {
-            Node *node = level.items[at];
-            if ((node->premises.len && VEC_LAST(&node->premises) == index) ||
-                ((depth || at >= MAX_MENTIONS) && count >= 2 * MAX_MENTIONS))
-                continue;
-            count++;
-            VEC_PUSH(a->e->arena, &node->premises, index);
-            const Nodes children = is_life(node) ? objects_of(a, node)
-                                   : is_lazy(node) || path_at(a, node)
-                                       ? (Nodes){0}
-                                       : children_of(a, node, false);
-            for (unsigned i = 0; i < children.len; i++)
-                VEC_PUSH(scratch, is_flow(node) ? &level : &next, children.items[i]);
-        }
-        level = next;
-    }
-}
-
-static void index_premises(Aligner *a)
-{
-    Arena *arena = a->e->arena;
-    struct Graph *g = a->graph;
-    const Lemmas *l = &a->parts->lemmas;
-    for (uint32_t i = g->premises.len; i < l->premises.len; i++) {
-        const Premise *premise = &l->premises.items[i];
-        Indexed own = {0};
-        Scalar terms = premise->fact ? (Scalar){premise->fact, NULL, NULL} : premise->defined->base;
-        if (term_is_const(terms.bits) && premise->fact)
-            terms.bits = premise->path->step;
-        own.is_heavy = add_leaves(a, arena, &own.leaves, terms);
-        VEC_PUSH(arena, &g->premises, own);
-        mention(a, i, own.leaves);
-        void **slot = intmap_slot(arena, &g->by_fact,
-                                  (uintptr_t)(premise->fact ? premise->fact : NULL) +
-                                      (uintptr_t)premise->defined);
-        Node *same = *slot = *slot ? *slot : ARENA_NEW(arena, Node);
-        VEC_PUSH(arena, &same->premises, i);
-    }
-}
 
 /* ---- Opening */
 
@@ -214,9 +46,9 @@ static void see(View *v, Node *node, uint8_t sides)
         node->seen = v->g->stamp;
         node->sides = 0;
         VEC_PUSH(v->scratch, &v->seen, node);
-        const Nodes objects = is_life(node) ? objects_of(v->a, node) : (Nodes){0};
-        v->life = is_life(node) && !v->has_lives ? node->cell->name->age : v->life;
-        v->has_lives |= is_life(node);
+        const Nodes objects = node_is_life(node) ? node_objects(v->a, node) : (Nodes){0};
+        v->life = node_is_life(node) && !v->has_lives ? node->cell->name->age : v->life;
+        v->has_lives |= node_is_life(node);
         for (unsigned i = 0; i < objects.len; i++)
             see(v, objects.items[i], 0);
     }
@@ -225,7 +57,7 @@ static void see(View *v, Node *node, uint8_t sides)
 
 static bool can_open(const View *v, const Node *node)
 {
-    const Path *path = path_at(v->a, node);
+    const Path *path = node_path(v->a, node);
     return node->opened != v->g->stamp && node->cell && node->cell->name &&
            !(path && lemma_is_under(&v->a->parts->lemmas, path));
 }
@@ -237,23 +69,24 @@ static void open_node(View *v, Node *node)
     node->opened = v->g->stamp;
     v->opened++;
     ptrmap_put(v->scratch, &v->focus->open, node->cell, v);
-    const Nodes children = children_of(v->a, node, v->attempt->steps);
+    const Nodes children = node_children(v->a, node, v->attempt->steps);
     for (unsigned i = 0; i < children.len; i++)
         see(v, children.items[i], node->sides);
 }
 
 /* Whether the node reaches one that is in view from one of `sides`. With `opens`, opens the way. */
-static bool connect(View *v, Node *node, unsigned depth, uint8_t sides, bool opens)
+static bool link_up(View *v, Node *node, unsigned depth, uint8_t sides, bool opens)
 {
-    if (!depth || is_lazy(node) || path_at(v->a, node))
+    if (!depth || node_is_lazy(node) || node_path(v->a, node))
         return false;
-    const Nodes children = children_of(v->a, node, false);
+    const Nodes children = node_children(v->a, node, false);
     bool reaches = false;
     for (unsigned i = 0; i < children.len && i < MAX_MENTIONS; i++) {
         Node *child = children.items[i];
-        reaches |= (child->seen == v->g->stamp && child->sides & sides) ||
-                   connect(v, child, depth - (!is_flow(node) || !v->free_steps || !v->free_steps--),
-                           sides, opens);
+        reaches |=
+            (child->seen == v->g->stamp && child->sides & sides) ||
+            link_up(v, child, depth - (!node_is_flow(node) || !v->free_steps || !v->free_steps--),
+                    sides, opens);
     }
     if (reaches && opens) {
         see(v, node, 0);
@@ -264,7 +97,7 @@ static bool connect(View *v, Node *node, unsigned depth, uint8_t sides, bool ope
 
 static bool is_evident(const Node *node)
 {
-    return !node->cell->name->address && !is_life(node);
+    return !node->cell->name->address && !node_is_life(node);
 }
 
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */
@@ -274,14 +107,15 @@ static void open_own(View *v, unsigned from)
         Node *node = v->seen.items[i];
         if (!can_open(v, node))
             continue;
-        const bool is_guard = path_at(v->a, node);
-        const bool is_term = is_flow(node) && (!node->cell->recipe.evaluate || v->attempt->depth);
+        const bool is_guard = node_path(v->a, node);
+        const bool is_term =
+            node_is_flow(node) && (!node->cell->recipe.evaluate || v->attempt->depth);
         if (is_guard || is_term ? guards++ < 2 * v->attempt->own
-            : is_lazy(node)
+            : node_is_lazy(node)
                 ? (is_evident(node) ||
-                   (v->attempt->loads && !is_life(node) && !is_common(v->a, node))) &&
+                   (v->attempt->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
                       own++ < v->attempt->own
-                : (!is_common(v->a, node) || node->cell->tied) && own++ < v->attempt->own)
+                : (!node_is_common(v->a, node) || node->cell->tied) && own++ < v->attempt->own)
             open_node(v, node);
     }
 }
@@ -296,7 +130,8 @@ static void open_below(View *v, bool all_loads)
             Node *node = v->seen.items[i];
             const bool is_step =
                 node->cell && node->cell->recipe.evaluate && !node->cell->recipe.inst;
-            if (is_lazy(node) ? all_loads && !is_life(node) : level < attempt->depth || is_step)
+            if (node_is_lazy(node) ? all_loads && !node_is_life(node)
+                                   : level < attempt->depth || is_step)
                 open_node(v, node);
         }
         from = end;
@@ -311,12 +146,12 @@ static void open_lives(View *v, unsigned most)
         unsigned count = 0;
         VEC_EACH (Node *, it, &v->seen) {
             Node *node = *it;
-            if (!is_life(node) || !can_open(v, node))
+            if (!node_is_life(node) || !can_open(v, node))
                 continue;
             count++;
             newest = !newest || node->cell->name->age > newest->cell->name->age ? node : newest;
         }
-        if (!count || (count < 2 && (!i || is_common(v->a, newest))))
+        if (!count || (count < 2 && (!i || node_is_common(v->a, newest))))
             return;
         const unsigned from = v->seen.len;
         open_node(v, newest);
@@ -392,14 +227,14 @@ static int score_of(View *v, uint32_t index)
     for (unsigned i = 0; i < own->leaves.len && i < MAX_MENTIONS; i++) {
         Node *leaf = own->leaves.items[i];
         const bool is_seen = leaf->seen == v->g->stamp;
-        if (is_life(leaf) && !is_seen) {
+        if (node_is_life(leaf) && !is_seen) {
             const int newer = (int)leaf->cell->name->age - (int)v->life;
             score += !v->has_lives ? -30 : newer > 0 ? 16 : 10;
             continue;
         }
         unsigned depth = 1;
         v->free_steps = MAX_MENTIONS;
-        while (!is_seen && depth <= CONNECT_DEPTH && !connect(v, leaf, depth, 3, false))
+        while (!is_seen && depth <= CONNECT_DEPTH && !link_up(v, leaf, depth, 3, false))
             depth++;
         inside += is_seen && leaf->sides;
         score -= is_seen ? !leaf->sides : depth <= CONNECT_DEPTH ? (int)depth : 6;
@@ -424,12 +259,12 @@ static void take(View *v, uint32_t index)
     for (unsigned i = 0; i < own->leaves.len; i++) {
         v->free_steps = MAX_MENTIONS;
         if (v->attempt->hops)
-            connect(v, own->leaves.items[i], CONNECT_DEPTH, 3, true);
+            link_up(v, own->leaves.items[i], CONNECT_DEPTH, 3, true);
         see(v, own->leaves.items[i], 0);
     }
     if (!lemma_is_under(&v->a->parts->lemmas, premise->path)) {
         Nodes guard = {0};
-        add_leaves(v->a, v->scratch, &guard, (Scalar){premise->path->guard, NULL, NULL});
+        graph_add_leaves(v->a, v->scratch, &guard, (Scalar){premise->path->guard, NULL, NULL});
         VEC_EACH (Node *, node, &guard)
             see(v, *node, 0);
     }
@@ -500,7 +335,7 @@ static void take_invariants(View *v)
         }
         for (unsigned i = from, most = v->opened + 4 * v->attempt->depth;
              i < v->seen.len && v->opened < most; i++)
-            if (!is_lazy(v->seen.items[i]))
+            if (!node_is_lazy(v->seen.items[i]))
                 open_node(v, v->seen.items[i]);
         open_own(v, from);
     }
@@ -560,7 +395,7 @@ static void take_repeated(View *v, Term given, unsigned depth)
 static void see_terms(View *v, Scalar terms, uint8_t sides)
 {
     Nodes leaves = {0};
-    v->is_heavy |= add_leaves(v->a, v->scratch, &leaves, terms);
+    v->is_heavy |= graph_add_leaves(v->a, v->scratch, &leaves, terms);
     VEC_EACH (Node *, node, &leaves)
         see(v, *node, sides);
 }
@@ -583,7 +418,7 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     if (index >= attempts_for(a, question))
         return false;
     a->graph = a->graph ? a->graph : ARENA_NEW(a->e->arena, struct Graph);
-    index_premises(a);
+    graph_index_premises(a);
     a->graph->stamp++;
     View v = {a, a->graph, &attempts[index], focus, .scratch = a->parts->lemmas.scratch};
     v.has_values = question->target;
@@ -603,14 +438,15 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
     bool has_own_load = false;
     for (unsigned i = 0, end = v.seen.len; i < end; i++) {
         Node *node = v.seen.items[i];
-        has_own_load |= is_lazy(node) && (node->opened == v.g->stamp || (i < roots && roots <= 2));
+        has_own_load |=
+            node_is_lazy(node) && (node->opened == v.g->stamp || (i < roots && roots <= 2));
         if (question->source && node->sides && node->sides != 3)
-            connect(&v, node, CONNECT_DEPTH, 3 & ~node->sides, true);
+            link_up(&v, node, CONNECT_DEPTH, 3 & ~node->sides, true);
     }
     open_below(&v, v.attempt->loads && (has_own_load || v.attempt->steps));
     if (question->ask == ASK_DEFINED)
         take_same(&v, question->target);
-    else if (question->ask == ASK_NOT_TRUE)
+    else if (question->ask == ASK_NOT_TRUE && question->target)
         take_same(&v, term_not(a->e->ts, question->target->base.bits));
     take_repeated(&v, question->given, 3);
     if (!v.is_heavy && (question->ask == ASK_NEVER ? v.attempt->hops : v.attempt->hops > 1))

@@ -1,26 +1,11 @@
-/* Guesses how the values of the source's loop follow from the phis of the target's, and what holds
- * on every trip. A guess that an earlier encoding could not keep is banned, by its hash. */
+/* Guesses how the values of the source's loop follow from the phis of the target's. A guess that an
+ * earlier encoding could not keep is banned, by its hash. */
 #include "ir/constant.h"
-#include "verify/align/aligner.h"
 #include "verify/align/counter.h"
-#include "verify/align/expr.h"
+#include "verify/align/guesser.h"
 #include "verify/semantics/compute.h"
 
 enum { MAX_FACTS = 160, MAX_RESTATED = 4 };
-
-typedef VEC(const Value *) Values;
-
-typedef struct {
-    Aligner *a;
-    Builder build;
-    const Block *block;
-    const Loop *loop;
-    Cut *cut;
-    Hashes *hashes;
-    Values phis; /* the target's */
-    bool *is_used;
-    IntMap known; /* the source's values that are bound */
-} Guesser;
 
 static bool propose_relation(Guesser *g, Relation relation)
 {
@@ -45,7 +30,7 @@ static bool propose_relation(Guesser *g, Relation relation)
     return true;
 }
 
-static bool propose(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
+bool guess(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
 {
     return propose_relation(g, (Relation){kind, expr, .value = value});
 }
@@ -155,8 +140,8 @@ static int bind_to_phis(Guesser *g, Values values)
         const Expr *phi = expr_value(b, g->phis.items[column]);
         scores[best] = 0;
         if (ptrmap_get(&g->known, value) || !starts_alike(g, value, column) ||
-            !(propose(g, RELATION_BINDS, value, expr_resize(b, OP_SEXT, phi, value->type)) ||
-              propose(g, RELATION_BINDS, value, expr_resize(b, OP_ZEXT, phi, value->type))))
+            !(guess(g, RELATION_BINDS, value, expr_resize(b, OP_SEXT, phi, value->type)) ||
+              guess(g, RELATION_BINDS, value, expr_resize(b, OP_ZEXT, phi, value->type))))
             continue;
         found++;
         for (size_t i = column; i < count && !g->is_used[column]; i += g->phis.len)
@@ -186,9 +171,9 @@ static bool bind_by_distance(Guesser *g, const Value *value, unsigned index)
             return false;
     const Expr *amount = expr_int(b, type_int(b->context, ours->width), (int64_t)distance);
     return g->is_used[index] =
-               propose(g, RELATION_BINDS, value,
-                       type_is_ptr(phi->type) ? expr_offset(b, expr_value(b, phi), amount)
-                                              : expr_binary(b, OP_ADD, expr_value(b, phi), amount));
+               guess(g, RELATION_BINDS, value,
+                     type_is_ptr(phi->type) ? expr_offset(b, expr_value(b, phi), amount)
+                                            : expr_binary(b, OP_ADD, expr_value(b, phi), amount));
 }
 
 /* value = its start + (phi - its start) * the ratio of their steps */
@@ -210,9 +195,8 @@ static bool bind_by_counter(Guesser *g, const Value *value, const Value *phi)
         factor = expr_binary(b, OP_MUL, factor, expr_value(b, p.stride));
     moved = expr_binary(b, OP_MUL, moved, factor);
     const Expr *start = expr_on_entry(b, value);
-    return propose(g, RELATION_BINDS, value,
-                   is_pointer ? expr_offset(b, start, moved)
-                              : expr_binary(b, OP_ADD, start, moved));
+    return guess(g, RELATION_BINDS, value,
+                 is_pointer ? expr_offset(b, start, moved) : expr_binary(b, OP_ADD, start, moved));
 }
 
 /* A sum that the target keeps in the lanes of one or more vectors. */
@@ -238,7 +222,7 @@ static bool bind_by_reduction(Guesser *g, const Value *value)
             all = all ? expr_binary(b, next->op == OP_SUB ? OP_ADD : next->op, all, own) : own;
         }
         if (all)
-            return propose(g, RELATION_BINDS, value, expr_unary(b, ops[i][1], value->type, all));
+            return guess(g, RELATION_BINDS, value, expr_unary(b, ops[i][1], value->type, all));
     }
     return false;
 }
@@ -366,8 +350,8 @@ static bool bind_to_step(Guesser *g, const Value *value, unsigned index)
     bool enters_alike = true;
     for (unsigned i = 0; i < value->arg_count; i++)
         enters_alike &= value_arg(value, i)->op == ours->op;
-    return g->is_used[index] = enters_alike && propose(g, RELATION_BINDS, value,
-                                                       restated(g, TARGET, theirs, false, 1));
+    return g->is_used[index] = enters_alike && guess(g, RELATION_BINDS, value,
+                                                     restated(g, TARGET, theirs, false, 1));
 }
 
 static void bind_the_rest(Guesser *g, Values values)
@@ -377,7 +361,7 @@ static void bind_the_rest(Guesser *g, Values values)
         const Value *value = *it;
         bool is_bound = ptrmap_get(&g->known, value);
         if (!is_bound && value->op != OP_PHI && compute_is_pure(value))
-            propose(g, RELATION_BINDS, value, restated_once(b, value));
+            guess(g, RELATION_BINDS, value, restated_once(b, value));
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
         for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
@@ -386,131 +370,10 @@ static void bind_the_rest(Guesser *g, Values values)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
         if (!is_bound && !bind_by_reduction(g, value) &&
-            !propose(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) &&
+            !guess(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) &&
             counter_next(&g->a->loops[SOURCE], g->loop, value) == value)
-            propose(g, RELATION_BINDS, value, expr_on_entry(b, value));
+            guess(g, RELATION_BINDS, value, expr_on_entry(b, value));
     }
-}
-
-/* ---- Facts */
-
-static void compare(Guesser *g, Pred pred, const Expr *x, const Expr *y)
-{
-    propose(g, RELATION_HOLDS, NULL, expr_compare(&g->build, pred, x, y));
-}
-
-/* The phi stays on its side of what it is compared with, perhaps after a step or a cast. */
-static void bound_by_tests(Guesser *g, const Value *phi, const Value *near, SideId side,
-                           unsigned depth)
-{
-    static const Pred rising[] = {PRED_SLT, PRED_ULT, PRED_SLE, PRED_ULE};
-    Builder *b = &g->build;
-    const Loops *loops = &g->a->loops[side];
-    const Loop *loop = loops->innermost[phi->block->id];
-    const int64_t step = counter_of(loops, loop, phi).step;
-    FOR_USES (use, near) {
-        const Value *user = use->user;
-        if (!loop_holds(loops, loop, user->block))
-            continue;
-        const bool moves = op_has(user->op, TRAIT_CAST) || user->op == OP_ADD || user->op == OP_GEP;
-        if (moves && depth)
-            bound_by_tests(g, phi, user, side, depth - 1);
-        const Value *limit = user->op == OP_ICMP ? value_arg(user, use == user->args) : NULL;
-        if (!limit || (value_is_inst(limit) && loop_holds(loops, loop, limit->block)))
-            continue;
-        for (unsigned i = 0; i < 2 * COUNT_OF(rising); i++) {
-            const Pred pred = i % 2 ? pred_swapped(rising[i / 2]) : rising[i / 2];
-            const Op extend = pred_is_signed(pred) ? OP_SEXT : OP_ZEXT;
-            const Type *type = phi->type->width > limit->type->width ? phi->type : limit->type;
-            if ((i % 2 ? step <= 0 : step >= 0) && !(type_is_ptr(type) && pred_is_signed(pred)))
-                compare(g, pred, expr_resize(b, extend, expr_value(b, phi), type),
-                        expr_resize(b, extend, expr_value(b, limit), type));
-        }
-    }
-}
-
-/* Two counters keep their distance, and the lanes of a vector keep theirs from a counter. */
-static void tie_counters(Guesser *g, const Value *phi, Counter own)
-{
-    Builder *b = &g->build;
-    VEC_EACH (const Value *, it, &g->phis) {
-        const Value *other = *it;
-        const Counter theirs = counter_of(&g->a->loops[TARGET], g->cut->visit->loop, other);
-        if (other == phi || other->type->kind != TYPE_INT || !theirs.step ||
-            own.step % theirs.step ||
-            (phi->type == other->type && own.step == theirs.step && phi->id < other->id))
-            continue;
-        const Type *type =
-            type_is_ptr(phi->type) ? type_int(b->context, 64) : type_scalar(phi->type);
-        const Expr *gone = expr_binary(b, OP_SUB, expr_value(b, other), expr_on_entry(b, other));
-        const Expr *moved = expr_binary(b, OP_MUL, expr_resize(b, OP_SEXT, gone, type),
-                                        expr_int(b, type, own.step / theirs.step));
-        const Expr *start = expr_on_entry(b, phi);
-        compare(g, PRED_EQ, expr_value(b, phi),
-                type_is_ptr(phi->type)
-                    ? expr_offset(b, start, moved)
-                    : expr_binary(b, OP_ADD, start, expr_splat(b, moved, phi->type)));
-    }
-}
-
-/* The widths, as a set, that the phi is cut down to by the target or by a binding. */
-static unsigned narrow_widths(const Guesser *g, const Value *phi)
-{
-    unsigned widths = 0;
-    FOR_USES (use, phi)
-        widths |= use->user->op == OP_TRUNC ? use->user->type->width : 0;
-    VEC_EACH (const Relation, relation, &g->cut->relations)
-        if (relation->expr->args && relation->expr->args[0]->value == phi)
-            widths |=
-                relation->expr->value->op == OP_TRUNC ? relation->expr->value->type->width : 0;
-    return widths;
-}
-
-static void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
-{
-    Builder *b = &g->build;
-    const Loops *loops = &g->a->loops[side];
-    const Counter counter = counter_of(loops, loops->innermost[phi->block->id], phi);
-    const Expr *own = expr_value(b, phi), *start = expr_on_entry(b, phi);
-    const Type *type = phi->type;
-    const bool is_int = type->kind == TYPE_INT && type->width > 1;
-    const Value *next = counter_next(loops, loops->innermost[phi->block->id], phi);
-    const Op op = next ? next->op : OP_PHI;
-    const bool may_be_narrow = counter.step || counter.stride || op == OP_PHI || op == OP_SELECT ||
-                               op == OP_AND || op == OP_LSHR || op_has(op, TRAIT_CAST);
-    if (is_int && (counter.step > 0 || (is_thorough && op != OP_MUL && op != OP_XOR)))
-        compare(g, PRED_SGE, own, expr_int(b, type, 0));
-    if (!is_thorough || (!is_int && type->kind != TYPE_PTR && !counter.step))
-        return;
-    if (may_be_narrow || op == OP_GEP || op == OP_ADD)
-        propose(g, RELATION_DEFINED, NULL, own);
-    if (side == TARGET && counter.step)
-        tie_counters(g, phi, counter);
-    if (type->kind == TYPE_VECTOR)
-        return;
-    bound_by_tests(g, phi, phi, side, 2);
-    if (type->kind == TYPE_PTR) {
-        compare(g, PRED_NE, own, expr_value(b, constant_zero(b->context, type)));
-        return;
-    }
-    if (counter.step) {
-        compare(g, counter.step > 0 ? PRED_SGE : PRED_SLE, own, start);
-        compare(g, counter.step > 0 ? PRED_UGE : PRED_ULE, own, start);
-    }
-    const int64_t low = counter.step & -counter.step;
-    if (low > 1)
-        compare(
-            g, PRED_EQ,
-            expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
-            expr_int(b, type, 0));
-    const unsigned widths = narrow_widths(g, phi);
-    for (unsigned width = 8; width < type->width && may_be_narrow; width *= 2)
-        for (Op extend = OP_ZEXT; extend <= OP_SEXT && (widths & width || !counter.step); extend++)
-            compare(
-                g, PRED_ULT,
-                expr_binary(b, OP_ADD, own,
-                            expr_int(b, type, extend == OP_SEXT ? (int64_t)1 << (width - 1) : 0)),
-                expr_int(b, type, width < 63 ? (int64_t)1 << width : INT64_MAX));
 }
 
 int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
@@ -536,7 +399,7 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
     bind_the_rest(&g, values);
     if (cut->visit && a->is_thorough && has_more(&g, OP_LOAD))
         keep_loads(&g);
-    for (unsigned i = 0; i < g.phis.len; i++) {
+    for (unsigned i = 0; cut->visit && i < g.phis.len; i++) {
         const Value *phi = g.phis.items[i];
         if (g.is_used[i])
             continue;
@@ -544,13 +407,13 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
             is_thorough = true;
         if (has_more(&g, OP_LOAD))
             bind_to_memory(&g, phi);
-        compare(&g, PRED_EQ, expr_value(&g.build, phi), from_other_phis(&g, TARGET, phi));
+        guess_comparison(&g, PRED_EQ, expr_value(&g.build, phi), from_other_phis(&g, TARGET, phi));
     }
     VEC_EACH (const Value *, phi, &g.phis)
         guess_facts(&g, *phi, TARGET, is_thorough);
     VEC_EACH (const Value *, value, &values)
         if ((*value)->op == OP_PHI && is_thorough)
-            ptrmap_get(&g.known, *value) ? bound_by_tests(&g, *value, *value, SOURCE, 2)
+            ptrmap_get(&g.known, *value) ? guess_bounds(&g, *value, *value, SOURCE, 2)
                                          : guess_facts(&g, *value, SOURCE, true);
     return !values.len || !g.phis.len ? -1 : found + (cut->trips > 1);
 }

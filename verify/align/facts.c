@@ -1,0 +1,121 @@
+/* Guesses what holds of a loop's phis on every trip. */
+#include "ir/constant.h"
+#include "verify/align/counter.h"
+#include "verify/align/guesser.h"
+
+void guess_comparison(Guesser *g, Pred pred, const Expr *x, const Expr *y)
+{
+    guess(g, RELATION_HOLDS, NULL, expr_compare(&g->build, pred, x, y));
+}
+
+void guess_bounds(Guesser *g, const Value *phi, const Value *near, SideId side, unsigned depth)
+{
+    static const Pred rising[] = {PRED_SLT, PRED_ULT, PRED_SLE, PRED_ULE};
+    Builder *b = &g->build;
+    const Loops *loops = &g->a->loops[side];
+    const Loop *loop = loops->innermost[phi->block->id];
+    const int64_t step = counter_of(loops, loop, phi).step;
+    FOR_USES (use, near) {
+        const Value *user = use->user;
+        if (!loop_holds(loops, loop, user->block))
+            continue;
+        const bool moves = op_has(user->op, TRAIT_CAST) || user->op == OP_ADD || user->op == OP_GEP;
+        if (moves && depth)
+            guess_bounds(g, phi, user, side, depth - 1);
+        const Value *limit = user->op == OP_ICMP ? value_arg(user, use == user->args) : NULL;
+        if (!limit || (value_is_inst(limit) && loop_holds(loops, loop, limit->block)))
+            continue;
+        for (unsigned i = 0; i < 2 * COUNT_OF(rising); i++) {
+            const Pred pred = i % 2 ? pred_swapped(rising[i / 2]) : rising[i / 2];
+            const Op extend = pred_is_signed(pred) ? OP_SEXT : OP_ZEXT;
+            const Type *type = phi->type->width > limit->type->width ? phi->type : limit->type;
+            if ((i % 2 ? step <= 0 : step >= 0) && !(type_is_ptr(type) && pred_is_signed(pred)))
+                guess_comparison(g, pred, expr_resize(b, extend, expr_value(b, phi), type),
+                                 expr_resize(b, extend, expr_value(b, limit), type));
+        }
+    }
+}
+
+/* Two counters keep their distance, and the lanes of a vector keep theirs from a counter. */
+static void tie_counters(Guesser *g, const Value *phi, Counter own)
+{
+    Builder *b = &g->build;
+    VEC_EACH (const Value *, it, &g->phis) {
+        const Value *other = *it;
+        const Counter theirs = counter_of(&g->a->loops[TARGET], g->cut->visit->loop, other);
+        if (other == phi || other->type->kind != TYPE_INT || !theirs.step ||
+            own.step % theirs.step ||
+            (phi->type == other->type && own.step == theirs.step && phi->id < other->id))
+            continue;
+        const Type *type =
+            type_is_ptr(phi->type) ? type_int(b->context, 64) : type_scalar(phi->type);
+        const Expr *gone = expr_binary(b, OP_SUB, expr_value(b, other), expr_on_entry(b, other));
+        const Expr *moved = expr_binary(b, OP_MUL, expr_resize(b, OP_SEXT, gone, type),
+                                        expr_int(b, type, own.step / theirs.step));
+        const Expr *start = expr_on_entry(b, phi);
+        guess_comparison(g, PRED_EQ, expr_value(b, phi),
+                         type_is_ptr(phi->type)
+                             ? expr_offset(b, start, moved)
+                             : expr_binary(b, OP_ADD, start, expr_splat(b, moved, phi->type)));
+    }
+}
+
+/* The widths, as a set, that the phi is cut down to by the target or by a binding. */
+static unsigned narrow_widths(const Guesser *g, const Value *phi)
+{
+    unsigned widths = 0;
+    FOR_USES (use, phi)
+        widths |= use->user->op == OP_TRUNC ? use->user->type->width : 0;
+    VEC_EACH (const Relation, relation, &g->cut->relations)
+        if (relation->expr->args && relation->expr->args[0]->value == phi)
+            widths |=
+                relation->expr->value->op == OP_TRUNC ? relation->expr->value->type->width : 0;
+    return widths;
+}
+
+void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
+{
+    Builder *b = &g->build;
+    const Loops *loops = &g->a->loops[side];
+    const Counter counter = counter_of(loops, loops->innermost[phi->block->id], phi);
+    const Expr *own = expr_value(b, phi), *start = expr_on_entry(b, phi);
+    const Type *type = phi->type;
+    const bool is_int = type->kind == TYPE_INT && type->width > 1;
+    const Value *next = counter_next(loops, loops->innermost[phi->block->id], phi);
+    const Op op = next ? next->op : OP_PHI;
+    const bool may_be_narrow = counter.step || counter.stride || op == OP_PHI || op == OP_SELECT ||
+                               op == OP_AND || op == OP_LSHR || op_has(op, TRAIT_CAST);
+    if (is_int && (counter.step > 0 || (is_thorough && op != OP_MUL && op != OP_XOR)))
+        guess_comparison(g, PRED_SGE, own, expr_int(b, type, 0));
+    if (!is_thorough || (!is_int && type->kind != TYPE_PTR && !counter.step))
+        return;
+    if (may_be_narrow || op == OP_GEP || op == OP_ADD)
+        guess(g, RELATION_DEFINED, NULL, own);
+    if (side == TARGET && counter.step)
+        tie_counters(g, phi, counter);
+    if (type->kind == TYPE_VECTOR)
+        return;
+    guess_bounds(g, phi, phi, side, 2);
+    if (type->kind == TYPE_PTR) {
+        guess_comparison(g, PRED_NE, own, expr_value(b, constant_zero(b->context, type)));
+        return;
+    }
+    if (counter.step) {
+        guess_comparison(g, counter.step > 0 ? PRED_SGE : PRED_SLE, own, start);
+        guess_comparison(g, counter.step > 0 ? PRED_UGE : PRED_ULE, own, start);
+    }
+    const int64_t low = counter.step & -counter.step;
+    if (low > 1)
+        guess_comparison(
+            g, PRED_EQ,
+            expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
+            expr_int(b, type, 0));
+    const unsigned widths = narrow_widths(g, phi);
+    for (unsigned width = 8; width < type->width && may_be_narrow; width *= 2)
+        for (Op extend = OP_ZEXT; extend <= OP_SEXT && (widths & width || !counter.step); extend++)
+            guess_comparison(
+                g, PRED_ULT,
+                expr_binary(b, OP_ADD, own,
+                            expr_int(b, type, extend == OP_SEXT ? (int64_t)1 << (width - 1) : 0)),
+                expr_int(b, type, width < 63 ? (int64_t)1 << width : INT64_MAX));
+}

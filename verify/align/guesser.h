@@ -1,0 +1,32 @@
+/* What relations.c and facts.c share while they guess the relations of one cut. */
+#ifndef VERIFY_ALIGN_GUESSER_H
+#define VERIFY_ALIGN_GUESSER_H
+
+#include "verify/align/aligner.h"
+#include "verify/align/expr.h"
+
+typedef VEC(const Value *) Values;
+
+typedef struct {
+    Aligner *a;
+    Builder build;
+    const Block *block;
+    const Loop *loop;
+    Cut *cut;
+    Hashes *hashes;
+    Values phis; /* the target's */
+    bool *is_used;
+    IntMap known; /* the source's values that are bound */
+} Guesser;
+
+/* False if the expression is NULL, or the guess is banned or made already. */
+bool guess(Guesser *g, RelationKind kind, const Value *value, const Expr *expr);
+
+void guess_comparison(Guesser *g, Pred pred, const Expr *x, const Expr *y);
+/* The phi stays on its side of what `near` is compared with, perhaps after `depth` steps or casts.
+ */
+void guess_bounds(Guesser *g, const Value *phi, const Value *near, SideId side, unsigned depth);
+/* Its sign, and if `is_thorough` its range, its low bits and its distance from other counters. */
+void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough);
+
+#endif
