@@ -256,9 +256,13 @@ void pair_key(Buf *out, const Pair *pair)
     const Str layout = pair->before->module->layout.text, other = pair->after->module->layout.text;
     put(&key, (unsigned)pair->undef << 2 | (unsigned)pair->no_poison_inputs << 1 |
                   (unsigned)str_equal(layout, other));
-    put(&key, (unsigned)(dialect && dialect->is_machine) << 1 |
+    const Str triple = pair->after->module->triple;
+    const bool has_own_triple = !str_equal(pair->before->module->triple, triple);
+    put(&key, (unsigned)has_own_triple << 2 | (unsigned)(dialect && dialect->is_machine) << 1 |
                   (pair->before->module == pair->after->module));
     put_text(&key, pair->before->module->triple);
+    if (has_own_triple)
+        put_text(&key, triple);
     put_text(&key, layout);
     if (!str_equal(layout, other))
         put_text(&key, other);

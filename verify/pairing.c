@@ -2,7 +2,6 @@
 #include "verify/pairing.h"
 
 #include "verify/semantics/calls/inferred.h"
-#include "verify/semantics/calls/library.h"
 #include "verify/survey.h"
 
 Function *pairing_find(const Module *module, Str name)
@@ -69,14 +68,13 @@ static void note_constants(Module *before, const Module *after)
 }
 
 /* A direct call is judged with its caller, but no pair shows what an indirect one reaches. */
-static bool changes_unseen_calls(const Global *old, const Global *new)
+static bool changes_unseen_calls(Arena *arena, const Global *old, const Global *new)
 {
     if (!old->function || !new->function || global_is_defined(old) || old->survey & SURVEY_UNSEEN ||
         str_starts(old->name, STR("llvm.")))
         return false;
-    return name_has_meaning(old->name)
-               ? !str_equal(old->function->convention, new->function->convention)
-               : !pair_same_header(old->function, new->function);
+    return !pair_same_header(old->function, new->function) &&
+           !inferred_for_any_call(arena, old, new->function);
 }
 
 ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after)
@@ -97,7 +95,7 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
         const char *change = new         ? global_change(&c, old, new)
                              : is_needed ? "lost its definition"
                                          : NULL;
-        if (!change && new &&changes_unseen_calls(old, new))
+        if (!change && new &&changes_unseen_calls(arena, old, new))
             change = "other attributes, and its address is taken";
         if (change)
             add_change(arena, &changes, old->name, "module: @%.*s has %s", STR_ARG(old->name),

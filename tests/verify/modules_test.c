@@ -110,9 +110,28 @@ static void the_cache_tells_callees_apart(void **state)
     }
 }
 
+static void the_cache_tells_the_triples_of_targets_apart(void **state)
+{
+    (void)state;
+    static const char *const targets[] = {
+        "target datalayout = \"e\"\n" GIVES_ZERO,
+        "target datalayout = \"e\"\ntarget triple = \"sparc\"\n" GIVES_ZERO};
+    Context context = {0};
+    Buf keys[2] = {{0}};
+    for (unsigned k = 0; k < 2; k++)
+        pair_key(&keys[k], &(Pair){.before = parse_function(&context, targets[0]),
+                                   .after = parse_function(&context, targets[k])});
+    assert_false(str_equal(buf_view(&keys[0]), buf_view(&keys[1])));
+    buf_release(&keys[0]);
+    buf_release(&keys[1]);
+    arena_release(&context.arena);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(both_modules_must_mean_the_same),
-                                       cmocka_unit_test(the_cache_tells_callees_apart)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_modules_must_mean_the_same),
+        cmocka_unit_test(the_cache_tells_callees_apart),
+        cmocka_unit_test(the_cache_tells_the_triples_of_targets_apart)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

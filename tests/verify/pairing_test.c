@@ -7,6 +7,8 @@
 #define GIVES_ONE "define i8 @load() {\n ret i8 1\n}\n"
 #define STORES_V "define void @store() {\n store i8 2, ptr @v\n ret void\n}\n"
 #define LEAKS_V "define ptr @leak() {\n ret ptr @v\n}\n"
+#define TAKES(result, name, attrs) \
+    "declare " result " @" name "(ptr) " attrs "\n@t = global ptr @" name "\n" F("")
 #define CTORS "@llvm.global_ctors = appending global [1 x ptr] [ptr @f]\n"
 #define FREE(parameter, attrs) \
     "declare void @free(" parameter ") " attrs "\n" CALLS("void @f(ptr %p)", "void @free(ptr %p)")
@@ -43,6 +45,13 @@ static const struct {
     {"@v = global i8 1, section \"s\", align 1\n" F(""),
      "@v = global i8 1, section \"s\", align 8\n" F(""), 3},
     {"declare void @v()\n" LEAKS_V, "declare void @v() noreturn\n" LEAKS_V, 3},
+    {TAKES("i32", "puts", ""), TAKES("i32", "puts", "noreturn"), 3},
+    {TAKES("i32", "puts", ""), TAKES("noundef i32", "puts", "nofree nounwind"), 0},
+    {TAKES("void", "__v", ""), TAKES("void", "__v", "noreturn"), 3},
+    {F(""), "declare fastcc i32 @ffs(i32)\n" CALLS("void @f()", "fastcc i32 @ffs(i32 1)"), 3},
+    {F(""), "declare extern_weak i32 @ffs(i32)\n" CALLS("void @f()", "i32 @ffs(i32 1)"), 3},
+    {"declare i8 @g(i8) speculatable " PURE "\n" F(""),
+     "declare i8 @g(i8 returned) speculatable " PURE "\n" CALLS("void @f()", "i8 @g(i8 1)"), 3},
     {"declare void @v()\n" LEAKS_V, "declare fastcc void @v()\n" LEAKS_V, 3},
     {F(""), "@v = global i8 1\n" F(""), 3},
     {GIVES_ONE, "@v = private constant i8 1\n" LOADS_V, 0},

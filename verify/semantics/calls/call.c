@@ -296,15 +296,24 @@ static void repeat_if(Encoder *e, Call *call, const Call *earlier, Term conditio
                 "whether a pure function gives the same each time");
 }
 
-/* The target's module cannot give itself leave to add a call. */
-static bool is_speculatable(const Encoder *e, const Call *call, const Attrs *promises)
+/* The target's module cannot give itself leave to add a call, nor to promise more of it. */
+static bool is_speculatable(Encoder *e, const Call *call, const Attrs *promises)
 {
     const Global *declared = module_find_global(e->pair->before->module, call->name);
     const Value *inst = call->inst;
     const uint32_t granted = declared && declared->function ? declared->function->attrs.set
                              : call->name.len ? library_promises(inst, inst->arg_count + 1).set
                                               : promises->set;
-    return promises->set & granted & ATTR_SPECULATABLE;
+    if (!(promises->set & granted & ATTR_SPECULATABLE) || e->side->id == SOURCE)
+        return promises->set & granted & ATTR_SPECULATABLE;
+    Reach seen = call->seen.all_of;
+    for (unsigned i = 0; i < call->seen.arg_count; i++)
+        seen |= call->seen.args[i].reach;
+    const bool is = call_is_as_declared(inst, declared ? declared->function : NULL) &&
+                    !(inst->flags & FLAG_TAIL && seen & objects_on_stack(e));
+    if (!is)
+        encoder_approximate(e, "what a speculated call promises beyond its declaration");
+    return is;
 }
 
 /* The source's call may do what any of the target's does that refines it. One that is sure to is
@@ -434,8 +443,11 @@ static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells poin
         encoder_approximate(e, "the copy that byval makes");
         return pointer;
     }
-    for (unsigned i = 0; i < size; i++)
+    for (unsigned i = 0; i < size; i++) {
         VEC_PUSH(e->arena, bytes, memory_probe(e, e->side->now.memory, place_after(e, place, i)));
+        VEC_PUSH(e->arena, bytes,
+                 memory_probe_kind(e, e->side->now.memory, place_after(e, place, i)));
+    }
     Context *context = inst->block->function->module->context;
     for (unsigned i = 0; i + 1 < size; i++)
         VEC_PUSH(

@@ -298,6 +298,22 @@ static bool place_follows(Said old, Said new)
            records_follow(old, new.declared);
 }
 
+bool call_is_as_declared(const Value *inst, const Function *declared)
+{
+    const Function *callee = call_callee(inst);
+    bool follows = callee && !attrs_records(inst->attrs).len &&
+                   str_equal(callee->convention, declared ? declared->convention : (Str){0});
+    for (unsigned i = 0; follows && i < inst->arg_count + 2; i++) {
+        const Said new = said_at(inst, callee, i);
+        Said old = said_at(inst, declared, i);
+        const Attrs passing = {.set = new.site ? new.site->set &(ATTR_ZEROEXT | ATTR_SIGNEXT) : 0};
+        old.site = &passing;
+        follows = bits_follow(old, new, ENCODED) && records_follow(old, new.site) &&
+                  records_follow(old, new.declared);
+    }
+    return follows;
+}
+
 bool calls_may_meet(const Call *a, const Call *b)
 {
     return inst_is_call(a->inst) == inst_is_call(b->inst) &&

@@ -26,6 +26,8 @@ Attrs call_arg_promises(const Value *inst, unsigned index);
 bool calls_may_meet(const Call *a, const Call *b);
 /* Whether the second promises no more than the first, and passes its arguments in the same way. */
 bool call_may_replace(Encoder *e, const Call *before, const Call *after);
+/* Whether the call promises no more than the library and `declared` do, which may be NULL. */
+bool call_is_as_declared(const Value *inst, const Function *declared);
 /* Whether the call may put the running function on a cycle of calls. */
 bool call_may_recurse(const Encoder *e, const Value *inst);
 /* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */

@@ -174,3 +174,26 @@ bool inferred_from_library(const Value *call, const Function *declared)
     return place_follows(call, call->arg_count, &own->result_attrs, &declared->result_attrs) &&
            place_follows(call, call->arg_count + 1, &own->attrs, &declared->attrs);
 }
+
+bool inferred_for_any_call(Arena *arena, const Global *own, const Function *declared)
+{
+    const Function *callee = own->function;
+    const unsigned count = callee->args.len;
+    const Type **parameters = ARENA_ARRAY(arena, const Type *, count);
+    Use *operands = ARENA_ARRAY(arena, Use, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        operands[i].value = callee->args.items[i];
+        parameters[i] = callee->args.items[i]->type;
+    }
+    operands[count].value = own->address;
+    Function caller = {.module = callee->module};
+    Block block = {.function = &caller};
+    const Value call = {.op = OP_CALL,
+                        .type = callee->result,
+                        .pointee = type_function(callee->module->context, callee->result,
+                                                 parameters, count, callee->variadic),
+                        .args = operands,
+                        .arg_count = count + 1,
+                        .block = &block};
+    return inferred_from_library(&call, declared);
+}

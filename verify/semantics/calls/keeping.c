@@ -2,6 +2,7 @@
 
 #include "verify/semantics/calls/callee.h"
 
+#include "verify/semantics/calls/library.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/census.h"
 #include "verify/semantics/memory/access.h"
@@ -154,13 +155,27 @@ typedef struct {
     const Cell *pointer; /* NULL unless it is a single one */
 } Site;
 
-/* What tells the use from others of its kind: its address, or else its place among the events. */
+/* What tells the use from others of its kind: its address, or else its place among the events, and
+ * for one that is no event the counts and masks that say how much it accesses. */
 static Term where(const Site *s)
 {
     const Value *inst = s->inst;
     if (inst->op == OP_STORE)
         return value_cells(s->e, value_arg(inst, 1)).items[0]->base.bits;
-    return s->pointer && s->usage.is_sure ? s->pointer->base.bits : s->e->side->now.calls;
+    if (s->pointer && s->usage.is_sure)
+        return s->pointer->base.bits;
+    const Library *row = library_find(inst);
+    const bool is_counted = row ? row->kind == LIBRARY_NOTHING : inst_is_access(inst);
+    Term all = s->e->side->now.calls;
+    for (unsigned i = 0; is_counted && i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        const Cells cells = arg->type->kind == TYPE_INT || type_is_bool(arg->type)
+                                ? value_cells(s->e, arg)
+                                : (Cells){0};
+        for (unsigned k = 0; k < cells.len; k++)
+            all = term_concat(s->e->ts, all, cells.items[k]->base.bits);
+    }
+    return all;
 }
 
 /* A sure write is UB. So is a sure read if the promise is new, since its value is then poison at

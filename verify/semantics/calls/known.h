@@ -7,6 +7,10 @@
 
 /* ---- library.c */
 
+/* Whether a function that may set errno has this opcode for its meaning. */
+bool library_may_compute(Op op);
+/* For a census. */
+bool calls_row(const Value *inst, const void *row);
 Through known_pointer(const Known *k, unsigned index);
 /* Of a scalar operand, which must be well defined. */
 Term known_value(const Known *k, unsigned index);
@@ -41,6 +45,8 @@ bool run_copy(Known *k);
 bool run_fill(Known *k);
 /* Reads a string, up to `limit` unless that is NULL. */
 Term string_length(const Known *k, Through string, Term limit);
+/* As access_copy, but the two may not even be the same. */
+void copy_apart(const Known *k, Through to, Through from, Term count);
 /* False unless the pointer is into a constant that holds a whole string. It records no access. */
 bool string_constant(const Known *k, Through string, Str *text);
 

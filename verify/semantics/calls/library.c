@@ -239,7 +239,12 @@ const Library *library_find(const Value *inst)
 {
     const Function *callee = call_callee(inst);
     const Library *row = callee && !callee->blocks.len ? row_of(callee) : NULL;
-    return row && (is_intrinsic(row) || call_is_builtin(inst)) ? row : NULL;
+    if (!row || is_intrinsic(row))
+        return row;
+    /* Under strictfp, mathematics reads and writes the floating-point environment. */
+    const bool is_strict = row->type[0] == 'f' && inst->block->function->attrs.set & ATTR_STRICTFP;
+    const bool may_be_absent = value_arg(inst, inst->arg_count - 1)->global->may_be_null;
+    return call_is_builtin(inst) && !is_strict && !may_be_absent ? row : NULL;
 }
 
 /* ---- Promises */
@@ -309,7 +314,7 @@ Attrs library_promises(const Value *inst, unsigned place)
 
 /* ---- Running */
 
-static bool calls_row(const Value *inst, const void *row)
+bool calls_row(const Value *inst, const void *row)
 {
     return library_find(inst) == row;
 }
@@ -386,6 +391,14 @@ static bool calls_name(const Value *inst, const void *callee)
 {
     const Function *own = inst_is_call(inst) ? inst_callee(inst) : NULL;
     return own && str_equal(own->name, ((const Function *)callee)->name);
+}
+
+bool library_may_compute(Op op)
+{
+    for (const Library *row = table; row < table + COUNT_OF(table); row++)
+        if (row->kind == LIBRARY_ERRNO && row->run && row->variant == op)
+            return true;
+    return false;
 }
 
 bool name_has_meaning(Str name)

@@ -1,6 +1,7 @@
 /* The functions of the C library that compute a number from numbers. */
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/known.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/compute.h"
 
 static Scalar evaluate_number(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
@@ -36,8 +37,28 @@ static Scalar evaluate_number(Encoder *e, const Recipe *recipe, const Scalar *ar
     return result;
 }
 
+/* C leaves abs and isdigit undefined for some operands. */
+static Term is_outside_domain(const Known *k)
+{
+    Terms *ts = k->e->ts;
+    const Cell *arg = k->args[0].items[0];
+    const Term x = arg->base.bits;
+    if (k->row->variant != NUMBER_ABS && k->row->variant != NUMBER_ISDIGIT)
+        return term_bool(ts, false);
+    const Term is_outside = k->row->variant == NUMBER_ABS
+                                ? term_eq(ts, x, term_const(ts, wide_smin(k->e->arena, x->width)))
+                                : term_ult(ts, term_uint(ts, x->width, 256),
+                                           term_add(ts, x, term_uint(ts, x->width, 1)));
+    return cell_varies(arg) ? term_bool(ts, true) : term_or(ts, is_outside, arg->base.poison);
+}
+
 bool run_number(Known *k)
 {
+    Encoder *e = k->e;
+    const Census calls = census_take(e, calls_row, k->row);
+    if (e->side->id == TARGET && calls.of[TARGET] > calls.of[SOURCE])
+        approximate(e, TARGET_LOSES, term_and(e->ts, e->side->now.guard, is_outside_domain(k)),
+                    "a new call of @%.*s outside its domain", STR_ARG(call_callee(k->inst)->name));
     const Recipe recipe = {evaluate_number, .type = k->inst->type, .part = k->row->variant};
     return known_gives(k, cell_make(k->e, recipe, k->args[0].items, 1));
 }
@@ -64,6 +85,19 @@ static Term may_set_errno(const Known *k, Op op)
     return term_or(ts, may, is_open);
 }
 
+static bool writes_nothing(const Value *call)
+{
+    return (callee_promises(call).denied & DENY_WRITES) == DENY_WRITES;
+}
+
+/* Whether it is mathematics that may become a call of the library, with no care for errno. */
+static bool disregards_errno(const Value *inst, const void *detail)
+{
+    (void)detail;
+    const Library *row = library_find(inst);
+    return row ? row->kind == LIBRARY_ERRNO && writes_nothing(inst) : library_may_compute(inst->op);
+}
+
 bool run_float(Known *k)
 {
     Encoder *e = k->e;
@@ -73,7 +107,8 @@ bool run_float(Known *k)
     Cell *args[2] = {k->args[0].items[0], k->args[1].items[0]};
     k->result.items[0] =
         compute_as(e, k->inst, op, flags & FLAG_FAST, args, k->inst->arg_count - 1);
-    if ((callee_promises(k->inst).denied & DENY_WRITES) != DENY_WRITES)
+    if (!writes_nothing(k->inst) ||
+        (k->row->kind == LIBRARY_ERRNO && !census_take(e, disregards_errno, NULL).of[SOURCE]))
         approximate(e, TARGET_LOSES | WORLD_GAINS,
                     term_and(e->ts, e->side->now.guard, may_set_errno(k, op)),
                     "what @%.*s leaves in errno", STR_ARG(call_callee(k->inst)->name));

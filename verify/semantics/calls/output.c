@@ -113,16 +113,22 @@ bool run_print(Known *k)
     const bool has_file = k->row->variant & PRINT_TO_FILE;
     if (!gather(k, &text) || ((text.bytes.len || text.has_string) && k->inst->uses))
         return false;
+    const unsigned file =
+        (k->row->variant & PRINT_KINDS) == PRINT_FORMAT ? 0 : k->inst->arg_count - 2;
+    const Reach reached = e->side->now.escaped | (has_file ? k->args[file].items[0]->reach : 0);
+    const bool is_empty = !text.bytes.len && !text.has_string;
+    /* The event would not show that the stream must be one, and for a tail call off the stack. */
+    if (e->side->id == TARGET &&
+        ((is_empty && has_file) || (k->inst->flags & FLAG_TAIL && reached & objects_on_stack(e))))
+        return false;
     read_constants(k, &text);
-    if (!text.bytes.len && !text.has_string)
+    if (is_empty)
         return known_gives_number(k, term_uint(e->ts, 1, 0));
     Call call = call_restated(e, k->inst,
                               str_format(e->arena, "output to %s, string at %d",
                                          has_file ? "a file" : "stdout",
                                          text.has_string ? (int)text.string_at : -1));
     Places given = {0};
-    const unsigned file =
-        (k->row->variant & PRINT_KINDS) == PRINT_FORMAT ? 0 : k->inst->arg_count - 2;
     Cell *const pointers[] = {has_file ? k->args[file].items[0] : NULL, text.string.pointer};
     for (unsigned i = 0; i < COUNT_OF(pointers); i++) {
         if (!pointers[i])
@@ -163,8 +169,7 @@ bool run_format(Known *k)
     const Through to = known_pointer(k, 0);
     if (text.has_string) {
         const Term length = string_length(k, text.string, NULL);
-        access_copy(e, to, text.string, term_add(ts, length, term_uint(ts, length->width, 1)),
-                    false);
+        copy_apart(k, to, text.string, term_add(ts, length, term_uint(ts, length->width, 1)));
         return known_gives_number(k, length);
     }
     const unsigned length = text.bytes.len;

@@ -100,6 +100,8 @@ void promises_of_intrinsic(Encoder *e, const Value *inst)
         const Attrs *attrs = inst_arg_attrs(inst, i);
         if (attrs_has(attrs, ATTR_RETURNED))
             not_shown(e, "returned");
+        if (attrs && (attrs->byval || attrs->set & ATTR_WRITABLE))
+            encoder_unsupported(e, "attribute: byval or writable, on an operand of an intrinsic");
         if (!type_is_ptr(value_arg(inst, i)->type))
             continue;
         const unsigned uses = pointer_use(&inst->args[i]);
@@ -226,6 +228,9 @@ void promises_check(Encoder *e)
         check_record(e, attr, &source->result_attrs);
     if (!str_equal(function->convention, source->convention))
         encoder_unsupported(e, "calling conventions that differ");
+    if (function->personality && source->personality &&
+        !constants_agree(e, source->personality, function->personality))
+        encoder_unsupported(e, "personalities that differ");
     const uint32_t one_sided = function->attrs.set ^ source->attrs.set;
     if (one_sided & (ATTR_NULL_IS_VALID | ATTR_STRICTFP))
         encoder_unsupported(e, "attribute: %s on one side only",

@@ -357,6 +357,20 @@ static Through moved(const Known *k, Through through, Term bytes)
     return through;
 }
 
+static void forbid_overlap(const Known *k, Through to, Term written, Through from, Term read)
+{
+    Encoder *e = k->e;
+    encoder_ub(e, access_overlaps(e, access_place(e, to.type, to.pointer), written,
+                                  access_place(e, from.type, from.pointer), read));
+}
+
+void copy_apart(const Known *k, Through to, Through from, Term count)
+{
+    const Term first = term_not(k->e->ts, term_is_zero(k->e->ts, count));
+    access_copy(k->e, to, from, count, false);
+    forbid_overlap(k, to, first, from, first);
+}
+
 /* Whether a fortified function is sure to find room, so that it is the plain one. */
 static bool has_room(const Known *k, bool is_counted)
 {
@@ -388,10 +402,14 @@ bool run_string_copy(Known *k)
     const Through to =
         variant & SCAN_APPENDS ? moved(k, start, string_length(k, start, NULL)) : start;
     const Term length = string_length(k, from, limit);
-    access_copy(e, to, from, limit ? length : term_add(ts, length, one), false);
-    if (limit)
+    const Term whole = term_add(ts, length, one);
+    copy_apart(k, to, from, limit ? length : whole);
+    if (limit) {
+        forbid_overlap(k, to, pads ? limit : whole, from,
+                       term_ite(ts, term_eq(ts, length, limit), limit, whole));
         access_fill(e, moved(k, to, length), cell_of_term(e, term_uint(ts, 8, 0)),
                     pads ? term_sub(ts, limit, length) : one);
+    }
     return known_gives(k, variant & SCAN_GIVES_END
                               ? cell_merge(e, writes, moved(k, to, length).pointer, start.pointer)
                               : start.pointer);
@@ -405,14 +423,10 @@ bool run_copy(Known *k)
     const Through to = known_pointer(k, first);
     const Term count = known_value(k, 2), is_empty = term_is_zero(k->e->ts, count);
     const Through from = known_pointer(k, 1 - first);
-    access_copy(k->e, to, from, count, variant & SCAN_OVERLAPS);
-    /* Unlike the intrinsic, it may not copy onto itself. */
-    Terms *ts = k->e->ts;
-    const Scalar a = to.pointer->base, b = from.pointer->base;
-    if (!(variant & SCAN_OVERLAPS))
-        encoder_ub(k->e, term_and(ts, term_not(ts, is_empty),
-                                  term_and(ts, term_eq(ts, a.object, b.object),
-                                           term_eq(ts, a.bits, b.bits))));
+    if (variant & SCAN_OVERLAPS)
+        access_copy(k->e, to, from, count, true);
+    else
+        copy_apart(k, to, from, count);
     return known_gives(k, variant & SCAN_GIVES_END
                               ? cell_merge(k->e, is_empty, to.pointer, moved(k, to, count).pointer)
                               : to.pointer);

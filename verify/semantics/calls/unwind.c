@@ -20,10 +20,11 @@ Term unwind_passes(Encoder *e, const Call *call)
     return passes;
 }
 
-/* `calls` is as in the state after the event. */
+/* `calls` is as in the state after the event. What is thrown may be any object that has escaped. */
 static Cells exception_of(Encoder *e, const Type *type, Term calls)
 {
     Terms *ts = e->ts;
+    const Reach escaped = e->side->now.escaped | REACH_PUBLIC;
     const Cells cells = cells_new(e, type_scalar_count(e, type));
     for (unsigned i = 0; i < cells.len; i++) {
         const Type *scalar = type_scalar_at(e, type, i);
@@ -31,9 +32,14 @@ static Cells exception_of(Encoder *e, const Type *type, Term calls)
         Cell *cell = cells.items[i] =
             cell_of_term(e, term_apply(ts, "exception", scalar_width(e, scalar), key, 2));
         if (scalar->kind == TYPE_PTR) {
-            cell->base.object =
-                object_unknown(e, term_apply(ts, "exception.object", OBJECT_BITS, key, 2), 0);
-            cell->reach = REACH_PUBLIC;
+            /* One term for both sides, though their pads may be shared by other events. */
+            const Term object = cell->base.object =
+                term_apply(ts, "exception.object", OBJECT_BITS, key, 2);
+            approximate(
+                e, WORLD_GAINS,
+                term_and(ts, e->side->now.guard, term_not(ts, object_within(e, object, escaped))),
+                "an exception that is an object which has not escaped");
+            cell->reach = escaped;
         }
     }
     return cells;

@@ -342,6 +342,19 @@ void access_fill(Encoder *e, Through to, Cell *byte, Term count)
         memory_fill(e, e->side->now.memory, place, widened(e, size), as_stored(e, byte, NULL));
 }
 
+Term access_overlaps(Encoder *e, Place a, Term a_size, Place b, Term b_size)
+{
+    Terms *ts = e->ts;
+    if (!(a.reach & b.reach))
+        return term_bool(ts, false);
+    const Term gap = address_difference(ts, a.address, b.address);
+    const Term near = term_or(ts, term_ult(ts, gap, term_zext(ts, b_size, gap->width)),
+                              term_ult(ts, term_neg(ts, gap), term_zext(ts, a_size, gap->width)));
+    const Term is_empty = term_or(ts, term_is_zero(ts, a_size), term_is_zero(ts, b_size));
+    return term_and(ts, term_eq(ts, a.object, b.object),
+                    term_and(ts, near, term_not(ts, is_empty)));
+}
+
 /* The operands of a memcpy are the same or lie apart. */
 static void forbid_overlap(Encoder *e, Place to, Place from, Term size)
 {

@@ -36,6 +36,8 @@ void access_copy(Encoder *e, Through to, Through from, Term count, bool may_over
 
 /* Of a pointer, with no check. */
 Place access_place(Encoder *e, const Type *type, const Cell *pointer);
+/* Whether so many bytes at the one place and at the other have one in common. */
+Term access_overlaps(Encoder *e, Place a, Term a_size, Place b, Term b_size);
 /* Whether `count` bytes at the pointer can be accessed now. */
 Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term count, bool writes);
 /* UB unless the pointer is well defined and that many bytes can be read, or it may be null. */

@@ -29,6 +29,13 @@ static const Type *accessed_type(const Value *inst)
                                : value_arg(inst, op != ATOMIC_STORE)->type;
 }
 
+bool inst_is_unordered(const Value *inst)
+{
+    const Atomic *atomic = atomic_of(inst);
+    return atomic && atomic->ordering == ORDERING_UNORDERED && !atomic->is_volatile &&
+           !atomic->scope.len && accessed_type(inst)->kind != TYPE_VECTOR;
+}
+
 /* Acquire and release are the only two of which neither is the stronger. */
 static bool is_as_strong(Ordering a, Ordering b)
 {
@@ -294,15 +301,15 @@ Cells atomic_run(Encoder *e, const Value *inst)
     const bool is_private = type && !(through.pointer->reach &
                                       (e->side->now.escaped | REACH_PUBLIC | objects_of_caller(e)));
     const bool are_rewritten = census_differs(e, is_ordered_so, &monotonic);
-    const bool is_plain =
-        !atomic->is_volatile && !atomic->is_weak &&
-        (atomic->ordering == ORDERING_UNORDERED ||
-         (is_private && are_rewritten && strength_of(atomic) != ORDERING_SEQ_CST));
+    const bool is_plain = !atomic->is_volatile && !atomic->is_weak &&
+                          (inst_is_unordered(inst) || (is_private && are_rewritten &&
+                                                       strength_of(atomic) != ORDERING_SEQ_CST));
     FOR_ATTRS (attr, inst->attrs)
         if (attr->kind != ROW_OPAQUE && !is_tag(attr))
             (is_plain ? encoder_unsupported : encoder_approximate)(e, "attribute or metadata: %.*s",
                                                                    STR_ARG(attr->name));
-    if (atomic->ordering >= monotonic && (is_private || are_rewritten))
+    if (atomic->ordering >= monotonic ? is_private || are_rewritten
+                                      : !is_plain && !atomic->is_volatile)
         encoder_approximate(e, "which atomic accesses may be dropped or merged");
     if (!is_plain)
         return run_event(e, inst, operands, through, size);

@@ -8,6 +8,9 @@
 /* Of loads and stores, not of the memory intrinsics. */
 bool inst_is_atomic_or_volatile(const Value *inst);
 
+/* Whether it is an unordered access of a scalar for all threads, and so no event. */
+bool inst_is_unordered(const Value *inst);
+
 /* A cmpxchg may do so only when it fails. */
 static inline bool atomic_synchronizes(const Atomic *atomic)
 {

@@ -143,7 +143,8 @@ Term memory_dies_early(Encoder *e, const Memory *source, const Memory *target,
     for (unsigned i = 0; life_of(source) != life_of(target) && i < e->objects->privates.len; i++) {
         const KnownObject *known = &e->objects->privates.items[i];
         const Place place = {known->object, .reach = reach_of_private(i)};
-        if (!(known->uses & USE_MARKED) || !exposure_may_hold(exposure, place))
+        const bool may_end = known->uses & USE_MARKED || (known->base && e->history->ends_lives);
+        if (!may_end || !exposure_may_hold(exposure, place))
             continue;
         const Term only = term_and(ts, memory_is_alive(e, source, place, true),
                                    term_not(ts, memory_is_alive(e, target, place, true)));

@@ -663,6 +663,15 @@ Term memory_makes_pointer(Encoder *e, const Memory *source, const Memory *target
     return term_and(ts, is_made, term_not(ts, term_or(ts, old.is_pointer, old.poison)));
 }
 
+Cell *memory_probe_kind(Encoder *e, const Memory *memory, Place place)
+{
+    const MemoryByte byte = kind_of_byte(e, memory, place);
+    const Term no = term_bool(e->ts, false);
+    return cell_fixed(e, e->side->id == SOURCE
+                             ? (Scalar){no, term_or(e->ts, byte.is_pointer, byte.poison), NULL}
+                             : (Scalar){byte.is_made ? byte.is_made : no, no, NULL});
+}
+
 Term memory_version(Encoder *e, const Memory *memory, Place place)
 {
     while (memory && memory->kind != MEMORY_MERGE && !memory_may_touch(memory, place))

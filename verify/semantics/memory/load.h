@@ -11,6 +11,8 @@ Cell *memory_probe(Encoder *e, const Memory *memory, Place place);
 /* When the byte is an integer's in the source, and in the target that of a pointer which it has
  * computed. Loaded as a pointer, the integer might reach more. */
 Term memory_makes_pointer(Encoder *e, const Memory *source, const Memory *target, Place place);
+/* The same as a cell of the running side, which the target's refines unless that is so. */
+Cell *memory_probe_kind(Encoder *e, const Memory *memory, Place place);
 /* A number that is equal for two memories only if they hold the same in the object of `place`. */
 Term memory_version(Encoder *e, const Memory *memory, Place place);
 /* The cell that selects among the values of an unknown that may be undef. */

@@ -2,6 +2,8 @@
 
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/function.h"
+#include "verify/semantics/memory/access.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/names.h"
@@ -13,8 +15,7 @@ static Manner manner_of(const Touch *touch)
     const Atomic *atomic = touch->inst && touch->inst->attrs ? touch->inst->attrs->atomic : NULL;
     if (!atomic)
         return touch->inst && touch->inst->flags & FLAG_VOLATILE ? TOUCH_EVENT : TOUCH_PLAIN;
-    return atomic->ordering == ORDERING_UNORDERED && !atomic->is_volatile ? TOUCH_UNORDERED
-                                                                          : TOUCH_EVENT;
+    return inst_is_unordered(touch->inst) ? TOUCH_UNORDERED : TOUCH_EVENT;
 }
 
 /* The source's accesses, and a way to find those at one address. */
@@ -197,14 +198,41 @@ static bool is_doubled(Encoder *e, const Touch *own)
            count_unordered(target, own, false) > count_unordered(source, own, false);
 }
 
-/* The run gives such a read what an earlier unordered access left, though it need not find that. */
-static bool is_forwarded(Encoder *e, const Touch *read)
+/* When both are made, in one epoch, and share a byte. */
+static Term meet(Encoder *e, const Touch *a, const Touch *b)
 {
-    for (const Touch *old = e->history->touches[TARGET].items; old < read; old++)
-        if (manner_of(old) == TOUCH_UNORDERED && old->epoch == read->epoch &&
-            term_is_true(covers(e, old, read, term_uint(e->ts, read->size->width, 0))))
-            return true;
-    return false;
+    Terms *ts = e->ts;
+    return term_and(ts,
+                    term_and(ts, term_and(ts, a->guard, b->guard), term_eq(ts, a->epoch, b->epoch)),
+                    access_overlaps(e, a->place, a->size, b->place, b->size));
+}
+
+/* The run gives a read what an earlier unordered access left, though it need not find that. A plain
+ * one may race, and so find less than any such access of the source. */
+static Term is_forwarded(Encoder *e, const Touch *read)
+{
+    const bool is_plain = manner_of(read) == TOUCH_PLAIN;
+    Term is = term_bool(e->ts, false);
+    VEC_EACH (Touch, old, &e->history->touches[is_plain ? SOURCE : TARGET])
+        if ((is_plain || old < read) && manner_of(old) == TOUCH_UNORDERED && encoder_step(e))
+            is = term_or(e->ts, is, meet(e, old, read));
+    return is;
+}
+
+/* Of a stored value that may be undef, is_as_racy compares one reading. The others are compared
+ * with the rest of memory, unless they are written over first. */
+static Term is_unchecked(Encoder *e, const Touch *write)
+{
+    const Touches *target = &e->history->touches[TARGET];
+    bool is_checked = !write->value || !cell_varies(write->value);
+    VEC_EACH (Touch, old, &e->history->touches[SOURCE])
+        is_checked = is_checked || (old->value && is_at(old, write) && old->guard == write->guard &&
+                                    cell_same(old->value, write->value));
+    Term is = term_bool(e->ts, false);
+    for (const Touch *new = write + 1; !is_checked &&new < target->items + target->len; new ++)
+        if (new->writes && encoder_step(e))
+            is = term_or(e->ts, is, meet(e, write, new));
+    return is;
 }
 
 /* An access that is no event may have been moved past one, as the LangRef often allows. */
@@ -270,9 +298,14 @@ void race_finish(Encoder *e)
         if (!(own->writes || (has_atomics && is_used(own))) || manner_of(own) == TOUCH_EVENT ||
             !(own->place.reach & (shared | given)) || !encoder_step(e))
             continue;
-        if (has_atomics && manner_of(own) == TOUCH_UNORDERED &&
-            (is_doubled(e, own) || (!own->writes && is_forwarded(e, own))))
-            approximate(e, TARGET_LOSES, NULL, "an unordered access that is made twice");
+        if (has_atomics && manner_of(own) == TOUCH_UNORDERED)
+            approximate(e, TARGET_LOSES,
+                        is_doubled(e, own) ? NULL
+                                           : (own->writes ? is_unchecked : is_forwarded)(e, own),
+                        "an unordered access that is made twice");
+        else if (!own->writes && own->inst)
+            approximate(e, TARGET_LOSES, is_forwarded(e, own),
+                        "a plain read of what the source accesses unordered");
         if (!own->writes)
             approximate(e, TARGET_LOSES, is_alone(&evidence, own, is_as_racy, is_atomic),
                         "a new read of what the source accesses atomically");
