@@ -205,18 +205,13 @@ static bool has_repeated(Encoder *e, SideId side, const MetaNode *list)
 }
 
 /* `in_one_instance` if no scope is declared between them. */
-static bool are_apart(Encoder *e, SideId side, Tag a, Tag b, bool in_one_instance)
+static bool are_apart(Encoder *e, Tag a, Tag b, bool in_one_instance)
 {
     return tbaa_apart(a.type, b.type) ||
            (scopes_apart(a.scopes, b.apart_from) &&
-            (in_one_instance || !has_repeated(e, side, a.scopes))) ||
+            (in_one_instance || !has_repeated(e, SOURCE, a.scopes))) ||
            (scopes_apart(b.scopes, a.apart_from) &&
-            (in_one_instance || !has_repeated(e, side, b.scopes)));
-}
-
-bool tags_apart(Encoder *e, const Value *a, const Value *b)
-{
-    return a->attrs && b->attrs && are_apart(e, e->side->id, tag_of(a), tag_of(b), false);
+            (in_one_instance || !has_repeated(e, SOURCE, b.scopes)));
 }
 
 bool tags_of_call_follow(Encoder *e, const Call *before, const Call *after)
@@ -255,7 +250,7 @@ static void forbid_clashes(Encoder *e, const TaggedAccess *own)
             return;
         }
         if (!(own->writes || other->writes) ||
-            !are_apart(e, SOURCE, own->tag, other->tag, own->declared == other->declared))
+            !are_apart(e, own->tag, other->tag, own->declared == other->declared))
             continue;
         const Term meet = term_or(ts, covers(e, own, other->object, other->address),
                                   covers(e, other, own->object, own->address));

@@ -40,8 +40,6 @@ void tags_of_access(Encoder *e, const Value *inst, Place place, Term size, bool 
 void tags_declare(Encoder *e, const Value *declaration, Term when);
 /* How many the running side has run. */
 unsigned tags_declared(const Encoder *e);
-/* Whether two accesses of one function may be taken to share no byte that either writes. */
-bool tags_apart(Encoder *e, const Value *a, const Value *b);
 /* Whether the second call's metadata says no more than the first's. */
 bool tags_of_call_follow(Encoder *e, const Call *before, const Call *after);
 /* When, under the guard, the source has not yet accessed those bytes, with a !tbaa that says as
