@@ -382,3 +382,32 @@ define i32 @tgt_proved_unordered_reads_merge(ptr %p) {
   %r = add i32 %a, %a
   ret i32 %r
 }
+
+define void @src_unknown_pads_merged_across_an_escape() personality ptr @pers {
+  %a = alloca i32
+  invoke void @run() to label %m unwind label %k
+m:
+  invoke void @take(ptr %a) to label %n unwind label %l
+n:
+  ret void
+k:
+  %y = landingpad { ptr, i32 } cleanup
+  call void @run()
+  resume { ptr, i32 } %y
+l:
+  %x = landingpad { ptr, i32 } cleanup
+  call void @run()
+  resume { ptr, i32 } %x
+}
+define void @tgt_unknown_pads_merged_across_an_escape() personality ptr @pers {
+  %a = alloca i32
+  invoke void @run() to label %m unwind label %l
+m:
+  invoke void @take(ptr %a) to label %n unwind label %l
+n:
+  ret void
+l:
+  %x = landingpad { ptr, i32 } cleanup
+  call void @run()
+  resume { ptr, i32 } %x
+}

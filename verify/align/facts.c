@@ -111,11 +111,11 @@ void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
             expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
             expr_int(b, type, 0));
     const unsigned widths = narrow_widths(g, phi);
-    for (unsigned width = 8; width < type->width && may_be_narrow; width *= 2)
+    for (unsigned width = 8; width < type->width && width < 64 && may_be_narrow; width *= 2)
         for (Op extend = OP_ZEXT; extend <= OP_SEXT && (widths & width || !counter.step); extend++)
             guess_comparison(
                 g, PRED_ULT,
                 expr_binary(b, OP_ADD, own,
                             expr_int(b, type, extend == OP_SEXT ? (int64_t)1 << (width - 1) : 0)),
-                expr_int(b, type, width < 63 ? (int64_t)1 << width : INT64_MAX));
+                expr_int(b, type, (int64_t)1 << width));
 }

@@ -95,6 +95,9 @@ Way ways_join(Encoder *e, const Junction *junction, const Way *ways, unsigned co
             c->at = c->at->parent;
         }
     }
+    for (unsigned i = 0; i < count; i++)
+        if (all[0].way.state.escaped & ~ways[i].state.escaped & ~REACH_PUBLIC)
+            approximate(e, WORLD_GAINS, ways[i].state.guard, "an escape on another path");
     all[0].way.state.guard = path_narrow(e, all[0].at->guard, all[0].rest);
     return all[0].way;
 }
