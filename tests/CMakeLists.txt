@@ -20,7 +20,7 @@ foreach(program ${programs})
 endforeach()
 target_link_libraries(library_test peep)
 # The longest go first, so that they do not run alone at the end.
-set_tests_properties(install_test peepfuzz_test PROPERTIES COST 1000)
+set_tests_properties(install_test peepfuzz_test pairs_test induction_test PROPERTIES COST 1000)
 
 # For the warnings and the linter; tests/fuzzers/ builds the programs.
 add_library(fuzzed_readers OBJECT fuzzers/readers.c)

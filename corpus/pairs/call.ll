@@ -505,3 +505,22 @@ define void @tgt_refuted_weak_function_may_be_null() {
   call void @take(ptr nonnull @optional)
   ret void
 }
+
+declare void @llvm.sideeffect()
+
+define void @src_proved_side_effect_that_denies_it() {
+  call void @llvm.sideeffect() memory(none)
+  ret void
+}
+define void @tgt_proved_side_effect_that_denies_it() {
+  ret void
+}
+
+define void @src_refuted_side_effect_denied() {
+  call void @llvm.sideeffect()
+  ret void
+}
+define void @tgt_refuted_side_effect_denied() {
+  call void @llvm.sideeffect() memory(none)
+  ret void
+}

@@ -81,7 +81,8 @@ Attrs callee_promises(const Value *inst)
     const Function *callee = call_callee(inst);
     const Intrinsic *intrinsic = intrinsic_of(callee);
     if (intrinsic && intrinsic->set)
-        return (Attrs){intrinsic->set, .denied = VISIBLE};
+        return (Attrs){intrinsic->set,
+                       .denied = VISIBLE | (inst->call ? inst->call->function.denied : 0)};
     if (attrs_has(inst->attrs, ATTR_LANDS))
         return (Attrs){ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_NOFREE | ATTR_NOSYNC,
                        .denied = DENY_READS | DENY_WRITES};
