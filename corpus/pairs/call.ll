@@ -524,3 +524,15 @@ define void @tgt_refuted_side_effect_denied() {
   call void @llvm.sideeffect() memory(none)
   ret void
 }
+
+declare i1 @llvm.is.constant.i8(i8) convergent nocallback nofree nosync nounwind willreturn memory(none)
+
+define i1 @src_proved_fold_beside_is_constant(i8 %x) {
+  %y = add i8 %x, 0
+  %r = call i1 @llvm.is.constant.i8(i8 %y)
+  ret i1 %r
+}
+define i1 @tgt_proved_fold_beside_is_constant(i8 %x) {
+  %r = call i1 @llvm.is.constant.i8(i8 %x)
+  ret i1 %r
+}

@@ -138,10 +138,14 @@ static int bind_to_phis(Guesser *g, Values values)
         const size_t row = best / g->phis.len, column = best % g->phis.len;
         const Value *value = values.items[row];
         const Expr *phi = expr_value(b, g->phis.items[column]);
+        bool is_unsigned = false;
+        FOR_USES (use, g->phis.items[column])
+            is_unsigned |= use->user->op == OP_ZEXT && use->user->type == value->type;
+        const Op extends[] = {is_unsigned ? OP_ZEXT : OP_SEXT, is_unsigned ? OP_SEXT : OP_ZEXT};
         scores[best] = 0;
         if (ptrmap_get(&g->known, value) || !starts_alike(g, value, column) ||
-            !(guess(g, RELATION_BINDS, value, expr_resize(b, OP_SEXT, phi, value->type)) ||
-              guess(g, RELATION_BINDS, value, expr_resize(b, OP_ZEXT, phi, value->type))))
+            !(guess(g, RELATION_BINDS, value, expr_resize(b, extends[0], phi, value->type)) ||
+              guess(g, RELATION_BINDS, value, expr_resize(b, extends[1], phi, value->type))))
             continue;
         found++;
         for (size_t i = column; i < count && !g->is_used[column]; i += g->phis.len)

@@ -109,8 +109,13 @@ void induction_after(Parts *p)
         obstruct(p, "it has an alloca");
     for (const Visit *visit = in->visiting; visit && memory != in->memory; visit = visit->outer)
         hulls->grew |= footprint_add(hulls->arena, &visit->hull->footprint, in->memory, memory);
-    for (const Cut *cut = in->open; cut && memory != in->memory; cut = cut->outer)
+    for (const Cut *cut = in->open; cut && memory != in->memory; cut = cut->outer) {
         hulls->grew |= footprint_add(hulls->arena, &cut->hull->footprint, in->memory, memory);
+        /* The trip may not come to its end while the two differ in what has escaped. */
+        const Reach both = p->e->side->now.escaped & cut->hull->escaped[TARGET];
+        hulls->grew |= both & ~cut->hull->escaped[SOURCE];
+        cut->hull->escaped[SOURCE] |= both;
+    }
 }
 
 /* ---- The target */

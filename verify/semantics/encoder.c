@@ -20,7 +20,7 @@ IntMap *encoder_float_notes(Encoder *e)
 
 void encoder_unsupported(Encoder *e, const char *format, ...)
 {
-    if (e->unsupported.len)
+    if (encoder_failed(e))
         return;
     Buf text = {0};
     va_list args;

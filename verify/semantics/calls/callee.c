@@ -452,6 +452,9 @@ bool call_may_recurse(const Encoder *e, const Value *inst)
 /* The records of a callee that the run itself gives their meaning. */
 static bool is_encoded(const Value *inst, const Attr *attr, unsigned place)
 {
+    /* This one is convergent only so that its answer is not copied to where more is known. */
+    if (attr->kind == ROW_UNMOVABLE && call_callee(inst))
+        return str_starts(call_callee(inst)->name, STR("llvm.is.constant."));
     return attr->kind == ROW_ASSEMBLY || attr->kind == ROW_MEMORY ||
            attr->kind == ROW_INITIALIZES || attr->kind == ROW_ALLOCSIZE ||
            inferred_of_allocator(inst, attr, place);
