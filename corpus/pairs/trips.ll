@@ -529,6 +529,44 @@ exit:
   ret i8 0
 }
 
+define i8 @src_refuted_pure_call_that_suits_one_arm(i1 noundef %c, i8 noundef %y, i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  br i1 %c, label %then, label %else
+then:
+  %a = call i8 @pure(i8 7)
+  br label %join
+else:
+  %b = call i8 @pure(i8 7)
+  br label %join
+join:
+  %r = phi i8 [ %a, %then ], [ %b, %else ]
+  call void @out(i8 %r)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+define i8 @tgt_refuted_pure_call_that_suits_one_arm(i1 noundef %c, i8 noundef %y, i8 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %join ]
+  %x = select i1 %c, i8 7, i8 %y
+  %r = call i8 @pure(i8 %x)
+  br label %join
+join:
+  call void @out(i8 %r)
+  %next = add i8 %i, 1
+  %go = icmp ne i8 %next, %n
+  br i1 %go, label %head, label %exit
+exit:
+  ret i8 0
+}
+
 define i8 @src_proved_promoted_by_tbaa(i8 noundef %n, ptr noundef %p, ptr noundef %q) {
 entry:
   br label %head

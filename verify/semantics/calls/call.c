@@ -346,6 +346,18 @@ static void follow_target(Encoder *e, Call *call)
         best->is_followed = true;
 }
 
+/* In a proof by parts, the source's call follows the target's only in the runs that make it. */
+static Term may_repeat(Encoder *e, const Call *call, const Call *earlier)
+{
+    const Term equal = calls_equal(e, earlier, call);
+    if (!e->lemmas || e->side->id != SOURCE)
+        return equal;
+    const Path *made = path_of(e, earlier->state.guard);
+    return path_common(made, path_of(e, call->state.guard)) == made
+               ? equal
+               : term_and(e->ts, equal, earlier->state.guard);
+}
+
 static void run_pure(Encoder *e, Call *call, const Attrs *promises, const Call *repeated)
 {
     Side *side = e->side;
@@ -357,7 +369,7 @@ static void run_pure(Encoder *e, Call *call, const Attrs *promises, const Call *
     VEC_EACH (Call, earlier, &e->calls->pure[side->id])
         if (encoder_step(e) && calls_may_meet(earlier, call))
             repeat_if(e, call, earlier,
-                      is_undisturbed(e, call, earlier, calls_equal(e, earlier, call)));
+                      is_undisturbed(e, call, earlier, may_repeat(e, call, earlier)));
     if (repeated)
         repeat_if(e, call, repeated, term_bool(e->ts, true));
     if (side->id == SOURCE)
