@@ -260,7 +260,9 @@ static bool is_plain_bitcast(const Value *cast)
 static bool load_as_used(Rewrite *rewrite, Value *load)
 {
     Value *cast = value_only_user(load);
-    if (!is_plain_bitcast(cast) || cast->block != load->block)
+    /* The parts of one lane are known to vary together, and the lanes of a load are not. */
+    if (!is_plain_bitcast(cast) || cast->block != load->block ||
+        type_scalar(cast->type)->width % type_scalar(load->type)->width)
         return false;
     Value *retyped = inst_new(rewrite->arena, OP_LOAD, cast->type, ARGS(value_arg(load, 0)));
     retyped->align_log2 = load->align_log2;

@@ -160,3 +160,26 @@ define <2 x i8> @tgt_refuted_lanes_of_one_memset(i8 %t) {
 }
 
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+define <2 x i8> @src_unknown_lanes_loaded_at_once(ptr noundef %p) {
+  %w = load i16, ptr %p
+  %s = bitcast i16 %w to <2 x i8>
+  ret <2 x i8> %s
+}
+define <2 x i8> @tgt_unknown_lanes_loaded_at_once(ptr noundef %p) {
+  %s = load <2 x i8>, ptr %p, align 2
+  ret <2 x i8> %s
+}
+
+define i8 @src_proved_each_extract_is_a_read(i8 %x) {
+  %h = insertelement <2 x i8> poison, i8 %x, i32 0
+  %s = shufflevector <2 x i8> %h, <2 x i8> poison, <2 x i32> zeroinitializer
+  %a = extractelement <2 x i8> %s, i32 0
+  %b = extractelement <2 x i8> %s, i32 1
+  %r = add i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_proved_each_extract_is_a_read(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}

@@ -1,5 +1,6 @@
 #include "verify/semantics/tie.h"
 
+#include "verify/semantics/census.h"
 #include "verify/semantics/choices.h"
 
 static Scalar evaluate_same(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
@@ -35,8 +36,38 @@ static Cells linked(Encoder *e, Cells cells, Link link)
     return result;
 }
 
+/* Whether it may see two lanes of one read. Each extractelement is a read of its own. */
+static bool joins_lanes(const Value *inst, const void *unused)
+{
+    (void)unused;
+    const bool keeps_apart = inst->op == OP_SHUFFLEVECTOR || inst->op == OP_INSERTELEMENT ||
+                             inst->op == OP_EXTRACTELEMENT ||
+                             (op_has(inst->op, TRAIT_LANEWISE) && inst->op != OP_FREEZE &&
+                              inst->op != OP_BITCAST && inst->type->kind == TYPE_VECTOR);
+    bool has_lanes = false;
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        has_lanes |= value_arg(inst, i)->type->kind == TYPE_VECTOR ||
+                     type_is_aggregate(value_arg(inst, i)->type);
+    return has_lanes && !keeps_apart;
+}
+
+static bool rearranges(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return inst->op == OP_SHUFFLEVECTOR || inst->op == OP_BITCAST || inst->op == OP_SELECT;
+}
+
 Cells tie_cells(Encoder *e, Cells cells)
 {
+    if (!census_finds(e, joins_lanes, NULL))
+        return cells;
+    /* Without its ties the target only gains behaviours, and shares more cells with the source. */
+    if (e->side->id == TARGET && e->pass == PASS_GUESS && !e->names &&
+        !census_take(e, rearranges, NULL).of[SOURCE] &&
+        census_take(e, rearranges, NULL).of[TARGET]) {
+        e->choices->guessed = true;
+        return cells;
+    }
     return linked(e, cells, LINK_TIE);
 }
 

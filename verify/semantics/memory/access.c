@@ -283,11 +283,20 @@ static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, 
     return cells + 1;
 }
 
+static bool is_bitcast(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return inst->op == OP_BITCAST;
+}
+
 Cells access_read(Encoder *e, Place place, const Type *type)
 {
     const Cells cells = cells_new(e, type_scalar_count(e, type));
     if (!encoder_failed(e))
         transfer(e, place, type, cells.items, false);
+    if (cells.len > 1 && e->side->id == TARGET && !encoder_failed(e) && cells.items[0]->varies &&
+        census_differs(e, is_bitcast, NULL))
+        approximate(e, TARGET_GAINS, NULL, "how the lanes of one load vary together");
     return names_tie(e, cells);
 }
 
