@@ -411,3 +411,19 @@ l:
   call void @run()
   resume { ptr, i32 } %x
 }
+
+define i32 @src_unknown_isdigit_hoisted_past_its_guard(i32 noundef %x) {
+entry:
+  %fits = icmp ult i32 %x, 256
+  br i1 %fits, label %ask, label %done
+ask:
+  %is = call i32 @isdigit(i32 %x)
+  br label %done
+done:
+  %r = phi i32 [ %is, %ask ], [ 0, %entry ]
+  ret i32 %r
+}
+define i32 @tgt_unknown_isdigit_hoisted_past_its_guard(i32 noundef %x) {
+  %is = call i32 @isdigit(i32 %x)
+  ret i32 %is
+}

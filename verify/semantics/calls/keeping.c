@@ -536,12 +536,25 @@ static void forget_dead(Encoder *e, SideId id)
     }
 }
 
+void keeping_leaves_domain(Encoder *e, const char *function, Term when)
+{
+    when = term_and(e->ts, e->side->now.guard, when);
+    if (!term_is_false(when))
+        VEC_PUSH(e->arena, &keeping_of(e)->breaches,
+                 (Breach){(uintptr_t)function, 0, when, term_bool(e->ts, true), function});
+}
+
+static const char *noun_of(const Breach *breach)
+{
+    return breach->broken ? "the attribute" : "the domain of";
+}
+
 void keeping_finish(Encoder *e)
 {
     Terms *ts = e->ts;
     const Keeping *source = &e->promises->keeping[SOURCE];
     VEC_EACH (Breach, breach, &source->breaches)
-        approximate(e, SOURCE_LOSES, breach->when, "the attribute %s", breach->name);
+        approximate(e, SOURCE_LOSES, breach->when, "%s %s", noun_of(breach), breach->name);
     VEC_EACH (Breach, own, &e->promises->keeping[TARGET].breaches) {
         Term excused = term_bool(ts, false);
         e->work += source->breaches.len / 16;
@@ -556,7 +569,7 @@ void keeping_finish(Encoder *e)
                                   term_and(ts, other->when, term_eq(ts, other->where, own->where)));
         }
         approximate(e, TARGET_LOSES, term_and(ts, own->when, term_not(ts, excused)),
-                    "whether the target keeps the attribute %s", own->name);
+                    "whether the target keeps %s %s", noun_of(own), own->name);
     }
     Side *running = e->side;
     for (SideId id = SOURCE; id <= TARGET && !e->names; id++)

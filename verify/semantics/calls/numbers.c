@@ -1,5 +1,6 @@
 /* The functions of the C library that compute a number from numbers. */
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/known.h"
 #include "verify/semantics/census.h"
 #include "verify/semantics/compute.h"
@@ -54,11 +55,8 @@ static Term is_outside_domain(const Known *k)
 
 bool run_number(Known *k)
 {
-    Encoder *e = k->e;
-    const Census calls = census_take(e, calls_row, k->row);
-    if (e->side->id == TARGET && calls.of[TARGET] > calls.of[SOURCE])
-        approximate(e, TARGET_LOSES, term_and(e->ts, e->side->now.guard, is_outside_domain(k)),
-                    "a new call of @%.*s outside its domain", STR_ARG(call_callee(k->inst)->name));
+    keeping_leaves_domain(k->e, k->row->variant == NUMBER_ABS ? "abs" : "isdigit",
+                          is_outside_domain(k));
     const Recipe recipe = {evaluate_number, .type = k->inst->type, .part = k->row->variant};
     return known_gives(k, cell_make(k->e, recipe, k->args[0].items, 1));
 }
