@@ -48,10 +48,19 @@ def ours(change: Change, seconds: int) -> str:
     return "proved" if verdict == "licensed" else verdict
 
 
+def without_tbaa(path: Path) -> Path:
+    """alive-tv refuses a function that has any."""
+    plain = path.with_suffix(".plain")
+    if not plain.exists():
+        plain.write_bytes(re.sub(rb", !tbaa(\.struct)? !\d+", b"", path.read_bytes()))
+    return plain
+
+
 def theirs(change: Change, seconds: int) -> str:
     before, after, name = change
     done = subprocess.run(["timeout", str(ALIVE_PATIENCE * seconds), "alive-tv", "--quiet",
-                           f"--smt-to={seconds * 1000}", f"--func={name}", before, after],
+                           f"--smt-to={seconds * 1000}", f"--func={name}",
+                           without_tbaa(before), without_tbaa(after)],
                           capture_output=True, check=False)
     if b"seems to be correct" in done.stdout:
         return "accepted"
@@ -74,6 +83,8 @@ def main() -> None:
     rows: list[list[object]] = []
     changed = sampled = 0
     with tempfile.TemporaryDirectory() as scratch:
+        modules = [Path(shutil.copy(path, Path(scratch, f"{i}.ll")))
+                   for i, path in enumerate(modules)]
         for step, passes in enumerate(PASSES):
             results = [Path(scratch, f"{step}-{i}.ll") for i in range(len(modules))]
             changes = [change for pair in zip(modules, results) for change in apply(passes, *pair)]
