@@ -148,6 +148,11 @@ enum { PRED_ORDERS = 15, PRED_INTEGER = 16, PRED_SIGNED = 32 };
 typedef enum { IR_PREDS(AS_ENUM) } Pred;
 #undef AS_ENUM
 
+/* Those of floats come first, each at its own code. */
+#define AS_PRED(id, name, code) PRED_##id,
+static const Pred all_preds[] = {IR_PREDS(AS_PRED)};
+#undef AS_PRED
+
 Str pred_name(Pred pred);
 /* `op` is OP_ICMP or OP_FCMP. */
 bool pred_named(Op op, Str name, Pred *pred);

@@ -32,16 +32,6 @@ static Wide random_leaf(Arena *arena, Random *random, const Type *type, Wide las
     return bits;
 }
 
-static Pred random_pred(Random *random, unsigned sorts)
-{
-#define AS_PRED(id, name, code) PRED_##id,
-    static const Pred preds[] = {IR_PREDS(AS_PRED)};
-#undef AS_PRED
-    const unsigned floats = PRED_FTRUE + 1;
-    return sorts & SORT_ICMP ? preds[floats + random_below(random, COUNT_OF(preds) - floats)]
-                             : preds[1 + random_below(random, floats - 2)];
-}
-
 static void choose_leaves(Search *search, Binding *binding)
 {
     Arena *arena = binding->arena;
@@ -59,7 +49,7 @@ static void choose_leaves(Search *search, Binding *binding)
         if (expr->kind != EXPR_INPUT && expr->kind != EXPR_SYMBOL)
             continue;
         if (expr->scalar->sorts & SORT_PRED) {
-            slot->pred = random_pred(random, expr->scalar->sorts);
+            slot->pred = sample_pred(random, expr->scalar->sorts & SORT_ICMP, false);
         } else if (type->width && expr->scalar->sorts != SORT_PAIR) {
             /* No attribute can pin the sign of a NaN. */
             last = random_leaf(arena, random, type, last, expr->kind == EXPR_SYMBOL);

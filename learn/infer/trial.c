@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "interp/interp.h"
+#include "interp/sample.h"
 
 enum { MOST_BITS_TRIED_WHOLE = 10, SAMPLED_POINTS = 512, POINTS_PER_POISON_INPUT = 12 };
 
@@ -62,16 +63,6 @@ static Bits random_float(Random *random, Scalar type)
     }
 }
 
-static Bits random_pred(Random *random, unsigned sorts)
-{
-#define AS_PRED(id, name, code) PRED_##id,
-    static const Pred preds[] = {IR_PREDS(AS_PRED)};
-#undef AS_PRED
-    const unsigned floats = PRED_FTRUE + 1;
-    return sorts & SORT_ICMP ? preds[floats + random_below(random, COUNT_OF(preds) - floats)]
-                             : preds[random_below(random, floats)];
-}
-
 static Bits random_relative(const Draft *draft, const Row *row, Scalar type, Random *random)
 {
     const unsigned index = random_below(random, draft->variable_count);
@@ -98,7 +89,7 @@ void row_vary(const Draft *draft, Row *row, unsigned variable, Random *random)
     const unsigned sorts = draft->types[it->type].sorts;
     Bits bits;
     if (sorts & SORT_PRED)
-        bits = random_pred(random, sorts);
+        bits = sample_pred(random, sorts & SORT_ICMP, true);
     else if (it->role == ROLE_FLAG)
         bits = random_one_in(random, 6);
     else if (it->is_amount && it->role != ROLE_INPUT && !random_one_in(random, 16))

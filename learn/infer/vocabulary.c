@@ -113,12 +113,10 @@ static void add_literals(Bank *bank, unsigned type)
 {
     const Draft *draft = bank->draft;
     const unsigned sorts = draft->types[type].sorts;
-#define AS_PRED(id, name, code) PRED_##id,
-    static const Pred preds[] = {IR_PREDS(AS_PRED)};
-#undef AS_PRED
-    for (size_t i = 0; sorts & SORT_PRED && i < COUNT_OF(preds); i++)
-        if (sorts & (preds[i] & PRED_INTEGER ? SORT_ICMP : SORT_FCMP) && preds[i] % PRED_FTRUE)
-            add_number(bank, type, preds[i], 1);
+    for (size_t i = 0; sorts & SORT_PRED && i < COUNT_OF(all_preds); i++)
+        if (sorts & (all_preds[i] & PRED_INTEGER ? SORT_ICMP : SORT_FCMP) &&
+            all_preds[i] % PRED_FTRUE)
+            add_number(bank, type, all_preds[i], 1);
     if (sorts & SORT_PRED)
         return;
     for (int number = -1; number <= 2; number++)

@@ -354,9 +354,6 @@ static bool prove_goals(Walk *walk)
 
 static bool prove_predicates(Walk *walk, unsigned from_id, unsigned depth)
 {
-#define AS_PRED(id, name, code) PRED_##id,
-    static const Pred preds[] = {IR_PREDS(AS_PRED)};
-#undef AS_PRED
     const Form *form = walk->binding->form;
     for (unsigned id = from_id; id < form->exprs.len; id++) {
         const Expr *expr = form->exprs.items[id];
@@ -367,9 +364,9 @@ static bool prove_predicates(Walk *walk, unsigned from_id, unsigned depth)
                 walk, NULL,
                 (Outcome){VERDICT_UNKNOWN, .reason = STR("too many predicate variables")});
         bool found = false;
-        for (size_t i = 0; i < COUNT_OF(preds) && !walk->stopped; i++) {
-            walk->binding->slots[id].pred = preds[i];
-            if (expr->scalar->sorts & (preds[i] & PRED_INTEGER ? SORT_ICMP : SORT_FCMP))
+        for (size_t i = 0; i < COUNT_OF(all_preds) && !walk->stopped; i++) {
+            walk->binding->slots[id].pred = all_preds[i];
+            if (expr->scalar->sorts & (all_preds[i] & PRED_INTEGER ? SORT_ICMP : SORT_FCMP))
                 found |= prove_predicates(walk, id + 1, depth + 1);
         }
         return found;
