@@ -1,4 +1,6 @@
-/* Deciding a pair, in up to three passes. In the first the source copies the target's choices and
+/* Deciding a pair: by parts, then whole, and last by running it.
+ *
+ * Whole, it takes up to three passes. In the first the source copies the target's choices and
  * reads, which needs no quantifier and proves nearly all that is right. The second has no undef
  * inputs, and refutes nearly all that is wrong. The third is exact. */
 #include <stdlib.h>

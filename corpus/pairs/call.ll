@@ -536,3 +536,24 @@ define i1 @tgt_proved_fold_beside_is_constant(i8 %x) {
   %r = call i1 @llvm.is.constant.i8(i8 %x)
   ret i1 %r
 }
+
+declare i1 @vote(i8) convergent nocallback nofree nosync nounwind willreturn memory(none)
+
+define i1 @src_unsupported_convergent_call_sunk(i8 %x, i1 noundef %c) {
+entry:
+  %v = call i1 @vote(i8 %x)
+  br i1 %c, label %yes, label %no
+yes:
+  ret i1 %v
+no:
+  ret i1 false
+}
+define i1 @tgt_unsupported_convergent_call_sunk(i8 %x, i1 noundef %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  %v = call i1 @vote(i8 %x)
+  ret i1 %v
+no:
+  ret i1 false
+}
