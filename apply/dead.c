@@ -1,4 +1,4 @@
-/* What goes without a proof. docs/architecture.md has the same list.
+/* The instructions that go without a proof.
  *  1. An instruction that nothing uses and that has no effect; a cycle of such instructions.
  *  2. assume(true), and the declaration of an alias scope that nothing names.
  *  3. An alloca that is never read and never escapes, with all that writes to it.

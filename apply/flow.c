@@ -1,4 +1,5 @@
-/* Edges and blocks that go without a proof. docs/architecture.md has the same list.
+/* The edges and blocks that go without a proof, in LLVM IR where no block's address is taken. A
+ * rewrite of control flow is proved as one of the condition or the phi that made a branch matter.
  *  1. The edges that a br or a switch on a constant does not take.
  *  2. All but one edge of a br or a switch whose edges all lead to one block, at once or through an
  *     empty one, and give each of its phis the same value.

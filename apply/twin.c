@@ -1,5 +1,10 @@
 /* A function whose twin does all that it does becomes a call of that twin. The pair of the two
- * bodies is proved, and what a pair does not cover is checked here. */
+ * bodies is proved, and what a pair does not cover is checked here:
+ *  - Their headers are the same but for names and linkage.
+ *  - The twin's body is the one that will run, which that of a weak, an ODR or a preemptible
+ *    function may not be.
+ *  - Neither may look at its frame, is entered in an unusual way, or is `norecurse` and has a call
+ *    that may come back to it. */
 #include "apply/editor.h"
 
 static Global *global_of(const Function *function)

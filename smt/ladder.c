@@ -1,5 +1,8 @@
 /* The order in which the rungs are tried. A formula is cut into goals, and all of them are tried at
- * one effort before any at the next, so that a hard goal does not hide an easy counterexample. */
+ * one effort before any at the next, so that a hard goal does not hide an easy counterexample.
+ *
+ * There is a goal for each result, lane and kind of fault. It keeps only the premises that share a
+ * variable with it, and goals that differ only in their variables' names are proved once. */
 #include <assert.h>
 
 #include "smt/rewrite/propagate.h"

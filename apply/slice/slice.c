@@ -1,4 +1,16 @@
-/* Translates the values of a rewrite into the two sides of its pair. See slicer.h. */
+/* Translates the values of a rewrite into the two sides of its pair. See slicer.h.
+ *
+ *  - A replaced value or a changed operand is a result. So is whether a dropped case is taken.
+ *  - A value that was not seen is an input that may be poison or partly undef, with the attributes
+ *    of its definition.
+ *  - A new instruction that may be UB must go where the root is.
+ *  - Alias metadata is kept on the accesses that exist, if the rewrite asks for it, with the
+ *    declarations of scopes between them. `noalias` is kept only if the pair has no call, and no
+ *    pointer but arguments, allocas, globals and steps from them.
+ *  - A call that is removed for what its function means is that very call, with what its site and
+ *    its caller say of builtins.
+ *
+ * tests/apply/slice_test.c plants a wrong rewrite against each duty of the slicer. */
 #include <assert.h>
 
 #include "apply/slice/slicer.h"

@@ -1,4 +1,8 @@
-/* The speculative combine: proposes the first guess that further samples do not refute. */
+/* The speculative combine: proposes the first guess that further samples do not refute. A
+ * sample that does is kept, and the search runs again. A shape that has failed is not tried twice.
+ *
+ * A guess reads an input that may be undef only once, but for a rotate or a select's condition. It
+ * may freeze an input whose poison the original hid. */
 #include "combine/engine.h"
 #include "combine/integer/guess/guess.h"
 
