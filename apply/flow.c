@@ -71,32 +71,54 @@ static bool meets_in(const Value *branch, const Block *join)
     return join;
 }
 
-/* The index of the one target that it needs, or -1. */
-static int needed_target(const Value *branch)
+/* One way is about to stand for all, so a debugger no longer knows what any of them assigned. */
+static void forget_assignments(Value *branch, const Block *arm)
 {
-    if ((branch->op != OP_BR && branch->op != OP_SWITCH) || !branch->arg_count || branch->pinned)
-        return -1;
+    Function *function = arm->function;
+    for (Value *record = arm->first; record->op == OP_DEBUG; record = record->next) {
+        const bool stays = arm == branch->targets[0];
+        Value *unknown = stays ? record : inst_clone(function->arena, record);
+        for (unsigned i = 0; i < record->arg_count; i++)
+            inst_set_arg(unknown, i,
+                         constant_poison(function->module->context, value_arg(record, i)->type));
+        if (!stays && record->arg_count)
+            inst_insert_before(unknown, branch);
+    }
+}
+
+/* Whether its first target will do for all. */
+static bool join_ways(Value *branch)
+{
+    const Block *first = branch->targets[0];
+    const Block *join = meets_in(branch, first) ? first : passed_on(first);
+    if (join != first && !meets_in(branch, join))
+        return false;
+    for (unsigned i = 0; i < branch->target_count; i++)
+        if (branch->targets[i] != join && (!i || branch->targets[i] != branch->targets[i - 1]))
+            forget_assignments(branch, branch->targets[i]);
+    return true;
+}
+
+static unsigned taken_target(const Value *branch)
+{
     const Value *tested = value_arg(branch, 0);
-    if (tested->op != OP_CONST)
-        return meets_in(branch, branch->targets[0]) ||
-                       meets_in(branch, passed_on(branch->targets[0]))
-                   ? 0
-                   : -1;
-    int taken = branch->op == OP_BR && value_is_zero(tested);
     for (unsigned i = 1; i < branch->arg_count; i++)
         if (value_arg(branch, i) == tested)
-            taken = (int)i;
-    return taken;
+            return i;
+    return branch->op == OP_BR && value_is_zero(tested);
 }
 
 static bool simplify_branch(Block *block)
 {
     Value *branch = block->last;
-    const int needed = needed_target(branch);
-    if (needed < 0)
+    if ((branch->op != OP_BR && branch->op != OP_SWITCH) || !branch->arg_count || branch->pinned)
         return false;
+    const bool is_decided = value_arg(branch, 0)->op == OP_CONST;
+    if (!is_decided && !join_ways(branch))
+        return false;
+    const unsigned needed = is_decided ? taken_target(branch) : 0;
     for (unsigned i = branch->target_count; i-- > 0;)
-        if (i != (unsigned)needed)
+        if (i != needed)
             forget_edge(block, branch->targets[i]);
     Value *jump = inst_new(block->function->arena, OP_BR, branch->type, 0, NULL);
     inst_set_targets(block->function->arena, jump, 1, &branch->targets[needed]);

@@ -129,9 +129,12 @@ static bool ask_clang(Run *run, const char *folder)
 /* With these the driver does something that it leaves out of a dry run. */
 static bool needs_real_driver(const Run *run)
 {
+    static const char *const starts[] = {"-###", "-MJ", "-gen-cdb-fragment-path",
+                                         "-fproc-stat-report"};
     VEC_EACH (const char *, word, &run->clang)
-        if (strcmp(*word, "-###") == 0 || str_starts(str_of(*word), STR("-MJ")))
-            return true;
+        for (size_t i = 0; i < COUNT_OF(starts); i++)
+            if (str_starts(str_of(*word), str_of(starts[i])))
+                return true;
     return false;
 }
 

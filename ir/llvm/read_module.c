@@ -413,6 +413,8 @@ static void finish_target(Reader *r)
     module->llvm_version = r->is_later ? NEXT_LLVM : module->llvm_version;
     VEC_EACH (Function *, each, &module->functions) {
         Function *function = *each;
+        if (function->blocks.len && attrs_has(&function->attrs, ATTR_OPTNONE))
+            function->left_alone = STR("optnone");
         const bool lacks_layout =
             is_unknown && (uses_type(function, is_any_pointer) || has_bitcast(function));
         if (!function->blocks.len ||

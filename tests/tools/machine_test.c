@@ -67,12 +67,39 @@ static void debug_values_are_restated(void **state)
                              "DW_OP_constu, 4, DW_OP_mul, DW_OP_plus, DW_OP_stack_value)");
 }
 
+static void optnone_is_left_alone(void **state)
+{
+    require_program(*state, "clang-22");
+    assert_status(sandbox_run(*state,
+                              "clang-22 -O0 -S -emit-llvm $ROOT/corpus/machine/twins.c -o in.ll && "
+                              "peepopt --last in.ll | cmp - in.ll"),
+                  0);
+}
+
+static void a_folded_diamond_assigns_nothing(void **state)
+{
+    Sandbox *box = *state;
+    require_program(box, "clang-22");
+    sandbox_write(box, "in.c",
+                  "int f(int c) { int y, a = 1, b = 2;\n"
+                  "  if (c) { y = 7; a = 30; } else { y = 9; b = 40; }\n"
+                  "  return y; }\n");
+    const Ran ran =
+        sandbox_run(box, "clang-22 -g -O1 -Xclang -disable-llvm-passes -S -emit-llvm in.c -o - | "
+                         "opt-22 -S -passes=sroa | peepopt - | opt-22 -S | grep -c 'i32 poison'");
+    assert_string_equal(ran.out, "4\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(a_rewrite_must_pay),          SANDBOXED(a_users_rule_need_not_pay),
-        SANDBOXED(labels_keep_their_addresses), SANDBOXED(twins_share_a_body_but_no_address),
+        SANDBOXED(a_rewrite_must_pay),
+        SANDBOXED(a_users_rule_need_not_pay),
+        SANDBOXED(labels_keep_their_addresses),
+        SANDBOXED(twins_share_a_body_but_no_address),
         SANDBOXED(debug_values_are_restated),
+        SANDBOXED(optnone_is_left_alone),
+        SANDBOXED(a_folded_diamond_assigns_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,6 +54,14 @@ static void one_command_compiles_and_links(void **state)
     }
 }
 
+static void modules_for_the_linker_have_their_summaries(void **state)
+{
+    require_program(*state, "llvm-dis-22");
+    const Ran ran = run(*state, "peepcc -O2 -flto=thin -fthin-link-bitcode=index -c checksum.c && "
+                                "test -s index && llvm-dis-22 checksum.o -o -");
+    assert_contains(ran.out, "gv: (name: \"checksum\"");
+}
+
 static void the_oldest_clang_works(void **state)
 {
     require_program(*state, "clang-15");
@@ -85,6 +93,7 @@ static void all_else_is_as_clang_has_it(void **state)
         "-O2 -c frame.c -Wframe-larger-than=64",
         "-O2 -c empty.s",
         "-O2 checksum.c",
+        "-O2 -S -o - -frecord-command-line frame.c",
     };
     Sandbox *box = *state;
     sandbox_write(box, "warns.c", "int f(void) {}\n");
@@ -169,11 +178,17 @@ static void clangs_passes_are_checked(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(make_builds_a_project),         SANDBOXED(clangs_passes_are_checked),
-        SANDBOXED(cmake_builds_a_project),        SANDBOXED(one_command_compiles_and_links),
-        SANDBOXED(the_oldest_clang_works),        SANDBOXED(streams_and_odd_words_work),
-        SANDBOXED(all_else_is_as_clang_has_it),   SANDBOXED(an_unread_module_gives_clangs_object),
-        SANDBOXED(a_killed_build_leaves_nothing), SANDBOXED(wrong_settings_are_errors),
+        SANDBOXED(make_builds_a_project),
+        SANDBOXED(clangs_passes_are_checked),
+        SANDBOXED(cmake_builds_a_project),
+        SANDBOXED(one_command_compiles_and_links),
+        SANDBOXED(the_oldest_clang_works),
+        SANDBOXED(streams_and_odd_words_work),
+        SANDBOXED(all_else_is_as_clang_has_it),
+        SANDBOXED(an_unread_module_gives_clangs_object),
+        SANDBOXED(a_killed_build_leaves_nothing),
+        SANDBOXED(wrong_settings_are_errors),
+        SANDBOXED(modules_for_the_linker_have_their_summaries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

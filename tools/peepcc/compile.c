@@ -28,6 +28,25 @@ static const struct {
     {"-mlink-bitcode-file", BACK, 2},
 };
 
+/* The starts of all the options that bear on how a module is written for link-time optimization. */
+static const struct {
+    const char *start;
+    unsigned words;
+} of_writer[] = {
+    {"-cc1", 1},
+    {"-triple", 2},
+    {"-target-abi", 2},
+    {"-target-cpu", 2},
+    {"-target-feature", 2},
+    {"-emit-llvm", 1},
+    {"-flto", 1},
+    {"-fsplit-lto-unit", 1},
+    {"-funified-lto", 1},
+    {"-fthin-link-bitcode=", 1},
+    {"-opaque-pointers", 1},
+    {"-no-opaque-pointers", 1},
+};
+
 static unsigned words_withheld(const char *word, unsigned stage)
 {
     const char *equals = strchr(word, '=');
@@ -51,6 +70,25 @@ static Words half_of(Arena *arena, const Job *job, unsigned stage)
             VEC_PUSH(arena, &half, word);
     }
     return half;
+}
+
+/* With its passes disabled clang writes no summary, and the linker then takes a thin module for a
+ * full one. So a module for the linker goes through -O0, with no option that adds a pass. */
+static Words back_half(Arena *arena, const Job *job)
+{
+    Words writer = WORDS_WITH(arena, (Words){0}, job->command.items[0]);
+    bool is_for_linker = false;
+    for (unsigned i = 1; i < job->command.len - JOB_LAST_WORDS; i++) {
+        const Str word = str_of(job->command.items[i]);
+        is_for_linker |= str_starts(word, STR("-flto="));
+        for (size_t k = 0; k < COUNT_OF(of_writer); k++)
+            for (unsigned n = 0;
+                 n < of_writer[k].words && str_starts(word, str_of(of_writer[k].start)); n++)
+                VEC_PUSH(arena, &writer, job->command.items[i + n]);
+    }
+    return is_for_linker && str_starts(str_of(job->command.items[job->action]), STR("-emit-llvm"))
+               ? writer
+               : WORDS_WITH(arena, half_of(arena, job, BACK), "-disable-llvm-passes");
 }
 
 Words compile_unoptimized(Arena *arena, const Job *job, const char *output)
@@ -82,8 +120,7 @@ static bool run_stages(Arena *arena, const Job *job, Words peepopt, ProcessResul
         WORDS_WITH(arena, half_of(arena, job, FRONT), "-o", path_of(arena, first[1]), "-x",
                    language, job->input),
         WORDS_WITH(arena, peepopt, "-o", path_of(arena, second[1]), "-"),
-        WORDS_WITH(arena, half_of(arena, job, BACK), "-disable-llvm-passes", "-o", "-", "-x", "ir",
-                   "-"),
+        WORDS_WITH(arena, back_half(arena, job), "-o", "-", "-x", "ir", "-"),
     };
     const int inputs[] = {STDIN_FILENO, first[0], second[0]};
     const int outputs[] = {first[1], second[1], CHILD_NO_FILE};

@@ -7,6 +7,7 @@
 
 static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
 static const char *const languages[] = {"c", "c++", "cpp-output", "c++-cpp-output", "ir"};
+static const char *const recorders[] = {"-record-command-line", "-dwarf-debug-flags"};
 /* The starts of options with which a job cannot be cut in two between its passes and its output. */
 static const char *const indivisible[] = {"-disable-llvm-passes", "-disable-llvm-optzns",
                                           "-fthinlto-index=", "-fembed-", "-ffat-lto-objects"};
@@ -69,6 +70,17 @@ static Words read_command(Arena *arena, const char **at)
     return command;
 }
 
+/* With -frecord-command-line a job holds the driver's arguments, and so those `added` here. */
+static void mend_records(Arena *arena, Words command, const char *added)
+{
+    for (unsigned i = 1; i < command.len; i++) {
+        const char *word = command.items[i], *at = strstr(word, added);
+        if (at && IS_ONE_OF(command.items[i - 1], recorders))
+            command.items[i] =
+                str_format(arena, "%.*s%s", (int)(at - word), word, at + strlen(added)).ptr;
+    }
+}
+
 static const char *find(Str line, const char *part)
 {
     const char *at = memmem(line.ptr, line.len, part, strlen(part));
@@ -115,7 +127,9 @@ Script driver_ask(Arena *arena, Words command, const char *folder)
     VEC_PUSH(arena, &asking, "-###");
     /* The driver cannot see the terminal. */
     const char *terminal = getenv("TERM");
-    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
+    const bool colors =
+        isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR");
+    if (colors)
         VEC_PUSH(arena, &asking, "-fcolor-diagnostics");
     for (unsigned i = 1; i < command.len; i++)
         VEC_PUSH(arena, &asking, command.items[i]);
@@ -132,5 +146,7 @@ Script driver_ask(Arena *arena, Words command, const char *folder)
     Script script = read_script(arena, result.err);
     if (!process_succeeded(&result))
         script.jobs.len = 0;
+    VEC_EACH (Job, job, &script.jobs)
+        mend_records(arena, job->command, colors ? " -### -fcolor-diagnostics" : " -###");
     return script;
 }
