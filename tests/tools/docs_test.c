@@ -1,11 +1,17 @@
-/* Runs the examples of the README and of docs/, each page in a folder of its own that has corpus/.
+/* Holds the manual to its word. Each page is run in a folder of its own that has corpus/, and each
+ * of its links must lead somewhere. The first line of a fenced block says what it is:
  *
- * A fenced block whose first line has `file=NAME` is saved under that name. In a `console` block,
- * each command follows "$ " and goes on after a line that ends in `|` or `\`. The lines below it
- * must be in its output, in that order, but for "..."; with none, it must succeed. A block with
- * `needs=PROGRAM` is passed over where that is not installed. */
+ *   console     Each command follows "$ ", and goes on after a line that ends in `|` or `\`. The
+ *               lines below it are all that it prints, where "..." stands for any text. With none,
+ *               it must succeed. `needs=PROGRAM` skips the block where that is not installed.
+ *   file=NAME   An input, which a later command must name.
+ *   from=PATH   An excerpt of that file of the project.
+ *   setup       Commands that build peep itself, as .ci/run and install_test do. */
+#include <ctype.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "tests/harness.h"
 
@@ -28,6 +34,46 @@ static const char *setting(Sandbox *box, const char *fence, const char *key)
     return str_copy(&box->arena, (Str){at, strcspn(at, " ")}).ptr;
 }
 
+static Str read_text(Sandbox *box, const char *path)
+{
+    Source source;
+    Diag diag = {0};
+    if (!source_read(&box->arena, path, &source, &diag))
+        fail_msg("cannot read %s", path);
+    return str_copy(&box->arena, source.text);
+}
+
+/* ---- Examples */
+
+/* Takes the lines up to the next command, and makes a pattern for fnmatch of them. */
+static const char *take_output(Sandbox *box, Str *block)
+{
+    Buf pattern = {0};
+    while (block->len && !str_starts(*block, STR("$ "))) {
+        const char *line = str_copy(&box->arena, take_line(block)).ptr;
+        const char *end = strcmp(line, "...") == 0 ? "" : "\n";
+        while (*line) {
+            const bool is_gap = strncmp(line, "...", 3) == 0;
+            buf_char(&pattern, is_gap ? '*' : '\\');
+            if (!is_gap)
+                buf_char(&pattern, *line);
+            line += is_gap ? 3 : 1;
+        }
+        buf_text(&pattern, end);
+    }
+    const Str copy = str_copy(&box->arena, buf_view(&pattern));
+    buf_release(&pattern);
+    return copy.ptr;
+}
+
+static const char *without_outer_blank_lines(Sandbox *box, const char *output)
+{
+    Str text = str_of(output + strspn(output, "\n"));
+    while (text.len > 1 && memcmp(text.ptr + text.len - 2, "\n\n", 2) == 0)
+        text.len--;
+    return str_copy(&box->arena, text).ptr;
+}
+
 static void run_example(Sandbox *box, Str *block)
 {
     Str command = take_line(block);
@@ -36,15 +82,57 @@ static void run_example(Sandbox *box, Str *block)
         command.len += 1 + take_line(block).len;
     print_message("%.*s\n", STR_ARG(command));
     const Ran ran = sandbox_run(box, "exec 2>&1; %.*s", (int)command.len - 2, command.ptr + 2);
-    if (!block->len || str_starts(*block, STR("$ ")))
+    const char *pattern = take_output(box, block);
+    if (!*pattern)
         assert_status(ran, 0);
-    for (const char *rest = ran.out; block->len && !str_starts(*block, STR("$ "));) {
-        const char *expected = str_copy(&box->arena, take_line(block)).ptr;
-        if (strcmp(expected, "...") == 0)
-            continue;
-        assert_contains(rest, expected);
-        rest = strstr(rest, expected) + strlen(expected);
+    else if (fnmatch(pattern, without_outer_blank_lines(box, ran.out), 0) != 0)
+        fail_msg("it prints this instead:\n%s", ran.out);
+}
+
+static void check_block(Sandbox *box, const char *fence, Str block, const char *rest_of_page)
+{
+    const char *text = str_copy(&box->arena, block).ptr;
+    const char *file = setting(box, fence, "file="), *from = setting(box, fence, "from=");
+    const char *needed = setting(box, fence, "needs=");
+    if (file) {
+        assert_contains(rest_of_page, file);
+        sandbox_write(box, file, text);
+    } else if (from) {
+        assert_contains(read_text(box, from).ptr, text);
+    } else if (!strstr(fence, "console")) {
+        assert_string_equal(fence, "```sh setup");
+    } else if (!needed || sandbox_run(box, "command -v %s", needed).status == 0) {
+        while (block.len)
+            run_example(box, &block);
     }
+}
+
+/* ---- Links */
+
+/* An anchor is its heading in lower case, with dashes for spaces and no other punctuation. */
+static bool is_heading_of(Str line, const char *anchor)
+{
+    if (!str_starts(line, STR("#")))
+        return false;
+    for (size_t i = strspn(line.ptr, "# "); i < line.len; i++) {
+        const int letter = line.ptr[i] == ' ' ? '-' : tolower((unsigned char)line.ptr[i]);
+        if ((isalnum(letter) || letter == '-') && letter != *anchor++)
+            return false;
+    }
+    return !*anchor;
+}
+
+static void check_link(Sandbox *box, const char *page, const char *link)
+{
+    const char *slash = strrchr(page, '/');
+    const int folder = slash ? (int)(slash + 1 - page) : 0, file = (int)strcspn(link, "#");
+    const char *path =
+        file ? str_format(&box->arena, "%.*s%.*s", folder, page, file, link).ptr : page;
+    bool found = !link[file] && access(path, F_OK) == 0;
+    for (Str text = link[file] ? read_text(box, path) : STR(""); text.len && !found;)
+        found = is_heading_of(take_line(&text), link + file + 1);
+    if (!found)
+        fail_msg("the link to %s leads nowhere", link);
 }
 
 static void test_page(void **state)
@@ -52,32 +140,25 @@ static void test_page(void **state)
     const char *path = *state;
     assert_int_equal(sandbox_setup(state), 0);
     Sandbox *box = *state;
-    Source page;
-    Diag diag = {0};
-    assert_true(source_read(&box->arena, path, &page, &diag));
+    Str text = read_text(box, path);
+    for (const char *at = strstr(text.ptr, "]("); at; at = strstr(at + 1, "]("))
+        check_link(box, path, str_copy(&box->arena, (Str){at + 2, strcspn(at + 2, ")")}).ptr);
     assert_status(sandbox_run(box, "ln -s $ROOT/corpus corpus"), 0);
-    for (Str text = page.text; text.len;) {
+    while (text.len) {
         const Str line = take_line(&text);
         if (!str_starts(line, STR("```")))
             continue;
         Str block = {text.ptr, 0};
         while (text.len && !str_starts(take_line(&text), STR("```")))
             block.len = text.ptr - block.ptr;
-        const char *fence = str_copy(&box->arena, line).ptr;
-        const char *file = setting(box, fence, "file="), *needed = setting(box, fence, "needs=");
-        if (file)
-            sandbox_write(box, file, str_copy(&box->arena, block).ptr);
-        if (needed && sandbox_run(box, "command -v %s", needed).status != 0)
-            continue;
-        while (block.len && str_starts(line, STR("```console")))
-            run_example(box, &block);
+        check_block(box, str_copy(&box->arena, line).ptr, block, text.ptr);
     }
 }
 
 int main(void)
 {
     glob_t pages;
-    if (glob("{README,docs/*}.md", GLOB_BRACE, NULL, &pages) != 0)
+    if (glob("{README,CHANGELOG,corpus/README,docs/*}.md", GLOB_BRACE, NULL, &pages) != 0)
         return 1;
     int failures = 0;
     for (char **path = pages.gl_pathv; *path; path++) {
