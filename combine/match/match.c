@@ -139,15 +139,15 @@ static bool is_beyond_gate(const Rewrite *rewrite)
 }
 
 /* The gate knows nothing of attributes, which can make a reused instruction poison. */
-static bool is_gated(const Binding *binding)
+static bool may_expose_poison(const Binding *binding)
 {
     VEC_EACH (Step, step, &binding->form->steps) {
         const Value *value = binding->slots[step->expr->id].value;
         if (step->expr->kind == EXPR_INST && step->expr->reused && !step->expr->poison_settles &&
             (value->attrs || value->call))
-            return false;
+            return true;
     }
-    return extent_is_trusted(binding);
+    return false;
 }
 
 /* ---- The pattern */
@@ -278,9 +278,10 @@ static bool may_share_choice(const Binding *binding)
 
 static OriginKind origin_of(Binding *binding)
 {
-    if (may_escape_license(binding) || may_share_choice(binding))
+    if (may_escape_license(binding) || may_share_choice(binding) || may_expose_poison(binding))
         return ORIGIN_SPECULATIVE;
-    return is_gated(binding) && !is_beyond_gate(binding->asker) ? ORIGIN_GATED_RULE : ORIGIN_RULE;
+    return extent_is_trusted(binding) && !is_beyond_gate(binding->asker) ? ORIGIN_GATED_RULE
+                                                                         : ORIGIN_RULE;
 }
 
 /* Returns whether the rule was proposed, so that no other way to match it need be tried. */

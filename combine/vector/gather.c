@@ -10,6 +10,7 @@ typedef struct {
     Rewrite *rewrite;
     bool only_exclusive;
     unsigned effort;
+    unsigned undefs;    /* lanes traced to undef; two may be one lane, and so have to agree */
     bool passed_shared; /* a lane was traced through an instruction that has other users */
 } Gatherer;
 
@@ -173,8 +174,10 @@ static int trace_all(Gatherer *g, Origin *lanes, unsigned count)
     Rewrite *rewrite = g->rewrite;
     const uint32_t first = rewrite->seen.len;
     uint32_t kept = first;
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         lanes[i] = trace_lane(rewrite, lanes[i], g->only_exclusive);
+        g->undefs += lanes[i].of->op == OP_UNDEF;
+    }
     int dying = 0;
     for (uint32_t i = first; i < rewrite->seen.len; i++) {
         Value *passed = rewrite->seen.items[i];
@@ -236,8 +239,8 @@ bool combine_gather(Rewrite *rewrite, Value *root)
             lanes[i] = (Origin){root, i, true};
         Value *result = gather(&g, root->type, lanes, 0).value;
         const bool is_scalarized = root->op == OP_EXTRACTELEMENT && result->op != root->op;
-        if ((is_scalarized ? commit_unless_larger : commit_if_smaller)(rewrite, "gather-lanes",
-                                                                       result))
+        if (commit_by_gain(rewrite, "gather-lanes", result, is_scalarized,
+                           g.undefs > 1 ? ORIGIN_SPECULATIVE : ORIGIN_EXACT))
             return true;
         if (!g.passed_shared)
             break;
