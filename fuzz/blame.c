@@ -24,7 +24,7 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
     Arena *arena = &context->arena;
     Target target = bench->target;
     if (!target.opt.stages)
-        return STR("");
+        return target.opt.pass;
     const Stages stages =
         target.opt.stages(target.opt.state, arena, target_text(&target, failed->function));
     VEC_EACH (const Stage, stage, &stages) {
@@ -46,7 +46,7 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
     return STR("");
 }
 
-Str blame_flag(Bench *bench, Arena *arena, const Pair *pair)
+WrongFlag blame_flag(Bench *bench, Arena *arena, const Pair *pair)
 {
     Function *after = function_clone(arena, pair->after);
     Pair mended = *pair;
@@ -57,13 +57,22 @@ Str blame_flag(Bench *bench, Arena *arena, const Pair *pair)
                  rest &= rest - 1) {
                 const Flags flags = inst->flags, flag = rest & -rest;
                 edit_toggle_flag(inst, flag);
-                const bool is_wrong = bench_judge(bench, &mended, EFFORT, true);
+                if (!bench_judge(bench, &mended, EFFORT, true))
+                    return (WrongFlag){str_format(arena, "%.*s on %.*s", STR_ARG(flag_name(flag)),
+                                                  STR_ARG(op_info(inst->op)->name)),
+                                       after};
                 inst->flags = flags;
-                if (!is_wrong)
-                    return str_format(arena, "%.*s on %.*s", STR_ARG(flag_name(flag)),
-                                      STR_ARG(op_info(inst->op)->name));
             }
-    return STR("");
+    return (WrongFlag){0};
+}
+
+void blame_last_step(Bench *bench, Case *failed)
+{
+    const Function *mended = blame_flag(bench, failed->function->arena, &failed->pair).mended;
+    Case later;
+    if (mended && function_size(mended) <= function_size(failed->pair.before) &&
+        try_on(bench, &bench->target, mended, &later))
+        *failed = later;
 }
 
 Str blame_releases(Bench *bench, const Case *failed)

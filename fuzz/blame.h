@@ -9,8 +9,17 @@
  * that pass's input. Returns the pass's name; empty, with nothing changed, if there is none. */
 Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion);
 
-/* As in "nnan on maxnum", if the pair holds without one flag of the target; or else empty. */
-Str blame_flag(Bench *bench, Arena *arena, const Pair *pair);
+/* A flag of the target without which the pair holds. All zero if there is none. */
+typedef struct {
+    Str words;              /* as in "nuw on add" */
+    const Function *mended; /* the target without it */
+} WrongFlag;
+
+WrongFlag blame_flag(Bench *bench, Arena *arena, const Pair *pair);
+
+/* Where the target did right things to the case and then added a wrong flag, moves the case on to
+ * just before that. */
+void blame_last_step(Bench *bench, Case *failed);
 
 /* As in "opt-19 opt-22, but not opt-15"; empty if the command is no opt. */
 Str blame_releases(Bench *bench, const Case *failed);

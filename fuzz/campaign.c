@@ -3,18 +3,15 @@
 #include "fuzz/campaign.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <jansson.h>
-#include <sys/stat.h>
 
-#include "fuzz/copy.h"
-#include "fuzz/oracle.h"
+#include "fuzz/retry.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/pack.h"
 #include "support/workers.h"
 
-enum { PROGRESS_VERSION = 2, JOBS_PER_WORKER = 256, THOROUGH_EFFORT = 16 };
+enum { PROGRESS_VERSION = 2, JOBS_PER_WORKER = 256 };
 
 static const size_t WORKER_BYTES = (size_t)4 << 30;
 
@@ -25,16 +22,11 @@ typedef struct {
     Campaign *campaign;
     Arena arena, scratch;
     const char *progress_path;
-    bool whole;   /* every job so far has been done in full */
-    size_t first; /* the job that the workers' numbers start from */
+    bool is_beside_older; /* the folder has the progress of an older release */
+    bool whole;           /* every job so far has been done in full */
+    size_t first;         /* the job that the workers' numbers start from */
     Diag *diag;
 } Driver;
-
-static bool make_folder(const char *path, Diag *diag)
-{
-    return mkdir(path, 0777) == 0 || errno == EEXIST ||
-           diag_about(diag, path, "cannot create: %s", strerror(errno));
-}
 
 static bool has_older_progress(Driver *driver)
 {
@@ -59,7 +51,7 @@ static bool load_progress(Driver *driver)
     json_error_t error;
     json_t *json = json_load_file(driver->progress_path, 0, &error);
     if (!json && json_error_code(&error) == json_error_cannot_open_file) {
-        driver->campaign->is_afresh = has_older_progress(driver);
+        driver->campaign->is_afresh = driver->is_beside_older;
         return true;
     }
     const bool readable = json_integer_value(json_object_get(json, "version")) == PROGRESS_VERSION;
@@ -138,12 +130,12 @@ static bool keep_finding(Driver *driver, Str path, Str text)
     Campaign *campaign = driver->campaign;
     const char *folder = campaign->bench.folder;
     Arena *scratch = &driver->scratch;
-    if (!text.len || finding_is_known(&campaign->bench, scratch, path)) {
+    if (!text.len || finding_is_kept(&campaign->bench, scratch, path)) {
         campaign->totals.repeats++;
         return true;
     }
     if (str_starts(path, STR("crashes/")) &&
-        !make_folder(str_format(scratch, "%s/crashes", folder).ptr, driver->diag))
+        !file_make_folder(str_format(scratch, "%s/crashes", folder).ptr, driver->diag))
         return false;
     const Str whole_path = str_format(scratch, "%s/%.*s", folder, STR_ARG(path));
     if (!file_write(whole_path.ptr, text, driver->diag))
@@ -239,6 +231,24 @@ static uint64_t identity_of(const Campaign *campaign, Arena *arena)
                                  STR_ARG(target->version)));
 }
 
+static bool list_earlier_findings(Driver *driver)
+{
+    Campaign *campaign = driver->campaign;
+    Bench *bench = &campaign->bench;
+    Map known = {0}, renamed = {0};
+    VEC_EACH (const char *, folder, &campaign->known)
+        if (!retry_folder(bench, &driver->arena, *folder, campaign->worker_count, &known,
+                          driver->diag))
+            return false;
+    driver->is_beside_older = has_older_progress(driver);
+    if (driver->is_beside_older && !retry_folder(bench, &driver->arena, bench->folder,
+                                                 campaign->worker_count, &renamed, driver->diag))
+        return false;
+    bench->known = known;
+    bench->renamed = renamed;
+    return true;
+}
+
 bool campaign_run(Campaign *campaign, Diag *diag)
 {
     Driver driver = {campaign, .whole = true, .diag = diag};
@@ -248,10 +258,10 @@ bool campaign_run(Campaign *campaign, Diag *diag)
                                       (unsigned long long)identity_of(campaign, &driver.arena),
                                       campaign->shard + 1, campaign->shard_count)
                                .ptr;
+    bool ok = list_earlier_findings(&driver) && file_make_folder(folder, diag) &&
+              file_make_folder(progress, diag) && load_progress(&driver) && save_progress(&driver);
     campaign->start = clock_seconds();
     campaign->bench.target.deadline = campaign->seconds ? campaign->start + campaign->seconds : 0;
-    bool ok = make_folder(folder, diag) && make_folder(progress, diag) && load_progress(&driver) &&
-              save_progress(&driver);
     campaign->resumed = campaign->totals;
     /* Workers are replaced now and then, which gives back whatever they have grown by. */
     const size_t total = count_jobs(campaign),
@@ -261,35 +271,4 @@ bool campaign_run(Campaign *campaign, Diag *diag)
     arena_release(&driver.arena);
     arena_release(&driver.scratch);
     return ok;
-}
-
-bool campaign_reduce(Bench *bench, Context *context, const Module *module, Finding *finding,
-                     Diag *diag)
-{
-    Module *copies = target_module(&bench->target, context, module->layout.text);
-    VEC(Case) cases = {0};
-    VEC_EACH (Function *, function, &module->functions) {
-        Function *copy = copy_function(copies, *function, NULL);
-        if (copy)
-            VEC_PUSH(&context->arena, &cases, (Case){.function = copy});
-    }
-    target_apply(&bench->target, cases.items, cases.len);
-    *finding = (Finding){0};
-    bool any_taken = false;
-    for (unsigned i = 0; i < cases.len && !finding->path.len; i++) {
-        const Case *tried = &cases.items[i];
-        const bool changed = tried->fate == FATE_OPTIMIZED &&
-                             !oracle_is_unchanged(tried->pair.before, tried->pair.after);
-        const Suspicion suspicion =
-            changed ? bench_judge(bench, &tried->pair, THOROUGH_EFFORT, true) : SUSPICION_NONE;
-        any_taken |= tried->fate != FATE_REJECTED && tried->fate != FATE_SKIPPED;
-        if (suspicion || tried->fate == FATE_CRASHED || tried->fate == FATE_HUNG)
-            *finding = finding_make(bench, tried, suspicion);
-    }
-    if (!cases.len)
-        return diag_about(diag, module->source.name,
-                          "no function here is made only of what the reducer understands");
-    return any_taken ||
-           diag_about(diag, module->source.name, "the target rejects every function: %.*s",
-                      STR_ARG(cases.items[0].message));
 }

@@ -4,6 +4,7 @@
 #define FUZZ_CAMPAIGN_H
 
 #include "fuzz/job.h"
+#include "support/file.h"
 
 typedef struct {
     uint64_t counts[COUNT_KINDS];
@@ -16,6 +17,7 @@ typedef struct Campaign Campaign;
 struct Campaign {
     Bench bench; /* its folder is made if need be */
     JobPlan plan;
+    Paths known;       /* folders of findings that are to be passed over */
     uint64_t identity; /* a hash of all else that the jobs depend on, such as the seeds' text */
     uint64_t runs;     /* of all shards together; 0 for no limit */
     double seconds;    /* 0 for no limit */
@@ -34,10 +36,5 @@ struct Campaign {
 
 /* False, with an error, if the folder cannot be written or the target takes no input. */
 bool campaign_run(Campaign *campaign, Diag *diag);
-
-/* Reduces the first function of the module that the bench's target crashes on or miscompiles.
- * The finding lives in `context`, and has no path if there is none. */
-bool campaign_reduce(Bench *bench, Context *context, const Module *module, Finding *finding,
-                     Diag *diag);
 
 #endif

@@ -3,6 +3,7 @@
 #include "fuzz/edit.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "verify/semantics/calls/library.h"
 
 typedef struct {
     Module *module;
@@ -12,7 +13,7 @@ typedef struct {
     Retyping retyping;
     Value **values; /* by the original's ids */
     Block **blocks;
-    bool failed;
+    bool is_callee, failed;
 } Copier;
 
 static const Type *copy_type(Copier *c, const Type *type);
@@ -163,17 +164,33 @@ static const Attrs *copy_attrs(Copier *c, const Attrs *attrs, const Type *type)
     return copy;
 }
 
+static Function *copy_whole(Module *to, const Function *function, Retyping retyping,
+                            bool is_callee);
+
+static Value *copy_callee(Copier *c, const Value *call)
+{
+    const Function *callee = inst_callee(call);
+    const Type *type = copy_type(c, call->pointee);
+    c->failed |= str_starts(callee->name, STR("llvm."));
+    if (c->failed)
+        return NULL;
+    Function *body = !c->is_callee && function_size(callee) <= EDIT_LARGEST_CALLEE
+                         ? copy_whole(c->module, callee, c->retyping, true)
+                         : NULL;
+    if (body && edit_signature(body) == type)
+        return edit_define(body);
+    const bool keeps_name =
+        !memcmp(&c->retyping, &(Retyping){0}, sizeof(Retyping)) && library_find(call);
+    return edit_declare(c->module, keeps_name ? callee->name : STR(""), type, &callee->attrs);
+}
+
 static Value *copy_operand(Copier *c, const Value *inst, unsigned index)
 {
     const Value *value = value_arg(inst, index);
     if (!value_is_constant(value))
         return c->values[value->id];
-    if (inst->op == OP_CALL && index + 1 == inst->arg_count && inst_callee(inst)) {
-        const Function *callee = inst_callee(inst);
-        c->failed |= str_starts(callee->name, STR("llvm."));
-        const Type *type = copy_type(c, inst->pointee);
-        return c->failed ? NULL : edit_declare(c->module, type, &callee->attrs);
-    }
+    if (inst->op == OP_CALL && index + 1 == inst->arg_count && inst_callee(inst))
+        return copy_callee(c, inst);
     if (edit_operand_is_free(inst, index) || inst->op == OP_SWITCH)
         return copy_constant(c, value);
     const Retyping retyping = c->retyping;
@@ -288,19 +305,22 @@ static void fill_phi(Copier *c, const Value *phi)
     copy->arg_count = copy->target_count = count;
 }
 
-Function *copy_function(Module *to, const Function *function, const Retyping *retyping)
+static Function *copy_whole(Module *to, const Function *function, Retyping retyping, bool is_callee)
 {
+    if (function->variadic || !function->blocks.len)
+        return NULL;
     Arena *arena = &to->context->arena;
     Copier c = {to,
                 to->context,
                 arena,
                 edit_context(function),
-                retyping ? *retyping : (Retyping){0},
+                retyping,
                 .values = ARENA_ARRAY(arena, Value *, function->value_count),
-                .blocks = ARENA_ARRAY(arena, Block *, function->blocks.len)};
+                .blocks = ARENA_ARRAY(arena, Block *, function->blocks.len),
+                .is_callee = is_callee};
     Function *copy = function_new(to, arena, STR(""), copy_type(&c, function->result));
     copy->attrs = (Attrs){.set = function->attrs.set & (ATTR_NULL_IS_VALID | ATTR_MUSTPROGRESS)};
-    if (c.failed || function->variadic || !function->blocks.len)
+    if (c.failed)
         return NULL;
     copy->result_attrs = *copy_attrs(&c, &function->result_attrs, copy->result);
     for (unsigned i = 0; i < function->args.len && !c.failed; i++) {
@@ -319,4 +339,9 @@ Function *copy_function(Module *to, const Function *function, const Retyping *re
              phi->op == OP_PHI && !only_jump_to(*block) && !c.failed; phi = phi->next)
             fill_phi(&c, phi);
     return !c.failed && edit_is_sound(copy) ? copy : NULL;
+}
+
+Function *copy_function(Module *to, const Function *function, const Retyping *retyping)
+{
+    return copy_whole(to, function, retyping ? *retyping : (Retyping){0}, false);
 }

@@ -3,12 +3,27 @@
 #include "ir/constant.h"
 #include "ir/validate.h"
 
+Function *edit_body_of(const Value *inst)
+{
+    Function *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
+    return callee && callee->blocks.len ? callee : NULL;
+}
+
+static void list_instructions(Arena *arena, const Function *function, bool is_caller,
+                              Values *values)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block) {
+            if (is_caller && edit_body_of(inst))
+                list_instructions(arena, edit_body_of(inst), false, values);
+            VEC_PUSH(arena, values, inst);
+        }
+}
+
 Values edit_instructions(const Function *function)
 {
     Values values = {0};
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            VEC_PUSH(function->arena, &values, inst);
+    list_instructions(function->arena, function, true, &values);
     return values;
 }
 
@@ -63,30 +78,52 @@ Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value 
     return inst;
 }
 
-Value *edit_declare(Module *module, const Type *type, const Attrs *attrs)
+const Type *edit_signature(const Function *function)
 {
-    Context *context = module->context;
+    const Type **parameters = ARENA_ARRAY(function->arena, const Type *, function->args.len);
+    for (unsigned i = 0; i < function->args.len; i++)
+        parameters[i] = function->args.items[i]->type;
+    return type_function(edit_context(function), function->result, parameters, function->args.len,
+                         function->variadic);
+}
+
+/* It is written only with a function that names it. */
+static Value *publish_unlisted(Function *function)
+{
+    Value *address = function_publish(function, 0)->address;
+    function->module->functions.len--;
+    return address;
+}
+
+Value *edit_declare(Module *module, Str name, const Type *type, const Attrs *attrs)
+{
+    Arena *arena = &module->context->arena;
     const char *verb = type->element->kind == TYPE_VOID ? "use" : "get";
-    for (unsigned number = 0;; number++) {
-        const Str name = str_format(&context->arena, "%s%u", verb, number);
-        const Global *global = module_find_global(module, name);
-        const Function *known = global ? global->function : NULL;
+    for (unsigned number = 0;; name = (Str){0}) {
+        const Str tried =
+            name.len ? str_copy(arena, name) : str_format(arena, "%s%u", verb, number++);
+        const Global *global = module_find_global(module, tried);
         if (!global) {
-            Function *function = function_new(module, &context->arena, name, type->element);
+            Function *function = function_new(module, arena, tried, type->element);
             for (unsigned i = 0; i < type->count; i++)
                 function_add_arg(function, type->fields[i], STR(""));
             function->variadic = type->variadic;
             function->attrs = (Attrs){.set = attrs->set, .denied = attrs->denied};
-            return function_publish(function, 0)->address;
+            return publish_unlisted(function);
         }
-        bool same = known && known->result == type->element && known->args.len == type->count &&
-                    known->variadic == type->variadic && known->attrs.set == attrs->set &&
-                    known->attrs.denied == attrs->denied;
-        for (unsigned i = 0; same && i < type->count; i++)
-            same = known->args.items[i]->type == type->fields[i];
-        if (same)
+        const Function *known = global->function;
+        if (known &&
+            (name.len ||
+             (known->attrs.set == attrs->set && known->attrs.denied == attrs->denied)) &&
+            edit_signature(known) == type)
             return global->address;
     }
+}
+
+Value *edit_define(Function *function)
+{
+    function->name = str_format(function->arena, "callee%u", function->module->globals.len);
+    return publish_unlisted(function);
 }
 
 Value *edit_with_lane(Context *context, Value *vector, unsigned lane, Value *scalar)
@@ -145,8 +182,11 @@ bool edit_is_sound(const Function *function)
     if (!validate_function(function, &ignored))
         return false;
     FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            if (!edit_can_write(function->module, inst))
+        FOR_INSTS (inst, block) {
+            const Function *body = edit_body_of(inst);
+            if (!edit_can_write(function->module, inst) ||
+                (body && (edit_signature(body) != inst->pointee || !edit_is_sound(body))))
                 return false;
+        }
     return true;
 }

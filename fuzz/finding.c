@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "fuzz/blame.h"
+#include "fuzz/cause.h"
 #include "fuzz/copy.h"
+#include "fuzz/doubt.h"
 #include "fuzz/edit.h"
 #include "fuzz/oracle.h"
 #include "fuzz/reduce.h"
-#include "ir/constant.h"
 #include "ir/llvm/llvm.h"
 
 enum {
@@ -19,7 +20,6 @@ enum {
     REDUCING_EFFORT = 4,
     CONFIRMING_EFFORT = 16,
     MAX_CRASH_RUNS = 200,
-    MAX_NAME = 64,
 };
 
 void bench_release(Bench *bench)
@@ -127,76 +127,25 @@ static unsigned find_crashing(void *state, Function *const *candidates, unsigned
 
 /* ---- Names */
 
-static void count_ops(const Function *function, int sign, int *counts)
-{
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            counts[inst->op] += inst->op == OP_RET || inst->op == OP_CALL ? 0 : sign;
-}
-
-/* Lower-case words joined by hyphens. A hash stands for the letters of other alphabets. */
-static Str as_name(Arena *arena, Str text)
-{
-    char *name = arena_alloc(arena, MAX_NAME + 1);
-    size_t len = 0;
-    for (size_t i = 0; i < text.len && len < MAX_NAME; i++) {
-        if (isalnum((unsigned char)text.ptr[i]))
-            name[len++] = (char)tolower((unsigned char)text.ptr[i]);
-        else if (len && name[len - 1] != '-')
-            name[len++] = '-';
-    }
-    len -= len && name[len - 1] == '-';
-    bool is_whole = len;
-    for (size_t i = 0; i < text.len; i++)
-        is_whole &= isascii((unsigned char)text.ptr[i]);
-    return is_whole ? str_copy(arena, (Str){name, len})
-                    : str_format(arena, "%.*s%s%08x", (int)len, name, len ? "-" : "",
-                                 (unsigned)hash_bytes(text));
-}
-
-/* Names each opcode of which `before` has more than `after`, unless that is NULL. */
-static Str list_ops(Arena *arena, const Function *before, const Function *after)
-{
-    int counts[OP_COUNT] = {0};
-    count_ops(before, 1, counts);
-    if (after)
-        count_ops(after, -1, counts);
-    Str list = STR("");
-    for (Op op = 0; op < OP_COUNT; op++)
-        if (counts[op] > 0)
-            list = str_format(arena, "%s %.*s", list.ptr, STR_ARG(op_info(op)->name));
-    return list;
-}
-
-Str finding_sketch(Arena *arena, const Pair *pair)
-{
-    const Str lost = list_ops(arena, pair->before, pair->after);
-    return lost.len ? lost : list_ops(arena, pair->before, NULL);
-}
-
 static Str path_of(const Bench *bench, Arena *arena, const char *folder, Str words)
 {
-    return str_format(arena, "%s%s.%s", folder, as_name(arena, words).ptr,
+    return str_format(arena, "%s%s.%s", folder, cause_file_name(arena, words).ptr,
                       bench->target.format.extension);
 }
 
-static bool is_in(Arena *arena, const char *folder, Str path)
+bool finding_is_kept(const Bench *bench, Arena *arena, Str path)
 {
-    return folder && access(str_format(arena, "%s/%.*s", folder, STR_ARG(path)).ptr, F_OK) == 0;
+    return map_get(&bench->renamed, path) ||
+           (bench->folder &&
+            access(str_format(arena, "%s/%.*s", bench->folder, STR_ARG(path)).ptr, F_OK) == 0);
 }
 
-bool finding_is_known(const Bench *bench, Arena *arena, Str path)
-{
-    return is_in(arena, bench->folder, path);
-}
-
-/* What there is to report of a cause that some folder has already. It has no path if none has. */
+/* What there is to report of a cause that needs no text. It has no path if the cause is new. */
 static Finding find_earlier(const Bench *bench, Arena *arena, Str path)
 {
-    for (unsigned i = 0; i < bench->known_count; i++)
-        if (is_in(arena, bench->known[i], path))
-            return (Finding){path, .is_known = true};
-    return (Finding){.path = finding_is_known(bench, arena, path) ? path : (Str){0}};
+    const bool is_known = map_get(&bench->known, path);
+    const bool is_done = is_known || bench->only_names || finding_is_kept(bench, arena, path);
+    return (Finding){is_done ? path : (Str){0}, .is_known = is_known};
 }
 
 /* ---- Files */
@@ -230,9 +179,7 @@ static void write_pair(Buf *out, const Bench *bench, const Pair *pair)
 {
     buf_char(out, '\n');
     if (bench->target.format.is_llvm) {
-        PairFile *file = llvm_pairs_new();
-        llvm_pairs_add(file, pair);
-        llvm_pairs_finish(file, out);
+        llvm_write_pair(out, pair, bench->target.llvm_version);
         return;
     }
     Module *module = target_module(&bench->target, edit_context(pair->before), STR(""));
@@ -277,16 +224,6 @@ static Finding report_crash(Bench *bench, const Case *failed)
     return finish(arena, path, &text);
 }
 
-static bool mentions_undef(const Function *function)
-{
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            for (unsigned i = 0; i < inst->arg_count; i++)
-                if (constant_holds(value_arg(inst, i), OP_UNDEF))
-                    return true;
-    return false;
-}
-
 static const char *fault_word(Fault fault)
 {
     static const char *const words[] = {"wrong", "ub",    "domain", "poison",
@@ -299,7 +236,7 @@ typedef struct {
     Pair pair; /* without undef inputs, unless it needs them */
     Outcome outcome;
     bool disputed; /* the verifier proves what the interpreter refutes */
-    bool needs_undef, needs_nan_bits;
+    unsigned doubts;
 } Judgement;
 
 static Judgement confirm(Bench *bench, const Case *reduced)
@@ -309,38 +246,27 @@ static Judgement confirm(Bench *bench, const Case *reduced)
     Judgement j = {.pair = reduced->pair};
     j.pair.undef = UNDEF_NEVER;
     j.outcome = verify(bench, arena, &j.pair, options);
-    j.needs_undef = j.outcome.verdict != VERDICT_REFUTED && reduced->pair.undef != UNDEF_NEVER;
-    if (j.needs_undef) {
+    const bool needs_undef =
+        j.outcome.verdict != VERDICT_REFUTED && reduced->pair.undef != UNDEF_NEVER;
+    if (needs_undef) {
         j.pair = reduced->pair;
         j.outcome = verify(bench, arena, &j.pair, options);
     }
     const Trial trial = oracle_try(&bench->scratch, &reduced->pair, CONFIRMING_EFFORT);
     j.disputed = j.outcome.verdict == VERDICT_PROVED && trial.verdict != REPLAY_REFINES;
-    j.needs_undef |= mentions_undef(j.pair.before) || mentions_undef(j.pair.after);
-    j.needs_nan_bits = trial.needs_nan_bits;
+    j.doubts = doubts_about(&j.pair, j.outcome.example) | (needs_undef ? DOUBT_UNDEF : 0) |
+               (trial.needs_nan_bits ? DOUBT_NAN_BITS : 0);
     return j;
 }
 
-/* What went wrong, and the opcodes that went and came. */
-static Str symptom_of(Arena *arena, const Judgement *j)
-{
-    const Str gained = list_ops(arena, j->pair.after, j->pair.before);
-    return str_format(arena, "%s%s%s%s%s", fault_word(j->outcome.fault),
-                      finding_sketch(arena, &j->pair).ptr, gained.len ? " to" : "", gained.ptr,
-                      j->needs_undef && j->outcome.fault != FAULT_UNDEF ? " undef" : "");
-}
-
-/* One wrong flag has many symptoms, and the opcodes of a loop tell nothing. What LLVM's developers
- * may dispute sorts last. */
+/* A loop's opcodes tell nothing of what went wrong in it. What is disputed sorts last. */
 static Str cause_of(Bench *bench, Arena *arena, const Judgement *j, Str pass)
 {
-    const bool is_opt = bench->target.opt.in_release;
-    const Str flag = is_opt ? blame_flag(bench, arena, &j->pair) : STR("");
-    const char *rest = pass.len && oracle_has_loop(j->pair.before) ? fault_word(j->outcome.fault)
-                                                                   : symptom_of(arena, j).ptr;
-    return str_format(arena, "%s%.*s %s",
-                      is_opt && (j->needs_undef || j->needs_nan_bits) ? "weak " : "", STR_ARG(pass),
-                      flag.len ? flag.ptr : rest);
+    const bool has_loop = oracle_has_loop(j->pair.before);
+    Str words = has_loop ? blame_flag(bench, arena, &j->pair).words : cause_rule(arena, &j->pair);
+    words = words.len ? words : str_of(fault_word(j->outcome.fault));
+    return str_format(arena, "%s%.*s %s", bench->target.opt.in_release && j->doubts ? "weak " : "",
+                      STR_ARG(pass), words.ptr);
 }
 
 static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass)
@@ -351,13 +277,10 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass
         return (Finding){0};
     const Review review = target_review(&bench->target, arena, reduced->function);
     const Str path =
-        j.disputed ? path_of(bench, arena, "crashes/disputed-", symptom_of(arena, &j))
+        j.disputed ? path_of(bench, arena, "crashes/disputed-", cause_rule(arena, &j.pair))
                    : path_of(bench, arena, "",
                              review.wrong.len ? review.wrong : cause_of(bench, arena, &j, pass));
-    /* The first release named each finding of a command by its symptom. */
-    Finding earlier = find_earlier(bench, arena, path);
-    if (!earlier.path.len && !review.wrong.len && !j.disputed)
-        earlier = find_earlier(bench, arena, path_of(bench, arena, "", symptom_of(arena, &j)));
+    const Finding earlier = find_earlier(bench, arena, path);
     if (earlier.path.len)
         return earlier;
 
@@ -369,13 +292,12 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass
     write_comment(&text, bench, "rewrite: ", review.wrong);
     write_comment(&text, bench, "pass: ", pass);
     write_comment(&text, bench, "releases: ", blame_releases(bench, reduced));
-    if (j.needs_undef)
-        write_comment(&text, bench, "note: ", STR("depends on undef"));
-    if (j.needs_nan_bits)
-        write_comment(&text, bench, "note: ", STR("depends on the bits of a NaN"));
+    for (unsigned rest = j.doubts; rest; rest &= rest - 1)
+        write_comment(&text, bench, "note: ", str_of(doubt_note(rest & -rest)));
     write_comment(&text, bench, "", j.outcome.example);
     Pair pair = reduced->pair;
     pair.name = STR("finding");
+    pair.before = reduced->sent;
     write_pair(&text, bench, &pair);
     return finish(arena, path, &text);
 }
@@ -394,7 +316,11 @@ static Finding reduce_and_report(Bench *bench, const Case *failed, Suspicion sus
                                     &(Reduction){candidate_module, find_miscompiled, &symptom})};
     if (reduced.function)
         target_apply(&bench->target, &reduced, 1);
-    return report_miscompilation(bench, reduced.fate == FATE_OPTIMIZED ? &reduced : failed, pass);
+    if (reduced.fate != FATE_OPTIMIZED)
+        reduced = *failed;
+    if (bench->target.command)
+        blame_last_step(bench, &reduced);
+    return report_miscompilation(bench, &reduced, pass);
 }
 
 Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)

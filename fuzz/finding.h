@@ -6,13 +6,15 @@
 #include "fuzz/target.h"
 #include "verify/verify.h"
 
-/* What one process needs in order to test a target. Set the first five and leave the rest zero. */
+/* What one process needs in order to test a target. Set the first six and leave the rest zero. */
 typedef struct {
     Target target;
-    const char *folder;       /* where findings are kept; NULL if nowhere */
-    const char *const *known; /* folders of findings that are to be passed over */
-    unsigned known_count;
-    Str origin; /* lines for the head of each finding, such as the seed */
+    const char *folder; /* where findings are kept; NULL if nowhere */
+    /* The paths of findings that are to be passed over, and of those that the folder has under the
+     * names of an older release. */
+    Map known, renamed;
+    bool only_names; /* findings get no text */
+    Str origin;      /* lines for the head of each finding, such as the seed */
     Verifier *verifier;
     Arena scratch;
 } Bench;
@@ -35,9 +37,7 @@ typedef struct {
  * Its path is empty if the verifier does not confirm it. */
 Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion);
 
-/* The opcodes that only `before` has: what findings are told apart by until they are reduced. */
-Str finding_sketch(Arena *arena, const Pair *pair);
-
-bool finding_is_known(const Bench *bench, Arena *arena, Str path);
+/* Whether the bench's own folder has it. */
+bool finding_is_kept(const Bench *bench, Arena *arena, Str path);
 
 #endif

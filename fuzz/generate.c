@@ -87,7 +87,9 @@ const Attrs *generate_attrs(Generator *g, const Type *type)
         attrs->ranges = range;
         attrs->range_count = !wide_equal(range->low, range->high);
     } else if (type->kind == TYPE_PTR) {
-        attrs->set |= ATTR_NONNULL;
+        attrs->set |= one_in(g, 2) ? ATTR_NONNULL : 0;
+        attrs->align = one_in(g, 3) ? 4 : 0;
+        attrs->dereferenceable = one_in(g, 3) ? 8 : 0;
     }
     return attrs;
 }
@@ -415,6 +417,11 @@ Value *generate_value(Generator *g, Value *place, const Type *type, unsigned dep
         return element;
     if (type->kind == TYPE_PTR && has(g, WITH_STACK) && !(depth && one_in(g, 4)))
         return near_address(g, place, type);
+    Value *called = has(g, WITH_CALLEES) && depth && !type_is_aggregate(type) && one_in(g, 4)
+                        ? generate_call(g, place, type, depth - 1)
+                        : NULL;
+    if (called)
+        return called;
     for (unsigned i = 0; (depth || type_is_aggregate(type)) && i < ATTEMPTS; i++) {
         const Op op = random_op(g, type);
         Value *inst = op_has(op, TRAIT_INEXACT)

@@ -18,7 +18,11 @@ enum {
     WITH_GRAPHS = 1 << 8,   /* any control flow, where WITH_BRANCHES has one diamond */
     WITH_STACK = 1 << 9,    /* beside WITH_MEMORY: allocas, memset, memcpy, pointers that escape */
     WITH_LOOPS = 1 << 10,   /* that count, reduce, and with WITH_MEMORY walk over arrays */
-    WITH_EVERYTHING = (1 << 11) - 1,
+    WITH_UNKNOWN = 1 << 11, /* calls that give a value, with attributes */
+    WITH_LIBRARY = 1 << 12, /* calls of the C library */
+    WITH_BODIES = 1 << 13,  /* calls of small functions that the module defines */
+    WITH_CALLEES = WITH_UNKNOWN | WITH_LIBRARY | WITH_BODIES,
+    WITH_EVERYTHING = (1 << 14) - 1,
 };
 
 typedef struct {
@@ -38,7 +42,13 @@ static inline bool one_in(Generator *g, uint32_t n)
     return random_one_in(&g->random, n);
 }
 
-Function *generate_function(Generator *g);
+/* It works mostly on values of this type; with NULL, of any one type. */
+Function *generate_function_on(Generator *g, const Type *type);
+
+static inline Function *generate_function(Generator *g)
+{
+    return generate_function_on(g, NULL);
+}
 
 /* Inserts before `place` what computes a value of this type, in up to `depth` levels of
  * instructions. It may use what the function has, and add arguments. */
@@ -49,8 +59,11 @@ Value *generate_inst(Generator *g, Value *place, Op op, const Type *type, unsign
 void generate_statement(Generator *g, Value *place, const Type *type);
 /* An alloca before `first`, with a lifetime that may end before `last`. */
 void generate_local(Generator *g, Value *first, Value *last, const Type *type);
-/* A call that uses the value, or an assumption about it. */
-void generate_use(Generator *g, Value *place, Value *value);
+/* A call of one of the WITH_CALLEES kinds, and a value of this type from its result; or NULL, and
+ * the call stays for its effect. */
+Value *generate_call(Generator *g, Value *place, const Type *type, unsigned depth);
+/* A call of an unknown function that takes the value, and gives nothing. */
+Value *generate_call_with(Generator *g, Value *place, Value *value, const Attrs *promises);
 void generate_assumption(Generator *g, Value *place, Value *value);
 
 Value *generate_constant(Generator *g, const Function *function, const Type *type);
@@ -60,7 +73,9 @@ unsigned generate_width(Generator *g);
 Pred generate_pred(Generator *g, Op compare);
 /* The flags that the generator would put on this instruction. */
 Flags generate_possible_flags(const Generator *g, const Value *inst);
-/* noundef, range, nofpclass or nonnull. */
+/* What a function may say of its effects. */
+Attrs generate_promises(Generator *g);
+/* noundef, range, nofpclass, nonnull, align or dereferenceable. */
 const Attrs *generate_attrs(Generator *g, const Type *type);
 
 /* The function of this number among those of one, then two, then three operations on two i2

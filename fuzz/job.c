@@ -2,10 +2,12 @@
  * since that is where its rewrites are. */
 #include "fuzz/job.h"
 
+#include "fuzz/cause.h"
 #include "fuzz/copy.h"
 #include "fuzz/mutate.h"
 #include "fuzz/oracle.h"
 #include "fuzz/piece.h"
+#include "interp/sample.h"
 #include "ir/validate.h"
 
 enum {
@@ -31,8 +33,8 @@ typedef struct {
     Arena *arena;
     Generator generator;
     VEC(const RuleForms *) rules; /* those in the lineup */
-    Seeds changed;
-    Seeds reread; /* those of them whose result reads an input more often */
+    Steering steering;
+    Seeds reread; /* inputs whose result reads an input more often */
     Map sketches; /* of the failures that were looked into */
     unsigned reductions;
     JobReport report;
@@ -103,6 +105,8 @@ static void choose_features(Job *job, const Function *seed)
         {WITH_GRAPHS, 8, 1},
         {WITH_LOOPS, 12, 1},
         {WITH_MEMORY | WITH_STACK, 8, 16},
+        {WITH_UNKNOWN, 24, 32},
+        {WITH_LIBRARY, 24, 32},
     };
     Generator *g = &job->generator;
     g->features = 0;
@@ -110,7 +114,9 @@ static void choose_features(Job *job, const Function *seed)
         if (random_one_in(&g->random, seed ? odds[i].rarity_in_mutants : odds[i].rarity))
             g->features |= odds[i].feature;
     for (unsigned i = 0; seed && i < seed->args.len; i++)
-        g->features |= type_is_float(seed->args.items[i]->type) ? WITH_FLOATS : 0;
+        g->features |= type_is_float(seed->args.items[i]->type) ? WITH_FLOATS
+                       : type_is_ptr(seed->args.items[i]->type) ? WITH_MEMORY
+                                                                : 0;
     if (!job->bench->target.format.is_llvm)
         g->features &= WITH_VECTORS | WITH_FLOATS;
 }
@@ -120,9 +126,11 @@ static Function *make_random(Job *job)
     Generator *g = &job->generator;
     choose_features(job, NULL);
     /* Most of a pipeline has nothing to do without loops or memory. */
-    if (job->plan->inputs == INPUTS_LOOPS || (job->bench->target.opt.stages && one_in(g, 2)))
+    if (job->plan->inputs == INPUTS_LOOPS || (job->bench->target.opt.is_global && one_in(g, 2)))
         g->features |= WITH_LOOPS | (one_in(g, 2) ? WITH_MEMORY : 0);
-    return generate_function(&job->generator);
+    if (job->plan->inputs == INPUTS_CALLS || (job->bench->target.opt.is_global && one_in(g, 4)))
+        g->features |= sample_bit(&g->random, WITH_CALLEES) | (one_in(g, 2) ? WITH_MEMORY : 0);
+    return generate_function(g);
 }
 
 /* One in `keep_rarity` is the seed itself, and as many differ from it in one place only. */
@@ -157,8 +165,8 @@ static Inputs choose_inputs(Job *job)
         return job->plan->inputs;
     if (job->plan->from_files.len && !random_one_in(random, 8))
         return INPUTS_FILES;
-    return random_one_in(random, 3) != (job->bench->target.opt.stages != NULL) ? INPUTS_RANDOM
-                                                                               : INPUTS_RULES;
+    return random_one_in(random, 3) != job->bench->target.opt.is_global ? INPUTS_RANDOM
+                                                                        : INPUTS_RULES;
 }
 
 /* Input `index` of the job, or NULL if that attempt gave nothing. */
@@ -172,8 +180,9 @@ static Function *make_input(Job *job, unsigned index)
         return enumerate_function(g->module, job->number * TINY_PER_JOB + index);
     if (index >= ROUND_RUNS && job->reread.len && one_in(g, 4))
         return mutate_masking(g, VEC_POP(&job->reread));
-    if (index >= ROUND_RUNS && job->changed.len)
-        return make_mutant(job, random_seed(&g->random, &job->changed), 64);
+    const Function *parent = index >= ROUND_RUNS ? steering_pick(&job->steering, &g->random) : NULL;
+    if (parent)
+        return make_mutant(job, parent, 64);
     const Inputs inputs = choose_inputs(job);
     if (inputs == INPUTS_FILES)
         return make_mutant(job, random_seed(&g->random, &plan->from_files), 12);
@@ -198,7 +207,7 @@ static void look_into(Job *job, const Case *failed, Suspicion suspicion)
     job->report.counts[COUNT_FAILURES]++;
     const bool crashed = failed->fate != FATE_OPTIMIZED;
     void **seen = map_slot(job->arena, &job->sketches,
-                           crashed ? failed->message : finding_sketch(job->arena, &failed->pair));
+                           crashed ? failed->message : cause_rule(job->arena, &failed->pair));
     if (*seen || (!crashed && job->reductions++ >= MAX_REDUCTIONS))
         return;
     *seen = job;
@@ -233,7 +242,7 @@ static void examine(Job *job, const Case *tried)
         look_into(job, tried, suspicion);
         return;
     }
-    VEC_PUSH(job->arena, &job->changed, tried->function);
+    steering_note(job->arena, &job->steering, tried);
     if (oracle_count_reads(&job->bench->scratch, &tried->pair) == READS_MORE_THAN_BEFORE)
         VEC_PUSH(job->arena, &job->reread, tried->function);
 }

@@ -4,6 +4,7 @@
 #define FUZZ_JOB_H
 
 #include "fuzz/finding.h"
+#include "fuzz/steer.h"
 
 enum { JOB_RUNS = 512 };
 
@@ -13,10 +14,9 @@ typedef enum {
     INPUTS_RANDOM,
     INPUTS_RULES,
     INPUTS_FILES,
-    INPUTS_LOOPS
+    INPUTS_LOOPS,
+    INPUTS_CALLS,
 } Inputs;
-
-typedef VEC(const Function *) Seeds;
 
 typedef struct {
     const char *name;

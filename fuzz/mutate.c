@@ -128,8 +128,9 @@ static bool reuse_operand(Generator *g, Value *inst)
     Use *use = random_operand(g, inst);
     const Values insts = edit_instructions(inst->block->function);
     const Use *other = random_operand(g, insts.items[random_below(&g->random, insts.len)]);
-    return use && other && other->value->type == use->value->type &&
-           value_dominates(other->value, place_of(use)) && replace(use, other->value);
+    return use && other && other->user->block->function == inst->block->function &&
+           other->value->type == use->value->type && value_dominates(other->value, place_of(use)) &&
+           replace(use, other->value);
 }
 
 static bool grow_operand(Generator *g, Value *inst)
@@ -191,7 +192,8 @@ static bool add_use(Generator *g, Value *inst)
 {
     if (!(g->features & WITH_CALLS) || inst->type->kind == TYPE_VOID)
         return false;
-    generate_use(g, inst->op == OP_PHI ? block_body(inst->block) : inst->next, inst);
+    generate_call_with(g, inst->op == OP_PHI ? block_body(inst->block) : inst->next, inst,
+                       &(Attrs){0});
     return true;
 }
 
@@ -201,6 +203,26 @@ static bool add_assumption(Generator *g, Value *inst)
     if (!use || value_is_constant(use->value))
         return false;
     generate_assumption(g, place_of(use), use->value);
+    return true;
+}
+
+static bool add_statement(Generator *g, Value *inst)
+{
+    if (!has(g, WITH_MEMORY | WITH_CALLEES) || inst->op == OP_PHI || !inst->type->width)
+        return false;
+    generate_statement(g, inst->next, inst->type);
+    return true;
+}
+
+/* A loop then goes on where it ended, which its other tests may have taken for impossible. */
+static bool swap_targets(Generator *g, Value *inst)
+{
+    (void)g;
+    if (inst->op != OP_BR || inst->target_count != 2)
+        return false;
+    inst_set_targets(inst->block->function->arena, inst, 2,
+                     (Block *[]){inst->targets[1], inst->targets[0]});
+    cfg_build(inst->block->function);
     return true;
 }
 
@@ -234,8 +256,9 @@ static Mutation *const slight_mutations[] = {toggle_flag,     toggle_flag,   cha
                                              change_op,       swap_operands, change_constant,
                                              change_constant, change_lane,   reuse_operand};
 static Mutation *const deep_mutations[] = {
-    grow_operand,   wrap_operand, make_logical, make_logical, add_use,    add_assumption,
-    drop_statement, change_attrs, change_attrs, change_lane,  toggle_flag};
+    grow_operand,   wrap_operand,   make_logical, make_logical, add_use,
+    add_assumption, drop_statement, change_attrs, change_attrs, change_lane,
+    toggle_flag,    add_statement,  swap_targets};
 
 static Value *random_inst(Generator *g, const Function *function)
 {
@@ -248,7 +271,12 @@ static bool mutate_once(Generator *g, Function *function, bool slightly)
     for (unsigned i = 0; i < ATTEMPTS; i++) {
         Mutation *mutation = slightly || one_in(g, 2) ? SAMPLE_OF(&g->random, slight_mutations)
                                                       : SAMPLE_OF(&g->random, deep_mutations);
-        if (mutation(g, random_inst(g, function)))
+        Value *inst = random_inst(g, function);
+        Generator here = *g;
+        here.features &= inst->block->function == function ? ~0U : ~(unsigned)WITH_BODIES;
+        const bool is_made = mutation(&here, inst);
+        g->random = here.random;
+        if (is_made)
             return true;
     }
     return false;

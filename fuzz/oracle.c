@@ -8,6 +8,7 @@
 #include "interp/trial/trial.h"
 #include "ir/cfg.h"
 #include "ir/derived.h"
+#include "verify/semantics/calls/library.h"
 
 enum {
     EXHAUSTIVE_INPUTS = 2048,
@@ -312,6 +313,16 @@ static bool has_access(const Function *function)
     return false;
 }
 
+/* The replays here take each call for an event that the target must repeat as it is. */
+static bool has_meaningful_call(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst->op == OP_CALL && (inst->type->kind != TYPE_VOID || library_find(inst)))
+                return true;
+    return false;
+}
+
 Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
 {
     Oracle o = {scratch, pair, function_expanded(scratch, pair->before),
@@ -319,12 +330,16 @@ Trial oracle_try(Arena *scratch, const Pair *pair, unsigned effort)
     if (!make_args(&o))
         return o.trial;
     /* Two small objects and a few steps are too little for these. */
-    if (oracle_has_loop(o.before) || has_access(o.before)) {
+    const bool calls = has_meaningful_call(o.before) || has_meaningful_call(o.after);
+    if (calls || oracle_has_loop(o.before) || has_access(o.before)) {
         const Pair plain = {pair->name, o.before, o.after, pair->undef, pair->no_poison_inputs};
-        const TrialOptions options = {.steps = (uint64_t)TRIAL_STEPS * effort};
+        const TrialOptions options = {.steps = (uint64_t)TRIAL_STEPS * effort,
+                                      .is_library = name_has_meaning};
         const ReplayVerdict verdict = trial_search(scratch, &plain, &options).verdict;
         if (verdict != REPLAY_UNCLEAR)
             return (Trial){.verdict = verdict};
+        if (calls)
+            return (Trial){REPLAY_REFINES, .unclear = true};
     }
     collect_constants(&o, o.before);
     collect_constants(&o, o.after);

@@ -8,6 +8,7 @@
 #include "fuzz/edit.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "verify/inline.h"
 
 enum { CANDIDATES_AT_ONCE = 160, CONSTANT_CHOICES = 8, MAX_OPERANDS = 4 };
 
@@ -59,18 +60,18 @@ static uint64_t weight_of(const Function *function)
         types += type_weight((*arg)->type);
         details += attrs_weight((*arg)->attrs);
     }
-    FOR_BLOCKS (block, function) {
-        FOR_INSTS (inst, block) {
-            types += type_weight(inst->type);
-            details += 50 * (uint64_t)(__builtin_popcount(inst->flags) + (inst->call != NULL)) +
-                       attrs_weight(inst->attrs);
-            details += 50 * (uint64_t)inst->target_count;
-            for (unsigned i = 0; i < inst->arg_count; i++)
-                details +=
-                    value_is_constant(value_arg(inst, i)) ? constant_weight(value_arg(inst, i)) : 0;
-        }
+    const Values insts = edit_instructions(function);
+    VEC_EACH (Value *const, it, &insts) {
+        const Value *inst = *it;
+        types += type_weight(inst->type);
+        details += 50 * (uint64_t)(__builtin_popcount(inst->flags) + (inst->call != NULL)) +
+                   attrs_weight(inst->attrs);
+        details += 50 * (uint64_t)inst->target_count;
+        for (unsigned i = 0; i < inst->arg_count; i++)
+            details +=
+                value_is_constant(value_arg(inst, i)) ? constant_weight(value_arg(inst, i)) : 0;
     }
-    return ((uint64_t)function_size(function) << 44) + (types << 20) + details;
+    return ((uint64_t)insts.len << 44) + (types << 20) + details;
 }
 
 /* ---- Steps */
@@ -121,6 +122,12 @@ static bool take_one_edge(Value *inst, unsigned choice)
     inst_remove(inst);
     block_append(block, jump);
     return true;
+}
+
+static bool inline_callee(Value *inst, unsigned choice)
+{
+    (void)choice;
+    return inline_call(inst) != INLINING_REFUSED;
 }
 
 static bool drop_flag(Value *inst, unsigned choice)
@@ -217,6 +224,7 @@ static Steps list_steps(const Function *function)
     for (unsigned at = 0; at < insts.len; at++) {
         const Value *inst = insts.items[at];
         add_steps(arena, &steps, take_one_edge, at, 0, inst->target_count);
+        add_steps(arena, &steps, inline_callee, at, 0, edit_body_of(inst) != NULL);
         add_steps(arena, &steps, return_early, at, 0, 2);
     }
     for (unsigned at = insts.len; at--;)
@@ -243,10 +251,12 @@ static Function *take_step(Module *module, const Function *best, const Step *ste
     if (!copy || !step->shrink)
         return copy;
     const Values insts = edit_instructions(copy);
-    if (step->position >= insts.len || !step->shrink(insts.items[step->position], step->choice))
+    Value *inst = step->position < insts.len ? insts.items[step->position] : NULL;
+    Function *owner = inst ? inst->block->function : NULL;
+    if (!inst || !step->shrink(inst, step->choice))
         return NULL;
-    if (step->shrink == take_one_edge) {
-        cfg_build(copy);
+    if (step->shrink == take_one_edge || step->shrink == inline_callee) {
+        cfg_build(owner);
         copy = copy_function(module, copy, NULL);
     }
     if (copy)

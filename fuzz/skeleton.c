@@ -225,9 +225,8 @@ static void fill_function(Generator *g, Function *function, const Type *type)
     edit_return(ret, generate_value(g, ret, type, 2 + one_in(g, 2)));
 }
 
-static Function *try_function(Generator *g)
+static Function *try_function(Generator *g, const Type *type)
 {
-    const Type *type = generate_type(g);
     Function *function = function_new(g->module, &g->module->context->arena, STR(""), type);
     function_add_arg(function, type, STR(""));
     const Graph drawn = has(g, WITH_LOOPS)    ? SAMPLE_OF(&g->random, loops)
@@ -245,10 +244,10 @@ static Function *try_function(Generator *g)
     return function;
 }
 
-Function *generate_function(Generator *g)
+Function *generate_function_on(Generator *g, const Type *type)
 {
     for (;;) {
-        Function *function = try_function(g);
+        Function *function = try_function(g, type ? type : generate_type(g));
         if (edit_is_sound(function))
             return function;
     }

@@ -12,19 +12,6 @@ static Value *insert_effect(Generator *g, Value *place, Op op, unsigned count, V
     return edit_insert(place, op, type_void(g->module->context), count, args);
 }
 
-static void call_with(Generator *g, Value *place, Value *value, const Attrs *promises)
-{
-    Context *context = g->module->context;
-    const Type *type = type_function(context, type_void(context), &value->type, 1, false);
-    insert_effect(g, place, OP_CALL, ARGS(value, edit_declare(g->module, type, promises)))
-        ->pointee = type;
-}
-
-void generate_use(Generator *g, Value *place, Value *value)
-{
-    call_with(g, place, value, &(Attrs){0});
-}
-
 void generate_assumption(Generator *g, Value *place, Value *value)
 {
     if (value->type->kind != TYPE_INT && value->type->kind != TYPE_FLOAT)
@@ -43,12 +30,8 @@ static Value *random_address(Generator *g, Value *place)
 
 static void pass_address(Generator *g, Value *place)
 {
-    static const uint8_t denials[] = {0, 0, DENY_WRITES, DENY_READS | DENY_WRITES,
-                                      (DENY_READS | DENY_WRITES) &
-                                          ~(DENY_ARG_READ | DENY_ARG_WRITE)};
-    const Attrs promises = {.set = one_in(g, 2) ? ATTR_WILLRETURN | ATTR_NOUNWIND : 0,
-                            .denied = SAMPLE_OF(&g->random, denials)};
-    call_with(g, place, random_address(g, place), &promises);
+    const Attrs promises = generate_promises(g);
+    generate_call_with(g, place, random_address(g, place), &promises);
 }
 
 static Value *fill_block(Generator *g, Value *place, Value *to, unsigned bytes)
@@ -78,12 +61,14 @@ static Value *write_memory(Generator *g, Value *place, const Type *type)
 
 void generate_statement(Generator *g, Value *place, const Type *type)
 {
-    if (has(g, WITH_MEMORY) && has(g, WITH_STACK) && one_in(g, 6))
+    if (has(g, WITH_CALLEES) && one_in(g, 4))
+        generate_call(g, place, type, 1);
+    else if (has(g, WITH_MEMORY) && has(g, WITH_STACK) && one_in(g, 6))
         pass_address(g, place);
     else if (has(g, WITH_MEMORY))
         write_memory(g, place, type)->flags |= one_in(g, 24) ? FLAG_VOLATILE : 0;
     else if (has(g, WITH_CALLS) && !one_in(g, 3))
-        generate_use(g, place, generate_value(g, place, type, 1));
+        generate_call_with(g, place, generate_value(g, place, type, 1), &(Attrs){0});
     else
         generate_assumption(g, place, generate_value(g, place, type, 1));
 }

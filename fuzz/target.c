@@ -8,8 +8,11 @@
 #include "fuzz/copy.h"
 #include "fuzz/edit.h"
 #include "ir/build.h"
+#include "ir/cfg.h"
 #include "support/clock.h"
 #include "support/workers.h"
+#include "verify/inline.h"
+#include "verify/pairing.h"
 
 enum {
     MAX_RUNS = 96,
@@ -120,12 +123,11 @@ typedef struct {
 static Str write_cases(Module *module, Case *const *cases, unsigned count)
 {
     Arena *arena = &module->context->arena;
-    const unsigned declarations = module->functions.len;
     for (unsigned i = 0; i < count; i++)
         VEC_PUSH(arena, &module->functions, cases[i]->function);
     Buf text = {0};
     module->dialect->write(&text, module);
-    module->functions.len = declarations;
+    module->functions.len = 0;
     const Str copy = str_copy(arena, buf_view(&text));
     buf_release(&text);
     return copy;
@@ -149,6 +151,42 @@ static bool are_comparable(Function *before, Function *after)
     return same;
 }
 
+/* The function with no call of a body left, or NULL. It may lose behaviours unless `is_exact`. */
+static const Function *flattened(Arena *arena, const Function *function, bool is_exact)
+{
+    Values insts = edit_instructions(function);
+    if (insts.len == function_size(function))
+        return function;
+    Function *flat = function_clone(arena, function);
+    insts = edit_instructions(flat);
+    VEC_EACH (Value *, inst, &insts) {
+        if (!edit_body_of(*inst))
+            continue;
+        const Inlining inlining =
+            (*inst)->block->function == flat ? inline_call(*inst) : INLINING_REFUSED;
+        if (inlining == INLINING_REFUSED || (is_exact && inlining != INLINING_EXACT))
+            return NULL;
+    }
+    cfg_build(flat);
+    return flat;
+}
+
+/* Where calls cannot be seen through, the function counts as unchanged. */
+static void pair_up(Arena *arena, Case *tried, const Function *before, const Function *after)
+{
+    Pair whole = {before->name, before, after,
+                  .undef = before->module->undef == UNDEF_NEVER ? UNDEF_NEVER : UNDEF_WHOLE};
+    Pair *flat = &tried->pair;
+    *flat = whole;
+    flat->before = flattened(arena, before, true);
+    flat->after = flattened(arena, after, false);
+    if (!flat->before || !flat->after)
+        flat->before = flat->after = before;
+    pairing_lend_callees(arena, flat, false);
+    pairing_lend_callees(arena, &whole, false);
+    tried->sent = whole.before;
+}
+
 static bool read_pairs(const Sending *s, Str input, Str output, Case *const *cases, unsigned count,
                        Str *message)
 {
@@ -169,8 +207,8 @@ static bool read_pairs(const Sending *s, Str input, Str output, Case *const *cas
         Function *before = find_definition(sent, name), *after = find_definition(got, name);
         const bool paired = before && after && are_comparable(before, after);
         cases[i]->fate = paired ? FATE_OPTIMIZED : FATE_REJECTED;
-        cases[i]->pair = (Pair){name, before, after,
-                                .undef = sent->undef == UNDEF_NEVER ? UNDEF_NEVER : UNDEF_WHOLE};
+        if (paired)
+            pair_up(s->arena, cases[i], before, after);
         cases[i]->message =
             paired ? STR("") : STR("does not give back the function that it was given");
     }
@@ -235,11 +273,12 @@ bool target_takes(const Target *target, const Function *function)
 {
     enum { FIRST_WITH_VECTOR_RANGES = 17, ARGUMENT_REGISTERS = 8 };
     if (target->format.is_llvm) {
-        for (unsigned i = 0;
-             i < function->blocks.len && target->llvm_version < FIRST_WITH_VECTOR_RANGES; i++)
-            FOR_INSTS (inst, function->blocks.items[i])
-                if (inst->type->kind == TYPE_VECTOR && inst->attrs && inst->attrs->range_count)
-                    return false;
+        const Values insts = target->llvm_version < FIRST_WITH_VECTOR_RANGES
+                                 ? edit_instructions(function)
+                                 : (Values){0};
+        VEC_EACH (Value *const, inst, &insts)
+            if ((*inst)->type->kind == TYPE_VECTOR && (*inst)->attrs && (*inst)->attrs->range_count)
+                return false;
         return true;
     }
     const bool in_registers = target->format.in_registers;
@@ -328,13 +367,14 @@ static Str probe_version(const Target *target, Arena *arena)
     const char *argv[] = {str_copy(arena, (Str){program, strcspn(program, " ")}).ptr, "--version",
                           NULL};
     const ProcessResult result = process_run(arena, argv, STR(""), target->timeout);
-    const char *line = process_succeeded(&result) ? strstr(result.out.ptr, "version") : NULL;
-    if (!line)
-        return STR("unknown");
-    while (line > result.out.ptr && line[-1] != '\n')
-        line--;
-    line += strspn(line, " ");
-    return (Str){line, strcspn(line, "\r\n")};
+    for (const char *line = process_succeeded(&result) ? result.out.ptr : ""; *line;) {
+        line += strspn(line, " \r\n");
+        const size_t len = strcspn(line, "\r\n");
+        if (strcspn(line, "0123456789") < len)
+            return (Str){line, len};
+        line += len;
+    }
+    return STR("unknown");
 }
 
 bool target_probe(Arena *arena, Target *target, Diag *diag)

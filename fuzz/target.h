@@ -51,6 +51,8 @@ typedef struct {
     /* The same command in another release; NULL if that is not installed or does not take it. */
     const char *(*in_release)(Arena *arena, const char *command, unsigned release);
     void *state;
+    Str pass;       /* if it runs only one */
+    bool is_global; /* some pass of it looks beyond a few instructions */
 } KnownOpt;
 
 typedef struct {
@@ -79,8 +81,10 @@ typedef enum {
 typedef struct {
     Function *function;
     Fate fate;
-    Pair pair;   /* if optimized: as it was sent, and as it came back */
-    Str message; /* otherwise: one line that does not depend on the run */
+    /* If optimized: as it was sent, and as it came back, both with their callees inlined. */
+    Pair pair;
+    const Function *sent; /* without that */
+    Str message;          /* otherwise: one line that does not depend on the run */
 } Case;
 
 /* Checks that the target works at all, and learns which syntax it takes. */

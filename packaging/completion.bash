@@ -6,7 +6,7 @@ _peep() {
     case $previous in
     -x) choices="ll mlir mir opt rules" ;;
     --pack) choices="lower narrow32 gpu" ;;
-    --only) choices="tiny random loops rules files" ;;
+    --only) choices="tiny random loops calls rules files" ;;
     --passes) choices="O1 O2 O3 Os Oz" ;;
     *)
         if [[ $word == -* ]]; then

@@ -1,5 +1,4 @@
 /* peepfuzz. See docs/fuzzing.md. */
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include "combine/match/witness.h"
 #include "combine/packs/packs.h"
 #include "fuzz/campaign.h"
+#include "fuzz/retry.h"
 #include "ir/derived.h"
 #include "ir/llvm/llvm.h"
 #include "ir/mir/mir.h"
@@ -204,11 +204,7 @@ static int run_campaign(Fuzzer *f)
     const Request *request = &f->request;
     Campaign *campaign = &f->campaign;
     campaign->bench.folder = request->output;
-    campaign->bench.known = request->known.items;
-    campaign->bench.known_count = request->known.len;
-    VEC_EACH (const char *, folder, &request->known)
-        if (access(str_format(&f->context.arena, "%s/.", *folder).ptr, R_OK) != 0)
-            return diag_about(&f->diag, *folder, "cannot read: %s", strerror(errno)), EXIT_ERROR;
+    campaign->known = (Paths){request->known.items, .len = request->known.len};
     campaign->plan = (JobPlan){request->seed, .inputs = request->inputs};
     campaign->runs = request->runs;
     campaign->seconds = (double)request->seconds;
@@ -234,7 +230,7 @@ static int run_reduction(Fuzzer *f)
 {
     const Module *module = read_module(f, f->request.reduce);
     Finding finding;
-    if (!module || !campaign_reduce(&f->campaign.bench, &f->context, module, &finding, &f->diag))
+    if (!module || !retry_module(&f->campaign.bench, &f->context, module, &finding, &f->diag))
         return EXIT_ERROR;
     if (finding.path.len)
         return file_write(f->request.output ? f->request.output : "-", finding.text, &f->diag)

@@ -42,5 +42,7 @@ PairFile *llvm_pairs_new(void);
 void llvm_pairs_add(PairFile *file, const Pair *pair);
 /* Writes the file and frees the collection. */
 void llvm_pairs_finish(PairFile *file, Buf *out);
+/* Such a file of one pair, which that release reads, with the bodies of the source's callees. */
+void llvm_write_pair(Buf *out, const Pair *pair, unsigned version);
 
 #endif

@@ -8,6 +8,7 @@ struct PairFile {
     Arena arena;
     unsigned version;
     Str layout;
+    const Module *whole; /* NULL, or the functions of this module are written with their bodies */
     Map type_names, global_names; /* for each, the text that it stands for */
     Map pair_names;               /* for each, how often it has been wanted */
     Buf types, globals, functions;
@@ -84,12 +85,12 @@ static Str name_type(void *context, const Type *type)
     return *name;
 }
 
-/* A function is only declared. */
 static void write_global(Writer *w, const Global *global, Str name)
 {
     if (global->function) {
         Function declaration = *global->function;
-        declaration.blocks.len = 0;
+        if (declaration.module != ((const PairFile *)w->renamer.context)->whole)
+            declaration.blocks.len = 0;
         write_function(w, &declaration, name, 0);
         return;
     }
@@ -221,10 +222,20 @@ void llvm_pairs_finish(PairFile *file, Buf *out)
     arena_release(&arena);
 }
 
+void llvm_write_pair(Buf *out, const Pair *pair, unsigned version)
+{
+    PairFile *file = llvm_pairs_new();
+    file->version = version;
+    file->whole = pair->before->module;
+    llvm_pairs_add(file, pair);
+    llvm_pairs_finish(file, out);
+}
+
 void write_built_module(Buf *out, const Module *module)
 {
     PairFile *file = llvm_pairs_new();
     file->version = module->llvm_version;
+    file->whole = module;
     VEC_EACH (Function *, function, &module->functions) {
         const Str name = (*function)->name;
         *map_slot(&file->scratch, &file->global_choices, name) = keep(&file->scratch, name);

@@ -29,7 +29,7 @@ static void an_interrupted_campaign_goes_on(void **state)
     sandbox_run(box, "%s -o whole", fuzz);
     assert_int_not_equal(
         sandbox_run(box, "sh -c \"echo \\$\\$ > stop; exec %s -o out\"", fuzz).status, 1);
-    assert_contains(sandbox_run(box, "ls out").out, "smax");
+    assert_contains(sandbox_run(box, "ls out").out, "minmax");
     assert_status(sandbox_run(box, "rm stop; %s -o out; diff -r whole out", fuzz), 0);
 }
 
@@ -43,7 +43,7 @@ static void shards_split_and_merge(void **state)
     assert_contains(shards.err, "1024 runs");
     assert_contains(shards.err, " 512 runs");
     const char *merged = sandbox_run(box, "mkdir all; cp -rn shard1/. shard2/. all; ls all").out;
-    assert_contains(merged, "smax");
+    assert_contains(merged, "minmax");
     assert_string_equal(merged, sandbox_run(box, "ls whole").out);
 }
 

@@ -160,7 +160,7 @@ static void bad_usage_and_input(void **state)
         {"--from missing.ll -o out", "missing.ll: error:"},
         {"--from bad.ll -o out", "bad.ll:2:"},
         {"--from empty.ll -o out", "no function"},
-        {"--only tiny --runs 1 -o bad.ll", "cannot create"},
+        {"--only tiny --runs 1 -o bad.ll", "cannot write there"},
     };
     for (unsigned i = 0; i < COUNT_OF(cases); i++) {
         const Ran ran = sandbox_run(box, "peepfuzz %s", cases[i].options);
@@ -175,7 +175,7 @@ static void fuzzes_other_languages(void **state)
     assert_status(sandbox_run(box, "peepfuzz -x mlir --opt 'sed s/arith.maxsi/arith.maxui/' --only "
                                    "tiny --runs 200 -o out"),
                   1);
-    assert_status(sandbox_run(box, "peepverify out/value-smax-to-umax.mlir"), 1);
+    assert_status(sandbox_run(box, "peepverify out/minmax.mlir"), 1);
 }
 
 static void passes_over_what_is_known(void **state)
@@ -186,6 +186,11 @@ static void passes_over_what_is_known(void **state)
     const Ran again = sandbox_run(box, "%s --known old -o new", fuzz);
     assert_status(again, 0);
     assert_contains(again.err, "known already");
+    /* Under any name, such as the first release gave it. */
+    assert_status(
+        sandbox_run(box, "mv old/minmax.ll old/value-smax-to-umax.ll; %s --known old -o renamed",
+                    fuzz),
+        0);
     assert_status(sandbox_run(box, "mkdir none; %s --known none -o new", fuzz), 1);
     assert_status(sandbox_run(box, "%s --known missing -o new", fuzz), 2);
 }
@@ -196,9 +201,15 @@ static void says_that_an_old_campaign_starts_afresh(void **state)
     sandbox_run(box, "mkdir -p out/progress");
     sandbox_write(box, "out/progress/0123456789abcdef-1-of-1.json",
                   "{\"version\": 1, \"jobs\": 7}\n");
-    const char *fuzz = "peepfuzz --opt cat --only tiny --runs 10 -o out";
-    assert_contains(sandbox_run(box, "%s", fuzz).err, "started afresh");
+    sandbox_write(box, "out/value-smax-to-umax.ll",
+                  "define i8 @src_finding(i8 %x) {\n"
+                  "  %r = call i8 @llvm.smax.i8(i8 %x, i8 0)\n  ret i8 %r\n}\n");
+    const char *fuzz = "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --only tiny --runs 200 -o out";
+    const Ran ran = sandbox_run(box, "%s", fuzz);
+    assert_status(ran, 1);
+    assert_contains(ran.err, "started afresh");
     assert_lacks(sandbox_run(box, "%s", fuzz).err, "started afresh");
+    assert_string_equal(sandbox_run(box, "ls out").out, "progress\nvalue-smax-to-umax.ll\n");
 }
 
 static void keeps_the_findings_of_rules_in_any_alphabet(void **state)
@@ -229,7 +240,7 @@ static void cuts_a_large_function_into_pieces(void **state)
     assert_contains(sandbox_run(box, "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --only files "
                                      "--from large.ll --runs 12 -o out")
                         .out,
-                    "smax-to-umax");
+                    "minmax");
 }
 
 /* LLVM 19's InstCombine gives a select the ninf of an fneg. */
@@ -245,6 +256,26 @@ static void blames_a_pass_and_the_releases(void **state)
     assert_contains(ran.out, "; pass: instcombine\n");
     assert_contains(ran.out, "opt-19, but not");
     assert_lacks(ran.out, "sroa");
+}
+
+/* One filter goes wrong only inside a callee, and the other mistakes a function of the library. */
+static void looks_into_callees(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "calls.ll",
+                  "define i32 @f(i32 %x) {\n  %a = call i32 @g(i32 %x)\n"
+                  "  %r = call i32 @abs(i32 %a)\n  ret i32 %r\n}\n"
+                  "define i32 @g(i32 %x) {\n  %r = urem i32 %x, 7\n  ret i32 %r\n}\n"
+                  "declare i32 @abs(i32)\n");
+    const Ran inlined =
+        sandbox_run(box, "peepfuzz --opt 'sed \"/^define.*@callee/,/^}/s/urem/udiv/\"' --reduce "
+                         "calls.ll -o found.ll");
+    assert_status(inlined, 1);
+    assert_contains(sandbox_run(box, "grep -A1 '^define.*@callee' found.ll").out, "urem");
+    assert_status(sandbox_run(box, "peepverify found.ll"), 1);
+    const Ran folded = sandbox_run(box, "peepfuzz --opt 'sed s/@abs/@ffs/' --reduce calls.ll");
+    assert_status(folded, 1);
+    assert_contains(folded.out, "call i32 @abs(");
 }
 
 static void findings_in_the_corpus_are_refuted(void **state)
@@ -273,6 +304,7 @@ int main(void)
         SANDBOXED(keeps_the_findings_of_rules_in_any_alphabet),
         SANDBOXED(cuts_a_large_function_into_pieces),
         SANDBOXED(blames_a_pass_and_the_releases),
+        SANDBOXED(looks_into_callees),
         SANDBOXED(findings_in_the_corpus_are_refuted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

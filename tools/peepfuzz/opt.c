@@ -106,5 +106,7 @@ KnownOpt opt_recognize(Arena *arena, const char *command)
         return (KnownOpt){0};
     const bool has_many = strchr(pipeline->passes, ',') || strstr(pipeline->passes, "<O") ||
                           pipeline->passes[0] == 'O';
-    return (KnownOpt){has_many ? list_stages : NULL, in_release, pipeline};
+    const Str pass = has_many ? STR("") : pipeline->list.items[0].name;
+    return (KnownOpt){has_many ? list_stages : NULL, in_release, pipeline, pass,
+                      .is_global = !str_starts(pass, STR("inst"))};
 }

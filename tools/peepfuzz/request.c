@@ -4,16 +4,14 @@ enum { MOST_SECONDS = 1000000000, MOST_TIMEOUT = 86400 };
 
 static const char *choose_inputs(void *state)
 {
-    static const char *const names[] = {[INPUTS_TINY] = "tiny",
-                                        [INPUTS_RANDOM] = "random",
-                                        [INPUTS_RULES] = "rules",
-                                        [INPUTS_FILES] = "files",
-                                        [INPUTS_LOOPS] = "loops"};
+    static const char *const names[] = {
+        [INPUTS_TINY] = "tiny",   [INPUTS_RANDOM] = "random", [INPUTS_RULES] = "rules",
+        [INPUTS_FILES] = "files", [INPUTS_LOOPS] = "loops",   [INPUTS_CALLS] = "calls"};
     Request *request = state;
     for (request->inputs = INPUTS_TINY; request->inputs < COUNT_OF(names); request->inputs++)
         if (strcmp(request->only, names[request->inputs]) == 0)
             return NULL;
-    return "expects tiny, random, loops, rules or files";
+    return "expects tiny, random, loops, calls, rules or files";
 }
 
 #define AT(field) OPTION_FIELD(Request, field)
@@ -28,7 +26,7 @@ static const Option options[] = {
 
     {.help = "The inputs"},
     {"--from FILE", AT(from), "mutate the functions of this file; may be repeated"},
-    {"--only KIND", AT(only), "one kind only: tiny, random, loops, rules or files",
+    {"--only KIND", AT(only), "one kind only: tiny, random, loops, calls, rules or files",
      .then = choose_inputs},
     {"--seed N", AT(seed), "(default: 1)"},
 
@@ -68,9 +66,9 @@ static const char *find_conflict(const Request *request)
         return "-o must name a folder for the findings";
     if (request->command && (request->rule_files.len || request->packs.len))
         return "--rules and --pack are for our own optimizer, not for --opt";
-    if (request->inputs == INPUTS_LOOPS && request->language &&
+    if (request->inputs >= INPUTS_LOOPS && request->language &&
         strcmp(request->language, "ll") != 0)
-        return "--only loops is for LLVM IR";
+        return "--only loops and --only calls are for LLVM IR";
     if (request->inputs == INPUTS_FILES ? !request->from.len : request->inputs && request->from.len)
         return "--only files needs --from, and no other kind uses it";
     return NULL;

@@ -235,6 +235,11 @@ static const Library *row_of(const Function *callee)
                                                                                            : row;
 }
 
+const Library *library_row(unsigned number)
+{
+    return &table[number % COUNT_OF(table)];
+}
+
 const Library *library_find(const Value *inst)
 {
     const Function *callee = call_callee(inst);

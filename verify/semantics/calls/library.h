@@ -37,6 +37,8 @@ struct Library {
     unsigned variant; /* for that function */
 };
 
+/* Every number gives a row, and every row has numbers. */
+const Library *library_row(unsigned number);
 /* NULL unless the instruction calls such a function, with its type and on a target that has it. */
 const Library *library_find(const Value *inst);
 /* What its row says of an operand, or past them of the result, or past that of the call. */

@@ -1,0 +1,63 @@
+#include "fuzz/doubt.h"
+
+#include "ir/constant.h"
+
+static bool names_undef(const Value *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        if (constant_holds(value_arg(inst, i), OP_UNDEF))
+            return true;
+    return false;
+}
+
+static bool shares_zero(const Value *inst)
+{
+    return inst->flags & FLAG_NSZ && inst->op != OP_FCMP && inst->use_count > 1;
+}
+
+static bool copies(const Value *inst)
+{
+    return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+}
+
+static bool loads(const Value *inst)
+{
+    return inst->op == OP_LOAD;
+}
+
+static unsigned count(const Function *function, bool (*is_one)(const Value *inst))
+{
+    unsigned found = 0;
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            found += is_one(inst);
+    return found;
+}
+
+unsigned doubts_about(const Pair *pair, Str example)
+{
+    const Function *before = pair->before, *after = pair->after;
+    const bool spreads_poison = count(after, copies) < count(before, copies) &&
+                                count(after, loads) > count(before, loads) &&
+                                memmem(example.ptr, example.len, "poison", strlen("poison"));
+    return (count(before, names_undef) || count(after, names_undef) ? DOUBT_UNDEF : 0) |
+           (count(before, shares_zero) ? DOUBT_ZERO_SIGN : 0) | (spreads_poison ? DOUBT_BYTES : 0);
+}
+
+const char *doubt_note(Doubt doubt)
+{
+    switch (doubt) {
+    case DOUBT_UNDEF:
+        return "depends on undef, of which all bits, or only some, may differ at each use.\n"
+               "LLVM is phasing undef out, and its developers may not take this for a bug.";
+    case DOUBT_NAN_BITS:
+        return "depends on the bits of a NaN. LLVM's releases differ on what is promised of\n"
+               "those, and its developers may not take this for a bug.";
+    case DOUBT_ZERO_SIGN:
+        return "may depend on two users of one nsz result seeing a zero of the same sign.\n"
+               "Alive2 does not ask that, and LLVM's developers may not take this for a bug.";
+    case DOUBT_BYTES: break;
+    }
+    return "depends on bytes being copied as one integer, which spreads their poison.\n"
+           "LLVM has no type for bytes, and its developers know of this.";
+}
