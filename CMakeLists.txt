@@ -36,7 +36,7 @@ endforeach()
 file(GLOB_RECURSE other_files CONFIGURE_DEPENDS
      rule/*.c apply/*.c combine/*.c learn/*.c fuzz/*.c tools/*.c)
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
-file(GLOB_RECURSE combine_files CONFIGURE_DEPENDS combine/*.c)
+file(GLOB_RECURSE combine_files CONFIGURE_DEPENDS apply/*.c combine/*.c)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
 list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
 

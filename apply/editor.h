@@ -47,7 +47,7 @@ typedef struct {
     void (*notify)(void *listener, Notice notice, Value *inst);
     void *listener;
     bool *is_live; /* by block id: some run may reach it. Set by editor_remove_dead_blocks */
-    bool has_dropped_case;
+    bool has_lost_edge;
 } Editor;
 
 typedef enum {
@@ -78,21 +78,11 @@ static inline bool editor_can_change_flow(const Function *function)
  * the last call. The listener is not told, and block ids and `is_live` no longer hold. */
 bool editor_tidy_flow(Editor *editor);
 
-/* ---- Twins */
-
-/* Whether this very body runs when the module calls it, whatever is linked or loaded. */
-bool function_is_exact(const Function *function);
-/* With no debug records, and its values numbered afresh. */
-Function *function_bare_copy(Arena *arena, const Function *function);
-/* Makes its body a call of `twin`, if the judge accepts that the twin refines it. Neither may be
- * optimized afterwards. */
-bool function_join_twin(Function *function, const Function *twin, Judge *judge, void *state);
-/* Its calls of what has become such a call go straight to the twin. */
-void function_call_twins(Function *function);
-
 /* ---- For apply/ alone */
 
 void editor_drop_case(Editor *editor, Value *branch, unsigned index);
+/* The br becomes a jump to its other target. */
+void editor_skip_arm(Value *branch, const Block *arm);
 
 static inline void editor_notify(Editor *editor, Notice notice, Value *inst)
 {

@@ -35,7 +35,7 @@ void editor_drop_case(Editor *editor, Value *branch, unsigned index)
     drop_operand(branch, index);
     branch->syntax = NULL; /* which may have a weight for each case */
     cfg_build(editor->function);
-    editor->has_dropped_case = true;
+    editor->has_lost_edge = true;
 }
 
 /* ---- Branches */
@@ -72,11 +72,12 @@ static bool meets_in(const Value *branch, const Block *join)
 }
 
 /* One way is about to stand for all, so a debugger no longer knows what any of them assigned. */
-static void forget_assignments(Value *branch, const Block *arm)
+static void forget_assignments(Value *branch, const Block *arm, bool stays)
 {
     Function *function = arm->function;
-    for (Value *record = arm->first; record->op == OP_DEBUG; record = record->next) {
-        const bool stays = arm == branch->targets[0];
+    FOR_INSTS (record, arm) {
+        if (record->op != OP_DEBUG)
+            continue;
         Value *unknown = stays ? record : inst_clone(function->arena, record);
         for (unsigned i = 0; i < record->arg_count; i++)
             inst_set_arg(unknown, i,
@@ -95,7 +96,7 @@ static bool join_ways(Value *branch)
         return false;
     for (unsigned i = 0; i < branch->target_count; i++)
         if (branch->targets[i] != join && (!i || branch->targets[i] != branch->targets[i - 1]))
-            forget_assignments(branch, branch->targets[i]);
+            forget_assignments(branch, branch->targets[i], branch->targets[i] == first);
     return true;
 }
 
@@ -108,15 +109,9 @@ static unsigned taken_target(const Value *branch)
     return branch->op == OP_BR && value_is_zero(tested);
 }
 
-static bool simplify_branch(Block *block)
+static void make_jump(Value *branch, unsigned needed)
 {
-    Value *branch = block->last;
-    if ((branch->op != OP_BR && branch->op != OP_SWITCH) || !branch->arg_count || branch->pinned)
-        return false;
-    const bool is_decided = value_arg(branch, 0)->op == OP_CONST;
-    if (!is_decided && !join_ways(branch))
-        return false;
-    const unsigned needed = is_decided ? taken_target(branch) : 0;
+    Block *block = branch->block;
     for (unsigned i = branch->target_count; i-- > 0;)
         if (i != needed)
             forget_edge(block, branch->targets[i]);
@@ -126,6 +121,23 @@ static bool simplify_branch(Block *block)
     jump->offset = branch->offset;
     inst_remove(branch);
     block_append(block, jump);
+}
+
+void editor_skip_arm(Value *branch, const Block *arm)
+{
+    forget_assignments(branch, arm, false);
+    make_jump(branch, branch->targets[0] == arm);
+}
+
+static bool simplify_branch(Block *block)
+{
+    Value *branch = block->last;
+    if ((branch->op != OP_BR && branch->op != OP_SWITCH) || !branch->arg_count || branch->pinned)
+        return false;
+    const bool is_decided = value_arg(branch, 0)->op == OP_CONST;
+    if (!is_decided && !join_ways(branch))
+        return false;
+    make_jump(branch, is_decided ? taken_target(branch) : 0);
     return true;
 }
 
@@ -181,7 +193,7 @@ static void absorb_next(Block *block)
 bool editor_tidy_flow(Editor *editor)
 {
     Function *function = editor->function;
-    bool changed = editor->has_dropped_case;
+    bool changed = editor->has_lost_edge;
     if (!editor_can_change_flow(function))
         return false;
     FOR_BLOCKS (block, function)
@@ -203,6 +215,6 @@ bool editor_tidy_flow(Editor *editor)
             function->blocks.items[block->id = count++] = block;
     function->blocks.len = count;
     cfg_build(function);
-    editor->has_dropped_case = false;
+    editor->has_lost_edge = false;
     return function->changed = true;
 }

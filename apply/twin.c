@@ -1,40 +1,5 @@
-/* A function whose twin does all that it does becomes a call of that twin. The pair of the two
- * bodies is proved, and what a pair does not cover is checked here:
- *  - Their headers are the same but for names and linkage.
- *  - The twin's body is the one that will run, which that of a weak, an ODR or a preemptible
- *    function may not be.
- *  - Neither may look at its frame, is entered in an unusual way, or is `norecurse` and has a call
- *    that may come back to it. */
-#include "apply/editor.h"
-
-static Global *global_of(const Function *function)
-{
-    return module_find_global(function->module, function->name);
-}
-
-bool function_is_exact(const Function *function)
-{
-    const unsigned marks = global_of(function)->marks;
-    return (marks & MARK_LOCAL) && !(marks & (MARK_INEXACT | MARK_REPLACEABLE));
-}
-
-/* Inline assembly and the intrinsics that have no opcode may look at the frame that they run in. */
-static bool may_see_frame(const Value *inst)
-{
-    static const char *const blind[] = {"llvm.x86.sse",  "llvm.x86.avx", "llvm.aarch64.neon.",
-                                        "llvm.prefetch", "llvm.trap",    "llvm.ubsantrap"};
-    if (inst->op == OP_OPAQUE_TERMINATOR || inst->op == OP_OPAQUE)
-        return !attrs_has(inst->attrs, ATTR_TAME | ATTR_LANDS) &&
-               !(inst->attrs && inst->attrs->atomic);
-    if (inst->op != OP_CALL && inst->op != OP_INVOKE)
-        return false;
-    const Function *callee = inst_callee(inst);
-    for (size_t i = 0; callee && i < COUNT_OF(blind); i++)
-        if (str_starts(callee->name, str_of(blind[i])))
-            return false;
-    return callee ? str_starts(callee->name, STR("llvm."))
-                  : value_is_constant(value_arg(inst, inst->arg_count - 1));
-}
+/* A function whose twin does all that it does becomes a call of that twin. */
+#include "apply/share.h"
 
 /* One twin may run within the other, which is recursion once they are joined. */
 static bool may_call_back(const Value *inst)
@@ -46,38 +11,23 @@ static bool may_call_back(const Value *inst)
 /* Whether it is called and entered in the ordinary way, and from nowhere else. */
 static bool is_ordinary(const Function *function)
 {
-    const Global *global = global_of(function);
-    bool is = !function->variadic && !function->left_alone.len && !function->has_addressed_blocks &&
-              (!function->convention.len || str_is(function->convention, "fastcc")) &&
-              !global->address->type->address_space &&
-              !attrs_find(&(Attrs){.unmodelled = global->linking}, ROW_LINKED) &&
-              !attrs_find_role(&function->attrs, ROLE_UNMODELLED | ROLE_AGREEMENT);
+    bool is = !function->variadic && !function->twin && function_is_plain(function);
     VEC_EACH (Value *, arg, &function->args)
         is &= !(*arg)->attrs ||
               !((*arg)->attrs->byval || attrs_find_role((*arg)->attrs, ROLE_UNMODELLED));
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            is &= !may_see_frame(inst) &&
+            is &= !inst_may_see_frame(inst) &&
                   !(attrs_has(&function->attrs, ATTR_NORECURSE) && may_call_back(inst));
     return is;
 }
 
-Function *function_bare_copy(Arena *arena, const Function *function)
-{
-    Function *copy = function_clone(arena, function);
-    FOR_BLOCKS (block, copy)
-        for (Value *inst = block->first; inst; inst = inst->next)
-            if (inst->op == OP_DEBUG)
-                inst_remove(inst);
-    return function_clone(arena, copy);
-}
-
-static void forward(Function *function, const Function *twin)
+static void forward(Function *function, Function *twin, bool has_location)
 {
     Value *call = llvm_forwarding_call(function, twin);
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            if (!call->location.len && inst->op != OP_DEBUG)
+            if (has_location && !call->location.len && inst->op != OP_DEBUG)
                 call->location = inst->location;
     VEC_EACH (Value *, arg, &function->args) {
         (*arg)->uses = NULL;
@@ -91,24 +41,41 @@ static void forward(Function *function, const Function *twin)
     function->twin = twin;
 }
 
-bool function_join_twin(Function *function, const Function *twin, Judge *judge, void *state)
+/* The linker may take a common function from a module where it was optimized less, and then does
+ * more than this body. It may take the new one from anywhere, since only this body has that name.
+ */
+static Function *move_body(Function *function, Str name)
 {
-    if (function == twin || function->twin || twin->twin || !function_is_exact(twin) ||
-        !is_ordinary(function) || !is_ordinary(twin) || !llvm_headers_agree(function, twin))
+    Function *body = function_clone(function->arena, function);
+    body->name = name;
+    Global *global = function_publish(body, 0);
+    global->marks = MARK_LOCAL | MARK_INEXACT | MARK_DISCARDABLE;
+    global->linking = module_find_global(function->module, function->name)->linking;
+    llvm_move_header(function, body);
+    forward(function, body, false);
+    return body;
+}
+
+bool function_join_twin(Function *function, Function *twin, Judge *judge, void *state)
+{
+    const bool is_common = function_is_common(twin);
+    if (function == twin || !is_ordinary(function) || !is_ordinary(twin) ||
+        !llvm_headers_agree(function, twin) ||
+        !(is_common ? function_is_portable(twin)
+                    : function_is_exact(twin) && !function_has_comdat(twin)))
         return false;
     Arena arena = {0};
-    const Pair pair = {.name = STR("twin-function"),
-                       .before = function_bare_copy(&arena, function),
-                       .after = function_bare_copy(&arena, twin),
-                       .undef = function->module->undef};
-    const Proposal proposal = {.name = pair.name.ptr,
-                               .kind = ORIGIN_SPECULATIVE,
-                               .root = function->blocks.items[0]->first,
-                               .whole = &pair};
-    const bool accepted = judge(state, &proposal);
+    const Str name = is_common ? function_name_by_contents(twin, llvm_code_attributes(&arena, twin))
+                               : twin->name;
+    const bool moves = !str_equal(name, twin->name);
+    const bool accepted =
+        !(moves &&
+          (module_find_global(twin->module, name) || str_starts(twin->name, STR("peep.")))) &&
+        judge_copies(judge, state, "twin-function", function->blocks.items[0]->first,
+                     function_bare_copy(&arena, function), function_bare_copy(&arena, twin));
     arena_release(&arena);
     if (accepted)
-        forward(function, twin);
+        forward(function, moves ? move_body(twin, name) : twin, true);
     return accepted;
 }
 
@@ -118,9 +85,10 @@ void function_call_twins(Function *function)
         FOR_INSTS (inst, block) {
             const Function *callee =
                 inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
-            if (callee && callee->twin && function_is_exact(callee) && !function->left_alone.len &&
-                !inst->pinned) {
-                inst_set_arg(inst, inst->arg_count - 1, global_of(callee->twin)->address);
+            if (callee && callee->twin && !function->left_alone.len && !inst->pinned &&
+                (function_is_exact(callee) || function_is_common(callee))) {
+                inst_set_arg(inst, inst->arg_count - 1,
+                             module_find_global(function->module, callee->twin->name)->address);
                 function->changed = true;
             }
         }

@@ -87,9 +87,9 @@ struct Function {
     bool variadic;
     bool changed; /* since it was read */
     bool has_addressed_blocks;
-    const Function *twin; /* NULL, or its body has become a call of this */
-    Str left_alone;       /* why the optimizer must not touch it, if so */
-    Str text;             /* as it was read, if that was not in LLVM IR */
+    Function *twin; /* NULL, or its body has become a call of this */
+    Str left_alone; /* why the optimizer must not touch it, if so */
+    Str text;       /* as it was read, if that was not in LLVM IR */
     VEC(Value *) args;
     VEC(Block *) blocks;
     VEC(Block *) ordered; /* the reachable blocks in reverse post-order; set by cfg_build */
@@ -193,6 +193,7 @@ Block *function_add_block(Function *function, Str name);
 /* For forward references: a block that joins the function later. */
 Block *block_new(Function *function, Str name);
 void function_append_block(Function *function, Block *block);
+const Type *function_type(const Function *function);
 /* Instructions, debug ones aside. */
 unsigned function_size(const Function *function);
 /* An unlisted copy in `arena`, with its CFG built. */

@@ -94,6 +94,15 @@ Value *block_body(const Block *block)
     return block->last_phi ? block->last_phi->next : block->first;
 }
 
+const Type *function_type(const Function *function)
+{
+    const Type **types = ARENA_ARRAY(function->arena, const Type *, function->args.len);
+    for (unsigned i = 0; i < function->args.len; i++)
+        types[i] = function->args.items[i]->type;
+    return type_function(function->module->context, function->result, types, function->args.len,
+                         function->variadic);
+}
+
 unsigned function_size(const Function *function)
 {
     unsigned size = 0;

@@ -90,13 +90,16 @@ static Words sibling(Arena *arena, const char *name)
         str_format(arena, "%.*s%s", slash ? (int)(slash + 1 - self) : 0, self, name).ptr);
 }
 
-static Words peepopt_command(Run *run)
+static Words peepopt_command(Run *run, const Job *job)
 {
     Arena *arena = &run->arena;
     const unsigned release = run->script.release;
     Words words = sibling(arena, "peepopt");
     VEC_PUSH(arena, &words, "--quiet");
     VEC_PUSH(arena, &words, "--last");
+    /* The linker's passes would take the new calls for escapes. */
+    if (job->is_for_linker)
+        VEC_PUSH(arena, &words, "--disable=shared-cold-code");
     VEC_PUSH(arena, &words,
              str_format(arena, "--llvm-version=%u", release < NEWEST_CLANG ? release : NEWEST_CLANG)
                  .ptr);
@@ -176,7 +179,7 @@ static int run_job(Run *run, const Job *job)
 {
     rewind_input(run);
     if (job->optimizes) {
-        const Compiled compiled = compile_job(&run->arena, job, peepopt_command(run));
+        const Compiled compiled = compile_job(&run->arena, job, peepopt_command(run, job));
         buf_str(&run->out, compiled.out);
         buf_str(&run->err, compiled.err);
         switch (compiled.end) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "combine/builtin.h"
-#include "combine/machine/twins.h"
+#include "combine/machine/shared.h"
 #include "combine/packs/packs.h"
 #include "support/file.h"
 #include "support/heap.h"
@@ -167,8 +167,10 @@ static bool optimize(Run *run)
         const Optimized optimized = optimize_function(*function, &run->options);
         journal_after_function(&journal, *function, &optimized);
     }
-    if (run->options.is_last && !command->no_builtin)
+    if (run->options.is_last && !command->no_builtin) {
         twins_join(run->module, &run->options);
+        cold_code_share(run->module, &run->options);
+    }
     const bool reported = journal_close(&journal, &run->diag);
     warn_of_unknown_names(run);
     say_why(run);

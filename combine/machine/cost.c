@@ -13,6 +13,7 @@ enum {
     KEPT_LIVE = 3,  /* a copy, to keep a value for a later use in its block */
     KEPT_AFAR = 6,  /* or a spill, to keep it for another block */
     UNFORESEEN = 9, /* what a new instruction may cost beyond that, if the target lacks it */
+    CALL = 5,
     JUMP = 6,
     MUCH = 256,
     LEAST_GAIN = 3,
@@ -155,6 +156,28 @@ static int inst_bytes(const Ledger *ledger, const Value *inst)
         (inst->type->kind == TYPE_VECTOR && op_has(inst->op, TRAIT_CAST)))
         return bytes + UNFORESEEN;
     return bytes + (bytes && type_is_int(inst->type) && inst->type->width == 16);
+}
+
+int cost_of_call(bool has_result)
+{
+    return CALL + has_result * PLAIN;
+}
+
+int cost_of_argument(const Value *value)
+{
+    if (value_is_constant(value))
+        return value_is_zero(value) ? PLAIN - 1 : CALL + 2 * type_is_ptr(value->type);
+    return value->op == OP_ALLOCA || value->op == OP_GEP ? PLAIN + 2 : PLAIN;
+}
+
+int cost_of(const Value *inst)
+{
+    if (inst->op != OP_CALL)
+        return inst_bytes(&(Ledger){.rewrite = &(Rewrite){0}}, inst);
+    int bytes = cost_of_call(inst->use_count);
+    for (unsigned i = 0; i + 1 < inst->arg_count; i++)
+        bytes += cost_of_argument(value_arg(inst, i));
+    return bytes;
 }
 
 /* ---- Values that live longer */

@@ -8,4 +8,10 @@
 /* `size` is that of the function, in instructions. */
 bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size);
 
+/* The bytes of an instruction; of a call, with or without a result but with no arguments; and of
+ * passing one. */
+int cost_of(const Value *inst);
+int cost_of_call(bool has_result);
+int cost_of_argument(const Value *value);
+
 #endif

@@ -1,4 +1,5 @@
-#include "combine/machine/twins.h"
+#include "apply/share.h"
+#include "combine/machine/shared.h"
 
 /* A smaller function is hardly more than the call that would replace it. */
 enum { LEAST_SIZE = 12, MOST_ROUNDS = 4, MOST_TRIES = 4 };
@@ -44,10 +45,12 @@ static bool have_one_key(const Function *a, const Function *b)
 
 static bool join_one(Function *function, const Functions *kept, const OptimizeOptions *options)
 {
-    for (unsigned i = 0; i < kept->len && i < MOST_TRIES; i++)
-        if (have_one_key(function, kept->items[i]) &&
-            function_join_twin(function, kept->items[i], options->accept, options->state))
+    for (unsigned i = 0; i < kept->len && i < MOST_TRIES; i++) {
+        Function *twin = kept->items[i]->twin ? kept->items[i]->twin : kept->items[i];
+        if (have_one_key(function, twin) &&
+            function_join_twin(function, twin, options->accept, options->state))
             return true;
+    }
     return false;
 }
 
@@ -58,15 +61,16 @@ static bool join_all(Module *module, const OptimizeOptions *options)
     bool joined = false;
     /* Those that can be called instead come first. */
     for (int exact = 1; exact >= 0; exact--) {
-        VEC_EACH (Function *, function, &module->functions) {
-            if (function_is_exact(*function) != exact || function_size(*function) < LEAST_SIZE)
+        for (unsigned i = 0, count = module->functions.len; i < count; i++) {
+            Function *function = module->functions.items[i];
+            if (function_is_exact(function) != exact || function_size(function) < LEAST_SIZE)
                 continue;
-            void **slot = intmap_slot(&arena, &by_hash, hash_body(*function));
+            void **slot = intmap_slot(&arena, &by_hash, hash_body(function));
             Functions *kept = *slot = *slot ? *slot : ARENA_NEW(&arena, Functions);
-            if (join_one(*function, kept, options))
+            if (join_one(function, kept, options))
                 joined = true;
-            else if (exact)
-                VEC_PUSH(&arena, kept, *function);
+            else if (exact || function_is_common(function))
+                VEC_PUSH(&arena, kept, function);
         }
     }
     arena_release(&arena);

@@ -1,5 +1,5 @@
-/* A function that only hands its arguments to another. The call is spelled as the function's own
- * header is, so it passes them in just the way in which they came. */
+/* Headers as text, for functions that are made from others. One that only hands its arguments on
+ * spells the call as its own header is, so it passes them in just the way in which they came. */
 #include "ir/build.h"
 #include "ir/llvm/writer.h"
 
@@ -95,4 +95,158 @@ Value *llvm_forwarding_call(Function *function, const Function *callee)
     const InstSyntax syntax = {.op = OP_OPAQUE, .inst = call, .template = template};
     call->syntax = arena_copy(function->arena, &syntax, sizeof syntax);
     return call;
+}
+
+/* ---- Attributes */
+
+static bool bears_on_code(const Lexer *lexer)
+{
+    static const char *const of_calls[] = {"alwaysinline", "inlinehint", "noinline",
+                                           "flatten",      "cold",       "hot"};
+    for (size_t i = 0; i < COUNT_OF(of_calls); i++)
+        if (str_is(lexer_text(lexer), of_calls[i]))
+            return false;
+    return lexer->token.kind == TOKEN_STRING ||
+           (lexer->token.kind == TOKEN_WORD && lexer->token.word->row == ROW_HINT);
+}
+
+/* From the lexer to `end` or to a closing brace, and through groups. */
+static void collect_attributes(Buf *out, const Module *module, Lexer lexer, uint32_t end)
+{
+    while (lexer.token.start < end && lexer.token.kind != '}' && lexer.token.kind != TOKEN_END) {
+        const Token token = lexer.token;
+        const char *group = token.kind == TOKEN_HASH && token.numbered && end != UINT32_MAX
+                                ? intmap_get(&module_syntax(module)->groups, token.number)
+                                : NULL;
+        if (group)
+            collect_attributes(out, module, lexer_for(module, group), UINT32_MAX);
+        if (bears_on_code(&lexer) && lexer_skip_attribute(&lexer))
+            buf_printf(out, " %.*s", STR_ARG(lexer_since(&lexer, token.start)));
+        else
+            lexer_next(&lexer);
+    }
+}
+
+static void collect_from_header(Buf *out, const Function *function)
+{
+    const FunctionSyntax *syntax = function->syntax;
+    if (!syntax || !syntax->span.end)
+        return;
+    Lexer lexer = header_of(function);
+    while (lexer.token.kind != TOKEN_GLOBAL)
+        lexer_next(&lexer);
+    lexer_next(&lexer);
+    lexer_skip_group(&lexer);
+    collect_attributes(out, function->module, lexer,
+                       syntax->body ? syntax->body : syntax->span.end);
+}
+
+Str llvm_code_attributes(Arena *arena, const Function *function)
+{
+    Buf text = {0};
+    collect_from_header(&text, function);
+    const Str attributes = str_copy(arena, buf_view(&text));
+    buf_release(&text);
+    return attributes;
+}
+
+bool llvm_call_must_stay(const Value *call)
+{
+    const Function *callee = inst_callee(call);
+    const Module *module = callee->module;
+    const CallSyntax *syntax = call->syntax ? ((const InstSyntax *)call->syntax)->call : NULL;
+    const Str site = syntax ? syntax->function_attrs : (Str){0};
+    Buf text = {0};
+    collect_from_header(&text, callee);
+    if (site.len)
+        collect_attributes(&text, module, lexer_for(module, site.ptr),
+                           site.ptr + site.len - module->source.text.ptr);
+    const bool must =
+        strstr(buf_view(&text).ptr, " nomerge") || (syntax && syntax->marker == KEY_NOTAIL);
+    buf_release(&text);
+    return must;
+}
+
+void llvm_forget_metadata(Arena *arena, Value *copy)
+{
+    Attrs *attrs = copy->call && copy->attrs ? arena_copy(arena, copy->attrs, sizeof *attrs) : NULL;
+    if (attrs)
+        attrs->unmodelled = (AttrList){0};
+    FOR_ATTRS (attr, copy->attrs)
+        if (attrs && attr->name.ptr[0] != '!')
+            attrs->unmodelled = attr_list_with(arena, attrs->unmodelled, *attr);
+    InstSyntax *syntax = copy->syntax ? arena_copy(arena, copy->syntax, sizeof *syntax) : NULL;
+    const bool is_as_read = syntax && syntax->attrs == copy->attrs;
+    copy->attrs = attrs && !attrs_are_empty(attrs) ? attrs : NULL;
+    copy->location = (Str){0};
+    copy->syntax = syntax;
+    if (syntax) {
+        syntax->attachments = (Str){0};
+        syntax->attrs = is_as_read ? copy->attrs : syntax->attrs;
+    }
+}
+
+/* ---- New headers */
+
+static void set_header(Function *function, FunctionSyntax syntax, Buf *text)
+{
+    syntax.header = str_copy(function->arena, buf_view(text));
+    function->syntax = arena_copy(function->arena, &syntax, sizeof syntax);
+    buf_release(text);
+}
+
+static void start_header(Buf *text, const Function *function, bool is_common, bool has_comdat)
+{
+    if (has_comdat)
+        buf_printf(text, "$%.*s = comdat any\n", STR_ARG(function->name));
+    buf_text(text, is_common ? "define linkonce_odr hidden " : "define internal ");
+}
+
+void llvm_define(Function *function, bool is_common, Str attributes)
+{
+    Buf text = {0};
+    uint32_t *numbers = ARENA_ARRAY(function->arena, uint32_t, function->args.len);
+    start_header(&text, function, is_common, is_common);
+    llvm_write_type(&text, function->result);
+    buf_printf(&text, " @%.*s(", STR_ARG(function->name));
+    for (unsigned i = 0; i < function->args.len; i++) {
+        buf_text(&text, i ? ", " : "");
+        llvm_write_type(&text, function->args.items[i]->type);
+        buf_printf(&text, " %%%u", numbers[i] = i);
+    }
+    buf_printf(&text, ") unnamed_addr%.*s%s {", STR_ARG(attributes), is_common ? " comdat" : "");
+    set_header(function, (FunctionSyntax){.numbers = numbers}, &text);
+}
+
+void llvm_move_header(Function *function, Function *copy)
+{
+    const FunctionSyntax syntax = *(const FunctionSyntax *)function->syntax;
+    const char *source = function->module->source.text.ptr;
+    Lexer lexer = header_of(function);
+    Buf moved = {0}, left = {0}, text = {0};
+    uint32_t done = lexer.token.start, kept = syntax.span.start;
+    bool is_named = false, has_comdat = false;
+    while (is_in_header(&lexer, function)) {
+        const Token token = lexer.token;
+        const bool is_comdat = str_is(lexer_text(&lexer), "comdat");
+        lexer_next(&lexer);
+        if (is_comdat || (token.kind == TOKEN_GLOBAL && !is_named)) {
+            buf_bytes(&moved, source + done, (is_comdat ? token.end : token.start + 1) - done);
+            buf_str(&moved, is_comdat ? STR("") : copy->name);
+            if (is_comdat && lexer.token.kind == '(')
+                lexer_skip_group(&lexer);
+            done = lexer.last_end;
+            is_named = true;
+            has_comdat |= is_comdat;
+        } else if (token.word->row == ROW_DBG && lexer_skip_metadata(&lexer)) {
+            buf_bytes(&left, source + kept, token.start - kept);
+            kept = lexer.token.start;
+        }
+    }
+    start_header(&text, copy, true, has_comdat);
+    buf_printf(&text, "%s%.*s", buf_view(&moved).ptr, (int)(syntax.body - done), source + done);
+    buf_bytes(&left, source + kept, syntax.body - kept);
+    buf_release(&moved);
+    set_header(copy, syntax, &text);
+    set_header(function, syntax, &left);
 }

@@ -25,6 +25,18 @@ void llvm_restate_debug(Value *inst);
 bool llvm_headers_agree(const Function *a, const Function *b);
 /* A tail call that passes the function's arguments on to one whose header agrees. It is opaque. */
 Value *llvm_forwarding_call(Function *function, const Function *callee);
+/* Gives a copy of the function, which has another name, its header and its debug information. The
+ * linker keeps one of that name, which no other library can see. */
+void llvm_move_header(Function *function, Function *copy);
+/* The attributes that bear on how the function's code is generated, each after a space. */
+Str llvm_code_attributes(Arena *arena, const Function *function);
+/* Gives a function that was built a header with these attributes. It is internal unless it is to
+ * be linked as by llvm_move_header. */
+void llvm_define(Function *function, bool is_common, Str attributes);
+/* Whether the call asks to be told apart from its like, or to keep its caller's frame. */
+bool llvm_call_must_stay(const Value *call);
+/* Of a copy that is to stand in another function. */
+void llvm_forget_metadata(Arena *arena, Value *copy);
 
 /* For reports, from the fields alone, so for any language's functions. One of another
  * language that is as it was read is given in its own words. */

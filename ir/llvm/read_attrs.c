@@ -396,7 +396,7 @@ void read_attribute_group(Reader *r)
         fail_expected(r, "the number of a group, such as '#0'");
     expect(r, '=');
     expect(r, '{');
-    *intmap_slot(&r->temporary, &r->groups, id.number) = (void *)lexer_text(&r->lexer).ptr;
+    *intmap_slot(r->arena, &r->syntax->groups, id.number) = (void *)lexer_text(&r->lexer).ptr;
     read_attrs(r, AT_FUNCTION | AT_GLOBAL, &(Attributes){0});
     expect(r, '}');
 }
@@ -436,7 +436,7 @@ static const Attributes *with_groups(Reader *r, Str text)
     for (Lexer lexer = lexer_at(r->syntax->lexicon, text, 0); lexer.token.kind != TOKEN_END;
          lexer_next(&lexer)) {
         const bool is_group = lexer.token.kind == TOKEN_HASH && lexer.token.numbered;
-        const char *group = is_group ? intmap_get(&r->groups, lexer.token.number) : NULL;
+        const char *group = is_group ? intmap_get(&r->syntax->groups, lexer.token.number) : NULL;
         if (group)
             read_again(r, group, list);
     }

@@ -101,7 +101,7 @@ typedef struct {
     bool has_opaque_types;
     IntMap fixed_twins; /* for each scalable vector, the vector of its least size */
     Map symbols, shared_attrs, expressions;
-    IntMap groups, nodes; /* by number: where the text starts, and what was made of it */
+    IntMap nodes; /* by number: what was made of it */
     Value *small_constants[SMALL_CONSTANTS];
     bool states_layout;
     VEC(const MetaNode *) assembly, comdats; /* of the latter, those that are not `any` */

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const Lexicon *lexicon;
     IntMap nodes;         /* for each number of a metadata node, where its text starts */
+    IntMap groups;        /* the same for groups of attributes */
     Map types;            /* NamedType, by name */
     VEC(Span) use_orders; /* directives that any rewrite makes wrong */
     IntMap readings;      /* the module as read_restated gives it, by vscale */
@@ -40,6 +41,7 @@ typedef struct {
     const Type *type;
     const uint32_t *numbers; /* of the arguments that have no name */
     unsigned needs;          /* RESTATE_ bits */
+    Str header;              /* if any, it is written in place of all up to the body */
 } FunctionSyntax;
 
 /* Where a template names operand or target `index`. */

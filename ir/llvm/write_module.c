@@ -222,18 +222,25 @@ static bool has_header(const Function *function, const FunctionSyntax *syntax)
     return true;
 }
 
+/* Its header has been written, unless it has one of its own. */
+static void write_in_place(Writer *w, const Function *function)
+{
+    const FunctionSyntax *syntax = function->syntax;
+    buf_str(w->out, syntax->header);
+    name_locals(w, &w->scratch, function, syntax);
+    write_body(w, function);
+    arena_reset(&w->scratch);
+}
+
 static void replace_function(Writer *w, Cursor *cursor, const Function *function)
 {
     const FunctionSyntax *syntax = function->syntax;
-    if (has_header(function, syntax)) {
-        copy_source(w, cursor, syntax->body);
-        name_locals(w, &w->scratch, function, syntax);
-        write_body(w, function);
-        arena_reset(&w->scratch);
-    } else {
-        copy_source(w, cursor, syntax->span.start);
+    const bool fits = has_header(function, syntax);
+    copy_source(w, cursor, fits && !syntax->header.len ? syntax->body : syntax->span.start);
+    if (fits)
+        write_in_place(w, function);
+    else
         write_function(w, function, function->name, 0);
-    }
     cursor->done = syntax->span.end;
 }
 
@@ -241,7 +248,7 @@ static void replace_function(Writer *w, Cursor *cursor, const Function *function
 static bool is_in_source(const Function *function)
 {
     const FunctionSyntax *syntax = function->syntax;
-    return syntax && str_equal(function->name, syntax->function->name);
+    return syntax && syntax->function && str_equal(function->name, syntax->function->name);
 }
 
 /* LLVM 15 and 16 refuse `ptr` once they have met a typed pointer, but not the other way round. */
@@ -284,8 +291,14 @@ void llvm_write(Buf *out, const Module *module)
     if (out->len && out->data[out->len - 1] != '\n')
         PUT(&w, "\n");
     VEC_EACH (Function *, function, &module->functions) {
-        if (!is_in_source(*function)) {
+        const FunctionSyntax *syntax = (*function)->syntax;
+        if (is_in_source(*function))
+            continue;
+        PUT(&w, "\n");
+        if (syntax && syntax->header.len) {
+            write_in_place(&w, *function);
             PUT(&w, "\n");
+        } else {
             write_function(&w, *function, (*function)->name, 0);
         }
     }

@@ -1,5 +1,6 @@
 /* Functions that are offered as twins, rightly and wrongly. */
 #include "apply/checker.h"
+#include "apply/share.h"
 #include "tests/harness.h"
 #include "tests/parse.h"
 
@@ -47,6 +48,14 @@ static void callers_skip_only_what_cannot_be_replaced(void **state)
                     "call i8 @f(i8 7)");
 }
 
+static void a_common_body_moves(void **state)
+{
+    const char *text = joined(*state, PLAIN_F "define linkonce_odr i8 @g(i8 %x) " BODY CALLER);
+    assert_contains(text, "define linkonce_odr hidden i8 @peep.");
+    assert_lacks(text, "call i8 @g");
+    assert_lacks(text, "call i8 @f");
+}
+
 static void wrong_twins_are_refused(void **state)
 {
 #define SUBPROGRAMS "!0 = distinct !DISubprogram()\n!1 = distinct !DISubprogram()\n"
@@ -56,7 +65,11 @@ static void wrong_twins_are_refused(void **state)
         PLAIN_F "define dso_local i8 @g(i8 %x) { %r = add nsw i8 %x, 1  ret i8 %r }",
         PLAIN_F "define i8 @g(i8 %x) " BODY,
         PLAIN_F "define weak dso_local i8 @g(i8 %x) " BODY,
-        PLAIN_F "define linkonce_odr dso_local i8 @g(i8 %x) " BODY,
+        "@own = internal global i8 0\n"
+        "define linkonce_odr ptr @f() { ret ptr @own }\ndefine linkonce_odr ptr @g() { ret ptr "
+        "@own }",
+        PLAIN_F "define available_externally dso_local i8 @g(i8 %x) " BODY,
+        "$f = comdat any\n$g = comdat any\n" BOTH("() comdat { ret void }"),
         PLAIN_F "define dso_local i8 @g(i8 signext %x) " BODY,
         PLAIN_F "define dso_local fastcc i8 @g(i8 %x) " BODY,
         PLAIN_F "define dso_local i8 @g(i8 %x) section \".init.text\" " BODY,
@@ -82,6 +95,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(arguments_are_passed_as_they_came),
         SANDBOXED(callers_skip_only_what_cannot_be_replaced),
+        SANDBOXED(a_common_body_moves),
         SANDBOXED(wrong_twins_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,10 +6,10 @@ static const char *runs_as_clangs(Sandbox *box, const char *name, const char *op
 {
     require_program(box, "clang-22");
     const Ran ran = sandbox_run(box,
-                                "set -- %s $ROOT/corpus/machine/%s; clang-22 \"$@\" -o own && "
+                                "set -- $ROOT/corpus/machine/%s %s; clang-22 \"$@\" -o own && "
                                 "PEEP_CC=clang-22 PEEP_FLAGS=--stats peepcc \"$@\" -o ours && "
                                 "./own >own.out && ./ours | cmp - own.out",
-                                options, name);
+                                name, options);
     assert_status(ran, 0);
     assert_lacks(ran.err, "warning");
     return ran.err;
@@ -42,6 +42,13 @@ static void labels_keep_their_addresses(void **state)
 static void twins_share_a_body_but_no_address(void **state)
 {
     assert_contains(runs_as_clangs(*state, "twins.c", "-O2 -g"), "twin-function");
+}
+
+static void cleanups_and_instances_are_shared(void **state)
+{
+    const char *counts = runs_as_clangs(*state, "cleanups.cpp", "-O2 -g -lstdc++");
+    assert_contains(counts, "shared-cold-code");
+    assert_contains(counts, "twin-function");
 }
 
 static void debug_values_are_restated(void **state)
@@ -100,6 +107,7 @@ int main(void)
         SANDBOXED(debug_values_are_restated),
         SANDBOXED(optnone_is_left_alone),
         SANDBOXED(a_folded_diamond_assigns_nothing),
+        SANDBOXED(cleanups_and_instances_are_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,19 +76,15 @@ static Words half_of(Arena *arena, const Job *job, unsigned stage)
  * full one. So a module for the linker goes through -O0, with no option that adds a pass. */
 static Words back_half(Arena *arena, const Job *job)
 {
+    if (!job->is_for_linker)
+        return WORDS_WITH(arena, half_of(arena, job, BACK), "-disable-llvm-passes");
     Words writer = WORDS_WITH(arena, (Words){0}, job->command.items[0]);
-    bool is_for_linker = false;
-    for (unsigned i = 1; i < job->command.len - JOB_LAST_WORDS; i++) {
-        const Str word = str_of(job->command.items[i]);
-        is_for_linker |= str_starts(word, STR("-flto="));
+    for (unsigned i = 1; i < job->command.len - JOB_LAST_WORDS; i++)
         for (size_t k = 0; k < COUNT_OF(of_writer); k++)
-            for (unsigned n = 0;
-                 n < of_writer[k].words && str_starts(word, str_of(of_writer[k].start)); n++)
-                VEC_PUSH(arena, &writer, job->command.items[i + n]);
-    }
-    return is_for_linker && str_starts(str_of(job->command.items[job->action]), STR("-emit-llvm"))
-               ? writer
-               : WORDS_WITH(arena, half_of(arena, job, BACK), "-disable-llvm-passes");
+            if (str_starts(str_of(job->command.items[i]), str_of(of_writer[k].start)))
+                for (unsigned n = 0; n < of_writer[k].words; n++)
+                    VEC_PUSH(arena, &writer, job->command.items[i + n]);
+    return writer;
 }
 
 Words compile_unoptimized(Arena *arena, const Job *job, const char *output)

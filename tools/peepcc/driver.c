@@ -47,7 +47,9 @@ static Job classify(Words command)
             job.action = i;
         if (str_starts(str_of(word), STR("-O")))
             level = word;
+        job.is_for_linker |= str_starts(str_of(word), STR("-flto="));
     }
+    job.is_for_linker &= str_starts(str_of(command.items[job.action]), STR("-emit-llvm"));
     job.optimizes = job.action && IS_ONE_OF(last[3], languages) && strcmp(level, "-O0") != 0;
     return job;
 }

@@ -9,7 +9,8 @@ typedef struct {
     /* The rest is set if the job compiles C, C++ or IR with LLVM's passes. Its command then ends in
      * "-o OUTPUT -x LANGUAGE INPUT". */
     bool optimizes;
-    unsigned action; /* the index of -emit-obj or its like */
+    bool is_for_linker; /* it writes IR, for link-time optimization */
+    unsigned action;    /* the index of -emit-obj or its like */
     const char *input, *output;
 } Job;
 

@@ -1,0 +1,139 @@
+/* What twins and stretches have in common. A new function is named for its contents, so that the
+ * linker keeps one copy where many modules make it. */
+#include "apply/share.h"
+
+#include <inttypes.h>
+
+bool inst_may_see_frame(const Value *inst)
+{
+    static const char *const blind[] = {"llvm.x86.sse",  "llvm.x86.avx", "llvm.aarch64.neon.",
+                                        "llvm.prefetch", "llvm.trap",    "llvm.ubsantrap"};
+    if (inst->op == OP_OPAQUE_TERMINATOR || inst->op == OP_OPAQUE)
+        return !attrs_has(inst->attrs, ATTR_TAME | ATTR_LANDS) &&
+               !(inst->attrs && inst->attrs->atomic);
+    if (inst->op != OP_CALL && inst->op != OP_INVOKE)
+        return false;
+    const Function *callee = inst_callee(inst);
+    for (size_t i = 0; callee && i < COUNT_OF(blind); i++)
+        if (str_starts(callee->name, str_of(blind[i])))
+            return false;
+    return callee ? str_starts(callee->name, STR("llvm."))
+                  : value_is_constant(value_arg(inst, inst->arg_count - 1));
+}
+
+static const Global *global_of(const Function *function)
+{
+    return module_find_global(function->module, function->name);
+}
+
+bool function_is_exact(const Function *function)
+{
+    const unsigned marks = global_of(function)->marks;
+    return (marks & MARK_LOCAL) && !(marks & (MARK_INEXACT | MARK_REPLACEABLE));
+}
+
+bool function_is_common(const Function *function)
+{
+    return (global_of(function)->marks & (MARK_INEXACT | MARK_REPLACEABLE | MARK_COPY)) ==
+           MARK_INEXACT;
+}
+
+bool function_has_comdat(const Function *function)
+{
+    VEC_EACH (const Attr, attr, &global_of(function)->linking)
+        if (str_is(attr->name, "comdat"))
+            return true;
+    return false;
+}
+
+bool function_is_plain(const Function *function)
+{
+    const Global *global = global_of(function);
+    VEC_EACH (const Attr, attr, &global->linking)
+        if (attr->kind == ROW_LINKED && !str_is(attr->name, "comdat"))
+            return false;
+    return !function->left_alone.len && !function->has_addressed_blocks &&
+           (!function->convention.len || str_is(function->convention, "fastcc")) &&
+           !global->address->type->address_space &&
+           !attrs_find_role(&function->attrs, ROLE_UNMODELLED | ROLE_AGREEMENT);
+}
+
+Function *function_bare_copy(Arena *arena, const Function *function)
+{
+    Function *copy = function_clone(arena, function);
+    FOR_BLOCKS (block, copy)
+        for (Value *inst = block->first; inst; inst = inst->next)
+            if (inst->op == OP_DEBUG)
+                inst_remove(inst);
+    return function_clone(arena, copy);
+}
+
+/* ---- Names */
+
+/* Any other with the same bytes would do. */
+static bool is_literal_string(const Value *value)
+{
+    const Global *global = value->op == OP_GLOBAL ? value->global : NULL;
+    return global && (global->marks & MARK_INTERNAL) && global->is_constant && global->may_merge &&
+           global->initializer && global->initializer->op == OP_BYTES && !global->unmodelled.len;
+}
+
+static bool is_portable(const Value *constant)
+{
+    if (constant->op == OP_GLOBAL)
+        return !(constant->global->marks & MARK_INTERNAL) || is_literal_string(constant);
+    const Value *parts = constant->op == OP_CONSTEXPR ? constant->expression : constant;
+    for (unsigned i = 0; parts && i < parts->arg_count; i++)
+        if (!is_portable(value_arg(parts, i)))
+            return false;
+    return parts;
+}
+
+bool function_is_portable(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++)
+                if (value_is_constant(value_arg(inst, i)) && !is_portable(value_arg(inst, i)))
+                    return false;
+    return !function->personality || is_portable(function->personality);
+}
+
+static Value *without_name(Arena *arena, const Value *address)
+{
+    Value *copy = inst_new(arena, OP_GLOBAL, address->type, 0, NULL);
+    copy->global = arena_copy(arena, address->global, sizeof(Global));
+    copy->global->name = STR("");
+    return copy;
+}
+
+Str function_name_by_contents(const Function *function, Str attributes)
+{
+    Arena arena = {0};
+    Buf key = {0};
+    Function *copy = function_bare_copy(&arena, function);
+    FOR_BLOCKS (block, copy)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < inst->arg_count; i++)
+                if (is_literal_string(value_arg(inst, i)))
+                    inst_set_arg(inst, i, without_name(&arena, value_arg(inst, i)));
+    pair_key(&key, &(Pair){.before = copy, .after = copy});
+    buf_str(&key, attributes);
+    const uint64_t high = hash_bytes(buf_view(&key));
+    for (size_t i = 0; i < key.len; i++)
+        key.data[i] = (char)(key.data[i] ^ (char)(hash_mix(1, i) >> 8));
+    const uint64_t low = hash_bytes(buf_view(&key));
+    buf_release(&key);
+    arena_release(&arena);
+    return str_format(&function->module->context->arena, "peep.%016" PRIx64 "%016" PRIx64, high,
+                      low);
+}
+
+bool judge_copies(Judge *judge, void *state, const char *name, const Value *root,
+                  const Function *before, const Function *after)
+{
+    const Pair pair = {
+        .name = str_of(name), .before = before, .after = after, .undef = before->module->undef};
+    return judge(
+        state, &(Proposal){.name = name, .kind = ORIGIN_SPECULATIVE, .root = root, .whole = &pair});
+}
