@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Bash completion for all the commands but peepcc. Options are read from --help, so they are
-# never out of date. Whatever is not completed here is completed as a file name.
+# Bash completion for all the commands. Options are asked of each, so they are never out of date.
+# Whatever is not completed here is completed as a file name.
 _peep() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
@@ -17,3 +17,12 @@ _peep() {
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 complete -o default -F _peep peepopt peepverify peeprule peepfuzz
+
+# These take clang's arguments, and clang lists its own.
+_peepcc() {
+    COMPREPLY=()
+    if [[ $2 == -* ]]; then
+        mapfile -t COMPREPLY < <("$1" --autocomplete="$2" 2>/dev/null | grep -o '^-[^[:space:]]*')
+    fi
+}
+complete -o default -F _peepcc peepcc peepc++

@@ -15,11 +15,10 @@ foreach(tool ${tools})
             -DVERSION=${PROJECT_VERSION} -DDOCS=${CMAKE_INSTALL_DOCDIR}
             -P ${CMAKE_CURRENT_LIST_DIR}/man_page.cmake)
   install(FILES ${PROJECT_BINARY_DIR}/${tool}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  # peepcc's arguments are clang's.
-  if(NOT tool STREQUAL peepcc)
-    install(FILES packaging/completion.bash RENAME ${tool}
-            DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  endif()
+endforeach()
+foreach(name ${tools} peepc++)
+  install(FILES packaging/completion.bash RENAME ${name}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()
 
 add_custom_command(TARGET peepcc POST_BUILD VERBATIM

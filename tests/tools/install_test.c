@@ -17,10 +17,15 @@ static void use_tools(Sandbox *box)
 {
     sandbox_write(box, "in.ll", FUNCTION("f", "%a = shl i8 %x, 3\n%r = lshr i8 %a, 3"));
     const Ran ran =
-        sandbox_run(box, "usr/bin/peepopt in.ll -o out.ll && "
-                         "usr/bin/peepverify in.ll out.ll && usr/bin/peepfuzz --version");
+        sandbox_run(box, "usr/bin/peepopt in.ll -o out.ll && usr/bin/peepverify in.ll out.ll");
     assert_status(ran, 0);
     assert_contains(ran.out, "and i8 %x, 31");
+    sandbox_write(box, "twice.ll", FUNCTION("src", "%a = xor i8 %x, 5\n%r = xor i8 %a, 9"));
+    const Ran learned = sandbox_run(
+        box, "usr/bin/peeprule twice.ll -o twice.rules && usr/bin/peepverify twice.rules && "
+             "usr/bin/peepfuzz --rules twice.rules --only rules --runs 20 -o found");
+    assert_status(learned, 0);
+    assert_contains(sandbox_read(box, "twice.rules"), "(xor x {C1 ^ C2})");
     /* peepcc must find the tools beside it. */
     require_program(box, "clang-22");
     sandbox_write(box, "f.c", "int f(void) { return 0; }\n");
@@ -47,6 +52,17 @@ static void use_library(Sandbox *box)
     assert_lacks(ran.out, " verify_pair\n");
 }
 
+/* As bash does it: with the function that the command's own file registers for it. */
+static const char *completed(Sandbox *box, const char *tool, const char *word)
+{
+    return sandbox_run(box,
+                       "bash -c '. usr/share/bash-completion/completions/$0; "
+                       "$(complete -p $0 | grep -o \"_peep[a-z]*\") usr/bin/$0 $1 x; "
+                       "echo ${COMPREPLY[@]}' %s %s",
+                       tool, word)
+        .out;
+}
+
 static void the_package_works(void **state)
 {
     Sandbox *box = *state;
@@ -66,10 +82,12 @@ static void the_package_works(void **state)
     assert_status(sandbox_run(box, "for tool in $(ls usr/bin); do "
                                    "grep -q EXAMPLES usr/share/man/man1/$tool.1 || exit; done"),
                   0);
-    const Ran completed =
-        sandbox_run(box, "bash -c '. usr/share/bash-completion/completions/peepverify; "
-                         "_peep usr/bin/peepverify --par x; echo ${COMPREPLY[@]}'");
-    assert_string_equal(completed.out, "--partial-undef\n");
+    assert_string_equal(completed(box, "peepverify", "--par"), "--partial-undef\n");
+    assert_string_equal(completed(box, "peeprule", "--min"), "--mine\n");
+    assert_string_equal(completed(box, "peepfuzz", "--kn"), "--known\n");
+    assert_string_equal(completed(box, "peepopt", "--no-bu"), "--no-builtin\n");
+    assert_string_equal(completed(box, "peepcc", "-fno-omit-f"), "-fno-omit-frame-pointer\n");
+    assert_string_equal(completed(box, "peepc++", "-fno-omit-f"), "-fno-omit-frame-pointer\n");
 }
 
 /* This compiles the whole project again, so it does so without optimization. */
