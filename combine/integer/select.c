@@ -91,7 +91,9 @@ static Value *simplify_in(Arm *arm, Value *value, unsigned depth)
         simpler = rewrite_rebuild(rewrite, value, 0, args);
     if (!changed && value->arg_count == 2)
         simpler = of_equals(arm, value);
-    arm->may_poison |= simpler && (value->op == OP_SELECT || op_has(value->op, TRAIT_SHIFTS));
+    arm->may_poison |=
+        simpler && (value->op == OP_SELECT || op_has(value->op, TRAIT_SHIFTS | TRAIT_DIVIDES) ||
+                    constant_holds(simpler, OP_POISON));
     if (simpler)
         rewrite_see(rewrite, value);
     else
