@@ -1,7 +1,8 @@
 ; problem: Target is more poisonous than source
 ; command: opt-15 -S -passes=instcombine
 ; version: Debian LLVM version 15.0.6
-; seed: 1, job 9
+; pass: instcombine
+; releases: opt-15, but not opt-19 opt-22
 ; Example:
 ; <2 x i4> %0 = < #x1 (1), #x0 (0) >
 ;
@@ -23,10 +24,10 @@
 declare void @use0(<2 x i4>)
 
 define <2 x i4> @src_finding(<2 x i4> %0) {
-  %2 = and <2 x i4> %0, splat (i4 3)
+  %2 = and <2 x i4> %0, <i4 3, i4 3>
   %3 = icmp eq <2 x i4> %2, zeroinitializer
   %4 = add <2 x i4> %0, <i4 3, i4 poison>
-  %5 = and <2 x i4> %4, splat (i4 -4)
+  %5 = and <2 x i4> %4, <i4 -4, i4 -4>
   call void @use0(<2 x i4> %5)
   %6 = select <2 x i1> %3, <2 x i4> %0, <2 x i4> %5
   ret <2 x i4> %6
@@ -34,7 +35,7 @@ define <2 x i4> @src_finding(<2 x i4> %0) {
 
 define <2 x i4> @tgt_finding(<2 x i4> %0) {
   %2 = add <2 x i4> %0, <i4 3, i4 poison>
-  %3 = and <2 x i4> %2, splat (i4 -4)
+  %3 = and <2 x i4> %2, <i4 -4, i4 -4>
   call void @use0(<2 x i4> %3)
   ret <2 x i4> %3
 }

@@ -1,7 +1,6 @@
 ; problem: Value mismatch
-; command: opt-15 -force-vector-width=4 -S '-passes=function(early-cse<>)'
-; version: Debian LLVM version 15.0.6
-; seed: 1, job 0
+; command: opt-22 -S -passes=early-cse
+; version: Debian LLVM version 22.1.8
 ; pass: early-cse
 ; releases: opt-15 opt-19 opt-22
 ; Example:
