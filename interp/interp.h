@@ -134,8 +134,6 @@ const Type *datum_lane_type(const Type *type, unsigned index);
 Datum datum_new(Arena *arena, const Layout *layout, const Type *type);
 /* NULL if it holds a pointer other than null. */
 Value *datum_constant(Context *context, Arena *scratch, const Type *type, Datum datum);
-/* As in "-1", "poison", "<1, undef>" or "{1.5, true}". */
-void datum_print(Buf *out, const Type *type, Datum datum);
 
 /* ---- Refinement on one input */
 

@@ -82,10 +82,66 @@ Datum *generated_args(Generator *g, const Function *function, unsigned poison_ra
     return args;
 }
 
+static void print_bits(Buf *out, const Type *type, Wide bits)
+{
+    if (type->kind == TYPE_INT && type->width == 1) {
+        buf_text(out, wide_is_zero(bits) ? "false" : "true");
+    } else if (type->kind == TYPE_INT) {
+        wide_print(out, bits, true);
+    } else if (type->kind == TYPE_PTR) {
+        buf_printf(out, "0x%llx", (unsigned long long)wide_word(bits, 0));
+    } else {
+        ieee_print(out, type->format, bits);
+        if (ieee_class(type->format, bits) & CLASS_NAN) {
+            buf_text(out, " (0x");
+            wide_print_hex(out, bits);
+            buf_char(out, ')');
+        }
+    }
+}
+
+static void print_lane(Buf *out, const Type *type, Lane lane)
+{
+    if (lane.state != LANE_DEFINED) {
+        buf_text(out, lane.state == LANE_POISON ? "poison" : "undef");
+        return;
+    }
+    print_bits(out, type, lane.bits);
+    if (lane.other) {
+        buf_text(out, " or ");
+        print_bits(out, type, *lane.other);
+    }
+    if (lane.object)
+        buf_printf(out, " (%s %u)", object_is_own(lane.object) ? "local" : "object",
+                   lane.object % FIRST_OWN_OBJECT);
+}
+
+/* Returns the lane after the last one printed. */
+static const Lane *print_lanes(Buf *out, const Type *type, const Lane *lane)
+{
+    if (type->kind != TYPE_VECTOR && !type_is_aggregate(type)) {
+        print_lane(out, type, *lane);
+        return lane + 1;
+    }
+    const char *brackets = type->kind == TYPE_VECTOR  ? "<>"
+                           : type->kind == TYPE_ARRAY ? "[]"
+                                                      : "{}";
+    buf_char(out, brackets[0]);
+    for (uint64_t i = 0; i < type->count; i++) {
+        buf_text(out, i ? ", " : "");
+        lane = print_lanes(out, type_member(type, i), lane);
+    }
+    buf_char(out, brackets[1]);
+    return lane;
+}
+
 const char *generated_text(Arena *arena, const Type *type, Datum datum)
 {
     Buf text = {0};
-    datum_print(&text, type, datum);
+    if (type->kind == TYPE_VOID)
+        buf_text(&text, "void");
+    else
+        print_lanes(&text, type, datum.lanes);
     const Str copy = str_copy(arena, buf_view(&text));
     buf_release(&text);
     return copy.ptr;

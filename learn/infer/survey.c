@@ -14,7 +14,7 @@ Row *row_copy(Arena *arena, const Row *row)
     return arena_copy(arena, row, sizeof *row);
 }
 
-void rows_shuffle(Rows *rows, Random *random)
+static void rows_shuffle(Rows *rows, Random *random)
 {
     for (unsigned i = rows->len; i > 1; i--) {
         const unsigned other = random_below(random, i);

@@ -54,6 +54,5 @@ Rows survey_pick(Survey *survey, unsigned count);
 RowSet survey_start_bank(Survey *survey, Bank *bank);
 
 Row *row_copy(Arena *arena, const Row *row);
-void rows_shuffle(Rows *rows, Random *random);
 
 #endif
