@@ -52,6 +52,12 @@ static SmtAnswer by_walking_once(Solver *solver, Term formula, uint64_t limit)
                                : solve_by_walking(solver, formula, limit);
 }
 
+static SmtAnswer by_order_once(Solver *solver, Term formula, uint64_t limit)
+{
+    return solver->split.depth ? answer_open(RUNG_ABSTRACT)
+                               : solve_by_order(solver, formula, limit);
+}
+
 /* Each list is tried from the top. A rung may come again with a higher limit: what a failed attempt
  * wastes is then a fraction of what the next one spends. */
 
@@ -62,6 +68,7 @@ static const Step glance[] = {
     {solve_by_enumeration, .limit = 200},
     {by_walking_once, .limit = 150},
     {solve_by_few_operands, .limit = 4000000, .only = TRAIT_SHIFT, .unless = TRAIT_PRODUCT},
+    {by_order_once, .limit = 3000, .hiding = COSTLY, .unless = TRAIT_SHIFT},
     {solve_by_condition, .limit = 6000},
     {by_word_polynomials, .limit = 1000, .unless = TRAIT_SHIFT},
     {solve_by_normal_form, .limit = 1000, .only = TRAIT_ARITHMETIC | TRAIT_POPCOUNT},
@@ -71,6 +78,7 @@ static const Step glance[] = {
 /* What costs less than starting Z3. */
 static const Step quick[] = {
     {by_walking_once, .limit = 800},
+    {by_order_once, .limit = 30000, .hiding = COSTLY},
     {solve_by_signs, .limit = 40000, .only = TRAIT_PRODUCT},
     {solve_by_clauses, .limit = 4000, .hiding = COSTLY},
     {solve_by_enumeration, .limit = 10000},
@@ -85,6 +93,7 @@ static const Step quick[] = {
 static const Step fair[] = {
     {solve_by_sampling, .limit = 1000},
     {solve_by_walking, .limit = 4000},
+    {solve_by_order, .limit = 300000, .hiding = COSTLY},
     {by_bit_polynomials, .limit = 200000, .only = TRAIT_POPCOUNT},
     {solve_by_linear_integers, .limit = 200000, .only = TRAIT_ARITHMETIC, .hiding = TRAIT_FLOAT},
     {solve_by_clauses, .limit = 40000, .hiding = COSTLY},

@@ -78,6 +78,8 @@ uint64_t solver_allowance(const Solver *solver, uint64_t limit);
 SmtAnswer solve_ground(Solver *solver, Term formula, Effort effort);
 /* The same, without first sampling it and cutting it into goals. */
 SmtAnswer solve_goal(Solver *solver, Term formula, Effort effort);
+/* The ladder at a glance, on one case of a formula, for no more than `limit`. */
+SmtAnswer solve_case(Solver *solver, Term formula, uint64_t limit);
 /* Reduces a query with universal variables to ones without. */
 SmtAnswer solve_forall(Solver *solver, const SmtQuery *query);
 
@@ -97,7 +99,8 @@ SmtAnswer solve_by_exhaustion(Solver *solver, Term formula, uint64_t limit);
 /* A formula of `input` alone, which holds wherever this one does for some values of all else. */
 Term formula_relax(Terms *ts, Term formula, Term input);
 
-/* These four take no applications. The third does not replay its model: the caller must. */
+/* These five take no applications. The fourth does not replay its model: the caller must. */
+SmtAnswer solve_by_order(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_clauses(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_by_diagram(Solver *solver, Term formula, uint64_t limit);
 SmtAnswer solve_forall_by_diagram(Solver *solver, Term formula, TermList universal, uint64_t limit);

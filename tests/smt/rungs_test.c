@@ -103,6 +103,74 @@ static void abstraction(void **state)
 {
     (void)state;
     check_rung(by_abstraction, MIX_ARITHMETIC, 2000, 20);
+    check_rung(solve_by_order, MIX_ALL, 1000, 0);
+}
+
+/* Constants lie close together, so that the room between them matters. */
+static Term moved_word(Generator *g, unsigned depth)
+{
+    static const int bases[] = {0, -4, 0x7fe, 0x0fe, 0x340};
+    Terms *ts = g->ts;
+    const unsigned kind = random_below(&g->random, depth ? 8 : 5);
+    if (kind < VARIABLE_COUNT)
+        return g->variables[kind];
+    if (kind < 5)
+        return term_int(ts, g->width,
+                        bases[g->made % COUNT_OF(bases)] + (int)random_below(&g->random, 5));
+    const Term a = moved_word(g, depth - 1), b = moved_word(g, depth - 1);
+    const unsigned cut = g->made % 2 ? 8 : g->width / 2;
+    if (kind == 5)
+        return term_ite(ts, term_ult(ts, a, b), a, moved_word(g, depth - 1));
+    return term_concat(ts, term_extract(ts, a, kind == 6 ? cut : 0, g->width - cut),
+                       term_extract(ts, b, 0, cut));
+}
+
+static void narrowing_keeps_every_model(void **state)
+{
+    (void)state;
+    static const TermOp comparisons[] = {TERM_ULT, TERM_ULT, TERM_ULT, TERM_SLT, TERM_EQ};
+    Terms *ts = terms_new(false);
+    unsigned counts[SMT_UNKNOWN + 1] = {0};
+    for (unsigned seed = 0; seed < scaled_rounds(1000); seed++) {
+        Generator g = generator_new(ts, false, seed, MIX_BITS, 12);
+        g.made = seed;
+        Term formula = term_bool(ts, true), last = moved_word(&g, 0);
+        for (unsigned i = 0; i < 2 + seed % 3; i++) {
+            const Term next = moved_word(&g, seed / 3 % 3);
+            const TermOp op = comparisons[random_below(&g.random, COUNT_OF(comparisons))];
+            formula = term_and(ts, formula, term_binary(ts, op, last, next));
+            last = next;
+        }
+        if (term_is_const(formula))
+            continue;
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        const SmtAnswer answer = solve_by_order(&solver, formula, NO_LIMIT);
+        if (is_decided(answer) &&
+            answer.status != solve_by_clauses(&solver, formula, NO_LIMIT).status)
+            fail_msg("seed %u", seed);
+        counts[answer.status]++;
+    }
+    assert_true(counts[SMT_UNSAT] > 50 && counts[SMT_SAT] > 50);
+    terms_free(ts);
+}
+
+/* Three words fit between two constants that are four apart, and no closer. */
+static void narrowing_leaves_room_for_each_variable(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned gap = 1; gap < 8; gap++) {
+        Term last = term_uint(ts, 64, 1000), all = term_bool(ts, true);
+        for (unsigned i = 0; i < 4; i++) {
+            const Term next = i < 3 ? term_var(ts, 64, NULL) : term_uint(ts, 64, 1000 + gap);
+            all = term_and(ts, all, term_ult(ts, last, next));
+            last = next;
+        }
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        assert_int_equal(solve_by_order(&solver, all, NO_LIMIT).status,
+                         gap < 4 ? SMT_UNSAT : SMT_SAT);
+    }
+    terms_free(ts);
 }
 
 static SmtAnswer by_cases(Solver *solver, Term formula, uint64_t limit)
@@ -367,6 +435,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(diagrams),
         cmocka_unit_test(clauses),
         cmocka_unit_test(abstraction),
+        cmocka_unit_test(narrowing_keeps_every_model),
+        cmocka_unit_test(narrowing_leaves_room_for_each_variable),
         cmocka_unit_test(case_splits),
         cmocka_unit_test(propagation),
         cmocka_unit_test(polynomials),
