@@ -908,3 +908,37 @@ define half @tgt_proved_reduction_may_go_in_lane_order(<3 x half> noundef %v) {
   %r = call half @llvm.maxnum.f16(half %m, half %c)
   ret half %r
 }
+
+define double @src_proved_maximum_of_negations(double %x, double %y) {
+  %a = fneg double %x
+  %b = fneg double %y
+  %r = call double @llvm.maxnum.f64(double %a, double %b)
+  ret double %r
+}
+define double @tgt_proved_maximum_of_negations(double %x, double %y) {
+  %m = call double @llvm.minnum.f64(double %x, double %y)
+  %r = fneg double %m
+  ret double %r
+}
+
+define double @src_proved_product_in_each_arm(i1 %c, double %x) {
+  %s = select i1 %c, double %x, double 3.0
+  %r = fmul double %s, 5.0
+  ret double %r
+}
+define double @tgt_proved_product_in_each_arm(i1 %c, double %x) {
+  %p = fmul double %x, 5.0
+  %r = select i1 %c, double %p, double 15.0
+  ret double %r
+}
+
+define double @src_refuted_product_in_one_arm(i1 %c, double %x) {
+  %s = select i1 %c, double %x, double 3.0
+  %r = fmul double %s, 5.0
+  ret double %r
+}
+define double @tgt_refuted_product_in_one_arm(i1 %c, double %x) {
+  %p = fmul double %x, 5.0
+  %r = select i1 %c, double %p, double 3.0
+  ret double %r
+}

@@ -274,6 +274,27 @@ static Term simplify_fma(Terms *ts, IeeeFormat format, const Term *args)
     return RULE(ts, FMA_EXACT, is_exact) ? sum : NULL;
 }
 
+/* An operation on constants and on a selection that has a constant arm is done in each arm. */
+static Term in_each_arm(Terms *ts, Term shape, const Term *args)
+{
+    unsigned at = 0, unknowns = 0;
+    for (unsigned i = 0; i < shape->count; i++)
+        if (!term_is_const(args[i]))
+            at = i, unknowns++;
+    const Term a = args[at];
+    if (!RULE(ts, FLOAT_CHOICE,
+              unknowns == 1 && a->op == TERM_ITE &&
+                  (term_is_const(a->args[1]) || term_is_const(a->args[2])) &&
+                  a->args[1]->op != TERM_ITE && a->args[2]->op != TERM_ITE))
+        return NULL;
+    Term arms[2], operands[3] = {args[0], args[1], args[2]};
+    for (unsigned arm = 0; arm < 2; arm++) {
+        operands[at] = a->args[1 + arm];
+        arms[arm] = term_float_rebuild(ts, shape, operands);
+    }
+    return term_ite(ts, a->args[0], arms[0], arms[1]);
+}
+
 /* NULL if there is nothing better. */
 static Term simplify(Terms *ts, Term shape, const Term *args)
 {
@@ -300,7 +321,7 @@ static Term simplify(Terms *ts, Term shape, const Term *args)
             term_float_binary(ts, shape->format, IEEE_MUL, a, float_of_int(ts, shape->format, 2));
     for (unsigned i = 0; i < 2 && !better && (op == TERM_FADD || op == TERM_FMUL); i++)
         better = in_integers(ts, op, shape->format, args[i], args[!i]);
-    return better;
+    return better ? better : in_each_arm(ts, shape, args);
 }
 
 Term term_float_rebuild(Terms *ts, const struct TermNode *shape, const Term *args)
