@@ -127,6 +127,16 @@ static SmtAnswer solve_cases(Solver *solver, const Cases *cases, Effort effort, 
     return answer;
 }
 
+SmtAnswer solve_case(Solver *solver, Term formula, uint64_t limit)
+{
+    const Split outer = solver->split;
+    solver->split.ceiling = solver->options->spent + limit;
+    solver->split.depth++;
+    const SmtAnswer answer = solve_ground(solver, formula, EFFORT_GLANCE);
+    solver->split = outer;
+    return answer;
+}
+
 static SmtAnswer solve_by(bool (*find)(Solver *, Term, Cases *), Solver *solver, Term formula,
                           uint64_t limit)
 {

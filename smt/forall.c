@@ -182,6 +182,49 @@ static SmtAnswer refine(Solver *solver, const Quantified *q)
     return answer_unknown(RUNG_QUANTIFIER, "too many choices to rule out");
 }
 
+static Term with_flag(Terms *ts, Term formula, Term flag, bool is_set)
+{
+    const Term value = term_bool(ts, is_set);
+    return term_and(ts, term_eq(ts, flag, value), term_substitute(ts, formula, &flag, &value, 1));
+}
+
+/* By cases on flags, such as that an input is undef. One that is set often leaves the candidates an
+ * easy win: a shift may go too far, or a test either way. One that is not takes variables along. */
+static SmtAnswer by_flags(Solver *solver, SmtQuery query)
+{
+    enum { EASY = 3000, MOST_SPLIT = 4 };
+    Terms *ts = solver->ts;
+    const Quantified q = quantified_of(ts, &query);
+    if (q.universal.len == 0)
+        return solve_ground(solver, query.formula, EFFORT_FULL);
+    const TermVec flags = search_flags(&q);
+    Term instances = term_bool(ts, true);
+    for (uint32_t i = 0; flags.len && i < q.rows.len; i++)
+        instances = term_and(ts, instances, instance_of(&q, q.rows.items[i]));
+    SmtAnswer answer = answer_unsat(RUNG_REWRITE);
+    TermVec open = {0};
+    VEC_EACH (Term, flag, &flags) {
+        const SmtAnswer if_set = solve_case(solver, with_flag(ts, instances, *flag, true), EASY);
+        if (if_set.status != SMT_UNSAT) {
+            VEC_PUSH(&ts->arena, &open, *flag);
+            continue;
+        }
+        answer = answer_either(answer, if_set);
+        instances = with_flag(ts, instances, *flag, false);
+        query.formula = with_flag(ts, query.formula, *flag, false);
+    }
+    if (open.len == flags.len && (!open.len || open.len > MOST_SPLIT))
+        return refine(solver, &q);
+    if (!open.len || open.len > MOST_SPLIT)
+        return answer_either(answer, by_flags(solver, query));
+    const Term formula = query.formula;
+    for (unsigned is_set = 2; is_set-- > 0 && answer.status == SMT_UNSAT;) {
+        query.formula = with_flag(ts, formula, open.items[0], is_set);
+        answer = answer_either(answer, by_flags(solver, query));
+    }
+    return answer;
+}
+
 /* The disjuncts of `goal`, joined into groups that share no universal variable. */
 static TermVec independent_groups(const Quantified *q, Term goal)
 {
@@ -213,8 +256,9 @@ static TermVec independent_groups(const Quantified *q, Term goal)
     return joined;
 }
 
-/* "For all" passes into a disjunction whose parts share no universal variable. */
-static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Term goal,
+/* "For all" passes into a disjunction whose parts share no universal variable. Those that hold in
+ * `hint`, which may be NULL, go first. */
+static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Term goal, Model *hint,
                        unsigned depth)
 {
     enum { MAX_TERMS = 5000 };
@@ -231,12 +275,20 @@ static SmtAnswer split(Solver *solver, const SmtQuery *query, Term premises, Ter
     const TermVec conjuncts = formula_goal_first(ts, goal);
     const TermVec groups = independent_groups(&q, conjuncts.items[0]);
     if (groups.len == 1)
-        return refine(solver, &q);
+        return by_flags(solver, part);
     premises =
         term_and(ts, premises, formula_conjunction(ts, conjuncts.items + 1, conjuncts.len - 1));
     SmtAnswer answer = answer_unsat(RUNG_REWRITE);
-    for (uint32_t i = groups.len; i-- > 0 && answer.status != SMT_SAT;)
-        answer = answer_either(answer, split(solver, query, premises, groups.items[i], depth + 1));
+    TermVec order = {0};
+    for (unsigned holds = 2; holds-- > 0;)
+        for (uint32_t i = groups.len; i-- > 0;) {
+            part.formula = groups.items[i];
+            if ((hint && model_holds(hint, instance(ts, &part, query->candidates))) == holds)
+                VEC_PUSH(&ts->arena, &order, part.formula);
+        }
+    for (uint32_t i = 0; i < order.len && answer.status != SMT_SAT; i++)
+        answer =
+            answer_either(answer, split(solver, query, premises, order.items[i], hint, depth + 1));
     return answer;
 }
 
@@ -249,5 +301,5 @@ SmtAnswer solve_forall(Solver *solver, const SmtQuery *query)
     const SmtAnswer answer = solve_ground(solver, first, EFFORT_GLANCE);
     if (answer.status == SMT_UNSAT)
         return answer;
-    return split(solver, &complete, term_bool(solver->ts, true), query->formula, 0);
+    return split(solver, &complete, term_bool(solver->ts, true), query->formula, answer.model, 0);
 }

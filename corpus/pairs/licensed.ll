@@ -814,12 +814,14 @@ define float @tgt_refuted_pole_of_the_other_sign(float noundef %x, float noundef
 }
 
 define float @src_licensed_pole_of_either_sign(float noundef %x, float noundef %y) {
-  %d = fsub reassoc nsz float %x, %y
+  %c = fsub reassoc nsz float %x, %y
+  %d = fsub reassoc nsz float %c, %y
   %r = fdiv reassoc nsz float 1.0, %d
   ret float %r
 }
 define float @tgt_licensed_pole_of_either_sign(float noundef %x, float noundef %y) {
-  %d = fsub float %y, %x
+  %c = fadd float %y, %y
+  %d = fsub float %c, %x
   %r = fdiv float -1.0, %d
   ret float %r
 }

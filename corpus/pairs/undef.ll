@@ -228,3 +228,43 @@ define {i8, i8} @tgt_refuted_shared_freeze_chosen(i8 %x) {
   %r = insertvalue {i8, i8} zeroinitializer, i8 %f, 0
   ret {i8, i8} %r
 }
+
+; The freeze moves to an operand of another width.
+define i1 @src_proved_freeze_before_sext(i16 %x, i16 %y) {
+  %below = icmp ult i16 %x, %y
+  %mask = sext i1 %below to i16
+  %fixed = freeze i16 %mask
+  %r = icmp ult i16 %fixed, %y
+  ret i1 %r
+}
+define i1 @tgt_proved_freeze_before_sext(i16 %x, i16 %y) {
+  %below = icmp ult i16 %x, %y
+  %fixed = freeze i1 %below
+  %some = icmp ne i16 %y, 0
+  %clear = xor i1 %fixed, true
+  %r = and i1 %clear, %some
+  ret i1 %r
+}
+
+; An undef amount lets the source shift too far, but an undef word does not.
+define i8 @src_proved_undef_amount(i8 %n) {
+  %bit = shl i8 1, %n
+  %r = shl i8 %bit, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_undef_amount(i8 %n) {
+  %bit = shl i8 1, %n
+  %r = add i8 %bit, %bit
+  ret i8 %r
+}
+
+define i8 @src_refuted_undef_word_beside_amount(i8 %x, i8 %n) {
+  %bit = shl i8 %x, %n
+  %r = shl i8 %bit, 1
+  ret i8 %r
+}
+define i8 @tgt_refuted_undef_word_beside_amount(i8 %x, i8 %n) {
+  %bit = shl i8 %x, %n
+  %r = add i8 %bit, %bit
+  ret i8 %r
+}

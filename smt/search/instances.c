@@ -169,6 +169,24 @@ const Term *search_row_by_climbing(const Quantified *q, Term instances, Model *m
     return row;
 }
 
+TermVec search_flags(const Quantified *q)
+{
+    enum { MAX_FLAGS = 16 };
+    Arena *arena = &q->ts->arena;
+    const TermList terms = term_subterms(q->ts, &q->formula, 1);
+    TermVec flags = {0};
+    IntMap listed = {0};
+    for (uint32_t i = 0; i < terms.len && flags.len < MAX_FLAGS; i++) {
+        const Term a = terms.items[i];
+        if (a->op != TERM_ITE || a->args[0]->op != TERM_VAR || is_open(q, a->args[0]) ||
+            !ptrmap_get(&q->places, a->args[1]) || ptrmap_get(&listed, a->args[0]))
+            continue;
+        ptrmap_put(arena, &listed, a->args[0], q->ts);
+        VEC_PUSH(arena, &flags, a->args[0]);
+    }
+    return flags;
+}
+
 const bool *search_needed(Terms *ts, const Term *conjuncts, unsigned count)
 {
     enum { LIMIT = 1500, MOST_DROPPED = 12 };

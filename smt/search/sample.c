@@ -19,8 +19,12 @@ static void fill_variable(Sampler *sampler, uint32_t index)
 {
     Rows *rows = &sampler->rows;
     const unsigned width = rows->cone.nodes[index].term->width;
+    const unsigned bound = sampler->bounds[index];
     for (unsigned lane = 0; lane < LANES; lane++)
-        rows_set(rows, index, lane, sampler_pick(sampler, &sampler->random, width, lane));
+        rows_set(rows, index, lane,
+                 bound && lane % 4
+                     ? wide_of(&rows->values, width, random_below(&sampler->random, bound))
+                     : sampler_pick(sampler, &sampler->random, width, lane));
     /* Chance alone would seldom make two wide variables equal. */
     for (unsigned i = 0; width > 1 && sampler->variables.len && i < LANES / 8; i++) {
         const uint32_t other =
@@ -63,6 +67,21 @@ static void run_round(Sampler *sampler)
     }
 }
 
+/* Chance alone would seldom keep several shift amounts in range at once. */
+static void bound_amounts(Sampler *sampler)
+{
+    const Cone *cone = &sampler->rows.cone;
+    unsigned *bounds = sampler->bounds = ARENA_ARRAY(&sampler->rows.arena, unsigned, cone->len);
+    for (uint32_t i = cone->len; i-- > 0;) {
+        const ConeNode *node = &cone->nodes[i];
+        if (op_is_shift(node->term->op))
+            bounds[node->args[1]] = node->term->width;
+        for (uint32_t k = 0; bounds[i] && k < node->term->count; k++)
+            if (node->term->args[k]->width > 1)
+                bounds[node->args[k]] = bounds[i];
+    }
+}
+
 bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed)
 {
     *sampler = (Sampler){.random = {seed}, .has_floats = formula->traits & TRAIT_FLOAT};
@@ -71,6 +90,7 @@ bool sampler_init(Sampler *sampler, Terms *ts, Term formula, uint64_t seed)
     for (uint32_t i = 0; i < rows->cone.len; i++)
         if (term_is_const(rows->cone.nodes[i].term) && rows->cone.nodes[i].term->width > 1)
             VEC_PUSH(&rows->arena, &sampler->constants, rows->cone.nodes[i].term->value);
+    bound_amounts(sampler);
     return fits;
 }
 

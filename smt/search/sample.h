@@ -10,6 +10,7 @@ typedef struct {
     Rows rows;
     Numbers constants;
     VEC(uint32_t) variables; /* those filled in so far */
+    unsigned *bounds;        /* for each term, the width of a shift whose amount it feeds; or 0 */
     Random random;
     uint64_t salt; /* of this round's functions */
     bool has_floats;

@@ -44,6 +44,9 @@ static inline bool is_open(const Quantified *q, Term a)
     return ptrmap_get(&q->open, a);
 }
 
+/* The Boolean variables that select a universal one. */
+TermVec search_flags(const Quantified *q);
+
 /* For each of some conjuncts that seem to have no model, whether one shows without it. */
 const bool *search_needed(Terms *ts, const Term *conjuncts, unsigned count);
 

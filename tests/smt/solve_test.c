@@ -55,6 +55,32 @@ static void quantifiers_agree_with_exhaustion(void **state)
     terms_free(ts);
 }
 
+/* Each universal variable stands behind a flag, as the read of an input that may be undef does. */
+static void flags_agree_with_exhaustion(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned seed = 0; seed < scaled_rounds(500); seed++) {
+        Generator g = generator_new(ts, false, seed, MIX_ALL, 2 + seed % 2);
+        const Term plain = generate_condition(&g, 2), *x = g.variables;
+        const Term flags[] = {term_var(ts, 1, NULL), term_var(ts, 1, NULL)};
+        const Term reads[] = {term_ite(ts, flags[0], x[1], x[0]),
+                              term_ite(ts, flags[1], x[2], x[0])};
+        const Term some = seed % 3 ? term_or(ts, flags[0], flags[1]) : term_bool(ts, true);
+        const SmtQuery query = {term_and(ts, some, term_substitute(ts, plain, x + 1, reads, 2)),
+                                .universal = {x + 1, 2}};
+        bool satisfiable = false;
+        for (unsigned set = 0; set < 4; set++) {
+            const Term values[] = {term_bool(ts, set & 1), term_bool(ts, set & 2)};
+            satisfiable |= satisfiable_by_exhaustion(
+                &g, term_substitute(ts, query.formula, flags, values, 2), 1);
+        }
+        if (smt_solve(ts, &query, &(SmtOptions){0}).status != satisfiable)
+            fail_msg("seed %u", seed);
+    }
+    terms_free(ts);
+}
+
 static void expect(Terms *ts, Term formula, SmtStatus status, const char *rung)
 {
     const SmtAnswer answer =
@@ -179,6 +205,7 @@ int main(void)
         cmocka_unit_test(z3_alone_agrees_with_exhaustion),
         cmocka_unit_test(floats_are_decided),
         cmocka_unit_test(quantifiers_agree_with_exhaustion),
+        cmocka_unit_test(flags_agree_with_exhaustion),
         cmocka_unit_test(each_rung_decides_its_kind_at_64_bits),
         cmocka_unit_test(choices_are_solved_for),
         cmocka_unit_test(limits_end_a_hard_query),

@@ -1,10 +1,11 @@
 /* Guesses at what the source should choose. The best guess comes from
  * solving each of the source's results for its choices, given the target's. A wrong guess costs
  * only time. */
+#include "support/sample.h"
 #include "verify/align/align.h"
 #include "verify/align/float_guess.h"
 
-enum { MAX_SOLVE_STEPS = 2000, MAX_SOLVE_DEPTH = 200 };
+enum { MAX_SOLVE_STEPS = 2000, MAX_SOLVE_DEPTH = 200, MAX_FROZEN = 16 };
 
 typedef struct {
     const Refinement *r;
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t known;    /* the two tables below cover the ids under this */
     uint32_t *numbers; /* 1 + the index of a universal variable */
     bool *open;        /* the term has a universal variable in it */
+    TermVec frozen;    /* the selections between a choice of the target and another term */
     Term *row;
     unsigned steps;
 } Guesser;
@@ -32,12 +34,18 @@ static void mark_open(Guesser *g, const Term *roots, unsigned count)
     g->open = ARENA_ARRAY(arena, bool, g->known);
     for (unsigned i = 0; i < g->count; i++)
         g->numbers[g->variables[i]->id] = i + 1;
+    IntMap chosen = {0};
+    VEC_EACH (Term, choice, &g->r->e->choices->of_target)
+        ptrmap_put(arena, &chosen, *choice, g);
     const TermList all = term_subterms(g->ts, roots, count);
     for (unsigned i = 0; i < all.len; i++) {
         const Term term = all.items[i];
         g->open[term->id] = g->numbers[term->id];
         for (unsigned k = 0; k < term->count; k++)
             g->open[term->id] |= g->open[term->args[k]->id];
+        if (term->op == TERM_ITE && ptrmap_get(&chosen, term->args[1]) &&
+            g->frozen.len < MAX_FROZEN)
+            VEC_PUSH(arena, &g->frozen, term);
     }
 }
 
@@ -76,6 +84,9 @@ static Term wanted_operand(Guesser *g, Term term, unsigned index, Term wanted)
     case TERM_XOR: return takes_all ? term_xor(ts, wanted, rest) : rest;
     case TERM_SUB:
         return index == 0 ? term_add(ts, wanted, rest) : alone ? term_sub(ts, rest, wanted) : rest;
+    case TERM_MUL:
+    case TERM_UDIV:
+    case TERM_SDIV: return index == 0 ? wanted : term_uint(ts, wanted->width, 1);
     case TERM_AND:
     case TERM_OR: return wanted;
     case TERM_ITE: return index ? wanted : NULL;
@@ -151,6 +162,31 @@ static Term choice_in_order(const Guesser *g, unsigned index)
     return found;
 }
 
+/* A read of undef that the target makes at a lesser width, widened; NULL if there is none. */
+static Term widened_undef(const Guesser *g, unsigned width, bool is_signed)
+{
+    Encoder *e = g->r->e;
+    VEC_EACH (Input *, input, &e->choices->inputs) {
+        const Term read = VEC_LAST(&(*input)->reads);
+        if (!(*input)->undef || !term_is_true((*input)->undef) || read->width >= width)
+            continue;
+        const IeeeFormat from = sample_format(read->width), to = sample_format(width);
+        if (encoder_float_notes(e)->len && from != IEEE_FORMAT_COUNT && to != IEEE_FORMAT_COUNT &&
+            width <= 64)
+            return term_float_convert(g->ts, from, to, read);
+        return (is_signed ? term_sext : term_zext)(g->ts, read, width);
+    }
+    return NULL;
+}
+
+/* What a freeze's operand comes to if it is computed from what the target has frozen. */
+static Term after_frozen(const Guesser *g, Term operand)
+{
+    VEC_EACH (Term, frozen, &g->frozen)
+        operand = term_substitute(g->ts, operand, &(*frozen)->args[2], frozen, 1);
+    return operand;
+}
+
 typedef enum { ROW_TWINS, ROW_SOLVED, ROW_IN_ORDER, ROW_HINTED, ROW_ZEROS, ROW_ONES } RowKind;
 
 _Static_assert(ROW_ONES + 1 == GUESSED_ROWS, "there is one row of each kind");
@@ -159,6 +195,11 @@ static Term fallback(const Guesser *g, unsigned index, RowKind kind)
 {
     const Universal *u = &g->universals[index];
     const Input *input = u->input;
+    const bool is_unread = input && input->undef && term_is_true(input->undef) && !input->epoch;
+    const Term widened =
+        is_unread ? widened_undef(g, u->variable->width, kind == ROW_HINTED) : NULL;
+    if (widened && kind < ROW_ZEROS)
+        return widened;
     if (input && (!input->undef || kind < ROW_ZEROS)) {
         const unsigned read = kind <= ROW_SOLVED ? 0 : kind - ROW_SOLVED;
         return !read && input->frozen ? input->frozen : input->reads.items[read % input->reads.len];
@@ -167,7 +208,7 @@ static Term fallback(const Guesser *g, unsigned index, RowKind kind)
     if (in_order)
         return in_order;
     if (kind <= ROW_HINTED && u->guess && !is_open(g, u->guess))
-        return u->guess;
+        return u->of_freeze && kind == ROW_HINTED ? after_frozen(g, u->guess) : u->guess;
     return term_int(g->ts, u->variable->width, kind == ROW_ONES ? -1 : 0);
 }
 
