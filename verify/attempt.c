@@ -329,43 +329,59 @@ static Outcome run_parts(Attempt *a)
     return outcome;
 }
 
-/* Whether it has more than a few calls and accesses. */
-static bool is_busy(const Function *function)
+/* Without loops, and with few instructions, and fewer calls and accesses. */
+static bool is_small(const Attempt *a)
 {
     unsigned count = 0;
-    FOR_BLOCKS (block, function)
+    FOR_BLOCKS (block, a->pair->before)
         FOR_INSTS (inst, block)
             count += op_has(inst->op, TRAIT_READS | TRAIT_WRITES);
-    return count > 3;
+    return count <= 3 && a->pair->before->value_count <= LARGE && !a->loops[SOURCE].all.len &&
+           !a->loops[TARGET].all.len;
 }
 
-/* A small pair is tried whole for a moment first, since only that can refute it. Returns whether
- * that was enough. */
-static bool run_briefly(Attempt *a, Outcome *outcome)
+/* Whether one operation chooses among NaNs that another has chosen. */
+static bool chains_floats(const Function *function)
 {
-    enum { BRIEFLY = VERIFY_USUAL_BUDGET / 4 };
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; type_is_float(inst->type) && i < inst->arg_count; i++)
+                if (inst_chooses(inst) && value_is_inst(value_arg(inst, i)) &&
+                    type_is_float(value_arg(inst, i)->type))
+                    return true;
+    return false;
+}
+
+/* Gives `run` so many units, or all if few more are left. Returns whether that was enough. */
+static bool run_briefly(Attempt *a, Outcome (*run)(Attempt *), uint64_t units, Outcome *outcome)
+{
     SmtOptions *smt = &a->smt;
     const uint64_t budget = smt->budget;
-    const bool has_more = !budget || budget > smt->spent + 4 * BRIEFLY;
-    smt->budget = has_more ? smt->spent + BRIEFLY : budget;
-    *outcome = run_bounds(a);
-    const bool is_spent = a->encoder.too_large || smt->spent + BRIEFLY / 2 > smt->budget;
+    const bool has_more = !budget || budget > smt->spent + 4 * units;
+    smt->budget = has_more ? smt->spent + units : budget;
+    *outcome = run(a);
+    const bool is_spent = a->encoder.too_large || smt->spent + units / 2 > smt->budget;
     smt->budget = budget;
     return !has_more || outcome->verdict != VERDICT_UNKNOWN || !is_spent;
 }
 
+/* A small pair is tried whole for a moment first, since only that can refute it. */
 static Outcome run_parts_or_bounds(Attempt *a)
 {
+    enum { AT_A_GLANCE = VERIFY_USUAL_BUDGET / 100, BRIEFLY = VERIFY_USUAL_BUDGET / 4 };
     const VerifyOptions *options = a->options;
     const unsigned size = a->pair->before->value_count;
     const bool has_loops = a->loops[SOURCE].all.len || a->loops[TARGET].all.len;
-    const bool is_small = !has_loops && size <= LARGE && !is_busy(a->pair->before);
-    const bool is_flat = a->pair->before->blocks.len == 1 && size <= LARGE / 2;
-    if (options->z3_only || (is_small && is_flat) ||
-        (has_loops && (options->before_unroll || options->after_unroll)))
+    if (options->z3_only || (has_loops && (options->before_unroll || options->after_unroll)))
         return run_bounds(a);
     Outcome brief;
-    if (is_small && run_briefly(a, &brief))
+    if (is_small(a) && chains_floats(a->pair->before) &&
+        (run_briefly(a, run_bounds, AT_A_GLANCE, &brief) ||
+         (run_briefly(a, run_parts, 2 * AT_A_GLANCE, &brief) && brief.verdict == VERDICT_PROVED)))
+        return brief;
+    if (is_small(a) && a->pair->before->blocks.len == 1 && size <= LARGE / 2)
+        return run_bounds(a);
+    if (is_small(a) && run_briefly(a, run_bounds, BRIEFLY, &brief))
         return brief;
     Outcome parts = run_parts(a);
     if (parts.verdict == VERDICT_PROVED) {
@@ -423,7 +439,9 @@ static Outcome decide_or_run(Attempt *a, bool is_shallow)
         outcome.verdict == VERDICT_BOUNDED && (options->before_unroll || options->after_unroll);
     if (verdict_holds(outcome.verdict) || outcome.verdict == VERDICT_REFUTED || is_as_asked)
         return outcome;
-    const uint64_t steps = options->budget ? options->budget / RUNNING_SHARE : RUNNING_STEPS;
+    const uint64_t most = options->budget ? options->budget / RUNNING_SHARE : RUNNING_STEPS;
+    const uint64_t enough = is_shallow && is_small(a) ? RUNNING_STEPS / 64 + a->smt.spent : most;
+    const uint64_t steps = enough < most ? enough : most;
     const Explanation found =
         explain_by_running(a->arena, a->pair, steps, deadline, options->explain);
     return found.fault ? (Outcome){VERDICT_REFUTED, found.fault, .rung = STR("running"),

@@ -133,8 +133,8 @@ static const Library table[] = {
     {"llvm.masked.expandload. ",   "?r??",  LIBRARY_NOTHING, run_masked, MASKED_PACKED},
     {"llvm.masked.compressstore. ", "v?w?", LIBRARY_NOTHING, run_masked, MASKED_PACKED | MASKED_STORES},
     {"llvm.load.relative. ",       "pR?",   LIBRARY_NOTHING, run_load_relative, 0},
-    {"llvm.stacksave llvm.stacksave. ",       "p",  LIBRARY_HIDDEN, run_stack_save, 0},
-    {"llvm.stackrestore llvm.stackrestore. ", "vh", LIBRARY_HIDDEN, run_stack_restore, 0},
+    {"llvm.stacksave. ",           "p",     LIBRARY_HIDDEN, run_stack_save, 0},
+    {"llvm.stackrestore. ",        "vh",    LIBRARY_HIDDEN, run_stack_restore, 0},
 };
 
 /* Optimizers know something of these too, which is not modelled. */
@@ -152,10 +152,12 @@ static const char only_posix[] =
 
 static bool is_listed(const char *list, Str name)
 {
-    for (size_t len; *list; list += len + 1) {
-        len = strcspn(list, " ");
-        if (name.len >= len && (name.len == len || list[len - 1] == '.') &&
-            !memcmp(list, name.ptr, len))
+    for (; *list; list = strchr(list, ' ') + 1) {
+        size_t same = 0;
+        while (same < name.len && list[same] != ' ' && list[same] == name.ptr[same])
+            same++;
+        if (same == name.len ? list[same] == ' ' || (list[same] == '.' && list[same + 1] == ' ')
+                             : list[same] == ' ' && list[same - 1] == '.')
             return true;
     }
     return false;

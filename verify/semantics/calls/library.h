@@ -29,7 +29,7 @@ typedef struct {
 } Known;
 
 struct Library {
-    const char *names; /* with a space after each; one that ends in a dot is a prefix */
+    const char *names; /* with a space after each; a last dot stands for any types, or none */
     const char *type;  /* see library.c */
     LibraryKind kind;
     /* NULL, or runs it exactly. It may decline, if it has not yet changed the state. */
