@@ -292,6 +292,8 @@ static bool parse_results(Mlir *m, Node *node)
         const Str name = mlir_text(m, token);
         if (!mlir_expect(m, LEX_VALUE, "a result"))
             return false;
+        if (memchr(name.ptr, '#', name.len))
+            return mlir_fail(m, token, "a result's name cannot have a '#'");
         const bool is_group = mlir_accept(m, ':');
         const uint64_t count = is_group ? strtoull(mlir_text(m, m->at).ptr, NULL, 10) : 1;
         /* Real results need types, so a file cannot have many more of them than tokens. */
@@ -333,6 +335,9 @@ static Node *parse_node(Mlir *m, Region *region)
     if (!node->generic && (!region->owner || node_is_function(region->owner)) &&
         !has_dialect(name) && !is_short_name(name))
         return mlir_fail(m, node->name_at, "unknown operation '%.*s'", STR_ARG(name)), NULL;
+    /* Were it left first in its region, that would read as a dictionary. */
+    if (mlir_kind(m, m->at) == '=' || mlir_kind(m, m->at) == ',')
+        return mlir_fail(m, node->name_at, "expected an operation"), NULL;
     m->has_math |= str_starts(node->name, STR("math."));
     m->has_ub |= str_starts(node->name, STR("ub."));
     mlir_recognize(node);

@@ -55,6 +55,8 @@ static void errors_in_a_file(void **state)
         {"func.func private @f()\nfunc.func private @f()", "2:1: error: a function needs a name"},
         {"func.func @f() -> i8 { return }", "1:24: error: the function returns 1 value"},
         {"%a:60000 = test.op\n%b:60000 = test.op", "2:4: error: expected a count"},
+        {"test.op(%x: i8) {\n%c = arith.constant 0 : i8\na.b = 1\n}", "3:1: error: expected an op"},
+        {"%a#0 = test.op", "1:1: error: a result's name cannot have a '#'"},
         {"\x01", "1:1: error: unexpected character"},
         {deep, "error: nested more than 256 deep"},
     };
