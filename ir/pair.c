@@ -18,6 +18,9 @@ static inline void put(Key *key, uint64_t number)
     pack_number(key->out, number);
 }
 
+#define PUT(key, ...) \
+    pack_numbers((key)->out, COUNT_OF(((uint64_t[]){__VA_ARGS__})), (uint64_t[]){__VA_ARGS__})
+
 static void put_text(Key *key, Str text)
 {
     pack_str(key->out, text);
@@ -105,16 +108,12 @@ static void put_records(Key *key, AttrList list)
 
 static void put_given_attrs(Key *key, const Attrs *attrs)
 {
-    put(key, attrs->set);
-    put(key, (unsigned)attrs->nofpclass << 8 | attrs->denied);
-    put(key, attrs->range_count);
+    PUT(key, attrs->set, (unsigned)attrs->nofpclass << 8 | attrs->denied, attrs->align,
+        attrs->dereferenceable, attrs->dereferenceable_or_null, attrs->range_count);
     for (unsigned i = 0; i < attrs->range_count; i++) {
         put_wide(key, attrs->ranges[i].low);
         put_wide(key, attrs->ranges[i].high);
     }
-    put(key, attrs->align);
-    put(key, attrs->dereferenceable);
-    put(key, attrs->dereferenceable_or_null);
     put_type(key, attrs->byval);
     put_records(key, attrs->unmodelled);
 }
@@ -131,8 +130,8 @@ static void put_signature(Key *key, const Function *function)
     put_type(key, function->result);
     put(key, function->variadic);
     put_text(key, function->convention);
-    put_attrs(key, &function->attrs);
-    put_attrs(key, &function->result_attrs);
+    put_given_attrs(key, &function->attrs);
+    put_given_attrs(key, &function->result_attrs);
     put(key, function->args.len);
     VEC_EACH (Value *, arg, &function->args) {
         put(key, (*arg)->id);
@@ -144,13 +143,18 @@ static void put_signature(Key *key, const Function *function)
 typedef VEC(const Global *) Globals;
 
 static void put_inst(Key *key, Globals *pending, const Value *inst);
+static void put_constant(Key *key, Globals *pending, const Value *value);
 
-/* A global's contents are left in `pending`, since initializers may name each other without end. */
-static void put_operand(Key *key, Globals *pending, const Value *value)
+static inline void put_operand(Key *key, Globals *pending, const Value *value)
 {
     put(key, value->id);
-    if (value->id)
-        return;
+    if (!value->id)
+        put_constant(key, pending, value);
+}
+
+/* A global's contents are left in `pending`, since initializers may name each other without end. */
+static void put_constant(Key *key, Globals *pending, const Value *value)
+{
     put(key, value->op);
     put_type(key, value->type);
     if (value->op == OP_CONST)
@@ -170,21 +174,21 @@ static void put_operand(Key *key, Globals *pending, const Value *value)
 
 static void put_inst(Key *key, Globals *pending, const Value *inst)
 {
-    put(key, 1 + inst->op);
-    put(key, inst->id);
-    put(key, inst->flags);
-    put(key, (unsigned)inst->align_log2 << 8 | inst->pred);
+    PUT(key, 1 + inst->op, inst->id, inst->flags, (unsigned)inst->align_log2 << 8 | inst->pred,
+        inst->arg_count, inst->target_count,
+        (inst->pointee != NULL) << 2 | (inst->attrs != NULL) << 1 | (inst->call != NULL));
     put_type(key, inst->type);
-    put_type(key, inst->pointee);
-    put_attrs(key, inst->attrs);
-    put_attrs(key, inst->call ? &inst->call->function : NULL);
-    put(key, inst->arg_count);
+    if (inst->pointee)
+        put_type(key, inst->pointee);
+    if (inst->attrs)
+        put_given_attrs(key, inst->attrs);
+    if (inst->call)
+        put_given_attrs(key, &inst->call->function);
     for (unsigned i = 0; i < inst->arg_count; i++) {
         put_operand(key, pending, value_arg(inst, i));
         if (inst->call)
             put_attrs(key, inst_arg_attrs(inst, i));
     }
-    put(key, inst->target_count);
     for (unsigned i = 0; i < inst->target_count; i++)
         put(key, inst->targets[i]->id);
 }

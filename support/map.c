@@ -14,9 +14,8 @@ typedef struct MapEntry {
 } MapEntry;
 
 typedef struct IntMapEntry {
-    uint64_t key;
+    uint64_t key; /* 0 marks a free entry, so that key has one of its own, after the others. */
     void *value;
-    bool used;
 } IntMapEntry;
 
 uint64_t hash_bytes(Str bytes)
@@ -66,9 +65,12 @@ void **map_slot(Arena *arena, Map *map, Str key)
 
 static IntMapEntry *find_int(const IntMap *map, uint64_t key)
 {
-    for (uint64_t i = hash_mix(0, key);; i++) {
+    if (!key)
+        return &map->entries[map->cap];
+    /* The high bits of the product, which all the key's bits bear on. */
+    for (uint64_t i = key * 0x9e3779b97f4a7c15U >> (64 - __builtin_ctz(map->cap));; i++) {
         IntMapEntry *entry = &map->entries[i & (map->cap - 1)];
-        if (!entry->used || entry->key == key)
+        if (entry->key == key || !entry->key)
             return entry;
     }
 }
@@ -84,10 +86,10 @@ __attribute__((noinline)) void intmap_reserve(Arena *arena, IntMap *map, uint32_
     map->cap = old.cap ? old.cap : FIRST_CAPACITY;
     while (map->cap < 2 * count)
         map->cap *= 2;
-    map->entries = ARENA_ARRAY(arena, IntMapEntry, map->cap);
-    for (uint32_t i = 0; i < old.cap; i++)
-        if (old.entries[i].used)
-            *find_int(map, old.entries[i].key) = old.entries[i];
+    map->entries = ARENA_ARRAY(arena, IntMapEntry, map->cap + 1);
+    for (uint32_t i = 0; old.len && i <= old.cap; i++)
+        if (old.entries[i].key)
+            *find_int(map, i < old.cap ? old.entries[i].key : 0) = old.entries[i];
 }
 
 void **intmap_slot(Arena *arena, IntMap *map, uint64_t key)
@@ -95,9 +97,7 @@ void **intmap_slot(Arena *arena, IntMap *map, uint64_t key)
     if (2 * map->len >= map->cap)
         intmap_reserve(arena, map, map->len + 1);
     IntMapEntry *entry = find_int(map, key);
-    if (!entry->used) {
-        *entry = (IntMapEntry){.key = key, .used = true};
-        map->len++;
-    }
+    map->len += !entry->key;
+    entry->key = key ? key : 1;
     return &entry->value;
 }

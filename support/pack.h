@@ -8,17 +8,26 @@
 #include "support/str.h"
 
 /* Seven bits to a byte, the lowest first; the top bit says that more follow. */
-static inline void pack_number(Buf *out, uint64_t number)
+__attribute__((always_inline)) static inline void pack_numbers(Buf *out, size_t count,
+                                                               const uint64_t *numbers)
 {
     enum { LONGEST = 10 };
-    if (out->cap - out->len <= LONGEST)
-        buf_reserve(out, LONGEST);
-    size_t len = out->len;
-    char *data = out->data;
-    for (; number >= 0x80; number >>= 7)
-        data[len++] = (char)(number | 0x80);
-    data[len] = (char)number;
-    out->len = len + 1;
+    if (out->cap - out->len <= LONGEST * count)
+        buf_reserve(out, LONGEST * count);
+    char *const start = out->data, *at = start + out->len;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        uint64_t number = numbers[i];
+        for (; number >= 0x80; number >>= 7)
+            *at++ = (char)(number | 0x80);
+        *at++ = (char)number;
+    }
+    out->len = (size_t)(at - start);
+}
+
+static inline void pack_number(Buf *out, uint64_t number)
+{
+    pack_numbers(out, 1, &number);
 }
 
 static inline void pack_str(Buf *out, Str s)

@@ -19,8 +19,26 @@ static void close_pairs_hash_apart(void **state)
     arena_release(&arena);
 }
 
+static void zero_is_a_key_like_any_other(void **state)
+{
+    (void)state;
+    static char values[100];
+    Arena arena = {0};
+    IntMap map = {0};
+    for (uint64_t key = 0; key < sizeof values; key++) {
+        assert_null(intmap_get(&map, key));
+        intmap_slot(&arena, &map, key);
+        *intmap_slot(&arena, &map, key) = &values[key];
+    }
+    assert_int_equal(map.len, sizeof values);
+    for (uint64_t key = 0; key < sizeof values; key++)
+        assert_ptr_equal(intmap_get(&map, key), &values[key]);
+    arena_release(&arena);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(close_pairs_hash_apart)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(close_pairs_hash_apart),
+                                       cmocka_unit_test(zero_is_a_key_like_any_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
