@@ -38,7 +38,7 @@ file(GLOB_RECURSE other_files CONFIGURE_DEPENDS
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS combine/builtin/*.rules)
 file(GLOB_RECURSE combine_files CONFIGURE_DEPENDS apply/*.c combine/*.c)
 file(GLOB mains CONFIGURE_DEPENDS tools/peep*.c)
-list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c)$")
+list(FILTER other_files EXCLUDE REGEX "/tools/(peep[^/]*|library.c|sketch_rules.c)$")
 
 function(generate name script)
   set(script ${PROJECT_SOURCE_DIR}/cmake/${script}.cmake)
@@ -51,13 +51,25 @@ generate(builtin_rule_sources embed ${rule_files})
 generate(combine_names names ${combine_files})
 generate(prelude_sources embed ${PROJECT_SOURCE_DIR}/rule/prelude.rules)
 
-add_library(peep_core STATIC ${verifier_files} ${other_files} verifier_hash.c
-            builtin_rule_sources.c combine_names.c prelude_sources.c)
+# What it takes to read rules is apart, since a program made of it sketches the built-in ones.
+set(core_files ${verifier_files} ${other_files})
+file(GLOB base_files CONFIGURE_DEPENDS support/*.c ir/*.c ir/*/*.c rule/*.c rule/alive/*.c
+     combine/match/sketch.c)
+list(REMOVE_ITEM core_files ${base_files})
+add_library(peep_base STATIC ${base_files} builtin_rule_sources.c prelude_sources.c)
+target_include_directories(peep_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(peep_base PUBLIC PkgConfig::DEPS m)
+add_executable(sketch_rules tools/sketch_rules.c)
+target_link_libraries(sketch_rules peep_base)
+set_target_properties(sketch_rules PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_command(OUTPUT builtin_sketches.c COMMAND sketch_rules builtin_sketches.c
+                   DEPENDS sketch_rules)
+
+add_library(peep_core STATIC ${core_files} verifier_hash.c combine_names.c builtin_sketches.c)
 # Neither changes a result, and without them the loops over floats are not vectorized.
 set_source_files_properties(smt/term/rows.c smt/bits/enumerate.c
                             PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
-target_include_directories(peep_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(peep_core PUBLIC PkgConfig::DEPS m)
+target_link_libraries(peep_core PUBLIC peep_base)
 
 foreach(main ${mains})
   get_filename_component(tool ${main} NAME_WE)
@@ -66,18 +78,14 @@ foreach(main ${mains})
   list(APPEND tools ${tool})
 endforeach()
 
-# Built-in rules are compiled when first needed. Listing needs them all, so an error in one shows now.
-if(NOT CMAKE_CROSSCOMPILING)
-  add_custom_command(TARGET peepopt POST_BUILD
-                     COMMAND peepopt --no-cache --list-rules -o ${PROJECT_BINARY_DIR}/rules.txt)
-endif()
-
 # Optimizing at link time takes a tenth off peepopt's time. The other programs do without, to build
 # quickly.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PEEP_SANITIZE AND NOT CMAKE_BUILD_TYPE)
   # GCC's own memset, a `rep stos`, takes longer to start than the library's takes to finish.
-  target_compile_options(peep_core PRIVATE -flto -ffat-lto-objects -fno-builtin-memset)
-  target_link_options(peep_core INTERFACE
+  foreach(library peep_base peep_core)
+    target_compile_options(${library} PRIVATE -flto -ffat-lto-objects -fno-builtin-memset)
+  endforeach()
+  target_link_options(peep_base INTERFACE
                       $<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,peepopt>,-flto=auto,-fno-lto>)
 endif()
 

@@ -199,10 +199,12 @@ static bool expand_form(Expander *expander, const Clauses *clauses)
         if (!expand_keep(expander, clause))
             return false;
     form->choices = str_copy(builder->arena, buf_view(&expander->described));
+    for (unsigned i = expander->choices_made; i--;)
+        form->number = form->number * expander->choices[i].count + expander->choices[i].taken;
     return !diag_failed(builder->diag) && form_finish(builder);
 }
 
-bool rule_compile(Rule *rule, Diag *diag)
+bool rule_expand(const Rule *rule, const uint64_t *only, Forms *forms, Diag *diag)
 {
     RuleSet *set = rule->set;
     Arena scratch = {0};
@@ -211,19 +213,19 @@ bool rule_compile(Rule *rule, Diag *diag)
     const uint32_t offset = parser_offset(&parser);
     Expander expander = {.builder = {&set->arena, rule->source, diag, offset, NULL},
                          .rule = rule,
-                         .scratch = &scratch};
+                         .scratch = &scratch,
+                         .number = only ? *only : 0};
     Clauses clauses = {0};
     bool sound = read_rule(&parser, &clauses);
     while (sound && (sound = expand_form(&expander, &clauses))) {
-        VEC_PUSH(&set->arena, &rule->forms, expander.builder.form);
-        if (!expander_next_form(&expander))
+        VEC_PUSH(&set->arena, forms, expander.builder.form);
+        if (only || !expander_next_form(&expander))
             break;
-        if (rule->forms.len == RULE_MAX_FORMS)
+        if (forms->len == RULE_MAX_FORMS)
             sound = diag_at(diag, rule->source, offset, "the rule has more than %d forms",
                             RULE_MAX_FORMS);
     }
-    rule->forms.len = sound ? rule->forms.len : 0;
-    rule->compiled = true;
+    forms->len = sound ? forms->len : 0;
     buf_release(&expander.described);
     arena_release(&scratch);
     return sound;

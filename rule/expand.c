@@ -38,8 +38,10 @@ static Choice *choose(Expander *expander, const ForList *list, unsigned count)
         return NULL;
     }
     Choice *choice = &expander->choices[expander->choices_made++];
-    if (expander->choices_made > expander->choices_fixed)
-        *choice = (Choice){list, 0, count};
+    if (expander->choices_made > expander->choices_fixed) {
+        *choice = (Choice){list, (unsigned)(expander->number % count), count};
+        expander->number /= count;
+    }
     return choice;
 }
 

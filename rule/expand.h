@@ -27,7 +27,9 @@ typedef struct {
     Map type_names;
     const struct Frame *frame; /* the definition being expanded, if any */
     unsigned depth;
-    /* The first `choices_fixed` repeat those of the previous form; any others take their first. */
+    /* The first `choices_fixed` repeat those of the previous form; any others take the digits of
+     * `number`, the lowest first. */
+    uint64_t number;
     Choice choices[EXPAND_MAX_CHOICES];
     unsigned choices_fixed, choices_made;
     Buf described; /* the choices */

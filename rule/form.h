@@ -137,7 +137,8 @@ typedef VEC(Expr *) Exprs;
 
 typedef struct {
     const Rule *rule;
-    Str choices; /* which form of the rule it is, as in "op = or" */
+    Str choices;     /* which form of the rule it is, as in "op = or" */
+    uint64_t number; /* and the same, with a digit for each choice */
     Exprs exprs;
     VEC(TypeVar *) vars;
     TypeVar *boolean;
@@ -165,6 +166,8 @@ typedef VEC(Form *) Forms;
 
 /* Compiles the rule if need be. */
 const Forms *rule_forms(const Rule *rule);
+/* Compiles anew just the form of that number, of a rule that is known to have no error. */
+const Form *rule_form(const Rule *rule, uint64_t number);
 
 /* ---- Building. What returns NULL or false has reported an error at `offset`. */
 

@@ -160,6 +160,12 @@ static bool read_def(Reader *reader, DefKind kind)
     return true;
 }
 
+static bool compile(Rule *rule, Diag *diag)
+{
+    rule->compiled = true;
+    return rule_expand(rule, NULL, &rule->forms, diag);
+}
+
 static bool read_rule(Reader *reader, bool shares_lists)
 {
     RuleSet *set = reader->set;
@@ -179,7 +185,7 @@ static bool read_rule(Reader *reader, bool shares_lists)
     reader->list_count = 0;
 
     parser->at = parser->end;
-    return reader->is_checked || rule_compile(rule, parser->diag);
+    return reader->is_checked || compile(rule, parser->diag);
 }
 
 static bool read_item(Reader *reader)
@@ -363,27 +369,20 @@ Str rule_text(const Rule *rule)
     return rule->text;
 }
 
-const Phrase *rule_pattern(const Rule *rule, bool *makes_inst)
+const Form *rule_form(const Rule *rule, uint64_t number)
 {
     Diag diag = {0};
-    arena_reset(&rule->set->scratch);
-    Parser parser = {
-        &rule->set->scratch, rule->source, &diag, rule->text.ptr, rule->text.ptr + rule->text.len,
-        .depth = 0};
-    parser_title(&parser);
-    parser_expect(&parser, ":");
-    const Phrase *pattern = parse_operand(&parser);
-    parser_expect(&parser, "=>");
+    Forms forms = {0};
+    rule_expand(rule, &number, &forms, &diag);
     expect_no_error(&diag);
-    *makes_inst = parser_peek(&parser) == '(';
-    return pattern;
+    return forms.items[0];
 }
 
 const Forms *rule_forms(const Rule *rule)
 {
     if (!rule->compiled) {
         Diag diag = {0};
-        rule_compile((Rule *)rule, &diag);
+        compile((Rule *)rule, &diag);
         expect_no_error(&diag);
     }
     return &rule->forms;

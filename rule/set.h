@@ -65,10 +65,8 @@ const Def *scope_find(const Scope *scope, Str name);
 /* The list that has this name, and the name's column in it; or NULL. */
 const ForList *lists_find(const ForList *lists, Str name, unsigned *column);
 
-/* The pattern of a rule that is not yet compiled, in the set's scratch arena. */
-const Phrase *rule_pattern(const Rule *rule, bool *makes_inst);
-/* Fills in the rule's forms from its text. */
-bool rule_compile(Rule *rule, Diag *diag);
+/* Adds the forms of the rule's text: all of them, or `only` the one of that number. */
+bool rule_expand(const Rule *rule, const uint64_t *only, Forms *forms, Diag *diag);
 
 /* Adds the rules of an Alive file. */
 bool alive_read(RuleSet *set, const Source *source, Diag *diag);

@@ -425,15 +425,16 @@ bool rules_apply(const RuleSet *set, const char *pack_name, Rewrite *rewrite, Va
 {
     Pack *pack = set_find_pack(set, pack_name);
     const Listed *list = pack ? index_find((RuleSet *)set, pack, root) : NULL;
-    if (!list || !list->form)
+    if (!list || !list->candidate)
         return false;
     Slot slots[FORM_MAX_EXPRS];
-    const Vicinity found = index_vicinity(root);
-    for (const Listed *it = list; it->form; it++) {
+    const Vicinity found = vicinity_of(root);
+    for (const Listed *it = list; it->candidate; it++) {
         if (!vicinity_has(found, it->needs))
             continue;
-        Matcher matcher = matcher_new(it->form, rewrite, slots);
-        match_from(&matcher, it->form->steps.items);
+        const Form *form = candidate_form(it->candidate);
+        Matcher matcher = matcher_new(form, rewrite, slots);
+        match_from(&matcher, form->steps.items);
         if (matcher.committed)
             return true;
     }

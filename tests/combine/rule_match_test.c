@@ -230,6 +230,20 @@ static void test_built_in_rules_fire_and_come_to_rest(void **state)
     assert_int_equal(failures, 0);
 }
 
+static void test_a_form_is_found_again_by_its_number(void **state)
+{
+    (void)state;
+    RuleSet *set = rules_new();
+    rules_add_builtin(set);
+    for (unsigned i = 0; i < rules_count(set); i++)
+        VEC_EACH (Form *, form, rule_forms(rules_at(set, i))) {
+            const Form *alone = rule_form(rules_at(set, i), (*form)->number);
+            assert_string_equal(alone->choices.ptr, (*form)->choices.ptr);
+            assert_int_equal(alone->exprs.len, (*form)->exprs.len);
+        }
+    rules_free(set);
+}
+
 static void test_only_proved_shapes_match(void **state)
 {
     (void)state;
@@ -258,6 +272,7 @@ int main(void)
         cmocka_unit_test(test_profit_follows_from_uses),
         cmocka_unit_test(test_a_freeze_that_stays_is_not_chosen),
         cmocka_unit_test(test_alive_rules_apply),
+        cmocka_unit_test(test_a_form_is_found_again_by_its_number),
         cmocka_unit_test(test_built_in_rules_fire_and_come_to_rest),
         cmocka_unit_test(test_only_proved_shapes_match),
     };
