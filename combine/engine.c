@@ -59,7 +59,6 @@ static void note_removal(Engine *engine, Value *inst)
 void engine_notify(void *listener, Notice notice, Value *inst)
 {
     Engine *engine = listener;
-    stale_notify(&engine->stale, notice, inst);
     switch (notice) {
     case NOTICE_ADDED:
         if (inst->op == OP_ASSUME)

@@ -24,6 +24,7 @@ typedef struct Engine {
     uint32_t sweep;
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;
+    bool declares_scopes; /* its module may */
     Staleness stale;
     const Loops *loops; /* NULL unless a rewrite must pay in machine code */
     IntMap turned_down; /* names at roots */

@@ -31,14 +31,13 @@ static bool apply_rules(Rewrite *rewrite, Value *root)
 
 /* In the order in which they are tried. The first list is passed over unless the root is stale, so
  * it is only for combines that read nothing but what combine/stale.h names. */
-static Combine *const of_expressions[] = {combine_trivial, apply_rules, combine_integer,
-                                          combine_float, combine_vector};
+static Combine *const of_expressions[] = {combine_trivial, apply_rules,      combine_integer,
+                                          combine_float,   combine_vector,   combine_gep,
+                                          combine_pointer, combine_aggregate};
 static Combine *const of_values[] = {
-    combine_dialects, combine_gep,    combine_pointer, combine_aggregate, combine_phi,
-    combine_branch,   combine_common, combine_choice,  combine_path,
+    combine_dialects, combine_phi, combine_common, combine_choice, combine_path,
 };
-static Combine *const of_effects[] = {combine_dialects, combine_branch, combine_memory,
-                                      combine_library};
+static Combine *const of_effects[] = {combine_dialects, combine_memory, combine_library};
 
 /* Most combines turn a root down at a glance, which costs less than an indirect call. */
 static inline bool attempt_each(Rewrite *rewrite, Combine *const *combines, size_t count)
@@ -59,7 +58,8 @@ static bool apply_canonical(Engine *engine)
         return true;
     const bool is_stale = stale_look_at(&engine->stale, rewrite->root);
     if (op_has(rewrite->root->op, TRAIT_READS | TRAIT_WRITES | TRAIT_STAYS))
-        return (is_stale && attempt(rewrite, combine_integer)) ||
+        return (is_stale &&
+                (attempt(rewrite, combine_integer) || attempt(rewrite, combine_branch))) ||
                attempt_each(rewrite, of_effects, COUNT_OF(of_effects));
     return (is_stale && attempt_each(rewrite, of_expressions, COUNT_OF(of_expressions))) ||
            attempt_each(rewrite, of_values, COUNT_OF(of_values));
@@ -131,7 +131,7 @@ static void run_to_fixpoint(Engine *engine, Block *const *order, const char *pac
             engine->sweep++;
             analysis_forget(engine->rewrite.analysis);
             editor_remove_dead_blocks(&engine->editor);
-            if (scopes_mark_unused(engine->editor.function))
+            if (engine->declares_scopes && scopes_mark_unused(engine->editor.function))
                 engine->quiet = 0;
         }
         sweep_block(engine, order[i], pack);
@@ -153,7 +153,10 @@ static void run(Engine *engine, const char *pack)
         engine->loops = loops;
     }
     engine->rewrite.analysis = engine->blank.analysis = analysis_new(&engine->arena, function);
-    engine->stale = stale_new(&engine->arena, function);
+    /* What pays in machine code depends on the whole CFG. */
+    stale_start(&engine->stale, function,
+                hash_mix((uintptr_t)engine->loops,
+                         (engine->size <= ENGINE_SMALL) + (engine->size <= ENGINE_TINY)));
     run_to_fixpoint(engine, order, pack);
     unsigned switches = 0;
     FOR_BLOCKS (block, function)
@@ -168,6 +171,8 @@ static bool end_round(Engine *engine)
 {
     const Function *function = engine->editor.function;
     const bool has_new_flow = editor_tidy_flow(&engine->editor);
+    if (has_new_flow)
+        engine->paths_tried = (IntMap){0};
     const unsigned old = engine->size,
                    new = engine->size = function->changed ? function_size(function) : old;
     return has_new_flow || (old > ENGINE_SMALL && new <= ENGINE_SMALL) ||
@@ -187,6 +192,9 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
                              .notify = engine_notify,
                              .listener = &engine,
                              .is_live = ARENA_ARRAY(&engine.arena, bool, function->blocks.len)};
+    engine.declares_scopes =
+        module_find_global(function->module, STR("llvm.experimental.noalias.scope.decl"));
+    engine.stale.arena = &engine.arena;
     engine.visited.len = engine.visited.cap = function->value_count;
     engine.visited.items = ARENA_ARRAY(&engine.arena, uint32_t, engine.visited.cap);
     intmap_reserve(&engine.arena, &engine.expressions, function->value_count / 2);

@@ -1,27 +1,48 @@
 #include "combine/stale.h"
 
-/* No combine tells more users than this apart, but of a condition. */
+/* No combine tells more users than this apart, but of a condition or an address. */
 enum { FEW_USERS = 4 };
 
-static uint32_t later(uint32_t a, uint32_t b)
+static void make_room(Staleness *stale, const Function *function)
 {
-    return a > b ? a : b;
+    if (function->value_count <= stale->count)
+        return;
+    const uint32_t count = function->value_count + function->value_count / 2;
+    Marks *marks = ARENA_ARRAY(stale->arena, Marks, count);
+    if (stale->count)
+        memcpy(marks, stale->values, stale->count * sizeof *marks);
+    stale->values = marks;
+    stale->count = count;
 }
 
-static Stamps *stamps_of(Staleness *stale, const Value *value)
+void stale_start(Staleness *stale, const Function *function, uint64_t setting)
 {
-    while (stale->values.len <= value->id)
-        VEC_PUSH(stale->arena, &stale->values, (Stamps){0});
-    return &stale->values.items[value->id];
+    make_room(stale, function);
+    stale->conditions = ARENA_ARRAY(stale->arena, uint64_t, function->blocks.len);
+    stale->setting = setting;
 }
 
-Staleness stale_new(Arena *arena, const Function *function)
+static uint64_t hash_users(const Value *value)
 {
-    const uint32_t count = function->value_count;
-    return (Staleness){arena,
-                       1,
-                       {ARENA_ARRAY(arena, Stamps, 2 * count), count, 2 * count},
-                       ARENA_ARRAY(arena, uint32_t, function->blocks.len)};
+    const bool is_condition = type_is_bool(value->type);
+    if (value->use_count > FEW_USERS && !is_condition && value->op != OP_GEP)
+        return 0;
+    /* A new use is the first in its list. */
+    FOR_USES (use, value)
+        if (use->user->op != OP_DEBUG)
+            return (uint64_t)(is_condition ? use->user->id : 0) << 32 | value->use_count;
+    return 0;
+}
+
+void stale_enter(Staleness *stale, const Block *block)
+{
+    const Block *above = block->idom;
+    uint64_t hash = above ? stale->conditions[above->id] : stale->setting;
+    make_room(stale, block->function);
+    if (above && above->last->arg_count && above->last->target_count > 1)
+        hash = hash_mix(hash_mix(hash, stale->values[above->last->id].meaning),
+                        (uintptr_t)block + block->preds.len);
+    stale->conditions[block->id] = hash;
 }
 
 /* Nothing is known of a value by way of a loop's back edge. */
@@ -30,58 +51,31 @@ static bool comes_round(const Value *user, size_t index)
     return user->op == OP_PHI && user->targets[index]->rank >= user->block->rank;
 }
 
-static void note_sharing(Staleness *stale, const Value *value)
-{
-    if (!value_is_constant(value) && (value->use_count <= FEW_USERS || type_is_bool(value->type)))
-        stamps_of(stale, value)->sharing = stale->now;
-}
-
-void stale_notify(Staleness *stale, Notice notice, const Value *inst)
-{
-    stale->now++;
-    if (notice == NOTICE_EDITED || value_is_constant(inst))
-        return;
-    if (notice == NOTICE_USERS_CHANGE) {
-        FOR_USES (use, inst)
-            if (!comes_round(use->user, (size_t)(use - use->user->args)))
-                stamps_of(stale, use->user)->meaning = stale->now;
-        return;
-    }
-    stamps_of(stale, inst)->meaning = stale->now;
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        note_sharing(stale, value_arg(inst, i));
-}
-
-void stale_enter(Staleness *stale, const Block *block)
-{
-    if (block->idom)
-        stale->conditions[block->id] =
-            later(stale->conditions[block->idom->id], stamps_of(stale, block->idom->last)->meaning);
-}
-
 bool stale_look_at(Staleness *stale, const Value *inst)
 {
-    Stamps own = *stamps_of(stale, inst);
+    make_room(stale, inst->block->function);
+    Marks *marks = stale->values, *own = &marks[inst->id];
+    uint64_t meaning = inst->id, sharing = 0;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
-        if (value_is_constant(arg) || comes_round(inst, i))
-            continue;
-        const Stamps *below = stamps_of(stale, arg);
-        own.meaning = later(own.meaning, below->meaning);
-        own.sharing = later(own.sharing, below->sharing);
+        if (!arg->id) {
+            meaning = hash_mix(meaning, (uintptr_t)arg);
+        } else if (!comes_round(inst, i)) {
+            meaning = hash_mix(meaning, marks[arg->id].meaning + arg->id);
+            sharing = hash_mix(sharing, marks[arg->id].sharing + hash_users(arg));
+        }
     }
-    uint32_t *conditions = &stale->conditions[inst->block->id];
-    const bool is_stale = later(later(own.meaning, own.sharing), *conditions) >= own.tried;
+    uint64_t *conditions = &stale->conditions[inst->block->id];
+    const uint64_t all = hash_mix(meaning + sharing, *conditions + hash_users(inst)) | 1;
+    const bool is_stale = all != own->tried;
     if (inst->op == OP_ASSUME)
-        *conditions = later(*conditions, own.meaning);
+        *conditions = hash_mix(*conditions, meaning);
     /* What is loaded or called for is not computed from the operands. */
-    if (!op_has(inst->op, TRAIT_READS))
-        *stamps_of(stale, inst) = own;
-    stamps_of(stale, inst)->tried = ++stale->now;
+    *own = op_has(inst->op, TRAIT_READS) ? (Marks){.tried = all} : (Marks){meaning, sharing, all};
     return is_stale;
 }
 
 void stale_again(Staleness *stale, const Value *inst)
 {
-    stamps_of(stale, inst)->tried = 0;
+    stale->values[inst->id].tried = 0;
 }

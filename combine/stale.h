@@ -1,28 +1,29 @@
-/* Which instructions are worth a second look. The combines of arithmetic, which take most of the
+/* Which instructions are worth a second look. The combines of expressions, which take most of the
  * time, depend on the expression below the root, on how its parts are shared, and on the conditions
- * that dominate it. Each of those is stamped with the time of its last change. */
+ * that dominate it. A hash of those is kept for each instruction. */
 #ifndef COMBINE_STALE_H
 #define COMBINE_STALE_H
 
-#include "apply/editor.h"
+#include "ir/ir.h"
 
-/* Times count edits and looks. 0 is before everything. */
+/* As of the last look. */
 typedef struct {
-    uint32_t tried;   /* it was last looked at */
-    uint32_t meaning; /* it, or what it is computed from, was last edited */
-    uint32_t sharing; /* one of those last gained or lost one of its few users */
-} Stamps;
+    uint64_t meaning; /* of it and what it is computed from */
+    uint64_t sharing; /* of the few users that each of those has */
+    uint64_t tried;   /* of both, and of the conditions; 0 if it is to be tried whatever they are */
+} Marks;
 
+/* Set `arena`, and leave the rest zero. Everything is stale at first. */
 typedef struct {
     Arena *arena;
-    uint32_t now;
-    VEC(Stamps) values;   /* by id */
-    uint32_t *conditions; /* by block id: of those that hold where its sweep has got to */
+    Marks *values; /* by id */
+    uint32_t count;
+    uint64_t *conditions; /* by block id: of those that hold where its sweep has got to */
+    uint64_t setting;
 } Staleness;
 
-/* Everything is stale at first. */
-Staleness stale_new(Arena *arena, const Function *function);
-void stale_notify(Staleness *stale, Notice notice, const Value *inst);
+/* Starts on a new CFG. `setting` stands for all else that the combines depend on. */
+void stale_start(Staleness *stale, const Function *function, uint64_t setting);
 /* Blocks are entered, and instructions looked at, after those that dominate them. */
 void stale_enter(Staleness *stale, const Block *block);
 /* Whether anything has changed for it since the last call. */
