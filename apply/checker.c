@@ -52,8 +52,17 @@ static Outcome verify(Checker *checker, const Proposal *proposal, const Pair *pa
         checker->verifier = verifier_new();
     arena_reset(&checker->scratch);
     const bool is_guess = proposal->kind == ORIGIN_SPECULATIVE;
-    const VerifyOptions options = {.budget = is_guess ? GUESS_BUDGET : VERIFY_USUAL_BUDGET};
-    return cache_verify(checker->cache, checker->verifier, &checker->scratch, pair, &options);
+    VerifyOptions options = {.budget = is_guess ? GUESS_BUDGET : VERIFY_USUAL_BUDGET,
+                             .expects_proof = true};
+    const Outcome outcome =
+        cache_verify(checker->cache, checker->verifier, &checker->scratch, pair, &options);
+    if (is_guess || outcome.verdict != VERDICT_UNKNOWN)
+        return outcome;
+    /* It may be a bug, which an example would show. */
+    options = (VerifyOptions){.budget = GUESS_BUDGET};
+    const Outcome again =
+        cache_verify(checker->cache, checker->verifier, &checker->scratch, pair, &options);
+    return again.verdict == VERDICT_UNKNOWN ? outcome : again;
 }
 
 /* Combines take MLIR's index for 64 bits wide, and the holes of a shuffle for poison. */

@@ -7,14 +7,22 @@ static SmtAnswer replayed(Model *model, Term formula)
     return model ? answer_replay(RUNG_SAMPLE, model, formula) : answer_open(RUNG_SAMPLE);
 }
 
+static uint64_t worth(const Solver *solver, uint64_t limit)
+{
+    return solver->options->expects_unsat ? limit / 32 : limit;
+}
+
 SmtAnswer solve_by_sampling(Solver *solver, Term formula, uint64_t limit)
 {
-    return replayed(search_by_sampling(solver->ts, formula, limit), formula);
+    return replayed(search_by_sampling(solver->ts, formula, worth(solver, limit)), formula);
 }
 
 SmtAnswer solve_by_walking(Solver *solver, Term formula, uint64_t limit)
 {
-    return replayed(search_by_walking(solver->ts, formula, limit), formula);
+    enum { ONE_ROUND = 5 };
+    limit = worth(solver, limit);
+    return replayed(limit < ONE_ROUND ? NULL : search_by_walking(solver->ts, formula, limit),
+                    formula);
 }
 
 const uint32_t *solver_order_bits(Arena *arena, const Cone *cone, uint32_t count)

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t budget; /* in Z3's resource units, some 2 million a second; our own steps count too */
     uint64_t spent;  /* raised by each query */
     double deadline; /* on smt_clock */
+    bool expects_unsat;      /* so that little is spent on searching for a model */
     bool out_of_memory;      /* set if Z3 lacked it; no more work is done then */
     const char *dump_folder; /* if set, a folder that gets each query as NAME-HASH.smt2 */
     const char *dump_name;   /* NAME; odd characters are replaced */

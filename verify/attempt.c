@@ -459,6 +459,7 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
         .pair = pair,
         .options = options,
         .smt = {.budget = options->budget,
+                .expects_unsat = options->expects_proof,
                 .deadline = options->timeout > 0 ? smt_clock() + options->timeout : 0,
                 .dump_folder = options->dump_dir,
                 .dump_name = options->dump_dir ? str_copy(arena, pair->name).ptr : NULL}};

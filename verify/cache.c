@@ -37,7 +37,6 @@ struct Cache {
     sqlite3 *db;
     sqlite3_stmt *select; /* NULL if the file holds no proofs yet */
     bool opened;
-    pid_t opener;
 
     Map known; /* key to Entry */
     VEC(Entry *) stored;
@@ -221,12 +220,10 @@ static bool read_outcome(Cache *cache, Str key, Str *outcome)
     if (!cache->opened) {
         cache->unreadable = !begin_reading(cache);
         cache->opened = true;
-        cache->opener = getpid();
     }
     sqlite3_stmt *select = cache->select;
     if (!select)
         return false;
-    assert(cache->opener == getpid());
     const int64_t slot = slot_of(cache, key);
     sqlite3_bind_int64(select, 1, slot);
     const int status = sqlite3_step(select);
@@ -361,7 +358,7 @@ void cache_key(Buf *out, const Pair *pair, const VerifyOptions *options)
     pack_number(out, options->before_unroll);
     pack_number(out, options->after_unroll);
     pack_number(out, (options->timeout > 0) | options->z3_only << 1 | options->explain << 2 |
-                         options->detect_ub << 3);
+                         options->detect_ub << 3 | options->expects_proof << 4);
     pair_key(out, pair);
 }
 

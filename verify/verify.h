@@ -26,6 +26,7 @@ typedef struct {
     double timeout; /* in seconds, for the whole pair */
     unsigned before_unroll, after_unroll;
     bool z3_only;         /* no rung but Z3's bit-vector and float theories may prove */
+    bool expects_proof;   /* spend little on searching for an example */
     bool explain;         /* spend time on a small example, and on advice for an unknown */
     bool detect_ub;       /* fill in always_ub */
     const char *dump_dir; /* where to write each query as SMT-LIB */

@@ -273,12 +273,21 @@ static bool parts_may_interact(Expression *expression, Features features, unsign
            (inputs == 1 && is_mixed_chain(expression->kinds, dying));
 }
 
+/* No sample hits a given value of a hash, so any test for it would seem always to fail. */
+static bool compares_hash(Expression *expression)
+{
+    const unsigned mixes = KIND_SHIFT_DOWN | KIND_PRODUCT | KIND_BITWISE;
+    const Subterm *root = expression_root(expression);
+    return root->op == OP_ICMP && root->args[0]->op == OP_XOR && expression->rereads &&
+           (expression->kinds & mixes) == mixes;
+}
+
 /* Whether a search is worth its time. Real code is full of expressions for which it is not. */
 static bool is_promising(Expression *expression, bool is_eager)
 {
     const Features features = survey(expression);
     const unsigned inputs = term_set_size(expression_root(expression)->inputs);
-    if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS)
+    if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS || compares_hash(expression))
         return false;
     if (is_eager && term_set_size(expression->dying) > 1)
         return true;
