@@ -261,6 +261,7 @@ static Outcome run_passes(Attempt *a)
             return attempt_give_up(a, answer);
     }
     const Outcome too_large = encoded ? (Outcome){0} : not_encoded(a);
+    const bool ties_arguments = e->choices->ties_arguments;
 
     if (!attempt_encode(a, PASS_NO_UNDEF))
         return not_encoded(a);
@@ -270,6 +271,9 @@ static Outcome run_passes(Attempt *a)
         a->holds_without_undef = term_is_false(e->sides[SOURCE].beyond);
         if (!encoded)
             return too_large;
+        if (ties_arguments && attempt_encode(a, PASS_PICK) &&
+            (answer = find_fault(a, true)).status == SMT_UNSAT && !e->choices->delicate)
+            return holds(a, answer.rung);
         if (!attempt_encode(a, PASS_EXACT))
             return not_encoded(a);
         answer = find_fault(a, false);

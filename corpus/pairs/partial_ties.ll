@@ -161,12 +161,12 @@ define <2 x i8> @tgt_refuted_lanes_of_one_memset(i8 %t) {
 
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 
-define <2 x i8> @src_unknown_lanes_loaded_at_once(ptr noundef %p) {
+define <2 x i8> @src_proved_lanes_loaded_at_once(ptr noundef %p) {
   %w = load i16, ptr %p
   %s = bitcast i16 %w to <2 x i8>
   ret <2 x i8> %s
 }
-define <2 x i8> @tgt_unknown_lanes_loaded_at_once(ptr noundef %p) {
+define <2 x i8> @tgt_proved_lanes_loaded_at_once(ptr noundef %p) {
   %s = load <2 x i8>, ptr %p, align 2
   ret <2 x i8> %s
 }

@@ -4,6 +4,7 @@
 #include "verify/license/graph.h"
 
 #include "ir/constant.h"
+#include "verify/semantics/tie.h"
 
 enum { MAX_NODES = 1000, MAX_VALUE_LANES = 64 };
 
@@ -12,7 +13,9 @@ typedef struct {
     Graph *graph;
     Context *context;
     Side side;
-    Nodes *values; /* by id */
+    Nodes *values;    /* by id */
+    uint64_t tied;    /* the arguments of which one read goes into several lanes, as in Node */
+    bool moves_lanes; /* or treats them differently */
     bool failed;
 } Builder;
 
@@ -45,7 +48,7 @@ static Node *intern(Builder *b, Node shape, Flags flags)
     if (!node) {
         shape.id = b->graph->nodes.len;
         for (unsigned i = 0; i < shape.count; i++)
-            shape.may_be_undef |= shape.args[i]->may_be_undef && shape.op != OP_FREEZE;
+            shape.undefs |= shape.op == OP_FREEZE ? 0 : shape.args[i]->undefs;
         node = arena_copy(b->arena, &shape, sizeof shape);
         VEC_PUSH(b->arena, &b->graph->nodes, node);
     }
@@ -179,6 +182,22 @@ static bool is_plain(const Value *inst)
     return plain;
 }
 
+static void note_ties(Builder *b, const Value *inst)
+{
+    const Nodes *lanes = &b->values[inst->id];
+    for (unsigned i = 0; inst->op == OP_SHUFFLEVECTOR && i < lanes->len; i++)
+        for (unsigned k = 0; k < i && lanes->items[i]; k++)
+            b->tied |= lanes->items[i] == lanes->items[k] ? lanes->items[i]->undefs : 0;
+    b->moves_lanes |= !op_has(inst->op, TRAIT_LANEWISE);
+    for (unsigned i = 0; op_has(inst->op, TRAIT_LANEWISE) && i < inst->arg_count; i++) {
+        const Value *operand = value_arg(inst, i);
+        const bool is_spread = type_lanes(operand->type) < lanes->len;
+        const Node *spread = is_spread ? lane_of(b, operand, 0) : NULL;
+        b->tied |= spread ? spread->undefs : 0;
+        b->moves_lanes |= is_spread || operand->op == OP_AGGREGATE || operand->op == OP_BYTES;
+    }
+}
+
 static void add_body(Builder *b, const Function *function)
 {
     FOR_INSTS (inst, function->blocks.items[0]) {
@@ -196,21 +215,37 @@ static void add_body(Builder *b, const Function *function)
             Node *node = b->failed ? NULL : build_lane(b, inst, lane);
             VEC_PUSH(b->arena, &b->values[inst->id], node);
         }
+        if (has_lanes(inst->type))
+            note_ties(b, inst);
     }
     b->failed = true;
 }
 
-static Nodes input_lanes(Builder *b, const Pair *pair, const Value *arg)
+static Nodes input_lanes(Builder *b, const Pair *pair, unsigned index)
 {
-    const Node shape = {.op = OP_ARG,
-                        .type = type_scalar(arg->type),
-                        .may_be_undef =
-                            pair->undef != UNDEF_NEVER && !attrs_has(arg->attrs, ATTR_NOUNDEF)};
+    const Value *arg = pair->before->args.items[index];
+    const bool varies = pair->undef != UNDEF_NEVER && !attrs_has(arg->attrs, ATTR_NOUNDEF);
+    const Node shape = {
+        .op = OP_ARG, .type = type_scalar(arg->type), .undefs = (uint64_t)varies << index % 64};
+    b->tied |= pair->undef == UNDEF_PARTIAL && value_is_used_whole(arg) ? shape.undefs : 0;
     Nodes lanes = {0};
     for (unsigned lane = 0; has_lanes(arg->type) && lane < type_lanes(arg->type) && !b->failed;
          lane++)
         VEC_PUSH(b->arena, &lanes, intern(b, shape, 0));
     return lanes;
+}
+
+/* A licence is argued for each lane alone. That holds of lanes which vary together if it is the
+ * same argument in each, or if the target has only one read of them. */
+static bool keeps_ties(const Pair *pair, const Builder *source, const Builder *target)
+{
+    bool freezes = false, keeps = true;
+    VEC_EACH (Node *, node, &source->graph->nodes)
+        freezes |= (*node)->op == OP_FREEZE;
+    for (unsigned i = 0; i < pair->before->args.len; i++)
+        keeps &=
+            !(source->tied >> i % 64 & 1) || (!freezes && argument_is_read_once(pair->after, i));
+    return keeps || (!source->moves_lanes && !target->moves_lanes);
 }
 
 bool graph_build(Arena *arena, const Pair *pair, Graph *graph)
@@ -222,7 +257,7 @@ bool graph_build(Arena *arena, const Pair *pair, Graph *graph)
                       .values = ARENA_ARRAY(arena, Nodes, after->value_count)};
     for (uint32_t i = 0; i < before->args.len; i++) {
         const Value *arg = before->args.items[i], *twin = after->args.items[i];
-        source.values[arg->id] = target.values[twin->id] = input_lanes(&source, pair, arg);
+        source.values[arg->id] = target.values[twin->id] = input_lanes(&source, pair, i);
         if (source.failed || !attrs_follow(arg->attrs, twin->attrs))
             return false;
     }
@@ -232,5 +267,5 @@ bool graph_build(Arena *arena, const Pair *pair, Graph *graph)
     add_body(&source, before);
     if (!source.failed)
         add_body(&target, after);
-    return !source.failed && !target.failed;
+    return !source.failed && !target.failed && keeps_ties(pair, &source, &target);
 }

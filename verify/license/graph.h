@@ -19,7 +19,7 @@ struct Node {
     unsigned in[SIDE_COUNT]; /* how many times each side computes it */
     /* Those that it has everywhere in the source, and anywhere in the target. */
     Flags flags[SIDE_COUNT];
-    bool may_be_undef;
+    uint64_t undefs; /* a bit for each argument that it may vary with, modulo 64 */
 };
 
 /* The lanes of a value, in order. */

@@ -204,7 +204,7 @@ static const Tree *grow(Attempt *a, const Node *node, Side side, unsigned depth,
 static void number_reads(Atom *atom)
 {
     const uint32_t in_target = atom->reads[TARGET].len;
-    if (!atom->node->may_be_undef || atom->is_guarded || !in_target)
+    if (!atom->node->undefs || atom->is_guarded || !in_target)
         return;
     for (Side side = SOURCE; side < SIDE_COUNT; side++)
         for (uint32_t i = 0; i < atom->reads[side].len; i++)

@@ -16,9 +16,16 @@ enum { MAX_STEPS = 20000, MAX_DEPTH = 400, MAX_GENERATIONS = 4, SPLIT_DEPTH = 3 
 typedef struct {
     VEC(Scalar) of_target;
     unsigned taken;
-    Scalar frozen;    /* of an open freeze */
-    bool is_indirect; /* the target has come to it by some route; see tie.h */
+    Scalar frozen;        /* of an open freeze */
+    VEC(uint64_t) routes; /* of the target's reads; see tie.h */
 } Reads;
+
+/* How the source reads the ties of the value that it is in. */
+typedef struct {
+    bool is_alone;   /* the lemma sees all of that value */
+    bool has_picked; /* what some tie gives */
+    uint64_t shift;  /* from its routes to those of the target that it follows */
+} Following;
 
 typedef struct {
     Lemmas *l;
@@ -31,7 +38,7 @@ typedef struct {
     unsigned generations, steps, depth;
     IntMap ties;
     uint64_t route, routes;
-    bool is_alone;
+    Following following;
 } Query;
 
 /* ---- Premises */
@@ -167,18 +174,22 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
 {
     Encoder *e = q->e;
     Cell *unfolded = name_unfolded(e, cell, q->focus->steps);
+    const uint64_t route = q->route;
     if (unfolded) {
+        /* No mark has told this use of what the name hides from others. */
+        q->route = side == TARGET && !cell->tied ? ++q->routes : route;
         q->depth++;
         const Scalar value = read(q, unfolded, side);
         q->depth--;
+        q->route = route;
         return value;
     }
     Scalar *args = ARENA_ARRAY(q->l->scratch, Scalar, cell->count);
     bool at_base = true;
-    const uint64_t route = q->route;
-    const bool was_alone = q->is_alone;
+    const Following outer = q->following;
     q->route = tie_route(cell, route, &q->routes);
-    q->is_alone |= cell->recipe.link == LINK_END;
+    if (cell->recipe.link == LINK_END)
+        q->following = (Following){.is_alone = true};
     q->depth++;
     for (unsigned i = 0; i < cell->count; i++) {
         const Scalar *base = &cell->args[i]->base;
@@ -187,7 +198,8 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
                    args[i].object == base->object;
     }
     q->depth--;
-    q->route = route, q->is_alone = was_alone;
+    q->route = route;
+    q->following = cell->recipe.link == LINK_END ? outer : q->following;
     const bool is_chosen = q->question->may_choose && cell == q->question->source && side == SOURCE;
     for (unsigned i = 0; side == TARGET && i < cell->choices.len; i++)
         VEC_PUSH(q->l->scratch, &q->chosen, cell->choices.items[i]);
@@ -224,19 +236,46 @@ static Scalar repeat(Query *q, Reads *reads)
     return value;
 }
 
-/* A lemma sees one lane, so it can keep the ties of the source only if there is no other. */
-static Scalar read_tied(Query *q, Cell *cell)
+/* The target's read by that route, or NULL. */
+static const Scalar *read_by(const Reads *reads, uint64_t route)
 {
-    const bool is_tie = cell->recipe.link == LINK_TIE;
-    if (!is_open(q, cell) || (is_tie && !q->is_alone)) {
-        q->steps += MAX_STEPS;
-        return cell->base;
-    }
+    for (unsigned i = 0; i < reads->routes.len; i++)
+        if (reads->routes.items[i] == route)
+            return &reads->of_target.items[i];
+    return NULL;
+}
+
+static Scalar pick_tie(Query *q, Cell *cell)
+{
     const uint64_t key = hash_mix(q->route, (uintptr_t)cell);
-    const Scalar *known = is_tie ? intmap_get(&q->ties, key) : NULL;
-    const Scalar value = known ? *known : evaluate(q, cell, SOURCE);
+    const Scalar *known = intmap_get(&q->ties, key);
+    if (known)
+        return *known;
+    q->following.has_picked |= !cell->args[0]->tied;
+    const Scalar value = evaluate(q, cell, SOURCE);
     *intmap_slot(q->l->scratch, &q->ties, key) = arena_copy(q->l->scratch, &value, sizeof value);
     return value;
+}
+
+/* The lemmas of a value's lanes must agree on what its ties give, so in each the source reads what
+ * the target read by the same route. A lemma that sees the whole value may pick as it likes, or
+ * else follow any one route, which is all that it can do with a name that hides ties. */
+static Scalar read_tied(Query *q, Cell *cell)
+{
+    Following *following = &q->following;
+    const Reads *reads = reads_of(q, cell);
+    const bool is_tie = cell->recipe.link == LINK_TIE, may_open = is_open(q, cell);
+    if (following->is_alone && may_open)
+        return is_tie ? pick_tie(q, cell) : evaluate(q, cell, SOURCE);
+    if (following->is_alone && !following->has_picked && reads->routes.len)
+        *following = (Following){.shift = q->route ^ reads->routes.items[0]};
+    const Scalar *known = following->is_alone ? NULL : read_by(reads, q->route ^ following->shift);
+    if (known)
+        return *known;
+    if (may_open && !is_tie)
+        return evaluate(q, cell, SOURCE);
+    q->steps += MAX_STEPS;
+    return cell->base;
 }
 
 static Scalar read(Query *q, Cell *cell, SideId side)
@@ -259,17 +298,19 @@ static Scalar read(Query *q, Cell *cell, SideId side)
         (term_is_true(undef) || q->focus->source_picks))
         return (Scalar){term_ite(e->ts, undef, pick(q, cell->base.bits->width), cell->base.bits),
                         cell->base.poison, cell->base.object};
-    reads->is_indirect |= side == TARGET && q->route;
-    if (side == SOURCE && cell->tied &&
-        (q->is_alone || q->route || reads->is_indirect || reads->of_target.len != 1))
+    if (side == SOURCE && cell->tied)
         return read_tied(q, cell);
+    const Scalar *known = cell->recipe.link == LINK_TIE ? read_by(reads, q->route) : NULL;
+    if (known)
+        return *known;
     if (side == SOURCE && reads->of_target.len)
         return repeat(q, reads);
-    const Scalar value = is_open(q, cell)       ? evaluate(q, cell, side)
-                         : reads->of_target.len ? another_member(e, cell)
-                                                : cell->base;
+    const Scalar value = is_open(q, cell)                     ? evaluate(q, cell, side)
+                         : reads->of_target.len || cell->tied ? another_member(e, cell)
+                                                              : cell->base;
     if (side == TARGET) {
         VEC_PUSH(q->l->scratch, &reads->of_target, value);
+        VEC_PUSH(q->l->scratch, &reads->routes, q->route);
         q->generations =
             reads->of_target.len > q->generations ? reads->of_target.len : q->generations;
     }
@@ -294,7 +335,10 @@ static Term expand_name(Query *q, Cell *cell, Term name, unsigned generation)
         return term_bool(q->e->ts, true);
     const Reads *reads = ptrmap_get(&q->reads, cell);
     const unsigned count = reads ? reads->of_target.len : 0;
-    if (generation && count)
+    /* The nth reads of two lanes need not be of one value. */
+    if (generation && cell->tied && !is_open(q, cell) && !is_single(q, cell))
+        return term_var(q->e->ts, name->width, "read");
+    if (generation && count && !cell->tied)
         return expand(q, part_of(cell, name, reads->of_target.items[(generation - 1) % count]), 0);
     if (!is_open(q, cell))
         return name;
@@ -380,6 +424,7 @@ static Term failure(Query *q, Term *wanted)
     if (question->ask == ASK_NOT_FALSE)
         return term_not(ts, term_or(ts, target.poison, target.bits));
     if (question->ask == ASK_DEFINED) {
+        q->route = ++q->routes;
         const Scalar again = read(q, question->target, TARGET);
         return term_or(ts, target.poison, scalars_differ(q->e, again, target));
     }
@@ -390,7 +435,7 @@ static Term failure(Query *q, Term *wanted)
 
 static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
 {
-    Query q = {l, l->e, question, .focus = focus, .is_alone = question->is_alone};
+    Query q = {l, l->e, question, .focus = focus, .following = {.is_alone = question->is_alone}};
     Term wanted = NULL;
     const Term fails = term_and(l->e->ts, question->given, failure(&q, &wanted));
     const Goal goal = {with_premises(&q, expand(&q, fails, 0)),

@@ -90,11 +90,12 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
     for (unsigned i = 0; i < count; i++) {
         reads[i] = recipe->freezes && !e->names ? read_for_freeze(e, args[i]) : args[i]->base;
         cell->varies |= args[i]->varies && !recipe->freezes;
-        cell->tied |= args[i]->tied && !recipe->freezes;
+        cell->tied |= recipe->freezes || recipe->link == LINK_END ? 0 : args[i]->tied;
         cell->frozen |= args[i]->frozen;
         cell->reach |= args[i]->reach;
     }
-    cell->tied = recipe->link == LINK_TIE || (cell->tied && recipe->link != LINK_END);
+    if (recipe->link == LINK_TIE)
+        cell->tied |= (Ties)1 << e->choices->tie_count++ % 64;
     cell->base = cell_evaluate(e, cell, reads, twin);
     if (!cell->base.object)
         cell->reach = 0;

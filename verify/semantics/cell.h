@@ -22,6 +22,7 @@ typedef struct {
 
 /* See tie.h. */
 typedef enum { LINK_NONE, LINK_TIE, LINK_USE, LINK_END } Link;
+typedef uint64_t Ties; /* a bit for each tie, modulo 64 */
 
 /* How a cell follows from its operands. `evaluate` may depend on nothing but these fields, of the
  * instruction only on its opcode, flags, predicate and types, and it must record no UB. */
@@ -50,13 +51,13 @@ struct Cell {
     Cell **args;
     unsigned count;
     Reach reach;
+    Ties tied; /* those that it may share with other lanes */
     Input *input;
     TermVec choices;
     Cell *twin;    /* the next cell with this recipe and these operands, but its own choices */
     uint32_t era;  /* how many loops the target had cut when it made this */
     uint8_t sides; /* a bit for each side that computes it */
     bool varies;
-    bool tied;    /* to other lanes */
     bool swapped; /* see encoder_keep_order */
     bool settled; /* the source has UB unless every read gives the base */
     bool frozen;  /* it depends on a freeze whose outcome is the source's to choose */

@@ -134,6 +134,13 @@ static Term source_input(const Reader *r, Input *input)
                                                     : VEC_LAST(&input->reads);
         return input->frozen ? input->frozen : base;
     }
+    if (e->pass == PASS_PICK && !input->undef) {
+        Term picked = base;
+        for (unsigned i = 1; i < input->reads.len && encoder_step(e); i++)
+            picked = term_ite(e->ts, universal(e, 1, (Universal){.of_freeze = r->for_freeze}),
+                              input->reads.items[i], picked);
+        return picked;
+    }
     const Term bits =
         universal(e, base->width, (Universal){.input = input, .of_freeze = r->for_freeze});
     if (input->undef)
@@ -187,43 +194,46 @@ static Scalar read_operands(Reader *r, Cell *cell)
     return at_base ? cell->base : cell_evaluate(r->e, cell, args, NULL);
 }
 
-static Scalar read_tie(Reader *r, Cell *cell)
+static Scalar read_anew(Reader *r, Cell *cell)
 {
-    Encoder *e = r->e;
-    const uint64_t when = ((uint64_t)e->choices->epoch << 16 | r->generation << 1) + e->side->id;
-    const uint64_t key = hash_mix(hash_mix(r->route, (uintptr_t)cell), when);
-    const Scalar *known = intmap_get(&e->choices->ties, key);
-    if (known)
-        return *known;
-    const Scalar value = read_operands(r, cell);
-    *intmap_slot(e->arena, &e->choices->ties, key) = arena_copy(e->arena, &value, sizeof value);
+    const bool is_target = r->e->side->id == TARGET;
+    const bool stands_alone =
+        !cell->tied || (cell->recipe.link == LINK_TIE && !cell->args[0]->tied);
+    const struct Reading *reading = is_target || !stands_alone ? NULL : take_reading(r, cell);
+    if (reading)
+        return reading->value;
+
+    const bool shared = cell->sides == (1U << SOURCE | 1U << TARGET) && stands_alone;
+    Scalar value = cell->base;
+    if (cell->input) {
+        value.bits = is_target ? target_input(r, cell->input) : source_input(r, cell->input);
+    } else {
+        r->depth++, r->shared_depth += shared;
+        value = read_operands(r, cell);
+        r->depth--, r->shared_depth -= shared;
+    }
+    if (is_target && (shared || cell->input))
+        note_reading(r, cell, value);
     return value;
 }
 
 static Scalar read_cell(Reader *r, Cell *cell)
 {
     Encoder *e = r->e;
-    const bool is_target = e->side->id == TARGET;
     if (!cell->varies || (cell->settled && !(r->expand_settled && !r->depth)))
         return cell->base;
     e->too_large |= r->depth > MAX_DEPTH;
     if (!encoder_step(e))
         return cell->base;
-    const struct Reading *reading = is_target || cell->tied ? NULL : take_reading(r, cell);
-    if (reading)
-        return reading->value;
-
-    const bool shared = cell->sides == (1U << SOURCE | 1U << TARGET) && !cell->tied;
-    Scalar value = cell->base;
-    if (cell->input) {
-        value.bits = is_target ? target_input(r, cell->input) : source_input(r, cell->input);
-    } else {
-        r->depth++, r->shared_depth += shared;
-        value = cell->recipe.link == LINK_TIE ? read_tie(r, cell) : read_operands(r, cell);
-        r->depth--, r->shared_depth -= shared;
-    }
-    if (is_target && (shared || cell->input))
-        note_reading(r, cell, value);
+    if (cell->recipe.link != LINK_TIE)
+        return read_anew(r, cell);
+    const uint64_t when = ((uint64_t)e->choices->epoch << 16 | r->generation << 1) + e->side->id;
+    const uint64_t key = hash_mix(hash_mix(r->route, (uintptr_t)cell), when);
+    const Scalar *known = intmap_get(&e->choices->ties, key);
+    if (known)
+        return *known;
+    const Scalar value = read_anew(r, cell);
+    *intmap_slot(e->arena, &e->choices->ties, key) = arena_copy(e->arena, &value, sizeof value);
     return value;
 }
 

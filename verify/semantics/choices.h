@@ -26,18 +26,19 @@ struct Choices {
     IntMap undefs; /* the constant, by its width */
     IntMap links;  /* see tie.c */
     IntMap ties;   /* the read of each, by its route and the comparison */
-    uint64_t routes;
+    uint64_t routes, tie_count;
     VEC(Universal) universals;
     TermVec of_target;
     struct Evaluation *evaluation;
     /* With names the source always chooses the guess, so that all lemmas see one choice. This is
      * set while a lemma has an operation choose anew. */
     bool is_open;
-    uint32_t epoch;   /* numbers the comparisons */
-    bool guessed;     /* the source was denied some of its behaviours */
-    bool reread;      /* the target read an input other than at its base */
-    bool own_freeze;  /* the source has a freeze that is not the target's */
-    bool frozen_path; /* and it branches on one */
+    uint32_t epoch;      /* numbers the comparisons */
+    bool guessed;        /* the source was denied some of its behaviours */
+    bool ties_arguments; /* see tie_argument */
+    bool reread;         /* the target read an input other than at its base */
+    bool own_freeze;     /* the source has a freeze that is not the target's */
+    bool frozen_path;    /* and it branches on one */
     /* The outcome of the source's freezes must not depend on what the target's reads give, which
      * one quantifier cannot say. Here it could. */
     bool delicate;

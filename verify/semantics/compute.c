@@ -142,16 +142,17 @@ static bool is_used_whole(const Value *pair)
 
 /* A scalar operand goes with every lane, and one that may overflow with both halves of the result.
  */
-static void lanewise(Encoder *e, const Value *inst, const Cells *given, Cells result)
+static void lanewise(Encoder *e, const Value *inst, Cells *operands, Cells result)
 {
     const bool is_pair = op_info(inst->op)->form == FORM_OVERFLOW;
     const unsigned lanes = is_pair ? type_lanes(inst->type->fields[0]) : result.len;
-    Cells *operands = arena_copy(e->arena, given, inst->arg_count * sizeof *given);
     for (unsigned k = 0; k < inst->arg_count && result.len > 1; k++)
-        if (is_pair ? is_used_whole(inst) : given[k].len == 1)
-            operands[k] = tie_cells(e, given[k]);
-    if (inst->op == OP_FREEZE)
+        if (is_pair ? is_used_whole(inst) : operands[k].len == 1)
+            operands[k] = tie_cells(e, operands[k]);
+    if (inst->op == OP_FREEZE) {
+        operands[0] = tie_use(e, operands[0]);
         read_begin(e);
+    }
     const Cells args = cells_new(e, inst->arg_count);
     for (unsigned i = 0; i < result.len; i++) {
         for (unsigned k = 0; k < args.len; k++)
@@ -370,12 +371,14 @@ bool compute_is_pure(const Value *inst)
            op == OP_SHUFFLEVECTOR || op == OP_EXTRACTVALUE;
 }
 
-Cells compute_on(Encoder *e, const Value *inst, const Cells *operands)
+Cells compute_on(Encoder *e, const Value *inst, const Cells *given)
 {
     const OpForm form = op_info(inst->op)->form;
     const Cells result = cells_new(e, type_scalar_count(e, inst->type));
     if (encoder_failed(e))
         return result;
+    Cells *operands = arena_copy(e->arena, given, inst->arg_count * sizeof *given);
+    tie_join(e, operands, inst->arg_count, op_has(inst->op, TRAIT_COMMUTES));
     if (op_has(inst->op, TRAIT_LANEWISE) || inst->op == OP_GEP)
         lanewise(e, inst, operands, result);
     else if (form == FORM_REDUCE_INT || form == FORM_REDUCE_FP || form == FORM_REDUCE_FROM)
@@ -411,7 +414,7 @@ Cells compute_inst(Encoder *e, const Value *inst)
             encoder_ub(e, term_bool(e->ts, true));
     }
     const Cells result = is_event   ? call_run(e, inst)
-                         : accesses ? tie_result(e, tie_use(e, access_run(e, inst)))
+                         : accesses ? tie_result(e, access_run(e, inst))
                                     : compute_value(e, inst);
     return encoder_failed(e) ? (Cells){0} : attrs_apply(e, result, inst->type, inst->attrs);
 }

@@ -15,7 +15,7 @@ Cells compute_inst(Encoder *e, const Value *inst);
 /* Whether it has no UB, no effect and no choice, so that it may be computed anywhere. */
 bool compute_is_pure(const Value *inst);
 /* The operation of one that is no call or access, on these operands and with no attributes. */
-Cells compute_on(Encoder *e, const Value *inst, const Cells *operands);
+Cells compute_on(Encoder *e, const Value *inst, const Cells *given);
 /* One lane of another operation, on operands like the first `count` of `inst`. */
 Cell *compute_as(Encoder *e, const Value *inst, Op op, Flags flags, Cell *const *args,
                  unsigned count);

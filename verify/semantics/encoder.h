@@ -55,7 +55,8 @@ typedef struct {
 typedef enum {
     PASS_GUESS,    /* it copies the target where it can: this can only prove */
     PASS_NO_UNDEF, /* in full, but no input is undef: this can only refute */
-    PASS_EXACT,
+    PASS_PICK,     /* it picks among the target's reads: this can only prove */
+    PASS_EXACT,    /* but the lanes of an argument vary apart, as they do in an example */
 } Pass;
 
 struct Call;

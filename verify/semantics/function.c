@@ -5,6 +5,7 @@
 #include "verify/semantics/choices.h"
 #include "verify/semantics/memory/history.h"
 #include "verify/semantics/path.h"
+#include "verify/semantics/tie.h"
 
 void function_step(Encoder *e, const Value *value, Term guard, Cells cells)
 {
@@ -55,11 +56,13 @@ static Cells apply_returned(Encoder *e, Cells result)
         const Recipe recipe = {evaluate_returned,
                                .part = !attrs_has(in_source->attrs, ATTR_RETURNED)};
         const Cells kept = cells_new(e, result.len);
+        Cells both[] = {given, result};
+        tie_join(e, both, COUNT_OF(both), false);
         for (unsigned i = 0; i < result.len; i++)
             kept.items[i] =
                 cell_same(given.items[i], result.items[i])
-                    ? result.items[i]
-                    : cell_make(e, recipe, (Cell *[]){given.items[i], result.items[i]}, 2);
+                    ? both[1].items[i]
+                    : cell_make(e, recipe, (Cell *[]){both[0].items[i], both[1].items[i]}, 2);
         result = kept;
     }
     return result;
@@ -123,6 +126,8 @@ static void make_inputs(Encoder *e)
                 cells.items[k] = make_input(e, arg, type);
             }
         }
+        if (!encoder_failed(e))
+            tie_argument(e, i);
     }
 }
 

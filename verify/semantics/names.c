@@ -1,7 +1,6 @@
 #include "verify/semantics/names.h"
 
 #include "verify/semantics/memory/object.h"
-#include "verify/semantics/tie.h"
 
 static bool is_literal(Term term)
 {
@@ -106,7 +105,9 @@ Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, boo
 
 Cells names_tie(Encoder *e, Cells cells)
 {
-    return e->names && e->names->hides_ties && cells.len > 1 ? tie_cells(e, cells) : cells;
+    for (unsigned i = 0; e->names->hides_ties && cells.len > 1 && i < cells.len; i++)
+        cells.items[i]->tied = cells.items[i]->varies ? ~(Ties)0 : 0;
+    return cells;
 }
 
 Cell *name_owner(const Encoder *e, Term variable)

@@ -36,7 +36,7 @@ Term name_term(Encoder *e, Term term);
 /* A new cell of which only `name` tells. It may be poison. */
 Cell *name_unknown(Encoder *e, unsigned width, Reach reach, bool is_pointer, bool varies,
                    Name name);
-/* For a value whose lanes are such cells. */
+/* For a value whose lanes are all new cells of that kind. */
 Cells names_tie(Encoder *e, Cells cells);
 
 /* NULL unless the term is a name. */

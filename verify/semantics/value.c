@@ -5,7 +5,6 @@
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/object.h"
-#include "verify/semantics/tie.h"
 
 enum { MAX_SCALARS = 4096 };
 
@@ -156,13 +155,8 @@ static unsigned flatten(Encoder *e, const Value *constant, Cells cells, unsigned
 
 Cells value_cells(Encoder *e, const Value *value)
 {
-    if (!value_is_constant(value)) {
-        const Value *user = value_only_user(value);
-        const bool is_used_once =
-            user && value_is_inst(value) && user->block == value->block && user->op != OP_PHI;
-        const Cells cells = e->side->values[value->id];
-        return is_used_once ? cells : tie_use(e, cells);
-    }
+    if (!value_is_constant(value))
+        return e->side->values[value->id];
     const Cells cells = cells_new(e, type_scalar_count(e, value->type));
     if (cells.len)
         flatten(e, value, cells, 0);

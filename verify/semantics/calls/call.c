@@ -25,6 +25,7 @@
 #include "verify/semantics/names.h"
 #include "verify/semantics/path.h"
 #include "verify/semantics/region.h"
+#include "verify/semantics/tie.h"
 
 /* The objects that the callee may use in one of these ways. */
 static Exposure exposure_for(Encoder *e, const Call *call, unsigned uses)
@@ -76,10 +77,13 @@ static Scalar evaluate_result(Encoder *e, const Recipe *recipe, const Scalar *ar
 static Cells unknown_result(Encoder *e, const Call *call, const Type *type, Term number)
 {
     const Cells result = cells_new(e, type_scalar_count(e, type));
+    Cell *generation = memory_generation(e);
+    if (result.len > 1 && !attrs_has(call->inst->attrs, ATTR_LANDS) && tie_is_needed(e, false))
+        generation = tie_generation(e, generation);
     for (unsigned i = 0; i < result.len; i++) {
         const Recipe recipe = {evaluate_result, .type = type_scalar_at(e, type, i), .part = i};
         const Reach reach = recipe.type->kind == TYPE_PTR ? call->escaped | REACH_PUBLIC : 0;
-        Cell *const args[] = {cell_of_term(e, number), memory_generation(e),
+        Cell *const args[] = {cell_of_term(e, number), generation,
                               cell_of_term(e, term_uint(e->ts, 64, reach))};
         result.items[i] = cell_make(e, recipe, args, COUNT_OF(args));
         result.items[i]->reach = reach;
@@ -427,7 +431,8 @@ Cells *call_operands(Encoder *e, const Value *inst)
     const unsigned vouched = e->objects->vouched.len;
     for (unsigned i = 0; i + is_assembly(inst) < inst->arg_count && !encoder_failed(e); i++) {
         const Value *arg = value_arg(inst, i);
-        operands[i] = attrs_apply(e, value_cells(e, arg), arg->type, inst_arg_attrs(inst, i));
+        operands[i] =
+            attrs_apply(e, tie_use(e, value_cells(e, arg)), arg->type, inst_arg_attrs(inst, i));
         if (callee && i < callee->args.len && !encoder_failed(e))
             operands[i] = attrs_apply(e, operands[i], arg->type, callee->args.items[i]->attrs);
     }

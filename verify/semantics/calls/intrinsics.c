@@ -3,6 +3,7 @@
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/uses.h"
+#include "verify/semantics/tie.h"
 
 static bool assume_bundle(Encoder *e, const Value *call, Str tag, unsigned first, unsigned count)
 {
@@ -123,6 +124,8 @@ bool run_masked(Known *k)
         }
         if (!term_is_false(is_on) && variant & MASKED_STORES)
             access_store(e, through, lane, value);
+        else if (!term_is_false(is_on) && variant & MASKED_APART)
+            value = tie_result(e, access_load(e, through, lane));
         else if (!term_is_false(is_on))
             value = access_load(e, through, lane);
         access_end_if(e, is_on, before);

@@ -283,21 +283,18 @@ static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, 
     return cells + 1;
 }
 
-static bool is_bitcast(const Value *inst, const void *unused)
+static bool loads_ties(Encoder *e)
 {
-    (void)unused;
-    return inst->op == OP_BITCAST;
+    return tie_is_needed(e, true) || (e->names && e->names->hides_ties);
 }
 
 Cells access_read(Encoder *e, Place place, const Type *type)
 {
     const Cells cells = cells_new(e, type_scalar_count(e, type));
+    place.is_tied |= cells.len > 1 && loads_ties(e);
     if (!encoder_failed(e))
         transfer(e, place, type, cells.items, false);
-    if (cells.len > 1 && e->side->id == TARGET && !encoder_failed(e) && cells.items[0]->varies &&
-        census_differs(e, is_bitcast, NULL))
-        approximate(e, TARGET_GAINS, NULL, "how the lanes of one load vary together");
-    return names_tie(e, cells);
+    return cells;
 }
 
 void access_write(Encoder *e, Place place, const Type *type, Cells cells)
@@ -325,6 +322,9 @@ static Place check_typed(Encoder *e, Through through, Term size, bool writes)
     Place place = access_check(e, through, size, writes);
     place.type =
         e->names && inst_is_access(through.inst) ? attrs_node(through.inst->attrs, ROW_TBAA) : NULL;
+    /* A masked load takes its lanes one by one. */
+    place.is_tied =
+        !writes && through.inst && through.inst->type->kind == TYPE_VECTOR && loads_ties(e);
     return place;
 }
 
@@ -458,7 +458,7 @@ Cells access_run(Encoder *e, const Value *inst)
     if (op == OP_LOAD)
         return access_load(e, through, inst->type);
     if (op == OP_STORE)
-        access_store(e, through, value_arg(inst, 0)->type, args[0]);
+        access_store(e, through, value_arg(inst, 0)->type, tie_use(e, args[0]));
     else if (op == OP_LIFETIME_START || op == OP_LIFETIME_END)
         run_marker(e, inst, through.pointer);
     else if (!count || !args[1].len)

@@ -120,7 +120,7 @@ MemoryWords memory_varying_words(Encoder *e, const Memory *memory, const Exposur
             word.width = widest_tie(e, entry);
             word.place.address = memory_any(e, entry->size->width, "address");
         }
-        if (word.width > 8)
+        if (word.width > 8 || (word.width && entry->value && entry->value->tied))
             VEC_PUSH(e->arena, &words, word);
     }
     return words;

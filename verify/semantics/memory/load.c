@@ -11,6 +11,7 @@
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/names.h"
+#include "verify/semantics/tie.h"
 
 enum { MAX_TABLE = 4096, MAX_DOUBTS = 48, GENERATION_BITS = 8 };
 
@@ -30,12 +31,19 @@ typedef struct {
     Reach escaped;
     Term calls;
     bool wants_made;
+    bool is_tied; /* as in the Place that was asked for */
 
     bool is_stepped; /* see unfold_load */
-    /* The operands of its cell, and the route by which each was reached. */
-    VEC(Cell *) varying;
+    /* The cells that it reads, the route by which each was reached, and each as an operand. */
+    VEC(Cell *) varying, operands;
     VEC(uint64_t) routes;
 } Load;
+
+/* The copies that a byte has been through, the first one first. */
+typedef struct Copies {
+    const Memory *entry;
+    const struct Copies *later;
+} Copies;
 
 /* One evaluation of a load. */
 typedef struct {
@@ -43,6 +51,7 @@ typedef struct {
     Load *load;
     const Scalar *reads; /* of load->varying; NULL while those are being found */
     uint64_t route;      /* a hash of the writes that the current byte came through */
+    const Copies *copies;
     Map merged;
     unsigned byte; /* which of the load's is being read */
     bool wants_object, frozen;
@@ -92,6 +101,11 @@ static Scalar read_once(Loader *l, Cell *cell, uint64_t route)
         if (load->varying.items[i] == cell && load->routes.items[i] == route)
             return l->reads ? l->reads[i] : cell->base;
     if (cell->varies && !l->reads) {
+        const bool needs_tie = load->is_tied && cell == l->e->history->generations[true];
+        Cell *operand = needs_tie ? tie_generation(l->e, cell) : cell;
+        for (const Copies *copy = l->copies; copy; copy = copy->later)
+            operand = tie_via(l->e, operand, copy->entry);
+        VEC_PUSH(l->e->arena, &load->operands, operand);
         VEC_PUSH(l->e->arena, &load->varying, cell);
         VEC_PUSH(l->e->arena, &load->routes, route);
     }
@@ -401,8 +415,10 @@ static MemoryByte entry_byte(Loader *l, const Memory *entry, Place place)
         return named_byte(l, entry, place);
     const uint64_t route = l->route;
     l->route = entry->size ? hash_mix(route, (uintptr_t)entry) : route;
+    const Copies copies = {entry, l->copies};
+    l->copies = entry->kind == MEMORY_COPY ? &copies : l->copies;
     const MemoryByte written = written_byte(l, entry, place, offset);
-    l->route = route;
+    l->route = route, l->copies = copies.later;
     return term_is_true(hits) ? written
                               : byte_ite(ts, hits, written, byte_at(l, entry->previous, place));
 }
@@ -512,7 +528,7 @@ static Cell *load_bytes(Encoder *e, Load wanted)
     Load *load = arena_copy(e->arena, &wanted, sizeof wanted);
     Loader loader = {.e = e, .load = load};
     const Scalar base = assemble(&loader);
-    const Cells varying = {load->varying.items, load->varying.len};
+    const Cells varying = {load->operands.items, load->operands.len};
     Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, varying, base);
     cell->reach = base.object ? load->escaped : 0;
     cell->frozen = loader.frozen;
@@ -545,7 +561,7 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
                 wide_clamp(entry->size->value, UINT32_MAX))
             return NULL;
         older.place = place_after(e, entry->from, wide_clamp(offset->value, UINT32_MAX));
-        return load_value(e, older, depth);
+        return tie_via(e, load_value(e, older, depth), entry);
     }
     const Scalar stored = entry->value->base;
     if (!load.type || stored.bits->width != scalar_width(e, load.type) ||
@@ -600,12 +616,14 @@ static Cell *load_named(Encoder *e, Load load)
     const Name name = {.unfold = unfold_load,
                        .detail = arena_copy(e->arena, &load, sizeof load),
                        .address = is_evident ? NULL : load.place.address};
-    return name_unknown(
+    Cell *cell = name_unknown(
         e, load.type ? scalar_width(e, load.type) : 8, load.escaped,
         !load.type || load.type->kind == TYPE_PTR,
         generation_at(e, load.place)->varies || (load.type && scalar_width(e, load.type) % 8) ||
             constant_global(e, load.place.object) || load.place.object->op == TERM_ITE,
         name);
+    cell->tied = load.is_tied && cell->varies ? ~(Ties)0 : 0;
+    return cell;
 }
 
 static Cell *load_value(Encoder *e, Load load, unsigned depth)
@@ -621,7 +639,7 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
                              (uintptr_t)load.place.address,
                              is_pointer || !load.type ? (uintptr_t)load.type : load.type->width,
                              is_pointer ? load.escaped : 0,
-                             load.memory && load.place.align >= size,
+                             2 * load.is_tied + (load.memory && load.place.align >= size),
                              load.memory ? (uintptr_t)load.place.type : 0,
                              e->layout->unstable.len ? (uintptr_t)load.calls : 0};
     Cell *cell = *memory_slot(e, key, COUNT_OF(key));
@@ -637,8 +655,12 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
 
 Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)
 {
-    const Load load = {memory, place, scalar, .escaped = e->side->now.escaped | REACH_PUBLIC,
-                       .calls = e->side->now.calls};
+    const Load load = {memory,
+                       place,
+                       scalar,
+                       .escaped = e->side->now.escaped | REACH_PUBLIC,
+                       .calls = e->side->now.calls,
+                       .is_tied = place.is_tied};
     return load_value(e, load, 0);
 }
 

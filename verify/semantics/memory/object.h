@@ -21,6 +21,7 @@ typedef struct {
     Reach reach;
     uint64_t align;
     const MetaNode *type; /* its !tbaa, which counts only against that of another access */
+    bool is_tied;         /* a load from it is one lane of several that vary together */
 } Place;
 
 typedef VEC(Place) Places;
