@@ -6,6 +6,7 @@
 #include "ir/cfg.h"
 #include "support/clock.h"
 #include "verify/inline.h"
+#include "verify/lending.h"
 #include "verify/semantics/calls/callee.h"
 
 enum { MOST_ROUNDS = 6, MOST_GROWTH = 8, SMALL_SIZE = 1000 };
@@ -144,8 +145,8 @@ static Guess make_guess(Arena *arena, const Pair *pair)
     return guess;
 }
 
-Outcome verify_across_calls(Cache *cache, Verifier *verifier, Arena *arena, const Pair *pair,
-                            const VerifyOptions *options)
+static Outcome verify_either_way(Cache *cache, Verifier *verifier, Arena *arena, const Pair *pair,
+                                 const VerifyOptions *options)
 {
     const Guess guess = make_guess(arena, pair);
     if (!guess.source)
@@ -176,4 +177,17 @@ Outcome verify_across_calls(Cache *cache, Verifier *verifier, Arena *arena, cons
                      .reason =
                          STR("a counterexample was found with the source's calls inlined, but "
                              "may break a promise of those calls")};
+}
+
+Outcome verify_across_calls(Cache *cache, Verifier *verifier, Arena *arena, const Pair *pair,
+                            const VerifyOptions *options)
+{
+    const double start = clock_seconds();
+    VerifyOptions share = *options;
+    share.timeout /= 2;
+    Pair lent = *pair;
+    lent.before = lending_prove(cache, verifier, arena, pair, &share);
+    if (options->timeout > 0)
+        share.timeout = fmax(options->timeout - (clock_seconds() - start), share.timeout / 2);
+    return verify_either_way(cache, verifier, arena, &lent, &share);
 }

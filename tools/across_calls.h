@@ -4,7 +4,8 @@
 
 #include "verify/cache.h"
 
-/* cache_verify, which also tries the source with those calls restated that the target lacks. */
+/* cache_verify, with the attributes that callees have gained and are proved to keep. It also tries
+ * the source with those calls restated that the target lacks. */
 Outcome verify_across_calls(Cache *cache, Verifier *verifier, Arena *arena, const Pair *pair,
                             const VerifyOptions *options);
 

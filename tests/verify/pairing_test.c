@@ -130,6 +130,38 @@ static void a_function_that_is_named_is_judged_alone(void **state)
     assert_status(sandbox_run(box, "peepverify --func load a.ll b.ll"), 3);
 }
 
+#define BIT "range(i8 0, 2)"
+#define MASKS(result, mask) \
+    "define " result " i8 @h(i8 %x) {\n %r = and i8 %x, " #mask "\n ret i8 %r\n}\n"
+#define PASSES(result, name, callee) \
+    "define " result " i8 @" name "(i8 %x) {\n %r = call i8 @" callee "(i8 %x)\n ret i8 %r\n}\n"
+#define CHAIN(result) PASSES(result, "g", "h") PASSES(result, "f", "g")
+
+static void a_callee_lends_what_it_is_proved_to_keep(void **state)
+{
+    static const struct {
+        const char *before, *after;
+        bool holds;
+    } modules[] = {
+        {MASKS("", 1) CHAIN(""), MASKS(BIT, 1) CHAIN(BIT), true},
+        {MASKS("", 3) CHAIN(""), MASKS(BIT, 3) CHAIN(BIT), false},
+        {MASKS("", 3) CHAIN(""), MASKS(BIT, 1) CHAIN(BIT), false},
+        {MASKS("weak_odr", 1) CHAIN(""), MASKS("weak_odr " BIT, 1) CHAIN(BIT), false},
+        {PASSES("", "h", "g") CHAIN(""), PASSES(BIT, "h", "g") CHAIN(BIT), false},
+        /* The target has inlined a body that is not the source's. */
+        {MASKS("", 1) PASSES("", "f", "h"),
+         MASKS(BIT, 0) "define i8 @f(i8 %x) {\n %r = and i8 %x, 0\n ret i8 %r\n}", false},
+    };
+    Sandbox *box = *state;
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        sandbox_write(box, "a.ll", modules[i].before);
+        sandbox_write(box, "b.ll", modules[i].after);
+        const Ran ran = sandbox_run(box, "peepverify --no-cache --func f a.ll b.ll");
+        if (ran.status == 2 || (ran.status == 0) != modules[i].holds)
+            fail_msg("case %zu has the status %d:\n%s%s", i, ran.status, ran.out, ran.err);
+    }
+}
+
 static void any_suffix_makes_a_pair(void **state)
 {
     static const char *const names[][2] = {
@@ -150,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(modules_get_their_statuses),
         SANDBOXED(a_function_that_is_named_is_judged_alone),
+        SANDBOXED(a_callee_lends_what_it_is_proved_to_keep),
         SANDBOXED(any_suffix_makes_a_pair),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
