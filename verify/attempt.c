@@ -71,6 +71,7 @@ static Encoder blank_encoder(Attempt *a)
                      .pair = a->pair,
                      .smt = &a->smt,
                      .call_refines = call_refines,
+                     .choose_twin = align_twin,
                      .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
                      .plain = a->options->z3_only};
 }

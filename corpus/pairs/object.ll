@@ -246,7 +246,7 @@ define void @tgt_proved_preferred_alignment_spelled_out() {
   ret void
 }
 
-; In these the unused alloca is given the target's place, which the other should have had.
+; In these the name gives the unused alloca the target's place, which the other should have had.
 define void @src_unknown_second_alloca_masked(i64 %x) {
   %unused = alloca i64
   %a = alloca i64
@@ -255,8 +255,8 @@ define void @src_unknown_second_alloca_masked(i64 %x) {
   ret void
 }
 define void @tgt_unknown_second_alloca_masked(i64 %x) {
-  %b = alloca i64
-  %p = call ptr @llvm.ptrmask.p0.i64(ptr %b, i64 %x)
+  %unused = alloca i64
+  %p = call ptr @llvm.ptrmask.p0.i64(ptr %unused, i64 %x)
   store i8 0, ptr %p
   ret void
 }
@@ -268,8 +268,8 @@ define void @src_unknown_second_alloca_overaligned() {
   ret void
 }
 define void @tgt_unknown_second_alloca_overaligned() {
-  %b = alloca i64
-  store i8 0, ptr %b, align 16
+  %unused = alloca i64
+  store i8 0, ptr %unused, align 16
   ret void
 }
 
@@ -281,9 +281,9 @@ define i1 @src_unknown_second_alloca_wrapping(i64 %x) {
   ret i1 %same
 }
 define i1 @tgt_unknown_second_alloca_wrapping(i64 %x) {
-  %b = alloca i64
-  %p = getelementptr nuw i8, ptr %b, i64 %x
-  %same = icmp eq ptr %p, %b
+  %unused = alloca i64
+  %p = getelementptr nuw i8, ptr %unused, i64 %x
+  %same = icmp eq ptr %p, %unused
   ret i1 %same
 }
 
@@ -295,8 +295,8 @@ define i1 @src_unknown_second_alloca_stepped_to_null(i64 %x) {
   ret i1 %null
 }
 define i1 @tgt_unknown_second_alloca_stepped_to_null(i64 %x) {
-  %b = alloca i64
-  %p = getelementptr i8, ptr %b, i64 %x
+  %unused = alloca i64
+  %p = getelementptr i8, ptr %unused, i64 %x
   %null = icmp eq ptr %p, null
   ret i1 %null
 }

@@ -10,5 +10,6 @@
 Guide *align_guide(Arena *arena, const Pair *pair, const Loops loops[2]);
 
 ChoiceGuesser align_choices;
+TwinChooser align_twin;
 
 #endif

@@ -60,6 +60,11 @@ typedef enum {
 } Pass;
 
 struct Call;
+struct KnownObject;
+
+/* Which of these allocas of the target the source's is to be, or `count` for none. Any is sound. */
+typedef uint32_t TwinChooser(Encoder *e, const Value *alloca, struct KnownObject *const *allocas,
+                             uint32_t count);
 
 struct Encoder {
     Terms *ts;
@@ -80,6 +85,7 @@ struct Encoder {
     /* A call of the source may do what one of the target does if this holds. See refine/refine.h.
      */
     Term (*call_refines)(Encoder *e, const struct Call *source, const struct Call *target);
+    TwinChooser *choose_twin;
 
     Str unsupported;
     Approximations approximations;

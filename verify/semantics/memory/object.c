@@ -283,39 +283,29 @@ static KnownObject *add_private(Encoder *e, const Value *origin, bool starts_und
 }
 
 /* The source may place an alloca where it likes, so it takes the place of one of the target's. */
-static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, unsigned uses)
+static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, uint64_t align,
+                              unsigned uses)
 {
-    KnownObject *best = NULL;
-    unsigned best_score = 0;
-    VEC_EACH (KnownObject, known, &e->objects->privates) {
-        if (known->sides != 1U << TARGET || known->size != size ||
-            known->origin->type != alloca->type)
-            continue;
-        /* Lifetime markers let it share an address, which the source's may not. */
-        if (known->uses & ~uses & USE_MARKED)
-            continue;
-        const bool named = alloca->name.len && str_equal(known->origin->name, alloca->name);
-        const bool alike = !((known->uses ^ uses) & USE_PASSED);
-        const unsigned score = named ? 3 : !alike ? 0 : known->uses == uses ? 2 : 1;
-        if (score > best_score)
-            best = known, best_score = score;
-    }
-    return best;
+    VEC(KnownObject *) fit = {0};
+    /* Lifetime markers let it share an address, which the source's may not. And assuming more
+     * alignment than the target has would hide some of its behaviours. */
+    VEC_EACH (KnownObject, known, &e->objects->privates)
+        if (known->sides == 1U << TARGET && known->size == size &&
+            known->origin->type == alloca->type && !(known->uses & ~uses & USE_MARKED) &&
+            align <= inst_align(known->origin))
+            VEC_PUSH(e->arena, &fit, known);
+    const uint32_t chosen = e->choose_twin(e, alloca, fit.items, fit.len);
+    return chosen < fit.len ? fit.items[chosen] : NULL;
 }
 
 Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t align)
 {
     const unsigned uses = pointer_uses(e->arena, origin);
     const bool is_source = e->side->id == SOURCE && origin->op == OP_ALLOCA;
-    KnownObject *known = is_source ? find_twin(e, origin, size, uses) : NULL;
+    KnownObject *known = is_source ? find_twin(e, origin, size, align, uses) : NULL;
     if (known) {
-        /* Assuming more alignment than the target has would hide some of its behaviours. */
-        if (align > inst_align(known->origin))
-            known = NULL;
-        else
-            known->sides |= 1U << SOURCE;
-    }
-    if (!known) {
+        known->sides |= 1U << SOURCE;
+    } else {
         known = add_private(e, origin, origin->op != OP_ARG);
         known->base = aligned_variable(e, size->width, align);
         known->size = size;

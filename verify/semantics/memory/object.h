@@ -26,7 +26,7 @@ typedef struct {
 
 typedef VEC(Place) Places;
 
-typedef struct {
+typedef struct KnownObject {
     Term object;
     Term base, size;      /* as wide as an index */
     const Global *global; /* NULL if it is private */
