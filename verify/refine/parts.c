@@ -148,6 +148,7 @@ static void at_block(Watcher *watcher, Region *region, const Block *block)
 {
     Parts *p = (Parts *)watcher;
     p->region = region, p->block = block, p->inst = NULL;
+    p->e->names->is_in_loop = p->loops[p->e->side->id].innermost[block->id] != NULL;
     induction_at_block(p);
     if (!term_is_false(p->e->side->now.guard) && !encoder_failed(p->e))
         p->guide->at_block(p->guide, block);

@@ -24,6 +24,7 @@ struct Names {
     /* How many loops the target has cut; in the source's run, how many of the first it has met. */
     uint32_t era;
     bool has_cuts;   /* so a run holds only one trip of many */
+    bool is_in_loop; /* the block that is running lies on a cycle */
     bool hides_ties; /* the lanes of a vector of the source may be tied behind their names */
 };
 

@@ -452,7 +452,7 @@ static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells poin
     if (!layout_is_sized(e->layout, promises.byval) || type->kind != TYPE_PTR)
         return pointer;
     const uint64_t size = layout_store_size(e->layout, promises.byval);
-    const bool is_listed = size <= MAX_COPIED && !e->names;
+    const bool is_listed = size <= MAX_COPIED;
     const Through through = {NULL, type, pointer.items[0], 0, is_listed ? promises.align : 1};
     const Place place =
         access_check(e, through, access_size(e, type, term_uint(e->ts, 64, size)), false);

@@ -299,10 +299,11 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         cell_require(e, result.items[0]);
     const bool is_noalias = call_result_promises(inst) & ATTR_NOALIAS;
     Reach reach = 0;
-    const Term object =
-        is_noalias && !call->traps && !null_is_valid(e, inst->type) && !(e->names && e->names->era)
-            ? object_of(e, call, &reach)
-            : NULL;
+    /* A call that stands for those of many trips gives many objects. */
+    const bool is_many = e->names && e->names->era && e->names->is_in_loop;
+    const Term object = is_noalias && !call->traps && !null_is_valid(e, inst->type) && !is_many
+                            ? object_of(e, call, &reach)
+                            : NULL;
     if (object) {
         result.items[0] = heap_pointer(e, result.items[0], object);
         result.items[0]->reach = reach;

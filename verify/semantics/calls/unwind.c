@@ -113,8 +113,13 @@ static bool never_returns(Encoder *e, const Block *start)
 
 static bool have_same_clauses(Encoder *e, const Value *a, const Value *b)
 {
-    bool same = attrs_has(a->attrs, ATTR_LANDS) && a->arg_count == b->arg_count &&
-                attrs_node(a->attrs, ROW_OPAQUE) == attrs_node(b->attrs, ROW_OPAQUE);
+    /* If both are always entered, only `cleanup` beside a clause that catches all can differ. */
+    const bool both_catch_all = attrs_has(a->attrs, ATTR_CATCHES_ALL) &&
+                                attrs_has(b->attrs, ATTR_CATCHES_ALL) &&
+                                type_same_shape(a->type, b->type);
+    bool same =
+        attrs_has(a->attrs, ATTR_LANDS) && a->arg_count == b->arg_count &&
+        (both_catch_all || attrs_node(a->attrs, ROW_OPAQUE) == attrs_node(b->attrs, ROW_OPAQUE));
     for (unsigned i = 0; same && i < a->arg_count; i++)
         same = constants_agree(e, value_arg(a, i), value_arg(b, i));
     return same;

@@ -93,14 +93,19 @@ Place access_place(Encoder *e, const Type *type, const Cell *pointer)
     return place;
 }
 
-static Term is_accessible(Encoder *e, Place place, Term size, bool writing)
+static Term is_readable(Encoder *e, Place place, Term size)
 {
-    Terms *ts = e->ts;
     const Memory *memory = e->side->now.memory;
-    Term fine = term_and(ts, place_is_in_bounds(e, place, size),
-                         memory_is_alive(e, memory, place, writing));
-    fine = term_and(ts, fine, memory_is_mapped(e, memory, place, size));
-    return writing ? term_and(ts, fine, object_is_writable(e, place.object)) : fine;
+    const Term is_there = term_and(e->ts, place_is_in_bounds(e, place, size),
+                                   memory_is_alive(e, memory, place, false));
+    return term_and(e->ts, is_there, memory_is_mapped(e, memory, place, size));
+}
+
+/* If it is readable. */
+static Term is_writable(Encoder *e, Place place)
+{
+    return term_and(e->ts, memory_is_alive(e, e->side->now.memory, place, true),
+                    object_is_writable(e, place.object));
 }
 
 /* A pointer that is made from an integer reaches whichever object has the address, if that one has
@@ -117,23 +122,24 @@ static Place resolve(Encoder *e, Through through, Place place, Term size)
     Place found = place;
     found.object =
         object_at(e, through.type, place.address, memory_epoch(e, now->memory), place.reach);
-    found.object = term_ite(ts, is_accessible(e, place, size, false), place.object, found.object);
+    found.object = term_ite(ts, is_readable(e, place, size), place.object, found.object);
     if (origin) {
         place.object = origin->base.object;
-        found.object =
-            term_ite(ts, is_accessible(e, place, size, false), place.object, found.object);
+        found.object = term_ite(ts, is_readable(e, place, size), place.object, found.object);
     }
     object_use(e, through.type, found.object);
     if (e->side->id == TARGET)
         approximate(e, WORLD_GAINS,
-                    term_and(ts, now->guard, term_not(ts, is_accessible(e, found, size, false))),
+                    term_and(ts, now->guard, term_not(ts, is_readable(e, found, size))),
                     "the provenance of a pointer that is made from an integer");
     return found;
 }
 
 Term access_is_possible(Encoder *e, const Type *type, const Cell *pointer, Term count, bool writes)
 {
-    return is_accessible(e, place_of(e, type, pointer, 1), access_size(e, type, count), writes);
+    const Place place = place_of(e, type, pointer, 1);
+    const Term readable = is_readable(e, place, access_size(e, type, count));
+    return writes ? term_and(e->ts, readable, is_writable(e, place)) : readable;
 }
 
 void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, bool or_null)
@@ -143,7 +149,7 @@ void access_require(Encoder *e, const Type *type, Cell *pointer, uint64_t size, 
     cell_require(e, pointer);
     const Place place = resolve(e, (Through){.type = type, .pointer = pointer},
                                 place_of(e, type, pointer, 1), bytes);
-    const Term bad = term_not(ts, is_accessible(e, place, bytes, false));
+    const Term bad = term_not(ts, is_readable(e, place, bytes));
     encoder_ub(e, or_null ? term_and(ts, bad, term_not(ts, term_is_zero(ts, place.address))) : bad);
     if (e->side->id == SOURCE)
         VEC_PUSH(e->arena, &e->objects->vouched, place.object);
@@ -160,9 +166,15 @@ static Place reach_for(Encoder *e, Through through, Term size, bool writes, bool
     const Term low = term_and(ts, place.address, term_uint(ts, size->width, align - 1));
     place =
         resolve(e, through, through.offset ? place_after(e, place, through.offset) : place, size);
-    for (unsigned writing = 0; needs_object && writing <= writes; writing++)
-        encoder_ub(e, term_not(ts, is_accessible(e, place, size, writing)));
+    if (needs_object)
+        encoder_ub(e, term_not(ts, is_readable(e, place, size)));
+    if (needs_object && writes)
+        encoder_ub(e, term_not(ts, is_writable(e, place)));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
+    /* This follows from the bounds, but a lemma would be slow to find it there. */
+    if (e->names && e->side->id == SOURCE && needs_object && place.address->op == TERM_VAR &&
+        !null_is_valid(e, through.type))
+        encoder_ub(e, term_is_zero(ts, place.address));
     objects_align(e, place.reach, align);
     access_end_if(e, has_bytes, before);
 

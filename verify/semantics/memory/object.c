@@ -175,6 +175,13 @@ Term place_is_in_bounds(Encoder *e, Place place, Term size)
     const Term whole = object_size(e, place.object, size->width);
     const Term offset =
         address_difference(ts, place.address, object_base(e, place.object, size->width));
+    /* No object fills half the space, so its first and last bytes tell. Said so, the bounds of a
+     * wide access are plainly among those of the narrow ones that it is made of. */
+    if (e->names && term_is_const(size) && !wide_is_zero(size->value) &&
+        term_is_false(term_sign(ts, size))) {
+        const Term last = term_add(ts, offset, term_sub(ts, size, term_uint(ts, size->width, 1)));
+        return term_and(ts, term_ult(ts, offset, whole), term_ult(ts, last, whole));
+    }
     return term_and(ts, term_ule(ts, size, whole), term_ule(ts, offset, term_sub(ts, whole, size)));
 }
 
