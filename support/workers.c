@@ -21,7 +21,7 @@
 #include "support/clock.h"
 #include "support/file.h"
 
-enum { READ_SIZE = 1 << 16, NAP_MILLISECONDS = 1 };
+enum { READ_SIZE = 1 << 16, NAP_MILLISECONDS = 1, EXIT_NO_MEMORY = 12 };
 
 /* Followed by `len` bytes of output. */
 typedef struct {
@@ -88,14 +88,24 @@ static void limit_memory(size_t bytes)
         close(fd);
 }
 
+/* Whoever aborts for want of memory, we or a library, has just been refused it. */
+static void note_abort(int number)
+{
+    if (errno == ENOMEM)
+        _exit(EXIT_NO_MEMORY);
+    raise(number);
+}
+
 static void become_worker(const Workers *workers, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
-    static const int fatal[] = {SIGALRM, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+    static const int fatal[] = {SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         signal(fatal[i], SIG_DFL);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = note_abort, .sa_flags = SA_RESETHAND},
+              NULL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -125,6 +135,7 @@ static _Noreturn void work(const Pool *pool, Claim *claim, int fd)
         buf_bytes(&out, &frame, sizeof frame);
         if (workers->job_seconds)
             workers_allow(workers->job_seconds);
+        errno = 0;
         workers->run(workers->context, frame.job, &out);
         workers_allow(0);
         frame.len = out.len - sizeof frame;
@@ -163,7 +174,7 @@ static bool start_worker(Pool *pool, unsigned seat)
     return true;
 }
 
-/* Returns the signal that ended the worker, or 0. */
+/* Returns its status, as waitpid has it. */
 static int reap_worker(Pool *pool, unsigned seat)
 {
     int status = 0;
@@ -172,7 +183,7 @@ static int reap_worker(Pool *pool, unsigned seat)
     close(pool->pipes[seat].fd);
     pool->pipes[seat].fd = -1;
     pool->seats[seat].pid = 0;
-    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return status;
 }
 
 static bool whole_frame_at(const Buf *stream, size_t at, Frame *frame)
@@ -187,14 +198,19 @@ static bool whole_frame_at(const Buf *stream, size_t at, Frame *frame)
 static void record_death(Pool *pool, unsigned index)
 {
     Seat *seat = &pool->seats[index];
-    const int signal = reap_worker(pool, index);
+    const int status = reap_worker(pool, index),
+              signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    const bool lacked_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_MEMORY;
     const Claim claim = pool->shared->claims[index];
     size_t end = seat->delivered;
     for (Frame frame; whole_frame_at(&seat->stream, end, &frame);)
         end += sizeof frame + frame.len;
     seat->stream.len = end;
     const Frame last = {claim.job, 0, clock_seconds() - claim.since,
-                        signal == SIGALRM ? JOB_TIMED_OUT : JOB_CRASHED, signal};
+                        lacked_memory       ? JOB_OUT_OF_MEMORY
+                        : signal == SIGALRM ? JOB_TIMED_OUT
+                                            : JOB_CRASHED,
+                        lacked_memory ? SIGABRT : signal};
     if (claim.job < pool->workers->job_count)
         buf_bytes(&seat->stream, &last, sizeof last);
 }

@@ -6,7 +6,7 @@
 
 #include "support/source.h"
 
-typedef enum { JOB_DONE, JOB_TIMED_OUT, JOB_CRASHED } JobEnd;
+typedef enum { JOB_DONE, JOB_TIMED_OUT, JOB_OUT_OF_MEMORY, JOB_CRASHED } JobEnd;
 
 typedef struct {
     size_t job;

@@ -87,6 +87,12 @@ static void ask_for_a_gibibyte(Buf *out)
     buf_text(out, "granted");
 }
 
+static void fail_a_check(Buf *out)
+{
+    (void)out;
+    abort();
+}
+
 static void results_come_in_order(void **state)
 {
     (void)state;
@@ -123,7 +129,10 @@ static void memory_is_capped(void **state)
     const Trial trial = {.odd = ask_for_a_gibibyte};
     assert_int_equal(try_jobs(trial, (Workers){.worker_count = 1}).end, JOB_DONE);
     const Workers capped = {.worker_count = 1, .worker_bytes = 256 << 20};
-    assert_int_equal(try_jobs(trial, capped).end, JOB_CRASHED);
+    assert_int_equal(try_jobs(trial, capped).end, JOB_OUT_OF_MEMORY);
+    const JobResult aborted = try_jobs((Trial){.odd = fail_a_check}, capped);
+    assert_int_equal(aborted.end, JOB_CRASHED);
+    assert_int_equal(aborted.signal, SIGABRT);
 }
 
 static void the_caller_can_stop_endless_work(void **state)

@@ -134,7 +134,7 @@ static void a_crashed_worker_costs_one_pair(void **state)
                 "worker() { tr -d ' ' </proc/$!/task/$!/children; }; "
                 "until [ \"$(worker)\" ] && [ $(cut -d' ' -f14 /proc/$(worker)/stat) -gt 5 ]; "
                 "do sleep 0.02; done; kill -SEGV $(worker); wait $!");
-    assert_contains(ran.out, "the solver crashed");
+    assert_contains(ran.out, "the verifier crashed");
     assert_status(ran, 3);
     assert_string_equal(verdicts(*state, ran), "a=unknown b=proved");
 }

@@ -192,12 +192,16 @@ static Str why_lost(Batch *batch, const JobResult *result)
 {
     if (result->end == JOB_TIMED_OUT)
         return STR("timeout; a longer --timeout may help");
-    const int signal = result->signal;
-    if (signal == SIGABRT || signal == SIGKILL || !signal)
-        return str_format(&batch->scratch,
-                          "the solver was stopped, probably for want of memory; --max-mem is %u",
+    if (result->end == JOB_OUT_OF_MEMORY)
+        return str_format(&batch->scratch, "out of memory; a larger --max-mem than %u may help",
                           batch->settings->max_mebibytes);
-    return str_format(&batch->scratch, "the solver crashed: %s", strsignal(signal));
+    if (result->signal == SIGKILL)
+        return STR(
+            "the verifier was killed from outside, as it is when the machine has no memory left");
+    return str_format(&batch->scratch, "the verifier crashed (%s); please report this",
+                      result->signal == SIGABRT ? "a check of its own failed"
+                      : result->signal          ? strsignal(result->signal)
+                                                : "a library ended it");
 }
 
 static bool deliver(void *context, const JobResult *result)
