@@ -40,8 +40,12 @@ static void drop_range(Function *function)
 static Outcome verify_at(Verifier *verifier, Arena *arena, const Pair *pair,
                          const VerifyOptions *options, unsigned vscale, bool *is_lanewise)
 {
-    const Restated before = llvm_restate(arena, pair->before, vscale);
-    const Restated after = llvm_restate(arena, pair->after, vscale);
+    Reading reading = {.vscale = vscale};
+    if ((llvm_needs_restating(pair->before) | llvm_needs_restating(pair->after)) & RESTATE_LABELS &&
+        !str_equal(pair->before->name, pair->after->name))
+        reading = (Reading){vscale, pair->after->name, pair->before->name};
+    const Restated before = llvm_restate(arena, pair->before, reading);
+    const Restated after = llvm_restate(arena, pair->after, reading);
     if (!before.function || !after.function)
         return (Outcome){VERDICT_UNSUPPORTED,
                          .reason = before.function ? after.problem : before.problem};
@@ -55,7 +59,13 @@ static Outcome verify_at(Verifier *verifier, Arena *arena, const Pair *pair,
     fixed.before = before.function;
     fixed.after = after.function;
     *is_lanewise = before.is_lanewise && after.is_lanewise;
-    return verify_pair(verifier, arena, &fixed, options);
+    const Outcome outcome = verify_pair(verifier, arena, &fixed, options);
+    /* The address of a block stands for that of the same label, though another might serve. */
+    if (outcome.verdict == VERDICT_REFUTED && before.labels != after.labels &&
+        !(before.is_closed && after.is_closed))
+        return (Outcome){VERDICT_UNKNOWN,
+                         .reason = STR("the two take the addresses of different blocks")};
+    return outcome;
 }
 
 Outcome verify_scalable_pair(Verifier *verifier, Arena *arena, const Pair *pair,

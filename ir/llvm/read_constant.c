@@ -278,6 +278,25 @@ static Value *read_expression(Reader *r, const Type *type)
     return text_constant(r, type, start, expression);
 }
 
+Value *label_address(Reader *r, Str function, const Type *type)
+{
+    if (!at(r, TOKEN_LOCAL) || type->kind != TYPE_PTR)
+        fail_expected(r, "the label of a block, whose address is a pointer");
+    const Str label = r->lexer.token.numbered
+                          ? str_format(r->arena, "%llu", (unsigned long long)r->lexer.token.number)
+                          : lexer_name(&r->lexer, r->arena);
+    const Str owner = str_equal(function, r->alias) ? r->owner : function;
+    Global *global = module_global(
+        r->module,
+        str_format(r->arena, BLOCK_ADDRESS "%.*s, %.*s)", STR_ARG(owner), STR_ARG(label)),
+        type->address_space);
+    if (global->address->type != type)
+        fail_type(r, type);
+    global->type = type_int(r->context, 8);
+    global->is_constant = true;
+    return global->address;
+}
+
 /* The address of a block, or that of a function in some special form. */
 static Value *read_special_address(Reader *r, const Type *type)
 {
@@ -294,9 +313,13 @@ static Value *read_special_address(Reader *r, const Type *type)
         advance(r);
         expect(r, ',');
         symbol->labels_named = true;
+        r->needs |= RESTATE_LABELS;
+        Value *restated = r->vscale ? label_address(r, symbol->global->name, type) : NULL;
         if (!accept(r, TOKEN_LOCAL))
             fail_expected(r, "a label");
         expect(r, ')');
+        if (restated)
+            return restated;
     } else {
         current_symbol(r, type->address_space);
         advance(r);

@@ -489,12 +489,17 @@ static bool read_module(Reader *r)
 
 Module *llvm_read(Context *context, const Source *source, Diag *diag)
 {
-    return read_restated(context, source, 0, diag);
+    return read_restated(context, source, (Reading){0}, diag);
 }
 
-Module *read_restated(Context *context, const Source *source, unsigned vscale, Diag *diag)
+Module *read_restated(Context *context, const Source *source, Reading reading, Diag *diag)
 {
-    Reader r = {.context = context, .arena = &context->arena, .diag = diag, .vscale = vscale};
+    Reader r = {.context = context,
+                .arena = &context->arena,
+                .diag = diag,
+                .vscale = reading.vscale,
+                .alias = reading.alias,
+                .owner = reading.owner};
     r.syntax = ARENA_NEW(r.arena, ModuleSyntax);
     r.syntax->lexicon = lexicon_new(r.arena);
     r.module = module_new(context);

@@ -8,6 +8,7 @@
  *   o  atomic orderings                       a  an alignment, if present
  *   t  the type of the result                 k  the result is a token
  *   0  it is a fence                          1  an atomicrmw, whose result is like the last value
+ *   b  the blocks of an indirectbr
  *   2  a cmpxchg, whose result is such a value and an i1 */
 #include <stdlib.h>
 
@@ -31,6 +32,25 @@ static void read_list(Reader *r)
     expect(r, ']');
 }
 
+/* Restated, it is not kept as text, and has the address of each block as a further operand. */
+static void read_blocks(Reader *r, Draft *draft)
+{
+    r->needs |= RESTATE_LABELS;
+    if (!r->vscale || !r->operands.len) {
+        read_list(r);
+        return;
+    }
+    draft->opaque = (Str){0};
+    expect(r, '[');
+    for (bool first = !at(r, ']'); first || accept(r, ','); first = false) {
+        expect_word(r, "label");
+        add_operand(r, label_address(r, r->function->name, r->operands.items[0].value->type),
+                    here(r));
+        read_target(r);
+    }
+    expect(r, ']');
+}
+
 static void read_clauses(Reader *r, Draft *draft)
 {
     draft->bits |= accept_word(r, "cleanup") ? ATTR_CATCHES_ALL : 0;
@@ -49,6 +69,7 @@ static void read_step(Reader *r, Draft *draft, char step)
     switch (step) {
     case 'v': read_value_or_label(r); break;
     case '[': read_list(r); break;
+    case 'b': read_blocks(r, draft); break;
     case 'p': read_operand(r, type_opaque(r->context, STR("token"))); break;
     case 'c': read_clauses(r, draft); break;
     case 'o': read_orderings(r, &draft->atomic); break;

@@ -89,6 +89,7 @@ typedef struct {
     Diag *diag;
     jmp_buf failed, *unreadable; /* the latter is set within a body */
     unsigned vscale;             /* 0 unless it is read_restated that reads */
+    Str alias, owner;            /* as in its Reading */
     unsigned needs, scalables;   /* RESTATE_ bits of the function; scalable types met so far */
     bool in_global;
     uint32_t counted, newlines; /* an offset, and the lines before it */
@@ -217,6 +218,9 @@ const char *type_text(Reader *r, const Type *type);
 
 Value *read_constant(Reader *r, const Type *type);
 Value *read_typed_constant(Reader *r);
+/* In a restated reading, the address of the block that the current token names; it is not passed.
+ */
+Value *label_address(Reader *r, Str function, const Type *type);
 /* A constant known only by the text from `start` to here. */
 Value *text_constant(Reader *r, const Type *type, uint32_t start, const Value *expression);
 

@@ -4,6 +4,7 @@
 #include "ir/llvm/restate.h"
 
 #include "ir/build.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/derived.h"
 #include "ir/llvm/syntax.h"
@@ -214,6 +215,57 @@ static void lower_call(Value *call, const Restatement *row, unsigned vscale)
     inst_remove(call);
 }
 
+/* ---- The addresses of blocks */
+
+/* An indirectbr becomes a switch on which of its blocks has the address. One that is undef gives
+ * more than one case, or else the default; either way that is UB. */
+static void lower_indirect_branch(Value *branch)
+{
+    const Emitter e = emitter_before(branch);
+    const Lowering l = {.emitter = e};
+    const unsigned count = branch->arg_count;
+    Value **cases = ARENA_ARRAY(e.arena, Value *, count);
+    Block **targets = ARENA_ARRAY(e.arena, Block *, count);
+    cases[0] = number(&l, 32, 0);
+    for (unsigned i = 1; i < count; i++) {
+        Value *is_it = emit(&e, OP_ICMP, 0, type_int(e.context, 1),
+                            ARGS(value_arg(branch, 0), value_arg(branch, i)));
+        is_it->pred = PRED_EQ;
+        cases[i] = number(&l, 32, i);
+        cases[0] = emit(&e, OP_SELECT, 0, cases[i]->type, ARGS(is_it, cases[i], cases[0]));
+        targets[i] = branch->targets[i - 1];
+    }
+    targets[0] = function_add_block(branch->block->function, (Str){0});
+    build(targets[0], OP_UNREACHABLE, branch->type, 0, NULL);
+    inst_set_targets(e.arena, emit(&e, OP_SWITCH, 0, branch->type, count, cases), count, targets);
+    inst_remove(branch);
+}
+
+static void lower_labels(Arena *arena, Restated *result)
+{
+    Function *function = result->function;
+    IntMap seen = {0};
+    for (unsigned k = function->blocks.len; k-- > 0;) {
+        Block *block = function->blocks.items[k];
+        FOR_INSTS (inst, block)
+            for (unsigned i = 0; i < inst->arg_count; i++) {
+                const Value *arg = value_arg(inst, i);
+                const bool is_label =
+                    arg->op == OP_GLOBAL && str_starts(arg->global->name, STR(BLOCK_ADDRESS));
+                if (is_label && !ptrmap_get(&seen, arg))
+                    result->labels += hash_bytes(arg->global->name);
+                ptrmap_put(arena, &seen, arg, block);
+                if (type_is_ptr(arg->type) || type_is_aggregate(arg->type))
+                    result->is_closed &= (is_label || arg->op == OP_PHI || arg->op == OP_SELECT) &&
+                                         (inst->op == OP_PHI || inst->op == OP_SELECT ||
+                                          inst->op == OP_OPAQUE_TERMINATOR);
+            }
+        if (block->last->op == OP_OPAQUE_TERMINATOR && !attrs_find(block->last->attrs, ROW_OPAQUE))
+            lower_indirect_branch(block->last);
+    }
+    cfg_build(function);
+}
+
 /* ---- Whether one vscale stands for all */
 
 static bool holds_vector(const Type *type)
@@ -277,30 +329,34 @@ unsigned llvm_needs_restating(const Function *function)
     return syntax && syntax->function == function && !function->changed ? syntax->needs : 0;
 }
 
-static const Module *read_at(const Module *module, unsigned vscale, Diag *diag)
+static const Module *read_at(const Module *module, Reading reading, Diag *diag)
 {
     Context *context = module->context;
-    void **slot = intmap_slot(&context->arena, &((ModuleSyntax *)module->syntax)->readings, vscale);
-    Module *again = *slot ? *slot : read_restated(context, &module->source, vscale, diag);
+    const Str key = str_format(&context->arena, "%u %.*s %.*s", reading.vscale,
+                               STR_ARG(reading.alias), STR_ARG(reading.owner));
+    void **slot = map_slot(&context->arena, &((ModuleSyntax *)module->syntax)->readings, key);
+    Module *again = *slot ? *slot : read_restated(context, &module->source, reading, diag);
     if (again)
         again->llvm_version = module->llvm_version;
     return *slot = again;
 }
 
-Restated llvm_restate(Arena *arena, const Function *function, unsigned vscale)
+Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
 {
     Diag diag = {0};
     const FunctionSyntax *syntax =
         function->module->dialect == &llvm_dialect ? function->syntax : NULL;
     if (!syntax || syntax->function != function || function->changed)
         return (Restated){.problem = STR("a function that is not as it was read")};
-    const Module *module = read_at(function->module, vscale, &diag);
+    const Module *module = read_at(function->module, reading, &diag);
     if (!module)
         return (Restated){.problem = str_copy(arena, str_of(diag.message))};
     const Function *again = NULL;
     VEC_EACH (Function *, each, &module->functions)
         again = (*each)->offset == function->offset ? *each : again;
-    Restated result = {function_clone(arena, again), .is_lanewise = true};
+    Restated result = {function_clone(arena, again), .is_lanewise = true, .is_closed = true};
+    if (syntax->needs & RESTATE_LABELS)
+        lower_labels(arena, &result);
     const char *problem = bytes_lower(result.function);
     if (problem || !validate_function(result.function, &diag))
         return (Restated){.problem = str_copy(arena, str_of(problem ? problem : diag.message))};
@@ -311,7 +367,7 @@ Restated llvm_restate(Arena *arena, const Function *function, unsigned vscale)
         for (Value *inst = block->first, *next; inst; inst = next) {
             next = inst->next;
             if (restatement_of(inst))
-                lower_call(inst, restatement_of(inst), vscale);
+                lower_call(inst, restatement_of(inst), reading.vscale);
         }
     function_expand(result.function);
     return result;

@@ -5,6 +5,7 @@
 
 #include "ir/ir.h"
 #include "ir/llvm/lexer.h"
+#include "ir/llvm/restate.h"
 
 /* The last stands for the main branch, which a module is taken to be of once it shows its syntax.
  */
@@ -22,7 +23,7 @@ typedef struct {
     IntMap groups;        /* the same for groups of attributes */
     Map types;            /* NamedType, by name */
     VEC(Span) use_orders; /* directives that any rewrite makes wrong */
-    IntMap readings;      /* the module as read_restated gives it, by vscale */
+    Map readings;         /* the module as read_restated gives it */
     bool typed_pointers;
 } ModuleSyntax;
 
@@ -92,9 +93,12 @@ bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
 
 /* ---- For restate.c */
 
+/* How the name of a block's address starts. That of a true global would be in quotes. */
+#define BLOCK_ADDRESS "blockaddress("
+
 /* Reads scalable vectors as fixed ones, and bytes with true opcodes. A function that needs
  * restating is not validated, and its global has only a declaration. */
-Module *read_restated(Context *context, const Source *source, unsigned vscale, Diag *diag);
+Module *read_restated(Context *context, const Source *source, Reading reading, Diag *diag);
 /* Of the byte type; 0 for any other. */
 unsigned byte_type_width(const Type *type);
 /* Rewrites a function of one's own. Returns NULL, or what it cannot do. */

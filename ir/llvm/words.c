@@ -18,7 +18,7 @@ static const struct {
     {"landingpad", {.op = OP_OPAQUE, .grammar = "tc", .bits = ATTR_TAME | ATTR_LANDS}},
     {"catchpad cleanuppad", {.op = OP_OPAQUE, .grammar = "wp[k", .is_fragile = true}},
     {"resume", {.op = OP_OPAQUE_TERMINATOR, .grammar = "v", .bits = ATTR_TAME}},
-    {"indirectbr", {.op = OP_OPAQUE_TERMINATOR, .grammar = "v,["}},
+    {"indirectbr", {.op = OP_OPAQUE_TERMINATOR, .grammar = "v,b"}},
     {"callbr", {.op = OP_OPAQUE_TERMINATOR, .is_fragile = true}},
     {"catchswitch", {.op = OP_OPAQUE_TERMINATOR, .grammar = "wp[wuk", .is_fragile = true}},
     {"catchret", {.op = OP_OPAQUE_TERMINATOR, .grammar = "wpwv", .is_fragile = true}},

@@ -28,7 +28,7 @@ static void write_and_read(Language language, const Module *module)
     Buf out = {0};
     VEC_EACH (Function *, function, &module->functions)
         if ((*function)->blocks.len && llvm_needs_restating(*function))
-            llvm_restate(&context.arena, *function, 2);
+            llvm_restate(&context.arena, *function, (Reading){.vscale = 2});
     VEC_EACH (Function *, function, &module->functions)
         (*function)->changed = (*function)->blocks.len && !(*function)->left_alone.len;
     module->dialect->write(&out, module);
