@@ -94,13 +94,23 @@ static const Slot *exchange(Machine *m, const Value *inst, const Slot *const *op
     return slot_of(m, inst->type, result);
 }
 
+bool machine_runs_alone(const Machine *m)
+{
+    bool is_alone = m->driver;
+    for (const Frame *frame = m->frame; frame; frame = frame->caller)
+        is_alone &= !attrs_has(&frame->function->attrs, ATTR_NOSYNC) &&
+                    !(frame->function->attrs.denied & DENY_INACCESSIBLE_WRITE);
+    return is_alone;
+}
+
 const Slot *machine_atomic(Machine *m, const Value *inst, const Slot *const *operands)
 {
     const Atomic *atomic = inst->attrs ? inst->attrs->atomic : NULL;
-    if (!atomic || atomic->op == ATOMIC_FENCE || atomic->is_volatile) {
+    if (!atomic || ((m->driver || atomic->op == ATOMIC_FENCE || atomic->is_volatile) &&
+                    !machine_runs_alone(m)))
         machine_stop(m, RUN_UNSUPPORTED, "an instruction that is not understood");
+    if (!atomic || m->stopped || atomic->op == ATOMIC_FENCE)
         return NULL;
-    }
     if (atomic->op == ATOMIC_STORE) {
         machine_store(m, value_arg(inst, 0), operands[0], operands[1], inst_align(inst));
         return NULL;

@@ -299,6 +299,9 @@ bool machine_access_size(Machine *m, const Type *type, uint64_t *size);
 const Slot *machine_load(Machine *m, const Type *type, const Slot *address, uint64_t align);
 void machine_store(Machine *m, const Value *value, const Slot *slot, const Slot *address,
                    uint64_t align);
+/* Whether the world may be taken to have no device and no other thread, and no running function
+ * promises to keep away from them. That is so only of one that is made up. */
+bool machine_runs_alone(const Machine *m);
 /* An atomic access, as it runs when no other thread does. It stops at any other opaque one. */
 const Slot *machine_atomic(Machine *m, const Value *inst, const Slot *const *operands);
 bool call_is_masked(const Value *inst);

@@ -53,6 +53,8 @@ void promise_understand(Machine *m, const Attrs *attrs)
 {
     m->run.narrowed |= attrs && attrs->byval && !m->driver;
     FOR_ATTRS (attr, attrs) {
+        if (attr->kind == ROW_OPAQUE && attrs->atomic && m->driver)
+            continue;
         if (!is_understood(m, attr->kind) && m->driver)
             machine_stop(m, RUN_UNSUPPORTED, "an attribute that is not understood");
         m->run.narrowed |= !is_understood(m, attr->kind);

@@ -380,7 +380,7 @@ static void step(Machine *m, const Value *inst)
         promise_understand(m, &inst->call->function);
     if (inst->call && !is_call && attrs_has(&inst->call->function, ATTR_NORETURN))
         machine_stop(m, RUN_UB, "a noreturn function returns");
-    if (inst->flags & FLAG_VOLATILE)
+    if (inst->flags & FLAG_VOLATILE && !machine_runs_alone(m))
         machine_stop(m, RUN_UNSUPPORTED, "a volatile access");
     /* The cases of a switch are constants, and are not read as operands. */
     const unsigned count = inst->op == OP_SWITCH ? 1 : inst->arg_count;

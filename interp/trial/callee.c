@@ -199,6 +199,21 @@ static void admit(Machine *m, const Function *function, bool is_kept)
     }
 }
 
+/* The library uses what the source's pointers point to. A constant may be a null that it allows. */
+static void touch_arguments(Machine *m, const Function *function)
+{
+    const Value *inst = m->call.inst;
+    for (unsigned i = 0; i < function->args.len && i + 1 < inst->arg_count && !m->on_trial; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (arg->type->kind != TYPE_PTR || arg->op == OP_ZERO || m->stopped)
+            continue;
+        if (m->call.args[i].lanes[0].state)
+            machine_stop(m, RUN_UB, BAD_POINTER);
+        else
+            machine_memory_read(m, m->call.args[i].lanes[0], 1, 1);
+    }
+}
+
 bool callee_answer(Round *r, Machine *m)
 {
     const Function *function = callee_reached(m);
@@ -208,8 +223,10 @@ bool callee_answer(Round *r, Machine *m)
     const bool is_kept = callee.calls[BEFORE] && callee.calls[BEFORE] == callee.calls[AFTER];
     const bool silent = callee.is_silent || is_silent(m->call.inst);
     if (function && has_meaning(r, function)) {
-        if (is_kept && !silent && (callee_prints(r, m) || is_plain(function->name)))
-            return false;
+        if (is_kept && !silent && (callee_prints(r, m) || is_plain(function->name))) {
+            touch_arguments(m, function);
+            return m->stopped;
+        }
         if (body || !library_answer(r, m, function->name))
             machine_stop(m, RUN_UNSUPPORTED, "a function whose meaning is not modelled");
     } else if (body && (silent || !is_kept || callee.is_inlined)) {

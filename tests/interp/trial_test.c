@@ -9,6 +9,7 @@ static const char PRELUDE[] =
     "declare void @fills(ptr initializes((0, 4)))\ndeclare i32 @personality(...)\n"
     "declare ptr @malloc(i64)\ndeclare void @free(ptr)\ndeclare i64 @strlen(ptr)\n"
     "declare i32 @memcmp(ptr, ptr, i64)\ndeclare i32 @toascii(i32)\n"
+    "declare i32 @puts(ptr)\n@cell = global i32 0\n"
     "define i32 @bump(i32 %a) {\n%b = add i32 %a, 3\nret i32 %b\n}\n"
     "@text = constant [3 x i8] c\"ab\\00\"\n@other = constant [3 x i8] c\"ad\\00\"\n"
     "!0 = !{!\"root\"}\n!1 = !{!\"a\", !0, i64 0}\n!2 = !{!\"b\", !0, i64 0}\n"
@@ -35,6 +36,14 @@ static const Case cases[] = {
     {"a late trip", REPLAY_VALUE,
      "(i32 %n) {\n" COUNTS_TO_N ENDS_LOOP
      "%r = call i32 @llvm.umin.i32(i32 %j, i32 «%j|700»)\nret i32 %r"},
+    {"a late trip after atomic and volatile accesses", REPLAY_VALUE,
+     "(ptr %p) {\nstart:\nfence acquire\nstore volatile i32 0, ptr @cell\n"
+     "%n = atomicrmw add ptr %p, i32 1 seq_cst\nbr label %entry\n" COUNTS_TO_N ENDS_LOOP
+     "%r = call i32 @llvm.umin.i32(i32 %j, i32 «%j|700»)\nret i32 %r"},
+    {"an atomic access under nosync", RIGHT,
+     "(ptr %p) nosync {\n%n = load atomic i32, ptr %p seq_cst, align 4\nret i32 «%n|poison»"},
+    {"a string that is printed", RIGHT,
+     "(ptr %p) {\ncall i32 @puts(ptr «%p|noundef nonnull dereferenceable(1) %p»)\nret i32 0"},
     {"two magic numbers", REPLAY_VALUE,
      "(i32 %x, ptr %p) {\n%y = add i32 %x, 77777\n%c = icmp eq i32 %y, 123456789\n"
      "br i1 %c, label %in, label %out\nin:\n%v = load i32, ptr %p\n%w = sub i32 %v, %x\n"
@@ -135,7 +144,7 @@ static Pair pair_of(Context *context, const char *text)
 static bool is_library(Str name)
 {
     return str_is(name, "malloc") || str_is(name, "free") || str_is(name, "strlen") ||
-           str_is(name, "memcmp") || str_is(name, "toascii");
+           str_is(name, "memcmp") || str_is(name, "toascii") || str_is(name, "puts");
 }
 
 static void only_wrong_pairs_are_refuted(void **state)
