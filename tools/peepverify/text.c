@@ -74,8 +74,9 @@ static void write_undecided(Buf *out, const Finding *finding)
     const Str reason = outcome->reason;
     if (outcome->verdict == VERDICT_UNSUPPORTED) {
         write_painted(out, finding, "ERROR: Unsupported instruction");
-        buf_printf(out, ": %.*s\nERROR: Could not translate '%.*s' to Alive IR\n", STR_ARG(reason),
-                   STR_ARG(finding->item->name));
+        const size_t said = str_starts(reason, STR("instruction: ")) ? strlen("instruction: ") : 0;
+        buf_printf(out, ": %.*s\nERROR: Could not translate '%.*s' to Alive IR\n",
+                   (int)(reason.len - said), reason.ptr + said, STR_ARG(finding->item->name));
     } else if (outcome->always_ub) {
         buf_text(out, "ERROR: Source function is always UB\n");
     } else {

@@ -220,6 +220,8 @@ static void write_row(Buf *out, const ReportEntry *entry)
     markup_element(out, "small", entry->pass);
     markup_element(out, "small", entry->place);
     markup_element(out, "q", outcome->reason);
+    markup_element(out, "q",
+                   outcome->always_ub ? STR("Warning: the source is always UB") : STR(""));
     buf_text(out, "</summary>");
     markup_element(out, "pre", entry->command);
     buf_text(out, "<div class=\"columns\">");
