@@ -537,3 +537,30 @@ define void @tgt_unknown_not_an_allocator(ptr %p, ptr %q) {
   call ptr @memmove(ptr %p, ptr %q, i64 4) allockind("alloc,uninitialized")
   ret void
 }
+
+define i32 @src_proved_printed_string_is_there(ptr %s) {
+  %r = call i32 @puts(ptr %s)
+  ret i32 %r
+}
+define i32 @tgt_proved_printed_string_is_there(ptr %s) {
+  %r = call i32 @puts(ptr noundef nonnull dereferenceable(1) %s)
+  ret i32 %r
+}
+
+define i32 @src_proved_buffer_with_room(ptr %s, ptr %f) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %s, i64 1, ptr %f)
+  ret i32 %r
+}
+define i32 @tgt_proved_buffer_with_room(ptr %s, ptr %f) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr noundef nonnull dereferenceable(1) %s, i64 1, ptr %f)
+  ret i32 %r
+}
+
+define i32 @src_unknown_buffer_without_room(ptr %s, ptr %f) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %s, i64 0, ptr %f)
+  ret i32 %r
+}
+define i32 @tgt_unknown_buffer_without_room(ptr %s, ptr %f) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr noundef nonnull %s, i64 0, ptr %f)
+  ret i32 %r
+}

@@ -431,3 +431,12 @@ define i32 @tgt_refuted_plain_read_after_an_atomic_store(ptr %p) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+define i32 @src_refuted_volatile_made_plain(ptr %p) {
+  %r = load volatile i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_refuted_volatile_made_plain(ptr %p) {
+  %r = load i32, ptr %p
+  ret i32 %r
+}

@@ -31,6 +31,7 @@ typedef struct {
     Term operands[MAX_OPERANDS];
     unsigned count; /* of float operands, which come first */
     Term poison;
+    Term mode; /* an IeeeRounding; NULL unless the operation is constrained */
 } Step;
 
 /* ---- Bits */
@@ -294,10 +295,48 @@ Term float_wish(Encoder *e, Term choice, Term wanted)
     return NULL;
 }
 
+/* The solver rounds to nearest. In any other mode a result that is plainly exact is the same, but
+ * for the sign of a sum of zero; any other is some function of the operands. */
+static Term in_mode(const Step *s, Term nearest)
+{
+    Terms *ts = s->ts;
+    const Op op = s->op;
+    const bool adds = op == OP_FADD || op == OP_FSUB, scales = op == OP_FMUL || op == OP_FDIV;
+    Term is_same = term_or(ts, term_eq(ts, s->mode, term_uint(ts, s->mode->width, ROUND_EVEN)),
+                           term_float_is(ts, s->out, CLASS_NAN | (adds ? CLASS_ZERO : 0), nearest));
+    Term args[MAX_OPERANDS + 1] = {s->mode};
+    for (unsigned i = 0; i < s->count; i++) {
+        const Term one = term_float_from_int(ts, s->in, term_bool(ts, true), false);
+        args[1 + i] = number(s, i);
+        if (op != OP_FMA)
+            is_same = term_or(ts, is_same, operand_is(s, i, CLASS_ZERO | CLASS_INF));
+        if (scales && (i || op == OP_FMUL))
+            is_same =
+                term_or(ts, is_same, term_eq(ts, magnitude(ts, args[1 + i]), magnitude(ts, one)));
+    }
+    if (term_is_true(is_same) && !adds)
+        return nearest;
+    if (adds) {
+        const Term is_down =
+            term_and(ts, term_eq(ts, s->mode, term_uint(ts, s->mode->width, ROUND_DOWN)),
+                     term_float_is(ts, s->out, CLASS_ZERO, nearest));
+        const Term second = term_xor(ts, term_sign(ts, args[2]), term_bool(ts, op == OP_FSUB));
+        const Term sign = term_ite(ts, is_down, term_or(ts, term_sign(ts, args[1]), second),
+                                   term_sign(ts, nearest));
+        nearest = with_sign(ts, sign, nearest);
+    }
+    approximate(s->e, WORLD_GAINS, term_not(ts, is_same), "rounding other than to nearest");
+    const Str symbol =
+        str_format(terms_arena(ts), "directed.%.*s.%s.%s", STR_ARG(op_info(op)->name),
+                   ieee_info(s->in)->name, ieee_info(s->out)->name);
+    return term_ite(ts, is_same, nearest,
+                    term_apply(ts, symbol.ptr, nearest->width, args, 1 + s->count));
+}
+
 static Scalar math_result_of(const Step *s, Term value, Term may_signal)
 {
     const Term choice = choose_result(s, ieee_info(s->to)->width);
-    value = flushed(s, true, value);
+    value = flushed(s, true, s->mode ? in_mode(s, value) : value);
     Term bits = bits_of(s->ts, s->to, value);
     if (s->from == IEEE_X87 && s->to == IEEE_X87 && s->op != OP_CANONICALIZE)
         bits = with_operands_encoding(s, value, choice);
@@ -608,7 +647,7 @@ static void enter_environment(Step *s)
     const Attrs *attrs = &encoder_function(s->e)->attrs;
     if (s->op == OP_FNEG || s->op == OP_FABS || s->op == OP_COPYSIGN || s->op == OP_IS_FPCLASS)
         return;
-    if (attrs_has(attrs, ATTR_STRICTFP))
+    if (attrs_has(attrs, ATTR_STRICTFP) && !s->mode)
         encoder_unsupported(s->e, "floating-point arithmetic in a strictfp function");
     s->reads = attrs_denormals(attrs, s->from).input;
     s->writes = attrs_denormals(attrs, s->to).output;
@@ -616,9 +655,16 @@ static void enter_environment(Step *s)
 
 Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned count)
 {
+    return float_lane_in_mode(e, inst, args, count, NULL);
+}
+
+Scalar float_lane_in_mode(Encoder *e, const Value *inst, const Scalar *args, unsigned count,
+                          Term mode)
+{
     const OpForm form = op_info(inst->op)->form;
     Step s = step_new(e, inst, type_scalar(value_arg(inst, 0)->type)->format,
                       type_scalar(inst->type)->format);
+    s.mode = mode;
     enter_environment(&s);
     if (form == FORM_REDUCE_FP || form == FORM_REDUCE_FROM)
         return reduce(s, inst, args, count);

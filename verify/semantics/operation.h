@@ -47,6 +47,9 @@ IntMap *encoder_float_notes(Encoder *e);
  * FCMP, FPTRUNC, FPEXT, FP_TO_INT and INT_TO_FP, with their flags and their operands' poison.
  * For REDUCE_FP and REDUCE_FROM, `args` holds the start value, if any, and then every lane. */
 Scalar float_lane(Encoder *e, const Value *inst, const Scalar *args, unsigned count);
+/* The same for a constrained operation, under the IeeeRounding `mode`. */
+Scalar float_lane_in_mode(Encoder *e, const Value *inst, const Scalar *args, unsigned count,
+                          Term mode);
 /* Applies the fast-math flags of a select, a phi or a call to one float lane of its result. */
 Scalar float_flagged(Encoder *e, const Value *inst, IeeeFormat format, Scalar result);
 /* Whether the bits are in one of a set of CLASS_ bits, in any format. */

@@ -26,7 +26,10 @@ static uint64_t count_scalars(Encoder *e, const Type *type)
             count += count_scalars(e, type->fields[i]);
         break;
     case TYPE_FUNCTION:
-    case TYPE_OPAQUE: encoder_unsupported(e, "type: %.*s", STR_ARG(type->name)); break;
+    case TYPE_OPAQUE:
+        if (!type_is_metadata(type))
+            encoder_unsupported(e, "type: %.*s", STR_ARG(type->name));
+        break;
     }
     if (count > MAX_SCALARS)
         encoder_unsupported(e, "type: one of more than %d scalars", MAX_SCALARS);

@@ -18,4 +18,10 @@ Cells operand_cells(Encoder *e, const Value *inst, unsigned index);
 /* Makes poison what violates the attributes, and records their UB. `attrs` may be NULL. */
 Cells attrs_apply(Encoder *e, Cells cells, const Type *type, const Attrs *attrs);
 
+/* It has no scalars. Calls that are passed it are compared by its text. */
+static inline bool type_is_metadata(const Type *type)
+{
+    return type->kind == TYPE_OPAQUE && str_is(type->name, "metadata");
+}
+
 #endif

@@ -39,7 +39,7 @@ struct Calls {
     CallVec events[2], pure[2]; /* of each side */
     Term unwinding;             /* the call that has just run ends in an exception */
     bool has_quiet_event;       /* one whose memory(...) or body may let it be moved or dropped */
-    bool has_access_event;      /* a volatile or atomic one */
+    bool has_access_event;      /* the target has a volatile or atomic one */
 };
 
 /* What an event may do. */

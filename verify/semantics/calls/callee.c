@@ -217,6 +217,8 @@ enum { ENCODED = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_OPTNONE };
 static bool is_implied(const Value *inst, unsigned place, const Attrs *attrs, const Attrs *implied,
                        unsigned excused_denials)
 {
+    const uint32_t harmless = ENCODED | ATTR_ZEROEXT | ATTR_SIGNEXT |
+                              (is_intrinsic(call_callee(inst)) ? ATTR_STRICTFP : 0);
     FOR_ATTRS (attr, attrs)
         if (attr->kind != ROW_CAPTURES && attr->kind != ROW_MEMORY && attr->kind != ROW_BUILTIN &&
             attr->kind != ROW_NOBUILTIN && attr->kind != ROW_NOTAIL &&
@@ -226,8 +228,7 @@ static bool is_implied(const Value *inst, unsigned place, const Attrs *attrs, co
             !inferred_of_allocator(inst, attr, place))
             return false;
     return !attrs ||
-           (!attrs->byval &&
-            !(attrs->set & ~implied->set & ~(ENCODED | ATTR_ZEROEXT | ATTR_SIGNEXT)) &&
+           (!attrs->byval && !(attrs->set & ~implied->set & ~harmless) &&
             !(attrs_captures(implied) & ~attrs_captures(attrs)) &&
             !(attrs_denied_by_place(attrs) & ~attrs_denied_by_place(implied) & ~excused_denials));
 }
@@ -347,7 +348,9 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
         (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)))
         return false;
     for (unsigned i = 0; i < a->arg_count; i++)
-        if (!type_same_shape(value_arg(a, i)->type, value_arg(b, i)->type))
+        if (!type_same_shape(value_arg(a, i)->type, value_arg(b, i)->type) ||
+            (type_is_metadata(value_arg(a, i)->type) &&
+             !str_equal(value_arg(a, i)->text, value_arg(b, i)->text)))
             return false;
     /* They are the same call only if they reach the same function. */
     const Function *old = call_callee(a), *new = call_callee(b);
@@ -390,6 +393,7 @@ static void check_intrinsic(Encoder *e, const Function *callee)
 {
     const Intrinsic *intrinsic = intrinsic_of(callee);
     if (!intrinsic && !str_starts(callee->name, STR("llvm.masked.")) &&
+        !str_starts(callee->name, STR("llvm.experimental.constrained.")) &&
         callee->attrs.denied != (DENY_READS | DENY_WRITES))
         encoder_unsupported(e, "intrinsic: %.*s", STR_ARG(callee->name));
     if (!intrinsic || !intrinsic->set)
@@ -465,6 +469,12 @@ Str callee_check(Encoder *e, const Value *inst)
     if (!inst_is_call(inst))
         return check_instruction(e, inst);
     const Function *named = inst_callee(inst);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (type_is_metadata(arg->type) &&
+            !(arg->op == OP_CONSTEXPR && str_starts(arg->text, STR("!\""))))
+            encoder_unsupported(e, "an operand that is metadata, and no string");
+    }
     for (unsigned i = 0; i < inst->arg_count + 2; i++) {
         const Said said = said_at(inst, named, i);
         FOR_ATTRS (attr, said.site) {

@@ -66,6 +66,10 @@ bool run_number(Known *k);
 /* The variant is an opcode. */
 bool run_float(Known *k);
 
+/* ---- constrained.c */
+
+bool run_constrained(Known *k);
+
 /* ---- intrinsics.c */
 
 enum { MASKED_STORES = 1, MASKED_APART = 2, MASKED_PACKED = 4 };

@@ -121,7 +121,7 @@ static const Library table[] = {
     {"atan2 fdim hypot remainder ", "fff", LIBRARY_ERRNO, NULL, 0},
 
     /* Up to LLVM 21 the alignment of a masked access is an operand. */
-    {"llvm.assume ",               "v?",    LIBRARY_HIDDEN,  run_assume, 0},
+    {"llvm.assume llvm.assert ",   "v?",    LIBRARY_HIDDEN,  run_assume, 0},
     {"llvm.masked.load. ",         "?r??",  LIBRARY_NOTHING, run_masked, 0},
     {"llvm.masked.load. ",         "?r???", LIBRARY_NOTHING, run_masked, 0},
     {"llvm.masked.store. ",        "v?w?",  LIBRARY_NOTHING, run_masked, MASKED_STORES},
@@ -135,6 +135,10 @@ static const Library table[] = {
     {"llvm.load.relative. ",       "pR?",   LIBRARY_NOTHING, run_load_relative, 0},
     {"llvm.stacksave. ",           "p",     LIBRARY_HIDDEN, run_stack_save, 0},
     {"llvm.stackrestore. ",        "vh",    LIBRARY_HIDDEN, run_stack_restore, 0},
+    {"llvm.experimental.constrained. ", "???",    LIBRARY_HIDDEN, run_constrained, 0},
+    {"llvm.experimental.constrained. ", "????",   LIBRARY_HIDDEN, run_constrained, 0},
+    {"llvm.experimental.constrained. ", "?????",  LIBRARY_HIDDEN, run_constrained, 0},
+    {"llvm.experimental.constrained. ", "??????", LIBRARY_HIDDEN, run_constrained, 0},
 };
 
 /* Optimizers know something of these too, which is not modelled. */
@@ -354,11 +358,34 @@ static bool is_worth_running(Encoder *e, const Value *inst, const Library *row)
     return row->kind == LIBRARY_NOTHING && !e->names && !census_finds(e, may_be_long, row);
 }
 
+static void require_bytes(const Known *k, unsigned index, Term count)
+{
+    const Through through = known_pointer(k, index);
+    access_check(k->e, (Through){NULL, through.type, through.pointer, 0, 1},
+                 access_size(k->e, through.type, count), false);
+}
+
+/* A printer reads its format or its string, and writes to its buffer unless that has no room. */
+static void require_texts(const Known *k)
+{
+    Terms *ts = k->e->ts;
+    const char *type = k->row->type;
+    for (unsigned i = 0; type[i + 1]; i++) {
+        const bool is_sized = type[i + 2] == 'z';
+        if (type[i + 1] == 'w' || (type[i + 1] == 'r' && !is_sized))
+            require_bytes(k, i,
+                          is_sized ? term_not(ts, term_is_zero(ts, known_value(k, i + 1)))
+                                   : term_bool(ts, true));
+    }
+}
+
 /* A call that is not run exactly is known to read the start of its strings. */
 static void require_start(const Known *k)
 {
     const Library *row = k->row;
     const bool is_limited = row->variant & SCAN_LIMIT;
+    if (row->run == run_print || row->run == run_format)
+        require_texts(k);
     if (row->kind != LIBRARY_NOTHING ||
         (row->run != run_search && row->run != run_compare && row->run != run_string_copy))
         return;
@@ -369,11 +396,8 @@ static void require_start(const Known *k)
                        : limit   ? term_not(ts, term_is_zero(ts, limit))
                                  : term_bool(ts, true);
     for (unsigned i = 0;
-         i < 2 && type_is_ptr(value_arg(k->inst, i)->type) && i + 1 < k->inst->arg_count; i++) {
-        const Through through = known_pointer(k, i);
-        access_check(k->e, (Through){NULL, through.type, through.pointer, 0, 1},
-                     access_size(k->e, through.type, count), false);
-    }
+         i < 2 && type_is_ptr(value_arg(k->inst, i)->type) && i + 1 < k->inst->arg_count; i++)
+        require_bytes(k, i, count);
 }
 
 bool library_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result)

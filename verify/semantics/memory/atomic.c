@@ -269,7 +269,7 @@ static Cells run_event(Encoder *e, const Value *inst, const Cells *operands, Thr
             memory_clobber(e, now->memory, call.state.calls,
                            (Exposure){0, place, 1, term_zext(e->ts, size, place->address->width)},
                            call.escaped, FREES_NONE);
-    e->calls->has_access_event = true;
+    e->calls->has_access_event |= e->side->id == TARGET;
     return outcome.result;
 }
 
