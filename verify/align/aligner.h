@@ -5,12 +5,14 @@
 #include "verify/refine/induction.h"
 #include "verify/semantics/names.h"
 
-/* How many of the attempts in focus.c a hunch is worth. */
+/* Which of the attempts in effort.c a hunch is worth. */
 typedef enum {
-    EFFORT_GLANCE = 2,
-    EFFORT_LIKELY = 5,
-    EFFORT_SURE = 8,
-    EFFORT_NEEDED = 9
+    EFFORT_GLANCE,
+    EFFORT_LIKELY,
+    EFFORT_FAIR,
+    EFFORT_SURE,
+    EFFORT_KEEN,
+    EFFORT_NEEDED
 } Confidence;
 
 typedef struct {
@@ -35,9 +37,21 @@ typedef struct {
     struct Cutting *cutting;
 } Aligner;
 
+/* ---- effort.c */
+
+bool focus_on(void *aligner, const Question *question, unsigned nth, Focus *focus);
+
 /* ---- focus.c */
 
-bool focus_on(void *aligner, const Question *question, unsigned attempt, Focus *focus);
+typedef struct {
+    unsigned own;      /* how many names that one side alone has may be opened */
+    unsigned depth;    /* how many levels below those */
+    unsigned premises; /* in each of `hops` rounds */
+    unsigned hops;
+    bool loads, steps, picks;
+} Horizon;
+
+void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, Focus *focus);
 
 /* ---- sample.c */
 

@@ -151,6 +151,7 @@ static bool try_cut(Aligner *a, const Block *block, Visit *visit, bool needs_evi
     Guess *guess = ARENA_NEW(e->arena, Guess);
     guess->cut.visit = visit;
     guess->cut.trips = visit ? relations_trips(a, loop, visit->loop) : 1;
+    guess->cut.looks_ahead = a->is_thorough;
     const int found = relations_guess(a, block, &guess->cut, &guess->hashes);
     a->confidence = EFFORT_SURE;
     if ((needs_evidence && !found) || !induction_cut(a->parts, &guess->cut))

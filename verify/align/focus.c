@@ -1,4 +1,4 @@
-/* What a lemma should look at. It starts from what only one side computes, and each further attempt
+/* What a lemma should look at. It starts from what only one side computes, and a wider horizon
  * opens more of what lies below and takes more of the premises that speak of the same names. */
 #include <stdlib.h>
 
@@ -8,26 +8,9 @@
 enum { MAX_CANDIDATES = 48 };
 
 typedef struct {
-    unsigned own;      /* how many names that one side alone has may be opened */
-    unsigned depth;    /* how many levels below those */
-    unsigned premises; /* in each of `hops` rounds */
-    unsigned hops;
-    bool loads, steps, picks;
-    uint32_t budget;
-} Attempt;
-
-static const Attempt attempts[] = {
-    {24, 0, 0, 0, false, false, false, 20000},    {24, 0, 5, 1, false, false, false, 20000},
-    {32, 1, 8, 1, true, false, false, 30000},     {32, 1, 8, 2, true, true, false, 30000},
-    {64, 3, 10, 2, true, false, false, 40000},    {32, 1, 8, 1, true, false, true, 40000},
-    {128, 6, 14, 2, true, false, false, 80000},   {64, 4, 14, 2, true, true, false, 80000},
-    {400, 10, 20, 3, true, false, false, 400000}, {4000, 2, 12, 2, true, false, false, 2000000},
-};
-
-typedef struct {
     Aligner *a;
     struct Graph *g;
-    const Attempt *attempt;
+    const Horizon *horizon;
     Focus *focus;
     Arena *scratch;
     Nodes seen;
@@ -56,6 +39,14 @@ static void see(View *v, Node *node, uint8_t sides)
     node->sides |= sides;
 }
 
+static void see_terms(View *v, Scalar terms, uint8_t sides)
+{
+    Nodes leaves = {0};
+    v->is_heavy |= graph_add_leaves(v->a, v->scratch, &leaves, terms);
+    VEC_EACH (Node *, node, &leaves)
+        see(v, *node, sides);
+}
+
 static bool can_open(const View *v, const Node *node)
 {
     const Path *path = node_path(v->a, node);
@@ -70,7 +61,7 @@ static void open_node(View *v, Node *node)
     node->opened = v->g->stamp;
     v->opened++;
     ptrmap_put(v->scratch, &v->focus->open, node->cell, v);
-    const Nodes children = node_children(v->a, node, v->attempt->steps);
+    const Nodes children = node_children(v->a, node, v->horizon->steps);
     for (unsigned i = 0; i < children.len; i++)
         see(v, children.items[i], node->sides);
 }
@@ -110,29 +101,29 @@ static void open_own(View *v, unsigned from)
             continue;
         const bool is_guard = node_path(v->a, node);
         const bool is_term =
-            node_is_flow(node) && (!node->cell->recipe.evaluate || v->attempt->depth);
-        if (is_guard || is_term ? guards++ < 2 * v->attempt->own
+            node_is_flow(node) && (!node->cell->recipe.evaluate || v->horizon->depth);
+        if (is_guard || is_term ? guards++ < 2 * v->horizon->own
             : node_is_lazy(node)
                 ? (is_evident(node) ||
-                   (v->attempt->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
-                      own++ < v->attempt->own
-                : (!node_is_common(v->a, node) || node->cell->tied) && own++ < v->attempt->own)
+                   (v->horizon->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
+                      own++ < v->horizon->own
+                : (!node_is_common(v->a, node) || node->cell->tied) && own++ < v->horizon->own)
             open_node(v, node);
     }
 }
 
 static void open_below(View *v, bool all_loads)
 {
-    const Attempt *attempt = v->attempt;
-    const unsigned most = v->opened + 16 + 12 * attempt->depth;
-    for (unsigned level = 0, from = 0; level < attempt->depth + 6 * attempt->steps; level++) {
+    const Horizon *horizon = v->horizon;
+    const unsigned most = v->opened + 16 + 12 * horizon->depth;
+    for (unsigned level = 0, from = 0; level < horizon->depth + 6 * horizon->steps; level++) {
         const unsigned end = v->seen.len;
         for (unsigned i = from; i < end && v->opened < most; i++) {
             Node *node = v->seen.items[i];
             const bool is_step =
                 node->cell && node->cell->recipe.evaluate && !node->cell->recipe.inst;
             if (node_is_lazy(node) ? all_loads && !node_is_life(node)
-                                   : level < attempt->depth || is_step)
+                                   : level < horizon->depth || is_step)
                 open_node(v, node);
         }
         from = end;
@@ -244,22 +235,32 @@ static int score_of(View *v, uint32_t index)
     return score > 1 ? score : 1;
 }
 
-static void take(View *v, uint32_t index)
+/* Returns false if the focus has it already. */
+static bool state(View *v, uint32_t index)
 {
     const Premise *premise = &v->a->parts->lemmas.premises.items[index];
     Indexed *own = &v->g->premises.items[index];
-    const unsigned from = v->seen.len;
     const void *fact = premise->fact ? (const void *)premise->fact : premise->defined;
     const bool is_new = own->taken != v->g->stamp && !ptrmap_get(&v->stated, fact);
     own->taken = v->g->stamp;
     if (!is_new)
-        return;
+        return false;
     if (lemma_is_under(&v->a->parts->lemmas, premise->path))
         ptrmap_put(v->scratch, &v->stated, fact, v);
     VEC_PUSH(v->scratch, &v->focus->premises, index);
+    return true;
+}
+
+static void take(View *v, uint32_t index)
+{
+    const Premise *premise = &v->a->parts->lemmas.premises.items[index];
+    const Indexed *own = &v->g->premises.items[index];
+    const unsigned from = v->seen.len;
+    if (!state(v, index))
+        return;
     for (unsigned i = 0; i < own->leaves.len; i++) {
         v->free_steps = MAX_MENTIONS;
-        if (v->attempt->hops)
+        if (v->horizon->hops)
             link_up(v, own->leaves.items[i], CONNECT_DEPTH, 3, true);
         see(v, own->leaves.items[i], 0);
     }
@@ -288,7 +289,7 @@ static void take_premises(View *v)
             *slot = v;
             const int score = score_of(v, index);
             found += score > 0 &&
-                     (v->attempt->depth < 6 || lemma_is_under(l, l->premises.items[index].path));
+                     (v->horizon->depth < 6 || lemma_is_under(l, l->premises.items[index].path));
             if (score > 0)
                 VEC_PUSH(v->scratch, &candidates, (Candidate){index, score});
         }
@@ -296,7 +297,7 @@ static void take_premises(View *v)
     v->a->e->smt->spent += met.len / 8;
     if (candidates.len)
         qsort(candidates.items, candidates.len, sizeof(Candidate), compare_candidates);
-    const unsigned most = v->focus->premises.len + v->attempt->premises;
+    const unsigned most = v->focus->premises.len + v->horizon->premises;
     for (unsigned i = 0; i < candidates.len && v->focus->premises.len < most; i++)
         take(v, candidates.items[i].index);
     VEC_EACH (Node *, node, &v->seen)
@@ -334,7 +335,7 @@ static void take_invariants(View *v)
                 take(v, i);
             }
         }
-        for (unsigned i = from, most = v->opened + 4 * v->attempt->depth;
+        for (unsigned i = from, most = v->opened + 4 * v->horizon->depth;
              i < v->seen.len && v->opened < most; i++)
             if (!node_is_lazy(v->seen.items[i]))
                 open_node(v, v->seen.items[i]);
@@ -383,13 +384,38 @@ static void take_last_steps(View *v, unsigned most)
     }
 }
 
+/* What the way here says of the conditions in view. A step is opened only as far as it has them. */
+static void take_flow(View *v)
+{
+    const Steps steps = graph_steps_over(v->a, v->seen);
+    unsigned from = 0;
+    for (unsigned i = 0; i < steps.len && i < v->horizon->own; i++) {
+        const Nodes leaves = v->g->premises.items[steps.items[i]].leaves;
+        const bool is_new = state(v, steps.items[i]);
+        for (unsigned k = 0; is_new && k < leaves.len; k++)
+            see(v, leaves.items[k], 0);
+    }
+    for (unsigned most = v->opened + 8 * v->horizon->own; from < v->seen.len && v->opened < most;
+         from++)
+        if (v->seen.items[from]->is_linked && v->seen.items[from]->climbed == v->g->stamp)
+            open_node(v, v->seen.items[from]);
+}
+
+/* A question about a guard alone is about its last step. */
+static void see_last_step(View *v, Term given)
+{
+    const Path *path = path_find(v->a->e, given);
+    for (; path && path->parent && v->seen.len < 2; path = path->parent)
+        see_terms(v, (Scalar){path->step, NULL, NULL}, 3);
+}
+
 static void take_repeated(View *v, Term given, unsigned depth)
 {
     if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
         v->shape = shape_of(given, 2), v->constant = constant_of(given, 3);
     /* That an address is not null may follow from the bounds of its object. */
     v->is_heavy |=
-        v->attempt->depth > 1 && given->op == TERM_EQ && given->args[0]->op == TERM_ADD &&
+        v->horizon->depth > 1 && given->op == TERM_EQ && given->args[0]->op == TERM_ADD &&
         given->args[0]->width == v->a->e->history->address_width && term_is_const(given->args[1]);
     if (take_same(v, term_not(v->a->e->ts, given)))
         return;
@@ -397,45 +423,23 @@ static void take_repeated(View *v, Term given, unsigned depth)
         take_repeated(v, given->args[i], depth - 1);
 }
 
-static void see_terms(View *v, Scalar terms, uint8_t sides)
+void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, Focus *focus)
 {
-    Nodes leaves = {0};
-    v->is_heavy |= graph_add_leaves(v->a, v->scratch, &leaves, terms);
-    VEC_EACH (Node *, node, &leaves)
-        see(v, *node, sides);
-}
-
-/* Most hunches that are true are shown at once, and the false ones take every attempt. */
-static unsigned attempts_for(const Aligner *a, const Question *question)
-{
-    if (!question->is_hunch)
-        return COUNT_OF(attempts);
-    const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
-    if (a->confidence >= EFFORT_SURE)
-        return a->is_thorough && !is_fact ? a->confidence : EFFORT_LIKELY;
-    const unsigned spared = a->is_thorough ? 0 : question->ask == ASK_NEVER ? 2 : 1;
-    return a->confidence == EFFORT_LIKELY ? EFFORT_LIKELY - spared : a->confidence;
-}
-
-bool focus_on(void *aligner, const Question *question, unsigned index, Focus *focus)
-{
-    Aligner *a = aligner;
-    if (index >= attempts_for(a, question))
-        return false;
     a->graph = a->graph ? a->graph : ARENA_NEW(a->e->arena, struct Graph);
     graph_index_premises(a);
     a->graph->stamp++;
-    View v = {a, a->graph, &attempts[index], focus, .scratch = a->parts->lemmas.scratch};
+    View v = {a, a->graph, horizon, focus, .scratch = a->parts->lemmas.scratch};
     v.has_values = question->target;
-    focus->steps = v.attempt->steps;
-    focus->source_picks = v.attempt->picks;
-    focus->budget = v.attempt->budget;
+    focus->steps = horizon->steps;
+    focus->source_picks = horizon->picks;
     if (question->source)
         see_terms(&v, question->source->base, 1 << SOURCE);
     if (question->target)
         see_terms(&v, question->target->base, 1 << TARGET);
     const unsigned roots = v.seen.len;
     see_terms(&v, (Scalar){question->given, NULL, NULL}, question->target ? 0 : 3);
+    if (question->ask == ASK_NEVER)
+        see_last_step(&v, question->given);
     for (unsigned i = 0; question->may_choose && i < roots; i++)
         open_node(&v, v.seen.items[i]);
     open_own(&v, 0);
@@ -448,18 +452,19 @@ bool focus_on(void *aligner, const Question *question, unsigned index, Focus *fo
         if (question->source && node->sides && node->sides != 3)
             link_up(&v, node, CONNECT_DEPTH, 3 & ~node->sides, true);
     }
-    open_below(&v, v.attempt->loads && (has_own_load || v.attempt->steps));
+    open_below(&v, horizon->loads && (has_own_load || horizon->steps));
     if (question->ask == ASK_DEFINED)
         take_same(&v, question->target);
     else if (question->ask == ASK_NOT_TRUE && question->target)
         take_same(&v, term_not(a->e->ts, question->target->base.bits));
     take_repeated(&v, question->given, 3);
-    if (!v.is_heavy && (question->ask == ASK_NEVER ? v.attempt->hops : v.attempt->hops > 1))
-        take_last_steps(&v, 2 + v.attempt->depth);
-    if (v.attempt->hops > 1)
+    if (!v.is_heavy && (question->ask == ASK_NEVER ? horizon->hops : horizon->hops > 1))
+        take_last_steps(&v, 2 + horizon->depth);
+    if (horizon->hops > 1)
         take_invariants(&v);
-    for (unsigned hop = 0; hop < v.attempt->hops; hop++)
+    for (unsigned hop = 0; hop < horizon->hops; hop++)
         take_premises(&v);
-    open_lives(&v, v.attempt->own / 2 * (v.attempt->hops > 0));
-    return true;
+    for (unsigned hop = 0; hop < horizon->hops + (question->ask == ASK_NEVER); hop++)
+        take_flow(&v);
+    open_lives(&v, horizon->own / 2 * (horizon->hops > 0));
 }

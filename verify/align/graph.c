@@ -84,6 +84,23 @@ bool node_is_common(const Aligner *a, const Node *node)
     return !node->cell || !node->cell->name || match_is_shared(a, node->cell);
 }
 
+/* Whether it follows from the way that the run took, at least on some ways. */
+static bool tells_way(const Cell *cell, unsigned depth)
+{
+    if (term_is_const(cell->base.bits))
+        return true;
+    if (!depth || !cell->count || cell->count > 3)
+        return false;
+    const Value *inst = cell->recipe.inst;
+    if (cell->count == 3 && (!inst || inst->op == OP_SELECT))
+        return cell->args[0]->base.bits->width == 1 &&
+               (tells_way(cell->args[1], depth - 1) || tells_way(cell->args[2], depth - 1));
+    bool all = inst && (inst->op == OP_ICMP || op_has(inst->op, TRAIT_CAST));
+    for (unsigned i = 0; all && i < cell->count; i++)
+        all = tells_way(cell->args[i], depth - 1);
+    return all;
+}
+
 bool node_is_flow(const Node *node)
 {
     const Cell *cell = node->cell;
@@ -92,6 +109,52 @@ bool node_is_flow(const Node *node)
     const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_SELECT;
     return !cell->recipe.evaluate ||
            (node->term->width == 1 && (op == OP_SELECT || op == OP_AND || op == OP_OR));
+}
+
+static void link_flow(Aligner *a, Nodes leaves)
+{
+    Arena *scratch = a->parts->lemmas.scratch;
+    Nodes pending = {0};
+    VEC_EACH (Node *, leaf, &leaves)
+        VEC_PUSH(scratch, &pending, *leaf);
+    while (pending.len) {
+        Node *node = VEC_POP(&pending);
+        if (node->is_linked || node_path(a, node) ||
+            !(node_is_flow(node) || (node->cell && tells_way(node->cell, 4))))
+            continue;
+        node->is_linked = true;
+        const Nodes children = node_children(a, node, false);
+        for (unsigned i = 0; i < children.len; i++) {
+            VEC_PUSH(a->e->arena, &children.items[i]->users, node);
+            VEC_PUSH(scratch, &pending, children.items[i]);
+        }
+    }
+}
+
+Steps graph_steps_over(Aligner *a, Nodes nodes)
+{
+    enum { MAX_CLIMBED = 2000 };
+    const Lemmas *l = &a->parts->lemmas;
+    const uint32_t stamp = a->graph->stamp;
+    Steps steps = {0};
+    Nodes all = {0};
+    VEC_EACH (Node *, node, &nodes)
+        if ((*node)->climbed != stamp) {
+            (*node)->climbed = stamp;
+            VEC_PUSH(l->scratch, &all, *node);
+        }
+    for (unsigned i = 0; i < all.len && i < MAX_CLIMBED; i++) {
+        const Node *node = all.items[i];
+        VEC_EACH (const uint32_t, index, &node->steps)
+            if (lemma_is_under(l, l->premises.items[*index].path))
+                VEC_PUSH(l->scratch, &steps, *index);
+        VEC_EACH (Node *const, user, &node->users)
+            if ((*user)->climbed != stamp) {
+                (*user)->climbed = stamp;
+                VEC_PUSH(l->scratch, &all, *user);
+            }
+    }
+    return steps;
 }
 
 static void mention(Aligner *a, uint32_t index, Nodes leaves)
@@ -136,6 +199,11 @@ void graph_index_premises(Aligner *a)
         own.is_heavy = graph_add_leaves(a, arena, &own.leaves, terms);
         VEC_PUSH(arena, &g->premises, own);
         mention(a, i, own.leaves);
+        if (premise->fact == premise->path->step) {
+            link_flow(a, own.leaves);
+            VEC_EACH (Node *, leaf, &own.leaves)
+                VEC_PUSH(arena, &(*leaf)->steps, i);
+        }
         void **slot = intmap_slot(arena, &g->by_fact,
                                   (uintptr_t)(premise->fact ? premise->fact : NULL) +
                                       (uintptr_t)premise->defined);

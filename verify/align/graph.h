@@ -16,8 +16,11 @@ struct Node {
     Nodes children[2];
     bool has_children[2];
     VEC(uint32_t) premises; /* that speak of it, or of something a little above it */
-    uint32_t seen, opened;  /* the attempts in which it was last */
-    uint8_t sides;          /* of the question, in that attempt */
+    Nodes users;            /* the flow that is made of it, as far as a path's step has that */
+    VEC(uint32_t) steps;    /* the premises that are such steps, and have it as a leaf */
+    uint32_t seen, opened, climbed; /* the attempts in which it was last */
+    bool is_linked;                 /* it is among the users of its children */
+    uint8_t sides;                  /* of the question, in that attempt */
 };
 
 typedef struct {
@@ -43,5 +46,9 @@ bool node_is_common(const Aligner *a, const Node *node);
 /* It only joins paths or selects by them, which costs a solver little. */
 bool node_is_flow(const Node *node);
 void graph_index_premises(Aligner *a);
+/* The steps that have been taken on the way here, and whose flow has one of the nodes in it. Marks
+ * that flow as climbed. */
+typedef VEC(uint32_t) Steps;
+Steps graph_steps_over(Aligner *a, Nodes nodes);
 
 #endif

@@ -34,7 +34,7 @@ static void after(Guide *guide, const Value *inst)
 {
     Aligner *a = (Aligner *)guide;
     match_after(a, inst);
-    a->confidence = EFFORT_NEEDED;
+    a->confidence = EFFORT_KEEN;
 }
 
 static uint32_t event(Guide *guide, const Call *call, unsigned nth)

@@ -20,22 +20,28 @@ typedef struct {
     SideId side;
 } Noted;
 
+/* Where the walk has come to, in the runs of a guard. */
+typedef struct {
+    const Memory *at[2];
+    Term guard;
+} Front;
+
 typedef struct {
     Encoder *e;
     const Memory *ends[2];
     const Exposure *exposure;
     bool is_hunch;
     VEC(Noted) noted, copies;
-    Map seen;
-    unsigned steps;
+    VEC(Front) fronts;
 } Walk;
 
-static bool same_exposure(const Exposure *a, const Exposure *b)
+static bool same_exposure(Walk *w, Term guard, const Exposure *a, const Exposure *b)
 {
     bool same = a->all_of == b->all_of && a->arg_count == b->arg_count && a->size == b->size;
     for (unsigned i = 0; same && i < a->arg_count; i++)
-        same = a->args[i].object == b->args[i].object &&
-               (!a->size || a->args[i].address == b->args[i].address);
+        same = (!a->size || a->args[i].address == b->args[i].address) &&
+               lemma_implies(w->e->lemmas, guard,
+                             term_eq(w->e->ts, a->args[i].object, b->args[i].object), true);
     return same;
 }
 
@@ -55,18 +61,39 @@ static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
         (!w->exposure && !tbaa_implies(a->place.type, b->place.type)))
         return false;
     return a->kind != MEMORY_CLOBBER ||
-           (same_exposure(&a->exposure, &b->exposure) && a->escaped == b->escaped &&
-            lemma_implies(e->lemmas, guard, term_eq(e->ts, a->term, b->term), true));
+           (a->escaped == b->escaped &&
+            lemma_implies(e->lemmas, guard, term_eq(e->ts, a->term, b->term), true) &&
+            same_exposure(w, guard, &a->exposure, &b->exposure));
 }
 
-static bool is_new(Walk *w, Term guard, const Memory *const at[2])
+static uint64_t age_of(const Front *front)
 {
-    const void *key[] = {guard, at[SOURCE], at[TARGET]};
-    void **slot = map_slot(w->e->arena, &w->seen,
-                           (Str){arena_copy(w->e->arena, key, sizeof key), sizeof key});
-    const bool was_new = !*slot;
-    *slot = w;
-    return was_new;
+    return (uint64_t)(front->at[SOURCE] ? front->at[SOURCE]->serial + 1 : 0) +
+           (front->at[TARGET] ? front->at[TARGET]->serial + 1 : 0);
+}
+
+static void reach(Walk *w, Front front)
+{
+    if (front.at[SOURCE] == front.at[TARGET] || term_is_false(front.guard))
+        return;
+    VEC_EACH (Front, other, &w->fronts) {
+        if (other->at[SOURCE] == front.at[SOURCE] && other->at[TARGET] == front.at[TARGET]) {
+            other->guard = path_either(w->e, other->guard, front.guard);
+            return;
+        }
+    }
+    VEC_PUSH(w->e->arena, &w->fronts, front);
+}
+
+/* The newest goes first, so all the ways to a front have joined before it moves on. */
+static Front take_newest(Walk *w)
+{
+    Front *newest = w->fronts.items;
+    VEC_EACH (Front, front, &w->fronts)
+        newest = age_of(front) > age_of(newest) ? front : newest;
+    const Front taken = *newest;
+    *newest = VEC_POP(&w->fronts);
+    return taken;
 }
 
 static bool is_merge(const Memory *entry)
@@ -74,21 +101,24 @@ static bool is_merge(const Memory *entry)
     return entry && entry->kind == MEMORY_MERGE;
 }
 
-static bool walk(Walk *w, Term guard, const Memory *source, const Memory *target);
-
-static bool split(Walk *w, Term guard, const Memory *const at[2], SideId side)
+/* Follows each arm of that side's merge, and of the other's if it has the same condition. */
+static void split(Walk *w, Front front, SideId side)
 {
     Encoder *e = w->e;
+    const Term term = front.at[side]->term;
+    const bool is_alike = is_merge(front.at[!side]) && front.at[!side]->term == term;
     for (unsigned other = 0; other < 2; other++) {
-        const Memory *arms[] = {at[SOURCE], at[TARGET]};
-        const Term condition = other ? term_not(e->ts, at[side]->term) : at[side]->term;
-        arms[side] = other ? at[side]->other : at[side]->previous;
-        if (arms[SOURCE] != arms[TARGET] &&
-            !lemma_never(e->lemmas, term_and(e->ts, guard, condition), true) &&
-            !walk(w, path_narrow(e, guard, condition), arms[SOURCE], arms[TARGET]))
-            return false;
+        Front arm = front;
+        const Term condition = other ? term_not(e->ts, term) : term;
+        for (SideId id = SOURCE; id <= TARGET; id++)
+            if (id == side || is_alike)
+                arm.at[id] = other ? front.at[id]->other : front.at[id]->previous;
+        if (arm.at[SOURCE] == arm.at[TARGET] ||
+            (!is_alike && lemma_never(e->lemmas, term_and(e->ts, front.guard, condition), true)))
+            continue;
+        arm.guard = path_narrow(e, front.guard, condition);
+        reach(w, arm);
     }
-    return true;
 }
 
 /* Which side to go back on. Any will do, but a clobber that has no like ends the walk. */
@@ -106,29 +136,27 @@ static SideId newer_side(const Memory *const at[2])
     return at[TARGET]->depth > at[SOURCE]->depth ? TARGET : SOURCE;
 }
 
-static bool walk(Walk *w, Term guard, const Memory *source, const Memory *target)
+static bool walk(Walk *w)
 {
-    const Memory *at[] = {source, target};
-    while (at[SOURCE] != at[TARGET] && is_new(w, guard, at)) {
-        const Memory *a = at[SOURCE], *b = at[TARGET];
-        if (++w->steps > MAX_STEPS)
+    for (unsigned steps = 0; w->fronts.len; steps += 1 + w->fronts.len / 16) {
+        Front front = take_newest(w);
+        const Memory *a = front.at[SOURCE], *b = front.at[TARGET];
+        const SideId side = newer_side(front.at);
+        if (steps > MAX_STEPS)
             return false;
-        const bool merge_alike = is_merge(a) && is_merge(b) && a->term == b->term;
-        if (merge_alike && !walk(w, guard, a->other, b->other))
-            return false;
-        if (merge_alike || (!is_merge(a) && do_alike(w, guard, a, b))) {
+        if (!is_merge(a) && do_alike(w, front.guard, a, b)) {
             if (a->kind == MEMORY_COPY)
-                VEC_PUSH(w->e->arena, &w->copies, (Noted){a, guard, SOURCE});
-            at[SOURCE] = a->previous, at[TARGET] = b->previous;
-            continue;
+                VEC_PUSH(w->e->arena, &w->copies, (Noted){a, front.guard, SOURCE});
+            reach(w, (Front){{a->previous, b->previous}, front.guard});
+        } else if (is_merge(front.at[side])) {
+            split(w, front, side);
+        } else if (front.at[side]->kind != MEMORY_CLOBBER) {
+            VEC_PUSH(w->e->arena, &w->noted, (Noted){front.at[side], front.guard, side});
+            front.at[side] = front.at[side]->previous;
+            reach(w, front);
+        } else if (!lemma_never(w->e->lemmas, front.guard, true)) {
+            return false;
         }
-        const SideId side = newer_side(at);
-        if (is_merge(at[side]))
-            return split(w, guard, at, side);
-        if (at[side]->kind == MEMORY_CLOBBER)
-            return lemma_never(w->e->lemmas, guard, true);
-        VEC_PUSH(w->e->arena, &w->noted, (Noted){at[side], guard, side});
-        at[side] = at[side]->previous;
     }
     return true;
 }
@@ -242,9 +270,8 @@ bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory
                       const Exposure *exposure, bool is_hunch, unsigned patience)
 {
     Walk w = {e, {source, target}, exposure, .is_hunch = is_hunch};
-    if (term_is_false(guard))
-        return true;
-    if (!walk(&w, guard, source, target))
+    reach(&w, (Front){{source, target}, guard});
+    if (!walk(&w))
         return lemma_never(e->lemmas, guard, is_hunch);
     note_copies(&w);
     if (w.noted.len > patience)

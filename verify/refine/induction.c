@@ -2,6 +2,8 @@
 
 #include "verify/refine/histories.h"
 #include "verify/refine/relation.h"
+#include "verify/semantics/compute.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/tags.h"
 #include "verify/semantics/names.h"
@@ -280,6 +282,20 @@ static void demand_company(Parts *p, Term target, Term source, unsigned declared
                  term_and(e->ts, target, term_not(e->ts, demands[i])));
 }
 
+/* The source is about to run the block in this very state, of which any trip tells less. So it has
+ * UB if the loads that start the block do, and the target may have made those early. */
+static void look_ahead(Parts *p)
+{
+    Encoder *e = p->e;
+    for (const Value *inst = block_body(p->block); inst->next && encoder_step(e);
+         inst = inst->next) {
+        if (inst->op != OP_DEBUG && !compute_is_pure(inst) &&
+            (inst->op != OP_LOAD || inst_is_atomic_or_volatile(inst)))
+            return;
+        e->side->values[inst->id] = compute_inst(e, inst);
+    }
+}
+
 static void meet(Parts *p, Visit *visit)
 {
     const Induction *in = p->induction;
@@ -310,6 +326,7 @@ bool induction_cut(Parts *p, Cut *cut)
     Visit *visit = cut->visit;
     *cut = (Cut){visit,
                  cut->trips,
+                 cut->looks_ahead,
                  cut->relations,
                  p->block,
                  p->loops[SOURCE].innermost[p->block->id],
@@ -326,6 +343,8 @@ bool induction_cut(Parts *p, Cut *cut)
         !memories_are_related(p, cut, guards[true], e->side->now.memory, visit->entry.memory))
         return false;
 
+    if (cut->looks_ahead)
+        look_ahead(p);
     cut->aside = region_here(p->region);
     cut->aside.state.guard = guards[false];
     const Values values = forgotten(p, cut);
@@ -376,6 +395,8 @@ static void cut_close(Parts *p, Cut *cut)
     Induction *in = p->induction;
     const Visit *visit = cut->visit;
     Term guards[] = {term_bool(e->ts, false), e->side->now.guard};
+    if (cut->looks_ahead)
+        look_ahead(p);
     if (visit) {
         split(p, visit->step.guard, guards);
         demand_company(p, visit->step.guard, guards[true], visit->declared[1]);

@@ -76,10 +76,11 @@ typedef struct Visit {
     bool has_events, is_met;
 } Visit;
 
-/* The source's side of one. The guide fills in the first three fields. */
+/* The source's side of one. The guide fills in the first four fields. */
 typedef struct Cut {
     Visit *visit; /* NULL for a loop that the target lacks, which must then end or be UB */
     unsigned trips;
+    bool looks_ahead; /* for the UB of the loads that start the next trip */
     Relations relations;
 
     const Block *block;

@@ -151,10 +151,12 @@ static Term unknown_like(Encoder *e, const Cell *cell, Term term)
     return term && name_owner(e, term) == cell ? term_var(e->ts, term->width, "read") : term;
 }
 
+/* A set that has poison in it is as good as poison: the source may read that each time, and the
+ * target can read nothing worse. */
 static Scalar another_member(Encoder *e, const Cell *cell)
 {
     const Scalar base = cell->base;
-    Scalar member = {unknown_like(e, cell, base.bits), unknown_like(e, cell, base.poison),
+    Scalar member = {unknown_like(e, cell, base.bits), base.poison,
                      unknown_like(e, cell, base.object)};
     if (cell->input && cell->input->undef)
         member.bits = term_ite(e->ts, cell->input->undef, member.bits, base.bits);

@@ -59,3 +59,20 @@ const Path *path_common(const Path *a, const Path *b)
     }
     return a;
 }
+
+static Term steps_from(Terms *ts, const Path *above, const Path *path)
+{
+    Term all = term_bool(ts, true);
+    for (; path != above; path = path->parent)
+        all = term_and(ts, path->step, all);
+    return all;
+}
+
+Term path_either(Encoder *e, Term a, Term b)
+{
+    const Path *first = path_of(e, a), *second = path_of(e, b),
+               *common = path_common(first, second);
+    return path_narrow(
+        e, common->guard,
+        term_or(e->ts, steps_from(e->ts, common, first), steps_from(e->ts, common, second)));
+}

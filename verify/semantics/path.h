@@ -19,6 +19,8 @@ struct Paths {
 
 /* The guard that holds where `guard` and `step` do. */
 Term path_narrow(Encoder *e, Term guard, Term step);
+/* The guard that holds where one of the two does. */
+Term path_either(Encoder *e, Term a, Term b);
 /* NULL if the term has not been used as a guard. */
 const Path *path_find(const Encoder *e, Term guard);
 const Path *path_of(Encoder *e, Term guard);

@@ -1,0 +1,54 @@
+/* Which attempts a lemma is given, and in what order. */
+#include "verify/align/aligner.h"
+
+static const Horizon own = {.own = 24}, near = {24, .premises = 5, .hops = 1},
+                     loads = {32, 1, 8, 1, .loads = true},
+                     steps = {32, 1, 8, 2, true, .steps = true},
+                     picks = {32, 1, 8, 1, true, .picks = true},
+                     deep = {64, 3, 10, 2, .loads = true},
+                     deep_steps = {64, 4, 14, 2, true, .steps = true},
+                     deeper = {128, 6, 14, 2, .loads = true},
+                     wide = {400, 10, 20, 3, .loads = true},
+                     all_own = {4000, 2, 12, 2, .loads = true};
+
+/* With the right things in view nearly every lemma is shown at once, and nearly all the time goes
+ * to those that are false. So every horizon is glanced at before any is given a budget. */
+static const struct {
+    const Horizon *horizon;
+    uint32_t budget;
+    Confidence least;
+} attempts[] = {
+    {&own, 1500, EFFORT_GLANCE},    {&near, 1500, EFFORT_GLANCE},
+    {&loads, 1500, EFFORT_LIKELY},  {&deep, 1500, EFFORT_FAIR},
+    {&steps, 1500, EFFORT_FAIR},    {&deeper, 1500, EFFORT_SURE},
+    {&wide, 1500, EFFORT_SURE},     {&picks, 1500, EFFORT_SURE},
+    {&own, 20000, EFFORT_SURE},     {&loads, 25000, EFFORT_SURE},
+    {&deep, 40000, EFFORT_KEEN},    {&near, 20000, EFFORT_KEEN},
+    {&steps, 30000, EFFORT_KEEN},   {&picks, 40000, EFFORT_KEEN},
+    {&deeper, 80000, EFFORT_KEEN},  {&deep_steps, 80000, EFFORT_NEEDED},
+    {&wide, 400000, EFFORT_NEEDED}, {&all_own, 2000000, EFFORT_NEEDED},
+};
+
+static Confidence effort_for(const Aligner *a, const Question *question)
+{
+    if (!question->is_hunch)
+        return EFFORT_NEEDED;
+    const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
+    if (a->confidence == EFFORT_SURE && (is_fact || question->ask == ASK_NEVER))
+        return a->is_thorough && !is_fact ? EFFORT_SURE : EFFORT_FAIR;
+    const bool may_rise = a->confidence == EFFORT_LIKELY || a->confidence == EFFORT_SURE;
+    return a->confidence + (a->is_thorough && may_rise);
+}
+
+bool focus_on(void *aligner, const Question *question, unsigned nth, Focus *focus)
+{
+    Aligner *a = aligner;
+    unsigned index = 0;
+    while (index < COUNT_OF(attempts) && (attempts[index].least > effort_for(a, question) || nth--))
+        index++;
+    if (index == COUNT_OF(attempts))
+        return false;
+    focus_choose(a, question, attempts[index].horizon, focus);
+    focus->budget = attempts[index].budget;
+    return true;
+}
