@@ -213,7 +213,8 @@ static bool deliver(void *context, const JobResult *result)
         driver->first -= result->job;
         target->isolated = false;
     } else {
-        campaign->lost_jobs++;
+        if (!campaign->lost_jobs++)
+            campaign->first_lost = job_number(campaign, driver->first + result->job);
         campaign->totals.jobs += driver->whole;
     }
     if (campaign->observe)
