@@ -171,7 +171,7 @@ static Value *call_body(Generator *g, Value *place, const Type *result, unsigned
         Function *body = generate_function_on(&inner, result->width ? result : NULL);
         if (function_size(body) > EDIT_LARGEST_CALLEE)
             continue;
-        const Type *type = edit_signature(body);
+        const Type *type = function_type(body);
         return insert_call(place, type, edit_define(body), random_args(g, place, type, depth));
     }
     return NULL;

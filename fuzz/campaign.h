@@ -29,7 +29,7 @@ struct Campaign {
     /* Set by campaign_run. */
     CampaignTotals totals, resumed; /* now, and when it was taken up again */
     unsigned lost_jobs;             /* in which the fuzzer itself failed */
-    uint64_t first_lost; /* the number of the first of those */
+    uint64_t first_lost;            /* the number of the first of those */
     char rejection[256];            /* why the first rejected input was */
     bool is_afresh;                 /* beside the progress of an older release */
     double start;

@@ -177,7 +177,7 @@ static Value *copy_callee(Copier *c, const Value *call)
     Function *body = !c->is_callee && function_size(callee) <= EDIT_LARGEST_CALLEE
                          ? copy_whole(c->module, callee, c->retyping, true)
                          : NULL;
-    if (body && edit_signature(body) == type)
+    if (body && function_type(body) == type)
         return edit_define(body);
     const bool keeps_name =
         !memcmp(&c->retyping, &(Retyping){0}, sizeof(Retyping)) && library_find(call);

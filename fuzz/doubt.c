@@ -39,7 +39,7 @@ unsigned doubts_about(const Pair *pair, Str example)
     const Function *before = pair->before, *after = pair->after;
     const bool spreads_poison = count(after, copies) < count(before, copies) &&
                                 count(after, loads) > count(before, loads) &&
-                                memmem(example.ptr, example.len, "poison", strlen("poison"));
+                                str_find(example, "poison");
     return (count(before, names_undef) || count(after, names_undef) ? DOUBT_UNDEF : 0) |
            (count(before, shares_zero) ? DOUBT_ZERO_SIGN : 0) | (spreads_poison ? DOUBT_BYTES : 0);
 }

@@ -78,15 +78,6 @@ Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value 
     return inst;
 }
 
-const Type *edit_signature(const Function *function)
-{
-    const Type **parameters = ARENA_ARRAY(function->arena, const Type *, function->args.len);
-    for (unsigned i = 0; i < function->args.len; i++)
-        parameters[i] = function->args.items[i]->type;
-    return type_function(edit_context(function), function->result, parameters, function->args.len,
-                         function->variadic);
-}
-
 /* It is written only with a function that names it. */
 static Value *publish_unlisted(Function *function)
 {
@@ -115,7 +106,7 @@ Value *edit_declare(Module *module, Str name, const Type *type, const Attrs *att
         if (known &&
             (name.len ||
              (known->attrs.set == attrs->set && known->attrs.denied == attrs->denied)) &&
-            edit_signature(known) == type)
+            function_type(known) == type)
             return global->address;
     }
 }
@@ -185,7 +176,7 @@ bool edit_is_sound(const Function *function)
         FOR_INSTS (inst, block) {
             const Function *body = edit_body_of(inst);
             if (!edit_can_write(function->module, inst) ||
-                (body && (edit_signature(body) != inst->pointee || !edit_is_sound(body))))
+                (body && (function_type(body) != inst->pointee || !edit_is_sound(body))))
                 return false;
         }
     return true;

@@ -28,7 +28,6 @@ void edit_toggle_flag(Value *inst, Flags flag);
 
 /* A new instruction before `place`. */
 Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value *const *args);
-const Type *edit_signature(const Function *function);
 /* The address of a declaration of this type and these attributes, added if need be. It has the name
  * if that is not empty, nor taken by another type. The module does not list it. */
 Value *edit_declare(Module *module, Str name, const Type *type, const Attrs *attrs);

@@ -152,14 +152,12 @@ static Finding find_earlier(const Bench *bench, Arena *arena, Str path)
 
 static void write_comment(Buf *out, const Bench *bench, const char *label, Str text)
 {
-    for (size_t at = 0; at < text.len; label = "") {
-        const char *end = memchr(text.ptr + at, '\n', text.len - at);
-        const size_t len = end ? (size_t)(end - text.ptr) - at : text.len - at;
-        buf_printf(out, "%s%s%s", bench->target.format.comment, len ? " " : "", label);
-        for (size_t i = 0; i < len; i++)
-            buf_char(out, iscntrl((unsigned char)text.ptr[at + i]) ? ' ' : text.ptr[at + i]);
+    for (; text.len; label = "") {
+        const Str line = str_take_line(&text);
+        buf_printf(out, "%s%s%s", bench->target.format.comment, line.len ? " " : "", label);
+        for (size_t i = 0; i < line.len; i++)
+            buf_char(out, iscntrl((unsigned char)line.ptr[i]) ? ' ' : line.ptr[i]);
         buf_char(out, '\n');
-        at += len + 1;
     }
 }
 
@@ -193,13 +191,6 @@ static void write_pair(Buf *out, const Bench *bench, const Pair *pair)
     module->dialect->write(out, module);
 }
 
-static Finding finish(Arena *arena, Str path, Buf *text)
-{
-    const Finding finding = {path, .text = str_copy(arena, buf_view(text))};
-    buf_release(text);
-    return finding;
-}
-
 static Finding report_crash(Bench *bench, const Case *failed)
 {
     Arena *arena = failed->function->arena;
@@ -221,7 +212,7 @@ static Finding report_crash(Bench *bench, const Case *failed)
                                       : target_review(&bench->target, arena, function).options);
     buf_char(&text, '\n');
     buf_str(&text, target_text(&bench->target, function));
-    return finish(arena, path, &text);
+    return (Finding){path, .text = buf_finish(arena, &text)};
 }
 
 static const char *fault_word(Fault fault)
@@ -299,7 +290,7 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass
     pair.name = STR("finding");
     pair.before = reduced->sent;
     write_pair(&text, bench, &pair);
-    return finish(arena, path, &text);
+    return (Finding){path, .text = buf_finish(arena, &text)};
 }
 
 static Finding reduce_and_report(Bench *bench, const Case *failed, Suspicion suspicion, Str pass)

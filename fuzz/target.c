@@ -9,6 +9,7 @@
 #include "fuzz/edit.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
+#include "ir/global.h"
 #include "support/clock.h"
 #include "support/workers.h"
 #include "verify/inline.h"
@@ -128,27 +129,14 @@ static Str write_cases(Module *module, Case *const *cases, unsigned count)
     Buf text = {0};
     module->dialect->write(&text, module);
     module->functions.len = 0;
-    const Str copy = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return copy;
-}
-
-static Function *find_definition(const Module *module, Str name)
-{
-    const Global *global = module_find_global(module, name);
-    return global && global->function && global->function->blocks.len ? global->function : NULL;
+    return buf_finish(arena, &text);
 }
 
 static bool are_comparable(Function *before, Function *after)
 {
     const Dialect *dialect = before->module->dialect;
-    if (dialect->match_signatures && dialect->match_signatures(before, after))
-        return false;
-    bool same =
-        before->args.len == after->args.len && type_same_shape(before->result, after->result);
-    for (unsigned i = 0; same && i < before->args.len; i++)
-        same = type_same_shape(before->args.items[i]->type, after->args.items[i]->type);
-    return same;
+    return !(dialect->match_signatures && dialect->match_signatures(before, after)) &&
+           functions_fit(before, after);
 }
 
 /* The function with no call of a body left, or NULL. It may lose behaviours unless `is_exact`. */
@@ -204,7 +192,7 @@ static bool read_pairs(const Sending *s, Str input, Str output, Case *const *cas
     }
     for (unsigned i = 0; i < count; i++) {
         const Str name = cases[i]->function->name;
-        Function *before = find_definition(sent, name), *after = find_definition(got, name);
+        Function *before = pairing_find(sent, name), *after = pairing_find(got, name);
         const bool paired = before && after && are_comparable(before, after);
         cases[i]->fate = paired ? FATE_OPTIMIZED : FATE_REJECTED;
         if (paired)

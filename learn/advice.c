@@ -135,8 +135,7 @@ Str advice_for(Arena *arena, const Rule *rule, const GateOptions *options, const
     VEC_EACH (Expr *, condition, &form->conditions)
         if (holds)
             advise_on_condition(&adviser, *condition, UINT32_MAX);
-    const Str advice = str_copy(arena, buf_view(&adviser.out));
-    buf_release(&adviser.out);
+    const Str advice = buf_finish(arena, &adviser.out);
     arena_release(&context.arena);
     return advice;
 }

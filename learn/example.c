@@ -60,14 +60,14 @@ static Str name_for(Arena *arena, const Binding *binding, const Expr *expr)
 /* A value's line is "TYPE %NAME = VALUE". */
 static void retell_line(Buf *out, Str line)
 {
-    const char *end = line.ptr + line.len, *sigil = memmem(line.ptr, line.len, " %", 2);
+    const char *end = line.ptr + line.len, *sigil = str_find(line, " %");
     const char *equals = sigil ? memmem(sigil, (size_t)(end - sigil), " = ", 3) : NULL;
     if (!equals) {
         buf_printf(out, "%.*s\n", STR_ARG(line));
         return;
     }
     Str name = {sigil + 2, (size_t)(equals - sigil - 2)};
-    const char *flag = memmem(name.ptr, name.len, ".is_poison", strlen(".is_poison"));
+    const char *flag = str_find(name, ".is_poison");
     if (isdigit((uint8_t)name.ptr[0]) ||
         (flag && str_starts((Str){equals, (size_t)(end - equals)}, STR(" = #x0"))))
         return;
@@ -84,15 +84,9 @@ static void retell_line(Buf *out, Str line)
 static Str retold(Arena *arena, Str example)
 {
     Buf out = {0};
-    for (const char *at = example.ptr, *end = at + example.len; at < end;) {
-        const char *newline = memchr(at, '\n', (size_t)(end - at));
-        const Str line = {at, (size_t)((newline ? newline : end) - at)};
-        retell_line(&out, line);
-        at += line.len + 1;
-    }
-    const Str text = str_copy(arena, buf_view(&out));
-    buf_release(&out);
-    return text;
+    while (example.len)
+        retell_line(&out, str_take_line(&example));
+    return buf_finish(arena, &out);
 }
 
 static GateResult refute(Arena *arena, const Rule *rule, const GateOptions *options,

@@ -107,9 +107,7 @@ Str condition_text(Draft *draft, const Condition *condition)
     Buf text = {0};
     if (all)
         calc_print(&text, draft, all);
-    const Str kept = str_copy(draft->arena, buf_view(&text));
-    buf_release(&text);
-    return kept;
+    return buf_finish(draft->arena, &text);
 }
 
 /* ---- Counterexamples */

@@ -24,10 +24,7 @@ static Phrase *read_names(Parser *parser)
     for (Phrase **last = &names;; last = &(*last)->next) {
         Parser ahead = *parser;
         const Str word = parser_name(&ahead);
-        bool ends = !word.len;
-        for (size_t i = 0; i < COUNT_OF(keywords); i++)
-            ends |= str_is(word, keywords[i]);
-        if (ends)
+        if (!word.len || STR_IS_AMONG(word, keywords))
             break;
         *last = parse_name(parser);
     }

@@ -235,5 +235,7 @@ bool expr_same_type(FormBuilder *builder, Expr *a, Expr *b);
 bool expr_infer(FormBuilder *builder, Expr *expr);
 /* How many operands an opcode takes, its predicate included; 0 if rules cannot have it. */
 unsigned rule_op_arity(Op op);
+/* Two float operations give way to the integer ones of their names. */
+Str rule_op_name(Op op);
 
 #endif

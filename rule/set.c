@@ -282,8 +282,7 @@ static void expect_no_error(const Diag *diag)
     abort();
 }
 
-/* Two float operations give way to the integer ones of their names. */
-static Str op_spelling(Op op)
+Str rule_op_name(Op op)
 {
     return op == OP_FTRUNC ? STR("ftrunc") : op == OP_LOG2 ? STR("flog2") : op_info(op)->name;
 }
@@ -295,7 +294,7 @@ RuleSet *rules_new(void)
     set_pack(set, STR("canonical"));
     for (Op op = 0; op < OP_COUNT; op++)
         if (rule_op_arity(op))
-            *map_slot(&set->arena, &set->ops, op_spelling(op)) = (void *)op_info(op);
+            *map_slot(&set->arena, &set->ops, rule_op_name(op)) = (void *)op_info(op);
     Diag diag = {0};
     read_source(set, prelude_sources, &set->prelude, true, &diag);
     expect_no_error(&diag);

@@ -4,6 +4,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+const char *str_find(Str s, const char *part)
+{
+    return s.len ? memmem(s.ptr, s.len, part, strlen(part)) : NULL;
+}
+
+bool str_is_among(Str s, const char *const *words, size_t count)
+{
+    while (count && !str_is(s, words[count - 1]))
+        count--;
+    return count;
+}
+
+Str str_take_line(Str *text)
+{
+    const char *end = text->len ? memchr(text->ptr, '\n', text->len) : NULL;
+    const Str line = {text->ptr, end ? (size_t)(end - text->ptr) : text->len};
+    if (text->len)
+        *text = (Str){line.ptr + line.len + !!end, text->len - line.len - !!end};
+    return line;
+}
+
 Str str_copy(Arena *arena, Str s)
 {
     char *copy = arena_take(arena, s.len + 1);
@@ -13,15 +34,19 @@ Str str_copy(Arena *arena, Str s)
     return (Str){copy, s.len};
 }
 
-Str str_format(Arena *arena, const char *format, ...)
+Str str_vformat(Arena *arena, const char *format, va_list args)
 {
     Buf buf = {0};
+    buf_vprintf(&buf, format, args);
+    return buf_finish(arena, &buf);
+}
+
+Str str_format(Arena *arena, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    buf_vprintf(&buf, format, args);
+    const Str text = str_vformat(arena, format, args);
     va_end(args);
-    const Str text = str_copy(arena, buf_view(&buf));
-    buf_release(&buf);
     return text;
 }
 
@@ -72,4 +97,11 @@ void buf_release(Buf *buf)
 {
     free(buf->data);
     *buf = (Buf){0};
+}
+
+Str buf_finish(Arena *arena, Buf *buf)
+{
+    const Str text = str_copy(arena, buf_view(buf));
+    buf_release(buf);
+    return text;
 }

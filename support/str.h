@@ -39,9 +39,17 @@ static inline bool str_starts(Str s, Str prefix)
     return s.len >= prefix.len && str_equal((Str){s.ptr, prefix.len}, prefix);
 }
 
-/* These two add a NUL after the last byte. */
+/* Where `part` first occurs, or NULL. */
+const char *str_find(Str s, const char *part);
+bool str_is_among(Str s, const char *const *words, size_t count);
+#define STR_IS_AMONG(s, words) str_is_among(s, words, COUNT_OF(words))
+/* Takes a line from the front of the text, and gives it without its newline. */
+Str str_take_line(Str *text);
+
+/* These three add a NUL after the last byte. */
 Str str_copy(Arena *arena, Str s);
 PRINTF_LIKE(2) Str str_format(Arena *arena, const char *format, ...);
+Str str_vformat(Arena *arena, const char *format, va_list args);
 
 /* An all-zero Buf is empty. It lives on the heap until buf_release. */
 typedef struct {
@@ -83,5 +91,7 @@ void buf_vprintf(Buf *buf, const char *format, va_list args);
 /* The text so far, NUL-terminated; valid until the next write. */
 Str buf_view(Buf *buf);
 void buf_release(Buf *buf);
+/* Releases it, and gives a copy of its text. */
+Str buf_finish(Arena *arena, Buf *buf);
 
 #endif

@@ -227,7 +227,5 @@ Str words_join(Arena *arena, Words words)
             buf_str(&line, *at == '\'' ? STR("'\\''") : (Str){at, 1});
         buf_text(&line, is_plain ? "" : "'");
     }
-    const Str joined = str_copy(arena, buf_view(&line));
-    buf_release(&line);
-    return joined;
+    return buf_finish(arena, &line);
 }

@@ -194,9 +194,10 @@ static void print_summary(const Campaign *campaign)
         terminal_complain("peepfuzz: on the first rejected input, the target %s\n",
                           campaign->rejection);
     if (campaign->lost_jobs)
-        terminal_complain("peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u; "
-                          "the first is job %" PRIu64 "\n",
-                          campaign->lost_jobs, campaign->first_lost);
+        terminal_complain(
+            "peepfuzz: warning: jobs lost to a crash or a hang of peepfuzz itself: %u; "
+            "the first is job %" PRIu64 "\n",
+            campaign->lost_jobs, campaign->first_lost);
 }
 
 static int run_campaign(Fuzzer *f)

@@ -40,8 +40,7 @@ static void add_change(Arena *arena, ModuleChanges *changes, Str name, const cha
     va_start(args, format);
     buf_vprintf(&text, format, args);
     va_end(args);
-    VEC_PUSH(arena, changes, (ModuleChange){name, str_copy(arena, buf_view(&text)).ptr});
-    buf_release(&text);
+    VEC_PUSH(arena, changes, (ModuleChange){name, buf_finish(arena, &text).ptr});
 }
 
 static void compare_properties(Arena *arena, ModuleChanges *changes, const Module *before,

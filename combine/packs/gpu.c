@@ -26,8 +26,7 @@ static Value *place_verbatim(void *state, Value *inst)
 /* Only AMD's GPUs have the reciprocal, and only they keep their stack in address space 5. */
 static bool targets_amdgpu(const Module *module)
 {
-    return module->layout.text.len &&
-           memmem(module->layout.text.ptr, module->layout.text.len, "-A5", 3);
+    return module->layout.text.len && str_find(module->layout.text, "-A5");
 }
 
 bool gpu_division(Rewrite *rewrite, Value *root)

@@ -189,8 +189,7 @@ Str story_tell(Arena *arena, const Trial *trial, Input input)
     buf_text(&s->out, "\nTarget:\n");
     write_run(s, AFTER);
     write_difference(s);
-    const Str text = str_copy(arena, buf_view(&s->out));
-    buf_release(&s->out);
+    const Str text = buf_finish(arena, &s->out);
     arena_release(&scratch);
     return text;
 }

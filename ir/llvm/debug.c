@@ -143,8 +143,7 @@ static void rewrite_record(Value *debug, const Record *record, Str steps, Value 
     }
     buf_printf(&text, "%s%.*s%s%.*s", is_list ? ")" : "", STR_ARG(record->middle),
                steps.ptr + (steps.len ? strlen(", ") : 0), STR_ARG(record->tail));
-    template->text = str_copy(arena, buf_view(&text));
-    buf_release(&text);
+    template->text = buf_finish(arena, &text);
 
     InstSyntax *syntax = arena_copy(arena, debug->syntax, sizeof *syntax);
     syntax->template = template;

@@ -89,8 +89,7 @@ Value *llvm_forwarding_call(Function *function, const Function *callee)
     buf_str(&text, lexer_since(&lexer, arguments));
 
     Template *template = ARENA_NEW(function->arena, Template);
-    template->text = str_copy(function->arena, buf_view(&text));
-    buf_release(&text);
+    template->text = buf_finish(function->arena, &text);
     Value *call = inst_new(function->arena, OP_OPAQUE, function->result, 0, NULL);
     const InstSyntax syntax = {.op = OP_OPAQUE, .inst = call, .template = template};
     call->syntax = arena_copy(function->arena, &syntax, sizeof syntax);
@@ -145,9 +144,7 @@ Str llvm_code_attributes(Arena *arena, const Function *function)
 {
     Buf text = {0};
     collect_from_header(&text, function);
-    const Str attributes = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return attributes;
+    return buf_finish(arena, &text);
 }
 
 bool llvm_call_must_stay(const Value *call)

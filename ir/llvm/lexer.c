@@ -303,7 +303,6 @@ Str lexer_name(const Lexer *lexer, Arena *arena)
         return name;
     Buf quoted = {0};
     write_quoted(&quoted, bytes);
-    name = str_copy(arena, buf_view(&quoted));
-    buf_release(&quoted);
+    name = buf_finish(arena, &quoted);
     return name;
 }

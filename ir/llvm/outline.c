@@ -128,8 +128,7 @@ const Part *outline_next_function(const Outline *outline, Str *rest)
 
 static Str finish(Arena *arena, Arena *scratch, Buf *out)
 {
-    const Str text = str_copy(arena, buf_view(out));
-    buf_release(out);
+    const Str text = buf_finish(arena, out);
     arena_release(scratch);
     return text;
 }

@@ -28,8 +28,7 @@ static Str choose_name(Namer *namer, Str name)
         name_needs_quotes(name)) {
         Buf quoted = {0};
         write_quoted(&quoted, name);
-        name = str_copy(namer->arena, buf_view(&quoted));
-        buf_release(&quoted);
+        name = buf_finish(namer->arena, &quoted);
     }
     void **slot = name.len ? map_slot(namer->arena, &namer->taken, name) : NULL;
     if (!slot || *slot)

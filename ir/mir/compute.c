@@ -346,7 +346,7 @@ static bool lower_element(MirLowering *l, const Line *line)
 
 static const char *after_word(Str text, const char *word)
 {
-    const char *found = memmem(text.ptr, text.len, word, strlen(word));
+    const char *found = str_find(text, word);
     return found ? found + strlen(word) : NULL;
 }
 

@@ -255,10 +255,7 @@ static bool is_return(const Line *line)
     VEC_EACH (MachineOperand, operand, &line->operands)
         if (operand->reg)
             return false;
-    for (unsigned i = 0; i < COUNT_OF(names); i++)
-        if (str_is(line->opcode, names[i]))
-            return !line->defs.len;
-    return false;
+    return STR_IS_AMONG(line->opcode, names) && !line->defs.len;
 }
 
 static bool is_successor(const MachineBlock *block, const MachineBlock *other)
@@ -361,8 +358,7 @@ static Ending return_ending(MirLowering *l, const MachineBlock *block)
         }
     if (returns)
         buf_str(&places, identity(m, VEC_LAST(&block->lines)));
-    const Str results = str_copy(m->arena, buf_view(&places));
-    buf_release(&places);
+    const Str results = buf_finish(m->arena, &places);
     const Type *type = types.len > 1 ? type_struct(m->context, types.items, types.len, false)
                        : types.len   ? types.items[0]
                                      : type_void(m->context);

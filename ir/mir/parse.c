@@ -134,10 +134,7 @@ static bool names_other_thing(Str name)
 {
     static const char *const prefixes[] = {"stack", "fixed-stack", "ir",    "ir-block",
                                            "const", "jump-table",  "subreg"};
-    for (unsigned i = 0; *end_of(name) == '.' && i < COUNT_OF(prefixes); i++)
-        if (str_is(name, prefixes[i]))
-            return true;
-    return false;
+    return *end_of(name) == '.' && STR_IS_AMONG(name, prefixes);
 }
 
 /* `text` begins with "bb." and a number. */

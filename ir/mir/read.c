@@ -9,22 +9,17 @@ typedef struct {
     const char *body, *body_end;
 } Document;
 
-static const char *find(Str text, const char *part)
-{
-    return text.len ? memmem(text.ptr, text.len, part, strlen(part)) : NULL;
-}
-
 /* What the embedded module says about all of its functions. */
 static bool read_embedded(Mir *m, Str text)
 {
     static const char layout_key[] = "target datalayout = \"";
     m->embedded = text;
-    if (find(text, "null_pointer_is_valid"))
+    if (str_find(text, "null_pointer_is_valid"))
         m->attributes |= ATTR_NULL_IS_VALID;
-    if (find(text, "\"preserve-sign") || find(text, "\"positive-zero") || find(text, "\"dynamic") ||
-        find(text, "\"ieee,p") || find(text, "\"ieee,d"))
+    if (str_find(text, "\"preserve-sign") || str_find(text, "\"positive-zero") ||
+        str_find(text, "\"dynamic") || str_find(text, "\"ieee,p") || str_find(text, "\"ieee,d"))
         m->attributes |= ATTR_FLUSHES_DENORMALS;
-    const char *layout = find(text, layout_key);
+    const char *layout = str_find(text, layout_key);
     if (layout) {
         layout += sizeof layout_key - 1;
         const Str spelling = {layout, strcspn(layout, "\"\n")};
@@ -32,7 +27,7 @@ static bool read_embedded(Mir *m, Str text)
         if (fault)
             return mir_fail(m, layout, "%s", fault);
     }
-    m->index_width = find(text, "target triple = \"amdgcn")
+    m->index_width = str_find(text, "target triple = \"amdgcn")
                          ? 32
                          : layout_index_bits(&m->module->layout, type_ptr(m->context, 0));
     return true;
@@ -103,7 +98,7 @@ static bool read_line(Mir *m, Document *document, const char *line)
         return true;
     if (content != line) {
         /* AMDGPU keeps its floating-point mode among the fields of machineFunctionInfo. */
-        if (*content == 'f' && find((Str){content, strcspn(content, "\n")}, "denormals: false"))
+        if (*content == 'f' && str_find((Str){content, strcspn(content, "\n")}, "denormals: false"))
             m->attributes |= ATTR_FLUSHES_DENORMALS;
         return document->start || *content == '#' || mir_fail(m, content, "expected '---'");
     }

@@ -206,10 +206,7 @@ static bool is_short_name(Str name)
 {
     static const char *const names[] = {"return",   "call",   "call_indirect",
                                         "constant", "module", "unrealized_conversion_cast"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++)
-        if (str_is(name, names[i]))
-            return true;
-    return false;
+    return STR_IS_AMONG(name, names);
 }
 
 static bool begins_operation(const Mlir *m, uint32_t token)

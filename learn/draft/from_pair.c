@@ -276,8 +276,7 @@ static const Calc *read_constant(const Draft *draft, unsigned type, const Value 
             ieee_print(&text, type_scalar(lane->type)->format, lane->bits);
         else
             wide_print(&text, lane->bits, true);
-        model.text = str_copy(draft->arena, buf_view(&text)).ptr;
-        buf_release(&text);
+        model.text = buf_finish(draft->arena, &text).ptr;
     }
     return calc_new(draft, model);
 }

@@ -42,11 +42,6 @@ static Str model_of(Printer *printer, unsigned type)
 
 /* ---- Expressions */
 
-static Str op_name(Op op)
-{
-    return op == OP_FTRUNC ? STR("ftrunc") : op == OP_LOG2 ? STR("flog2") : op_info(op)->name;
-}
-
 static void print_real(Buf *out, const Type *type, double real)
 {
     const Scalar wide = {64, IEEE_DOUBLE + 1}, own = type ? scalar_of(type) : wide;
@@ -193,7 +188,7 @@ static void print_call(Printer *printer, const Calc *calc, bool pins)
     const bool compares = !is_word && (calc->op == OP_ICMP || calc->op == OP_FCMP);
     const bool extracts = !is_word && calc->op == OP_EXTRACTVALUE;
     const unsigned pinned = operand_to_pin(printer, calc, pins);
-    buf_str(out, is_word ? str_of(word_table[calc->index].name) : op_name(calc->op));
+    buf_str(out, is_word ? str_of(word_table[calc->index].name) : rule_op_name(calc->op));
     buf_char(out, '(');
     if (compares && calc->count == 3) {
         print_calc(printer, calc->args[2], CHOICE, false);
@@ -365,7 +360,7 @@ static void print_step(Printer *printer, unsigned index)
     unsigned only;
     const char *idiom = idiom_of(printer, step, &only);
     const Op op = step->operation.op;
-    buf_printf(out, "(%.*s", STR_ARG(idiom ? str_of(idiom) : op_name(op)));
+    buf_printf(out, "(%.*s", STR_ARG(idiom ? str_of(idiom) : rule_op_name(op)));
     if (printer->labels[index].len)
         buf_printf(out, ":%.*s", STR_ARG(printer->labels[index]));
     print_tag(printer, step);

@@ -1,5 +1,7 @@
 #include "learn/infer/survey.h"
 
+#include "support/sample.h"
+
 enum {
     TYPINGS = 48,
     MOST_BAD_ROWS = 1500,
@@ -32,9 +34,7 @@ static VariableSet constants_of(const Draft *draft)
 
 static unsigned random_member(Random *random, VariableSet set)
 {
-    for (unsigned skipped = random_below(random, __builtin_popcount(set)); skipped; skipped--)
-        set &= set - 1;
-    return __builtin_ctz(set);
+    return __builtin_ctz(sample_bit(random, set));
 }
 
 static const Row *random_row(Survey *survey, const Rows *rows)

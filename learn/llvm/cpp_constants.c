@@ -6,14 +6,11 @@
 
 const char *code(Coder *coder, const char *format, ...)
 {
-    Buf text = {0};
     va_list args;
     va_start(args, format);
-    buf_vprintf(&text, format, args);
+    const Str text = str_vformat(coder->arena, format, args);
     va_end(args);
-    const char *kept = str_copy(coder->arena, buf_view(&text)).ptr;
-    buf_release(&text);
-    return kept;
+    return text.ptr;
 }
 
 const char *code_refuse(Coder *coder, const char *what, Str name)

@@ -46,21 +46,13 @@ static void write_check(Buf *out, Arena *arena, Str line, Map *defined)
     buf_char(out, '\n');
 }
 
-static Str next_line(Str *text)
-{
-    const char *end = memchr(text->ptr, '\n', text->len);
-    const Str line = {text->ptr, end ? (size_t)(end - text->ptr) : text->len};
-    *text = (Str){line.ptr + line.len + !!end, text->len - line.len - !!end};
-    return line;
-}
-
 /* The lines of the next definition, from its first to its closing brace. Skips what is before. */
 static Str next_definition(Str *text)
 {
     while (text->len && !str_starts(*text, STR("define ")))
-        next_line(text);
+        str_take_line(text);
     const char *start = text->ptr;
-    while (text->len && !str_is(next_line(text), "}"))
+    while (text->len && !str_is(str_take_line(text), "}"))
         continue;
     return (Str){start, (size_t)(text->ptr - start)};
 }
@@ -74,9 +66,9 @@ static void write_case(Buf *out, Arena *arena, const Case *it, Str before, Str a
     buf_printf(out, "%.*s\n; CHECK-LABEL: @%.*s(\n",
                STR_ARG(((Str){before.ptr, strcspn(before.ptr, "\n")})),
                STR_ARG(it->function->name));
-    next_line(&before);
-    next_line(&after);
-    for (Str line; (line = next_line(&after)).len > 1;) {
+    str_take_line(&before);
+    str_take_line(&after);
+    for (Str line; (line = str_take_line(&after)).len > 1;) {
         buf_text(out, "; CHECK-NEXT:  ");
         write_check(out, arena, line, &defined);
     }
@@ -94,8 +86,7 @@ static void add_rule(Learner *learner, const RuleSet *rules, const Rule *rule,
     VEC_EACH (Case, it, &cases) {
         Buf text = {0};
         llvm_write_function(&text, it->function);
-        void **slot = map_slot(arena, &seen, str_copy(arena, buf_view(&text)));
-        buf_release(&text);
+        void **slot = map_slot(arena, &seen, buf_finish(arena, &text));
         Function *result = function_clone(arena, it->function);
         if (*slot || !is_writable(modules[0], it->function) ||
             (learner_apply(learner, result, rules, rule) != it->fires && !it->may_go_either_way))
@@ -134,7 +125,7 @@ void export_tests(Buf *out, Learner *learner, const RuleSet *rules)
         write_case(out, &context.arena, it, definition, next_definition(&after));
     }
     for (bool is_first = true; all.len;) {
-        const Str line = next_line(&all);
+        const Str line = str_take_line(&all);
         if (str_starts(line, STR("declare ")) || str_starts(line, STR("attributes "))) {
             buf_printf(out, "%s%.*s\n", is_first ? "\n" : "", STR_ARG(line));
             is_first = false;

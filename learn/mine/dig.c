@@ -63,9 +63,7 @@ static Str example_text(Arena *arena, const Pair *pair)
     PairFile *file = llvm_pairs_new();
     llvm_pairs_add(file, pair);
     llvm_pairs_finish(file, &text);
-    const Str kept = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return kept;
+    return buf_finish(arena, &text);
 }
 
 Dug dig(Learner *learner, Arena *arena, Str expression, const char *opt)

@@ -12,7 +12,7 @@ typedef struct {
 static Str joined(const Mender *mender, Str condition)
 {
     Arena *arena = mender->patient->arena;
-    if (mender->steady.len && memmem(condition.ptr, condition.len, "||", 2))
+    if (mender->steady.len && str_find(condition, "||"))
         condition = str_format(arena, "(%.*s)", STR_ARG(condition));
     VEC_EACH (Str, input, &mender->steady)
         condition = str_format(arena, "%.*s%snot_undef(%.*s)", STR_ARG(condition),
@@ -25,8 +25,7 @@ static Judgement judge_text(Mender *mender, Str condition)
 {
     const Patient *patient = mender->patient;
     const Str undeclared = mender->text;
-    const bool may_declare =
-        !memmem(undeclared.ptr, undeclared.len, " widths ", strlen(" widths "));
+    const bool may_declare = !str_find(undeclared, " widths ");
     for (const char *tried = NULL;;) {
         const Judgement judgement = patient_judge(
             patient, patient_with(patient, mender->text, joined(mender, condition)), false);

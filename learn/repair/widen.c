@@ -103,7 +103,7 @@ static Str widen_clauses(const Patient *patient, Str text, const char *place, Bu
     for (unsigned i = patient_clauses(patient, text).len; i--;) {
         const Str clause = patient_clauses(patient, text).items[i], old = condition_of(clause);
         Widener widener = {patient, text_without(patient->arena, text, clause)};
-        if (memmem(clause.ptr, clause.len, "one_use", strlen("one_use")))
+        if (str_find(clause, "one_use"))
             continue;
         if (is_proved(patient, widener.rest)) {
             buf_printf(notes, "%s does not need %.*s\n", place, STR_ARG(old));

@@ -66,13 +66,6 @@ static void separate(Buf *out)
     buf_text(out, out->len ? ", " : "");
 }
 
-static Str keep_text(Arena *arena, Buf *text)
-{
-    const Str kept = str_copy(arena, buf_view(text));
-    buf_release(text);
-    return kept;
-}
-
 Str type_set_text(Arena *arena, const TypeSet *set)
 {
     Buf out = {0};
@@ -97,7 +90,7 @@ Str type_set_text(Arena *arena, const TypeSet *set)
     }
     if (set->is_sample)
         buf_text(&out, " (some combinations)");
-    return keep_text(arena, &out);
+    return buf_finish(arena, &out);
 }
 
 static Str describe_instance(const Walk *walk)
@@ -125,7 +118,7 @@ static Str describe_instance(const Walk *walk)
         separate(&out);
         buf_printf(&out, "keeping %.*s", STR_ARG(flag_name(walk->goal.keep->flag)));
     }
-    return keep_text(walk->proof->arena, &out);
+    return buf_finish(walk->proof->arena, &out);
 }
 
 /* ---- One instance */
@@ -157,7 +150,7 @@ static void record_failure(Walk *walk, const Pair *pair, Outcome outcome)
     }
     result->outcome = outcome;
     result->instance = describe_instance(walk);
-    result->listing = keep_text(walk->proof->arena, &listing);
+    result->listing = buf_finish(walk->proof->arena, &listing);
 }
 
 /* A pair that calls sin or its like is never refuted, since their results are not specified. */

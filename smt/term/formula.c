@@ -142,8 +142,7 @@ Str formula_shape(Terms *ts, Term formula)
         for (uint32_t k = 0; k < a->count; k++)
             pack_number(&bytes, cone.nodes[i].args[k]);
     }
-    const Str shape = str_copy(&ts->arena, buf_view(&bytes));
-    buf_release(&bytes);
+    const Str shape = buf_finish(&ts->arena, &bytes);
     arena_release(&arena);
     return shape;
 }

@@ -17,8 +17,7 @@ Words log_options(Arena *arena, const Pipeline *pipeline, bool (*is_watched)(con
         if (is_watched(pass) && pass->class_name.len)
             buf_printf(&filter, ",%.*s,%.*s", STR_ARG(pass->name), STR_ARG(pass->class_name));
     const Words options = WORDS_WITH(arena, (Words){0}, "-print-changed", "-print-before-changed",
-                                     "-print-module-scope", str_copy(arena, buf_view(&filter)).ptr);
-    buf_release(&filter);
+                                     "-print-module-scope", buf_finish(arena, &filter).ptr);
     return options;
 }
 
@@ -55,7 +54,7 @@ static void read_entry(const Reading *reading, Str entry)
     if (take_back(&line, " filtered out") || take_back(&line, " omitted because no change") ||
         take_back(&line, " ignored"))
         event.kind = EVENT_RAN;
-    const char *on = memmem(line.ptr, line.len, " on ", 4);
+    const char *on = str_find(line, " on ");
     if (!on)
         return;
     event.class_name = (Str){line.ptr, (size_t)(on - line.ptr)};

@@ -49,10 +49,7 @@ static void advance(Replay *r, Str module, Str pass, bool is_local)
 static bool instruments(Str pass)
 {
     static const char *const names[] = {"ee-instrument", "bounds-checking", "kcfi", "msan", "tsan"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (str_is(pass, names[i]))
-            return true;
-    return false;
+    return STR_IS_AMONG(pass, names);
 }
 
 static void hear(void *context, const Event *event)

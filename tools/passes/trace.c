@@ -33,7 +33,7 @@ typedef struct {
 
 static bool is_inliner(const Pass *pass)
 {
-    return memmem(pass->name.ptr, pass->name.len, "inline", strlen("inline")) != NULL;
+    return str_find(pass->name, "inline") != NULL;
 }
 
 static bool is_watched(const Pass *pass)
@@ -99,7 +99,7 @@ static void settle(Tracer *t, const Outline *module, Record *record)
 /* Whether the function is part of the event's unit. A long cycle of calls is printed in part. */
 static bool is_in_unit(const Part *function, Str unit)
 {
-    return unit.ptr[0] != '(' || memmem(unit.ptr, unit.len, "...", 3) ||
+    return unit.ptr[0] != '(' || str_find(unit, "...") ||
            memmem(unit.ptr, unit.len, function->symbol.ptr, function->symbol.len);
 }
 

@@ -85,7 +85,7 @@ static void mend_records(Arena *arena, Words command, const char *added)
 
 static const char *find(Str line, const char *part)
 {
-    const char *at = memmem(line.ptr, line.len, part, strlen(part));
+    const char *at = str_find(line, part);
     return at ? at + strlen(part) : NULL;
 }
 

@@ -70,13 +70,6 @@ static Sweep sweep_widths(Arena *arena, const Pair *pair, const GateOptions *opt
     return sweep;
 }
 
-static Str take(Arena *arena, Buf *text)
-{
-    const Str kept = str_copy(arena, buf_view(text));
-    buf_release(text);
-    return kept;
-}
-
 static void show_refutation(Arena *arena, const Pair *pair, const GateOptions *options, Widening at,
                             GateResult *result)
 {
@@ -88,7 +81,7 @@ static void show_refutation(Arena *arena, const Pair *pair, const GateOptions *o
     llvm_write_function(&listing, widened.before);
     buf_text(&listing, "=>\n");
     llvm_write_function(&listing, widened.after);
-    result->listing = take(arena, &listing);
+    result->listing = buf_finish(arena, &listing);
     result->instance = str_format(arena, "i%u", at.width);
 }
 
@@ -118,5 +111,5 @@ void all_widths_prove(Arena *arena, const Pair *pair, const GateOptions *options
     VEC_EACH (const Gap, gap, &sweep.gaps)
         buf_printf(&notes, "note: it does not carry over to %s: %.*s\n",
                    type_set_text(arena, &gap->widths).ptr, STR_ARG(gap->reason));
-    result->advice = take(arena, &notes);
+    result->advice = buf_finish(arena, &notes);
 }

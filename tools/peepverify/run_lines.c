@@ -42,7 +42,7 @@ Map run_lines_learn_flags(Arena *arena, Str help)
         const Str name = name_of(at);
         const Str rest = {name.ptr + name.len, strcspn(name.ptr + name.len, "\n")};
         const bool takes_text =
-            rest.ptr[0] != ' ' || rest.ptr[1] == '<' || memmem(rest.ptr, rest.len, "lias for", 8);
+            rest.ptr[0] != ' ' || rest.ptr[1] == '<' || str_find(rest, "lias for");
         *map_slot(arena, &flags, name) = (void *)(IS_ANY_OF(rest, settings, str_starts) ? &setting
                                                   : takes_text                          ? &free_text
                                                                                         : &nothing);

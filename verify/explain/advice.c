@@ -142,7 +142,5 @@ Str explain_open(Arena *arena, const Refinement *r, bool holds_without_undef)
     buf_printf(&text, "it stayed open %s", open_condition(r, share > 0 ? smt_clock() + share : 0));
     buf_printf(&text, "; %s", what_would_help(r->e, holds_without_undef));
     try_narrow(r->e, share, &text);
-    const Str advice = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return advice;
+    return buf_finish(arena, &text);
 }

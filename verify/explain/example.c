@@ -168,8 +168,7 @@ Explanation explain_model(Arena *arena, const Refinement *r, SmtQuery query, Mod
         buf_printf(&text, "\nNOTE: Memory ends the same, but %s.\n", explanation.reason.ptr);
     else if (confirmation == EXAMPLE_UNCLEAR)
         buf_printf(&text, "\nNOTE: The example was not replayed: %s.\n", why);
-    explanation.example = str_copy(arena, buf_view(&text));
-    buf_release(&text);
+    explanation.example = buf_finish(arena, &text);
     if (confirmation != EXAMPLE_CONTRADICTED)
         return explanation;
     return (Explanation){FAULT_NONE,

@@ -7,9 +7,7 @@ static void record(Encoder *e, unsigned directions, Term when, const char *what,
         return;
     Buf text = {0};
     buf_vprintf(&text, what, args);
-    VEC_PUSH(e->arena, &all->list,
-             (Approximation){directions, when, str_copy(e->arena, buf_view(&text))});
-    buf_release(&text);
+    VEC_PUSH(e->arena, &all->list, (Approximation){directions, when, buf_finish(e->arena, &text)});
     all->always |= when ? 0 : directions;
 }
 

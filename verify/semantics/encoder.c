@@ -27,8 +27,7 @@ void encoder_unsupported(Encoder *e, const char *format, ...)
     va_start(args, format);
     buf_vprintf(&text, format, args);
     va_end(args);
-    e->unsupported = str_copy(e->arena, buf_view(&text));
-    buf_release(&text);
+    e->unsupported = buf_finish(e->arena, &text);
 }
 
 void encoder_assume(Encoder *e, Term fact)
