@@ -17,7 +17,8 @@ struct Region {
     Encoder *e;
     Side *side;
     const Loops *loops;
-    Ways *waiting; /* by block id */
+    Ways *waiting;   /* by block id */
+    IntMap incoming; /* by the ids of a long phi and of a block */
     Ways returns;
     VEC(const Value *) carried;
     uint32_t *slots; /* by value id: 1 + its index among the carried */
@@ -116,6 +117,19 @@ static unsigned phi_count(const Block *block)
     return count;
 }
 
+/* phi_value, but a long phi is indexed, so as not to be searched for each of its edges. */
+static const Value *incoming(Region *r, const Value *phi, const Block *from)
+{
+    enum { LONG = 64 };
+    if (phi->arg_count < LONG)
+        return phi_value(phi, from);
+    const uint64_t key = (uint64_t)phi->id << 32;
+    if (!intmap_get(&r->incoming, key | from->id))
+        for (unsigned i = 0; i < phi->arg_count; i++)
+            *intmap_slot(r->e->arena, &r->incoming, key | phi->targets[i]->id) = value_arg(phi, i);
+    return intmap_get(&r->incoming, key | from->id);
+}
+
 static void follow(Region *r, const Block *from, const Block *to, Term condition)
 {
     Encoder *e = r->e;
@@ -126,7 +140,7 @@ static void follow(Region *r, const Block *from, const Block *to, Term condition
     Cells *passed = ARENA_ARRAY(e->arena, Cells, phi_count(to));
     way.passed = passed;
     for (const Value *phi = to->first; phi->op == OP_PHI; phi = phi->next)
-        *passed++ = value_cells(e, phi_value(phi, from));
+        *passed++ = value_cells(e, incoming(r, phi, from));
     VEC_PUSH(e->arena, &r->waiting[to->id], way);
 }
 
