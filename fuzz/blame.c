@@ -1,7 +1,7 @@
 #include "fuzz/blame.h"
 
-#include "fuzz/copy.h"
-#include "fuzz/edit.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/edit.h"
 #include "fuzz/oracle.h"
 
 enum { EFFORT = 4, OLDEST_RELEASE = 15, NEWEST_RELEASE = 22 };

@@ -5,11 +5,11 @@
 
 #include "fuzz/blame.h"
 #include "fuzz/cause.h"
-#include "fuzz/copy.h"
 #include "fuzz/doubt.h"
-#include "fuzz/edit.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/edit.h"
+#include "fuzz/input/reduce.h"
 #include "fuzz/oracle.h"
-#include "fuzz/reduce.h"
 #include "ir/llvm/llvm.h"
 
 enum {

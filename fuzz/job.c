@@ -3,10 +3,10 @@
 #include "fuzz/job.h"
 
 #include "fuzz/cause.h"
-#include "fuzz/copy.h"
-#include "fuzz/mutate.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/mutate.h"
+#include "fuzz/input/piece.h"
 #include "fuzz/oracle.h"
-#include "fuzz/piece.h"
 #include "interp/sample.h"
 #include "ir/validate.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "fuzz/copy.h"
+#include "fuzz/input/copy.h"
 #include "fuzz/oracle.h"
 #include "support/file.h"
 #include "support/workers.h"

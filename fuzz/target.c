@@ -5,8 +5,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "fuzz/copy.h"
-#include "fuzz/edit.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/edit.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/global.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/llvm/llvm.h"

@@ -3,7 +3,7 @@
 #ifndef TESTS_GENERATED_H
 #define TESTS_GENERATED_H
 
-#include "fuzz/generate.h"
+#include "fuzz/input/generate.h"
 #include "interp/interp.h"
 
 /* The environment's PEEP_TEST_ROUNDS, for a long run, or else `usual`. */

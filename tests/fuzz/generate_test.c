@@ -1,6 +1,6 @@
 /* What the generator and the mutator make must be what LLVM takes, and must reach everything. */
-#include "fuzz/copy.h"
-#include "fuzz/mutate.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/mutate.h"
 #include "fuzz/target.h"
 #include "ir/llvm/llvm.h"
 #include "tests/generated.h"

@@ -3,7 +3,7 @@
  * else. */
 #include <stdlib.h>
 
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "ir/llvm/llvm.h"
 #include "tests/generated.h"
 #include "tests/harness.h"

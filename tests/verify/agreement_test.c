@@ -1,6 +1,6 @@
 /* The terms against the interpreter, for every opcode and flag. An operation's inputs are pinned,
  * and the verifier must find it to allow just what the interpreter does with them. */
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "ir/build.h"
 #include "ir/constant.h"
 #include "tests/generated.h"

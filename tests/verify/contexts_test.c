@@ -3,7 +3,7 @@
  * A failure is a false proof or a false refutation. PEEP_TEST_SCALE makes the run longer. */
 #include <glob.h>
 
-#include "fuzz/mutate.h"
+#include "fuzz/input/mutate.h"
 #include "interp/trial/trial.h"
 #include "ir/derived.h"
 #include "tests/generated.h"

@@ -4,7 +4,7 @@
  * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
 #include "combine/builtin.h"
 #include "combine/optimize.h"
-#include "fuzz/mutate.h"
+#include "fuzz/input/mutate.h"
 #include "fuzz/oracle.h"
 #include "interp/sample.h"
 #include "ir/build.h"

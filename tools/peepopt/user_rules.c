@@ -1,6 +1,6 @@
 #include "tools/peepopt/user_rules.h"
 
-#include "learn/example.h"
+#include "learn/retell.h"
 #include "tools/language.h"
 #include "tools/terminal.h"
 

@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "learn/advice.h"
-#include "learn/example.h"
+#include "learn/retell.h"
 #include "support/clock.h"
 #include "support/workers.h"
 #include "tools/across_calls.h"

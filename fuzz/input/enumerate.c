@@ -1,7 +1,7 @@
 /* Tiny functions by number. The number is read in a mixed radix, one digit for each decision, so
  * none is missed. */
-#include "fuzz/edit.h"
-#include "fuzz/generate.h"
+#include "fuzz/input/edit.h"
+#include "fuzz/input/generate.h"
 #include "ir/build.h"
 #include "ir/constant.h"
 

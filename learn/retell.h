@@ -1,6 +1,6 @@
 /* A refuted rule's counterexample, for its author. */
-#ifndef LEARN_EXAMPLE_H
-#define LEARN_EXAMPLE_H
+#ifndef LEARN_RETELL_H
+#define LEARN_RETELL_H
 
 #include "rule/gate/gate.h"
 

@@ -1,7 +1,7 @@
 /* Random calls: of unknown functions with attributes, of the C library, and of small functions that
  * an optimizer may inline. */
-#include "fuzz/edit.h"
-#include "fuzz/generate.h"
+#include "fuzz/input/edit.h"
+#include "fuzz/input/generate.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/cfg.h"

@@ -1,6 +1,6 @@
 /* Shrinking a function for as long as it goes on failing. */
-#ifndef FUZZ_REDUCE_H
-#define FUZZ_REDUCE_H
+#ifndef FUZZ_INPUT_REDUCE_H
+#define FUZZ_INPUT_REDUCE_H
 
 #include "ir/ir.h"
 

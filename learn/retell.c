@@ -1,6 +1,6 @@
 /* The gate is run again with a name for each value that the rule spells. What else the pair needs,
  * to compute constants and to assume conditions, has only a number, and is left out. */
-#include "learn/example.h"
+#include "learn/retell.h"
 
 #include <ctype.h>
 

@@ -1,8 +1,8 @@
 /* Grows an expression from its result down, so that every instruction matters. Leaves prefer the
  * values and constants that the function has already, since folds need repeats. */
-#include "fuzz/generate.h"
+#include "fuzz/input/generate.h"
 
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/cfg.h"

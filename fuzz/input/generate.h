@@ -1,7 +1,7 @@
 /* Typed random functions, and all the tiny ones. What is made is well formed, its module can write
  * it, and it is not listed there. */
-#ifndef FUZZ_GENERATE_H
-#define FUZZ_GENERATE_H
+#ifndef FUZZ_INPUT_GENERATE_H
+#define FUZZ_INPUT_GENERATE_H
 
 #include "ir/ir.h"
 

@@ -1,4 +1,4 @@
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 
 #include "ir/constant.h"
 #include "ir/validate.h"

@@ -1,6 +1,6 @@
 /* Random instructions with effects: stores, block moves, calls and assumptions. */
-#include "fuzz/edit.h"
-#include "fuzz/generate.h"
+#include "fuzz/input/edit.h"
+#include "fuzz/input/generate.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/constant.h"

@@ -1,6 +1,6 @@
-#include "fuzz/copy.h"
+#include "fuzz/input/copy.h"
 
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "verify/semantics/calls/library.h"

@@ -1,7 +1,7 @@
 /* Whole random functions. The blocks and edges come first. The phis, statements, conditions and
  * result that fill them can then use whatever dominates them. The last block has the only ret. */
-#include "fuzz/edit.h"
-#include "fuzz/generate.h"
+#include "fuzz/input/edit.h"
+#include "fuzz/input/generate.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/cfg.h"

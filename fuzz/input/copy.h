@@ -1,8 +1,8 @@
 /* Copying a function into another module, even of another context, and changing its types on the
  * way. The copy has no names, metadata or unreachable blocks, and has its own copies of small
  * callees. The others become declarations, which are nameless unless they are the C library's. */
-#ifndef FUZZ_COPY_H
-#define FUZZ_COPY_H
+#ifndef FUZZ_INPUT_COPY_H
+#define FUZZ_INPUT_COPY_H
 
 #include "ir/ir.h"
 

@@ -1,11 +1,11 @@
 /* Each round makes every small step from the best function so far, and has the results tried
  * together, smallest first. Only a step that lowers the weight is taken, so it ends. */
-#include "fuzz/reduce.h"
+#include "fuzz/input/reduce.h"
 
 #include <stdlib.h>
 
-#include "fuzz/copy.h"
-#include "fuzz/edit.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/edit.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "verify/inline.h"

@@ -1,9 +1,9 @@
 /* Each mutation changes a function in place around one instruction, or returns false if it does not
  * apply there. It need not keep the function well formed: a mutant that is not is thrown away. */
-#include "fuzz/mutate.h"
+#include "fuzz/input/mutate.h"
 
-#include "fuzz/copy.h"
-#include "fuzz/edit.h"
+#include "fuzz/input/copy.h"
+#include "fuzz/input/edit.h"
 #include "interp/sample.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

@@ -1,7 +1,7 @@
 /* Small edits that the generator, the mutator and the reducer share. None checks its result:
  * edit_is_sound tells afterwards whether the function can be used. */
-#ifndef FUZZ_EDIT_H
-#define FUZZ_EDIT_H
+#ifndef FUZZ_INPUT_EDIT_H
+#define FUZZ_INPUT_EDIT_H
 
 #include "ir/ir.h"
 

@@ -1,6 +1,6 @@
-#include "fuzz/piece.h"
+#include "fuzz/input/piece.h"
 
-#include "fuzz/edit.h"
+#include "fuzz/input/edit.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

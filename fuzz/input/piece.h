@@ -1,6 +1,6 @@
 /* Cutting a function that is too large to mutate, or not plain enough, into pieces that are. */
-#ifndef FUZZ_PIECE_H
-#define FUZZ_PIECE_H
+#ifndef FUZZ_INPUT_PIECE_H
+#define FUZZ_INPUT_PIECE_H
 
 #include "ir/ir.h"
 

@@ -1,8 +1,8 @@
 /* Mutants: functions that are close to one on which an optimizer does something. */
-#ifndef FUZZ_MUTATE_H
-#define FUZZ_MUTATE_H
+#ifndef FUZZ_INPUT_MUTATE_H
+#define FUZZ_INPUT_MUTATE_H
 
-#include "fuzz/generate.h"
+#include "fuzz/input/generate.h"
 
 /* A copy in the generator's module with a few changes of any kind. NULL if none could be made. */
 Function *mutate_function(Generator *g, const Function *seed);
