@@ -3,6 +3,7 @@
 #include "fuzz/input/copy.h"
 #include "fuzz/input/edit.h"
 #include "fuzz/oracle.h"
+#include "verify/pairing.h"
 
 enum { EFFORT = 4, OLDEST_RELEASE = 15, NEWEST_RELEASE = 22 };
 
@@ -30,12 +31,10 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
     VEC_EACH (const Stage, stage, &stages) {
         const Source source = source_of_text(arena, "a pass's input", stage->input);
         const Module *module = target.format.read(context, &source, &(Diag){0});
-        const Global *global = module ? module_find_global(module, STR("case0")) : NULL;
+        const Function *input = module ? pairing_find(module, STR("case0")) : NULL;
         Case tried;
         target.command = stage->command;
-        const Suspicion found = global && global->function
-                                    ? try_on(bench, &target, global->function, &tried)
-                                    : SUSPICION_NONE;
+        const Suspicion found = input ? try_on(bench, &target, input, &tried) : SUSPICION_NONE;
         if (found) {
             bench->target = target;
             *failed = tried;

@@ -3,7 +3,7 @@
 #ifndef FUZZ_BLAME_H
 #define FUZZ_BLAME_H
 
-#include "fuzz/finding.h"
+#include "fuzz/bench.h"
 
 /* Narrows the bench's command to the first of its passes that goes wrong by itself, and the case to
  * that pass's input. Returns the pass's name; empty, with nothing changed, if there is none. */

@@ -106,7 +106,7 @@ static GateResult refute(Arena *arena, const Rule *rule, const GateOptions *opti
     return proof.result;
 }
 
-void example_retell(Arena *arena, const Rule *rule, const GateOptions *options, GateResult *result)
+void retell_example(Arena *arena, const Rule *rule, const GateOptions *options, GateResult *result)
 {
     if (result->outcome.verdict != VERDICT_REFUTED || rule_forms(rule)->items[0]->from_alive)
         return;

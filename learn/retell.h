@@ -6,6 +6,6 @@
 
 /* Replaces the instance and the example of a refuted result by ones in the rule's own words, with
  * no integer narrower than i8 if the rule fails there too. The listing goes. */
-void example_retell(Arena *arena, const Rule *rule, const GateOptions *options, GateResult *result);
+void retell_example(Arena *arena, const Rule *rule, const GateOptions *options, GateResult *result);
 
 #endif

@@ -1,8 +1,8 @@
 /* peeprule. See docs/peeprule.md. */
 #include <signal.h>
-#include <stdio.h>
 
 #include "tools/peeprule/order.h"
+#include "tools/terminal.h"
 
 int main(int argc, char **argv)
 {
@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     if (end == OPTIONS_READ)
         status = order.mine ? run_mine(&arena, &order, &diag) : run_one_file(&order, &diag);
     if (diag_failed(&diag))
-        fprintf(stderr, "%s\n", diag.message);
+        terminal_complain("%s\n", diag.message);
     arena_release(&arena);
     return status;
 }

@@ -140,6 +140,7 @@ static void bad_input_is_refused(void **state)
         {"a.ll",
          PAIR("i8", "i8 %x", "%r = add i8 %x, 1\nret i8 %r", "%r = add i8 %x, 1\nret i8 %r"),
          "error: the target is the source", 3},
+        {"a.ll", "define i8 @src(i8 %x) {\nret i8 %\"\033[2J\"\n}\n", "\\1B[2J", 2},
         {"a.rules", "a: (add x", "a.rules:1:10: error: ", 2},
         {"a.rules", "# none\n", "a.rules:1:1: error: the file has no rule", 2},
         {"a.rules", "a: (add x 1) => x\n", "a.rules:1:1: error: a is ", 3},

@@ -61,7 +61,7 @@ Verdict user_rules_prove(const RuleSet *set, unsigned first, Cache *cache)
     Arena arena = {0};
     for (unsigned i = first; i < rules_count(set); i++, arena_reset(&arena)) {
         GateResult result = gate_prove(&arena, rules_at(set, i), &options);
-        example_retell(&arena, rules_at(set, i), &options, &result);
+        retell_example(&arena, rules_at(set, i), &options, &result);
         const Verdict verdict = result.outcome.verdict;
         if (verdict_holds(verdict) || (verdict == VERDICT_BOUNDED && result.bound_declared))
             continue;

@@ -12,6 +12,8 @@
 #include "tools/installed.h"
 #include "tools/language.h"
 #include "tools/peeprule/order.h"
+#include "tools/terminal.h"
+#include "verify/pairing.h"
 
 typedef struct {
     const Order *order;
@@ -27,19 +29,20 @@ typedef struct {
 /* On one line of a terminal, which an empty step clears. */
 static void show_progress(const char *step)
 {
-    fprintf(stderr, "\r\033[K%.72s", step);
+    fputs("\r\033[K", stderr);
+    terminal_complain("%.72s", step);
 }
 
 static void log_progress(const char *step)
 {
-    fprintf(stderr, "%s%s", step, *step ? "\n" : "");
+    terminal_complain("%s%s", step, *step ? "\n" : "");
 }
 
 static void take(Job *job, Learned learned)
 {
     learner_say(&job->learner, "%s", "");
     if (!job->order->quiet || learned.end != LEARNED)
-        fprintf(stderr, "%.*s", STR_ARG(learned.notes));
+        terminal_complain("%.*s", STR_ARG(learned.notes));
     buf_text(&job->rules, job->rules.len && learned.text.len ? "\n" : "");
     buf_str(&job->rules, learned.text);
     job->end = learned.end > job->end ? learned.end : job->end;
@@ -79,10 +82,8 @@ static bool is_comparable(const Function *a, const Function *b)
 static bool learn_example(Job *job, const Function *source, Str suffix)
 {
     Arena *arena = &job->context.arena;
-    const Global *global =
-        module_find_global(source->module, str_format(arena, "tgt%.*s", STR_ARG(suffix)));
     const Function *target =
-        global && global->function && global->function->blocks.len ? global->function : NULL;
+        pairing_find(source->module, str_format(arena, "tgt%.*s", STR_ARG(suffix)));
     if (target && !is_comparable(source, target))
         return diag_at(job->diag, &job->source, target->offset,
                        "@%.*s and @%.*s have different signatures", STR_ARG(source->name),
@@ -140,7 +141,7 @@ static bool write_outputs(Job *job)
         export_tests(&tests, &job->learner, set);
     if (written && order->cpp)
         export_cpp(&cpp, set, &notes);
-    fputs(buf_view(&notes).ptr, stderr);
+    terminal_complain("%s", buf_view(&notes).ptr);
     written = written && (!order->proof || file_write(order->proof, buf_view(&proof), job->diag)) &&
               (!order->tests || file_write(order->tests, buf_view(&tests), job->diag)) &&
               (!order->cpp || file_write(order->cpp, buf_view(&cpp), job->diag));

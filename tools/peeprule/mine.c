@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "ir/llvm/llvm.h"
@@ -16,6 +15,7 @@
 #include "tools/installed.h"
 #include "tools/peeprule/order.h"
 #include "tools/terminal.h"
+#include "verify/pairing.h"
 
 typedef struct {
     Arena *arena;
@@ -140,8 +140,8 @@ static bool take_result(void *context, const JobResult *result)
         dug.example = unpack_str(&bytes);
     } else if (result->end == JOB_CRASHED) {
         progress_clear(&miner->progress);
-        fprintf(stderr, "peeprule: warning: a worker crashed; please report this expression:\n%s",
-                miner->jobs.items[result->job]->text.ptr);
+        terminal_complain("peeprule: warning: a worker crashed; please report this expression:\n%s",
+                          miner->jobs.items[result->job]->text.ptr);
     }
     if (dug.end == DUG_FAILURE)
         return diag_about(miner->diag, "peeprule", "--opt: '%s' %.*s", miner->opt,
@@ -228,11 +228,10 @@ static void write_examples(Buf *out, const Finds *finds)
     VEC_EACH (Find *, find, finds) {
         const Source source = source_of_text(&context.arena, "example", (*find)->example);
         const Module *module = llvm_read(&context, &source, &(Diag){0});
-        const Global *before = module ? module_find_global(module, STR("src_example")) : NULL;
-        const Global *after = module ? module_find_global(module, STR("tgt_example")) : NULL;
-        if (before && after && before->function && after->function)
-            llvm_pairs_add(file, &(Pair){(*find)->name, before->function, after->function,
-                                         UNDEF_PARTIAL, false});
+        const Function *before = module ? pairing_find(module, STR("src_example")) : NULL;
+        const Function *after = module ? pairing_find(module, STR("tgt_example")) : NULL;
+        if (before && after)
+            llvm_pairs_add(file, &(Pair){(*find)->name, before, after, UNDEF_PARTIAL, false});
     }
     llvm_pairs_finish(file, out);
     arena_release(&context.arena);
@@ -269,7 +268,7 @@ static bool report(Miner *miner)
     write_out(miner, "examples.ll", &examples);
     const bool written = write_out(miner, "index.html", &page);
     if (written && !miner->order->quiet)
-        fprintf(stderr, "%s: %s\n", miner->order->output, summary.ptr);
+        terminal_complain("%s: %s\n", miner->order->output, summary.ptr);
     return written;
 }
 

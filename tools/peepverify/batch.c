@@ -101,7 +101,7 @@ static void explain_rule(Batch *batch, const Case *item, const GateOptions *opti
 {
     const Settings *settings = batch->settings;
     const Verdict verdict = result->outcome.verdict;
-    example_retell(&batch->scratch, item->rule, options, result);
+    retell_example(&batch->scratch, item->rule, options, result);
     if (verdict == VERDICT_UNKNOWN && result->listing.len && settings->verify.budget)
         result->advice = STR("note: --timeout SECONDS gives each instance that long, in place of "
                              "the budget of steps; `widths` in the rule leaves the wide ones out");
