@@ -54,6 +54,6 @@ void rewrite_drop_case(Rewrite *rewrite, unsigned index)
 void rewrite_reset(Rewrite *rewrite)
 {
     rewrite->additions.len = rewrite->edits.len = rewrite->seen.len = rewrite->edges.len = 0;
-    rewrite->sees_aliasing = false;
+    rewrite->sees_aliasing = rewrite->sees_birth = false;
     rewrite->place = rewrite->root;
 }

@@ -46,6 +46,7 @@ typedef struct {
     VEC(Value *) seen;
     VEC(Edge) edges;
     bool sees_aliasing;
+    bool sees_birth; /* the pair goes back to where a seen alloca is made, and so is undef */
     /* The proposer's own state, which apply/ never reads. */
     struct Analysis *analysis;
     struct Engine *engine;

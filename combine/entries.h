@@ -18,7 +18,7 @@ Combine combine_choice;
 Combine combine_path;
 /* It changes the CFG, so it runs only between sweeps. */
 Combine combine_cases;
-Combine combine_memory, combine_library;
+Combine combine_memory, combine_library, combine_masked_access;
 /* Common subexpressions. */
 Combine combine_common;
 

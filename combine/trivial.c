@@ -105,6 +105,18 @@ static Value *constant_to_right(Rewrite *rewrite, const Value *inst)
     return swapped;
 }
 
+/* A lane that may divide by zero is UB for them all. */
+static bool divides_by_zero_lane(const Value *inst)
+{
+    const Value *divisor = op_has(inst->op, TRAIT_DIVIDES) ? value_arg(inst, 1) : NULL;
+    for (unsigned i = 0; divisor && divisor->op == OP_AGGREGATE && i < divisor->arg_count; i++) {
+        const Value *lane = value_arg(divisor, i);
+        if (value_is_zero(lane) || lane->op == OP_UNDEF || lane->op == OP_POISON)
+            return true;
+    }
+    return false;
+}
+
 bool combine_trivial(Rewrite *rewrite, Value *root)
 {
     if (root->op == OP_PHI || op_has(root->op, TRAIT_READS | TRAIT_WRITES | TRAIT_STAYS))
@@ -112,6 +124,9 @@ bool combine_trivial(Rewrite *rewrite, Value *root)
     Value *value = trivial_value(rewrite->module, root);
     if (value)
         return rewrite_commit_root(rewrite, "fold-constants", value);
+    if (divides_by_zero_lane(root))
+        return rewrite_commit_root(rewrite, "divide-by-zero-lane",
+                                   constant_poison(rewrite->context, root->type));
     value = constant_to_right(rewrite, root);
     return value && rewrite_commit_root(rewrite, "constant-to-right", value);
 }

@@ -39,6 +39,28 @@ bool inst_is_access(const Value *inst)
            inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
 }
 
+Op inst_access_op(const Value *inst)
+{
+    const Atomic *atomic = inst->op == OP_OPAQUE && inst->attrs ? inst->attrs->atomic : NULL;
+    if (!atomic || atomic->ordering != ORDERING_UNORDERED || atomic->is_volatile)
+        return inst->op;
+    return atomic->op == ATOMIC_LOAD ? OP_LOAD : OP_STORE;
+}
+
+bool inst_needs_nonnull(const Value *inst, unsigned index)
+{
+    const Function *function = inst->block->function;
+    const Type *type = value_arg(inst, index)->type;
+    const Attrs *attrs = inst->op == OP_RET ? &function->result_attrs : inst_arg_attrs(inst, index);
+    const bool is_accessed = (inst->op == OP_LOAD || (inst->op == OP_STORE && index == 1)) &&
+                             !(inst->flags & FLAG_VOLATILE) &&
+                             !type_is_aggregate((index ? value_arg(inst, 0) : inst)->type);
+    return type->kind == TYPE_PTR &&
+           (attrs_has(attrs, ATTR_NONNULL) ||
+            ((is_accessed || (attrs && attrs->dereferenceable)) && !type->address_space &&
+             !attrs_has(&function->attrs, ATTR_NULL_IS_VALID)));
+}
+
 bool inst_may_trap(const Value *inst)
 {
     if (op_has(inst->op, ANY_EFFECT) || attrs_may_trap(inst->attrs))

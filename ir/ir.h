@@ -264,6 +264,11 @@ void value_replace_uses(Value *old, Value *replacement);
 
 /* A load, a store, a memcpy, a memmove or a memset. */
 bool inst_is_access(const Value *inst);
+/* OP_LOAD or OP_STORE, if it is that or else an atomic one that orders nothing; or its own opcode.
+ */
+Op inst_access_op(const Value *inst);
+/* Whether a null pointer for that operand is as bad as poison. */
+bool inst_needs_nonnull(const Value *inst, unsigned index);
 /* Whether it may be UB, or do anything but compute its result from its operands. */
 bool inst_may_trap(const Value *inst);
 /* Whether it may read, or write, memory that the program can see. */

@@ -9,7 +9,7 @@
 #include "apply/slice/slicer.h"
 #include "ir/cfg.h"
 
-enum { LONGEST_PATH = 512 };
+enum { LONGEST_PATH = 512, LARGEST_STORE = 32 };
 
 typedef VEC(Value *) Path;
 
@@ -20,13 +20,23 @@ bool slicer_shows_call(const Slicer *slicer, const Value *inst)
            ptrmap_get(&slicer->seen, value_arg(inst, inst->arg_count - 1));
 }
 
+bool slicer_holds_access(const Slicer *slicer, const Value *inst)
+{
+    const Value *root = slicer->rewrite->root;
+    if (inst->op != OP_CALL)
+        return inst_is_access(inst) || (inst->block && inst_access_op(inst) != inst->op);
+    return slicer_shows_call(slicer, root) &&
+           (inst == root || (!inst->block && inst_callee(inst) == inst_callee(root) &&
+                             str_starts(inst_callee(inst)->name, STR("llvm.masked."))));
+}
+
 bool slicer_touches_memory(const Slicer *slicer)
 {
     const Plan *plan = slicer->plan;
     if (slicer_shows_call(slicer, plan->rewrite->root))
         return true;
     VEC_EACH (Edit, edit, &plan->rewrite->edits)
-        if (edit->kind != EDIT_OPERAND && inst_is_access(edit->inst))
+        if (edit->kind != EDIT_OPERAND && slicer_holds_access(slicer, edit->inst))
             return true;
     VEC_EACH (Addition, addition, &plan->additions)
         if (inst_is_access(addition->inst))
@@ -68,7 +78,7 @@ static bool find_path(Slicer *slicer, Path *path)
         extend(root, edit->inst, &first, &last);
     }
     VEC_EACH (Addition, addition, &slicer->plan->additions) {
-        if (!inst_is_access(addition->inst))
+        if (!slicer_holds_access(slicer, addition->inst))
             continue;
         if (addition->place->block != root->block)
             return false;
@@ -77,6 +87,9 @@ static bool find_path(Slicer *slicer, Path *path)
     }
     VEC_EACH (Value *, value, &slicer->rewrite->seen)
         if (op_has((*value)->op, TRAIT_READS | TRAIT_WRITES) && (*value)->block)
+            extend(root, *value, &first, &last);
+    VEC_EACH (Value *, value, &slicer->rewrite->seen)
+        if ((*value)->op == OP_ALLOCA && first == last && slicer->rewrite->sees_birth)
             extend(root, *value, &first, &last);
     for (Value *inst = last; path->len < LONGEST_PATH;) {
         if (inst->op != OP_DEBUG)
@@ -111,7 +124,7 @@ static void copy_access(Slicer *slicer, Side side, const Value *inst)
 {
     slicer->failed |= (inst->flags & FLAG_VOLATILE) != 0;
     Value *copy = slicer_copy(slicer, side, inst, &slicer->top);
-    if (inst->block) {
+    if (inst->block && inst_is_access(inst)) {
         copy->attrs = without_unmodelled(slicer, inst->attrs);
         if (inst->call) {
             CallAttrs *call = arena_copy(slicer->arena, inst->call, sizeof *call);
@@ -139,11 +152,11 @@ static void copy_call(Slicer *slicer, Side side, bool may_write)
     call->pointee = type_function(context, nothing, NULL, 0, false);
 }
 
-/* To the accesses around it, a lifetime marker fills its alloca with undef or with poison. */
-static void copy_marker(Slicer *slicer, Side side, const Value *marker)
+/* To the accesses around it, an alloca or its lifetime marker fills it with undef or poison. */
+static void copy_marker(Slicer *slicer, Side side, Value *marker)
 {
     Context *context = slicer->rewrite->context;
-    Value *object = value_arg(marker, 0);
+    Value *object = marker->op == OP_ALLOCA ? marker : value_arg(marker, 0);
     const uint64_t size =
         object->op == OP_ALLOCA ? alloca_size(slicer->rewrite->module, object) : 0;
     if (size == 0 || !slicer->knows_objects) {
@@ -151,11 +164,15 @@ static void copy_marker(Slicer *slicer, Side side, const Value *marker)
         return;
     }
     const Type *byte = type_int(context, 8);
-    Value *fill =
-        (marker->op == OP_LIFETIME_START ? constant_undef : constant_poison)(context, byte);
-    build(slicer->out[side], OP_MEMSET, marker->type,
-          ARGS(slicer_translate(slicer, side, object, &slicer->top), fill,
-               constant_int(context, type_int(context, 64), (int64_t)size)));
+    Value *fill = (marker->op == OP_LIFETIME_END ? constant_poison : constant_undef)(context, byte);
+    Value *pointer = slicer_translate(slicer, side, object, &slicer->top);
+    /* A memset of undef makes all bytes alike, which says less. */
+    if (slicer->rewrite->sees_birth && size <= LARGEST_STORE && fill->op == OP_UNDEF)
+        build(slicer->out[side], OP_STORE, type_void(context),
+              ARGS(constant_undef(context, type_array(context, byte, size)), pointer));
+    else
+        build(slicer->out[side], OP_MEMSET, type_void(context),
+              ARGS(pointer, fill, constant_int(context, type_int(context, 64), (int64_t)size)));
 }
 
 static bool is_removed(const Slicer *slicer, const Value *inst)
@@ -176,27 +193,24 @@ static bool hides_results(const Slicer *slicer, const Value *call)
         if (edit->kind != EDIT_ERASE)
             return true;
     VEC_EACH (Addition, addition, &slicer->plan->additions)
-        if (inst_may_trap(addition->inst) && !inst_is_access(addition->inst))
+        if (inst_may_trap(addition->inst) && !slicer_holds_access(slicer, addition->inst))
             return true;
     return false;
 }
 
-static void copy_step(Slicer *slicer, Side side, const Value *inst, bool may_differ)
+static void copy_step(Slicer *slicer, Side side, Value *inst, bool may_differ)
 {
     VEC_EACH (Addition, addition, &slicer->plan->additions)
-        if (side == AFTER && addition->place == inst && inst_is_access(addition->inst))
+        if (side == AFTER && addition->place == inst && slicer_holds_access(slicer, addition->inst))
             copy_access(slicer, side, addition->inst);
     if (inst->op == OP_LOAD && inst_is_removable(inst) && !may_differ &&
         !ptrmap_get(&slicer->seen, inst))
         return;
-    if (inst_is_access(inst)) {
-        if (side == BEFORE || !is_removed(slicer, inst))
+    if (slicer_holds_access(slicer, inst)) {
+        if (side == BEFORE || !(is_removed(slicer, inst) || inst->op == OP_CALL))
             copy_access(slicer, side, inst);
-    } else if (slicer_shows_call(slicer, inst)) {
-        if (side == BEFORE)
-            ptrmap_put(slicer->arena, &slicer->made[side], inst,
-                       slicer_copy(slicer, side, inst, &slicer->top));
-    } else if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END) {
+    } else if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END ||
+               (inst->op == OP_ALLOCA && slicer->rewrite->sees_birth)) {
         copy_marker(slicer, side, inst);
     } else if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
         slicer->failed |= hides_results(slicer, inst);
@@ -227,7 +241,7 @@ static void compare_loads(Slicer *slicer, const Path *path)
     for (unsigned i = path->len; i-- > 0 && !slicer->failed;) {
         Value *inst = path->items[i];
         may_differ |= changes_memory(slicer, inst);
-        if (may_differ && inst->op == OP_LOAD && !plan_kills(slicer->plan, inst)) {
+        if (may_differ && inst_access_op(inst) == OP_LOAD && !plan_kills(slicer->plan, inst)) {
             has_results = true;
             for (Side side = BEFORE; side < SIDES; side++)
                 slicer_add_result(slicer, side, slicer_translate(slicer, side, inst, &slicer->top));

@@ -162,9 +162,21 @@ bool inst_has_holes(const Value *inst)
     return mask && (mask->op == OP_POISON || mask->op == OP_UNDEF);
 }
 
-/* A hole is poison, but was undef up to LLVM 16, and real code
- * still relies on that. So it is one or the other throughout the pair, as one more input says. */
-static Value *fill_holes(Slicer *slicer, Side side, Value *shuffle)
+bool shuffle_may_blend(const Module *module, const Value *shuffle)
+{
+    enum { FIRST_WITH_POISON_HOLES = 17 };
+    bool may =
+        module->llvm_version >= FIRST_WITH_POISON_HOLES && inst_has_holes(shuffle) &&
+        shuffle->type == value_arg(shuffle, 0)->type && value_arg(shuffle, 2)->op == OP_AGGREGATE &&
+        !value_is_constant(value_arg(shuffle, 0)) && !value_is_constant(value_arg(shuffle, 1));
+    for (unsigned i = 0; may && i < shuffle->type->count; i++)
+        may = value_arg(value_arg(shuffle, 2), i)->op != OP_UNDEF;
+    return may;
+}
+
+/* A hole is poison, but was undef up to LLVM 16, and real code still relies on that. So it is one
+ * or the other throughout the pair, as one more input says. */
+static Value *fill_holes(Slicer *slicer, Side side, Value *shuffle, bool may_blend)
 {
     Context *context = slicer->rewrite->context;
     const Type *type = shuffle->type;
@@ -176,8 +188,12 @@ static Value *fill_holes(Slicer *slicer, Side side, Value *shuffle)
     if (!slicer->holes_are_undef[side])
         add_input(slicer, type_int(context, 1), (Attrs){.set = ATTR_NOUNDEF},
                   slicer->holes_are_undef);
-    Value *filler = build_select(slicer->out[side], slicer->holes_are_undef[side],
-                                 constant_undef(context, type), constant_poison(context, type));
+    Value *filler = constant_undef(context, type);
+    if (may_blend)
+        filler = build_select(slicer->out[side], constant_undef(context, type_int(context, 1)),
+                              value_arg(shuffle, 0), filler);
+    filler = build_select(slicer->out[side], slicer->holes_are_undef[side], filler,
+                          constant_poison(context, type));
     return build(slicer->out[side], OP_SHUFFLEVECTOR, type,
                  ARGS(shuffle, filler, constant_aggregate(context, mask->type, lanes)));
 }
@@ -190,7 +206,10 @@ Value *slicer_copy(Slicer *slicer, Side side, const Value *inst, const Scope *sc
     for (unsigned i = 0; i < inst->arg_count; i++)
         inst_set_arg(copy, i, slicer_translate(slicer, side, value_arg(inst, i), scope));
     block_append(slicer->out[side], copy);
-    return inst_has_holes(copy) ? fill_holes(slicer, side, copy) : copy;
+    return inst_has_holes(copy) ? fill_holes(slicer, side, copy,
+                                             inst == slicer->rewrite->root &&
+                                                 shuffle_may_blend(slicer->rewrite->module, inst))
+                                : copy;
 }
 
 static bool is_defined_here(const Slicer *slicer, const Value *inst, const Scope *scope)
@@ -295,11 +314,18 @@ static const Edit *find_edit(const Slicer *slicer, EditKind kind, const Value *i
     return NULL;
 }
 
-/* A changed operand is a result. A swapped branch tests the inverse of its condition. */
+/* A changed operand is a result, as its user takes it. A swapped branch tests the inverse of its
+ * condition. */
 static void slice_operand(Slicer *slicer, const Value *inst, unsigned index, Value *value)
 {
     Value *old = slicer_translate(slicer, BEFORE, value_arg(inst, index), &slicer->top);
     Value *new = slicer_translate(slicer, AFTER, value, &slicer->top);
+    if (inst_needs_nonnull(inst, index)) {
+        Context *context = slicer->rewrite->context;
+        Value *is_null =
+            build_compare(slicer->out[BEFORE], PRED_EQ, old, constant_zero(context, old->type));
+        old = build_select(slicer->out[BEFORE], is_null, constant_poison(context, old->type), old);
+    }
     slicer_add_result(slicer, BEFORE, old);
     slicer_add_result(slicer, AFTER,
                       find_edit(slicer, EDIT_SWAP, inst) ? build_not(slicer->out[AFTER], new)
@@ -332,14 +358,14 @@ static void slice_edit(Slicer *slicer, const Edit *edit)
     /* The removal of any other effect would not show in the pair. */
     if (edit->kind != EDIT_OPERAND && !inst_is_removable(inst) && inst->op != OP_ASSUME)
         slicer->failed |= !intmap_get(&slicer->made[BEFORE], (uintptr_t)inst) ||
-                          !(inst_is_access(inst) || slicer_shows_call(slicer, inst));
+                          !slicer_holds_access(slicer, inst);
 }
 
 /* UB in a new instruction is compared with that of `before`, which is known at the root alone. */
 static void slice_addition(Slicer *slicer, const Addition *addition)
 {
     Value *inst = addition->inst, *root = slicer->rewrite->root;
-    if (!inst_may_trap(inst) || inst_is_access(inst))
+    if (!inst_may_trap(inst) || slicer_holds_access(slicer, inst))
         return;
     slicer->failed |= addition->place != (root->op == OP_PHI ? block_body(root->block) : root) ||
                       !is_defined_here(slicer, inst, &slicer->top);

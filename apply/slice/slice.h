@@ -14,5 +14,7 @@ const Pair *slice_rewrite(const Plan *plan, const char *name, bool see_dying);
 
 /* Whether it is a shuffle whose mask leaves a lane out. */
 bool inst_has_holes(const Value *inst);
+/* Whether the holes of a shuffle that is the root may also take the lanes of its first operand. */
+bool shuffle_may_blend(const Module *module, const Value *shuffle);
 
 #endif

@@ -65,6 +65,9 @@ void slicer_assume_edges(Slicer *slicer);
 /* memory.c */
 /* Whether it is the root, a call of a seen function, and goes. `before` then holds it as it is. */
 bool slicer_shows_call(const Slicer *slicer, const Value *inst);
+/* Whether the pair holds it as it is, among the accesses: it is one, or an unordered atomic one, or
+ * the call that is shown, or a masked access that takes its place. */
+bool slicer_holds_access(const Slicer *slicer, const Value *inst);
 bool slicer_touches_memory(const Slicer *slicer);
 /* Adds all the accesses and calls between the rewrite's ends, in order, to both sides. */
 void slicer_copy_accesses(Slicer *slicer);

@@ -13,6 +13,12 @@ Combine combine_float_linear, combine_float_factor;
  * would survive: its other users would then see a choice that the new value does not share. */
 bool commit_if_choices_die(Rewrite *rewrite, const char *name, Value *value);
 
+/* Only tests of a float's bits or class are then independent of the modes. */
+static inline bool has_own_modes(const Function *function)
+{
+    return attrs_has(&function->attrs, ATTR_STRICTFP | ATTR_FLUSHES_DENORMALS);
+}
+
 static inline IeeeFormat format_of(const Value *value)
 {
     return type_scalar(value->type)->format;

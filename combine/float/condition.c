@@ -68,7 +68,8 @@ static bool collect(Condition *c, Value *value, bool in_test, unsigned chain, un
     if (!in_test && (value->type != c->rewrite->root->type ||
                      (!is_test(value) && !op_is_bitwise(value->op) && value->op != OP_SELECT)))
         return false;
-    if (c->node_count + pending == MAX_NODES)
+    if (c->node_count + pending == MAX_NODES ||
+        (has_own_modes(c->rewrite->function) && (value->op == OP_FCMP || is_transparent(value))))
         return false;
     for (unsigned i = 0; i < value->arg_count; i++)
         if (!collect(c, value_arg(value, i), in_test || is_test(value), chain, pending + 1))
@@ -248,6 +249,20 @@ static Value *compare_with_bound(const Condition *c, Measure how)
     return NULL;
 }
 
+static Value *test_of_class(const Condition *c)
+{
+    static const CallAttrs strict = {.function.set = ATTR_STRICTFP};
+    Rewrite *rewrite = c->rewrite;
+    unsigned holds;
+    if (!decides(c, BY_CLASS, NULL, &holds))
+        return NULL;
+    Value *classes = constant_int(rewrite->context, type_int(rewrite->context, 32), holds);
+    Value *test =
+        inst_new(rewrite->arena, OP_IS_FPCLASS, rewrite->root->type, ARGS(c->inputs[0], classes));
+    test->call = attrs_has(&rewrite->function->attrs, ATTR_STRICTFP) ? &strict : NULL;
+    return rewrite_add(rewrite, test);
+}
+
 static Value *find_test(const Condition *c)
 {
     Rewrite *rewrite = c->rewrite;
@@ -257,6 +272,8 @@ static Value *find_test(const Condition *c)
         truths += c->samples[i].truth;
     if (truths == 0 || truths == c->sample_count)
         return constant_int(rewrite->context, type, truths != 0);
+    if (has_own_modes(rewrite->function))
+        return c->input_count == 1 && c->type->kind == TYPE_FLOAT ? test_of_class(c) : NULL;
     if (c->input_count == 2)
         return decides(c, BY_ORDER, NULL, &holds)
                    ? rewrite_compare(rewrite, (Pred)holds, c->inputs[0], c->inputs[1])
@@ -266,11 +283,9 @@ static Value *find_test(const Condition *c)
         return test ? test : compare_with_bound(c, BY_SIGNED);
     /* Code generators do best with a compare of the magnitude, so that is no class test. */
     test = compare_with_bound(c, BY_MAGNITUDE);
-    if ((test && (c->node_count > 2 || rewrite->root->op == OP_FCMP)) ||
-        !decides(c, BY_CLASS, NULL, &holds))
-        return test;
-    Value *classes = constant_int(rewrite->context, type_int(rewrite->context, 32), holds);
-    return rewrite_emit(rewrite, OP_IS_FPCLASS, 0, type, ARGS(c->inputs[0], classes));
+    Value *of_class =
+        test && (c->node_count > 2 || rewrite->root->op == OP_FCMP) ? NULL : test_of_class(c);
+    return of_class ? of_class : test;
 }
 
 static bool try_condition(Condition *c)

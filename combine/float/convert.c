@@ -30,16 +30,26 @@ static bool is_exact(Rewrite *rewrite, Value *cast)
     Value *integer = value_arg(cast, 0);
     const unsigned width = integer->type->width, precision = info_of(cast->type)->precision;
     const bool is_signed = cast->op == OP_SITOFP;
-    const Op undone = is_signed ? OP_FPTOSI : OP_FPTOUI;
     bool exact = width - is_signed <= precision;
-    if (!exact && integer->op == undone && holds_all_of(cast->type, value_arg(integer, 0)->type))
+    if (!exact && (integer->op == OP_FPTOUI || (is_signed && integer->op == OP_FPTOSI)) &&
+        holds_all_of(cast->type, value_arg(integer, 0)->type))
         exact = rewrite_see(rewrite, integer);
-    if (!exact && facts_width(integer->type))
-        exact =
-            is_signed
-                ? analysis_has_sign_bits(rewrite, integer, width - precision)
-                : analysis_bits_are_zero(rewrite, integer,
-                                         wide_high_mask(rewrite->arena, width, width - precision));
+    if (!exact && facts_width(integer->type)) {
+        /* Zeros at the low end go into the exponent, if that has room. */
+        const bool has_room = width < 1U << (info_of(cast->type)->exponent_bits - 1);
+        const Wide zeros =
+            bits_to_wide(rewrite->arena, analysis_facts(rewrite, integer)->zeros, width);
+        const unsigned spare = width - is_signed - precision,
+                       trailing =
+                           has_room ? wide_trailing_zeros(wide_not(rewrite->arena, zeros)) : 0;
+        const unsigned low = trailing < spare ? trailing : spare, high = spare - low;
+        exact = (!low || analysis_bits_are_zero(rewrite, integer,
+                                                wide_low_mask(rewrite->arena, width, low))) &&
+                (!high ||
+                 (is_signed ? analysis_has_sign_bits(rewrite, integer, high + 1)
+                            : analysis_bits_are_zero(rewrite, integer,
+                                                     wide_high_mask(rewrite->arena, width, high))));
+    }
     return exact && rewrite_see(rewrite, cast);
 }
 
@@ -54,6 +64,13 @@ static Value *narrowed(Rewrite *rewrite, Value *value, const Type *type)
     }
     if (value->op == OP_FPEXT && holds_all_of(type, value_arg(value, 0)->type))
         return emit_resize_float(rewrite, value_arg(rewrite_see(rewrite, value), 0), type);
+    if (value->op == OP_AGGREGATE) {
+        Value **lanes = ARENA_ARRAY(rewrite->arena, Value *, value->arg_count);
+        for (unsigned i = 0; i < value->arg_count; i++)
+            if (!(lanes[i] = narrowed(rewrite, value_arg(value, i), type->element)))
+                return NULL;
+        return constant_aggregate(rewrite->context, type, lanes);
+    }
     if (value->op != OP_CONST || (ieee_class(format_of(value), value->bits) & CLASS_NAN))
         return NULL;
     bool exact;

@@ -62,7 +62,8 @@ static bool combine_into_float_select(Rewrite *rewrite, Value *root)
         return false;
     Value *condition = value_arg(select, 0);
     Value *a = in_arm(rewrite, root, condition, 1), *b = in_arm(rewrite, root, condition, 2);
-    if (!a || !b || (!value_is_constant(a) && !value_is_constant(b)))
+    /* A rule moves a conversion from an integer the other way, where it may meet a bound. */
+    if (!a || !b || value_is_constant(a) + value_is_constant(b) <= op_converts_integer(root->op))
         return false;
     /* With an undef condition, a folded NaN and a computed one may be two values for one. */
     return propose_unless_larger(rewrite, "fold-into-float-select",
@@ -76,12 +77,13 @@ static Combine *const combines[] = {
 
 bool combine_float(Rewrite *rewrite, Value *root)
 {
-    if (!root->arg_count || !root->use_count || op_has(root->op, TRAIT_READS | TRAIT_STAYS) ||
-        attrs_has(&rewrite->function->attrs, ATTR_STRICTFP | ATTR_FLUSHES_DENORMALS))
+    if (!root->arg_count || !root->use_count || op_has(root->op, TRAIT_READS | TRAIT_STAYS))
         return false;
     if (type_is_bool(root->type) && combine_float_condition(rewrite, root))
         return true;
     const Value *first = value_arg(root, 0);
+    if (has_own_modes(rewrite->function))
+        return false;
     if (!type_is_float(root->type) && !type_is_float(first->type) &&
         op_info(first->op)->form != FORM_FP_TO_INT)
         return false;

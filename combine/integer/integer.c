@@ -73,7 +73,7 @@ static Combine *const combines[] = {
 
 bool combine_integer(Rewrite *rewrite, Value *root)
 {
-    if (root->op == OP_CALL || root->op == OP_STORE || root->op == OP_RET)
+    if (root->op == OP_CALL || root->op == OP_STORE || root->op == OP_RET || root->op == OP_LOAD)
         return combine_known_operand(rewrite, root);
     if (root->op == OP_FREEZE)
         return combine_freeze(rewrite, root);

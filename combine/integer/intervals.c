@@ -455,6 +455,14 @@ static bool is_nearer(const Value *root, const Value *test, const Value *variabl
     return root->op == OP_ICMP && test->op == OP_ICMP && value_arg(test, 0) == variable;
 }
 
+/* A select of what is compared may be a minimum or a maximum. */
+static bool chooses_its_operand(const Value *compare)
+{
+    const Value *user = value_only_user(compare), *tested = value_arg(compare, 0);
+    return user && user->op == OP_SELECT &&
+           (value_arg(user, 1) == tested || value_arg(user, 2) == tested);
+}
+
 bool combine_intervals(Rewrite *rewrite, Value *root)
 {
     Value *spine[MAX_SPINE];
@@ -469,8 +477,9 @@ bool combine_intervals(Rewrite *rewrite, Value *root)
         const Spans in = pull_truth(&job, root, true);
         const Spans out = in.lost ? in : pull_truth(&job, root, false);
         Value *test = out.lost ? NULL : emit_separation(rewrite, variable, &in, &out);
-        if ((test && is_nearer(root, test, variable) ? commit_unless_larger : commit_if_smaller)(
-                rewrite, "range-algebra", test))
+        if ((test && is_nearer(root, test, variable) && !chooses_its_operand(root)
+                 ? commit_unless_larger
+                 : commit_if_smaller)(rewrite, "range-algebra", test))
             return true;
     }
     return false;

@@ -80,7 +80,6 @@ bool combine_known(Rewrite *rewrite, Value *root)
     return value && rewrite_commit_root(rewrite, "known-choice", value);
 }
 
-/* An operand that is computed before a branch may be a constant after it, and then dies. */
 /* Whether more may be known of the operand at its user than where it is made. */
 static bool may_be_better_known(const Value *operand, const Block *block)
 {
@@ -91,16 +90,37 @@ static bool may_be_better_known(const Value *operand, const Block *block)
     return block->preds.len == 1 && block->preds.items[0]->last->arg_count;
 }
 
+/* The facts do not say what a branch has made of a three-way compare. */
+static Value *known_here(Rewrite *rewrite, Value *operand)
+{
+    Value *inner = op_info(operand->op)->form == FORM_INT2 ? value_arg(operand, 0) : operand;
+    if (inner == operand || op_info(inner->op)->form != FORM_CMP3 ||
+        value_arg(operand, 1)->op != OP_CONST || !(inner = known_three_way(rewrite, inner)))
+        return known_constant(rewrite, operand);
+    return simplify_with(rewrite, rewrite_see(rewrite, operand),
+                         (Value *[]){inner, value_arg(operand, 1)});
+}
+
+static Value *arm_that_is_not_null(Rewrite *rewrite, Value *select)
+{
+    for (unsigned i = 1; i <= 2; i++)
+        if (value_is_zero(value_arg(select, i)))
+            return value_arg(rewrite_see(rewrite, select), 3 - i);
+    return NULL;
+}
+
+/* An operand that is computed before a branch may be a constant after it, and then dies. */
 bool combine_known_operand(Rewrite *rewrite, Value *root)
 {
     for (unsigned i = 0; i < root->arg_count; i++) {
-        Value *operand = value_arg(root, i);
-        if (!type_is_int(operand->type) || !facts_width(operand->type) ||
-            !may_be_better_known(operand, root->block))
-            continue;
-        Value *constant = known_constant(rewrite, operand);
-        if (constant) {
-            rewrite_set_operand(rewrite, root, i, constant);
+        Value *operand = value_arg(root, i), *known = NULL;
+        if (operand->op == OP_SELECT && inst_needs_nonnull(root, i))
+            known = arm_that_is_not_null(rewrite, operand);
+        else if (type_is_int(operand->type) && facts_width(operand->type) &&
+                 may_be_better_known(operand, root->block))
+            known = known_here(rewrite, operand);
+        if (known) {
+            rewrite_set_operand(rewrite, root, i, known);
             return rewrite_commit(rewrite, "known-operand", ORIGIN_EXACT);
         }
     }
@@ -124,8 +144,11 @@ bool combine_overflow(Rewrite *rewrite, Value *root)
     const Op op = op_of_overflow(root->op);
     const bool is_signed = op_is_signed_overflow(root->op);
     Value *a = value_arg(root, 0), *b = value_arg(root, 1);
+    const Value *user = value_only_user(root);
+    const bool stays_whole = user && user->op != OP_EXTRACTVALUE;
     const bool never = analysis_never_overflows(rewrite, op, is_signed, a, b);
-    if (!never && !analysis_always_overflows(rewrite, op, is_signed, a, b))
+    if (!never &&
+        ((stays_whole && op == OP_MUL) || !analysis_always_overflows(rewrite, op, is_signed, a, b)))
         return false;
     const Flags flags = !never ? 0 : is_signed ? FLAG_NSW : FLAG_NUW;
     Value *result = rewrite_binary(rewrite, op, flags, a, b);

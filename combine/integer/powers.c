@@ -71,8 +71,15 @@ static Value *compare_with_mask(Rewrite *rewrite, Pred pred, Value *both, Value 
     Value *rest = value_arg(both, 0) == other   ? value_arg(both, 1)
                   : value_arg(both, 1) == other ? value_arg(both, 0)
                                                 : NULL;
-    if (!rest || pred_is_signed(pred))
+    if (!rest)
         return NULL;
+    if (pred_is_signed(pred))
+        return both->op == OP_AND && (pred == PRED_SLT || pred == PRED_SGE) &&
+                       is_mask(rewrite, rest, false, MAX_DEPTH) &&
+                       analysis_holds(rewrite, PRED_SGE, rest,
+                                      constant_zero(rewrite->context, rest->type))
+                   ? rewrite_compare(rewrite, pred_swapped(pred), other, rest)
+                   : NULL;
     Value *x = both->op == OP_AND ? other : rest, *mask = both->op == OP_AND ? rest : other;
     const bool if_same = pred & ORDER_EQUAL,
                if_not = pred & (both->op == OP_AND ? ORDER_LESS : ORDER_GREATER);

@@ -1,6 +1,7 @@
 /* Loads, stores and the memory intrinsics, over a short stretch of code that cannot be entered
  * midway. Two accesses are apart if their offsets from one base say so, or if they are to
  * different allocas, globals or noalias arguments, or if their metadata says so. */
+#include "combine/analysis/shape.h"
 #include "combine/entries.h"
 #include "combine/memory/address.h"
 #include "ir/alias.h"
@@ -19,13 +20,24 @@ static bool is_plain_type(const Module *module, const Type *type)
     return !type_is_aggregate(type) && layout_is_sized(&module->layout, type);
 }
 
+static bool is_access(const Value *inst)
+{
+    return inst_is_access(inst) || inst_access_op(inst) != inst->op;
+}
+
+static const Type *type_of(const Value *access)
+{
+    return inst_access_op(access) == OP_LOAD ? access->type : value_arg(access, 0)->type;
+}
+
 /* What a load reads, or what any other access writes. */
 static Span span_of(const Module *module, const Value *access)
 {
-    Value *pointer = value_arg(access, access->op == OP_STORE);
+    const Op op = inst_access_op(access);
+    Value *pointer = value_arg(access, op == OP_STORE);
     Span span = {pointer, address_of(module, pointer), 0};
-    if (access->op == OP_LOAD || access->op == OP_STORE) {
-        const Type *type = access->op == OP_LOAD ? access->type : value_arg(access, 0)->type;
+    if (op == OP_LOAD || op == OP_STORE) {
+        const Type *type = type_of(access);
         if (layout_is_sized(&module->layout, type))
             span.size = (int64_t)layout_store_size(&module->layout, type);
     } else if (value_arg(access, 2)->op == OP_CONST) {
@@ -105,6 +117,7 @@ typedef struct {
     Value *at;
     unsigned steps, accesses;
     bool crosses_blocks;
+    const Value *object; /* it stops here too */
 } Walk;
 
 /* Goes to the last earlier instruction that touches memory or may not return. */
@@ -114,7 +127,7 @@ static bool walk_back(Walk *walk)
         if (!at->prev && (!walk->crosses_blocks || at->block->preds.len != 1))
             return false;
         at = at->prev ? at->prev : at->block->preds.items[0]->last;
-        if (op_has(at->op, TRAIT_READS | TRAIT_WRITES)) {
+        if (op_has(at->op, TRAIT_READS | TRAIT_WRITES) || at == walk->object) {
             walk->at = at;
             return walk->accesses++ < MOST_ACCESSES && !(at->flags & FLAG_VOLATILE);
         }
@@ -133,20 +146,23 @@ static bool is_marker_apart(Rewrite *rewrite, const Value *inst, const Span *spa
 /* Whether the instruction leaves the bytes of the span as they are. */
 static bool preserves(Rewrite *rewrite, const Value *inst, const Span *span)
 {
-    if (!inst_may_write(inst))
+    if (!inst_may_write(inst) || inst_access_op(inst) == OP_LOAD)
         return true;
-    if (!inst_is_access(inst))
+    if (!is_access(inst))
         return is_marker_apart(rewrite, inst, span);
     const Span written = span_of(rewrite->module, inst);
     return are_apart(rewrite, &written, span) || (written.address.base != span->address.base &&
                                                   are_tagged_apart(rewrite, inst, rewrite->root));
 }
 
-/* A scope may have been declared anew in between, or a pointer have come from a noalias one. */
+/* A scope may have been declared anew in between, or a pointer have come from a noalias one. What
+ * an atomic access allows is left to the verifier too. */
 static bool commit(Rewrite *rewrite, const char *name)
 {
-    return rewrite_commit(rewrite, name,
-                          rewrite->sees_aliasing ? ORIGIN_SPECULATIVE : ORIGIN_EXACT);
+    bool is_guess = rewrite->sees_aliasing || rewrite->sees_birth || rewrite->root->op == OP_OPAQUE;
+    VEC_EACH (Value *, seen, &rewrite->seen)
+        is_guess |= (*seen)->op == OP_OPAQUE;
+    return rewrite_commit(rewrite, name, is_guess ? ORIGIN_SPECULATIVE : ORIGIN_EXACT);
 }
 
 /* ---- Loads */
@@ -162,6 +178,10 @@ static Value *reread(Rewrite *rewrite, Value *value, int64_t offset, const Type 
     const Layout *layout = &rewrite->module->layout;
     if (value->type == type)
         return value;
+    if (value->op == OP_CONST && value->type->kind == TYPE_INT && type->kind == TYPE_INT &&
+        is_made_of_bytes(value->type) && !layout->big_endian)
+        return constant_bits(rewrite->context, type,
+                             wide_extract(rewrite->arena, value->bits, 8 * offset, type->width));
     if (!is_made_of_bytes(value->type) || !is_made_of_bytes(type))
         return NULL;
     const uint64_t bits = layout_bits(layout, value->type), wanted = layout_bits(layout, type);
@@ -178,7 +198,7 @@ static Value *reread(Rewrite *rewrite, Value *value, int64_t offset, const Type 
 
 static Value *filled_with(Rewrite *rewrite, const Value *byte, const Type *type)
 {
-    if (value_is_zero(byte) && type_is_ptr(type))
+    if (value_is_zero(byte) && (type_is_ptr(type) || type->kind == TYPE_INT))
         return constant_zero(rewrite->context, type);
     if (byte->op != OP_CONST || !is_made_of_bytes(type))
         return NULL;
@@ -191,16 +211,18 @@ static Value *filled_with(Rewrite *rewrite, const Value *byte, const Type *type)
 /* What an earlier access that covers the load says that it gives, or NULL. */
 static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const Value *load)
 {
-    if (access->op == OP_STORE)
+    if (load->op == OP_OPAQUE && (access->op != OP_OPAQUE || type_of(access) != load->type))
+        return NULL;
+    if (inst_access_op(access) == OP_STORE)
         return reread(rewrite, value_arg(access, 0), offset, load->type);
     if (access->op == OP_MEMSET)
         return filled_with(rewrite, value_arg(access, 1), load->type);
     /* Metadata may have made the earlier load poison. */
     const Attrs *attrs = access->attrs;
     const bool is_as_defined =
-        !attrs || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
+        !attrs || attrs->atomic || attrs == load->attrs || attrs_has(attrs, ATTR_NOUNDEF) ||
         (!attrs->set && !attrs->range_count && !attrs->align && !attrs->nofpclass);
-    if (access->op != OP_LOAD || !is_as_defined)
+    if (inst_access_op(access) != OP_LOAD || !is_as_defined)
         return NULL;
     /* A poison byte would spoil all of a scalar, but only one lane of a vector. */
     return access->type == load->type ||
@@ -210,14 +232,34 @@ static Value *known_from(Rewrite *rewrite, Value *access, int64_t offset, const 
                : NULL;
 }
 
+/* Whether the walk has come to where its object is made, and so is undef. */
+static bool is_at_birth(Rewrite *rewrite, const Walk *walk, const Span *span)
+{
+    Value *object = walk->at->op == OP_LIFETIME_START ? value_arg(walk->at, 0) : walk->at;
+    if (object != walk->object || !alloca_size(rewrite->module, object))
+        return false;
+    address_see(rewrite, span->pointer, rewrite_see(rewrite, object));
+    rewrite_see(rewrite, walk->at);
+    return rewrite->sees_birth = true;
+}
+
+static Walk walk_from(Value *access, const Span *span)
+{
+    const Value *object = address_object(span->address.base);
+    return (Walk){
+        .at = access, .crosses_blocks = true, .object = object->op == OP_ALLOCA ? object : NULL};
+}
+
 /* What the load would give from `pointer`, by an earlier access; or NULL. */
 static Value *forwarded(Rewrite *rewrite, Value *load, Value *pointer)
 {
     const Module *module = rewrite->module;
     const Span span = {pointer, address_of(module, pointer),
                        (int64_t)layout_store_size(&module->layout, load->type)};
-    for (Walk walk = {.at = load, .crosses_blocks = true}; walk_back(&walk);) {
-        if (inst_is_access(walk.at)) {
+    for (Walk walk = walk_from(load, &span); walk_back(&walk);) {
+        if (is_at_birth(rewrite, &walk, &span))
+            return constant_undef(rewrite->context, load->type);
+        if (is_access(walk.at)) {
             const Span earlier = span_of(rewrite->module, walk.at);
             Value *value = covers(rewrite, &earlier, &span)
                                ? known_from(rewrite, walk.at,
@@ -234,13 +276,19 @@ static Value *forwarded(Rewrite *rewrite, Value *load, Value *pointer)
     return NULL;
 }
 
+static Value *known_at(Rewrite *rewrite, Value *load, Value *pointer)
+{
+    Value *constant = address_constant(rewrite, pointer, 0, load->type);
+    return constant ? constant : forwarded(rewrite, load, pointer);
+}
+
 static Value *forward_to_load(Rewrite *rewrite, Value *load)
 {
     Value *pointer = value_arg(load, 0), *value = forwarded(rewrite, load, pointer);
     if (value || pointer->op != OP_SELECT)
         return value;
-    Value *a = forwarded(rewrite, load, value_arg(pointer, 1));
-    Value *b = a ? forwarded(rewrite, load, value_arg(pointer, 2)) : NULL;
+    Value *a = known_at(rewrite, load, value_arg(pointer, 1));
+    Value *b = a ? known_at(rewrite, load, value_arg(pointer, 2)) : NULL;
     return b ? rewrite_select(rewrite, value_arg(rewrite_see(rewrite, pointer), 0), a, b) : NULL;
 }
 
@@ -345,11 +393,14 @@ static bool stores_what_is_there(Rewrite *rewrite, Value *store)
     if (value->op == OP_POISON)
         return true;
     /* Storing a pointer gives all its bytes one provenance, which they may not have had. */
-    if (value->op != OP_LOAD || value_arg(value, 0) != span.pointer || type_is_ptr(value->type))
+    if (value->op != OP_UNDEF && (inst_access_op(value) != OP_LOAD ||
+                                  value_arg(value, 0) != span.pointer || type_is_ptr(value->type)))
         return false;
-    for (Walk walk = {.at = store, .crosses_blocks = true}; walk_back(&walk);) {
+    for (Walk walk = walk_from(store, &span); walk_back(&walk);) {
         if (walk.at == value)
             return rewrite_see(rewrite, walk.at);
+        if (value->op == OP_UNDEF && is_at_birth(rewrite, &walk, &span))
+            return true;
         if (!preserves(rewrite, walk.at, &span))
             break;
     }
@@ -362,12 +413,12 @@ static bool remove_overwritten(Rewrite *rewrite, Value *root)
     const Span span = span_of(rewrite->module, root);
     Value *loads[MOST_ACCESSES]; /* those that may read the span, but for their metadata */
     unsigned count = 0;
-    for (Walk walk = {.at = root}; walk_back(&walk) && inst_is_access(walk.at);) {
+    for (Walk walk = {.at = root}; walk_back(&walk) && is_access(walk.at);) {
         Value *earlier = walk.at;
         const Span other = span_of(rewrite->module, earlier);
         if (earlier->op == OP_MEMCPY || earlier->op == OP_MEMMOVE)
             break;
-        if (earlier->op == OP_LOAD) {
+        if (inst_access_op(earlier) == OP_LOAD) {
             if (!are_apart(rewrite, &other, &span))
                 loads[count++] = earlier;
         } else if (covers(rewrite, &span, &other)) {
@@ -384,16 +435,38 @@ static bool remove_overwritten(Rewrite *rewrite, Value *root)
     return false;
 }
 
+/* The float whose bits these are, if they are made by changing the sign bit of another; or NULL. */
+static Value *resigned(Rewrite *rewrite, Value *bits)
+{
+    Value *cast = op_is_bitwise(bits->op) ? value_arg(bits, 0) : NULL;
+    if (!is_plain_bitcast(cast) || value_arg(bits, 1)->op != OP_CONST)
+        return NULL;
+    Value *number = value_arg(cast, 0);
+    const Wide sign = wide_smin(rewrite->arena, bits->type->width);
+    if (!type_is_float(number->type) || number->type->width != sign.width ||
+        !wide_equal(value_arg(bits, 1)->bits,
+                    bits->op == OP_AND ? wide_not(rewrite->arena, sign) : sign))
+        return NULL;
+    rewrite_see(rewrite, bits);
+    rewrite_see(rewrite, cast);
+    if (bits->op != OP_XOR)
+        number = rewrite_emit(rewrite, OP_FABS, 0, number->type, ARGS(number));
+    return bits->op == OP_AND ? number
+                              : rewrite_emit(rewrite, OP_FNEG, 0, number->type, ARGS(number));
+}
+
 static bool combine_store(Rewrite *rewrite, Value *store)
 {
     if (stores_what_is_there(rewrite, store))
         return erase(rewrite, "store-unchanged", store);
     rewrite_reset(rewrite);
-    Value *cast = value_arg(store, 0);
-    if (!is_plain_bitcast(cast) || cast->use_count != 1)
+    Value *value = value_arg(store, 0);
+    Value *made = store->op != OP_STORE                              ? NULL
+                  : is_plain_bitcast(value) && value->use_count == 1 ? value_arg(value, 0)
+                                                                     : resigned(rewrite, value);
+    if (!made)
         return remove_overwritten(rewrite, store);
-    Value *args[] = {value_arg(cast, 0), value_arg(store, 1)};
-    rewrite_rebuild(rewrite, store, 0, args);
+    rewrite_rebuild(rewrite, store, 0, (Value *[]){made, value_arg(store, 1)});
     return erase(rewrite, "store-as-made", store);
 }
 
@@ -425,15 +498,19 @@ static bool combine_block_access(Rewrite *rewrite, Value *access)
 
 bool combine_memory(Rewrite *rewrite, Value *root)
 {
-    if (!inst_is_access(root) || (root->flags & FLAG_VOLATILE))
+    if (!is_access(root) || (root->flags & FLAG_VOLATILE))
         return false;
-    if (root->op == OP_STORE)
-        return is_plain_type(rewrite->module, value_arg(root, 0)->type) &&
-               combine_store(rewrite, root);
-    if (root->op != OP_LOAD)
+    const Op op = inst_access_op(root);
+    if (op != OP_LOAD && op != OP_STORE)
         return combine_block_access(rewrite, root);
-    return is_plain_type(rewrite->module, root->type) &&
-           (rewrite_commit_root(rewrite, "load-constant",
-                                address_constant(rewrite, value_arg(root, 0), 0, root->type)) ||
-            replace_load(rewrite, forward_to_load(rewrite, root)) || load_as_used(rewrite, root));
+    if (!is_plain_type(rewrite->module, type_of(root)))
+        return false;
+    if (op == OP_STORE)
+        return combine_store(rewrite, root);
+    if (root->op != OP_LOAD)
+        return root->use_count ? replace_load(rewrite, forwarded(rewrite, root, value_arg(root, 0)))
+                               : erase(rewrite, "load-unused", root);
+    return rewrite_commit_root(rewrite, "load-constant",
+                               address_constant(rewrite, value_arg(root, 0), 0, root->type)) ||
+           replace_load(rewrite, forward_to_load(rewrite, root)) || load_as_used(rewrite, root);
 }

@@ -172,7 +172,8 @@ bool combine_gep(Rewrite *rewrite, Value *gep)
     if (gep->op != OP_GEP)
         return false;
     Value *base = value_arg(gep, 0);
-    if (adds_nothing(&rewrite->module->layout, gep) && base->type == gep->type)
+    if ((adds_nothing(&rewrite->module->layout, gep) || base->op == OP_UNDEF) &&
+        base->type == gep->type)
         return rewrite_commit_root(rewrite, "gep-of-zeros", base);
     return rewrite_commit_root(rewrite, "gep-join-offsets", join_offsets(rewrite, gep)) ||
            rewrite_commit_root(rewrite, "gep-join-indices", join_indices(rewrite, gep)) ||

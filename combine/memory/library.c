@@ -214,6 +214,8 @@ static bool test_for_empty(const Site *site)
 bool combine_library(Rewrite *rewrite, Value *root)
 {
     const Function *callee = root->op == OP_CALL ? inst_callee(root) : NULL;
+    if (callee && str_starts(callee->name, STR("llvm.")))
+        return combine_masked_access(rewrite, root);
     for (size_t i = 0; callee && !callee->blocks.len && i < COUNT_OF(functions); i++) {
         if (!has_name(callee->name, functions[i].name, root->type) ||
             !has_type(root, functions[i].type))

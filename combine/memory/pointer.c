@@ -1,4 +1,6 @@
 /* Casts, comparisons and differences of pointers, as arithmetic on their offsets. */
+#include <limits.h>
+
 #include "combine/entries.h"
 #include "combine/memory/address.h"
 
@@ -15,12 +17,13 @@ static bool is_step(const Module *module, const Value *value)
            layout_is_sized(&module->layout, value->pointee);
 }
 
-/* The bytes that a getelementptr adds. */
-static Value *offset_of(Rewrite *rewrite, const Value *gep)
+/* The bytes that a getelementptr adds, in a type no wider than its index. */
+static Value *offset_of(Rewrite *rewrite, const Value *gep, const Type *result)
 {
     const Layout *layout = &rewrite->module->layout;
-    const Type *result = address_index_type(rewrite->module, gep->type), *type = gep->pointee;
-    const Flags flags = (gep->flags & FLAG_NUSW ? FLAG_NSW : 0) | (gep->flags & FLAG_NUW);
+    const Type *type = gep->pointee;
+    const Flags own = result == address_index_type(rewrite->module, gep->type) ? gep->flags : 0;
+    const Flags flags = (own & FLAG_NUSW ? FLAG_NSW : 0) | (own & FLAG_NUW);
     Value *offset = constant_zero(rewrite->context, result);
     for (unsigned i = 1; i < gep->arg_count; i++) {
         Value *step = value_arg(gep, i);
@@ -40,15 +43,18 @@ static Value *offset_of(Rewrite *rewrite, const Value *gep)
     return offset;
 }
 
-/* `flags` keeps those that every step has. */
-static Value *distance(Rewrite *rewrite, const Value *base, Value *pointer, Flags *flags)
+/* `flags` keeps those that every step has. No more than `width` bits are computed. */
+static Value *distance(Rewrite *rewrite, const Value *base, Value *pointer, Flags *flags,
+                       unsigned width)
 {
-    Value *sum = constant_zero(rewrite->context, address_index_type(rewrite->module, base->type));
+    const Type *type = address_index_type(rewrite->module, base->type);
+    Value *sum = constant_zero(rewrite->context,
+                               width < type->width ? type_int(rewrite->context, width) : type);
     for (unsigned steps = 0; pointer != base; pointer = value_arg(pointer, 0), steps++) {
         *flags &= pointer->flags;
         if (steps && !(*flags & FLAG_INBOUNDS))
             *flags &= FLAG_NUW;
-        sum = sum_of(rewrite, offset_of(rewrite, rewrite_see(rewrite, pointer)), sum);
+        sum = sum_of(rewrite, offset_of(rewrite, rewrite_see(rewrite, pointer), sum->type), sum);
     }
     return sum;
 }
@@ -88,8 +94,8 @@ static Value *compare_offsets(Rewrite *rewrite, Value *compare)
     Pred pred = compare->pred;
     if (!base || pred_is_signed(pred))
         return NULL;
-    Value *a = distance(rewrite, base, value_arg(compare, 0), &flags);
-    Value *b = distance(rewrite, base, value_arg(compare, 1), &flags);
+    Value *a = distance(rewrite, base, value_arg(compare, 0), &flags, UINT_MAX);
+    Value *b = distance(rewrite, base, value_arg(compare, 1), &flags, UINT_MAX);
     if (!pred_is_equality(pred) && !(flags & FLAG_NUW)) {
         if (!(flags & FLAG_NUSW))
             return NULL;
@@ -143,8 +149,8 @@ static Value *subtract_offsets(Rewrite *rewrite, Value *sub)
     Flags flags = 0;
     if (!base)
         return NULL;
-    a = distance(rewrite, base, a, &flags);
-    b = distance(rewrite, base, b, &flags);
+    a = distance(rewrite, base, a, &flags, UINT_MAX);
+    b = distance(rewrite, base, b, &flags, UINT_MAX);
     a = value_is_zero(b) ? a : rewrite_binary(rewrite, OP_SUB, 0, a, b);
     return if_no_longer(rewrite, rewrite_resize(rewrite, OP_ZEXT, a, sub->type));
 }
@@ -173,9 +179,8 @@ static Value *address_of_integer(Rewrite *rewrite, Value *cast)
     if ((!integer && !value_is_zero(base)) || !common_base(module, pointer, base))
         return NULL;
     Flags flags = 0;
-    Value *address = distance(rewrite, base, pointer, &flags);
-    const Type *type = cast->type->width < address->type->width ? cast->type : address->type;
-    address = rewrite_resize(rewrite, OP_ZEXT, address, type);
+    Value *address = distance(rewrite, base, pointer, &flags, cast->type->width);
+    const Type *type = address->type;
     if (integer)
         address = sum_of(rewrite, rewrite_resize(rewrite, OP_ZEXT, integer, type), address);
     return if_no_longer(rewrite, rewrite_resize(rewrite, OP_ZEXT, address, cast->type));

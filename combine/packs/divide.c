@@ -129,14 +129,15 @@ static Value *saturating_increment(const Division *d, Value *x)
     return emit_binary(&d->emitter, OP_ADD, 0, limited, increments);
 }
 
-/* Each lane reads the dividend once, so it may be undef. */
+/* It reads the dividend once, and so that may be undef, unless some lane divides by one. */
 static Value *unsigned_quotient(Division *d, Value *x)
 {
     for (unsigned i = 0; i < d->lanes; i++)
         unsigned_magic(d->arena, d->divisors[i], &d->magics[i]);
+    Value *are_one = column(d, ARE_ONE);
+    x = value_is_zero(are_one) ? x : lowering_steady(d->rewrite, x);
     Value *adjusted = saturating_increment(d, apply(d, OP_LSHR, x, SHIFTS_BEFORE));
     Value *quotient = apply(d, OP_LSHR, apply(d, OP_UMULH, adjusted, MULTIPLIERS), SHIFTS_AFTER);
-    Value *are_one = column(d, ARE_ONE);
     return value_is_zero(are_one) ? quotient : rewrite_select(d->rewrite, are_one, x, quotient);
 }
 

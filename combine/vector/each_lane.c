@@ -183,6 +183,22 @@ static Value *zip_constants(Tree *tree, Value *model, Value *const *lanes)
                               members);
 }
 
+/* A bound with which that predicate makes the same test as the compare, or NULL. */
+static Value *bound_for(Rewrite *rewrite, Pred pred, const Value *compare)
+{
+    const Type *type = value_arg(compare, 0)->type;
+    Bits bound;
+    if (!facts_width(type) || !shape_constant(value_arg(compare, 1), &bound))
+        return NULL;
+    const Range range = range_of_compare(compare->pred, type->width, bound);
+    for (int step = -1; step <= 1; step++) {
+        const Bits other = (bound + step) & bits_mask(type->width);
+        if (range_equal(range, range_of_compare(pred, type->width, other)))
+            return emit_bits(rewrite, type, other);
+    }
+    return NULL;
+}
+
 /* Operands with which the model's operation gives what a lane that lacks it has: a constant that
  * changes nothing, or one that decides the result. The other operand is then NULL, for anything. */
 static bool fit_operands(const Tree *tree, const Value *model, Value *lane, Value **args)
@@ -193,6 +209,10 @@ static bool fit_operands(const Tree *tree, const Value *model, Value *lane, Valu
     const Type *type = value_arg(model, 0)->type;
     const bool is_zero = value_is_zero(lane), is_ones = value_is_all_ones(lane);
     args[0] = args[1] = NULL;
+    if (op == OP_ICMP && lane->op == OP_ICMP && value_arg(lane, 0)->type == type) {
+        args[0] = value_arg(lane, 0);
+        return (args[1] = bound_for(rewrite, model->pred, lane));
+    }
     if (op == OP_ICMP && (is_zero || is_ones) && !pred_is_equality(model->pred)) {
         const bool at_top = ((model->pred & ORDER_GREATER) != 0) == is_zero;
         const Wide bottom =
@@ -202,7 +222,8 @@ static bool fit_operands(const Tree *tree, const Value *model, Value *lane, Valu
     }
     if (value_is_constant(value_arg(model, 0)) && op_has(op, TRAIT_SHIFTS)) {
         args[0] = lane;
-        return is_zero || (is_ones && op == OP_ASHR);
+        args[1] = is_zero || (is_ones && op == OP_ASHR) ? NULL : constant_zero(context, type);
+        return lane->op == OP_CONST;
     }
     if ((is_zero && (op == OP_AND || op == OP_MUL)) || (is_ones && op == OP_OR)) {
         args[1] = lane;
@@ -270,6 +291,17 @@ static bool try_model(Tree *tree, Value *model, Value *const *lanes)
     return propose_if_smaller(rewrite, "each-lane", result);
 }
 
+/* A compare that takes in equality can also stand for a lane that is always true. */
+static Value *loosened(Rewrite *rewrite, const Value *model)
+{
+    if (model->op != OP_ICMP || pred_is_equality(model->pred))
+        return NULL;
+    Value *other = inst_clone(rewrite->arena, model);
+    other->pred ^= ORDER_EQUAL;
+    other->flags = 0;
+    return (other->args[1].value = bound_for(rewrite, other->pred, model)) ? other : NULL;
+}
+
 static bool try_lanes(Tree *tree)
 {
     const unsigned count = (unsigned)tree->shape->count;
@@ -288,9 +320,12 @@ static bool try_lanes(Tree *tree)
         if (alike == i && lanes[i])
             models[model_count++] = lanes[i];
     }
-    for (unsigned i = 0; i < model_count; i++)
-        if (try_model(tree, models[i], lanes))
+    for (unsigned i = 0; i < 2 * model_count; i++) {
+        Value *model =
+            i < model_count ? models[i] : loosened(tree->rewrite, models[i - model_count]);
+        if (model && try_model(tree, model, lanes))
             return true;
+    }
     if (model_count)
         return false;
     tree->has_result = true;

@@ -2,7 +2,9 @@
  * merges shuffles and insertions, and drops lanes that nobody reads. Where the origins are all one
  * lane-wise operation, the move may also sink into its operands, which is how an extraction makes a
  * tree scalar and how two operations blended by a shuffle become one. */
+#include "apply/slice/slice.h"
 #include "combine/vector/lanes.h"
+#include "ir/cfg.h"
 
 enum { MAX_DEPTH = 4, MAX_OPERANDS = 3, MAX_EFFORT = 400 };
 
@@ -60,6 +62,13 @@ static bool is_like(const Value *a, const Value *model)
     return true;
 }
 
+static bool is_other_form(const Value *inst, const Value *model)
+{
+    if (model->op == OP_MUL)
+        return inst->op == OP_SHL || inst->op == OP_SUB;
+    return model->op == OP_ADD && inst->op == OP_OR && (inst->flags & FLAG_DISJOINT);
+}
+
 /* The constant with which `model`'s operation does to `*operand` what the lane's does, or NULL. */
 static Value *constant_for(Rewrite *rewrite, const Value *model, Origin lane, Value **operand)
 {
@@ -67,12 +76,10 @@ static Value *constant_for(Rewrite *rewrite, const Value *model, Origin lane, Va
     const Type *type = type_scalar(model->type);
     Value *inst = lane.of;
     const bool is_negation = inst->op == OP_SUB;
-    const bool is_other_form = model->op == OP_MUL ? inst->op == OP_SHL || is_negation
-                                                   : model->op == OP_ADD && inst->op == OP_OR &&
-                                                         (inst->flags & FLAG_DISJOINT);
-    const Origin given = {.of = is_other_form ? value_arg(inst, !is_negation) : NULL,
+    const bool is_restated = is_other_form(inst, model);
+    const Origin given = {.of = is_restated ? value_arg(inst, !is_negation) : NULL,
                           .index = lane.index};
-    const Value *constant = is_other_form ? trace_lane(rewrite, given, false).of : NULL;
+    const Value *constant = is_restated ? trace_lane(rewrite, given, false).of : NULL;
     if (!constant || constant->op != OP_CONST || (is_negation && !value_is_zero(constant)) ||
         (inst->op == OP_SHL && wide_clamp(constant->bits, type->width) == type->width)) {
         *operand = inst;
@@ -130,8 +137,11 @@ static Gathered sink(Gatherer *g, const Type *type, const Origin *lanes, Value *
     Gathered result = {.growth = 1};
     Flags flags = model->flags;
     for (unsigned i = 0; i < count; i++) {
-        if (!is_like(lanes[i].of, model))
+        if (!is_like(lanes[i].of, model)) {
+            result.growth -=
+                is_other_form(lanes[i].of, model) && is_first_of(lanes, i) && lanes[i].exclusive;
             continue;
+        }
         if (!may_recompute(lanes, i))
             return result;
         flags &= lanes[i].of->flags;
@@ -228,24 +238,78 @@ static Gathered gather(Gatherer *g, const Type *type, Origin *lanes, unsigned de
     return best;
 }
 
+/* Whether two lanes are one, once traced. */
+static bool is_same_lane(Rewrite *rewrite, Value *a, Value *b, unsigned index)
+{
+    const Origin x = trace_lane(rewrite, (Origin){.of = a, .index = index}, false);
+    const Origin y = trace_lane(rewrite, (Origin){.of = b, .index = index}, false);
+    return x.of == y.of && x.index == y.index;
+}
+
+/* Another operation that has computed the lane already, on an operand that differs elsewhere. */
+static Value *sibling_of(Rewrite *rewrite, Origin lane)
+{
+    Value *inst = lane.of;
+    unsigned uses = 0;
+    if (!lane.exclusive || op_info(inst->op)->form != FORM_INT2 || inst->type->kind != TYPE_VECTOR)
+        return NULL;
+    for (unsigned i = 0; i < 2; i++) {
+        FOR_USES (use, value_arg(inst, i)) {
+            Value *other = use->user;
+            if (++uses > MAX_LANES)
+                return NULL;
+            const unsigned place = use - other->args;
+            if (other != inst && other->op == inst->op && !(other->flags & ~inst->flags) &&
+                (place == i || op_has(inst->op, TRAIT_COMMUTES)) &&
+                value_dominates(other, rewrite->root) &&
+                is_same_lane(rewrite, value_arg(inst, !i), value_arg(other, !place), lane.index))
+                return rewrite_see(rewrite, other);
+        }
+    }
+    return NULL;
+}
+
+/* The root gives one lane, alone or as a splat. */
+static Value *from_sibling(Rewrite *rewrite, Value *root)
+{
+    Origin lanes[MAX_LANES];
+    for (unsigned i = 0; i < type_lanes(root->type); i++) {
+        lanes[i] = trace_lane(rewrite, (Origin){root, i, true}, true);
+        if (lanes[i].of != lanes[0].of || lanes[i].index != lanes[0].index)
+            return NULL;
+    }
+    Value *sibling = sibling_of(rewrite, lanes[0]);
+    for (unsigned i = 0; i < type_lanes(root->type); i++)
+        lanes[i].of = sibling;
+    return sibling ? assemble_lanes(rewrite, root->type, lanes) : NULL;
+}
+
+/* If it `blends`, a hole of the root takes the lane of the first operand. */
+static bool try_gathering(Gatherer *g, Value *root, bool blends)
+{
+    Origin lanes[MAX_LANES];
+    Value *first = value_arg(root, 0);
+    for (unsigned i = 0; i < type_lanes(root->type); i++)
+        lanes[i] = blends && shuffle_source(root, i) == NO_LANE
+                       ? (Origin){first, i, first->use_count == 1}
+                       : (Origin){root, i, true};
+    Value *result = gather(g, root->type, lanes, 0).value;
+    const bool is_scalarized = root->op == OP_EXTRACTELEMENT && result->op != root->op;
+    return (is_scalarized ? commit_unless_larger : commit_if_smaller)(g->rewrite, "gather-lanes",
+                                                                      result);
+}
+
 bool combine_gather(Rewrite *rewrite, Value *root)
 {
     if (!moves_lanes(root))
         return false;
-    for (unsigned only_exclusive = 0; only_exclusive < 2; only_exclusive++) {
-        Gatherer g = {.rewrite = rewrite, .only_exclusive = only_exclusive};
-        Origin lanes[MAX_LANES];
-        for (unsigned i = 0; i < type_lanes(root->type); i++)
-            lanes[i] = (Origin){root, i, true};
-        Value *result = gather(&g, root->type, lanes, 0).value;
-        const bool is_scalarized = root->op == OP_EXTRACTELEMENT && result->op != root->op;
-        if (commit_by_gain(rewrite, "gather-lanes", result, is_scalarized,
-                           g.undefs > 1 ? ORIGIN_SPECULATIVE : ORIGIN_EXACT))
-            return true;
-        if (!g.passed_shared)
-            break;
-    }
-    return false;
+    Gatherer first = {.rewrite = rewrite};
+    return try_gathering(&first, root, false) ||
+           (first.passed_shared &&
+            try_gathering(&(Gatherer){.rewrite = rewrite, .only_exclusive = true}, root, false)) ||
+           (shuffle_may_blend(rewrite->module, root) &&
+            try_gathering(&(Gatherer){.rewrite = rewrite}, root, true)) ||
+           propose_if_smaller(rewrite, "gather-lanes", from_sibling(rewrite, root));
 }
 
 /* (a & M) | (b & ~M), where each lane of M is all ones or zero, takes whole lanes. */

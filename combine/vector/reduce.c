@@ -65,6 +65,12 @@ static Value *of_booleans(Rewrite *rewrite, const Value *root, Value *mask, Op e
 bool combine_reduction(Rewrite *rewrite, Value *root)
 {
     const OpForm form = op_info(root->op)->form;
+    if (form == FORM_REDUCE_FROM && (root->flags & FLAG_REASSOC) &&
+        is_short_vector(value_arg(root, 1)->type)) {
+        Value *args[] = {value_arg(root, 0), unpermuted(rewrite, value_arg(root, 1))};
+        return args[1] && propose_if_smaller(rewrite, "reduce-permuted",
+                                             rewrite_rebuild(rewrite, root, root->flags, args));
+    }
     if (form != FORM_REDUCE_INT && form != FORM_REDUCE_FP)
         return false;
     Value *vector = value_arg(root, 0);

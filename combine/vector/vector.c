@@ -2,21 +2,31 @@
 #include "combine/entries.h"
 #include "combine/vector/lanes.h"
 
-/* A lane that may divide by zero is UB for them all. */
-static bool combine_divisor(Rewrite *rewrite, Value *root)
+enum { MAX_OPERANDS = 3 };
+
+/* What moves or combines the lanes of a select of constants is a select of constants. */
+static bool combine_selected(Rewrite *rewrite, Value *root)
 {
-    const Value *divisor = op_has(root->op, TRAIT_DIVIDES) ? value_arg(root, 1) : NULL;
-    for (unsigned i = 0; divisor && divisor->op == OP_AGGREGATE && i < divisor->arg_count; i++) {
-        const Value *lane = value_arg(divisor, i);
-        if (value_is_zero(lane) || lane->op == OP_UNDEF || lane->op == OP_POISON)
-            return rewrite_commit_root(rewrite, "divide-by-zero-lane",
-                                       constant_poison(rewrite->context, root->type));
+    const bool divides = op_has(root->op, TRAIT_DIVIDES);
+    Value *select = value_arg(root, divides), *args[MAX_OPERANDS], *arms[2];
+    if (select->op != OP_SELECT || value_arg(select, 0)->type->kind == TYPE_VECTOR ||
+        root->op == OP_PHI || root->arg_count > MAX_OPERANDS ||
+        (op_has(root->op, TRAIT_LANEWISE) && !divides))
+        return false;
+    for (unsigned arm = 0; arm < 2; arm++) {
+        for (unsigned i = 0; i < root->arg_count; i++)
+            if (!value_is_constant(args[i] = i == divides ? value_arg(select, 1 + arm)
+                                                          : value_arg(root, i)))
+                return false;
+        arms[arm] = rewrite_rebuild(rewrite, root, root->flags, args);
     }
-    return false;
+    return propose_if_smaller(
+        rewrite, "fold-into-select",
+        rewrite_select(rewrite, value_arg(rewrite_see(rewrite, select), 0), arms[0], arms[1]));
 }
 
 static Combine *const combines[] = {
-    combine_divisor,       combine_bitcast,   combine_gather,    combine_blend,
+    combine_selected,      combine_bitcast,   combine_gather,    combine_blend,
     combine_hoist_shuffle, combine_reduction, combine_each_lane,
 };
 

@@ -291,3 +291,13 @@ declare float @llvm.fabs.f32(float)
 declare half @llvm.floor.f16(half)
 declare i1 @llvm.is.fpclass.f32(float, i32)
 declare half @llvm.sqrt.f16(half)
+
+define i1 @src_class_in_strict_code(float %x) strictfp {
+  %b = bitcast float %x to i32
+  %r = icmp eq i32 %b, 0
+  ret i1 %r
+}
+define i1 @tgt_class_in_strict_code(float %x) strictfp {
+  %r = call i1 @llvm.is.fpclass.f32(float %x, i32 64) strictfp
+  ret i1 %r
+}

@@ -292,3 +292,98 @@ define float @tgt_store_overwritten_past_another_type(ptr %p, ptr %q) {
   store i32 2, ptr %p, !tbaa !903
   ret float %r
 }
+
+define i32 @src_unordered_load_forwarded(ptr %p, i32 %x) {
+  store atomic i32 %x, ptr %p unordered, align 4
+  %r = load atomic i32, ptr %p unordered, align 4
+  ret i32 %r
+}
+define i32 @tgt_unordered_load_forwarded(ptr %p, i32 %x) {
+  store atomic i32 %x, ptr %p unordered, align 4
+  ret i32 %x
+}
+
+define i32 @src_plain_store_gives_no_atomic_load(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  %r = load atomic i32, ptr %p unordered, align 4
+  ret i32 %r
+}
+
+define void @src_unordered_store_overwritten(ptr %p) {
+  store atomic i32 1, ptr %p unordered, align 4
+  store i32 2, ptr %p
+  ret void
+}
+define void @tgt_unordered_store_overwritten(ptr %p) {
+  store i32 2, ptr %p
+  ret void
+}
+
+define void @src_ordered_store_stays(ptr %p) {
+  store atomic i32 1, ptr %p release, align 4
+  store i32 2, ptr %p
+  ret void
+}
+
+define i32 @src_new_alloca_is_undef() {
+  %a = alloca i32
+  %r = load i32, ptr %a
+  ret i32 %r
+}
+define i32 @tgt_new_alloca_is_undef() {
+  ret i32 undef
+}
+
+define void @src_undef_over_old_bytes_stays(ptr %p) {
+  store i32 undef, ptr %p
+  ret void
+}
+
+define i8 @src_null_is_not_loaded(i1 %c, ptr %p) {
+  %q = select i1 %c, ptr null, ptr %p
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_null_is_not_loaded(i1 %c, ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @src_null_may_be_valid(i1 %c, ptr %p) null_pointer_is_valid {
+  %q = select i1 %c, ptr null, ptr %p
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define void @src_sign_is_stored_as_float(float %x, ptr %p) {
+  %b = bitcast float %x to i32
+  %n = xor i32 %b, -2147483648
+  store i32 %n, ptr %p
+  ret void
+}
+define void @tgt_sign_is_stored_as_float(float %x, ptr %p) {
+  %n = fneg float %x
+  store float %n, ptr %p
+  ret void
+}
+
+declare <2 x i8> @llvm.masked.load.v2i8.p0(ptr, <2 x i1>, <2 x i8>) nounwind willreturn memory(argmem: read)
+declare void @llvm.masked.store.v2i8.p0(<2 x i8>, ptr, <2 x i1>)
+
+define <2 x i8> @src_masked_load_takes_select(ptr %p, <2 x i1> %m, <2 x i8> %y) {
+  %l = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> %m, <2 x i8> poison)
+  %r = select <2 x i1> %m, <2 x i8> %l, <2 x i8> %y
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_masked_load_takes_select(ptr %p, <2 x i1> %m, <2 x i8> %y) {
+  %r = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> %m, <2 x i8> %y)
+  ret <2 x i8> %r
+}
+
+define void @src_masked_store_of_no_lane(ptr %p, <2 x i8> %y) {
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> %y, ptr %p, <2 x i1> zeroinitializer)
+  ret void
+}
+define void @tgt_masked_store_of_no_lane(ptr %p, <2 x i8> %y) {
+  ret void
+}

@@ -336,3 +336,24 @@ define <2 x i8> @src_constant_holes() {
 define <2 x i8> @tgt_constant_holes() {
   ret <2 x i8> <i8 2, i8 undef>
 }
+
+define <3 x i8> @src_blend_with_a_hole(<3 x i8> %x) {
+  %a = add <3 x i8> %x, <i8 1, i8 2, i8 3>
+  %b = add <3 x i8> %x, <i8 4, i8 5, i8 6>
+  %r = shufflevector <3 x i8> %a, <3 x i8> %b, <3 x i32> <i32 poison, i32 4, i32 2>
+  ret <3 x i8> %r
+}
+define <3 x i8> @tgt_blend_with_a_hole(<3 x i8> %x) {
+  %r = add <3 x i8> %x, <i8 1, i8 5, i8 3>
+  ret <3 x i8> %r
+}
+
+define <2 x i1> @src_lanes_with_other_predicates(<2 x i8> %x) {
+  %a = and <2 x i8> %x, <i8 -4, i8 -1>
+  %r = icmp ne <2 x i8> %a, zeroinitializer
+  ret <2 x i1> %r
+}
+define <2 x i1> @tgt_lanes_with_other_predicates(<2 x i8> %x) {
+  %r = icmp ugt <2 x i8> %x, <i8 3, i8 0>
+  ret <2 x i1> %r
+}

@@ -380,10 +380,62 @@ static void test_a_call_goes_only_if_its_meaning_is_known(void **state)
                                  "define i32 @f() { %r = call i32 @putchar(i32 0)  ret i32 %r }");
 }
 
+/* Gives the user of %r the operand %x. */
+static bool operand_to_x(Rewrite *rewrite, Value *root)
+{
+    if (!root->arg_count || !is_marked(rewrite, value_arg(root, 0)))
+        return false;
+    rewrite_set_operand(rewrite, root, 0, named(rewrite, "x"));
+    return rewrite_commit(rewrite, "planted", ORIGIN_EXACT);
+}
+
+static void test_null_is_poison_only_where_its_user_says_so(void **state)
+{
+    (void)state;
+#define OR_NULL(header, use) "define " header " { %r = select i1 %c, ptr null, ptr %x  " use " }"
+#define ARGUMENTS " @f(i1 %c, ptr %x)"
+    assert_applied(operand_to_x, OR_NULL("nonnull ptr" ARGUMENTS, "ret ptr %r"));
+    assert_stopped(operand_to_x, OR_NULL("ptr" ARGUMENTS, "ret ptr %r"));
+    assert_stopped(operand_to_x,
+                   OR_NULL("i8" ARGUMENTS, "%v = load volatile i8, ptr %r  ret i8 %v"));
+    assert_stopped(operand_to_x, OR_NULL("void" ARGUMENTS, "store ptr %r, ptr %x  ret void"));
+}
+
+static bool to_undef(Rewrite *rewrite, Value *root)
+{
+    rewrite->sees_birth = true;
+    return is_marked(rewrite, root) &&
+           commit(rewrite, constant_undef(rewrite->context, root->type));
+}
+
+static void test_an_alloca_is_undef_only_until_it_may_be_written(void **state)
+{
+    (void)state;
+#define FRESH(between) \
+    "define i8 @f(ptr %p) { %a = alloca i8  " between "  %r = load i8, ptr %a  ret i8 %r }"
+    assert_applied(to_undef, FRESH(""));
+    assert_stopped(to_undef, FRESH("store i8 1, ptr %a"));
+    assert_stopped(to_undef, FRESH("store ptr %a, ptr %p  call void @exit()"));
+}
+
+static void test_an_atomic_store_is_among_the_accesses(void **state)
+{
+    (void)state;
+#define PAST(store)                                                     \
+    "define i8 @f(ptr %p, ptr %q, i8 %x) { store i8 %x, ptr %p  " store \
+    "  %r = load i8, ptr %p  ret i8 %r }"
+    assert_applied(to_x, PAST("store atomic i8 %x, ptr %p unordered, align 1"));
+    assert_stopped(to_x, PAST("store atomic i8 0, ptr %q unordered, align 1"));
+    assert_stopped(to_x, PAST("%o = load atomic i8, ptr %q acquire, align 1"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_wrong_known_bit_is_caught),
+        cmocka_unit_test(test_null_is_poison_only_where_its_user_says_so),
+        cmocka_unit_test(test_an_alloca_is_undef_only_until_it_may_be_written),
+        cmocka_unit_test(test_an_atomic_store_is_among_the_accesses),
         cmocka_unit_test(test_ub_counts_only_once_it_is_certain),
         cmocka_unit_test(test_an_assume_counts_only_once_it_has_run),
         cmocka_unit_test(test_a_branch_counts_only_where_its_edge_dominates),
