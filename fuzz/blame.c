@@ -35,12 +35,17 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
         Case tried;
         target.command = stage->command;
         const Suspicion found = input ? try_on(bench, &target, input, &tried) : SUSPICION_NONE;
-        if (found) {
+        if (!found)
+            continue;
+        bench->target = target;
+        *failed = tried;
+        *suspicion = found;
+        target.command = stage->plainer;
+        if (try_on(bench, &target, input, &tried)) {
             bench->target = target;
             *failed = tried;
-            *suspicion = found;
-            return stage->pass;
         }
+        return stage->pass;
     }
     return STR("");
 }

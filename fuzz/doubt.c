@@ -25,6 +25,11 @@ static bool loads(const Value *inst)
     return inst->op == OP_LOAD;
 }
 
+static bool truncates(const Value *inst)
+{
+    return inst->op == OP_TRUNC;
+}
+
 static unsigned count(const Function *function, bool (*is_one)(const Value *inst))
 {
     unsigned found = 0;
@@ -37,9 +42,11 @@ static unsigned count(const Function *function, bool (*is_one)(const Value *inst
 unsigned doubts_about(const Pair *pair, Str example)
 {
     const Function *before = pair->before, *after = pair->after;
-    const bool spreads_poison = count(after, copies) < count(before, copies) &&
-                                count(after, loads) > count(before, loads) &&
-                                str_find(example, "poison");
+    const int more_loads = (int)count(after, loads) - (int)count(before, loads);
+    const bool joins_bytes = more_loads > 0
+                                 ? count(after, copies) < count(before, copies)
+                                 : more_loads && count(after, truncates) > count(before, truncates);
+    const bool spreads_poison = joins_bytes && str_find(example, "poison");
     return (count(before, names_undef) || count(after, names_undef) ? DOUBT_UNDEF : 0) |
            (count(before, shares_zero) ? DOUBT_ZERO_SIGN : 0) | (spreads_poison ? DOUBT_BYTES : 0);
 }
@@ -58,6 +65,6 @@ const char *doubt_note(Doubt doubt)
                "Alive2 does not ask that, and LLVM's developers may not take this for a bug.";
     case DOUBT_BYTES: break;
     }
-    return "depends on bytes being copied as one integer, which spreads their poison.\n"
+    return "depends on bytes being read as one integer, which spreads their poison.\n"
            "LLVM has no type for bytes, and its developers know of this.";
 }

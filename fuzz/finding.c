@@ -236,7 +236,7 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass
     return (Finding){path, .text = buf_finish(arena, &text)};
 }
 
-static Finding reduce_and_report(Bench *bench, const Case *failed, Suspicion suspicion, Str pass)
+static Case reduce_miscompiled(Bench *bench, const Case *failed, Suspicion suspicion)
 {
     /* A failure that needs no undef is not allowed to drift into one that does. */
     Pair defined = failed->pair;
@@ -250,11 +250,7 @@ static Finding reduce_and_report(Bench *bench, const Case *failed, Suspicion sus
                                     &(Reduction){candidate_module, find_miscompiled, &symptom})};
     if (reduced.function)
         target_apply(&bench->target, &reduced, 1);
-    if (reduced.fate != FATE_OPTIMIZED)
-        reduced = *failed;
-    if (bench->target.command)
-        blame_last_step(bench, &reduced);
-    return report_miscompilation(bench, &reduced, pass);
+    return reduced.fate == FATE_OPTIMIZED ? reduced : *failed;
 }
 
 Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
@@ -269,8 +265,14 @@ Finding finding_make(Bench *bench, const Case *failed, Suspicion suspicion)
         return earlier;
     const Target whole = bench->target;
     Case narrowed = *failed;
-    const Str pass = blame_pass(bench, &narrowed, &suspicion);
-    const Finding finding = reduce_and_report(bench, &narrowed, suspicion, pass);
+    Str pass = blame_pass(bench, &narrowed, &suspicion);
+    narrowed = reduce_miscompiled(bench, &narrowed, suspicion);
+    /* A fault that was too hard to see in one pass's work on the whole may show in what is left. */
+    if (!pass.len && (pass = blame_pass(bench, &narrowed, &suspicion)).len)
+        narrowed = reduce_miscompiled(bench, &narrowed, suspicion);
+    if (whole.command)
+        blame_last_step(bench, &narrowed);
+    const Finding finding = report_miscompilation(bench, &narrowed, pass);
     bench->target = whole;
     return finding;
 }

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     Str pass;
     const char *command;
+    const char *plainer; /* without what the pipeline wraps round it; it mostly does the same */
     Str input;
 } Stage;
 

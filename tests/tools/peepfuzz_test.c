@@ -254,6 +254,7 @@ static void blames_a_pass_and_the_releases(void **state)
                          "$ROOT/corpus/findings/llvm19-select-takes-ninf-from-fneg.ll");
     assert_status(ran, 1);
     assert_contains(ran.out, "; pass: instcombine\n");
+    assert_contains(ran.out, "-passes=instcombine");
     assert_contains(ran.out, "opt-19, but not");
     assert_lacks(ran.out, "sroa");
 }

@@ -9,6 +9,19 @@ static bool is_wanted(const void *context, Str function)
     return true;
 }
 
+static const char *command_for(Arena *arena, const Pipeline *pipeline, Str passes)
+{
+    return words_join(arena, opt_command(arena, &pipeline->opt, str_copy(arena, passes).ptr)).ptr;
+}
+
+/* As in "dse", from "cgscc(function(dse<>))". */
+static Str unwrapped(const Pass *pass)
+{
+    const char *open = memrchr(pass->alone.ptr, '(', pass->alone.len);
+    const Str element = open ? (Str){open + 1, strcspn(open + 1, ")")} : pass->alone;
+    return str_find(element, "<>") ? pass->name : element;
+}
+
 /* A pass may stand in the pipeline more than once, with other parameters. */
 static void add_stages(Arena *arena, const Pipeline *pipeline, const Change *step, Stages *stages)
 {
@@ -19,8 +32,9 @@ static void add_stages(Arena *arena, const Pipeline *pipeline, const Change *ste
         if (!slot || *slot)
             continue;
         *slot = &seen;
-        const Words command = opt_command(arena, &pipeline->opt, str_copy(arena, pass->alone).ptr);
-        VEC_PUSH(arena, stages, (Stage){pass->name, words_join(arena, command).ptr, step->before});
+        VEC_PUSH(arena, stages,
+                 (Stage){pass->name, command_for(arena, pipeline, pass->alone),
+                         command_for(arena, pipeline, unwrapped(pass)), step->before});
     }
 }
 
