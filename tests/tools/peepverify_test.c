@@ -40,6 +40,7 @@ static void pairs_are_named_and_kept_in_order(void **state)
         assert_contains(ran.out, "\"fault\": \"value\"");
     }
     assert_string_equal(verdicts(box, check(box, "--json --func src2", text, 0)), "src2=proved");
+    assert_contains(check(box, "--func src2 --func scr", text, 2).err, "the name 'scr'");
 }
 
 static void the_worst_result_gives_the_status(void **state)

@@ -11,6 +11,7 @@ typedef struct {
     const Settings *settings;
     Cases *cases;
     Diag *diag;
+    bool *is_met; /* for each name that --func gives; may be NULL */
     const Source *counted;
     size_t counted_to, newlines;
 } Loader;
@@ -53,9 +54,16 @@ static const char *kept(Loader *loader, const Diag *diag)
     return str_copy(&loader->context->arena, str_of(diag->message)).ptr;
 }
 
+static void meet(const Loader *loader, Str name)
+{
+    for (uint32_t i = 0; loader->is_met && i < loader->settings->functions.len; i++)
+        loader->is_met[i] |= str_is(name, loader->settings->functions.items[i]);
+}
+
 static bool is_wanted(const Loader *loader, Str name)
 {
     const Settings *settings = loader->settings;
+    meet(loader, name);
     return settings_want(settings, name) ||
            (loader->cases->one_file && settings->personality == AS_ALIVE_TV);
 }
@@ -202,6 +210,9 @@ static bool load_functions(Loader *loader)
         return true;
     cases->one_file = false;
     Opt opt;
+    VEC_EACH (Function *, it, &first->functions)
+        if ((*it)->blocks.len)
+            meet(loader, (*it)->name);
     return opt_find(&loader->context->arena, settings->opt, first->source.name, &opt,
                     loader->diag) &&
            cases_add_optimized(loader->context, settings, first, &opt,
@@ -286,9 +297,21 @@ static const char *lack(const Settings *settings, const Cases *cases)
 
 bool cases_load(Context *context, const Settings *settings, Cases *cases, Diag *diag)
 {
-    Loader loader = {context, settings, cases, .diag = diag};
+    Loader loader = {context, settings, cases, .diag = diag,
+                     .is_met = ARENA_ARRAY(&context->arena, bool, settings->functions.len)};
     if (!(settings->of_rules ? load_rules : load_functions)(&loader))
         return false;
+    for (uint32_t i = 0; i < settings->functions.len && cases->list.len; i++) {
+        const char *name = settings->functions.items[i];
+        if (!loader.is_met[i] && settings->personality == AS_PEEPVERIFY)
+            VEC_PUSH(
+                &context->arena, &cases->list,
+                (Case){str_of(name),
+                       .error = str_format(&context->arena,
+                                           "%s: error: nothing has the name '%s' that --func gives",
+                                           settings->program, name)
+                                    .ptr});
+    }
     cases->may_be_none = settings->shard.count > 1;
     if (!cases->list.len)
         VEC_PUSH(&context->arena, &cases->warnings,
