@@ -99,6 +99,8 @@ struct Function {
     uint32_t value_count;
     uint32_t offset;
     const void *syntax;
+    unsigned
+        library_note; /* the verifier's, of what a declaration's name means; 0 until it looks */
 };
 
 struct Global {

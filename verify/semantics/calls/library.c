@@ -246,10 +246,21 @@ const Library *library_row(unsigned number)
     return &table[number % COUNT_OF(table)];
 }
 
+/* The table is searched once for each declaration. */
+static const Library *noted_row(Function *callee)
+{
+    enum { NONE = COUNT_OF(table) + 1 };
+    if (!callee->library_note) {
+        const Library *row = row_of(callee);
+        callee->library_note = row ? (unsigned)(row - table) + 1 : NONE;
+    }
+    return callee->library_note == NONE ? NULL : &table[callee->library_note - 1];
+}
+
 const Library *library_find(const Value *inst)
 {
     const Function *callee = call_callee(inst);
-    const Library *row = callee && !callee->blocks.len ? row_of(callee) : NULL;
+    const Library *row = callee && !callee->blocks.len ? noted_row(inst_callee(inst)) : NULL;
     if (!row || is_intrinsic(row))
         return row;
     /* Under strictfp, mathematics reads and writes the floating-point environment. */
