@@ -38,6 +38,10 @@ bool constants_same(GlobalComparison *c, const Value *before, const Value *after
     }
     if (before->op == OP_CONSTEXPR && before->expression)
         return constants_same(c, before->expression, after->expression);
+    /* A type that it names may differ. */
+    if (before->op == OP_CONSTEXPR && memchr(before->text.ptr, '%', before->text.len) &&
+        !str_starts(before->text, STR("blockaddress")))
+        return false;
     if (before->op == OP_BYTES || before->op == OP_CONSTEXPR)
         return str_equal(before->text, after->text);
     bool same = before->arg_count == after->arg_count && before->flags == after->flags &&
@@ -69,8 +73,12 @@ static const char *linkage_change(const Global *before, const Global *after)
     const bool drops_copy = before->marks & MARK_COPY && !global_is_defined(after);
     if (global_is_defined(before) != global_is_defined(after) && !drops_copy)
         return global_is_defined(before) ? "lost its definition" : "gained a definition";
-    if (!drops_copy && (!global_keeps_linking(before, after) ||
-                        (before->marks ^ after->marks) & ~(unnamed | MARK_EXTERNAL)))
+    bool binds_more = gained & MARK_LOCAL;
+    VEC_EACH (const Attr, attr, &after->linking)
+        binds_more |= !attr_is_among(attr, before->linking);
+    if (drops_copy ? binds_more
+                   : !global_keeps_linking(before, after) ||
+                         (before->marks ^ after->marks) & ~(unnamed | MARK_EXTERNAL))
         return "another linkage, visibility or section";
     if (before->may_be_null != after->may_be_null ||
         !attr_lists_equal(before->unmodelled, after->unmodelled))

@@ -11,7 +11,8 @@ enum {
     SURVEY_GROUNDED = 1 << 2,        /* no chain of direct calls from it meets a function twice */
     SURVEY_CLOSED = 1 << 3,          /* nor leads to code that could call the module back */
     SURVEY_BELOW_NORECURSE = 1 << 4, /* only functions that are norecurse can call it */
-    SURVEY_DONE = 1 << 5,
+    SURVEY_UNUSED = 1 << 5,
+    SURVEY_DONE = 1 << 6,
 };
 
 /* 0 if it has none. */

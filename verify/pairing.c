@@ -1,7 +1,10 @@
 /* These checks establish what ir/pair.h promises of every pair. */
 #include "verify/pairing.h"
 
+#include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/inferred.h"
+#include "verify/semantics/calls/library.h"
+#include "verify/semantics/memory/uses.h"
 #include "verify/survey.h"
 
 Function *pairing_find(const Module *module, Str name)
@@ -69,11 +72,112 @@ static void note_constants(Module *before, const Module *after)
 /* A direct call is judged with its caller, but no pair shows what an indirect one reaches. */
 static bool changes_unseen_calls(Arena *arena, const Global *old, const Global *new)
 {
-    if (!old->function || !new->function || global_is_defined(old) || old->survey & SURVEY_UNSEEN ||
-        str_starts(old->name, STR("llvm.")))
+    if (!old->function || !new->function || (global_is_exact(old) && global_is_exact(new)) ||
+        old->survey &new->survey & SURVEY_UNSEEN || str_starts(old->name, STR("llvm.")))
         return false;
     return !pair_same_header(old->function, new->function) &&
            !inferred_for_any_call(arena, old, new->function);
+}
+
+/* Empty if it is in none. An alias is in that of what it stands for. */
+static Str comdat_of(const Global *global)
+{
+    const Value *aliasee = global->definition;
+    bool is_alias = false;
+    VEC_EACH (const Attr, attr, &global->unmodelled)
+        is_alias |= attr->kind == ROW_ALIAS;
+    while (is_alias && aliasee && aliasee->op == OP_CONSTEXPR && aliasee->expression)
+        aliasee = value_arg(aliasee->expression, 0);
+    if (is_alias && aliasee && aliasee->op == OP_GLOBAL)
+        global = aliasee->global;
+    VEC_EACH (const Attr, attr, &global->linking) {
+        const MetaNode *name = node_member(attr->node, 0, NODE_TEXT);
+        if (str_is(attr->name, "comdat"))
+            return name ? (Str){name->text.ptr + 1, name->text.len - 1} : global->name;
+    }
+    return (Str){0};
+}
+
+/* The linker takes a comdat whole from any one module, so each must have all its members. */
+static bool is_needed(const Global *global, const Map *kept_comdats)
+{
+    const Str comdat = global->marks & MARK_INTERNAL ? (Str){0} : comdat_of(global);
+    return global_is_defined(global) &&
+           (!(global->marks & MARK_DISCARDABLE) || (comdat.len && map_get(kept_comdats, comdat)));
+}
+
+/* NULL if the target may have it, though the source does not. A table or a string is judged with
+ * the functions that use it. */
+static const char *novelty_of(const Global *new)
+{
+    if (global_is_defined(new))
+        return new->initializer &&new->marks &MARK_INTERNAL &&new->linking.len == 1
+                   ? NULL
+                   : "a new definition";
+    const bool links = new->function &&
+                       (str_starts(new->name, STR("llvm.")) || name_has_meaning(new->name)) &&
+                       !new->linking.len && !(new->marks &MARK_LOCAL);
+    return links || new->survey &SURVEY_UNUSED ? NULL : "a new declaration, which may not link";
+}
+
+/* A refined callee may read more, order more strongly, and give a pointer in place of poison. These
+ * are the promises of `own` that it could then break, unless it makes them itself. */
+static bool promises_more(const Attrs *own, const Attrs *callee, unsigned reads)
+{
+    enum { BITS = ATTR_NOSYNC | ATTR_NOALIAS | ATTR_READNONE | ATTR_WRITEONLY };
+    return own && (own->set & BITS & ~(callee ? callee->set : 0) ||
+                   own->denied & reads & ~(callee ? callee->denied : 0) ||
+                   attrs_captures(callee) & ~attrs_captures(own));
+}
+
+static bool call_rests_on_body(const Value *call)
+{
+    const Function *callee = call_callee(call);
+    const Attrs promised = callee_promises(call);
+    const bool is_defined = callee && callee->blocks.len;
+    if (!is_defined && (library_find(call) || promised.set & ATTR_NOCALLBACK))
+        return false;
+    bool rests =
+        promises_more(&call->block->function->attrs, &promised, DENY_READS & ~DENY_ARG_READ);
+    for (unsigned i = 0; is_defined && i < callee->args.len; i++)
+        rests |= promises_more(inst_arg_attrs(call, i), callee->args.items[i]->attrs, 0);
+    return rests || (is_defined && (promises_more(call->attrs, &callee->result_attrs, 0) ||
+                                    promises_more(call->call ? &call->call->function : NULL,
+                                                  &callee->attrs, DENY_READS)));
+}
+
+/* Whether it keeps some promise only by what the body of a callee happens to do. */
+static bool rests_on_bodies(Arena *arena, const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst_is_call(inst) && call_rests_on_body(inst))
+                return true;
+    VEC_EACH (Value *, arg, &function->args) {
+        const bool is_unread = attrs_has((*arg)->attrs, ATTR_READNONE | ATTR_WRITEONLY) ||
+                               function->attrs.denied & DENY_ARG_READ;
+        const unsigned kept = USE_KEPT | (type_is_ptr(function->result) ? USE_CAPTURES : 0);
+        const unsigned barred =
+            (is_unread ? USE_READS : 0) | (attrs_has((*arg)->attrs, ATTR_NOCAPTURE) ? kept : 0);
+        const unsigned uses = barred && type_is_ptr((*arg)->type) ? pointer_uses(arena, *arg) : 0;
+        if (uses & USE_PASSED && uses & barred)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a function that some call may reach is not as it was. */
+static bool changes_a_callee(const Module *before, const Module *after, const Function *caller)
+{
+    VEC_EACH (Function *, each, &after->functions) {
+        const Global *new = module_find_global(after, (*each)->name);
+        const Pair pair = {new->name, pairing_find(before, new->name), *each,
+                           .undef = after->undef};
+        if (*each != caller && (*each)->blocks.len && pair.before &&
+            !(new->survey &SURVEY_UNUSED) && !pair_is_identical(&pair))
+            return true;
+    }
+    return false;
 }
 
 ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after)
@@ -84,28 +188,35 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
     survey_module(after);
     note_constants(before, after);
     compare_properties(arena, &changes, before, after);
+    Map comdats = {0};
+    VEC_EACH (Global *, global, &after->globals)
+        if (comdat_of(*global).len)
+            *map_slot(arena, &comdats, comdat_of(*global)) = *global;
     VEC_EACH (Global *, each, &before->globals) {
         const Global *old = *each, *new = module_find_global(after, old->name);
         /* Their pair deals with signatures that differ. */
         if (pairing_find(before, old->name) && pairing_find(after, old->name) &&
             !functions_fit(old->function, new->function))
             continue;
-        const bool is_needed = global_is_defined(old) && !(old->marks & MARK_DISCARDABLE);
-        const char *change = new         ? global_change(&c, old, new)
-                             : is_needed ? "lost its definition"
-                                         : NULL;
+        const char *change = new                        ? global_change(&c, old, new)
+                             : is_needed(old, &comdats) ? "lost its definition"
+                                                        : NULL;
         if (!change && new &&changes_unseen_calls(arena, old, new))
             change = "other attributes, and its address is taken";
         if (change)
             add_change(arena, &changes, old->name, "module: @%.*s has %s", STR_ARG(old->name),
                        change);
     }
-    /* A new table or string is judged with the functions that use it. */
     VEC_EACH (Global *, each, &after->globals) {
         const Global *new = *each;
-        if (global_is_defined(new) && !module_find_global(before, new->name) &&
-            (!new->initializer || !(new->marks &MARK_INTERNAL) || new->linking.len != 1))
-            add_change(arena, &changes, new->name, "module: @%.*s is a new definition",
+        const char *novelty = module_find_global(before, new->name) ? NULL : novelty_of(new);
+        if (novelty)
+            add_change(arena, &changes, new->name, "module: @%.*s is %s", STR_ARG(new->name),
+                       novelty);
+        else if (new->function && rests_on_bodies(arena, new->function) &&
+                 changes_a_callee(before, after, new->function))
+            add_change(arena, &changes, new->name,
+                       "module: @%.*s promises what its callees do not, and one may have changed",
                        STR_ARG(new->name));
     }
     return changes;
@@ -154,9 +265,10 @@ void pairing_lend_callees(Arena *arena, Pair *pair, bool is_whole)
 {
     const Function *before = pair->before, *after = pair->after;
     const Global *own = module_find_global(before->module, before->name);
+    const Global *namesake = module_find_global(after->module, after->name);
     /* The convention is a private matter if every caller is among the pairs. */
-    const bool is_private = is_whole && own && own->marks & MARK_INTERNAL &&
-                            own->survey & SURVEY_UNSEEN &&
+    const bool is_private = is_whole && own && own->marks & MARK_INTERNAL && namesake &&
+                            own->survey & namesake->survey & SURVEY_UNSEEN &&
                             !str_equal(before->convention, after->convention);
     bool any = is_private;
     FOR_BLOCKS (block, before)
@@ -185,6 +297,7 @@ static const char *linkage_problem(const Function *before, const Function *after
     const Global *new = module_find_global(after->module, after->name);
     if (!old || !new ||
         (!((old->marks ^ new->marks) & KIND & ~MARK_MAY_MERGE) &&
+         old->address->type == new->address->type &&
          (!str_equal(old->name, new->name) || global_keeps_linking(old, new))))
         return NULL;
     return "linkage: the two functions differ in it, or in visibility or section";

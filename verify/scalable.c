@@ -4,6 +4,7 @@
  */
 #include "ir/llvm/restate.h"
 #include "verify/attempt.h"
+#include "verify/semantics/tie.h"
 
 enum { TRIED_WITHOUT_BOUND = 3 };
 
@@ -37,6 +38,16 @@ static void drop_range(Function *function)
     }
 }
 
+/* A few lanes cannot show that the source can follow many which each take another read. */
+static bool may_mix_reads(const Pair *pair)
+{
+    bool may = false;
+    for (unsigned i = 0; pair->undef == UNDEF_PARTIAL && i < pair->before->args.len; i++)
+        may |= !attrs_has(pair->before->args.items[i]->attrs, ATTR_NOUNDEF) &&
+               !argument_is_read_once(pair->after, i);
+    return may;
+}
+
 static Outcome verify_at(Verifier *verifier, Arena *arena, const Pair *pair,
                          const VerifyOptions *options, unsigned vscale, bool *is_lanewise)
 {
@@ -58,7 +69,7 @@ static Outcome verify_at(Verifier *verifier, Arena *arena, const Pair *pair,
     Pair fixed = *pair;
     fixed.before = before.function;
     fixed.after = after.function;
-    *is_lanewise = before.is_lanewise && after.is_lanewise;
+    *is_lanewise = before.is_lanewise && after.is_lanewise && !may_mix_reads(&fixed);
     const Outcome outcome = verify_pair(verifier, arena, &fixed, options);
     /* The address of a block stands for that of the same label, though another might serve. */
     if (outcome.verdict == VERDICT_REFUTED && before.labels != after.labels &&

@@ -89,7 +89,7 @@ void survey_module(Module *module)
 {
     Survey s = {0};
     VEC_EACH (Global *, global, &module->globals)
-        (*global)->survey = SURVEY_DONE | OF_USES;
+        (*global)->survey = SURVEY_DONE | SURVEY_UNUSED | OF_USES;
     VEC_EACH (Global *, global, &module->globals) {
         if ((*global)->definition)
             note_constant(&s, (*global)->definition, 0);
@@ -98,7 +98,7 @@ void survey_module(Module *module)
     }
     VEC_EACH (Global *, global, &module->globals) {
         if (s.is_unclear)
-            (*global)->survey &= ~OF_USES;
+            (*global)->survey &= ~(SURVEY_UNUSED | OF_USES);
         if (!((*global)->marks & MARK_INTERNAL))
             (*global)->survey &= ~(SURVEY_UNWRITTEN | SURVEY_BELOW_NORECURSE);
         call_facts(&s, *global, 0);

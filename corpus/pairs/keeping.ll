@@ -224,3 +224,42 @@ define void @tgt_unknown_call_repeated_after_a_store(ptr %p) {
   call void @quiet()
   ret void
 }
+
+define i1 @src_unknown_address_in_place_of_undef(ptr captures(none) %p, ptr %q) {
+  ret i1 undef
+}
+define i1 @tgt_unknown_address_in_place_of_undef(ptr captures(none) %p, ptr %q) {
+  %c = icmp ult ptr %p, %q
+  %r = freeze i1 %c
+  ret i1 %r
+}
+
+define i8 @src_unknown_address_chooses_for_poison(ptr noundef captures(none) %p, ptr noundef %q, i8 noundef %x) {
+  %r = add nuw i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_unknown_address_chooses_for_poison(ptr noundef captures(none) %p, ptr noundef %q, i8 noundef %x) {
+  %c = icmp ult ptr %p, %q
+  br i1 %c, label %below, label %above
+below:
+  %s = call i8 @llvm.uadd.sat.i8(i8 %x, i8 1)
+  ret i8 %s
+above:
+  %r = add i8 %x, 1
+  ret i8 %r
+}
+
+define i8 @src_proved_address_chooses_a_version(ptr noundef captures(none) %p, ptr noundef %q, i8 noundef %x) {
+  %r = add nuw i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_proved_address_chooses_a_version(ptr noundef captures(none) %p, ptr noundef %q, i8 noundef %x) {
+  %c = icmp ult ptr %p, %q
+  br i1 %c, label %below, label %above
+below:
+  %s = sub i8 %x, -1
+  ret i8 %s
+above:
+  %r = add nuw i8 %x, 1
+  ret i8 %r
+}

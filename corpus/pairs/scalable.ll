@@ -192,3 +192,31 @@ define <vscale x 1 x i8> @tgt_refuted_splat_of_one_lane_untied() {
   %r = and <vscale x 1 x i8> undef, splat (i8 1)
   ret <vscale x 1 x i8> %r
 }
+
+define <vscale x 2 x i1> @src_refuted_one_choice_misses_two_lanes(<vscale x 2 x i2> noundef %v) {
+  %i = insertelement <vscale x 2 x i2> poison, i2 undef, i32 0
+  %s = shufflevector <vscale x 2 x i2> %i, <vscale x 2 x i2> poison, <vscale x 2 x i32> zeroinitializer
+  %r = icmp ne <vscale x 2 x i2> %v, %s
+  ret <vscale x 2 x i1> %r
+}
+define <vscale x 2 x i1> @tgt_refuted_one_choice_misses_two_lanes(<vscale x 2 x i2> noundef %v) {
+  ret <vscale x 2 x i1> splat (i1 true)
+}
+
+define void @src_refuted_aligned_as_the_least(ptr %p) vscale_range(2, 2) {
+  store <vscale x 2 x i32> zeroinitializer, ptr %p
+  ret void
+}
+define void @tgt_refuted_aligned_as_the_least(ptr %p) vscale_range(2, 2) {
+  store <vscale x 2 x i32> zeroinitializer, ptr %p, align 16
+  ret void
+}
+
+define ptr @src_unsupported_padded_lanes(ptr %p) vscale_range(2, 2) {
+  %r = getelementptr <vscale x 2 x i1>, ptr %p, i64 1
+  ret ptr %r
+}
+define ptr @tgt_unsupported_padded_lanes(ptr %p) vscale_range(2, 2) {
+  %r = getelementptr i8, ptr %p, i64 1
+  ret ptr %r
+}

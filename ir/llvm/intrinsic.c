@@ -102,6 +102,106 @@ void intrinsic_write_name(Buf *out, const Value *inst)
         mangle(out, *which == 'r' ? inst->type : value_arg(inst, *which - '0')->type);
 }
 
+/* ---- What they promise
+ *
+ * LLVM gives an intrinsic its own attributes, whatever its declaration says. So a declaration is
+ * believed only as far as this table goes, which tests/verify/completeness_test.c holds against
+ * LLVM's. */
+
+typedef struct {
+    const char
+        *starts; /* of the names after "llvm.", with a space after each; the longest counts */
+    uint32_t set;
+    uint8_t denied;
+    uint32_t of_pointers;
+} Promised;
+
+enum {
+    RETURNS = ATTR_NOUNWIND | ATTR_WILLRETURN | ATTR_MUSTPROGRESS | ATTR_NOFREE | ATTR_NOSYNC |
+              ATTR_NOCALLBACK,
+    NO_MEMORY = DENY_READS | DENY_WRITES,
+    ARGUMENTS = DENY_ARG_READ | DENY_ARG_WRITE,
+    HIDDEN = DENY_INACCESSIBLE_READ | DENY_INACCESSIBLE_WRITE,
+};
+
+/* clang-format off */
+static const Promised promised[] = {
+    {"acos arithmetic.fence asin atan clmul cosh experimental.cttz.elts frexp get.active.lane.mask "
+     "experimental.get.vector.length llrint llround lrint lround matrix.multiply matrix.transpose "
+     "modf objectsize pdep pext sincos sinh smul.fix smulh strip.invariant.group tan type.test "
+     "public.type.test threadlocal.address umul.fix umulh vector.deinterleave vector.interleave "
+     "vector.splice vscale amdgcn.rcp amdgcn.work nvvm.read.ptx.sreg.ctaid nvvm.read.ptx.sreg.nctaid "
+     "nvvm.read.ptx.sreg.ntid nvvm.read.ptx.sreg.tid ",
+     RETURNS | ATTR_SPECULATABLE, NO_MEMORY, 0},
+    {"addressofreturnaddress convert. donothing expect frameaddress is.constant returnaddress "
+     "sdiv.fix stepvector thread.pointer udiv.fix experimental.stepvector experimental.vector.compress "
+     "experimental.vector.deinterleave experimental.vector.interleave experimental.vector.splice "
+     "aarch64.crc32 aarch64.crypto.aes aarch64.crypto.sha "
+     "aarch64.neon. arm.neon. wasm.avgr wasm.bitmask wasm.dot "
+     "wasm.narrow wasm.shuffle wasm.swizzle x86.addcarry x86.aesni x86.avx x86.bmi x86.fma x86.mmx.p "
+     "x86.pclmulqdq x86.sha x86.ss x86.subborrow x86.vcvtps2ph x86.vgf2p8 x86.xop ",
+     RETURNS, NO_MEMORY, 0},
+    {"aarch64.neon.fp8 aarch64.neon.ld aarch64.neon.st arm.neon.vld arm.neon.vst x86.avx.ldu "
+     "x86.avx.mask x86.avx.vzero x86.avx10.vmovrs x86.avx2.gather x86.avx2.mask x86.avx512.gather "
+     "x86.avx512.mask.gather x86.avx512.mask.pmov x86.avx512.mask.scatter x86.avx512.scatter "
+     "x86.sse.ldmxcsr x86.sse.s x86.sse2.clflush x86.sse2.lfence x86.sse2.maskmov x86.sse2.mfence "
+     "x86.sse2.pause x86.sse3.ldu x86.sse3.m ",
+     ATTR_NOUNWIND, 0, 0},
+    {"eh.typeid.for ",                  ATTR_NOUNWIND, NO_MEMORY, 0},
+    {"load.relative masked.load matrix.column.major.load ",
+                                        RETURNS, NO_MEMORY & ~DENY_ARG_READ, 0},
+    {"masked.compressstore masked.store matrix.column.major.store ",
+                                        RETURNS, NO_MEMORY & ~DENY_ARG_WRITE, ATTR_NOCAPTURE},
+    {"masked.expandload masked.gather ", RETURNS, DENY_WRITES, 0},
+    {"masked.scatter ",                 RETURNS, DENY_READS, 0},
+    {"assume ",                         RETURNS, NO_MEMORY & ~DENY_INACCESSIBLE_WRITE, 0},
+    {"experimental.constrained. launder.invariant.group sideeffect ",
+                                        RETURNS, NO_MEMORY & ~HIDDEN, 0},
+    {"invariant. ",                     RETURNS, NO_MEMORY & ~ARGUMENTS, ATTR_NOCAPTURE},
+    {"prefetch ",                       RETURNS, NO_MEMORY & ~ARGUMENTS & ~HIDDEN, ATTR_NOCAPTURE | ATTR_READONLY},
+    {"stackrestore stacksave va_ ",     RETURNS, 0, 0},
+    {"trap ubsantrap ",                 ATTR_NOUNWIND | ATTR_NORETURN, NO_MEMORY & ~DENY_INACCESSIBLE_WRITE, 0},
+};
+/* clang-format on */
+
+static Promised promised_by(Str name)
+{
+    Promised best = {0};
+    size_t longest = 0;
+    strip(&name, STR("llvm."));
+    for (unsigned i = 0; i < COUNT_OF(promised); i++)
+        for (const char *at = promised[i].starts, *end; (end = strchr(at, ' ')); at = end + 1)
+            if ((size_t)(end - at) > longest && str_starts(name, (Str){at, (size_t)(end - at)}))
+                best = promised[i], longest = (size_t)(end - at);
+    return best;
+}
+
+static Attrs corrected(Arena *arena, const Attrs *said, uint32_t set, uint8_t denied)
+{
+    Attrs kept = {said->set & (set | ATTR_ZEROEXT | ATTR_SIGNEXT | ATTR_STRICTFP),
+                  .denied = said->denied & denied};
+    FOR_ATTRS (attr, said)
+        if (attr_row(attr)->role != ROLE_PROMISE)
+            kept.unmodelled = attr_list_with(arena, kept.unmodelled, *attr);
+    return kept;
+}
+
+void intrinsic_correct(Function *declaration)
+{
+    Arena *arena = declaration->arena;
+    const Promised row = promised_by(declaration->name);
+    declaration->attrs = corrected(arena, &declaration->attrs, row.set, row.denied);
+    declaration->result_attrs = corrected(arena, &declaration->result_attrs, 0, 0);
+    VEC_EACH (Value *, arg, &declaration->args) {
+        if (!(*arg)->attrs)
+            continue;
+        const Attrs kept =
+            corrected(arena, (*arg)->attrs, type_is_ptr((*arg)->type) ? row.of_pointers : 0, 0);
+        (*arg)->attrs =
+            kept.set || kept.unmodelled.len ? arena_copy(arena, &kept, sizeof kept) : NULL;
+    }
+}
+
 /* ---- The dialect */
 
 static unsigned first_release(Op op)

@@ -292,8 +292,11 @@ static void read_worded(Reader *r, unsigned places, Attributes *list)
     if (is_in_place && read_held(r, word, places, list))
         return;
     if (row->marks & MARK_TYPED) {
+        const unsigned scalables = r->scalables;
         expect(r, '(');
         attr.type = read_type(r);
+        if (r->vscale && r->scalables > scalables)
+            fail_at(r, here(r), "the type of an attribute must not be scalable");
         expect(r, ')');
     } else if (row->marks & MARK_CONSTANT) {
         const uint32_t from = here(r);

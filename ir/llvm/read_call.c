@@ -184,6 +184,10 @@ static Operand read_invocation(Reader *r, Draft *draft, bool *has_arg_attrs)
         (draft->op == OP_VECTOR_EXTRACT ? gives_scalable
                                         : draft->op == OP_VECTOR_INSERT && draft->inserts_scalable))
         scale_index(r);
+    /* At one vscale, nothing else would tell them from fixed vectors. */
+    if (r->vscale && r->scalables > scalables &&
+        (!symbol || (type->kind == TYPE_FUNCTION && type->variadic)))
+        fail_at(r, here(r), "a call with scalable vectors must be direct, and not variadic");
     if (type->kind != TYPE_FUNCTION)
         type = type_function(r->context, type, r->types.items, r->types.len, false);
     draft->call_syntax->type = type;

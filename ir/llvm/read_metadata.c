@@ -372,6 +372,25 @@ static long release_named(Reader *r, Str text)
     return found ? strtol(found + lead.len, NULL, 10) : NEWEST_LLVM;
 }
 
+/* A module flag may bear on how calls are made, unless it is one of these. */
+static void link_flags(Reader *r, const MetaNode *flags)
+{
+    static const char *const idle[] = {
+        "CG Profile",         "CSProfileSummary", "ProfileSummary",
+        "Debug Info Version", "Dwarf Version",    "debug-info-assignment-tracking",
+        "EnableSplitLTOUnit", "ThinLTO",          "UnifiedLTO",
+        "frame-pointer",      "uwtable"};
+    for (unsigned i = 0; i < flags->count; i++) {
+        const MetaNode *name = node_member(flags->members[i], 1, NODE_STRING);
+        bool is_idle = !name;
+        for (unsigned k = 0; !is_idle && k < COUNT_OF(idle); k++)
+            is_idle = str_is(name->text, idle[k]);
+        if (!is_idle)
+            add_record(r, &r->module->linking,
+                       (Attr){ROW_LINKED, name->text, .node = flags->members[i]});
+    }
+}
+
 static void finish_named(Reader *r, uint32_t offset)
 {
     r->lexer = lexer_at(r->syntax->lexicon, r->lexer.text, offset);
@@ -386,7 +405,9 @@ static void finish_named(Reader *r, uint32_t offset)
         if (release < NEWEST_LLVM)
             r->module->llvm_version = release > OLDEST_LLVM ? (unsigned)release : OLDEST_LLVM;
     } else if (str_is(name, "!llvm.module.flags")) {
-        const MetaNode *flag = find_tagged(read_node(r), 1, "SemanticInterposition");
+        const MetaNode *flags = read_node(r),
+                       *flag = find_tagged(flags, 1, "SemanticInterposition");
+        link_flags(r, flags);
         r->interposes |= flag && node_value(node_member(flag, 2, NODE_NUMBER), 1);
     } else if (str_is(name, "!llvm.linker.options") || str_is(name, "!llvm.dependent-libraries")) {
         add_record(r, &r->module->linking, (Attr){ROW_LINKED, name, .node = read_node(r)});

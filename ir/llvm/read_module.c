@@ -347,6 +347,8 @@ static void finish_symbols(Reader *r)
         Function *function = global->function;
         if (!symbol->defined && !function && symbol->op == OP_CALL)
             fail_at(r, symbol->offset, "'@%.*s' is not declared", STR_ARG(symbol->global->name));
+        if (function && !function->blocks.len && str_starts(global->name, STR("llvm.")))
+            intrinsic_correct(function);
         if (function && !function->blocks.len)
             function->attrs.set |= implied_by(&function->attrs);
         if (r->interposes && !(global->marks & MARK_LOCAL))
@@ -458,6 +460,8 @@ static void hide_body(Reader *r, const Function *function)
         return;
     Function *declaration = arena_copy(r->arena, function, sizeof *function);
     declaration->blocks.len = 0;
+    /* Of a declaration these would be believed, even if it calls the module back. */
+    declaration->attrs.set &= ~(ATTR_SPECULATABLE | ATTR_NOCALLBACK | ATTR_NORECURSE);
     add_record(r, &declaration->attrs.unmodelled, (Attr){ROW_NOBUILTIN, .name = STR("nobuiltin")});
     module_find_global(r->module, function->name)->function = declaration;
 }

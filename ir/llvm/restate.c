@@ -286,16 +286,19 @@ static bool is_splat_mask(const Use *use)
 static bool is_lanewise(const Value *inst)
 {
     const Restatement *row = restatement_of(inst);
-    bool has_vector = holds_vector(inst->type) || holds_vector(inst->pointee), has_scalar = false;
+    bool has_vector = holds_vector(inst->type) || holds_vector(inst->pointee), has_scalar = false,
+         has_undef = false;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
         has_vector |= holds_vector(arg->type);
-        has_scalar |= !holds_vector(arg->type) &&
-                      (!value_is_constant(arg) || arg->op == OP_UNDEF) &&
+        has_undef |= !holds_vector(arg->type) && (arg->op == OP_UNDEF || arg->op == OP_AGGREGATE);
+        has_scalar |= !holds_vector(arg->type) && !value_is_constant(arg) &&
                       !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
         if (arg->op == OP_CONSTEXPR || (arg->op == OP_AGGREGATE && holds_vector(arg->type)))
             return false;
     }
+    if (inst->op != OP_DEBUG && (has_undef || inst->op == OP_ALLOCA))
+        return false;
     if (!has_vector || inst->op == OP_DEBUG)
         return !inst_chooses(inst) && (inst->op != OP_CALL || (row && row->lower == lower_binary));
     switch (inst->op) {
@@ -341,6 +344,56 @@ static const Module *read_at(const Module *module, Reading reading, Diag *diag)
     return *slot = again;
 }
 
+static const Function *function_at(const Function *function, Reading reading, Diag *diag)
+{
+    const Module *module = read_at(function->module, reading, diag);
+    for (uint32_t i = 0; module && i < module->functions.len; i++)
+        if (module->functions.items[i]->offset == function->offset)
+            return module->functions.items[i];
+    return NULL;
+}
+
+/* `least` is the same value at a vscale of 1. */
+static bool scales_in_memory(const Layout *layout, const Value *value, const Value *least,
+                             unsigned vscale)
+{
+    if (value->op == OP_CONSTEXPR)
+        return !value->expression ||
+               scales_in_memory(layout, value->expression, least->expression, vscale);
+    for (unsigned i = 0; i < value->arg_count && i < least->arg_count; i++)
+        if (value_is_constant(value_arg(value, i)) &&
+            !scales_in_memory(layout, value_arg(value, i), value_arg(least, i), vscale))
+            return false;
+    const Type *types[2] = {0};
+    for (unsigned i = 0; i < 2; i++) {
+        const Value *own = i ? value : least;
+        types[i] = own->op == OP_LOAD                          ? own->type
+                   : own->op == OP_STORE                       ? value_arg(own, 0)->type
+                   : own->op == OP_GEP || own->op == OP_ALLOCA ? own->pointee
+                                                               : NULL;
+    }
+    uint64_t (*size)(const Layout *, const Type *) =
+        value->pointee ? layout_alloc_size : layout_store_size;
+    return types[0] == types[1] || !layout_is_sized(layout, types[0]) ||
+           type_same_shape(types[0], types[1]) ||
+           size(layout, types[1]) == vscale * size(layout, types[0]);
+}
+
+/* A scalable type is vscale times as large as its least form, and is aligned as that is. */
+static bool take_layout(Function *function, const Function *least, unsigned vscale)
+{
+    bool scales = true;
+    for (uint32_t i = 0; i < function->blocks.len; i++) {
+        const Value *other = least->blocks.items[i]->first;
+        FOR_INSTS (inst, function->blocks.items[i]) {
+            scales &= scales_in_memory(&function->module->layout, inst, other, vscale);
+            inst->align_log2 = other->align_log2;
+            other = other->next;
+        }
+    }
+    return scales;
+}
+
 Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
 {
     Diag diag = {0};
@@ -348,13 +401,14 @@ Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
         function->module->dialect == &llvm_dialect ? function->syntax : NULL;
     if (!syntax || syntax->function != function || function->changed)
         return (Restated){.problem = STR("a function that is not as it was read")};
-    const Module *module = read_at(function->module, reading, &diag);
-    if (!module)
+    const Function *least =
+        function_at(function, (Reading){1, reading.alias, reading.owner}, &diag);
+    const Function *again = least ? function_at(function, reading, &diag) : NULL;
+    if (!again)
         return (Restated){.problem = str_copy(arena, str_of(diag.message))};
-    const Function *again = NULL;
-    VEC_EACH (Function *, each, &module->functions)
-        again = (*each)->offset == function->offset ? *each : again;
     Restated result = {function_clone(arena, again), .is_lanewise = true, .is_closed = true};
+    if (!take_layout(result.function, least, reading.vscale))
+        return (Restated){.problem = STR("a scalable vector in memory that has padding")};
     if (syntax->needs & RESTATE_LABELS)
         lower_labels(arena, &result);
     const char *problem = bytes_lower(result.function);

@@ -116,5 +116,7 @@ Op intrinsic_named(Str name);
 Flags intrinsic_flag(Op op);
 /* Without its sigil. */
 void intrinsic_write_name(Buf *out, const Value *inst);
+/* Takes from the declaration each promise that the intrinsic is not known to keep. */
+void intrinsic_correct(Function *declaration);
 
 #endif

@@ -1,5 +1,7 @@
 /* Each attribute, kind of metadata and intrinsic in LLVM 22's own lists is given to a target for no
  * reason, in each place. That is proved only of what ir/attrs/attrs.def calls a hint. */
+#include <stdlib.h>
+
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/syntax.h"
 #include "tests/harness.h"
@@ -239,12 +241,79 @@ static void no_intrinsic_is_gained(void **state)
     check_list(state, HEADERS "IntrinsicImpl.inc", "  \"llvm.", "\\", check_intrinsic, 10000);
 }
 
+/* The text that LLVM builds the attributes of that set from. */
+static const char *attribute_set(Arena *arena, const char *table, long number)
+{
+    const char *sets = strstr(table, "getIntrinsicFnAttributeSet(");
+    const char *at = strstr(sets, str_format(arena, "  case %ld:", number).ptr);
+    return at && number < 255 ? str_copy(arena, (Str){at, strstr(at, "});") - at}).ptr : "";
+}
+
+/* Whether what is left of a declaration that promises everything is in that text. */
+static bool is_true_of(Context *context, Str name, const char *set)
+{
+    static const struct {
+        uint32_t bit;
+        const char *name;
+    } bits[] = {{ATTR_NOUNWIND, "::NoUnwind"},
+                {ATTR_WILLRETURN | ATTR_MUSTPROGRESS, "::WillReturn"},
+                {ATTR_NOFREE, "::NoFree"},
+                {ATTR_NOSYNC, "::NoSync"},
+                {ATTR_NOCALLBACK, "::NoCallback"},
+                {ATTR_NORETURN, "::NoReturn"},
+                {ATTR_SPECULATABLE, "::Speculatable"}};
+    static const unsigned places[PLACE_COUNT] = {PLACE_ARGUMENTS, PLACE_INACCESSIBLE,
+                                                 PLACE_ERRNO,     PLACE_OTHER,
+                                                 PLACE_TARGET_0,  PLACE_TARGET_1};
+    Function declared = {.arena = &context->arena,
+                         .name = name,
+                         .attrs = {~(uint32_t)(ATTR_ZEROEXT | ATTR_SIGNEXT | ATTR_STRICTFP),
+                                   .denied = DENY_READS | DENY_WRITES}};
+    intrinsic_correct(&declared);
+    uint32_t left = declared.attrs.set;
+    for (size_t i = 0; i < COUNT_OF(bits); i++)
+        left &= strstr(set, bits[i].name) ? ~bits[i].bit : ~0U;
+    const char *effects = strstr(set, "FromIntValue(");
+    const long allowed = effects ? strtol(strchr(effects, '(') + 1, NULL, 10) : -1;
+    for (unsigned i = 0; i < PLACE_COUNT; i++)
+        left |= attrs_denied_by_place(&declared.attrs) >> 2 * places[i] & allowed >> 2 * i & 3;
+    /* The verifier knows why this one is convergent. */
+    return !left && (!strstr(set, "::Convergent") || !declared.attrs.denied ||
+                     str_is(name, "llvm.is.constant"));
+}
+
+static void no_declaration_is_believed_beyond_the_truth(void **state)
+{
+    Sandbox *box = *state;
+    Context context = {0};
+    Source table;
+    const char *sets[256] = {0};
+    unsigned names = 0, wrong = 0;
+    if (!source_read(&box->arena, HEADERS "IntrinsicImpl.inc", &table, &(Diag){0}))
+        skip();
+    const char *line = strchr(strstr(table.text.ptr, "IntrinsicsToAttributesMap[]"), '\n') + 1;
+    for (; *line == ' '; line += strcspn(line, "\n") + 1, names++) {
+        const long number = strtol(line, NULL, 10) & 255;
+        const char *name = line + strcspn(line, "l");
+        sets[number] =
+            sets[number] ? sets[number] : attribute_set(&box->arena, table.text.ptr, number);
+        if (!is_true_of(&context, (Str){name, strcspn(name, "\n")}, sets[number])) {
+            print_error("too much is believed of %.*s\n", (int)strcspn(name, "\n"), name);
+            wrong++;
+        }
+    }
+    arena_release(&context.arena);
+    assert_true(names > 10000);
+    assert_int_equal(wrong, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(no_attribute_is_gained),
         SANDBOXED(no_metadata_is_gained),
         SANDBOXED(no_intrinsic_is_gained),
+        SANDBOXED(no_declaration_is_believed_beyond_the_truth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,26 @@
 #define ASSUMES CALLS("void @f(i1 %c)", "void @llvm.assume(i1 %c)")
 #define PURE "memory(none) nounwind willreturn"
 #define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
+#define TABLE "@t = global ptr @g\n"
+#define IN_COMDAT "$v = comdat any\n@v = linkonce_odr global i8 0, comdat\n"
+#define FLAG(name, value) \
+    "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" name "\", i32 " value "}\n" F("")
+#define SIGNS(type)                                                                              \
+    "%T = type { " type " }\n@a = global i8 0\n@v = global ptr ptrauth (ptr getelementptr (%T, " \
+    "ptr @a, i64 1), i32 0)\n" F("")
+#define CALLS_EITHER(args)                                                                         \
+    "define void @f(i1 %c) {\n %d = freeze i1 %c\n %p = select i1 %d, ptr @g, ptr @g\n call void " \
+    "%p(" args ")\n ret void\n}"
+#define CALLS_BACK                                              \
+    "@t = constant ptr @f\ndefine void @g() speculatable " PURE \
+    " {\n %p = load ptr, ptr @t\n call void %p()\n ret void\n}\n"
+#define ORDERS(ordering)                                                         \
+    "@v = global i8 0\ndefine void @g() {\n store atomic i8 1, ptr @v " ordering \
+    ", align 1\n ret void\n}\n"
+#define GIVES_BACK(value)                      \
+    "define ptr @g(ptr %p) {\n ret ptr " value \
+    "\n}\ndefine ptr @f(ptr captures(none) %p) {\n %r = call ptr @g(ptr %p)\n ret ptr %r\n}"
+#define DROPPABLE(name) "declare void @" name "() " PURE "\n" CALLS("void @f()", "void @" name "()")
 
 static const struct {
     const char *before, *after;
@@ -67,7 +87,7 @@ static const struct {
     {"target triple = \"x86_64--\"\n" F(""), "target triple = \"x86_64-pc-win32\"\n" F(""), 3},
 
     {JUMPS("a", "b"), JUMPS("a", "b"), 0},
-    {JUMPS("a", "b"), JUMPS("b", "a"), 3},
+    {JUMPS("a", "b"), JUMPS("b", "a"), 1},
     {"define void @f() #0 { ret void } attributes #0 = { \"target-features\"=\"+avx\" }", F(""), 3},
     {G("", ""), G("", "\"target-features\"=\"+avx\""), 0},
     {G("", "\"target-features\"=\"+sse\""), G("", "\"target-features\"=\"+avx\""), 3},
@@ -76,6 +96,41 @@ static const struct {
      SIZE GIVES_ONE, 3},
 
     {ASSUMES, ASSUMES "declare void @llvm.assume(i1 noundef)", 0},
+
+    {F(""), "declare i32 @ffs(i32)\n" CALLS("void @f()", "i32 @ffs(i32 1)"), 0},
+    {F(""), "declare hidden i32 @ffs(i32)\n" CALLS("void @f()", "i32 @ffs(i32 1)"), 3},
+    {F(""), "declare hidden i32 @ffs(i32)\n" F(""), 0},
+    {F(""), "@v = external global i8\ndefine void @f() {\n icmp eq ptr @v, null\n ret void\n}", 3},
+    {F("") G("available_externally", ""), F("") "declare hidden void @g()", 3},
+    {TABLE F("") G("available_externally", ""), TABLE F("") "declare void @g() noreturn", 3},
+    {TABLE G("weak", ""), TABLE G("weak", PURE), 3},
+    {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), IN_COMDAT F(""), 3},
+    {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), F(""), 0},
+    {FLAG("wchar_size", "4"), FLAG("wchar_size", "2"), 3},
+    {FLAG("Dwarf Version", "4"), FLAG("Dwarf Version", "5"), 0},
+    {SIGNS("i32"), SIGNS("i64"), 3},
+    {"declare fastcc void @g()\n" CALLS("void @f(i1 %c)", "fastcc void @g()"),
+     "declare fastcc void @g()\n" CALLS_EITHER(""), 3},
+    {G("internal", "") CALLS("void @f(i1 %c)", "void @g()"),
+     G("internal fastcc", "") CALLS_EITHER(""), 1},
+    {"declare void @g(i1 zeroext)\n" CALLS("void @f(i1 %c)", "void @g(i1 1)"),
+     "declare void @g(i1 zeroext)\n" CALLS_EITHER("i1 1"), 3},
+    {CALLS_BACK F(""), CALLS_BACK CALLS("void @f()", "void @g()"), 3},
+
+    /* A callee may be refined only within what its callers promise of it. */
+    {ORDERS("monotonic") CALLS("void @f()", "void @g()"),
+     ORDERS("seq_cst") CALLS("void @f()", "void @g()"), 0},
+    {ORDERS("monotonic") CALLS("void @f() nosync", "void @g()"),
+     ORDERS("seq_cst") CALLS("void @f() nosync", "void @g()"), 3},
+    {ORDERS("monotonic") CALLS("void @f()", "void @g() nosync"),
+     ORDERS("seq_cst") CALLS("void @f()", "void @g() nosync"), 3},
+    {ORDERS("monotonic") CALLS("void @f() nosync", "void @g()"),
+     ORDERS("monotonic") CALLS("void @f() nosync", "void @g()"), 0},
+    {GIVES_BACK("poison"), GIVES_BACK("%p"), 3},
+
+    /* An intrinsic keeps the promises that LLVM gives it, and no others. */
+    {DROPPABLE("llvm.x86.sse2.pause"), F(""), 1},
+    {DROPPABLE("llvm.donothing"), F(""), 0},
 
     /* A declaration may gain what is true of the C library. */
     {FREE("ptr", ""), FREE("ptr allocptr noundef captures(none)", "willreturn allockind(\"free\")"),

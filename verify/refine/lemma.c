@@ -5,6 +5,7 @@
 #include "verify/refine/lemma.h"
 
 #include "verify/refine/answer.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/choices.h"
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/object.h"
@@ -431,8 +432,11 @@ static Term failure(Query *q, Term *wanted)
         return term_or(ts, target.poison, scalars_differ(q->e, again, target));
     }
     const Scalar source = read(q, question->source, SOURCE);
-    return term_and(ts, term_not(ts, source.poison),
-                    term_or(ts, target.poison, scalars_differ(q->e, source, target)));
+    if (q->e->promises->sees_address && q->universal.len)
+        return term_bool(ts, true);
+    return term_or(ts, promises_bar(q->e, source, target),
+                   term_and(ts, term_not(ts, source.poison),
+                            term_or(ts, target.poison, scalars_differ(q->e, source, target))));
 }
 
 static bool attempt(Lemmas *l, const Question *question, const Focus *focus)

@@ -5,6 +5,7 @@
 #include "verify/refine/lemma.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
@@ -15,6 +16,8 @@
 
 /* The source's demands are tried on this many of the target's reads of each input. */
 enum { MAX_GENERATIONS = 3, MAX_FOLLOWERS = 4 };
+
+static const char about_captures[] = "whether the target keeps the attribute captures";
 
 static void add_fault(Refinement *r, Fault fault, Term condition)
 {
@@ -63,6 +66,8 @@ static void judge(Refinement *r, Term guard, Sink sink)
     const Term value =
         term_and(ts, guard, term_and(ts, defined, scalars_differ(e, sink.source, sink.target)));
     sink.fails = term_or(ts, poison, value);
+    approximate(e, TARGET_LOSES, term_and(ts, guard, promises_bar(e, sink.source, sink.target)),
+                "%s", about_captures);
     if (term_is_false(sink.fails))
         return;
     VEC_PUSH(e->arena, &r->sinks, sink);
@@ -445,6 +450,8 @@ Refinement refinement_of(Encoder *e)
     target_ub(&r);
     source_ub(&r);
     objects_describe(e);
+    if (e->promises->sees_address && e->choices->universals.len)
+        approximate(e, TARGET_LOSES, NULL, "%s", about_captures);
     r.doubt = approximations_doubt(e, CLAIM_PROOF, NULL).when;
     bind_choices(e, r.doubt);
     return r;

@@ -421,7 +421,7 @@ static const Value *made_direct(Encoder *e, const Value *inst)
     Value *direct = arena_copy(e->arena, inst, sizeof *inst);
     direct->args = arena_copy(e->arena, inst->args, inst->arg_count * sizeof *inst->args);
     direct->args[last].value = own->address;
-    return call_callee(direct) && !own->function->convention.len ? direct : inst;
+    return call_callee(direct) && call_passes_as_declared(direct) ? direct : inst;
 }
 
 Cells *call_operands(Encoder *e, const Value *inst)

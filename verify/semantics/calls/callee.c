@@ -31,6 +31,9 @@ static const Intrinsic intrinsics[] = {
     {"threadlocal", 0}, {"is", 0},
     {"x86", 0},         {"aarch64", 0},
     {"arm", 0},         {"matrix", 0},
+    {"amdgcn", 0},      {"nvvm", 0},
+    {"ppc", 0},         {"riscv", 0},
+    {"s390", 0},        {"wasm", 0},
 };
 
 static bool is_intrinsic(const Function *callee)
@@ -316,6 +319,18 @@ bool call_is_as_declared(const Value *inst, const Function *declared)
     return follows;
 }
 
+bool call_passes_as_declared(const Value *inst)
+{
+    const Function *callee = call_callee(inst);
+    bool passes = !callee->convention.len;
+    for (unsigned i = 0; passes && i < callee->args.len; i++) {
+        const Said said = said_at(inst, callee, i);
+        passes =
+            passes_alike(said.site, said.declared) && has_agreements_of(said.site, said.declared);
+    }
+    return passes;
+}
+
 bool calls_may_meet(const Call *a, const Call *b)
 {
     return inst_is_call(a->inst) == inst_is_call(b->inst) &&
@@ -357,7 +372,6 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     const Global *named = new ? module_find_global(e->pair->before->module, new->name) : NULL;
     if (!before->name.len && named && named->function && fits(a, named->function))
         old = named->function;
-    new = after->name.len ? new : old;
     bool follows = str_equal(old ? old->convention : (Str){0}, new ? new->convention : (Str){0});
     bool is_plain = follows;
     for (unsigned i = 0; follows && i < a->arg_count + 2; i++) {
@@ -427,13 +441,13 @@ static const Global *called_global(const Value *inst)
     return value_arg(inst, inst->arg_count - 1)->global;
 }
 
-/* A function that only the target has is in no pair, and one that calls itself would vouch for
- * itself. */
+/* A function that only the target has is in no pair, and one that may call the module back would
+ * vouch for itself. */
 static bool may_be_speculatable(const Encoder *e, const Value *inst)
 {
     const Global *global = called_global(inst);
     return module_find_global(e->pair->before->module, global->name) &&
-           (!global_is_defined(global) || global->survey & SURVEY_GROUNDED);
+           (!global_is_defined(global) || global->survey & SURVEY_CLOSED);
 }
 
 bool call_may_recurse(const Encoder *e, const Value *inst)

@@ -28,6 +28,8 @@ bool calls_may_meet(const Call *a, const Call *b);
 bool call_may_replace(Encoder *e, const Call *before, const Call *after);
 /* Whether the call promises no more than the library and `declared` do, which may be NULL. */
 bool call_is_as_declared(const Value *inst, const Function *declared);
+/* Whether the site alone passes the arguments as the callee takes them, as an indirect one must. */
+bool call_passes_as_declared(const Value *inst);
 /* Whether the call may put the running function on a cycle of calls. */
 bool call_may_recurse(const Encoder *e, const Value *inst);
 /* Notes what is unsupported or approximated about a call. Returns its name, as in Call. */

@@ -25,7 +25,7 @@ static const Allocator allocators[] = {
  * each argument: '-' for other than a pointer, and else 'p', or 'n' for noalias, 'h' for not
  * captured, 'o' for only read, 'r' for both. */
 typedef struct {
-    const char *name, *pointers;
+    const char *name, *type, *pointers;
     uint32_t set;
     uint8_t denied;
 } Extra;
@@ -36,31 +36,25 @@ enum {
 };
 
 static const Extra extras[] = {
-    {"realloc", "nh-", RETURNS, NO_OTHER},
-    {"fopen", "nrr", ATTR_NOUNWIND | ATTR_NOFREE, 0},
-    {"frexp", "--h", RETURNS | ATTR_NOFREE, (DENY_READS | DENY_WRITES) & ~DENY_ARG_WRITE},
-    {"strtod", "-oh", RETURNS | ATTR_NOFREE, 0},
-    {"strtof", "-oh", RETURNS | ATTR_NOFREE, 0},
-    {"strtol", "-oh-", RETURNS | ATTR_NOFREE, 0},
-    {"strtoul", "-oh-", RETURNS | ATTR_NOFREE, 0},
-    {"strtoll", "-oh-", RETURNS | ATTR_NOFREE, 0},
-    {"strtoull", "-oh-", RETURNS | ATTR_NOFREE, 0},
-    {"abort", "-", ATTR_NORETURN | ATTR_NOUNWIND | ATTR_NOFREE, 0},
-    {"__cxa_throw", "-ppp", ATTR_NORETURN, 0},
+    {"realloc", "ppz", "nh-", RETURNS, NO_OTHER},
+    {"fopen", "ppp", "nrr", ATTR_NOUNWIND | ATTR_NOFREE, 0},
+    {"frexp", "ffp", "--h", RETURNS | ATTR_NOFREE, (DENY_READS | DENY_WRITES) & ~DENY_ARG_WRITE},
+    {"strtod", "fpp", "-oh", RETURNS | ATTR_NOFREE, 0},
+    {"strtof", "fpp", "-oh", RETURNS | ATTR_NOFREE, 0},
+    {"strtol", "lppi", "-oh-", RETURNS | ATTR_NOFREE, 0},
+    {"strtoul", "lppi", "-oh-", RETURNS | ATTR_NOFREE, 0},
+    {"strtoll", "qppi", "-oh-", RETURNS | ATTR_NOFREE, 0},
+    {"strtoull", "qppi", "-oh-", RETURNS | ATTR_NOFREE, 0},
+    {"abort", "v", "-", ATTR_NORETURN | ATTR_NOUNWIND | ATTR_NOFREE, 0},
+    {"__cxa_throw", "vppp", "-ppp", ATTR_NORETURN, 0},
 };
 
 static const Extra *extra_of(const Value *call)
 {
     const Function *callee = call_is_builtin(call) ? call_callee(call) : NULL;
-    for (const Extra *extra = extras; callee && extra < extras + COUNT_OF(extras); extra++) {
-        bool fits =
-            str_is(callee->name, extra->name) && strlen(extra->pointers) == callee->args.len + 1;
-        for (unsigned i = 0; fits && i <= callee->args.len; i++)
-            fits = type_is_ptr(i ? callee->args.items[i - 1]->type : callee->result) ==
-                   (extra->pointers[i] != '-');
-        if (fits && !callee->variadic)
+    for (const Extra *extra = extras; callee && extra < extras + COUNT_OF(extras); extra++)
+        if (str_is(callee->name, extra->name) && library_may_have(callee, extra->type))
             return extra;
-    }
     return NULL;
 }
 

@@ -81,11 +81,31 @@ static const Value *without_offsets(const Value *pointer)
     return pointer;
 }
 
+/* The same, and past a phi that only steps on from one pointer. */
+static const Value *start_of(const Value *pointer)
+{
+    for (unsigned depth = 0; depth < IR_MAX_NESTING; depth++) {
+        const Value *phi = without_offsets(pointer), *start = NULL;
+        for (unsigned i = 0; phi->op == OP_PHI && i < phi->arg_count; i++) {
+            const Value *own = without_offsets(value_arg(phi, i));
+            if (own != phi && start && own != start)
+                return phi;
+            start = own == phi ? start : own;
+        }
+        if (!start)
+            return phi;
+        pointer = start;
+    }
+    return pointer;
+}
+
 /* Whether two offsets from one pointer are equal says nothing of that pointer. */
 static unsigned captures_by_comparing(const Value *icmp, unsigned index)
 {
     const Value *own = value_arg(icmp, index), *other = value_arg(icmp, 1 - index);
-    if (pred_is_equality(icmp->pred) && without_offsets(own) == without_offsets(other))
+    if (pred_is_equality(icmp->pred) &&
+        (without_offsets(own) == without_offsets(other) ||
+         (start_of(own) == start_of(other) && start_of(own)->op == OP_ARG)))
         return 0;
     return other->op == OP_ZERO && own->op == OP_ARG && !pred_is_signed(icmp->pred)
                ? CAPTURES_NULLNESS
@@ -251,14 +271,14 @@ static unsigned denied_by(const Attrs *attrs)
 }
 
 /* What a use shows of an address, the source shows too if the target refines it. */
-static unsigned captures_broken(const Encoder *e, const Value *inst, unsigned captures,
-                                unsigned index)
+static unsigned captures_broken(Encoder *e, const Value *inst, unsigned captures, unsigned index)
 {
     const unsigned allowed = attrs_captures(e->side->function->args.items[index]->attrs);
     const unsigned before = attrs_captures(e->pair->before->args.items[index]->attrs);
     const unsigned address = inst->op == OP_PTRTOINT ? CAPTURES_POINTER : CAPTURES_ADDRESS;
-    return captures & ~allowed &
-           ~(e->side->id == TARGET || inst->op == OP_ICMP ? address & ~before : 0);
+    const unsigned excused = e->side->id == TARGET || inst->op == OP_ICMP ? address & ~before : 0;
+    e->promises->sees_address |= e->side->id == TARGET && captures & ~allowed & excused;
+    return captures & ~allowed & ~excused;
 }
 
 static void check_argument(const Site *s, unsigned index)

@@ -229,16 +229,27 @@ static const Library *row_named(Str name, const Function *callee)
     return NULL;
 }
 
+static bool is_bare(const Module *module)
+{
+    return has_part(module, "amdgcn") || has_part(module, "nvptx") || has_part(module, "spir") ||
+           has_part(module, "dxil");
+}
+
+bool library_may_have(const Function *callee, const char *type)
+{
+    const char suffix = callee->name.ptr[callee->name.len - 1] == 'f' ? 'f' : '\0';
+    return !is_bare(callee->module) && has_type(callee, &(Library){"", .type = type}, suffix);
+}
+
 static const Library *row_of(const Function *callee)
 {
     const Module *module = callee->module;
     const Library *row = row_named(callee->name, callee);
     if (!row || is_intrinsic(row))
         return row;
-    const bool is_bare = has_part(module, "amdgcn") || has_part(module, "nvptx") ||
-                         has_part(module, "spir") || has_part(module, "dxil");
-    return is_bare || (has_part(module, "windows") && is_listed(only_posix, callee->name)) ? NULL
-                                                                                           : row;
+    return is_bare(module) || (has_part(module, "windows") && is_listed(only_posix, callee->name))
+               ? NULL
+               : row;
 }
 
 const Library *library_row(unsigned number)

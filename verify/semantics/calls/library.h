@@ -41,6 +41,8 @@ struct Library {
 const Library *library_row(unsigned number);
 /* NULL unless the instruction calls such a function, with its type and on a target that has it. */
 const Library *library_find(const Value *inst);
+/* Whether the declaration has this type, as a row would spell it, and its target has a library. */
+bool library_may_have(const Function *callee, const char *type);
 /* What its row says of an operand, or past them of the result, or past that of the call. */
 Attrs library_promises(const Value *inst, unsigned place);
 /* Runs the call exactly, if it can and that is worth while. */

@@ -6,6 +6,7 @@
 #include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/global.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 #include "verify/semantics/memory/race.h"
 
 #include "verify/semantics/memory/uses.h"
@@ -52,6 +53,16 @@ void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, b
     if (inst->flags & FLAG_TAIL || (inst->call && attrs_find(&inst->call->function, ROW_TAIL)))
         encoder_ub(e, term_and(e->ts, term_not(e->ts, term_is_zero(e->ts, size)),
                                object_within(e, place.object, objects_on_stack(e) & place.reach)));
+}
+
+/* Poison has bits, which are those that it would have without its flags. */
+Term promises_bar(Encoder *e, Scalar source, Scalar target)
+{
+    Terms *ts = e->ts;
+    if (!e->promises->sees_address)
+        return term_bool(ts, false);
+    return term_and(ts, term_and(ts, source.poison, term_not(ts, target.poison)),
+                    term_ne(ts, source.bits, target.bits));
 }
 
 void promises_finish(Encoder *e)
@@ -207,7 +218,8 @@ static bool returns_fresh(Encoder *e, const Function *function)
         if (value->op == OP_ZERO || value->op == OP_POISON || ptrmap_get(&seen, value))
             continue;
         ptrmap_put(e->arena, &seen, value, e);
-        if (value->op == OP_GEP || value->op == OP_PHI || value->op == OP_SELECT) {
+        if ((value->op == OP_GEP && !null_is_valid(e, value->type)) || value->op == OP_PHI ||
+            value->op == OP_SELECT) {
             for (unsigned i = 0; i < value->arg_count; i++)
                 if (value_arg(value, i)->type == value->type)
                     VEC_PUSH(e->arena, &pending, value_arg(value, i));

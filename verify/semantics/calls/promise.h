@@ -9,6 +9,9 @@ struct Promises {
     Keeping keeping[2];
     Tags tags;
     bool binds_callees; /* the function makes a promise that a callee could break */
+    /* The target looks at an address that it promises not to capture. That shows nothing while the
+     * source is given no choice, which the address might make for it. */
+    bool sees_address;
 };
 
 /* Makes the pair unsupported if the attributes, which may be NULL, have any record. */
@@ -22,6 +25,8 @@ void promises_of_intrinsic(Encoder *e, const Value *inst);
 void promises_of_access(Encoder *e, const Value *inst, Place place, Term size, bool writes);
 /* Once both sides have run, records where the target may break a promise. */
 void promises_finish(Encoder *e);
+/* When the target's value refines the source's poison in a way that `sees_address` bars. */
+Term promises_bar(Encoder *e, Scalar source, Scalar target);
 /* Deals with the promises of the running function. */
 void promises_check(Encoder *e);
 
