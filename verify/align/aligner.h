@@ -15,6 +15,14 @@ typedef enum {
     EFFORT_NEEDED
 } Confidence;
 
+/* What the failed attempts at the present lemma have shown it to need. */
+typedef struct {
+    VEC(uint32_t) premises;
+    VEC(Cell *) open;
+    unsigned attempt; /* as in effort.c */
+    unsigned count;
+} Lessons;
+
 typedef struct {
     Guide guide;
     Arena *lasting;
@@ -31,6 +39,7 @@ typedef struct {
     Parts *parts;
     Encoder *e;
     Confidence confidence;
+    Lessons lessons;
     struct Graph *graph;
     struct Samples *samples;
     struct Matching *matching;
@@ -53,21 +62,30 @@ typedef struct {
 
 void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, Focus *focus);
 
+/* ---- witness.c */
+
+/* Adds to the lessons what the last attempt's witness goes against. False if it finds nothing. */
+bool witness_teaches(Aligner *a);
+
 /* ---- sample.c */
 
-enum { SAMPLE_COUNT = 8 };
+enum { SAMPLE_COUNT = 8, WIDE_SAMPLES = 3 };
 
-/* What a value is on a few made-up inputs, most of them small. Only its low bits are kept. */
+/* What a value is on a few small inputs, and then on some of any size. Only its low bits are kept.
+ */
 typedef struct {
-    uint64_t values[SAMPLE_COUNT];
+    uint64_t values[SAMPLE_COUNT + WIDE_SAMPLES];
     uint64_t support; /* the unknowns that it is made of, as a Bloom filter */
 } Sample;
 
 Sample sample_of(Aligner *a, Term term);
 /* What a load from the address gives, if nothing is known of it. */
 Sample sample_of_load(Aligner *a, Term address, unsigned width);
-/* In how many inputs they agree. */
+/* In how many of the small inputs they agree. */
 unsigned samples_agree(const Sample *a, const Sample *b);
+/* Whether they agree in every input, and are not the same in all. */
+bool samples_are_equal(const Sample *a, const Sample *b);
+bool sample_is_constant(const Sample *sample);
 
 /* ---- match.c */
 

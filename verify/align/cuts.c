@@ -227,9 +227,12 @@ static void count_trip(Aligner *a, const Loop *loop, Progress *progress)
     const Value *test = progress->previous->last;
     const Value *first = loop->header->last;
     bool is_certain = false;
-    for (unsigned i = 0; i < 2; i++, test = first)
-        is_certain |= test->op == OP_BR && test->arg_count &&
-                      term_is_const(value_cells(e, value_arg(test, 0)).items[0]->base.bits);
+    for (unsigned i = 0; i < 2; i++, test = first) {
+        /* A loop that was entered elsewhere has not run its header. */
+        const Cells cells =
+            test->op == OP_BR && test->arg_count ? value_cells(e, value_arg(test, 0)) : (Cells){0};
+        is_certain |= cells.len && term_is_const(cells.items[0]->base.bits);
+    }
     if (is_certain ? progress->trips <= MAX_CERTAIN_TRIPS
                    : parts_take_guard(a->parts, term_bool(e->ts, false)) ||
                          ++progress->doubtful <= MAX_OPEN_TRIPS / (a->is_thorough ? 1 : 4))

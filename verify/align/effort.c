@@ -8,7 +8,7 @@ static const Horizon own = {.own = 24}, near = {24, .premises = 5, .hops = 1},
                      deep = {64, 3, 10, 2, .loads = true},
                      deep_steps = {64, 4, 14, 2, true, .steps = true},
                      deeper = {128, 6, 14, 2, .loads = true},
-                     wide = {400, 10, 20, 3, .loads = true},
+                     wide = {400, 10, 20, 3, .loads = true}, cone = {32, .depth = 10},
                      all_own = {4000, 2, 12, 2, .loads = true};
 
 /* With the right things in view nearly every lemma is shown at once, and nearly all the time goes
@@ -18,21 +18,25 @@ static const struct {
     uint32_t budget;
     Confidence least;
 } attempts[] = {
-    {&own, 1500, EFFORT_GLANCE},    {&near, 1500, EFFORT_GLANCE},
-    {&loads, 1500, EFFORT_LIKELY},  {&deep, 1500, EFFORT_FAIR},
-    {&steps, 1500, EFFORT_FAIR},    {&deeper, 1500, EFFORT_SURE},
-    {&wide, 1500, EFFORT_SURE},     {&picks, 1500, EFFORT_SURE},
-    {&own, 20000, EFFORT_SURE},     {&loads, 25000, EFFORT_SURE},
-    {&deep, 40000, EFFORT_KEEN},    {&near, 20000, EFFORT_KEEN},
-    {&steps, 30000, EFFORT_KEEN},   {&picks, 40000, EFFORT_KEEN},
-    {&deeper, 80000, EFFORT_KEEN},  {&deep_steps, 80000, EFFORT_NEEDED},
-    {&wide, 400000, EFFORT_NEEDED}, {&all_own, 2000000, EFFORT_NEEDED},
+    {&own, 1500, EFFORT_GLANCE},         {&near, 1500, EFFORT_GLANCE},
+    {&loads, 1500, EFFORT_LIKELY},       {&cone, 1500, EFFORT_FAIR},
+    {&deep, 1500, EFFORT_FAIR},          {&steps, 1500, EFFORT_FAIR},
+    {&deeper, 1500, EFFORT_SURE},        {&wide, 1500, EFFORT_SURE},
+    {&picks, 1500, EFFORT_SURE},         {&own, 20000, EFFORT_SURE},
+    {&loads, 25000, EFFORT_SURE},        {&deep, 40000, EFFORT_KEEN},
+    {&near, 20000, EFFORT_KEEN},         {&steps, 30000, EFFORT_KEEN},
+    {&picks, 40000, EFFORT_KEEN},        {&deeper, 80000, EFFORT_KEEN},
+    {&deep_steps, 80000, EFFORT_NEEDED}, {&wide, 400000, EFFORT_NEEDED},
+    {&all_own, 2000000, EFFORT_NEEDED},
 };
 
 static Confidence effort_for(const Aligner *a, const Question *question)
 {
     if (!question->is_hunch)
         return EFFORT_NEEDED;
+    /* This encoding proves nothing, and goes on only to find what else a loop may do. */
+    if (a->parts->induction->hulls->grew)
+        return EFFORT_GLANCE;
     const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
     if (a->confidence == EFFORT_SURE && (is_fact || question->ask == ASK_NEVER))
         return a->is_thorough && !is_fact ? EFFORT_SURE : EFFORT_FAIR;
@@ -43,9 +47,18 @@ static Confidence effort_for(const Aligner *a, const Question *question)
 bool focus_on(void *aligner, const Question *question, unsigned nth, Focus *focus)
 {
     Aligner *a = aligner;
-    unsigned index = 0;
-    while (index < COUNT_OF(attempts) && (attempts[index].least > effort_for(a, question) || nth--))
-        index++;
+    static const unsigned most_lessons[EFFORT_NEEDED + 1] = {0, 0, 2, 6, 12, 30};
+    Lessons *lessons = &a->lessons;
+    const Confidence effort = effort_for(a, question);
+    if (!nth)
+        *lessons = (Lessons){0};
+    else if (lessons->count < most_lessons[effort] && witness_teaches(a))
+        lessons->count++;
+    else
+        lessons->attempt++;
+    while (lessons->attempt < COUNT_OF(attempts) && attempts[lessons->attempt].least > effort)
+        lessons->attempt++;
+    const unsigned index = lessons->attempt;
     if (index == COUNT_OF(attempts))
         return false;
     focus_choose(a, question, attempts[index].horizon, focus);

@@ -73,6 +73,59 @@ static unsigned narrow_widths(const Guesser *g, const Value *phi)
     return widths;
 }
 
+/* The largest that the value can be, if the phi is no larger than `own`; or UINT64_MAX. */
+static uint64_t largest(const Value *value, const Value *phi, uint64_t own, unsigned depth)
+{
+    if (value->type->kind != TYPE_INT || value->type->width > 64)
+        return UINT64_MAX;
+    const uint64_t all = word_mask(value->type->width);
+    if (value->op == OP_CONST || value == phi)
+        return value == phi ? own : value->bits.word;
+    if (!depth || !value_is_inst(value) || !value->arg_count || value->arg_count > 8)
+        return all;
+    uint64_t of[8] = {0}, most = 0;
+    for (unsigned i = value->op == OP_SELECT; i < value->arg_count; i++) {
+        of[i] = largest(value_arg(value, i), phi, own, depth - 1);
+        most = of[i] > most ? of[i] : most;
+    }
+    const bool is_fixed = value->arg_count == 2 && value_arg(value, 1)->op == OP_CONST;
+    uint64_t result = all;
+    switch (value->op) {
+    case OP_ZEXT:
+    case OP_TRUNC:
+    case OP_PHI:
+    case OP_SELECT:
+    case OP_UMAX: result = most; break;
+    case OP_AND:
+    case OP_UMIN:
+    case OP_UREM: result = of[0] < of[1] ? of[0] : of[1]; break;
+    case OP_OR:
+    case OP_XOR: result = word_mask(64 - (unsigned)__builtin_clzll(most | 1)); break;
+    case OP_ADD: result = most >> 32 ? all : of[0] + of[1]; break;
+    case OP_MUL: result = most >> 32 ? all : of[0] * of[1]; break;
+    case OP_SHL: result = most >> 32 || of[1] > 31 ? all : of[0] << of[1]; break;
+    case OP_LSHR: result = is_fixed && of[1] < 64 ? of[0] >> of[1] : of[0]; break;
+    default: break;
+    }
+    return result < all ? result : all;
+}
+
+/* A phi that is made anew from narrow values on each trip. */
+static void guess_largest(Guesser *g, const Value *phi)
+{
+    enum { DEPTH = 5 };
+    Builder *b = &g->build;
+    uint64_t bound = 0;
+    for (unsigned i = 0; i < 2 * phi->arg_count; i++) {
+        const uint64_t next = largest(value_arg(phi, i % phi->arg_count), phi, bound, DEPTH);
+        if (next > bound && i >= phi->arg_count)
+            return;
+        bound = next > bound ? next : bound;
+    }
+    if (phi->type->width <= 64 && bound < word_mask(phi->type->width - 1))
+        guess_comparison(g, PRED_ULE, expr_value(b, phi), expr_int(b, phi->type, (int64_t)bound));
+}
+
 void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
 {
     Builder *b = &g->build;
@@ -87,6 +140,10 @@ void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
                                op == OP_AND || op == OP_LSHR || op_has(op, TRAIT_CAST);
     if (is_int && (counter.step > 0 || (is_thorough && op != OP_MUL && op != OP_XOR)))
         guess_comparison(g, PRED_SGE, own, expr_int(b, type, 0));
+    if (is_int && !counter.step && !counter.stride && side == TARGET)
+        guess_largest(g, phi);
+    if (is_thorough && type->kind == TYPE_INT && !is_int)
+        guess(g, RELATION_DEFINED, NULL, own);
     if (!is_thorough || (!is_int && type->kind != TYPE_PTR && !counter.step))
         return;
     if (may_be_narrow || op == OP_GEP || op == OP_ADD)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "verify/align/graph.h"
-#include "verify/semantics/memory/history.h"
 
 enum { MAX_CANDIDATES = 48 };
 
@@ -413,10 +412,6 @@ static void take_repeated(View *v, Term given, unsigned depth)
 {
     if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
         v->shape = shape_of(given, 2), v->constant = constant_of(given, 3);
-    /* That an address is not null may follow from the bounds of its object. */
-    v->is_heavy |=
-        v->horizon->depth > 1 && given->op == TERM_EQ && given->args[0]->op == TERM_ADD &&
-        given->args[0]->width == v->a->e->history->address_width && term_is_const(given->args[1]);
     if (take_same(v, term_not(v->a->e->ts, given)))
         return;
     for (unsigned i = 0; given->op == TERM_AND && depth && i < given->count; i++)
@@ -466,5 +461,9 @@ void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, 
         take_premises(&v);
     for (unsigned hop = 0; hop < horizon->hops + (question->ask == ASK_NEVER); hop++)
         take_flow(&v);
+    VEC_EACH (uint32_t, index, &a->lessons.premises)
+        state(&v, *index);
+    VEC_EACH (Cell *, cell, &a->lessons.open)
+        ptrmap_put(v.scratch, &focus->open, *cell, &v);
     open_lives(&v, horizon->own / 2 * (horizon->hops > 0));
 }

@@ -2,15 +2,20 @@
 
 enum { MAX_LEAF_STEPS = 400 };
 
+Node *graph_find(const Aligner *a, Term leaf)
+{
+    const Cell *cell = name_owner(a->e, leaf);
+    return ptrmap_get(&a->graph->nodes, cell ? (const void *)cell : leaf);
+}
+
 static Node *node_of(Aligner *a, Term term)
 {
     Cell *cell = name_owner(a->e, term);
-    const void *key = cell ? (const void *)cell : term;
-    Node *node = ptrmap_get(&a->graph->nodes, key);
+    Node *node = graph_find(a, term);
     if (!node) {
         node = arena_copy(a->e->arena, &(Node){cell, .term = cell ? cell->base.bits : term},
                           sizeof *node);
-        ptrmap_put(a->e->arena, &a->graph->nodes, key, node);
+        ptrmap_put(a->e->arena, &a->graph->nodes, cell ? (const void *)cell : term, node);
     }
     return node;
 }

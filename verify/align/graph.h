@@ -37,6 +37,8 @@ struct Graph {
 
 /* Adds the nodes that the terms are made of, and returns whether the bounds of an object are. */
 bool graph_add_leaves(Aligner *a, Arena *arena, Nodes *leaves, Scalar terms);
+/* NULL if no premise or question has had the leaf. */
+Node *graph_find(const Aligner *a, Term leaf);
 bool node_is_lazy(const Node *node);
 Nodes node_children(Aligner *a, Node *node, bool steps);
 bool node_is_life(const Node *node);

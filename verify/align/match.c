@@ -6,13 +6,14 @@
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/entry.h"
 
-enum { LOOK_BACK = 80, LOOK_AHEAD = 500, MAX_TRIED = 3, MAX_RANKED = 8, MAX_MISSES = 1 };
+enum { LOOK_BACK = 80, LOOK_AHEAD = 500, MAX_TRIED = 3, MAX_RANKED = 8, MAX_MISSES = 4 };
 
 /* One run of an instruction. */
 typedef struct {
     const Value *inst;
     State state; /* before it */
     Cells *operands, result;
+    VEC(Cell *) passed; /* by a branch, to phis */
     uint32_t first_entry;
     bool is_met;
 } Sighting;
@@ -32,9 +33,9 @@ struct Matching {
     VEC(Entry) entries;
     IntMap by_kind;    /* sightings */
     IntMap by_samples; /* entries */
-    IntMap targets, shared, tried, lost;
+    IntMap by_guard;   /* the last sighting */
+    IntMap targets, shared, tried, misses;
     bool is_indexed;
-    unsigned misses;
     uint32_t last_sighting, last_entry;
     Sighting *counterpart; /* of the instruction that is running */
 };
@@ -132,6 +133,12 @@ static Sighting *sight(Aligner *a, const Value *inst)
         for (unsigned i = 0; i < inst->arg_count && (!i || inst->op != OP_SWITCH); i++)
             sighting.operands[i] = operand_of(a, value_arg(inst, i));
     }
+    for (unsigned i = 0; inst->op == OP_BR && e->side->id == TARGET && i < inst->target_count; i++)
+        for (const Value *phi = inst->targets[i]->first; phi->op == OP_PHI; phi = phi->next) {
+            const Cells cells = operand_of(a, phi_value(phi, inst->block));
+            for (unsigned lane = 0; lane < cells.len; lane++)
+                VEC_PUSH(e->arena, &sighting.passed, cells.items[lane]);
+        }
     VEC_PUSH(e->arena, &m->sightings[e->side->id], sighting);
     return &VEC_LAST(&m->sightings[e->side->id]);
 }
@@ -161,9 +168,12 @@ static void index_target(Aligner *a)
     if (m->is_indexed)
         return;
     m->is_indexed = true;
-    for (uint32_t i = 0; i < m->sightings[TARGET].len; i++)
-        if (kind_of(m->sightings[TARGET].items[i].inst))
-            append(a, &m->by_kind, kind_of(m->sightings[TARGET].items[i].inst), i);
+    for (uint32_t i = 0; i < m->sightings[TARGET].len; i++) {
+        Sighting *sighting = &m->sightings[TARGET].items[i];
+        if (kind_of(sighting->inst))
+            append(a, &m->by_kind, kind_of(sighting->inst), i);
+        ptrmap_put(a->e->arena, &m->by_guard, sighting->state.guard, sighting);
+    }
     VEC_EACH (Value *, arg, &a->pair->after->args)
         add_entries(a, *arg, a->e->sides[TARGET].values[(*arg)->id], NULL);
     for (uint32_t i = 0; i < m->entries.len; i++) {
@@ -245,8 +255,9 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
     if ((agree < least && !(is_next && same_support && !match_is_shared(a, cell))) ||
         ((width == 1 || varied < 3) && overlap < 6))
         return 0;
-    return 4 * (int)agree + overlap + 3 * (entry->inst->op == inst->op) +
-           3 * !match_is_shared(a, cell) - distance(m->last_entry, index);
+    return 4 * (int)agree + 12 * samples_are_equal(sample, &entry->sample) + overlap +
+           3 * (entry->inst->op == inst->op) + 3 * !match_is_shared(a, cell) -
+           distance(m->last_entry, index);
 }
 
 static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t index)
@@ -263,13 +274,16 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
                                           (uint64_t)1 << (bits->width - 1) % 64;
     const bool is_unmet = !match_is_shared(a, entry->cell);
     const bool is_close = sample.support == entry->sample.support;
-    const Confidence effort =
-        is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1 ? EFFORT_SURE
-        : (is_unmet &&
-           (agree >= SAMPLE_COUNT / 2 || bits->width == 1 || type_is_float(inst->type))) ||
-                inst->op == OP_LOAD
-            ? EFFORT_LIKELY
-            : EFFORT_GLANCE;
+    const Confidence effort = bits->width > 1 && samples_are_equal(&sample, &entry->sample) &&
+                                      (is_unmet || inst->op != OP_LOAD)
+                                  ? EFFORT_SURE
+                              : is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1
+                                  ? EFFORT_FAIR + a->is_thorough
+                              : (is_unmet && (agree >= SAMPLE_COUNT / 2 || bits->width == 1 ||
+                                              type_is_float(inst->type))) ||
+                                      inst->op == OP_LOAD
+                                  ? EFFORT_LIKELY
+                                  : EFFORT_GLANCE;
     if (!try_cell(a, inst, lane,
                   is_negated ? negated(a, type_scalar_at(a->e, inst->type, lane), entry->cell)
                              : entry->cell,
@@ -280,17 +294,22 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
     return true;
 }
 
-/* What is computed from a cell that could not be matched, though it looked as if it could, will not
- * be matched either. */
-static bool is_lost(Aligner *a, const Cell *cell)
+/* How long a chain of cells ends in this one, which looked as if they could be matched and were
+ * not. A use may excuse what its operand adds, but what comes after more than a few will fail. */
+static unsigned misses_below(Aligner *a, const Cell *cell)
 {
-    IntMap *lost = &a->matching->lost;
-    for (unsigned i = 0; cell->recipe.inst && i < cell->count; i++)
-        if (ptrmap_get(lost, cell->args[i]) && cell->base.bits->width > 1) {
-            ptrmap_put(a->e->arena, lost, cell, a);
-            return true;
-        }
-    return false;
+    unsigned most = 0;
+    for (unsigned i = 0; cell->recipe.inst && cell->base.bits->width > 1 && i < cell->count; i++) {
+        const unsigned *misses = ptrmap_get(&a->matching->misses, cell->args[i]);
+        most = misses && *misses > most ? *misses : most;
+    }
+    return most;
+}
+
+static void note_miss(Aligner *a, const Cell *cell, unsigned misses)
+{
+    ptrmap_put(a->e->arena, &a->matching->misses, cell,
+               arena_copy(a->e->arena, &misses, sizeof misses));
 }
 
 static void match_lane(Aligner *a, const Value *inst, unsigned lane)
@@ -302,14 +321,24 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
         return;
     }
     const Premise *stand_in = ptrmap_get(&a->e->lemmas->stand_ins, own);
-    if ((stand_in && try_cell(a, inst, lane, stand_in->defined, EFFORT_GLANCE)) || is_lost(a, own))
+    if (stand_in && try_cell(a, inst, lane, stand_in->defined, EFFORT_GLANCE))
         return;
+    const unsigned misses = misses_below(a, own);
+    if (misses >= MAX_MISSES) {
+        note_miss(a, own, misses);
+        return;
+    }
     const Sighting *like = m->counterpart;
     if (like && lane < like->result.len &&
         try_cell(a, inst, lane, like->result.items[lane], EFFORT_SURE))
         return;
     const Sample sample = sample_of(a, own->base.bits);
-    const Indices *same = intmap_get(&m->by_samples, hash_of(&sample, own->base.bits->width));
+    const unsigned width = own->base.bits->width;
+    if (sample_is_constant(&sample) && width > 1 && width <= 64 && !own->base.object &&
+        try_cell(a, inst, lane, cell_of_term(a->e, term_uint(a->e->ts, width, sample.values[0])),
+                 EFFORT_FAIR))
+        return;
+    const Indices *same = intmap_get(&m->by_samples, hash_of(&sample, width));
     const uint32_t first = m->last_entry > LOOK_BACK ? m->last_entry - LOOK_BACK : 0;
     Ranking ranking = {0};
     for (uint32_t i = 0; i < LOOK_BACK + LOOK_AHEAD + (same ? same->len : 0); i++) {
@@ -324,9 +353,9 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
             try_entry(a, inst, lane, ranking.indices[i]))
             return;
     const Entry *best = ranking.len ? &m->entries.items[ranking.indices[0]] : NULL;
-    if (best && best->inst->op == inst->op && own->recipe.inst && ++m->misses > MAX_MISSES &&
-        samples_agree(&sample, &best->sample) == SAMPLE_COUNT)
-        ptrmap_put(a->e->arena, &m->lost, own, a);
+    if (best && best->inst->op == inst->op && samples_are_equal(&sample, &best->sample) &&
+        !match_is_shared(a, best->cell))
+        note_miss(a, own, misses + 1);
 }
 
 static void match_result(Aligner *a, Sighting *sighting)
@@ -492,6 +521,46 @@ static void match_instruction(Aligner *a, const Sighting *own)
     m->counterpart = like;
 }
 
+static void match_passed(Aligner *a, const Value *value, unsigned lane, const Sighting *like)
+{
+    Cell *own = a->e->side->values[value->id].items[lane], *best = NULL;
+    const Sample sample = sample_of(a, own->base.bits);
+    unsigned most = 0;
+    VEC_EACH (Cell *const, cell, &like->passed) {
+        if (cell_same(own, *cell))
+            return;
+        const Sample other = sample_of(a, (*cell)->base.bits);
+        const unsigned score =
+            1 + samples_agree(&sample, &other) + (sample.support == other.support);
+        if ((*cell)->base.bits->width == own->base.bits->width && score > most)
+            best = *cell, most = score;
+    }
+    if (best && is_new_attempt(a, best, own))
+        try_cell(a, value, lane, best, most > SAMPLE_COUNT ? EFFORT_SURE : EFFORT_LIKELY);
+}
+
+/* What is the same at the end of each arm is the same once they have joined, and what an arm knows
+ * is easiest to use while in it. */
+static void match_arm(Aligner *a, const Value *jump)
+{
+    enum { PATIENCE = 16 };
+    const State *now = &a->e->side->now;
+    const Sighting *like = ptrmap_get(&a->matching->by_guard, now->guard);
+    const Block *join = jump->targets[0];
+    if (!like || like->inst->op != OP_BR || join->preds.len < 2)
+        return;
+    for (const Value *phi = join->first; phi->op == OP_PHI; phi = phi->next) {
+        const Value *value = phi_value(phi, jump->block);
+        for (unsigned i = 0; !value_is_constant(value) && i < a->e->side->values[value->id].len;
+             i++)
+            match_passed(a, value, i, like);
+    }
+    a->confidence = EFFORT_LIKELY;
+    if (now->calls == like->state.calls && now->memory != like->state.memory &&
+        is_new_attempt(a, jump, like->state.memory))
+        parts_take_memory(a->parts, like->state.memory, PATIENCE);
+}
+
 /* ---- As the two run */
 
 void match_at_block(Aligner *a, const Block *block)
@@ -499,6 +568,12 @@ void match_at_block(Aligner *a, const Block *block)
     if (a->e->side->id == SOURCE)
         index_target(a);
     matching(a)->counterpart = NULL;
+    a->confidence = EFFORT_LIKELY;
+    /* The target may lack the block because no run comes to it. */
+    if (a->e->side->id == SOURCE && block->preds.len == 1 &&
+        !ptrmap_get(&a->matching->by_guard, a->e->side->now.guard) &&
+        parts_take_guard(a->parts, term_bool(a->e->ts, false)))
+        return;
     for (const Value *phi = block->first; phi->op == OP_PHI; phi = phi->next)
         match_result(a, sight(a, phi));
 }
@@ -511,6 +586,8 @@ void match_before(Aligner *a, const Value *inst)
         inst->op == OP_BR && inst->arg_count && term_is_const(own.operands[0].items[0]->base.bits);
     if (a->e->side->id == SOURCE && kind_of(inst) && !is_decided)
         match_instruction(a, &own);
+    else if (a->e->side->id == SOURCE && inst->op == OP_BR && !inst->arg_count)
+        match_arm(a, inst);
 }
 
 void match_after(Aligner *a, const Value *inst)

@@ -141,6 +141,8 @@ static int bind_to_phis(Guesser *g, Values values)
         bool is_unsigned = false;
         FOR_USES (use, g->phis.items[column])
             is_unsigned |= use->user->op == OP_ZEXT && use->user->type == value->type;
+        for (unsigned i = 0; value->op == OP_PHI && i < value->arg_count; i++)
+            is_unsigned |= value_arg(value, i)->op == OP_ZEXT;
         const Op extends[] = {is_unsigned ? OP_ZEXT : OP_SEXT, is_unsigned ? OP_SEXT : OP_ZEXT};
         scores[best] = 0;
         if (ptrmap_get(&g->known, value) || !starts_alike(g, value, column) ||

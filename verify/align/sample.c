@@ -4,10 +4,10 @@
 #include "smt/term/compute.h"
 #include "verify/align/aligner.h"
 
-enum { MAX_DEPTH = 600 };
+enum { MAX_DEPTH = 600, ALL_SAMPLES = SAMPLE_COUNT + WIDE_SAMPLES };
 
 typedef struct {
-    Wide values[SAMPLE_COUNT];
+    Wide values[ALL_SAMPLES];
     uint64_t support;
 } Values;
 
@@ -18,10 +18,11 @@ struct Samples {
 
 static Wide made_up(Aligner *a, uint64_t seed, unsigned index, unsigned width)
 {
-    static const uint8_t bits[SAMPLE_COUNT] = {1, 2, 3, 4, 5, 6, 7, 12};
-    const uint64_t random = hash_mix(hash_mix(seed, index), 1) >> 8;
-    const unsigned kept = bits[index] < width ? bits[index] : width > 1 ? width - 1 : 1;
-    return wide_of(a->e->arena, width, random & word_mask(kept));
+    static const uint8_t bits[ALL_SAMPLES] = {1, 2, 3, 4, 5, 6, 7, 12, 64, 64, 64};
+    const uint64_t random = hash_mix(hash_mix(seed, index), 1);
+    const unsigned most = width > 1 && index < SAMPLE_COUNT ? width - 1 : width;
+    const unsigned kept = bits[index] < most ? bits[index] : most;
+    return wide_of(a->e->arena, width, random >> (64 - kept));
 }
 
 static uint64_t low_word(Wide value)
@@ -35,7 +36,7 @@ static void make_up(Aligner *a, Values *values, uint64_t seed, Term from, unsign
 {
     const Values *key = from ? values_of(a, from) : NULL;
     uint64_t all = seed;
-    for (unsigned i = 0; i < SAMPLE_COUNT; i++) {
+    for (unsigned i = 0; i < ALL_SAMPLES; i++) {
         const uint64_t own = key ? hash_mix(seed, low_word(key->values[i])) : seed;
         values->values[i] = made_up(a, own, i, width);
         all = hash_mix(all, own);
@@ -79,15 +80,14 @@ static const Values *evaluate(Aligner *a, Term term)
         const bool is_poison = cell && term == cell->base.poison;
         if (term->op == TERM_VAR && !strcmp(term->name, "choice"))
             values->support = 0;
-        for (unsigned i = 0; term->width == 1 && (term->count || is_poison) && i < SAMPLE_COUNT;
-             i++)
+        for (unsigned i = 0; term->width == 1 && (term->count || is_poison) && i < ALL_SAMPLES; i++)
             values->values[i] = wide_zero(arena, 1), values->support = 0;
         return values;
     }
     const Values *operands[3] = {0};
     for (unsigned k = 0; k < term->count; k++)
         values->support |= (operands[k] = values_of(a, term->args[k]))->support;
-    for (unsigned i = 0; i < SAMPLE_COUNT; i++) {
+    for (unsigned i = 0; i < ALL_SAMPLES; i++) {
         Wide args[3] = {0};
         for (unsigned k = 0; k < term->count; k++)
             args[k] = as_operand(a, term, operands[k]->values[i]);
@@ -113,7 +113,7 @@ static const Values *values_of(Aligner *a, Term term)
 static Sample low_words(const Values *values)
 {
     Sample sample = {.support = values->support};
-    for (unsigned i = 0; i < SAMPLE_COUNT; i++)
+    for (unsigned i = 0; i < ALL_SAMPLES; i++)
         sample.values[i] = low_word(values->values[i]);
     return sample;
 }
@@ -136,4 +136,14 @@ unsigned samples_agree(const Sample *a, const Sample *b)
     for (unsigned i = 0; i < SAMPLE_COUNT; i++)
         count += a->values[i] == b->values[i];
     return count;
+}
+
+bool sample_is_constant(const Sample *sample)
+{
+    return !memcmp(sample->values, sample->values + 1, sizeof sample->values - sizeof(uint64_t));
+}
+
+bool samples_are_equal(const Sample *a, const Sample *b)
+{
+    return !memcmp(a->values, b->values, sizeof a->values) && !sample_is_constant(a);
 }

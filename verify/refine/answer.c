@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     SmtStatus status;
     uint64_t budget;
+    const uint64_t *model; /* NULL, or the low bits of each term */
 } Answer;
 
 static void put(Copier *c, uint64_t word)
@@ -88,6 +89,14 @@ static SmtQuery copy_query(Copier *c, const Goal *goal)
     return (SmtQuery){copy_of(c, goal->formula), {universal, count}, rows, count ? 2 : 0};
 }
 
+static const uint64_t *low_bits(Arena *arena, const Copier *c, Model *model)
+{
+    uint64_t *all = ARENA_ARRAY(arena, uint64_t, c->terms.len);
+    for (uint32_t i = 0; i < c->terms.len; i++)
+        all[i] = c->copies[i]->width <= 64 ? model_value(model, c->copies[i]).word : 0;
+    return all;
+}
+
 bool goal_is_unsatisfiable(LemmaStore *store, Arena *scratch, const Goal *goal, SmtOptions *smt)
 {
     if (term_is_const(goal->formula))
@@ -98,7 +107,7 @@ bool goal_is_unsatisfiable(LemmaStore *store, Arena *scratch, const Goal *goal, 
         put(&c, place_of(&c, goal->universal.items[i]) | (uint64_t)1 << 63);
     Answer *known = map_get(&store->answers, buf_view(&c.key));
     if (!known) {
-        known = arena_copy(store->arena, &(Answer){SMT_UNKNOWN, 0}, sizeof *known);
+        known = arena_copy(store->arena, &(Answer){.status = SMT_UNKNOWN}, sizeof *known);
         *map_slot(store->arena, &store->answers, str_copy(store->arena, buf_view(&c.key))) = known;
     }
     if (known->status == SMT_UNKNOWN && known->budget < goal->budget) {
@@ -111,10 +120,14 @@ bool goal_is_unsatisfiable(LemmaStore *store, Arena *scratch, const Goal *goal, 
             smt->budget = smt->spent + goal->budget;
         const SmtAnswer answer = smt_solve(store->ts, &query, smt);
         smt->budget = limit;
-        *known = (Answer){answer.status, goal->budget};
+        *known = (Answer){answer.status, goal->budget, NULL};
+        if (answer.status == SMT_SAT && !goal->universal.len)
+            known->model = low_bits(store->arena, &c, answer.model);
         if (answer.status == SMT_UNSAT && answer.rung > store->highest)
             store->highest = answer.rung;
     }
+    if (goal->witness && known->model)
+        *goal->witness = (Witness){{c.terms.items, c.terms.len}, known->model};
     buf_release(&c.key);
     return known->status == SMT_UNSAT;
 }

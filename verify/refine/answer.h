@@ -12,6 +12,7 @@ typedef struct {
     TermList chosen;
     Term wanted;
     uint64_t budget;
+    Witness *witness; /* NULL, or for a model */
 } Goal;
 
 /* What is spent is charged to `smt`, whose limits hold too. */

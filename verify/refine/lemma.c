@@ -153,11 +153,12 @@ static Term unknown_like(Encoder *e, const Cell *cell, Term term)
 }
 
 /* A set that has poison in it is as good as poison: the source may read that each time, and the
- * target can read nothing worse. */
+ * target can read nothing worse. Tied lanes may not be poison all at once. */
 static Scalar another_member(Encoder *e, const Cell *cell)
 {
     const Scalar base = cell->base;
-    Scalar member = {unknown_like(e, cell, base.bits), base.poison,
+    Scalar member = {unknown_like(e, cell, base.bits),
+                     cell->tied ? unknown_like(e, cell, base.poison) : base.poison,
                      unknown_like(e, cell, base.object)};
     if (cell->input && cell->input->undef)
         member.bits = term_ite(e->ts, cell->input->undef, member.bits, base.bits);
@@ -448,7 +449,9 @@ static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
                        {q.universal.items, q.universal.len},
                        {q.chosen.items, q.chosen.len},
                        wanted && q.universal.len ? expand(&q, wanted, 0) : NULL,
-                       focus->budget};
+                       focus->budget,
+                       &l->witness};
+    l->witness = (Witness){0};
     l->e->smt->spent += q.steps / 16;
     return q.steps <= MAX_STEPS && goal_is_unsatisfiable(l->store, l->scratch, &goal, l->e->smt);
 }
@@ -474,10 +477,10 @@ bool lemma_holds(Lemmas *l, Question question)
     gather_premises(l);
     l->here.len = 0;
     find_guards(l, question.given, CONJUNCT_DEPTH);
+    arena_reset(l->scratch);
     bool holds = false;
     for (unsigned i = 0; !holds && !l->stuck.given && encoder_may_go_on(l->e); i++) {
         Focus focus = {0};
-        arena_reset(l->scratch);
         if (!l->focus(l->guide, &question, i, &focus))
             break;
         holds = attempt(l, &question, &focus);

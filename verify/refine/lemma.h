@@ -39,6 +39,12 @@ typedef struct {
     uint64_t budget;
 } Focus;
 
+/* For the guide: a case in which the last attempt failed, if one was found. */
+typedef struct {
+    TermList terms; /* operands first */
+    const uint64_t *values;
+} Witness;
+
 typedef struct Lemmas Lemmas;
 
 /* What lasts from one encoding of a pair to the next. */
@@ -52,10 +58,12 @@ typedef struct {
 struct Lemmas {
     Encoder *e;
     LemmaStore *store;
-    /* Gives the focus for each attempt in turn, in `scratch`, or returns false. */
+    /* Gives the focus for each attempt in turn, in `scratch`, or returns false. That is cleared
+     * for each question. */
     bool (*focus)(void *guide, const Question *question, unsigned attempt, Focus *focus);
     void *guide;
     Arena *scratch;
+    Witness witness;
     VEC(Premise) premises;
     VEC(const Path *) here; /* the guards among the conjuncts of the present question */
     Question stuck;         /* the first that was no hunch and stayed open, if it has a `given` */

@@ -37,19 +37,23 @@ static Term wrapping(Lanewise *l, TermOp op, Term a, Term b)
     return term_binary(l->ts, op, a, b);
 }
 
-static Term divide(Lanewise *l, TermOp quotient, TermOp remainder, Term a, Term b)
-{
-    if (l->flags & FLAG_EXACT)
-        poison_if(l, term_not(l->ts, term_is_zero(l->ts, term_binary(l->ts, remainder, a, b))));
-    return term_binary(l->ts, quotient, a, b);
-}
-
 static Term shift_right(Lanewise *l, TermOp op, Term a, Term b)
 {
     const Term result = term_binary(l->ts, op, a, b);
     if (l->flags & FLAG_EXACT)
         poison_if(l, term_ne(l->ts, term_shl(l->ts, result, b), a));
     return result;
+}
+
+static Term divide(Lanewise *l, TermOp quotient, TermOp remainder, Term a, Term b)
+{
+    if (l->flags & FLAG_EXACT && quotient == TERM_SDIV && term_is_const(b) &&
+        wide_popcount(b->value) == 1 && wide_trailing_zeros(b->value) + 1 < b->width)
+        return shift_right(l, TERM_ASHR, a,
+                           term_uint(l->ts, b->width, wide_trailing_zeros(b->value)));
+    if (l->flags & FLAG_EXACT)
+        poison_if(l, term_not(l->ts, term_is_zero(l->ts, term_binary(l->ts, remainder, a, b))));
+    return term_binary(l->ts, quotient, a, b);
 }
 
 static Term saturate(Terms *ts, TermOp op, bool is_signed, Term a, Term b)

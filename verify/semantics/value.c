@@ -5,6 +5,7 @@
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/object.h"
+#include "verify/semantics/memory/pointer.h"
 
 enum { MAX_SCALARS = 4096 };
 
@@ -225,6 +226,8 @@ static Cell *filter_ranges(Encoder *e, Cell *cell, const Type *type, const Attrs
 
 static Cell *apply_to_pointer(Encoder *e, Cell *cell, const Type *type, const Attrs *attrs)
 {
+    if (attrs_has(attrs, ATTR_NONNULL) && e->names)
+        pointer_tell_null(e, type, cell);
     if (attrs_has(attrs, ATTR_NONNULL))
         cell = filter(e, FILTER_NONNULL, type, &cell, 1);
     /* On byval it is the alignment of the copy. */

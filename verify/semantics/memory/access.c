@@ -172,9 +172,10 @@ static Place reach_for(Encoder *e, Through through, Term size, bool writes, bool
         encoder_ub(e, term_not(ts, is_writable(e, place)));
     encoder_ub(e, term_not(ts, term_is_zero(ts, low)));
     /* This follows from the bounds, but a lemma would be slow to find it there. */
-    if (e->names && e->side->id == SOURCE && needs_object && place.address->op == TERM_VAR &&
-        !null_is_valid(e, through.type))
-        encoder_ub(e, term_is_zero(ts, place.address));
+    const Term root = pointer_inbounds_root(through.pointer)->base.bits;
+    if (e->names && e->side->id == SOURCE && needs_object && root->op == TERM_VAR &&
+        !through.offset && !null_is_valid(e, through.type))
+        encoder_ub(e, term_is_zero(ts, pointer_address(e, through.type, root)));
     objects_align(e, place.reach, align);
     access_end_if(e, has_bytes, before);
 

@@ -300,19 +300,29 @@ static Cell *change_space(Encoder *e, const Type *from, const Type *to, Cell *po
 
 /* ---- Comparisons */
 
-static const Cell *inbounds_root(const Cell *cell)
+const Cell *pointer_inbounds_root(const Cell *cell)
 {
     while (cell->recipe.evaluate == evaluate_gep && cell->recipe.inst->flags & FLAG_INBOUNDS)
         cell = cell->args[0];
     return cell;
 }
 
-/* States two consequences of staying in bounds, which a solver is slow to find: no step leads to
- * or from null, and addresses are in the order of their offsets. */
+void pointer_tell_null(Encoder *e, const Type *type, const Cell *pointer)
+{
+    Terms *ts = e->ts;
+    const Term at = pointer_address(e, type, pointer->base.bits),
+               from = pointer_address(e, type, pointer_inbounds_root(pointer)->base.bits);
+    if (!null_is_valid(e, type))
+        encoder_assume(e, term_or(ts, pointer->base.poison,
+                                  term_eq(ts, term_is_zero(ts, at), term_is_zero(ts, from))));
+}
+
+/* States a consequence of staying in bounds, which a solver is slow to find: addresses are in the
+ * order of their offsets. */
 static void assume_in_order(Encoder *e, const Type *type, Cell *const *args)
 {
     Terms *ts = e->ts;
-    const Cell *roots[] = {inbounds_root(args[0]), inbounds_root(args[1])};
+    const Cell *roots[] = {pointer_inbounds_root(args[0]), pointer_inbounds_root(args[1])};
     Term at[2], from[2];
     for (unsigned i = 0; i < 2; i++) {
         at[i] = pointer_address(e, type, args[i]->base.bits);
@@ -320,10 +330,8 @@ static void assume_in_order(Encoder *e, const Type *type, Cell *const *args)
     }
     const Term defined = term_not(ts, term_or(ts, args[0]->base.poison, args[1]->base.poison));
     for (unsigned i = 0; i < 2; i++)
-        if (term_is_const(at[1 - i]) && !null_is_valid(e, type))
-            encoder_assume(
-                e, term_implies(ts, defined,
-                                term_eq(ts, term_is_zero(ts, at[i]), term_is_zero(ts, from[i]))));
+        if (term_is_const(at[1 - i]))
+            pointer_tell_null(e, type, args[i]);
     if (roots[0] != roots[1])
         return;
     const Term offsets[] = {term_sub(ts, at[0], from[0]), term_sub(ts, at[1], from[1])};
@@ -346,7 +354,7 @@ static Cell *compare(Encoder *e, const Value *inst, const Type *type, Cell *cons
         assume_in_order(e, type, args);
     const bool sees_offsets = pred_is_equality(inst->pred) && args[0]->reach == args[1]->reach;
     for (unsigned i = 0; i < 2 && !sees_offsets; i++)
-        if (inbounds_root(args[i])->recipe.evaluate)
+        if (pointer_inbounds_root(args[i])->recipe.evaluate)
             objects_place(e, args[i]->reach);
     const bool are_apart = args[0]->reach && args[1]->reach && args[0]->reach != args[1]->reach;
     const bool sees_sign =
