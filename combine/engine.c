@@ -95,7 +95,7 @@ bool engine_would_pay(const Rewrite *rewrite)
 {
     const Engine *engine = rewrite->engine;
     return !hints_would_be_lost(rewrite) &&
-           (!engine->loops || cost_pays(rewrite, engine->loops, engine->size));
+           (!engine->loops || cost_pays(rewrite, engine->loops, engine->size, engine->is_crowded));
 }
 
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)

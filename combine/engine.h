@@ -27,6 +27,7 @@ typedef struct Engine {
     bool declares_scopes; /* its module may */
     Staleness stale;
     const Loops *loops; /* NULL unless a rewrite must pay in machine code */
+    bool is_crowded;    /* one of them has to spill */
     IntMap turned_down; /* names at roots */
     IntMap expressions; /* belongs to flow/common.c */
     IntMap paths_tried; /* and this to flow/path.c */

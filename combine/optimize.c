@@ -6,6 +6,7 @@
 #include "combine/analysis/analysis.h"
 #include "combine/engine.h"
 #include "combine/entries.h"
+#include "combine/machine/cost.h"
 #include "combine/match/match.h"
 #include "combine/packs/packs.h"
 #include "ir/alias.h"
@@ -151,6 +152,7 @@ static void run(Engine *engine, const char *pack)
         if (!loops_find(&engine->arena, function, loops))
             return;
         engine->loops = loops;
+        engine->is_crowded = cost_has_crowded_loop(&engine->arena, loops);
     }
     engine->rewrite.analysis = engine->blank.analysis = analysis_new(&engine->arena, function);
     /* What pays in machine code depends on the whole CFG. */

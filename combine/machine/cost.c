@@ -18,6 +18,7 @@ enum {
     MUCH = 256,
     LEAST_GAIN = 3,
     INSTRUCTIONS_PER_BYTE = 200, /* of a function, for each byte more that must be gained */
+    REGISTERS = 15,
     WORD_BITS = 64,
     VECTOR_BITS = 128,
     MOST_USES = 32,
@@ -230,6 +231,58 @@ static int keeping_bytes(const Ledger *ledger, const Value *value, const Value *
     return is_near ? KEPT_LIVE : KEPT_AFAR;
 }
 
+/* ---- Loops that run out of registers */
+
+static bool needs_register(const Value *value)
+{
+    return is_in_register(value) && !type_is_bool(value->type) &&
+           (value->type->kind == TYPE_INT || value->type->kind == TYPE_PTR) &&
+           !(value->op == OP_GEP && is_only_an_address(value));
+}
+
+static unsigned make_live(Arena *arena, IntMap *live, Value *value)
+{
+    if (value->op == OP_GEP && !needs_register(value) && value->arg_count == 2)
+        return make_live(arena, live, value_arg(value, 0)) +
+               make_live(arena, live, value_arg(value, 1));
+    if (!needs_register(value) || ptrmap_get(live, value))
+        return 0;
+    ptrmap_put(arena, live, value, value);
+    return 1;
+}
+
+/* Of a block that is a loop by itself: the most integers and pointers that are live in it at once.
+ */
+static unsigned registers_needed(Arena *arena, const Block *block)
+{
+    IntMap live = {0};
+    unsigned count = 0, most = 0;
+    FOR_INSTS (inst, block) {
+        for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++) {
+            Value *arg = value_arg(inst, i);
+            if (inst->op == OP_PHI ? inst->targets[i] == block
+                                   : !value_is_inst(arg) || arg->block != block)
+                count += make_live(arena, &live, arg);
+        }
+    }
+    for (Value *inst = block->last; inst->op != OP_PHI && inst->prev; inst = inst->prev) {
+        count -= ptrmap_get(&live, inst) != NULL;
+        for (unsigned i = 0; inst->op != OP_DEBUG && inst->op != OP_GEP && i < inst->arg_count; i++)
+            count += make_live(arena, &live, value_arg(inst, i));
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+bool cost_has_crowded_loop(Arena *arena, const Loops *loops)
+{
+    VEC_EACH (Loop *, loop, &loops->all)
+        if ((*loop)->end == (*loop)->first + 1 &&
+            registers_needed(arena, (*loop)->header) >= REGISTERS)
+            return true;
+    return false;
+}
+
 /* ---- The rewrite */
 
 /* What goes with an edge: the first instructions of those that only it leads to. */
@@ -300,7 +353,7 @@ static bool slows_a_loop(const Ledger *ledger)
     return false;
 }
 
-bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
+bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size, bool is_crowded)
 {
     /* Such a proof is slow, and seldom succeeds. */
     if (inst_has_holes(rewrite->root))
@@ -323,6 +376,8 @@ bool cost_pays(const Rewrite *rewrite, const Loops *loops, unsigned size)
     }
     /* The removal of a store leaves every register as it is. */
     const bool disturbs = plan.additions.len || rewrite->edits.items[0].kind != EDIT_ERASE;
+    if (is_crowded && disturbs && !loop_of(&ledger, rewrite->root))
+        return false;
     return gain >= LEAST_GAIN + (int)(disturbs * size / INSTRUCTIONS_PER_BYTE) &&
            !slows_a_loop(&ledger);
 }

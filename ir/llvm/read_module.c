@@ -223,11 +223,15 @@ static void read_target_line(Reader *r)
     }
 }
 
+/* One for a local value stays right for as long as its function is unchanged, and goes with it. */
 void skip_use_order(Reader *r)
 {
     const uint32_t start = here(r);
+    const bool is_in_function = current_key(r) == KEY_USELISTORDER && r->function;
+    bool is_local = false;
     for (bool after_comma = false; !(after_comma && at(r, '{'));) {
         after_comma = at(r, ',');
+        is_local = after_comma ? is_local : at(r, TOKEN_LOCAL);
         if (at(r, TOKEN_END))
             fail_expected(r, "a list of indices");
         if (at(r, '(') || at(r, '{'))
@@ -236,7 +240,8 @@ void skip_use_order(Reader *r)
             advance(r);
     }
     skip_group(r);
-    VEC_PUSH(r->arena, &r->syntax->use_orders, (Span){start, r->lexer.last_end});
+    if (!is_in_function || !is_local)
+        VEC_PUSH(r->arena, &r->syntax->use_orders, (Span){start, r->lexer.last_end});
 }
 
 static void read_comdat(Reader *r)

@@ -25,6 +25,29 @@ static void a_rewrite_must_pay(void **state)
     assert_status(ran, 0);
 }
 
+/* The same rewrite, before a loop that carries few values and one that carries too many. */
+static void a_crowded_loop_is_not_disturbed(void **state)
+{
+    for (unsigned count = 2; count <= 16; count += 14) {
+        Buf text = {0};
+        buf_text(
+            &text,
+            "declare i1 @more(...)\ndefine void @f(i64 %x) {\nentry:\n"
+            "  %twice = xor i64 %x, 1000  %start = xor i64 %twice, 1000  br label %loop\nloop:\n");
+        for (unsigned i = 0; i < count; i++)
+            buf_printf(&text, "  %%v%u = phi i64 [%%start, %%entry], [%%w%u, %%loop]\n", i, i);
+        for (unsigned i = 0; i < count; i++)
+            buf_printf(&text, "  %%w%u = mul i64 %%v%u, %u\n", i, (i + 1) % count, 2 * i + 3);
+        buf_text(&text, "  %c = call i1 (...) @more(i64 %w0)  br i1 %c, label %loop, label "
+                        "%end\nend: ret void }\n");
+        sandbox_write(*state, "in.ll", buf_view(&text).ptr);
+        buf_release(&text);
+        const Ran ran = sandbox_run(*state, "peepopt --last in.ll");
+        assert_status(ran, 0);
+        assert_int_equal(strstr(ran.out, "%twice") != NULL, count == 16);
+    }
+}
+
 static void a_users_rule_need_not_pay(void **state)
 {
     sandbox_write(*state, "my.rules", "mine: (add x -128) => (xor x -128)\n");
@@ -107,6 +130,7 @@ int main(void)
         SANDBOXED(debug_values_are_restated),
         SANDBOXED(optnone_is_left_alone),
         SANDBOXED(a_folded_diamond_assigns_nothing),
+        SANDBOXED(a_crowded_loop_is_not_disturbed),
         SANDBOXED(cleanups_and_instances_are_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,6 +62,14 @@ static void modules_for_the_linker_have_their_summaries(void **state)
     assert_contains(ran.out, "gv: (name: \"checksum\"");
 }
 
+static void what_is_not_rewritten_is_clangs_code(void **state)
+{
+    assert_status(run(*state,
+                      "set -- -O2 -c $ROOT/corpus/demo/squeeze.c; clang-22 \"$@\" -o own.o && "
+                      "PEEP_FLAGS='--stop-after 0' peepcc \"$@\" && cmp own.o squeeze.o"),
+                  0);
+}
+
 static void the_oldest_clang_works(void **state)
 {
     require_program(*state, "clang-15");
@@ -189,6 +197,7 @@ int main(void)
         SANDBOXED(a_killed_build_leaves_nothing),
         SANDBOXED(wrong_settings_are_errors),
         SANDBOXED(modules_for_the_linker_have_their_summaries),
+        SANDBOXED(what_is_not_rewritten_is_clangs_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

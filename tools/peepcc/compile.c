@@ -112,9 +112,10 @@ static bool run_stages(Arena *arena, const Job *job, Words peepopt, ProcessResul
     if (pipe2(first, O_CLOEXEC) != 0 || pipe2(second, O_CLOEXEC) != 0)
         return false;
     const char *language = job->command.items[job->command.len - 2];
+    /* The code generator goes by the order of each value's uses, which plain text would lose. */
     const Words commands[] = {
-        WORDS_WITH(arena, half_of(arena, job, FRONT), "-o", path_of(arena, first[1]), "-x",
-                   language, job->input),
+        WORDS_WITH(arena, half_of(arena, job, FRONT), "-emit-llvm-uselists", "-o",
+                   path_of(arena, first[1]), "-x", language, job->input),
         WORDS_WITH(arena, peepopt, "-o", path_of(arena, second[1]), "-"),
         WORDS_WITH(arena, back_half(arena, job), "-o", "-", "-x", "ir", "-"),
     };
