@@ -117,12 +117,15 @@ static bool see_paths(Rewrite *rewrite, Cone *cone)
     return has_phi || rewrite->edges.len;
 }
 
+/* A slice takes in what dies with the root, so it matters too whether an operand has other users.
+ */
 static uint64_t hash_attempt(const Rewrite *rewrite, const Value *candidate)
 {
     uint64_t hash = hash_mix((uintptr_t)rewrite->root, (uintptr_t)candidate);
     VEC_EACH (Value *, value, &rewrite->seen)
         for (unsigned i = 0; i < (*value)->arg_count; i++)
-            hash = hash_mix(hash, (uintptr_t)value_arg(*value, i));
+            hash = hash_mix(hash, (uintptr_t)value_arg(*value, i) +
+                                      (value_arg(*value, i)->use_count == 1));
     VEC_EACH (Edge, edge, &rewrite->edges)
         hash = hash_mix(hash_mix(hash, (uintptr_t)edge->to),
                         (uintptr_t)value_arg(edge->from->last, 0));

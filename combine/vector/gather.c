@@ -295,8 +295,8 @@ static bool try_gathering(Gatherer *g, Value *root, bool blends)
                        : (Origin){root, i, true};
     Value *result = gather(g, root->type, lanes, 0).value;
     const bool is_scalarized = root->op == OP_EXTRACTELEMENT && result->op != root->op;
-    return (is_scalarized ? commit_unless_larger : commit_if_smaller)(g->rewrite, "gather-lanes",
-                                                                      result);
+    return commit_by_gain(g->rewrite, "gather-lanes", result, is_scalarized,
+                          g->undefs > 1 ? ORIGIN_SPECULATIVE : ORIGIN_EXACT);
 }
 
 bool combine_gather(Rewrite *rewrite, Value *root)

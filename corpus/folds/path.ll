@@ -176,3 +176,26 @@ join:
   %r = phi float [ %x, %a ], [ %y, %entry ]
   ret float %r
 }
+
+; The product can be followed only once its other user is gone.
+define i8 @src_tried_again_without_other_users(i1 %c, i8 %x) {
+entry:
+  br label %loop
+loop:
+  %p = phi i8 [ 0, %entry ], [ %m, %loop ]
+  %m = mul i8 %p, %x
+  br i1 %c, label %loop, label %exit
+exit:
+  %z = xor i8 %m, %m
+  %r = or i8 %p, %z
+  ret i8 %r
+}
+
+define i8 @tgt_tried_again_without_other_users(i1 %c, i8 %x) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i8 0
+}

@@ -357,3 +357,9 @@ define <2 x i1> @tgt_lanes_with_other_predicates(<2 x i8> %x) {
   %r = icmp ugt <2 x i8> %x, <i8 3, i8 0>
   ret <2 x i1> %r
 }
+
+; The two lanes are one lane of the undef, so they agree.
+define <2 x i8> @src_one_undef_lane_twice(<2 x i8> %x) {
+  %r = shufflevector <2 x i8> %x, <2 x i8> undef, <2 x i32> <i32 3, i32 3>
+  ret <2 x i8> %r
+}
