@@ -1015,3 +1015,50 @@ define <3 x float> @tgt_unknown_one_nan_becomes_two(float noundef %u, float noun
   %r = insertelement <3 x float> %s, float %a, i32 2
   ret <3 x float> %r
 }
+
+define half @src_unknown_permission_changes_arms(half noundef %x, i1 noundef %c) {
+  %a = fmul half %x, 2.0
+  %b = fmul reassoc half %x, 4.0
+  %s = select i1 %c, half %a, half %b
+  ret half %s
+}
+define half @tgt_unknown_permission_changes_arms(half noundef %x, i1 noundef %c) {
+  %a = fadd reassoc half %x, %x
+  %b = fdiv half %x, 0.25
+  %n = xor i1 %c, true
+  %s = select i1 %n, half %b, half %a
+  ret half %s
+}
+
+define half @src_unknown_permission_changes_operands(half noundef %x) {
+  %a = fmul half %x, 2.0
+  %b = fmul reassoc half %x, 4.0
+  %s = fsub half %a, %b
+  ret half %s
+}
+define half @tgt_unknown_permission_changes_operands(half noundef %x) {
+  %a = fadd reassoc half %x, %x
+  %b = fdiv half %x, 0.25
+  %s = fsub half %a, %b
+  ret half %s
+}
+
+define half @src_unknown_permission_changes_blocks(half noundef %x, i1 noundef %c) {
+  br i1 %c, label %t, label %f
+t:
+  %a = fmul half %x, 2.0
+  ret half %a
+f:
+  %b = fmul reassoc half %x, 4.0
+  ret half %b
+}
+define half @tgt_unknown_permission_changes_blocks(half noundef %x, i1 noundef %c) {
+  %n = xor i1 %c, true
+  br i1 %n, label %f, label %t
+f:
+  %b = fdiv half %x, 0.25
+  ret half %b
+t:
+  %a = fadd reassoc half %x, %x
+  ret half %a
+}

@@ -655,3 +655,40 @@ loop:
 done:
   ret void
 }
+
+declare void @on_true(i1 noundef)
+declare void @on_false(i1 noundef)
+declare void @filler(i32)
+
+define void @src_refuted_branch_vouches_for_itself(i32 noundef %x, i32 %y) {
+  %s = and i32 %y, 0
+  %x2 = add i32 %x, %s
+  %c = icmp ult i32 %x2, 10
+  br i1 %c, label %a, label %b
+a:
+  %t = icmp ult i32 %x, 10
+  call void @on_true(i1 %t)
+  call void @filler(i32 0)
+  call void @filler(i32 0)
+  ret void
+b:
+  %u = icmp ult i32 %x, 10
+  call void @on_false(i1 %u)
+  call void @filler(i32 0)
+  ret void
+}
+define void @tgt_refuted_branch_vouches_for_itself(i32 noundef %x, i32 %y) {
+  %s = sub i32 %y, %y
+  %x2 = add i32 %x, %s
+  %e = icmp ult i32 %x2, 10
+  br i1 %e, label %a, label %b
+a:
+  call void @on_true(i1 %e)
+  call void @filler(i32 0)
+  call void @filler(i32 0)
+  ret void
+b:
+  call void @on_false(i1 %e)
+  call void @filler(i32 0)
+  ret void
+}

@@ -129,7 +129,7 @@ static const struct {
     {GIVES_BACK("poison"), GIVES_BACK("%p"), 3},
 
     /* An intrinsic keeps the promises that LLVM gives it, and no others. */
-    {DROPPABLE("llvm.x86.sse2.pause"), F(""), 1},
+    {DROPPABLE("llvm.x86.sse2.pause"), F(""), 3},
     {DROPPABLE("llvm.donothing"), F(""), 0},
 
     /* A declaration may gain what is true of the C library. */

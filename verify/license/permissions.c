@@ -244,13 +244,60 @@ static Flags gained_in_place(Sides *sides, const Pair *pair)
     return gained;
 }
 
+/* An operation by its kind, the sizes of its constants and the arguments behind it. */
+static uint64_t outline_of(Arena *arena, const Body *body, const Value *inst)
+{
+    uint64_t hash = hash_mix(inst->op == OP_FSUB ? OP_FADD : inst->op, body->of[inst->id].inputs);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const Value *arg = value_arg(inst, i);
+        if (arg->op == OP_CONST)
+            hash += hash_mix(
+                0, wide_word(wide_and(arena, arg->bits, wide_smax(arena, arg->bits.width)), 0));
+    }
+    return hash;
+}
+
+/* Whether more operations of some outline have the permission, or lack it, on this side. */
+static bool has_more(Sides *sides, const Pair *pair, Side side, Flags permission, bool with)
+{
+    IntMap counts = {0};
+    bool more = false;
+    for (unsigned own = 0; own < 2; own++) {
+        const Side which = own ? side : !side;
+        VEC_EACH (Block *, block, &(which == SOURCE ? pair->before : pair->after)->ordered)
+            FOR_INSTS (inst, *block) {
+                if (!is_strict(inst) || !inst->use_count || !(inst->flags & permission) == with)
+                    continue;
+                void **slot = intmap_slot(&sides->arena, &counts,
+                                          outline_of(&sides->arena, &sides->bodies[which], inst));
+                int *count = *slot = *slot ? *slot : ARENA_NEW(&sides->arena, int);
+                more |= (*count += own ? 1 : -1) > 0;
+            }
+    }
+    return more;
+}
+
+/* Shapes cannot tell which operation became which, if one without a permission has gone and one
+ * with it has come. */
+static Flags may_have_moved(Sides *sides, const Pair *pair)
+{
+    Flags moved = 0;
+    for (Flags left = sides->bodies[TARGET].anywhere & sides->bodies[SOURCE].reached.lacks; left;
+         left &= left - 1)
+        if (has_more(sides, pair, TARGET, left & -left, true) &&
+            has_more(sides, pair, SOURCE, left & -left, false))
+            moved |= left & -left;
+    return moved;
+}
+
 /* Some of the target's permissions if any is unaccounted for, else none. */
 static Flags invented(Sides *sides, const Pair *pair)
 {
     Body *source = &sides->bodies[SOURCE], *target = &sides->bodies[TARGET];
     *source = body_of(&sides->arena, pair->before);
     *target = body_of(&sides->arena, pair->after);
-    const Flags gained = (target->anywhere & ~source->anywhere) | gained_in_place(sides, pair);
+    const Flags gained = (target->anywhere & ~source->anywhere) | gained_in_place(sides, pair) |
+                         may_have_moved(sides, pair);
     if (gained)
         return gained;
     /* Without a match, the whole source counts as one expression. */

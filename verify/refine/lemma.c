@@ -393,6 +393,19 @@ static Term premise_in(Query *q, const Premise *premise, unsigned generation)
     return holds;
 }
 
+/* Whether a branch is known to go one way for every read. Of one that only the target has, that is
+ * still to be shown. */
+static bool is_decided(const Query *q, Term step)
+{
+    const TermList names = term_variables(q->e->ts, &step, 1);
+    for (unsigned i = 0; i < names.len; i++) {
+        const Cell *cell = name_owner(q->e, names.items[i]);
+        if (cell && !is_single(q, cell))
+            return false;
+    }
+    return true;
+}
+
 static Term with_premises(Query *q, Term formula)
 {
     Terms *ts = q->e->ts;
@@ -402,8 +415,8 @@ static Term with_premises(Query *q, Term formula)
         const Premise *premise = &q->l->premises.items[*index];
         Term holds = premise_in(q, premise, 0);
         const bool is_under = lemma_is_under(q->l, premise->path);
-        /* That a branch still to come goes one way for every read is what its check must show. */
-        const bool of_all_reads = is_under || premise->fact != premise->path->step;
+        const bool of_all_reads = q->generations && (premise->fact != premise->path->step ||
+                                                     is_decided(q, premise->fact));
         for (unsigned g = 1; of_all_reads && g <= q->generations && g <= MAX_GENERATIONS; g++)
             holds = term_and(ts, holds, premise_in(q, premise, g));
         if (!is_under)

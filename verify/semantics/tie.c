@@ -155,6 +155,8 @@ bool argument_is_read_once(const Function *function, unsigned index)
         value = value_only_user(value);
         if (!value || value->attrs || value->call || steps > function->value_count)
             return false;
+        if (value->op == OP_FREEZE && value->block == function->blocks.items[0])
+            return true;
         if (value->op == OP_RET)
             return !attrs_has(&function->result_attrs, ATTR_NOUNDEF);
         if (value->op == OP_PHI || value->op == OP_ASSUME ||

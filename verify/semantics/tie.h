@@ -34,8 +34,9 @@ bool tie_is_needed(Encoder *e, bool of_loads);
 
 /* Whether some use of the value may see two of its lanes. */
 bool value_is_used_whole(const Value *value);
-/* Whether the function reads the argument once at most, and only for its result. What it then does
- * it would do with an argument that is just the value which it read, and has no ties to break. */
+/* Whether the function reads the argument once at most, for its result or a freeze. What it then
+ * does it would do with an argument that is just the value which it read, and has no ties to break.
+ */
 bool argument_is_read_once(const Function *function, unsigned index);
 
 #endif
