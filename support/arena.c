@@ -10,11 +10,14 @@ struct ArenaChunk {
 };
 
 #ifdef __SANITIZE_ADDRESS__
-/* One chunk per allocation, so that ASan sees overruns and uses after a reset. */
-enum { FIRST_CHUNK = 0, LARGEST_CHUNK = 0 };
+#include <sanitizer/asan_interface.h>
+/* Allocations have poisoned gaps between them, and no chunk is kept, so that ASan sees overruns and
+ * uses after a reset. */
+enum { FIRST_CHUNK = 512, GAP = 32 };
 #else
-enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 16 };
+enum { FIRST_CHUNK = 4096, GAP = 0 };
 #endif
+enum { LARGEST_CHUNK = 1 << 16 };
 
 void *heap_resize(void *old, size_t size)
 {
@@ -24,7 +27,7 @@ void *heap_resize(void *old, size_t size)
     return memory;
 }
 
-void arena_grow(Arena *arena, size_t size)
+static void add_chunk(Arena *arena, size_t size)
 {
     size_t usual = arena->chunks ? 2 * arena->chunks->size : FIRST_CHUNK;
     if (usual > LARGEST_CHUNK)
@@ -34,6 +37,22 @@ void arena_grow(Arena *arena, size_t size)
     ArenaChunk *chunk = heap_resize(NULL, sizeof *chunk + size);
     *chunk = (ArenaChunk){.older = arena->chunks, .size = size};
     *arena = (Arena){.next = chunk->data, .room = size, .chunks = chunk};
+}
+
+void arena_grow(Arena *arena, size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__
+    const ArenaChunk *chunk = arena->chunks;
+    if (!chunk || (size_t)(chunk->data + chunk->size - arena->next) < GAP + size) {
+        add_chunk(arena, GAP + size);
+        ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
+    }
+    arena->next += GAP;
+    arena->room = size;
+    ASAN_UNPOISON_MEMORY_REGION(arena->next, size);
+#else
+    add_chunk(arena, size);
+#endif
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
@@ -54,7 +73,7 @@ static void free_chunks(ArenaChunk *chunk)
 void arena_reset(Arena *arena)
 {
     ArenaChunk *kept = arena->chunks;
-    if (!kept || kept->size > LARGEST_CHUNK) {
+    if (GAP || !kept || kept->size > LARGEST_CHUNK) {
         arena_release(arena);
         return;
     }

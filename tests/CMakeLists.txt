@@ -16,7 +16,9 @@ foreach(program ${programs})
   target_link_libraries(${name} test_helpers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT PEEP_BIN=${PROJECT_BINARY_DIR}/bin)
+  # With ASan's usual 256 MiB, a test spends a sixth of its time in faulting pages in.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                       "PEEP_BIN=${PROJECT_BINARY_DIR}/bin;ASAN_OPTIONS=quarantine_size_mb=32")
 endforeach()
 target_link_libraries(library_test peep)
 # The longest go first, so that they do not run alone at the end.
