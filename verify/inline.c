@@ -79,6 +79,28 @@ static bool can_move(const Value *inst)
            !attrs_find_role(site_of(inst), ROLE_UNMODELLED);
 }
 
+static bool has_features_of(const Function *a, const Function *b)
+{
+    const Global *own = module_find_global(a->module, a->name);
+    const Global *other = module_find_global(b->module, b->name);
+    for (uint32_t i = 0; own && i < own->linking.len; i++)
+        if (own->linking.items[i].kind == ROW_FEATURES &&
+            !(other && attr_is_among(&own->linking.items[i], other->linking)))
+            return false;
+    return true;
+}
+
+/* Whether the features of the function around it bear on how a call passes something. */
+static bool needs_features(const Value *inst)
+{
+    bool needs = false;
+    for (unsigned i = 0; inst_is_call(inst) && i <= inst->arg_count; i++) {
+        const TypeKind kind = (i ? value_arg(inst, i - 1) : inst)->type->kind;
+        needs |= kind != TYPE_INT && kind != TYPE_PTR && kind != TYPE_VOID;
+    }
+    return needs && !(inst_callee(inst) && str_starts(inst_callee(inst)->name, STR("llvm.")));
+}
+
 /* The linker may choose any of several equivalent definitions, and so this one. */
 static bool can_inline(const Value *call, const Function *callee)
 {
@@ -99,10 +121,12 @@ static bool can_inline(const Value *call, const Function *callee)
         if (value_arg(call, i)->type != callee->args.items[i]->type ||
             !is_understood(inst_arg_attrs(call, i)) || !is_understood(callee->args.items[i]->attrs))
             return false;
+    const bool are_alike = has_features_of(caller, callee) && has_features_of(callee, caller);
     FOR_BLOCKS (block, callee)
         FOR_INSTS (inst, block)
-            if (!can_move(inst) || (call->op == OP_INVOKE &&
-                                    (inst->op == OP_INVOKE || inst->op == OP_OPAQUE_TERMINATOR)))
+            if (!can_move(inst) || (!are_alike && needs_features(inst)) ||
+                (call->op == OP_INVOKE &&
+                 (inst->op == OP_INVOKE || inst->op == OP_OPAQUE_TERMINATOR)))
                 return false;
     return true;
 }

@@ -18,6 +18,9 @@
 #define SIZE \
     "@v = constant i8 ptrtoint (ptr getelementptr (<vscale x 1 x i8>, ptr null, i64 1) to i8)\n"
 #define ASSUMES CALLS("void @f(i1 %c)", "void @llvm.assume(i1 %c)")
+#define FEATURES(list) "\"target-features\"=\"" list "\""
+#define PASSES_VECTOR(name, features) \
+    CALLS("void @" name "(ptr %p) " FEATURES(features), "void %p(<8 x float> zeroinitializer)")
 #define PURE "memory(none) nounwind willreturn"
 #define G(linkage, attrs) "define " linkage " void @g() " attrs " {\n ret void\n}\n"
 #define TABLE "@t = global ptr @g\n"
@@ -141,6 +144,12 @@ static const struct {
     {"declare void @g()\n" CALLS("void @f()", "void @g()"),
      "declare void @g() noreturn\n" CALLS("void @f()", "void @g()"), 1},
     {FREE("ptr", "nobuiltin"), FREE("ptr allocptr", "nobuiltin"), 3},
+
+    /* A call passes vectors as the features of the function around it say. */
+    {PASSES_VECTOR("g", "+avx") CALLS("void @f(ptr %p) " FEATURES("+avx"), "void @g(ptr %p)"),
+     PASSES_VECTOR("g", "+avx") PASSES_VECTOR("f", "+avx"), 0},
+    {PASSES_VECTOR("g", "+avx") CALLS("void @f(ptr %p) " FEATURES("-avx"), "void @g(ptr %p)"),
+     PASSES_VECTOR("g", "+avx") PASSES_VECTOR("f", "-avx"), 3},
 
     /* What a callee gains, its caller may use, if the callee keeps it. */
     {G("", "") CALLS("void @f()", "void @g()"), G("", PURE) F(""), 0},
