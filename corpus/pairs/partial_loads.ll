@@ -8,6 +8,212 @@ declare void @take(ptr byval({ i32, i32 }))
 declare noalias ptr @malloc(i64)
 declare i64 @strlen(ptr)
 
+define i32 @src_proved_load_through_a_phi(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i32 1, ptr %p
+  br label %join
+loaded:
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %r4 = getelementptr i8, ptr %r, i64 4
+  %v = load i32, ptr %r4
+  call void @look(ptr %r)
+  ret i32 %v
+}
+define i32 @tgt_proved_load_through_a_phi(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i32 1, ptr %p
+  br label %join
+loaded:
+  %q4 = getelementptr i8, ptr %q, i64 4
+  %early = load i32, ptr %q4
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %v = phi i32 [ 7, %stored ], [ %early, %loaded ]
+  call void @look(ptr %r)
+  ret i32 %v
+}
+
+define i32 @src_refuted_load_through_a_phi_of_a_store_cut_into(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i64 1, ptr %p, align 4
+  br label %join
+loaded:
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %r4 = getelementptr i8, ptr %r, i64 4
+  %v = load i32, ptr %r4
+  call void @look(ptr %r)
+  ret i32 %v
+}
+define i32 @tgt_refuted_load_through_a_phi_of_a_store_cut_into(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i64 1, ptr %p, align 4
+  br label %join
+loaded:
+  %q4 = getelementptr i8, ptr %q, i64 4
+  %early = load i32, ptr %q4
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %v = phi i32 [ 7, %stored ], [ %early, %loaded ]
+  call void @look(ptr %r)
+  ret i32 %v
+}
+
+define i32 @src_refuted_load_through_a_phi_before_a_store(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i32 1, ptr %p
+  br label %join
+loaded:
+  store i8 1, ptr %p
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %r4 = getelementptr i8, ptr %r, i64 4
+  %v = load i32, ptr %r4
+  call void @look(ptr %r)
+  ret i32 %v
+}
+define i32 @tgt_refuted_load_through_a_phi_before_a_store(ptr noundef %p, ptr noundef %q, i1 noundef %c) {
+entry:
+  call void @tick()
+  br i1 %c, label %stored, label %loaded
+stored:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 7, ptr %p4
+  store i32 1, ptr %p
+  br label %join
+loaded:
+  %q4 = getelementptr i8, ptr %q, i64 4
+  %early = load i32, ptr %q4
+  store i8 1, ptr %p
+  br label %join
+join:
+  %r = phi ptr [ %p, %stored ], [ %q, %loaded ]
+  %v = phi i32 [ 7, %stored ], [ %early, %loaded ]
+  call void @look(ptr %r)
+  ret i32 %v
+}
+
+define i32 @src_proved_dead_store_before_a_copy(ptr noundef %p, ptr noundef %q, ptr noundef %r) {
+  call void @tick()
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  ret i32 %v
+}
+define i32 @tgt_proved_dead_store_before_a_copy(ptr noundef %p, ptr noundef %q, ptr noundef %r) {
+  call void @tick()
+  store i32 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  ret i32 %v
+}
+
+define i32 @src_refuted_dead_store_that_a_copy_has_read(ptr noundef %p, ptr noalias noundef %q, ptr noalias noundef %r) {
+  call void @tick()
+  store i32 1, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %r, ptr %p, i64 4, i1 false)
+  store i32 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  ret i32 %v
+}
+define i32 @tgt_refuted_dead_store_that_a_copy_has_read(ptr noundef %p, ptr noalias noundef %q, ptr noalias noundef %r) {
+  call void @tick()
+  call void @llvm.memmove.p0.p0.i64(ptr %r, ptr %p, i64 4, i1 false)
+  store i32 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  ret i32 %v
+}
+
+define i32 @src_refuted_dead_store_overwritten_in_part(ptr noundef %p, ptr noalias noundef %q, ptr noalias noundef %r) {
+  call void @tick()
+  store i32 1, ptr %p
+  store i16 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+define i32 @tgt_refuted_dead_store_overwritten_in_part(ptr noundef %p, ptr noalias noundef %q, ptr noalias noundef %r) {
+  call void @tick()
+  store i16 2, ptr %p
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false)
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+
+define i32 @src_proved_stores_as_a_memset(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  %p8 = getelementptr i8, ptr %p, i64 8
+  %p16 = getelementptr i8, ptr %p, i64 16
+  store ptr null, ptr %p
+  store i64 0, ptr %p8
+  store i32 0, ptr %p16
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+define i32 @tgt_proved_stores_as_a_memset(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 20, i1 false)
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+
+define i32 @src_refuted_stores_as_a_memset_too_long(ptr noundef %p, ptr noalias noundef %q) {
+  call void @tick()
+  %p8 = getelementptr i8, ptr %p, i64 8
+  %p16 = getelementptr i8, ptr %p, i64 16
+  store ptr null, ptr %p
+  store i64 0, ptr %p8
+  store i32 0, ptr %p16
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+define i32 @tgt_refuted_stores_as_a_memset_too_long(ptr noundef %p, ptr noalias noundef %q) {
+  call void @tick()
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 21, i1 false)
+  %v = load i32, ptr %q
+  call void @tick()
+  ret i32 %v
+}
+
 define void @src_proved_copy_passed_from_its_origin(ptr noundef %p) {
   %a = alloca { i32, i32 }
   call void @look(ptr %p)
@@ -194,3 +400,80 @@ pad:
 done:
   ret void
 }
+
+define i32 @src_proved_load_with_a_weaker_tag(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  store float 1.0, ptr %q, !tbaa !4
+  call void @look(ptr null)
+  store float 2.0, ptr %q, !tbaa !4
+  %v = load i32, ptr %p, !tbaa !3
+  call void @tick()
+  ret i32 %v
+}
+define i32 @tgt_proved_load_with_a_weaker_tag(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  store float 1.0, ptr %q, !tbaa !4
+  call void @look(ptr null)
+  store float 2.0, ptr %q, !tbaa !4
+  %v = load i32, ptr %p, !tbaa !5
+  call void @tick()
+  ret i32 %v
+}
+
+define i32 @src_unknown_load_with_a_stronger_tag(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  store float 1.0, ptr %q, !tbaa !4
+  call void @look(ptr null)
+  store float 2.0, ptr %q, !tbaa !4
+  %v = load i32, ptr %p, !tbaa !5
+  call void @tick()
+  ret i32 %v
+}
+define i32 @tgt_unknown_load_with_a_stronger_tag(ptr noundef %p, ptr noundef %q) {
+  call void @tick()
+  store float 1.0, ptr %q, !tbaa !4
+  call void @look(ptr null)
+  store float 2.0, ptr %q, !tbaa !4
+  %v = load i32, ptr %p, !tbaa !3
+  call void @tick()
+  ret i32 %v
+}
+
+define i32 @src_refuted_store_that_would_excuse_itself(ptr noundef %p, ptr noundef %q) {
+entry:
+  call void @tick()
+  %old = load i32, ptr %p, !noundef !{}
+  %is_zero = icmp eq i32 %old, 0
+  call void @llvm.assume(i1 %is_zero)
+  %v = load i32, ptr %p, !tbaa !3
+  %c = icmp eq i32 %v, 1
+  br i1 %c, label %write, label %done
+write:
+  store i32 1, ptr %p, !tbaa !4
+  br label %done
+done:
+  ret i32 %v
+}
+define i32 @tgt_refuted_store_that_would_excuse_itself(ptr noundef %p, ptr noundef %q) {
+entry:
+  call void @tick()
+  %old = load i32, ptr %p, !noundef !{}
+  %is_zero = icmp eq i32 %old, 0
+  call void @llvm.assume(i1 %is_zero)
+  store i32 1, ptr %p, !tbaa !4
+  %v = load i32, ptr %p, !tbaa !5
+  %c = icmp eq i32 %v, 1
+  br i1 %c, label %write, label %done
+write:
+  br label %done
+done:
+  ret i32 %v
+}
+
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!6 = !{!"float", !1, i64 0}
+!3 = !{!2, !2, i64 0}
+!4 = !{!6, !6, i64 0}
+!5 = !{!1, !1, i64 0}

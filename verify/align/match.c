@@ -3,6 +3,7 @@
  * match is the most likely. */
 #include "ir/constant.h"
 #include "verify/align/aligner.h"
+#include "verify/refine/loads.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/entry.h"
 
@@ -33,6 +34,7 @@ struct Matching {
     VEC(Entry) entries;
     IntMap by_kind;    /* sightings */
     IntMap by_samples; /* entries */
+    IntMap by_address; /* sightings of loads, for each lane */
     IntMap by_guard;   /* the last sighting */
     IntMap targets, shared, tried, misses;
     bool is_indexed;
@@ -162,6 +164,19 @@ static uint64_t hash_of(const Sample *sample, unsigned width)
     return hash;
 }
 
+static void index_load(Aligner *a, uint32_t index)
+{
+    const Sighting *load = &a->matching->sightings[TARGET].items[index];
+    const Type *type = load->inst->type;
+    if (load->inst->op != OP_LOAD || type_is_aggregate(type) || !load->operands[0].len)
+        return;
+    const Place place = {.address = load->operands[0].items[0]->base.bits};
+    const uint64_t size = layout_store_size(a->e->layout, type_scalar(type));
+    for (unsigned lane = 0; lane < load->result.len; lane++)
+        append(a, &a->matching->by_address, place_after(a->e, place, lane * size).address->id,
+               index);
+}
+
 static void index_target(Aligner *a)
 {
     struct Matching *m = matching(a);
@@ -173,6 +188,7 @@ static void index_target(Aligner *a)
         if (kind_of(sighting->inst))
             append(a, &m->by_kind, kind_of(sighting->inst), i);
         ptrmap_put(a->e->arena, &m->by_guard, sighting->state.guard, sighting);
+        index_load(a, i);
     }
     VEC_EACH (Value *, arg, &a->pair->after->args)
         add_entries(a, *arg, a->e->sides[TARGET].values[(*arg)->id], NULL);
@@ -187,10 +203,9 @@ static void index_target(Aligner *a)
 
 /* ---- Cells */
 
-static bool is_new_attempt(Aligner *a, const void *from, const void *to)
+static bool is_new_attempt(Aligner *a, const void *from, uint64_t to)
 {
-    const uint64_t key =
-        hash_mix(hash_mix((uintptr_t)from, (uintptr_t)to), a->e->side->now.guard->id);
+    const uint64_t key = hash_mix(hash_mix((uintptr_t)from, to), a->e->side->now.guard->id);
     void **slot = intmap_slot(a->e->arena, &matching(a)->tried, key);
     const bool is_new = !*slot;
     *slot = a;
@@ -349,13 +364,40 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
             rank(&ranking, index, score);
     }
     for (unsigned i = 0, tried = 0; i < ranking.len && tried < MAX_TRIED; i++)
-        if (is_new_attempt(a, own, m->entries.items[ranking.indices[i]].cell) && ++tried &&
-            try_entry(a, inst, lane, ranking.indices[i]))
+        if (is_new_attempt(a, own, (uintptr_t)m->entries.items[ranking.indices[i]].cell) &&
+            ++tried && try_entry(a, inst, lane, ranking.indices[i]))
             return;
     const Entry *best = ranking.len ? &m->entries.items[ranking.indices[0]] : NULL;
     if (best && best->inst->op == inst->op && samples_are_equal(&sample, &best->sample) &&
         !match_is_shared(a, best->cell))
         note_miss(a, own, misses + 1);
+}
+
+/* A load that the target has merged with others has a weaker !tbaa there, and so another cell. */
+static void match_tags(Aligner *a, const Sighting *own)
+{
+    const struct Matching *m = a->matching;
+    const Value *load = own->inst;
+    if (load->op != OP_LOAD || own->result.len != 1 || !own->operands[0].len ||
+        intmap_get(&m->targets, identity(own->result.items[0])))
+        return;
+    const Indices *there = intmap_get(&m->by_address, own->operands[0].items[0]->base.bits->id);
+    Ranking ranking = {0};
+    for (uint32_t i = 0; there && i < there->len; i++) {
+        const Sighting *other = &m->sightings[TARGET].items[there->items[i]];
+        rank(&ranking, there->items[i],
+             9 * (other->state.guard == own->state.guard) +
+                 9 * (other->state.calls == own->state.calls) -
+                 distance(m->last_sighting, there->items[i]));
+    }
+    a->confidence = EFFORT_GLANCE;
+    for (unsigned i = 0; i < ranking.len && i < MAX_TRIED; i++) {
+        const Sighting *other = &m->sightings[TARGET].items[ranking.indices[i]];
+        const MetaNode *type = attrs_node(other->inst->attrs, ROW_TBAA);
+        if (type != attrs_node(load->attrs, ROW_TBAA) &&
+            loads_stand_in(a->e->lemmas, load, other->state.memory, type))
+            return;
+    }
 }
 
 static void match_result(Aligner *a, Sighting *sighting)
@@ -368,6 +410,7 @@ static void match_result(Aligner *a, Sighting *sighting)
             add_entries(a, inst, sighting->operands[0], sighting->operands[1].items[0]->base.bits);
         return;
     }
+    match_tags(a, sighting);
     for (unsigned lane = 0; lane < sighting->result.len && inst->use_count; lane++)
         match_lane(a, inst, lane);
 }
@@ -398,7 +441,7 @@ static int operands_alike(Aligner *a, const Sighting *own, const Sighting *other
 
 static Ranking counterparts(Aligner *a, const Sighting *own)
 {
-    enum { BACK = 12, AHEAD = 40 };
+    enum { BACK = 12, AHEAD = 40, FARTHEST = 500 };
     const struct Matching *m = a->matching;
     const Indices *like = intmap_get(&m->by_kind, kind_of(own->inst));
     Ranking ranking = {0};
@@ -406,7 +449,8 @@ static Ranking counterparts(Aligner *a, const Sighting *own)
     for (uint32_t step = like ? like->len : 0; step; step /= 2)
         while (near + step <= like->len && like->items[near + step - 1] < m->last_sighting)
             near += step;
-    for (uint32_t i = 0; like && i < like->len; i++) {
+    for (uint32_t i = near > FARTHEST ? near - FARTHEST : 0;
+         like && i < like->len && i < near + FARTHEST; i++) {
         const Sighting *other = &m->sightings[TARGET].items[like->items[i]];
         const bool same_guard = other->state.guard == own->state.guard;
         const bool same_calls = other->state.calls == own->state.calls;
@@ -465,21 +509,24 @@ static void decide_branch(Aligner *a, const Value *inst, const Sighting *like)
             return;
 }
 
-/* Stores may be moved among other accesses, so what differs is looked into only at a call. */
+/* Stores may be moved among other accesses, so what differs is looked into closely only at a call.
+ * Stores that were merged or overwritten are plain to see, and best settled before they are read.
+ */
 static void match_state(Aligner *a, const Value *inst, const State *state)
 {
-    enum { PATIENCE_AT_BRANCH = 4 };
+    enum { PATIENCE = 32 };
     const State *now = &a->e->side->now;
     const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
     a->confidence = EFFORT_LIKELY;
-    if (now->calls != state->calls && is_new_attempt(a, now->calls, state->calls))
+    if (now->calls != state->calls && is_new_attempt(a, now->calls, state->calls->id))
         parts_take_calls(a->parts, state->calls);
+    const bool reads = inst->op == OP_LOAD || inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    const unsigned patience = is_call ? UINT32_MAX : reads || !inst->next ? PATIENCE : 0;
+    const uint64_t attempt = is_call ? (uintptr_t)inst : (uintptr_t)state->memory + patience;
+    a->confidence = is_call || !inst->next ? EFFORT_LIKELY : EFFORT_GLANCE;
     if (now->memory != state->memory && inst->op != OP_RET &&
-        is_new_attempt(a, now->memory, is_call ? (const void *)inst : state->memory))
-        parts_take_memory(a->parts, state->memory,
-                          is_call      ? UINT32_MAX
-                          : inst->next ? 0
-                                       : PATIENCE_AT_BRANCH);
+        is_new_attempt(a, now->memory, attempt))
+        parts_take_memory(a->parts, state->memory, patience);
 }
 
 static void match_instruction(Aligner *a, const Sighting *own)
@@ -495,7 +542,7 @@ static void match_instruction(Aligner *a, const Sighting *own)
         a->confidence = EFFORT_LIKELY;
         if ((ranking.scores[i] >= LEAST_SCORE || !inst_is_access(inst)) &&
             (guard == own->state.guard ||
-             (is_new_attempt(a, NULL, guard) && parts_take_guard(a->parts, guard))))
+             (is_new_attempt(a, NULL, guard->id) && parts_take_guard(a->parts, guard))))
             like = other;
     }
     /* It may have been merged with another, or hoisted. */
@@ -535,7 +582,7 @@ static void match_passed(Aligner *a, const Value *value, unsigned lane, const Si
         if ((*cell)->base.bits->width == own->base.bits->width && score > most)
             best = *cell, most = score;
     }
-    if (best && is_new_attempt(a, best, own))
+    if (best && is_new_attempt(a, best, (uintptr_t)own))
         try_cell(a, value, lane, best, most > SAMPLE_COUNT ? EFFORT_SURE : EFFORT_LIKELY);
 }
 
@@ -557,7 +604,7 @@ static void match_arm(Aligner *a, const Value *jump)
     }
     a->confidence = EFFORT_LIKELY;
     if (now->calls == like->state.calls && now->memory != like->state.memory &&
-        is_new_attempt(a, jump, like->state.memory))
+        is_new_attempt(a, jump, (uintptr_t)like->state.memory))
         parts_take_memory(a->parts, like->state.memory, PATIENCE);
 }
 

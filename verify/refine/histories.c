@@ -4,12 +4,13 @@
 #include "verify/refine/histories.h"
 
 #include "ir/alias.h"
-#include "verify/refine/lemma.h"
+#include "verify/refine/loads.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/lifetime.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/tags.h"
+#include "verify/semantics/memory/uses.h"
 #include "verify/semantics/names.h"
 
 enum { MAX_STEPS = 4000, MAX_BYTES = 128, MAX_WORD = 32 };
@@ -35,13 +36,13 @@ typedef struct {
     VEC(Front) fronts;
 } Walk;
 
-static bool same_exposure(Walk *w, Term guard, const Exposure *a, const Exposure *b)
+static bool same_exposure(Encoder *e, Term guard, const Exposure *a, const Exposure *b)
 {
     bool same = a->all_of == b->all_of && a->arg_count == b->arg_count && a->size == b->size;
     for (unsigned i = 0; same && i < a->arg_count; i++)
         same = (!a->size || a->args[i].address == b->args[i].address) &&
-               lemma_implies(w->e->lemmas, guard,
-                             term_eq(w->e->ts, a->args[i].object, b->args[i].object), true);
+               lemma_implies(e->lemmas, guard, term_eq(e->ts, a->args[i].object, b->args[i].object),
+                             true);
     return same;
 }
 
@@ -50,20 +51,17 @@ static bool same_place(Place a, Place b)
     return a.object == b.object && a.address == b.address;
 }
 
-static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
+bool entries_do_alike(Encoder *e, Term guard, const Memory *a, const Memory *b)
 {
-    Encoder *e = w->e;
-    if (!a || !b || a->kind != b->kind || a->flag != b->flag || a->size != b->size ||
-        a->frees != b->frees || a->pointer != b->pointer ||
-        (a->kind == MEMORY_MARK && a->term != b->term) || !same_place(a->place, b->place) ||
-        !same_place(a->from, b->from) || !a->value != !b->value ||
-        (a->value && !cell_same(a->value, b->value)) ||
-        (!w->exposure && !tbaa_implies(a->place.type, b->place.type)))
+    if (a->kind != b->kind || a->flag != b->flag || a->frees != b->frees ||
+        a->pointer != b->pointer || (a->kind == MEMORY_MARK && a->term != b->term) ||
+        !a->value != !b->value || (a->value && !cell_same(a->value, b->value)) ||
+        a->size != b->size || !same_place(a->place, b->place) || !same_place(a->from, b->from))
         return false;
     return a->kind != MEMORY_CLOBBER ||
            (a->escaped == b->escaped &&
             lemma_implies(e->lemmas, guard, term_eq(e->ts, a->term, b->term), true) &&
-            same_exposure(w, guard, &a->exposure, &b->exposure));
+            same_exposure(e, guard, &a->exposure, &b->exposure));
 }
 
 static uint64_t age_of(const Front *front)
@@ -96,6 +94,13 @@ static Front take_newest(Walk *w)
     return taken;
 }
 
+/* The source that goes on with the target's entry may pass it only as it would its own. */
+static bool do_alike(Walk *w, Term guard, const Memory *a, const Memory *b)
+{
+    return a && b && (w->exposure || tbaa_implies(a->place.type, b->place.type)) &&
+           entries_do_alike(w->e, guard, a, b);
+}
+
 static bool is_merge(const Memory *entry)
 {
     return entry && entry->kind == MEMORY_MERGE;
@@ -121,8 +126,8 @@ static void split(Walk *w, Front front, SideId side)
     }
 }
 
-/* Which side to go back on. Any will do, but a clobber that has no like ends the walk. */
-static SideId newer_side(const Memory *const at[2])
+/* A clobber that has no like ends a walk, so it goes last. */
+SideId entries_newer(const Memory *const at[2])
 {
     const Memory *common = memory_common(at[SOURCE], at[TARGET]);
     unsigned ranks[2];
@@ -141,7 +146,7 @@ static bool walk(Walk *w)
     for (unsigned steps = 0; w->fronts.len; steps += 1 + w->fronts.len / 16) {
         Front front = take_newest(w);
         const Memory *a = front.at[SOURCE], *b = front.at[TARGET];
-        const SideId side = newer_side(front.at);
+        const SideId side = entries_newer(front.at);
         if (steps > MAX_STEPS)
             return false;
         if (!is_merge(a) && do_alike(w, front.guard, a, b)) {
@@ -219,6 +224,8 @@ static bool bytes_refine(Walk *w, Term guard, const Noted *noted)
                       memory_load(e, w->ends[TARGET], place, type)))
             return true;
     }
+    if (loads_agree(e->lemmas, guard, w->ends[SOURCE], w->ends[TARGET], place, entry->size))
+        return true;
     place.align = 1;
     if (size > MAX_BYTES) {
         const Term offset = memory_any(e, place.address->width, "offset");
@@ -263,7 +270,10 @@ static bool is_harmless(Walk *w, const Noted *noted)
                 term_and(ts, noted->guard, memory_is_alive(e, w->ends[SOURCE], place, writing)),
                 memory_is_alive(e, w->ends[TARGET], place, writing), w->is_hunch))
             return false;
-    return bytes_refine(w, noted->guard, noted);
+    const KnownObject *known = object_known(e, place.object);
+    const bool is_unread = known && known->origin && known->origin->op == OP_ALLOCA &&
+                           !(known->uses & ~(USE_WRITES | USE_MARKED | USE_STARTED));
+    return is_unread || bytes_refine(w, noted->guard, noted);
 }
 
 bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,

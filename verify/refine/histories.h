@@ -10,4 +10,9 @@
 bool histories_refine(Encoder *e, Term guard, const Memory *source, const Memory *target,
                       const Exposure *exposure, bool is_hunch, unsigned patience);
 
+/* Whether two entries, of which the first is no merge, write the same where `guard` holds. */
+bool entries_do_alike(Encoder *e, Term guard, const Memory *a, const Memory *b);
+/* Of two memories that differ, the side to go back on. Either is sound. */
+SideId entries_newer(const Memory *const at[2]);
+
 #endif

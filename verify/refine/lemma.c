@@ -5,6 +5,7 @@
 #include "verify/refine/lemma.h"
 
 #include "verify/refine/answer.h"
+#include "verify/refine/loads.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/choices.h"
 #include "verify/semantics/function.h"
@@ -345,7 +346,9 @@ static Term expand_name(Query *q, Cell *cell, Term name, unsigned generation)
     if (generation && count && !cell->tied)
         return expand(q, part_of(cell, name, reads->of_target.items[(generation - 1) % count]), 0);
     if (!is_open(q, cell))
-        return name;
+        return cell->name && cell->name->image && name == cell->base.bits
+                   ? expand(q, cell->name->image, 0)
+                   : name;
     if (freezes_a_set(cell))
         return reads && reads->frozen.bits ? expand(q, part_of(cell, name, reads->frozen), 0)
                                            : name;
@@ -486,6 +489,8 @@ bool lemma_holds(Lemmas *l, Question question)
     enum { CONJUNCT_DEPTH = 6 };
     if (term_is_false(question.given) ||
         (question.ask == ASK_REFINES && cell_same(question.source, question.target)))
+        return true;
+    if (question.ask == ASK_REFINES && !question.is_leaf && loads_relate(l, &question))
         return true;
     gather_premises(l);
     l->here.len = 0;

@@ -29,6 +29,7 @@ typedef struct {
     bool is_hunch;   /* the proof can go on without it */
     bool is_alone;   /* `source` is no lane among others, to which it might be tied */
     bool may_choose; /* `source` is not used again, so its own choices are still to be made */
+    bool is_leaf;    /* loads.h has taken it apart already */
 } Question;
 
 typedef struct {

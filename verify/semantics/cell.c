@@ -165,6 +165,11 @@ Cell *cell_merge(Encoder *e, Term condition, Cell *a, Cell *b)
                      (Cell *[]){cell_of_term(e, condition), a, b}, 3);
 }
 
+Term cell_merges_on(const Cell *cell)
+{
+    return cell->recipe.evaluate == evaluate_merge ? cell->args[0]->base.bits : NULL;
+}
+
 bool cell_keeps_undef(const Cell *cell, unsigned index)
 {
     const Op op = cell->recipe.inst ? cell->recipe.inst->op : OP_ARG;

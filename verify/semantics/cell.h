@@ -77,6 +77,8 @@ Cell *cell_make(Encoder *e, Recipe recipe, Cell *const *args, unsigned count);
 /* A cell of its own, whose base is known already. It varies if it has operands. */
 Cell *cell_derived(Encoder *e, Recipe recipe, Cells args, Scalar base);
 Cell *cell_merge(Encoder *e, Term condition, Cell *a, Cell *b);
+/* NULL unless it is such a merge. Its two arms are then its last operands. */
+Term cell_merges_on(const Cell *cell);
 Scalar scalar_ite(Terms *ts, Term condition, Scalar a, Scalar b);
 
 static inline bool cell_varies(const Cell *cell)

@@ -12,6 +12,7 @@ typedef struct Name {
     Cell *(*unfold)(Encoder *e, const void *detail, bool steps);
     const void *detail;
     Cell *unfolded[2];
+    Term image; /* NULL, or an unknown function that gives its bits, from all that they depend on */
     /* For the guide. */
     Term address; /* if it is loaded, from where, unless its value is evident */
     Term object;  /* if it tells whether one is alive */

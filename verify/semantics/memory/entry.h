@@ -53,6 +53,13 @@ bool memory_is_local(const Encoder *e, Place place);
 bool exposure_may_hold(const Exposure *exposure, Place place);
 /* Whether the entry, which is no merge, may change the object of `place`. */
 bool memory_may_touch(const Memory *entry, Place place);
+/* These three are of `size` bytes at the place, or with NULL of its whole object. */
+/* The newest entry that is a merge, or that may bear on them. */
+const Memory *memory_newest(Encoder *e, const Memory *entry, Place place, Term size);
+/* When the entry, which is no merge, has written none of them. */
+Term memory_misses(Encoder *e, const Memory *entry, Place place, Term size);
+/* Whether it has plainly written them all. */
+bool memory_covers(Encoder *e, const Memory *entry, Place place, Term size);
 
 /* The slot for a key of `count` words in the encoder's table of memories, loads and lives. */
 void **memory_slot(Encoder *e, const uintptr_t *words, unsigned count);

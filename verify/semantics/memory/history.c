@@ -64,6 +64,49 @@ Term exposure_covers(Encoder *e, const Exposure *exposure, Place place)
     return term_and(e->ts, holds, term_ult(e->ts, offset, exposure->size));
 }
 
+const Memory *memory_newest(Encoder *e, const Memory *entry, Place place, Term size)
+{
+    for (; entry && entry->kind != MEMORY_MERGE; entry = entry->previous) {
+        e->work += !(entry->depth % 8);
+        if (!memory_may_touch(entry, place))
+            continue;
+        if (!entry->size || !term_is_const(entry->size) || !size || !term_is_const(size))
+            break;
+        const Term after = address_difference(e->ts, place.address, entry->place.address);
+        if (!term_is_const(after) || wide_ult(after->value, entry->size->value) ||
+            wide_ult(wide_neg(e->arena, after->value), size->value))
+            break;
+    }
+    return entry;
+}
+
+Term memory_misses(Encoder *e, const Memory *entry, Place place, Term size)
+{
+    Terms *ts = e->ts;
+    if (!entry->place.object)
+        return term_not(ts, exposure_holds(e, &entry->exposure, place.object));
+    const Term elsewhere = term_ne(ts, place.object, entry->place.object);
+    if (!entry->size || !size)
+        return elsewhere;
+    const Term after = address_difference(ts, place.address, entry->place.address);
+    return term_or(
+        ts, elsewhere,
+        term_and(ts, term_ule(ts, entry->size, after), term_ule(ts, size, term_neg(ts, after))));
+}
+
+bool memory_covers(Encoder *e, const Memory *entry, Place place, Term size)
+{
+    Terms *ts = e->ts;
+    if (!entry->place.object)
+        return !(place.reach & ~entry->exposure.all_of);
+    if (place.object != entry->place.object || !entry->size || !size)
+        return place.object == entry->place.object && !entry->size;
+    const Term after = address_difference(ts, place.address, entry->place.address);
+    return (term_is_true(term_is_zero(ts, after)) && size == entry->size) ||
+           term_is_true(term_and(ts, term_ule(ts, size, entry->size),
+                                 term_ule(ts, after, term_sub(ts, entry->size, size))));
+}
+
 Term memory_epoch(Encoder *e, const Memory *memory)
 {
     return memory ? memory->epoch : term_uint(e->ts, CALL_COUNT_BITS + 1, 0);

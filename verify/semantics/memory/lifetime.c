@@ -93,7 +93,10 @@ static Term is_alive(Encoder *e, const Memory *entry, Place place, bool writing,
 
     const Life life = {entry, place, writing, depth};
     if (e->names && !immortal) {
+        const Term args[] = {term_uint(e->ts, 32, 2 * (uint64_t)entry->serial + writing),
+                             place.object};
         const Name name = {.unfold = unfold_life,
+                           .image = term_apply(e->ts, "lives", 1, args, COUNT_OF(args)),
                            .detail = arena_copy(e->arena, &life, sizeof life),
                            .object = place.object,
                            .age = entry->serial};

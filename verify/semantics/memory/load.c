@@ -327,23 +327,6 @@ static MemoryByte initial_byte(Loader *l, Place place)
 
 /* ---- Bytes */
 
-/* The newest entry that may bear on `size` bytes at the place. */
-static const Memory *newest_for(Encoder *e, const Memory *entry, Place place, uint64_t size)
-{
-    for (; entry && entry->kind != MEMORY_MERGE; entry = entry->previous) {
-        e->work += !(entry->depth % 8);
-        if (!memory_may_touch(entry, place))
-            continue;
-        if (!entry->size || !term_is_const(entry->size))
-            break;
-        const Term after = address_difference(e->ts, place.address, entry->place.address);
-        if (!term_is_const(after) || wide_ult(after->value, entry->size->value) ||
-            wide_clamp(wide_neg(e->arena, after->value), size) < size)
-            break;
-    }
-    return entry;
-}
-
 static MemoryByte byte_at(Loader *l, const Memory *entry, Place place);
 
 static MemoryByte merged_byte(Loader *l, const Memory *entry, Place place)
@@ -442,7 +425,7 @@ static MemoryByte byte_at(Loader *l, const Memory *entry, Place place)
         place.object = object->args[2];
         byte = byte_ite(e->ts, object->args[0], byte, byte_at(l, entry, place));
     } else {
-        entry = newest_for(e, entry, place, 1);
+        entry = memory_newest(e, entry, place, term_uint(e->ts, place.address->width, 1));
         byte = entry ? entry_byte(l, entry, place) : initial_byte(l, place);
     }
     l->depth--;
@@ -535,6 +518,30 @@ static Cell *load_bytes(Encoder *e, Load wanted)
     return cell;
 }
 
+static Term loaded_size(Encoder *e, const Load *load)
+{
+    return term_uint(e->ts, load->place.address->width, load_size(e, load->type));
+}
+
+static bool is_of_its_type(const Encoder *e, const Load *load)
+{
+    const Memory *entry = load->memory;
+    return entry->kind == MEMORY_STORE && load->type &&
+           entry->value->base.bits->width == scalar_width(e, load->type) &&
+           (entry->value->base.object ? entry->pointer == load->type
+                                      : load->type->kind != TYPE_PTR);
+}
+
+static Term is_stored(Encoder *e, const Load *load)
+{
+    Terms *ts = e->ts;
+    const Place own = load->place, stored = load->memory->place;
+    if (!is_of_its_type(e, load))
+        return term_bool(ts, false);
+    return term_and(ts, term_eq(ts, own.object, stored.object),
+                    term_is_zero(ts, address_difference(ts, own.address, stored.address)));
+}
+
 static Cell *load_value(Encoder *e, Load load, unsigned depth);
 
 /* The load as a choice between whole values, or NULL. */
@@ -551,11 +558,9 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
         older.memory = entry->other;
         return cell_merge(e, entry->term, first, load_value(e, older, depth));
     }
-    if (entry->kind != MEMORY_STORE && entry->kind != MEMORY_COPY)
-        return NULL;
-    const Term offset = address_difference(ts, load.place.address, entry->place.address);
-    const Term same_object = term_eq(ts, load.place.object, entry->place.object);
     if (entry->kind == MEMORY_COPY) {
+        const Term offset = address_difference(ts, load.place.address, entry->place.address);
+        const Term same_object = term_eq(ts, load.place.object, entry->place.object);
         if (!term_is_true(same_object) || !term_is_const(offset) || !term_is_const(entry->size) ||
             wide_clamp(offset->value, UINT32_MAX) + size >
                 wide_clamp(entry->size->value, UINT32_MAX))
@@ -563,11 +568,9 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
         older.place = place_after(e, entry->from, wide_clamp(offset->value, UINT32_MAX));
         return tie_via(e, load_value(e, older, depth), entry);
     }
-    const Scalar stored = entry->value->base;
-    if (!load.type || stored.bits->width != scalar_width(e, load.type) ||
-        (stored.object ? entry->pointer != load.type : load.type->kind == TYPE_PTR))
+    if (!is_of_its_type(e, &load))
         return NULL;
-    const Term hits = term_and(ts, same_object, term_is_zero(ts, offset));
+    const Term hits = is_stored(e, &load);
     if (term_is_true(hits))
         return entry->value;
     /* Two accesses that are aligned to their one size coincide or lie apart. */
@@ -577,21 +580,9 @@ static Cell *load_whole(Encoder *e, Load load, unsigned depth)
     return cell_merge(e, hits, entry->value, load_value(e, older, depth));
 }
 
-/* When the entry, which is no merge, has written none of the load's bytes. */
 static Term misses(Encoder *e, const Load *load)
 {
-    Terms *ts = e->ts;
-    const Memory *entry = load->memory;
-    if (entry->kind == MEMORY_CLOBBER)
-        return term_not(ts, exposure_holds(e, &entry->exposure, load->place.object));
-    const Term elsewhere = term_ne(ts, load->place.object, entry->place.object);
-    if (!entry->size)
-        return elsewhere;
-    const Term after = address_difference(ts, load->place.address, entry->place.address);
-    const Term size = term_uint(ts, after->width, load_size(e, load->type));
-    return term_or(
-        ts, elsewhere,
-        term_and(ts, term_ule(ts, entry->size, after), term_ule(ts, size, term_neg(ts, after))));
+    return memory_misses(e, load->memory, load->place, loaded_size(e, load));
 }
 
 /* By its bytes, or else by a step back over the newest entry. */
@@ -632,7 +623,7 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
     e->too_large |= depth > MEMORY_MAX_DEPTH;
     load.memory = !encoder_step(e) || constant_global(e, load.place.object)
                       ? NULL
-                      : newest_for(e, load.memory, load.place, size);
+                      : memory_newest(e, load.memory, load.place, loaded_size(e, &load));
     const bool is_pointer = load.type && load.type->kind == TYPE_PTR;
     const uintptr_t key[] = {(uintptr_t)load.memory,
                              (uintptr_t)load.place.object,
@@ -651,6 +642,30 @@ static Cell *load_value(Encoder *e, Load load, unsigned depth)
         cell->sides |= 1U << e->side->id;
     *memory_slot(e, key, COUNT_OF(key)) = cell;
     return cell;
+}
+
+Loaded loaded_by(Encoder *e, const Cell *cell)
+{
+    if (!cell->name || cell->name->unfold != unfold_load || e->layout->unstable.len)
+        return (Loaded){0};
+    const Load *load = cell->name->detail;
+    return (Loaded){load->memory, load->place, load->type, loaded_size(e, load)};
+}
+
+Term loaded_is_stored(Encoder *e, const Cell *cell)
+{
+    return is_stored(e, cell->name->detail);
+}
+
+Cell *loaded_before(Encoder *e, const Cell *cell)
+{
+    Load older = *(const Load *)cell->name->detail;
+    Side *running = e->side;
+    older.memory = older.memory->previous;
+    e->side = &e->sides[cell->sides >> TARGET ? TARGET : SOURCE];
+    Cell *before = load_value(e, older, 0);
+    e->side = running;
+    return before;
 }
 
 Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *scalar)

@@ -8,6 +8,21 @@ Cell *memory_load(Encoder *e, const Memory *memory, Place place, const Type *sca
 /* One byte, with the provenance that it carries, for comparing two memories. */
 Cell *memory_probe(Encoder *e, const Memory *memory, Place place);
 
+/* What a named load stands for. Its memory is NULL, or an entry that is no merge. */
+typedef struct {
+    const Memory *memory;
+    Place place;
+    const Type *type; /* NULL for one byte and its provenance */
+    Term size;
+} Loaded;
+
+/* With a NULL size, unless the cell is one whose value depends on its bytes alone. */
+Loaded loaded_by(Encoder *e, const Cell *cell);
+/* When it gives the very value that its entry stores. */
+Term loaded_is_stored(Encoder *e, const Cell *cell);
+/* The same load, made before its entry. */
+Cell *loaded_before(Encoder *e, const Cell *cell);
+
 /* When the byte is an integer's in the source, and in the target that of a pointer which it has
  * computed. Loaded as a pointer, the integer might reach more. */
 Term memory_makes_pointer(Encoder *e, const Memory *source, const Memory *target, Place place);
