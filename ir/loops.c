@@ -88,7 +88,26 @@ static void retarget(Arena *arena, Value *inst, const Block *old, Block *new)
         inst->targets[i] = inst->targets[i] == old ? new : inst->targets[i];
 }
 
-const Function *loops_with_preheaders(Arena *arena, const Function *function, const Loops *loops)
+/* Puts a block on the edge in the copy, which is made first if it is NULL. */
+static Function *split_edge(Arena *arena, Function *copy, const Block *start, const Block *end)
+{
+    copy = copy ? copy : function_clone(arena, start->function);
+    Block *from = copy->blocks.items[start->id], *to = copy->blocks.items[end->id];
+    Block *between = function_add_block(copy, to->name);
+    Value *branch = build(between, OP_BR, type_void(copy->module->context), 0, NULL);
+    inst_set_targets(arena, branch, 1, &to);
+    retarget(arena, from->last, to, between);
+    for (Value *phi = to->first; phi->op == OP_PHI; phi = phi->next)
+        retarget(arena, phi, from, between);
+    return copy;
+}
+
+static bool ends_in_test(const Block *block)
+{
+    return block->last->op == OP_BR && block->last->arg_count;
+}
+
+const Function *loops_with_edge_blocks(Arena *arena, const Function *function, const Loops *loops)
 {
     Function *copy = NULL;
     VEC_EACH (Loop *, loop, &loops->all) {
@@ -97,17 +116,18 @@ const Function *loops_with_preheaders(Arena *arena, const Function *function, co
         VEC_EACH (Block *, pred, &(*loop)->header->preds)
             if (!loop_holds(loops, *loop, *pred))
                 entry = *pred, entries++;
-        if (!(*loop)->parent || entries != 1 || entry->last->op != OP_BR || !entry->last->arg_count)
-            continue;
-        copy = copy ? copy : function_clone(arena, function);
-        Block *from = copy->blocks.items[entry->id],
-              *header = copy->blocks.items[(*loop)->header->id];
-        Block *between = function_add_block(copy, header->name);
-        Value *branch = build(between, OP_BR, type_void(function->module->context), 0, NULL);
-        inst_set_targets(arena, branch, 1, &header);
-        retarget(arena, from->last, header, between);
-        for (Value *phi = header->first; phi->op == OP_PHI; phi = phi->next)
-            retarget(arena, phi, from, between);
+        if ((*loop)->parent && entries == 1 && ends_in_test(entry) &&
+            entry->last->targets[0] != entry->last->targets[1])
+            copy = split_edge(arena, copy, entry, (*loop)->header);
+        for (uint32_t at = (*loop)->first; (*loop)->height == 1 && at < (*loop)->end; at++) {
+            const Block *block = loops->order[at];
+            for (unsigned i = 0; ends_in_test(block) && i < 2; i++) {
+                const Block *exit = block->last->targets[i];
+                if (exit->preds.len > 1 && !loop_at(loops, exit) &&
+                    !loop_holds(loops, *loop, exit) && exit != block->last->targets[!i])
+                    copy = split_edge(arena, copy, block, exit);
+            }
+        }
     }
     if (copy)
         cfg_build(copy);

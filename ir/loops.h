@@ -27,8 +27,9 @@ typedef struct {
 bool loops_find(Arena *arena, const Function *function, Loops *loops);
 
 /* The function, or a copy in which no inner loop is entered straight from a branch. Each test of
- * the loop around it is then followed by a block of that loop's own. */
-const Function *loops_with_preheaders(Arena *arena, const Function *function, const Loops *loops);
+ * the loop around it is then followed by a block of that loop's own. Nor does a test of an
+ * innermost loop lead straight out to a block where ways join. */
+const Function *loops_with_edge_blocks(Arena *arena, const Function *function, const Loops *loops);
 
 static inline bool loop_holds(const Loops *loops, const Loop *loop, const Block *block)
 {

@@ -319,7 +319,7 @@ static Outcome run_parts(Attempt *a)
     LemmaStore store = {a->lemma_terms, .arena = &arena};
     Pair pair = *a->pair;
     Loops loops[] = {a->loops[SOURCE], a->loops[TARGET]};
-    pair.before = loops_with_preheaders(&arena, pair.before, &loops[SOURCE]);
+    pair.before = loops_with_edge_blocks(&arena, pair.before, &loops[SOURCE]);
     loops_find(&arena, pair.before, &loops[SOURCE]);
     Encoder blank = blank_encoder(a);
     blank.pair = &pair;

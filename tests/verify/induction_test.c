@@ -121,7 +121,7 @@ static bool is_proved(const Pair *pair, bool lies)
     Terms *ts = terms_new(false);
     SmtOptions smt = {.budget = BUDGET};
     LemmaStore store = {terms_new(false), .arena = &arena};
-    const Encoder blank = {ts, terms_arena(ts), pair, .smt = &smt};
+    const Encoder blank = {ts, terms_arena(ts), pair, .smt = &smt, .choose_twin = align_twin};
     Encoder e;
     Str reason;
     const bool proved = parts_prove(&e, &blank, loops, guide, &store, &reason);
@@ -162,20 +162,25 @@ static void damage(Function *function)
         inst_set_arg(inst, index, constant_int(context, operand->type, 0));
 }
 
-static void near_misses_are_never_proved(void **state)
+static const Function *target_of(Arena *arena, const Function *source)
 {
-    (void)state;
+    const Str name = source->name;
+    return parsed_function(source->module,
+                           str_format(arena, "tgt%.*s", (int)name.len - 3, name.ptr + 3).ptr);
+}
+
+static void try_near_misses(const char *path, unsigned least_wrong, unsigned least_proved)
+{
     Context context = {0};
     Arena *arena = &context.arena;
-    const Module *module = parse_file(&context, "corpus/pairs/partial_induction.ll");
+    const Module *module = parse_file(&context, path);
     unsigned wrong = 0, proved_by_liar = 0;
     liar.random = (Random){14};
     VEC_EACH (Function *, source, &module->functions) {
         const Str name = (*source)->name;
         if (!str_starts(name, STR("src_proved_")))
             continue;
-        const Function *target = parsed_function(
-            module, str_format(arena, "tgt%.*s", (int)name.len - 3, name.ptr + 3).ptr);
+        const Function *target = target_of(arena, *source);
         Pair pair = {name, *source, target, UNDEF_PARTIAL, false};
         proved_by_liar += is_proved(&pair, true);
         for (unsigned i = 0; i < scaled_rounds(3); i++) {
@@ -190,13 +195,38 @@ static void near_misses_are_never_proved(void **state)
         }
     }
     print_message("%u near misses; %u right pairs proved despite lies\n", wrong, proved_by_liar);
-    assert_true(wrong >= 15);
-    assert_true(proved_by_liar >= 2);
+    assert_true(wrong >= least_wrong);
+    assert_true(proved_by_liar >= least_proved);
     arena_release(arena);
+}
+
+static void near_misses_are_never_proved(void **state)
+{
+    (void)state;
+    try_near_misses("corpus/pairs/partial_induction.ll", 15, 2);
+    try_near_misses("corpus/pairs/partial_sweeps.ll", 3, 0);
+}
+
+static void written_near_misses_are_never_proved(void **state)
+{
+    (void)state;
+    Context context = {0};
+    const Module *module = parse_file(&context, "corpus/near_misses.ll");
+    assert_true(module->functions.len > 1);
+    VEC_EACH (Function *, source, &module->functions) {
+        const Str name = (*source)->name;
+        if (!str_starts(name, STR("src_")))
+            continue;
+        const Pair pair = {name, *source, target_of(&context.arena, *source), UNDEF_PARTIAL, false};
+        if (is_proved(&pair, false))
+            fail_msg("%.*s is proved", STR_ARG(name));
+    }
+    arena_release(&context.arena);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(near_misses_are_never_proved)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(near_misses_are_never_proved),
+                                       cmocka_unit_test(written_near_misses_are_never_proved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,14 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes);
 /* How many trips of the source's loop make one of the target's. */
 unsigned relations_trips(const Aligner *a, const Loop *source, const Loop *target);
 
+/* ---- sweeps.c */
+
+/* Whether the texts suggest that the loop has become a memset or a memcpy. The visit is NULL, or is
+ * what may be left of the loop. */
+bool sweeps_is_likely(const Aligner *a, const Loop *loop, const Visit *visit);
+/* At a block that may be an exit of its loop, puts the cut's sweep in the target's terms. */
+void sweeps_finish(Aligner *a, const Cut *cut, const Block *block);
+
 /* ---- guide.c */
 
 /* As a user would find it: "%name", or what it is and where. */

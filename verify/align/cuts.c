@@ -150,7 +150,8 @@ static bool try_cut(Aligner *a, const Block *block, Visit *visit, bool needs_evi
     const Loop *loop = a->loops[SOURCE].innermost[block->id];
     Guess *guess = ARENA_NEW(e->arena, Guess);
     guess->cut.visit = visit;
-    guess->cut.trips = visit ? relations_trips(a, loop, visit->loop) : 1;
+    guess->cut.trips =
+        visit && !sweeps_is_likely(a, loop, visit) ? relations_trips(a, loop, visit->loop) : 1;
     guess->cut.looks_ahead = a->is_thorough;
     const int found = relations_guess(a, block, &guess->cut, &guess->hashes);
     a->confidence = EFFORT_SURE;
@@ -193,7 +194,8 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
         return false;
     if (is_within && covers)
         parts_take_guard(a->parts, visit->entry.guard);
-    if (is_within && e->side->now.memory != visit->entry.memory)
+    if (is_within && e->side->now.memory != visit->entry.memory &&
+        !sweeps_is_likely(a, loop, visit))
         parts_take_memory(a->parts, visit->entry.memory, UINT32_MAX);
     return try_cut(a, block, visit, placing != AT_FORCED);
 }
@@ -211,11 +213,12 @@ static bool cut_somehow(Aligner *a, const Block *block, const Progress *progress
     VEC_EACH (Visit *, visit, &in->visits) {
         const bool same_guard = (*visit)->entry.guard == a->e->side->now.guard;
         if (!(*visit)->is_met && (*visit)->outer == (in->open ? in->open->visit : NULL) &&
-            is_best_for(a, loop, (*visit)->loop) && (tried++ < MAX_TRIED || same_guard) &&
-            try_visit(a, block, *visit, progress))
+            (is_best_for(a, loop, (*visit)->loop) || sweeps_is_likely(a, loop, *visit)) &&
+            (tried++ < MAX_TRIED || same_guard) && try_visit(a, block, *visit, progress))
             return true;
     }
-    return false;
+    return a->loops[TARGET].all.len < a->loops[SOURCE].all.len && sweeps_is_likely(a, loop, NULL) &&
+           try_cut(a, block, NULL, false);
 }
 
 /* Ends a run through a loop that is not cut, if it can go no further. */
@@ -250,6 +253,8 @@ void cuts_at_block(Aligner *a, const Block *block)
     struct Cutting *c = a->cutting = a->cutting ? a->cutting : ARENA_NEW(e->arena, struct Cutting);
     const Block *previous = c->previous;
     c->previous = block;
+    if (c->guesses.len && VEC_LAST(&c->guesses)->cut.sweep)
+        sweeps_finish(a, &VEC_LAST(&c->guesses)->cut, block);
     if (!loop)
         return;
     void **slot = intmap_slot(e->arena, &c->progress, (uintptr_t)loop);
@@ -326,6 +331,8 @@ bool cuts_retry(Aligner *a)
         return a->is_thorough = true;
     if (dropped || (failed && ban(a, failed, true)))
         return true;
+    if (failed && failed->cut.sweep)
+        return (*intmap_slot(a->lasting, &a->banned, (uintptr_t)failed->cut.loop) = a) != NULL;
     const Visit *unmet = first_unmet(a);
     const bool has_fewer = a->loops[TARGET].all.len < a->loops[SOURCE].all.len;
     if (c && c->endless && (!unmet || has_fewer) && !plan_of(a, SOURCE, c->endless)->is_deleted)

@@ -95,6 +95,14 @@ const Expr *expr_splat(Builder *b, const Expr *x, const Type *type)
                      (const Expr *[]){first, none, mask});
 }
 
+bool expr_has(const Expr *expr, const Value *leaf)
+{
+    bool has = !expr->args && expr->value == leaf;
+    for (unsigned i = 0; expr->args && i < expr->value->arg_count; i++)
+        has |= expr_has(expr->args[i], leaf);
+    return has;
+}
+
 uint64_t expr_hash(const Expr *expr)
 {
     const Value *value = expr->value;

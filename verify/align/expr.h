@@ -24,6 +24,7 @@ const Expr *expr_resize(Builder *b, Op extend, const Expr *x, const Type *type);
 const Expr *expr_offset(Builder *b, const Expr *pointer, const Expr *offset);
 /* `x` itself, unless the type is a vector. */
 const Expr *expr_splat(Builder *b, const Expr *x, const Type *type);
+bool expr_has(const Expr *expr, const Value *leaf);
 /* The same in every encoding. */
 uint64_t expr_hash(const Expr *expr);
 

@@ -2,7 +2,9 @@
  * opens more of what lies below and takes more of the premises that speak of the same names. */
 #include <stdlib.h>
 
+#include "verify/align/expr.h"
 #include "verify/align/graph.h"
+#include "verify/refine/sweep.h"
 
 enum { MAX_CANDIDATES = 48 };
 
@@ -91,6 +93,21 @@ static bool is_evident(const Node *node)
     return !node->cell->name->address && !node_is_life(node);
 }
 
+/* Whether it is a merge of which one of the last branches has chosen an arm. */
+static bool is_chosen(const View *v, const Node *node)
+{
+    enum { LAST_STEPS = 6 };
+    const Term condition = cell_merges_on(node->cell);
+    const Lemmas *l = &v->a->parts->lemmas;
+    for (unsigned i = 0; condition && v->horizon->depth && i < l->here.len; i++) {
+        const Path *path = l->here.items[i];
+        for (unsigned k = 0; path->parent && k < LAST_STEPS; k++, path = path->parent)
+            if ((path->step->op == TERM_NOT ? path->step->args[0] : path->step) == condition)
+                return true;
+    }
+    return false;
+}
+
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */
 static void open_own(View *v, unsigned from)
 {
@@ -106,7 +123,8 @@ static void open_own(View *v, unsigned from)
                 ? (is_evident(node) ||
                    (v->horizon->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
                       own++ < v->horizon->own
-                : (!node_is_common(v->a, node) || node->cell->tied) && own++ < v->horizon->own)
+                : (!node_is_common(v->a, node) || node->cell->tied || is_chosen(v, node)) &&
+                      own++ < v->horizon->own)
             open_node(v, node);
     }
 }
@@ -129,20 +147,23 @@ static void open_below(View *v, bool all_loads)
     }
 }
 
-/* The newest is opened first, until one that both sides have is all that is left. */
+/* The newest is opened first, until all that is left is one that both sides have, or of one age. */
 static void open_lives(View *v, unsigned most)
 {
     for (unsigned i = 0; i < most && v->has_lives; i++) {
         Node *newest = NULL;
         unsigned count = 0;
+        bool has_one_age = true;
         VEC_EACH (Node *, it, &v->seen) {
             Node *node = *it;
             if (!node_is_life(node) || !can_open(v, node))
                 continue;
             count++;
+            has_one_age &= !newest || node->cell->name->age == newest->cell->name->age;
             newest = !newest || node->cell->name->age > newest->cell->name->age ? node : newest;
         }
-        if (!count || (count < 2 && (!i || node_is_common(v->a, newest))))
+        if (!count || (count > 1 && has_one_age && v->horizon->depth < 4) ||
+            (count < 2 && (!i || node_is_common(v->a, newest))))
             return;
         const unsigned from = v->seen.len;
         open_node(v, newest);
@@ -408,6 +429,29 @@ static void see_last_step(View *v, Term given)
         see_terms(v, (Scalar){path->step, NULL, NULL}, 3);
 }
 
+/* The count of a sweep's bytes is tied to the loop's counters by the first relations, and those to
+ * the target's size by the others and by the loop's test. Such sums are hard beside any bounds, so
+ * the narrow horizons take nothing else. Returns whether that is so. */
+static bool take_sweep(View *v, const Cut *cut)
+{
+    const Node *count = ptrmap_get(&v->g->nodes, name_owner(v->a->e, cut->sweep->first.done));
+    const bool is_sum = count && count->seen == v->g->stamp && !v->is_heavy;
+    if (!is_sum && !(v->horizon->depth > 1 &&
+                     lemma_is_under(&v->a->parts->lemmas, path_of(v->a->e, cut->start.guard))))
+        return false;
+    VEC_EACH (const Relation, relation, &cut->relations)
+        for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++)
+            if (v->horizon->hops || relation->kind == RELATION_BASED ||
+                expr_has(relation->expr, cut->sweep->count))
+                take(v, i);
+    if (v->horizon->hops)
+        take_last_steps(v, 3);
+    for (unsigned i = 0; i < v->seen.len && v->opened < 2 * v->horizon->own; i++)
+        if (!node_is_lazy(v->seen.items[i]))
+            open_node(v, v->seen.items[i]);
+    return is_sum && v->horizon->hops < 2;
+}
+
 static void take_repeated(View *v, Term given, unsigned depth)
 {
     if (given->op != TERM_AND && (given->op == TERM_NOT ? given->args[0] : given)->count)
@@ -452,6 +496,9 @@ void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, 
         take_same(&v, question->target);
     else if (question->ask == ASK_NOT_TRUE && question->target)
         take_same(&v, term_not(a->e->ts, question->target->base.bits));
+    for (unsigned i = 0; cuts_made(a, i); i++)
+        if (cuts_made(a, i)->sweep && take_sweep(&v, cuts_made(a, i)))
+            return;
     take_repeated(&v, question->given, 3);
     if (!v.is_heavy && (question->ask == ASK_NEVER ? horizon->hops : horizon->hops > 1))
         take_last_steps(&v, 2 + horizon->depth);

@@ -22,6 +22,11 @@ typedef struct {
 /* False if the expression is NULL, or the guess is banned or made already. */
 bool guess(Guesser *g, RelationKind kind, const Value *value, const Expr *expr);
 
+/* The source's value in terms of what the cut knows; NULL if that takes more than `depth` steps. */
+const Expr *guesser_restate(Guesser *g, const Value *value, unsigned depth);
+/* Gives the cut a sweep and its relations, if that is likely. */
+void sweeps_guess(Guesser *g);
+
 void guess_comparison(Guesser *g, Pred pred, const Expr *x, const Expr *y);
 /* The phi stays on its side of what `near` is compared with, perhaps after `depth` steps or casts.
  */

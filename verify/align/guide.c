@@ -27,7 +27,8 @@ static void before(Guide *guide, const Value *inst)
     Aligner *a = (Aligner *)guide;
     if (!encoder_failed(a->e))
         match_before(a, inst);
-    a->confidence = EFFORT_LIKELY;
+    const Cut *open = a->parts->induction->open;
+    a->confidence = open && open->sweep ? EFFORT_KEEN : EFFORT_LIKELY;
 }
 
 static void after(Guide *guide, const Value *inst)

@@ -524,7 +524,8 @@ static void match_state(Aligner *a, const Value *inst, const State *state)
     const unsigned patience = is_call ? UINT32_MAX : reads || !inst->next ? PATIENCE : 0;
     const uint64_t attempt = is_call ? (uintptr_t)inst : (uintptr_t)state->memory + patience;
     a->confidence = is_call || !inst->next ? EFFORT_LIKELY : EFFORT_GLANCE;
-    if (now->memory != state->memory && inst->op != OP_RET &&
+    const Cut *open = a->parts->induction->open;
+    if (now->memory != state->memory && inst->op != OP_RET && !(open && open->sweep) &&
         is_new_attempt(a, now->memory, attempt))
         parts_take_memory(a->parts, state->memory, patience);
 }

@@ -257,6 +257,11 @@ static const Expr *restated(Guesser *g, SideId side, const Value *value, bool is
     return expr_like(b, value, args);
 }
 
+const Expr *guesser_restate(Guesser *g, const Value *value, unsigned depth)
+{
+    return restated(g, SOURCE, value, false, depth);
+}
+
 /* A phi that is computed from the others alike on entry and on each step. */
 static const Expr *from_other_phis(Guesser *g, SideId side, const Value *phi)
 {
@@ -398,8 +403,9 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
         FOR_INSTS (inst, loops->order[at])
             if (inst->use_count && induction_forgets(loops, block, inst))
                 VEC_PUSH(arena, &values, inst);
-    const int found = bind_to_phis(&g, values);
-    bool is_thorough = a->is_thorough || cut->trips > 1;
+    sweeps_guess(&g);
+    const int found = bind_to_phis(&g, values) + (cut->sweep != NULL);
+    bool is_thorough = a->is_thorough || cut->sweep || cut->trips > 1;
     VEC_EACH (Relation, relation, &cut->relations)
         is_thorough |= relation->expr->args != NULL;
     bind_the_rest(&g, values);

@@ -2,6 +2,8 @@
 
 #include "verify/refine/histories.h"
 #include "verify/refine/relation.h"
+#include "verify/refine/sweep.h"
+#include "verify/semantics/calls/promise.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/object.h"
@@ -112,12 +114,15 @@ void induction_after(Parts *p)
     for (const Visit *visit = in->visiting; visit && memory != in->memory; visit = visit->outer)
         hulls->grew |= footprint_add(hulls->arena, &visit->hull->footprint, in->memory, memory);
     for (const Cut *cut = in->open; cut && memory != in->memory; cut = cut->outer) {
-        hulls->grew |= footprint_add(hulls->arena, &cut->hull->footprint, in->memory, memory);
+        if (!cut->sweep)
+            hulls->grew |= footprint_add(hulls->arena, &cut->hull->footprint, in->memory, memory);
         /* The trip may not come to its end while the two differ in what has escaped. */
         const Reach both = p->e->side->now.escaped & cut->hull->escaped[TARGET];
         hulls->grew |= both & ~cut->hull->escaped[SOURCE];
         cut->hull->escaped[SOURCE] |= both;
     }
+    if (in->open && in->open->sweep && memory != in->memory)
+        sweep_extend(p, in->open->sweep, in->memory);
 }
 
 /* ---- The target */
@@ -143,6 +148,8 @@ static void visit_begin(Parts *p, const Loop *loop)
                      {.guard = term_bool(e->ts, false)},
                      .entered = phi_cells(e, loop->header),
                      .first_event = p->events.len,
+                     .earlier = {e->side->ub.len, e->history->touches[TARGET].len,
+                                 e->promises->tags.of[TARGET].accesses.len},
                      .declared = {tags_declared(e)}};
     VEC_PUSH(e->arena, &in->visits, in->visiting = visit);
     e->names->era = in->visits.len;
@@ -268,7 +275,7 @@ static bool memories_are_related(Parts *p, const Cut *cut, Term guard, const Mem
         if (written.args[i].reach & shared)
             VEC_PUSH(e->arena, &known, written.args[i]);
     written.args = known.items, written.arg_count = known.len;
-    return histories_refine(e, guard, source, target, &written, true, UINT32_MAX);
+    return cut->sweep || histories_refine(e, guard, source, target, &written, true, UINT32_MAX);
 }
 
 /* The source must be here whenever the target is, and in the same instances of alias scopes. */
@@ -328,12 +335,13 @@ bool induction_cut(Parts *p, Cut *cut)
                  cut->trips,
                  cut->looks_ahead,
                  cut->relations,
+                 cut->sweep,
                  p->block,
                  p->loops[SOURCE].innermost[p->block->id],
                  .outer = in->open};
     VEC_EACH (Relation, own, &cut->relations)
         *own = (Relation){own->kind, own->expr, own->value, .address = own->address};
-    if (!may_cut(p, cut) || !may_run_on(p, cut))
+    if (!may_cut(p, cut) || !(cut->sweep || may_run_on(p, cut)))
         return false;
     Term guards[] = {term_bool(e->ts, false), e->side->now.guard};
     cut->hull = visit ? visit->hull : hull_of(p, cut->loop->header);
@@ -341,6 +349,8 @@ bool induction_cut(Parts *p, Cut *cut)
         split(p, visit->entry.guard, guards);
     if (visit &&
         !memories_are_related(p, cut, guards[true], e->side->now.memory, visit->entry.memory))
+        return false;
+    if (cut->sweep && !sweep_enter(p, cut))
         return false;
 
     if (cut->looks_ahead)
@@ -366,6 +376,8 @@ bool induction_cut(Parts *p, Cut *cut)
                  visit != NULL);
     if (visit)
         meet(p, visit);
+    if (cut->sweep)
+        sweep_forget(p, cut->sweep);
     cut->start = e->side->now;
     cut->declared = tags_declared(e);
     cut->has_failed = !relations_apply(p, cut, ON_ANY_TRIP, guards[true]);
@@ -373,8 +385,9 @@ bool induction_cut(Parts *p, Cut *cut)
     return true;
 }
 
-/* A loop that must progress and has no event is UB unless it ends, so the trip is its last. */
-static bool assume_last_trip(Parts *p, const Cut *cut)
+/* A loop that has no event, and that must progress or is a sweep, is UB unless it ends. So the trip
+ * is its last, for all that does not depend on the trip. */
+static bool assume_last_trip(Parts *p, const Cut *cut, Term comes_round)
 {
     Encoder *e = p->e;
     const State *now = &e->side->now;
@@ -385,7 +398,10 @@ static bool assume_last_trip(Parts *p, const Cut *cut)
     if (tags_declared(e) != cut->declared ||
         !lemma_never(&p->lemmas, term_and(e->ts, now->guard, changes), true))
         return false;
-    encoder_ub(e, term_bool(e->ts, true));
+    if (cut->visit)
+        sweep_defer(p, cut->visit, comes_round);
+    else
+        encoder_ub(e, term_bool(e->ts, true));
     return true;
 }
 
@@ -404,6 +420,7 @@ static void cut_close(Parts *p, Cut *cut)
                                                     visit->step.memory);
         demand_same_lives(p, cut->hull, guards[true], cut->start.memory);
     }
+    cut->memory_differs |= cut->sweep && !sweep_has_stepped(p, cut->sweep, guards[true]);
     Way ways[] = {cut->aside, region_here(p->region)};
     ways[1].state.guard = guards[false];
     in->hulls->grew |= e->side->now.escaped & ~cut->start.escaped;
@@ -412,7 +429,7 @@ static void cut_close(Parts *p, Cut *cut)
     VEC_EACH (const Value *, value, &values)
         in->hulls->grew |= widen_lanes(p, cut->hull, *value, e->side->values[(*value)->id]);
     cut->has_failed |= !relations_apply(p, cut, ON_STEP, guards[true]) || cut->memory_differs;
-    cut->has_failed |= !visit && !assume_last_trip(p, cut);
+    cut->has_failed |= (!visit || cut->sweep) && !assume_last_trip(p, cut, guards[true]);
     in->has_failed |= cut->has_failed;
     in->open = cut->outer;
 

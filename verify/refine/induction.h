@@ -22,6 +22,7 @@ typedef struct Expr {
 typedef enum {
     RELATION_BINDS,   /* the expression refines the source's `value`, and takes its place */
     RELATION_HOLDS,   /* it is true or poison */
+    RELATION_BASED,   /* it is poison, or a pointer into the object that it was on entry */
     RELATION_DEFINED, /* it is one value, and not poison */
     RELATION_KEEPS,   /* the source's load `value` would give at `address` what it did on entry */
     RELATION_LOADS,   /* it refines what that load would give */
@@ -72,16 +73,20 @@ typedef struct Visit {
     const Memory *memory;        /* on any trip */
     Cells *entered, *any, *next; /* for each phi, at those three points */
     uint32_t first_event;
+    struct {
+        uint32_t ub, touches, tags;
+    } earlier;            /* how many of each the target had on entry */
     unsigned declared[2]; /* alias scopes, by those two points */
     bool has_events, is_met;
 } Visit;
 
-/* The source's side of one. The guide fills in the first four fields. */
+/* The source's side of one. The guide fills in the first five fields. */
 typedef struct Cut {
     Visit *visit; /* NULL for a loop that the target lacks, which must then end or be UB */
     unsigned trips;
     bool looks_ahead; /* for the UB of the loads that start the next trip */
     Relations relations;
+    struct Sweep *sweep; /* NULL, or as in sweep.h */
 
     const Block *block;
     const Loop *loop;

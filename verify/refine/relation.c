@@ -2,6 +2,7 @@
 
 #include "ir/alias.h"
 #include "ir/validate.h"
+#include "verify/refine/sweep.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/memory/tags.h"
@@ -37,6 +38,11 @@ static Cells leaf(const Scope *s, const Expr *expr)
     const Value *value = expr->value;
     const Cut *cut = s->cut;
     const Visit *visit = cut->visit;
+    if (cut->sweep && value == cut->sweep->count) {
+        const Cells done = cells_new(e, 1);
+        done.items[0] = cell_of_term(e, cut->sweep->latest.done);
+        return done;
+    }
     if (value_is_constant(value))
         return value->op == OP_CONSTEXPR ? (Cells){0} : value_cells(e, value);
     if (is_of(e->pair->before, value)) {
@@ -77,6 +83,11 @@ static Cells evaluate(const Scope *s, const Expr *expr, unsigned depth)
     return compute_on(e, inst, operands);
 }
 
+Cells relation_on_entry(Parts *p, const Cut *cut, const Expr *expr)
+{
+    return evaluate(&(Scope){p, cut, ON_ENTRY}, expr, 0);
+}
+
 static bool is_well_formed(const Scope *s, const Relation *relation)
 {
     const Type *type = relation->expr->value->type;
@@ -89,6 +100,8 @@ static bool is_well_formed(const Scope *s, const Relation *relation)
                type_same_shape(type, value->type) && !type_is_aggregate(type) &&
                type->kind != TYPE_VECTOR &&
                relation->address->value->type == value_arg(value, 0)->type;
+    if (relation->kind == RELATION_BASED)
+        return type->kind == TYPE_PTR;
     return relation->kind == RELATION_DEFINED ||
            (type_scalar(type)->kind == TYPE_INT && type_scalar(type)->width == 1);
 }
@@ -167,19 +180,39 @@ static Cells loaded(const Scope *s, Relation *relation)
     return cells;
 }
 
+static Scalar evaluate_based(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)recipe, (void)count;
+    return (Scalar){term_eq(e->ts, args[0].object, args[1].bits), args[0].poison, NULL};
+}
+
+/* What the relation claims something of, or else what it claims. */
+static Cells subject(const Scope *s, Relation *relation)
+{
+    Encoder *e = s->p->e;
+    if (relation->kind == RELATION_KEEPS)
+        return relation->kept = s->moment == ON_ENTRY ? loaded(s, relation) : relation->kept;
+    const Cells cells = evaluate(s, relation->expr, 0);
+    if (relation->kind != RELATION_BASED || !cells.len)
+        return cells;
+    relation->kept = s->moment == ON_ENTRY ? cells : relation->kept;
+    Cell *const args[] = {cells.items[0], cell_of_term(e, relation->kept.items[0]->base.object)};
+    const Cells is_based = cells_new(e, 1);
+    is_based.items[0] = cell_make(e, (Recipe){.evaluate = evaluate_based}, args, COUNT_OF(args));
+    return is_based;
+}
+
 static bool apply(const Scope *s, Relation *relation, Term guard)
 {
     static const Ask asks[] = {[RELATION_BINDS] = ASK_REFINES,   [RELATION_HOLDS] = ASK_NOT_FALSE,
-                               [RELATION_DEFINED] = ASK_DEFINED, [RELATION_KEEPS] = ASK_REFINES,
-                               [RELATION_LOADS] = ASK_REFINES,   [RELATION_OWNS] = ASK_REFINES};
+                               [RELATION_BASED] = ASK_NOT_FALSE, [RELATION_DEFINED] = ASK_DEFINED,
+                               [RELATION_KEEPS] = ASK_REFINES,   [RELATION_LOADS] = ASK_REFINES,
+                               [RELATION_OWNS] = ASK_REFINES};
     Encoder *e = s->p->e;
     const bool binds = relation->kind == RELATION_BINDS;
     if (!is_well_formed(s, relation))
         return false;
-    if (relation->kind == RELATION_KEEPS && s->moment == ON_ENTRY)
-        relation->kept = loaded(s, relation);
-    const Cells cells =
-        relation->kind == RELATION_KEEPS ? relation->kept : evaluate(s, relation->expr, 0);
+    const Cells cells = subject(s, relation);
     const bool loads = relation->kind >= RELATION_KEEPS;
     const Cells own = !cells.len ? cells
                       : loads    ? loaded(s, relation)
@@ -198,7 +231,7 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
                                    binds || loads ? own.items[i] : NULL, cell, .is_hunch = true};
         if (s->moment != ON_ANY_TRIP && !lemma_holds(e->lemmas, question))
             return false;
-        if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_HOLDS)
+        if (s->moment == ON_ANY_TRIP && question.ask == ASK_NOT_FALSE)
             lemma_assume(e->lemmas,
                          (Premise){path_of(e, guard),
                                    term_or(e->ts, cell->base.poison, cell->base.bits), NULL});

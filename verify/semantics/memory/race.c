@@ -82,7 +82,8 @@ static Term covers(Encoder *e, const Touch *other, const Touch *own, Term offset
         term_is_true(term_and(ts, term_ule(ts, own->size, other->size),
                               term_ule(ts, gap, term_sub(ts, other->size, own->size)))))
         return same_object;
-    if (e->names && !term_is_const(gap) && other->guard != own->guard && other->size != own->size)
+    if (e->names && !term_is_const(gap) && term_is_const(own->size) && other->guard != own->guard &&
+        other->size != own->size)
         return term_bool(ts, false);
     return term_and(ts, same_object, term_ult(ts, term_add(ts, gap, offset), other->size));
 }

@@ -1,0 +1,190 @@
+; Wrong changes of loops, on which a proof by parts would spend long before they were refuted.
+
+define void @src_refuted_fill_with_unlike_bytes(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %at = getelementptr inbounds i16, ptr %p, i64 %i
+  store i16 256, ptr %at, align 1
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_fill_with_unlike_bytes(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  %size = shl nuw i64 %n, 1
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %size, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_fill_of_every_other_byte(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %at = getelementptr inbounds i16, ptr %p, i64 %i
+  store i8 0, ptr %at
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_fill_of_every_other_byte(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  %size = shl nuw i64 %n, 1
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %size, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_fill_whose_loop_traps_before_its_last_trip(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %at = getelementptr inbounds i16, ptr %p, i64 %i
+  store i16 0, ptr %at, align 1
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_fill_whose_loop_traps_before_its_last_trip(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  %size = shl nuw i64 %n, 1
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %size, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %left = sub i64 %n, %i
+  %is_fine = icmp ne i64 %left, 2
+  call void @llvm.assume(i1 %is_fine)
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_move_up_over_its_own_origin(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %at = getelementptr inbounds i16, ptr %p, i64 %i
+  %next = getelementptr inbounds i8, ptr %at, i64 2
+  %v = load i16, ptr %at, align 1
+  store i16 %v, ptr %next, align 1
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_move_up_over_its_own_origin(ptr noundef %p, i64 noundef %n) {
+entry:
+  %none = icmp eq i64 %n, 0
+  br i1 %none, label %done, label %start
+start:
+  %size = shl nuw i64 %n, 1
+  %q = getelementptr i8, ptr %p, i64 2
+  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %p, i64 %size, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %loop ]
+  %j = add i64 %i, 1
+  %more = icmp ult i64 %j, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_fill_of_bytes_that_were_only_read(ptr noundef %p, i64 noundef %n, i8 noundef %v) {
+entry:
+  br label %loop
+loop:
+  %left = phi i64 [ %n, %entry ], [ %i, %next ]
+  %more = icmp ne i64 %left, 0
+  br i1 %more, label %body, label %done
+body:
+  %i = add i64 %left, -1
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %old = load i8, ptr %at
+  %same = icmp eq i8 %old, %v
+  br i1 %same, label %next, label %write
+write:
+  store i8 %v, ptr %at
+  br label %next
+next:
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_refuted_fill_of_bytes_that_were_only_read(ptr noundef %p, i64 noundef %n, i8 noundef %v) {
+entry:
+  call void @llvm.memset.p0.i64(ptr %p, i8 %v, i64 %n, i1 false)
+  ret void
+}
+
+define void @src_refuted_fill_that_leaves_early(ptr noundef %p, i64 noundef %n, i8 noundef %v) {
+entry:
+  br label %loop
+loop:
+  %left = phi i64 [ %n, %entry ], [ %i, %next ]
+  %more = icmp ne i64 %left, 0
+  br i1 %more, label %body, label %done
+body:
+  %i = add i64 %left, -1
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 %v, ptr %at
+  %stops = icmp eq i64 %i, 1
+  br i1 %stops, label %done, label %next
+next:
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_refuted_fill_that_leaves_early(ptr noundef %p, i64 noundef %n, i8 noundef %v) {
+entry:
+  call void @llvm.memset.p0.i64(ptr %p, i8 %v, i64 %n, i1 false)
+  ret void
+}
