@@ -331,11 +331,20 @@ __attribute__((noinline)) static const TypeLayout *add_layout(const Layout *layo
     return result;
 }
 
+/* The one that is found goes to the front, since a context may hold thousands of modules. */
 static const TypeLayout *layout_of(const Layout *layout, const Type *type)
 {
-    for (const TypeLayout *known = type->layout; known; known = known->next)
-        if (known->owner == layout->entries.items)
-            return known;
+    TypeLayout *first = type->layout;
+    if (first && first->owner == layout->entries.items)
+        return first;
+    for (TypeLayout *before = first; before && before->next; before = before->next) {
+        TypeLayout *known = before->next;
+        if (known->owner == layout->entries.items) {
+            before->next = known->next;
+            known->next = first;
+            return ((Type *)type)->layout = known;
+        }
+    }
     return add_layout(layout, type);
 }
 
