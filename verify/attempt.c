@@ -19,7 +19,7 @@ enum { DEFAULT_UNROLL = 8 };
 /* In values. */
 enum { LARGE = 24 };
 /* For the warning that the source always has UB. */
-enum { UB_BUDGET = 100000 };
+enum { UB_BUDGET = 15000 };
 
 struct Verifier {
     Terms *ts, *lemma_terms;
@@ -370,19 +370,33 @@ static bool run_briefly(Attempt *a, Outcome (*run)(Attempt *), uint64_t units, O
     return !has_more || outcome->verdict != VERDICT_UNKNOWN || !is_spent;
 }
 
+/* Memory is often far quicker whole, and a chain of floats by parts, though each is otherwise tried
+ * the other way first. Returns whether the pair is decided. */
+static bool run_glances(Attempt *a, Outcome *outcome)
+{
+    enum { GLANCE = VERIFY_USUAL_BUDGET / 100 };
+    const bool chains = chains_floats(a->pair->before);
+    const uint64_t budget = a->smt.budget;
+    if ((is_small(a) && !chains) || (budget && budget <= a->smt.spent + 12 * GLANCE))
+        return false;
+    if (run_briefly(a, run_bounds, is_small(a) ? GLANCE : 3 * GLANCE, outcome) &&
+        (is_small(a) || outcome->verdict == VERDICT_PROVED || outcome->verdict == VERDICT_REFUTED))
+        return true;
+    return is_small(a) && run_briefly(a, run_parts, 2 * GLANCE, outcome) &&
+           outcome->verdict == VERDICT_PROVED;
+}
+
 /* A small pair is tried whole for a moment first, since only that can refute it. */
 static Outcome run_parts_or_bounds(Attempt *a)
 {
-    enum { AT_A_GLANCE = VERIFY_USUAL_BUDGET / 100, BRIEFLY = VERIFY_USUAL_BUDGET / 4 };
+    enum { BRIEFLY = VERIFY_USUAL_BUDGET / 4 };
     const VerifyOptions *options = a->options;
     const unsigned size = a->pair->before->value_count;
     const bool has_loops = a->loops[SOURCE].all.len || a->loops[TARGET].all.len;
     if (options->z3_only || (has_loops && (options->before_unroll || options->after_unroll)))
         return run_bounds(a);
     Outcome brief;
-    if (is_small(a) && chains_floats(a->pair->before) &&
-        (run_briefly(a, run_bounds, AT_A_GLANCE, &brief) ||
-         (run_briefly(a, run_parts, 2 * AT_A_GLANCE, &brief) && brief.verdict == VERDICT_PROVED)))
+    if (!has_loops && size <= LARGE && run_glances(a, &brief))
         return brief;
     if (is_small(a) && a->pair->before->blocks.len == 1 && size <= LARGE / 2)
         return run_bounds(a);
