@@ -8,6 +8,9 @@
 /* A value with more users than this gains no rewrite by losing one. */
 enum { FEW_USERS = 3 };
 
+/* The instructions of a function into which the linker may inline this one. */
+enum { INLINED_INTO = 3000 };
+
 static void visit_next(Engine *engine, Value *inst)
 {
     *engine_visit_mark(engine, inst) = 0;
@@ -94,8 +97,9 @@ static bool has_effect(const Rewrite *rewrite)
 bool engine_would_pay(const Rewrite *rewrite)
 {
     const Engine *engine = rewrite->engine;
+    const unsigned size = engine->size + engine->options->is_before_lto * INLINED_INTO;
     return !hints_would_be_lost(rewrite) &&
-           (!engine->loops || cost_pays(rewrite, engine->loops, engine->size, engine->is_crowded));
+           (!engine->loops || cost_pays(rewrite, engine->loops, size, engine->is_crowded));
 }
 
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)

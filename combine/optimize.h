@@ -12,6 +12,7 @@ typedef struct {
     /* The code generator is next, so a rewrite must pay in machine code; unless it is a pack's, or
      * `wanted` has its name. */
     bool is_last;
+    bool is_before_lto; /* but first the linker inlines and optimizes again */
     Map wanted;
     bool only_rules; /* no combine runs, though dead code is still removed */
     Judge *accept;

@@ -97,9 +97,8 @@ static Words peepopt_command(Run *run, const Job *job)
     Words words = sibling(arena, "peepopt");
     VEC_PUSH(arena, &words, "--quiet");
     VEC_PUSH(arena, &words, "--last");
-    /* The linker's passes would take the new calls for escapes. */
     if (job->is_for_linker)
-        VEC_PUSH(arena, &words, "--disable=shared-cold-code");
+        VEC_PUSH(arena, &words, "--before-lto");
     VEC_PUSH(arena, &words,
              str_format(arena, "--llvm-version=%u", release < NEWEST_CLANG ? release : NEWEST_CLANG)
                  .ptr);

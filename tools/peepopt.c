@@ -154,6 +154,7 @@ static bool optimize(Run *run)
         VEC_PUSH(&checker->arena, &checker->disabled, *name);
     run->options.rules = run->rules;
     run->options.is_last = command->says_last ? command->last : has_been_optimized(run->module);
+    run->options.is_before_lto = command->before_lto;
     run->options.only_rules = command->no_builtin;
     run->options.accept = checker_accept;
     run->options.state = checker;

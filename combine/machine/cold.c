@@ -240,6 +240,9 @@ static int by_gain(const void *a, const void *b)
 
 void cold_code_share(Module *module, const OptimizeOptions *options)
 {
+    /* The linker's passes would take the new calls for escapes. */
+    if (options->is_before_lto)
+        return;
     Survey survey = {0};
     const unsigned count = module->functions.len;
     VEC_EACH (Function *, function, &module->functions)

@@ -30,6 +30,8 @@ static const Option options[] = {
     {"--last", AT(last),
      "make only rewrites that pay in machine code (default: if clang has optimized the module)",
      .then = say_last},
+    {"--before-lto", AT(before_lto),
+     "with --last: the linker's passes are still to come, so ask more of a rewrite"},
     {"--no-builtin", AT(no_builtin), "use only those rules, and remove dead code"},
     {"--llvm-version N", AT(llvm_version),
      "write nothing newer than LLVM N (default: the clang release in llvm.ident, or else 22)",

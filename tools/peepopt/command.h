@@ -10,7 +10,7 @@ typedef struct {
     Words packs, rule_files, disabled, why;
     unsigned llvm_version; /* 0 if not given */
     unsigned jobs, stop_after;
-    bool last, says_last;
+    bool last, says_last, before_lto;
     bool stops, trust_rules, no_cache;
     bool stats, explain, quiet;
     bool list_rules, no_builtin;
