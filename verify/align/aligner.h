@@ -40,6 +40,7 @@ typedef struct {
     Encoder *e;
     Confidence confidence;
     Lessons lessons;
+    uint64_t spent_well; /* before a hull grew */
     struct Graph *graph;
     struct Samples *samples;
     struct Matching *matching;

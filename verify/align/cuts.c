@@ -37,6 +37,8 @@ struct Cutting {
     IntMap progress;
     const Block *previous;
     const Loop *endless; /* one that was neither cut nor came to an end */
+    const Visit *passed; /* the last that could have been met sooner than the text suggests */
+    bool is_late;        /* and should have been */
 };
 
 /* ---- What the texts suggest */
@@ -176,6 +178,8 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
     const Placing placing = plan_of(a, TARGET, visit->loop)->placing;
     const Block *likely = likely_block(a, loop, visit->loop);
     const bool is_due = loops->positions[block->id] >= loops->positions[likely->id];
+    if (!is_due && !progress->trips && e->side->now.guard == visit->entry.guard)
+        a->cutting->passed = visit;
     if (placing == AT_FORCED || placing == AT_LATER
             ? block != likely
             : placing == AT_LIKELY && !is_due && !progress->trips)
@@ -192,6 +196,11 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
     const bool may_split = a->loops[TARGET].all.len > loops->all.len && block == likely;
     if (placing == AT_FORCED ? !covers && !is_within : !is_within && !(covers && may_split))
         return false;
+    if (placing == AT_LIKELY && !covers && a->cutting->passed == visit) {
+        plan_of(a, TARGET, visit->loop)->placing = AT_FIRST;
+        e->too_large = a->cutting->is_late = true;
+        return false;
+    }
     if (is_within && covers)
         parts_take_guard(a->parts, visit->entry.guard);
     if (is_within && e->side->now.memory != visit->entry.memory &&
@@ -318,6 +327,8 @@ bool cuts_retry(Aligner *a)
     const struct Cutting *c = a->cutting;
     const Guess *failed = NULL;
     bool dropped = false;
+    if (c && c->is_late)
+        return true;
     for (unsigned i = 0; c && i < c->guesses.len; i++) {
         const Guess *guess = c->guesses.items[i];
         bool is_broken = guess->cut.memory_differs;

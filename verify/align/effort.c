@@ -34,9 +34,6 @@ static Confidence effort_for(const Aligner *a, const Question *question)
 {
     if (!question->is_hunch)
         return EFFORT_NEEDED;
-    /* This encoding proves nothing, and goes on only to find what else a loop may do. */
-    if (a->parts->induction->hulls->grew)
-        return EFFORT_GLANCE;
     const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
     if (a->confidence == EFFORT_SURE && (is_fact || question->ask == ASK_NEVER))
         return a->is_thorough && !is_fact ? EFFORT_SURE : EFFORT_FAIR;

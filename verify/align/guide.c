@@ -3,7 +3,7 @@
 #include "verify/align/align.h"
 #include "verify/align/aligner.h"
 
-enum { MAX_ENCODINGS = 24 };
+enum { MAX_ENCODINGS = 24, MAX_SPENT_IN_VAIN = 50000 };
 
 static void begin(Guide *guide, Parts *parts)
 {
@@ -11,11 +11,16 @@ static void begin(Guide *guide, Parts *parts)
     a->parts = parts, a->e = parts->e;
     a->graph = NULL, a->samples = NULL, a->matching = NULL, a->cutting = NULL;
     a->confidence = EFFORT_LIKELY;
+    a->spent_well = a->e->smt->spent;
 }
 
 static void at_block(Guide *guide, const Block *block)
 {
     Aligner *a = (Aligner *)guide;
+    /* Such an encoding proves nothing, and goes on only to find what else a loop may do. */
+    if (!a->parts->induction->hulls->grew)
+        a->spent_well = a->e->smt->spent;
+    a->e->too_large |= a->e->smt->spent > a->spent_well + MAX_SPENT_IN_VAIN;
     match_at_block(a, block);
     a->confidence = EFFORT_SURE;
     if (a->e->side->id == SOURCE)

@@ -36,7 +36,7 @@ struct Matching {
     IntMap by_samples; /* entries */
     IntMap by_address; /* sightings of loads, for each lane */
     IntMap by_guard;   /* the last sighting */
-    IntMap targets, shared, tried, misses;
+    IntMap targets, shared, tried, misses, taken;
     bool is_indexed;
     uint32_t last_sighting, last_entry;
     Sighting *counterpart; /* of the instruction that is running */
@@ -415,6 +415,64 @@ static void match_result(Aligner *a, Sighting *sighting)
         match_lane(a, inst, lane);
 }
 
+/* ---- Values of earlier blocks, of which more is known by the time they are used */
+
+static bool is_merge(const Cell *cell)
+{
+    return cell->count == 3 && !cell->recipe.inst && cell->args[0]->base.bits->width == 1 &&
+           !cell->args[0]->count;
+}
+
+/* The arm that the way here has decided on, which is all that a threaded jump leaves of a phi. */
+static Cell *decided_arm(Aligner *a, Cell *cell)
+{
+    Encoder *e = a->e;
+    a->confidence = EFFORT_GLANCE;
+    while (is_merge(cell) && !match_is_shared(a, cell)) {
+        const Term condition = cell->args[0]->base.bits, guard = e->side->now.guard;
+        if (lemma_implies(e->lemmas, guard, condition, true))
+            cell = cell->args[1];
+        else if (lemma_implies(e->lemmas, guard, term_not(e->ts, condition), true))
+            cell = cell->args[2];
+        else
+            break;
+    }
+    return cell;
+}
+
+static void match_use(Aligner *a, const Value *value, unsigned lane)
+{
+    Cells *cells = &a->e->side->values[value->id];
+    Cell *own = cells->items[lane];
+    if (!is_merge(own) || match_is_shared(a, own))
+        return;
+    void **last = intmap_slot(a->e->arena, &a->matching->taken, (uintptr_t)own);
+    if ((*last && try_cell(a, value, lane, *last, EFFORT_LIKELY)) || !is_new_attempt(a, own, 0))
+        return;
+    Cell *arm = decided_arm(a, own);
+    if (arm == own || !parts_take_cell(a->parts, value, lane, arm) || is_merge(arm))
+        match_lane(a, value, lane);
+    if (cells->items[lane] != own)
+        ptrmap_put(a->e->arena, &a->matching->taken, own, cells->items[lane]);
+}
+
+static void match_lanes_used(Aligner *a, const Value *user, const Value *value)
+{
+    for (unsigned lane = 0; value_is_inst(value) && value->block != user->block &&
+                            lane < a->e->side->values[value->id].len;
+         lane++)
+        match_use(a, value, lane);
+}
+
+static void match_uses(Aligner *a, const Value *inst)
+{
+    for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++)
+        match_lanes_used(a, inst, value_arg(inst, i));
+    for (unsigned i = 0; inst->op == OP_BR && i < inst->target_count; i++)
+        for (const Value *phi = inst->targets[i]->first; phi->op == OP_PHI; phi = phi->next)
+            match_lanes_used(a, inst, phi_value(phi, inst->block));
+}
+
 /* ---- States */
 
 static int operands_alike(Aligner *a, const Sighting *own, const Sighting *other)
@@ -628,8 +686,10 @@ void match_at_block(Aligner *a, const Block *block)
 
 void match_before(Aligner *a, const Value *inst)
 {
+    matching(a)->counterpart = NULL;
+    if (a->e->side->id == SOURCE)
+        match_uses(a, inst);
     const Sighting own = *sight(a, inst);
-    a->matching->counterpart = NULL;
     const bool is_decided =
         inst->op == OP_BR && inst->arg_count && term_is_const(own.operands[0].items[0]->base.bits);
     if (a->e->side->id == SOURCE && kind_of(inst) && !is_decided)

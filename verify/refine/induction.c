@@ -3,11 +3,13 @@
 #include "verify/refine/histories.h"
 #include "verify/refine/relation.h"
 #include "verify/refine/sweep.h"
+#include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/object.h"
 #include "verify/semantics/memory/tags.h"
+#include "verify/semantics/memory/uses.h"
 #include "verify/semantics/names.h"
 
 static void obstruct(Parts *p, const char *why)
@@ -303,6 +305,27 @@ static void look_ahead(Parts *p)
     }
 }
 
+/* The allocas that the loop passes to a callee which may keep them. A run would find these, but by
+ * then the sides would have differed in all that their calls may touch. */
+static Reach passed_on(const Parts *p, const Loop *loop)
+{
+    Reach all = 0;
+    for (uint32_t at = loop->first; at < loop->end; at++) {
+        FOR_INSTS (inst, p->loops[SOURCE].order[at]) {
+            for (unsigned i = 0; inst_is_call(inst) && i + 1 < inst->arg_count; i++) {
+                const Value *root = value_arg(inst, i);
+                while (root->op == OP_GEP)
+                    root = value_arg(root, 0);
+                const Cells cells =
+                    root->op == OP_ALLOCA ? p->e->side->values[root->id] : (Cells){0};
+                all |=
+                    cells.len && call_arg_uses(inst, i) & USE_CAPTURES ? cells.items[0]->reach : 0;
+            }
+        }
+    }
+    return all;
+}
+
 static void meet(Parts *p, Visit *visit)
 {
     const Induction *in = p->induction;
@@ -372,6 +395,7 @@ bool induction_cut(Parts *p, Cut *cut)
         region_set(p->region, *value, unknown_cells(p, cut->hull, *value, old));
     }
     in->hulls->grew |= widen_escapes(cut->hull, e->side) && visit;
+    cut->hull->escaped[SOURCE] |= cut->hull->escaped[TARGET] & passed_on(p, cut->loop);
     forget_state(p, cut->loop, cut->hull, visit ? visit->number : parts_new_number(p),
                  visit != NULL);
     if (visit)
