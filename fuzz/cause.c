@@ -26,12 +26,17 @@ static const char *const kinds[OP_COUNT] = {
 };
 /* clang-format on */
 
+static bool is_dead(const Value *inst)
+{
+    return !inst->use_count && inst_is_removable(inst);
+}
+
 /* Empty for what only shows a value to the world. */
 static Str kind_of(const Value *inst)
 {
     if (inst->op == OP_CALL && library_find(inst))
         return inst_callee(inst)->name;
-    if (inst->op == OP_RET || (inst->op == OP_BR && !inst->arg_count) ||
+    if (is_dead(inst) || inst->op == OP_RET || (inst->op == OP_BR && !inst->arg_count) ||
         (inst->op == OP_CALL && inst->type->kind == TYPE_VOID))
         return STR("");
     const bool is_logical =
@@ -86,7 +91,8 @@ static Str list_kinds(Arena *arena, const Function *function, const Function *ot
     IntMap shared = {0};
     FOR_BLOCKS (block, other)
         FOR_INSTS (inst, block)
-            *intmap_slot(arena, &shared, hash_whole(inst, others)) = inst;
+            if (!is_dead(inst))
+                *intmap_slot(arena, &shared, hash_whole(inst, others)) = inst;
     Kinds found = {0};
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block) {
