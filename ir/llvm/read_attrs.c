@@ -188,7 +188,12 @@ static bool read_held(Reader *r, const Word *word, unsigned places, Attributes *
         [ROW_ONLY_INACCESSIBLE] = OTHER | DENY_ARG_READ | DENY_ARG_WRITE,
         [ROW_ONLY_EITHER] = OTHER};
     Attrs *attrs = &list->attrs;
-    if (places & AT_FUNCTION && denials[word->row]) {
+    const bool is_old = places & AT_FUNCTION && denials[word->row];
+    if ((is_old || word->row == ROW_MEMORY) && (list->memory_forms |= 1 << is_old) == 3)
+        add_record(r, &attrs->unmodelled,
+                   (Attr){ROW_UNKNOWN, STR("memory, in both its forms"),
+                          .node = node_text(r->context, NODE_TEXT, word->name)});
+    if (is_old) {
         attrs->denied |= denials[word->row];
         return true;
     }

@@ -28,6 +28,7 @@ typedef struct {
     unsigned marks;
     uint8_t denormals[2]; /* of all types and of float: 0 if not given, or else 1 + the mode */
     bool has_groups;
+    uint8_t memory_forms; /* a bit for memory(...), and one for the words that it replaced */
 } Attributes;
 
 /* Attributes whose text names groups. */

@@ -1,11 +1,15 @@
-/* One token of a module is dropped or replaced. If the two modules then count as identical, opt
- * must print them alike, but for names and for what ir/attrs/attrs.def calls a hint. Files that are
- * given as arguments are tried in place of the usual ones. */
+/* One token of a module is dropped, replaced or joined by another. If opt then prints the two
+ * differently, but for names and for what ir/attrs/attrs.def calls a hint, they must not count as
+ * identical, and may be proved only if the change is of a harmless kind and running agrees. Files
+ * that are given as arguments are tried in place of the usual ones. */
+#include "interp/trial/trial.h"
 #include "ir/llvm/llvm.h"
 #include "ir/llvm/syntax.h"
 #include "support/random.h"
 #include "tests/harness.h"
 #include "verify/pairing.h"
+#include "verify/semantics/calls/library.h"
+#include "verify/verify.h"
 
 static const char *const usual_files[] = {"corpus/llvm/linked.ll", "corpus/demo/squeeze.ll", NULL};
 static const char *const *files = usual_files;
@@ -17,7 +21,8 @@ typedef struct {
     const Lexicon *lexicon;
     Str text;
     Buf out;
-    IntMap met; /* for each number of a node, its place in the order of meeting */
+    IntMap met;      /* for each number of a node, its place in the order of meeting */
+    bool is_in_body; /* where the features of a target mean nothing */
 } Meaning;
 
 static void add_tokens(Meaning *m, Lexer lexer, uint32_t end);
@@ -63,15 +68,16 @@ static void add_tokens(Meaning *m, Lexer lexer, uint32_t end)
         const Token token = lexer.token;
         const Str string = token.kind == TOKEN_STRING ? lexer_string(&lexer, m->arena) : (Str){0};
         const AttrKind kind = string.len ? lexicon_find(m->lexicon, string)->row : token.word->row;
-        const bool is_hint = attr_table[kind].role == ROLE_HINT || kind == ROW_UNNAMED_HERE ||
+        const bool is_idle = attr_table[kind].role == ROLE_HINT || kind == ROW_UNNAMED_HERE ||
+                             (kind == ROW_FEATURES && m->is_in_body) ||
                              (kind == ROW_DENORMALS && lexer_peek(&lexer).kind != '=');
         const bool is_bit = attr_table[kind].bit; /* its node says nothing */
-        if (token.kind == TOKEN_METADATA && (is_hint || is_bit || kind == ROW_LOOP)) {
+        if (token.kind == TOKEN_METADATA && (is_idle || is_bit || kind == ROW_LOOP)) {
             buf_str(&m->out, is_bit ? lexer_text(&lexer) : STR(""));
             lexer_next(&lexer);
             if (kind == ROW_LOOP)
                 add_loop(m, &lexer);
-        } else if (is_hint) {
+        } else if (is_idle) {
             lexer_skip_attribute(&lexer);
             continue;
         } else if ((token.kind == TOKEN_HASH || token.kind == TOKEN_METADATA) && token.numbered) {
@@ -94,6 +100,7 @@ static const char *meaning_of(Sandbox *box, const Lexicon *lexicon, Str text)
     for (const char *line = ran.out, *end; (end = strchr(line, '\n')); line = end + 1) {
         if (strchr("!;as", *line) || str_starts(str_of(line), STR("target datalayout")))
             continue;
+        m.is_in_body = *line == ' ';
         add_tokens(&m, lexer_at(lexicon, m.text, (uint32_t)(line - ran.out)),
                    (uint32_t)(end - ran.out));
         buf_char(&m.out, '\n');
@@ -105,85 +112,197 @@ static const char *meaning_of(Sandbox *box, const Lexicon *lexicon, Str text)
 
 /* ---- What we make of it */
 
-typedef enum { UNREADABLE, DIFFERENT, IDENTICAL } Likeness;
+/* TOLD_APART is proved, though running shows a difference. */
+typedef enum { UNREADABLE, DIFFERENT, TOLD_APART, PROVED, IDENTICAL } Likeness;
 
-static Likeness compare(Str before, Str after)
+static Likeness compare_functions(Verifier *verifier, Arena *arena, Function *old, Function *new)
+{
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 64};
+    const TrialOptions trial = {20000, .is_rough = true, .is_library = name_has_meaning};
+    const char *unsupported;
+    Pair pair;
+    if (!pairing_make(old, new, &pair, &unsupported, &(Diag){0}) || unsupported)
+        return DIFFERENT;
+    if (pair_is_identical(&pair))
+        return IDENTICAL;
+    pairing_lend_callees(arena, &pair, true);
+    if (!verdict_holds(verify_pair(verifier, arena, &pair, &options).verdict))
+        return DIFFERENT;
+    return trial_search(arena, &pair, &trial).verdict == REPLAY_UNCLEAR ? PROVED : TOLD_APART;
+}
+
+static Likeness compare(Verifier *verifier, Str before, Str after)
 {
     Context context = {0};
     Diag diag = {0};
     Module *new = llvm_read(&context, &(Source){"b", after, false}, &diag);
     Module *old = new ? llvm_read(&context, &(Source){"a", before, false}, &diag) : NULL;
-    bool same = old && pairing_check_modules(old, new, &diag) &&
-                !pairing_compare_modules(&context.arena, old, new).len;
-    for (uint32_t i = 0; same && i < old->functions.len; i++) {
+    Likeness least = !old ? UNREADABLE
+                     : pairing_check_modules(old, new, &diag) &&
+                             !pairing_compare_modules(&context.arena, old, new).len
+                         ? IDENTICAL
+                         : DIFFERENT;
+    for (uint32_t i = 0; least > DIFFERENT && i < old->functions.len; i++) {
         Function *function = old->functions.items[i], *other = pairing_find(new, function->name);
-        const char *unsupported;
-        Pair pair;
-        same = !other || (pairing_make(function, other, &pair, &unsupported, &diag) &&
-                          !unsupported && pair_is_identical(&pair));
+        const Likeness own = other && function->blocks.len
+                                 ? compare_functions(verifier, &context.arena, function, other)
+                                 : IDENTICAL;
+        least = own < least ? own : least;
     }
     arena_release(&context.arena);
-    return !new ? UNREADABLE : same ? IDENTICAL : DIFFERENT;
+    return least;
 }
+
+/* ---- Changes */
 
 typedef VEC(Token) Tokens;
 
+/* Either of the two may be NULL, or the change would be none. */
+typedef struct {
+    const Token *gone, *added;
+    const Token *at;
+    Str line;
+} Change;
+
 /* The token gives way to nothing, or to another of its kind, which may also join it. */
-static Str mutate(Arena *arena, Random *random, Str text, const Tokens *tokens, Token *changed)
+static Str mutate(Arena *arena, Random *random, Str text, const Tokens *tokens, Change *change)
 {
-    const Token old = *changed = tokens->items[random_below(random, tokens->len)];
-    Token new;
+    const Token *old = &tokens->items[1 + random_below(random, tokens->len - 1)], *new;
     do
-        new = tokens->items[random_below(random, tokens->len)];
-    while (new.kind != old.kind);
+        new = &tokens->items[random_below(random, tokens->len)];
+    while (new->kind != old->kind);
     const uint64_t way = random_below(random, 4);
-    return str_format(arena, "%.*s%s%.*s%s", (int)(way == 1 ? old.end : old.start), text.ptr,
-                      way == 1 ? " " : "", way ? (int)(new.end - new.start) : 0,
-                      text.ptr + new.start, text.ptr + old.end);
+    const char *line = text.ptr + old->start;
+    while (line > text.ptr && line[-1] != '\n')
+        line--;
+    *change = (Change){way == 1 ? NULL : old, way ? new : NULL, old, {line, strcspn(line, "\n")}};
+    return str_format(arena, "%.*s%s%.*s%s", (int)(way == 1 ? old->end : old->start), text.ptr,
+                      way == 1 ? " " : "", way ? (int)(new->end - new->start) : 0,
+                      text.ptr + new->start, text.ptr + old->end);
 }
 
-/* The first line in which they differ. */
-static void report(const char *path, Token changed, const char *before, const char *after)
+static bool is_hint(const Token *token)
 {
+    return !token || attr_table[token->word->row].role == ROLE_HINT;
+}
+
+/* A word that can only add poison or UB. */
+static bool is_promise(const Token *token)
+{
+    const uint32_t others = ATTR_ZEROEXT | ATTR_SIGNEXT | ATTR_NULL_IS_VALID | ATTR_STRICTFP;
+    return is_hint(token) || token->word->row == ROW_UNNAMED ||
+           token->word->flags & ~FLAG_VOLATILE || token->word->key == KEY_TAIL ||
+           attr_table[token->word->row].bit & ~others ||
+           attr_table[token->word->row].role == ROLE_PROMISE;
+}
+
+static bool drops_promise(const Change *c)
+{
+    return is_promise(c->gone) && is_hint(c->added);
+}
+
+static bool makes_promise(const Change *c)
+{
+    return is_promise(c->gone) && is_promise(c->added) && !(c->added->word->flags & FLAG_LICENSES);
+}
+
+static bool changes_promises(const Change *c)
+{
+    return c->at->kind == TOKEN_HASH || c->at->kind == TOKEN_METADATA ||
+           c->at[-1].word->row == ROW_ALIGN;
+}
+
+static bool changes_operand(const Change *c)
+{
+    return c->line.ptr[0] == ' ' && c->gone && c->added &&
+           (c->at->kind == TOKEN_LOCAL || c->at->kind == TOKEN_INTEGER);
+}
+
+static bool changes_operation(const Change *c)
+{
+    if (!c->gone || !c->added)
+        return false;
+    if (c->at[-1].word->op == OP_ICMP || c->at[-1].word->flags & FLAG_SAMESIGN)
+        return true;
+    return c->gone->word->key == KEY_OPCODE && op_has(c->gone->word->op, TRAIT_LANEWISE) &&
+           op_has(c->added->word->op, TRAIT_LANEWISE);
+}
+
+static bool changes_step(const Change *c)
+{
+    return c->at->kind == TOKEN_INT_TYPE && memmem(c->line.ptr, c->line.len, "getelementptr", 13);
+}
+
+/* The first is always harmless, and the others where the function makes them so. */
+static const struct {
+    const char *name;
+    bool (*fits)(const Change *change);
+} harmless[] = {
+    {"a promise dropped", drops_promise},
+    {"a promise made", makes_promise},
+    {"other attributes, metadata or alignment", changes_promises},
+    {"another operand", changes_operand},
+    {"another pure operation", changes_operation},
+    {"another type in an address", changes_step},
+};
+
+/* The first line in which they differ. */
+static void report(const char *path, Likeness likeness, const char *before, const char *after)
+{
+    static const char *const words[] = {[TOLD_APART] = "proved, and told apart by running",
+                                        [PROVED] = "proved",
+                                        [IDENTICAL] = "identical"};
     size_t at = 0, line = 0;
     for (; before[at] == after[at]; at++)
         line = before[at] == '\n' ? at + 1 : line;
-    print_error("%s, at byte %u: identical, but\n- %.*s\n+ %.*s\n", path, changed.start,
+    print_error("%s: %s:\n- %.*s\n+ %.*s\n", path, words[likeness],
                 (int)strcspn(before + line, "\n"), before + line, (int)strcspn(after + line, "\n"),
                 after + line);
 }
 
-static unsigned check_file(Sandbox *box, const char *path)
+static Tokens tokens_of(Arena *arena, const Lexicon *lexicon, Str text)
+{
+    Tokens tokens = {0};
+    for (Lexer lexer = lexer_at(lexicon, text, 0); lexer.token.kind != TOKEN_END;
+         lexer_next(&lexer))
+        if (lexer.token.kind > TOKEN_END)
+            VEC_PUSH(arena, &tokens, lexer.token);
+    return tokens;
+}
+
+static unsigned check_file(Sandbox *box, Verifier *verifier, const char *path)
 {
     const Lexicon *lexicon = lexicon_new(&box->arena);
     Random random = {1};
     Source source;
-    Tokens tokens = {0};
-    unsigned counts[IDENTICAL + 1] = {0}, wrong = 0;
+    unsigned counts[IDENTICAL + 1] = {0}, kinds[COUNT_OF(harmless)] = {0}, wrong = 0;
     assert_true(source_read(&box->arena, path, &source, &(Diag){0}));
-    for (Lexer lexer = lexer_at(lexicon, source.text, 0); lexer.token.kind != TOKEN_END;
-         lexer_next(&lexer))
-        if (lexer.token.kind > TOKEN_END)
-            VEC_PUSH(&box->arena, &tokens, lexer.token);
+    const Tokens tokens = tokens_of(&box->arena, lexicon, source.text);
     const char *original = meaning_of(box, lexicon, source.text);
     assert_non_null(original);
-    assert_int_equal(compare(source.text, source.text), IDENTICAL);
-    for (unsigned round = scaled_rounds(150); round > 0; round--) {
+    assert_int_equal(compare(verifier, source.text, source.text), IDENTICAL);
+    for (unsigned round = scaled_rounds(100); round > 0; round--) {
         Arena arena = {0};
-        Token changed;
-        const Str mutant = mutate(&arena, &random, source.text, &tokens, &changed);
+        Change change;
+        const Str mutant = mutate(&arena, &random, source.text, &tokens, &change);
         const Likeness likeness =
-            str_equal(mutant, source.text) ? UNREADABLE : compare(source.text, mutant);
-        const char *meaning = likeness == IDENTICAL ? meaning_of(box, lexicon, mutant) : NULL;
+            str_equal(mutant, source.text) ? UNREADABLE : compare(verifier, source.text, mutant);
+        const char *meaning = likeness > DIFFERENT ? meaning_of(box, lexicon, mutant) : NULL;
+        size_t kind = likeness == PROVED ? 0 : COUNT_OF(harmless);
+        const bool differs = meaning && strcmp(meaning, original) != 0;
+        while (differs && kind < COUNT_OF(harmless) && !harmless[kind].fits(&change))
+            kind++;
         counts[likeness]++;
-        if (meaning && strcmp(meaning, original) != 0) {
-            report(path, changed, original, meaning);
-            wrong++;
-        }
+        if (differs && kind < COUNT_OF(harmless))
+            kinds[kind]++;
+        else if (differs && ++wrong)
+            report(path, likeness, source.text.ptr, mutant.ptr);
         arena_release(&arena);
     }
-    print_message("%s: %u mutants differ, %u are identical\n", path, counts[DIFFERENT],
-                  counts[IDENTICAL]);
+    print_message("%s: %u mutants differ, %u are identical, %u are proved\n", path,
+                  counts[DIFFERENT], counts[IDENTICAL], counts[PROVED]);
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        print_message("  %u by %s\n", kinds[i], harmless[i].name);
     assert_true(counts[DIFFERENT] > 0);
     return wrong;
 }
@@ -192,8 +311,10 @@ static void no_token_with_a_meaning_is_overlooked(void **state)
 {
     unsigned wrong = 0;
     require_program(*state, "opt-22");
+    Verifier *verifier = verifier_new();
     for (const char *const *path = files; *path; path++)
-        wrong += check_file(*state, *path);
+        wrong += check_file(*state, verifier, *path);
+    verifier_free(verifier);
     assert_int_equal(wrong, 0);
 }
 
