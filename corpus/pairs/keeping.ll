@@ -263,3 +263,33 @@ above:
   %r = add nuw i8 %x, 1
   ret i8 %r
 }
+
+define void @src_proved_loaded_before_it_is_captured(ptr %p, ptr %q) {
+  %l = load ptr, ptr %q
+  %v = load i8, ptr %l
+  store i8 %v, ptr %p
+  store ptr %p, ptr %q
+  ret void
+}
+define void @tgt_proved_loaded_before_it_is_captured(ptr initializes((0, 1)) %p, ptr %q) {
+  %l = load ptr, ptr %q
+  %v = load i8, ptr %l
+  store i8 %v, ptr %p
+  store ptr %p, ptr %q
+  ret void
+}
+
+define void @src_unknown_loaded_after_it_is_captured(ptr %p, ptr %q) {
+  store ptr %p, ptr %q
+  %l = load ptr, ptr %q
+  %v = load i8, ptr %l
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_unknown_loaded_after_it_is_captured(ptr initializes((0, 1)) %p, ptr %q) {
+  store ptr %p, ptr %q
+  %l = load ptr, ptr %q
+  %v = load i8, ptr %l
+  store i8 %v, ptr %p
+  ret void
+}

@@ -267,3 +267,24 @@ define <2 x half> @tgt_licensed_splat_read_once(half %x, <2 x half> noundef %y) 
   %r = fmul arcp <2 x half> %s, %i
   ret <2 x half> %r
 }
+
+define <2 x i8> @src_refuted_volatile_lanes_mixed(ptr %p) {
+  %s = load volatile <2 x i8>, ptr %p
+  ret <2 x i8> %s
+}
+define <2 x i8> @tgt_refuted_volatile_lanes_mixed(ptr %p) {
+  %s = load volatile <2 x i8>, ptr %p
+  %r = shufflevector <2 x i8> %s, <2 x i8> %s, <2 x i32> <i32 0, i32 3>
+  ret <2 x i8> %r
+}
+
+define { i8, i1 } @src_refuted_exchange_mixed(ptr %p) {
+  %s = cmpxchg ptr %p, i8 1, i8 2 monotonic monotonic
+  ret { i8, i1 } %s
+}
+define { i8, i1 } @tgt_refuted_exchange_mixed(ptr %p) {
+  %s = cmpxchg ptr %p, i8 1, i8 2 monotonic monotonic
+  %a = extractvalue { i8, i1 } %s, 0
+  %r = insertvalue { i8, i1 } %s, i8 %a, 0
+  ret { i8, i1 } %r
+}

@@ -106,6 +106,7 @@ static const struct {
     {F(""), "@v = external global i8\ndefine void @f() {\n icmp eq ptr @v, null\n ret void\n}", 3},
     {F("") G("available_externally", ""), F("") "declare hidden void @g()", 3},
     {TABLE F("") G("available_externally", ""), TABLE F("") "declare void @g() noreturn", 3},
+    {G("", "memory(readwrite)"), G("", "readonly memory(readwrite)"), 3},
     {TABLE G("weak", ""), TABLE G("weak", PURE), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), IN_COMDAT F(""), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), F(""), 0},
@@ -133,6 +134,10 @@ static const struct {
 
     /* An intrinsic keeps the promises that LLVM gives it, and no others. */
     {DROPPABLE("llvm.x86.sse2.pause"), F(""), 3},
+    {"declare void @llvm.amdgcn.s.barrier()\n" CALLS("void @f()", "void @llvm.amdgcn.s.barrier()"),
+     "declare void @llvm.amdgcn.s.barrier()\n" CALLS("void @f() nounwind",
+                                                     "void @llvm.amdgcn.s.barrier()"),
+     3},
     {DROPPABLE("llvm.donothing"), F(""), 0},
 
     /* A declaration may gain what is true of the C library. */

@@ -223,7 +223,8 @@ static bool gives_lanes(const Value *inst, const void *of_loads)
     const bool is_masked =
         calls && inst_callee(inst) && str_starts(inst_callee(inst)->name, STR("llvm.masked."));
     return (calls || op_has(inst->op, TRAIT_READS)) && !attrs_has(inst->attrs, ATTR_LANDS) &&
-           (of_loads ? !calls || is_masked : inst->op != OP_LOAD) && value_is_used_whole(inst);
+           (of_loads ? !calls || is_masked : inst->op != OP_LOAD || inst->flags & FLAG_VOLATILE) &&
+           value_is_used_whole(inst);
 }
 
 /* Without ties the target only gains behaviours, and shares more cells with the source. */

@@ -31,7 +31,6 @@ static const Intrinsic intrinsics[] = {
     {"threadlocal", 0}, {"is", 0},
     {"x86", 0},         {"aarch64", 0},
     {"arm", 0},         {"matrix", 0},
-    {"amdgcn", 0},      {"nvvm", 0},
     {"ppc", 0},         {"riscv", 0},
     {"s390", 0},        {"wasm", 0},
 };

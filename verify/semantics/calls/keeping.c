@@ -145,18 +145,33 @@ static Usage usage_of(const Value *inst, unsigned index)
                                 : (Usage){.derives = true};
 }
 
+static Roots kept_at(const Encoder *e, const Value *inst)
+{
+    return keeping_of(e)->kept[inst->id];
+}
+
+static Roots kept_before(const Encoder *e, const Value *inst)
+{
+    Roots kept = inst->prev ? kept_at(e, inst->prev) : 0;
+    for (uint32_t i = 0; !inst->prev && i < inst->block->preds.len; i++)
+        kept |= kept_at(e, inst->block->preds.items[i]->last);
+    return kept;
+}
+
 static bool trace(Encoder *e, const Value *inst)
 {
     Keeping *own = keeping_of(e);
     const bool is_loose = op_has(inst->op, TRAIT_READS) || inst->op == OP_INTTOPTR;
     Roots roots = inst->op == OP_ALLOCA ? ROOT_LOCAL : is_loose ? ROOT_LOOSE : 0;
-    for (unsigned i = 0; i < inst->arg_count; i++) {
+    Roots kept = kept_before(e, inst);
+    for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++) {
         const Roots given = roots_of(e, value_arg(inst, i));
         const Usage usage = given ? usage_of(inst, i) : (Usage){0};
         roots |= usage.derives ? given : 0;
-        own->kept |= usage.captures & CAPTURES_PROVENANCE ? given & ROOT_ARGUMENTS : 0;
+        kept |= usage.captures & CAPTURES_PROVENANCE ? given & ROOT_ARGUMENTS : 0;
     }
-    const bool grew = roots & ~own->roots[inst->id];
+    const bool grew = roots & ~own->roots[inst->id] || kept & ~own->kept[inst->id];
+    own->kept[inst->id] |= kept;
     own->roots[inst->id] |= roots;
     return grew;
 }
@@ -234,7 +249,7 @@ static void check_memory(const Site *s)
                    old = attrs_denied_by_place(&e->pair->before->attrs);
     const bool is_loose = s->roots & ROOT_LOOSE;
     const unsigned gained = e->side->id == TARGET ? denied & ~old : 0;
-    const bool of_args = s->roots & ROOT_ARGUMENTS || (is_loose && keeping_of(e)->kept),
+    const bool of_args = s->roots & ROOT_ARGUMENTS || (is_loose && kept_at(e, s->inst)),
                of_others = s->roots & (ROOT_GLOBAL | ROOT_LOOSE);
     const unsigned as_arg = denied & s->usage.accesses,
                    as_other = denied >> 2 * PLACE_OTHER & s->usage.accesses;
@@ -288,7 +303,7 @@ static void check_argument(const Site *s, unsigned index)
                 *old = e->pair->before->args.items[index]->attrs;
     const Roots root = root_of_argument(index);
     const bool is_direct = s->roots & root, is_sole = s->roots == root && index < LAST_ROOT;
-    if (!attrs || (!is_direct && !(s->roots & ROOT_LOOSE && keeping_of(e)->kept & root)))
+    if (!attrs || (!is_direct && !(s->roots & ROOT_LOOSE && kept_at(e, s->inst) & root)))
         return;
     const Term when =
         is_sole || !s->pointer || e->inputs[index].len != 1
@@ -322,7 +337,7 @@ static void check_callee(Encoder *e, const Value *inst)
                       : 0;
     const unsigned by_others = allowed >> 2 * PLACE_OTHER & (READS | WRITES);
     const unsigned broken =
-        (allowed | (keeping_of(e)->kept ? by_others : 0)) & attrs_denied_by_place(&function->attrs);
+        (allowed | (kept_at(e, inst) ? by_others : 0)) & attrs_denied_by_place(&function->attrs);
     e->promises->binds_callees |= broken != 0;
     const char *name = broken & ~attrs_denied_by_place(&source->attrs) ? "memory" : NULL;
     for (unsigned i = 0; by_others && i < function->args.len; i++) {
@@ -330,7 +345,7 @@ static void check_callee(Encoder *e, const Value *inst)
         const unsigned gained =
             (denied_by(attrs) & ~denied_by(old)) |
             (attrs_has(attrs, ATTR_NOFREE) && !attrs_has(old, ATTR_NOFREE) ? WRITES : 0);
-        name = keeping_of(e)->kept & root_of_argument(i) && gained & by_others
+        name = kept_at(e, inst) & root_of_argument(i) && gained & by_others
                    ? "of an argument that is captured"
                    : name;
     }
@@ -403,7 +418,7 @@ static void check_initializes(const Site *s, unsigned arg)
     Encoder *e = s->e;
     Keeping *own = keeping_of(e);
     const Roots root = root_of_argument(arg);
-    if (!(s->roots & root) && !(s->roots & ROOT_LOOSE && own->kept & root))
+    if (!(s->roots & root) && !(s->roots & ROOT_LOOSE && kept_at(e, s->inst) & root))
         return;
     const Term start = e->inputs[arg].items[0]->base.bits;
     const Term gap = s->pointer && s->roots == root && start->width == s->pointer->base.bits->width
@@ -519,6 +534,7 @@ void keeping_begin(Encoder *e)
     if (!promises)
         return;
     Roots *roots = keeping_of(e)->roots = ARENA_ARRAY(e->arena, Roots, function->value_count);
+    keeping_of(e)->kept = ARENA_ARRAY(e->arena, Roots, function->value_count);
     /* argmem is not of the pointers in an aggregate. */
     for (unsigned i = 0; i < function->args.len; i++)
         roots[function->args.items[i]->id] =
@@ -528,7 +544,7 @@ void keeping_begin(Encoder *e)
         grew = false;
         VEC_EACH (Block *, block, &function->ordered)
             FOR_INSTS (inst, *block)
-                grew |= inst->op != OP_DEBUG && trace(e, inst);
+                grew |= trace(e, inst);
     }
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Roots *roots; /* by id; NULL if the function promises nothing */
-    Roots kept;   /* those whose provenance may get to where it is not followed */
+    Roots *kept;  /* by id: those whose provenance may by then be where it is not followed */
     VEC(Breach) breaches;
     VEC(Initialized) initialized;
 } Keeping;

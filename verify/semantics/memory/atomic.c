@@ -5,6 +5,7 @@
 #include "verify/semantics/census.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/access.h"
+#include "verify/semantics/tie.h"
 
 static const Atomic *atomic_of(const Value *inst)
 {
@@ -173,14 +174,15 @@ static Scalar evaluate_exchange(Encoder *e, const Recipe *recipe, const Scalar *
 static Exchange exchange(Encoder *e, const Value *inst, const Cells *operands, Cells old,
                          Term may_fail)
 {
-    Cell *const args[] = {
-        old.items[0], operands[1].items[0],
-        cell_of_term(e, atomic_of(inst)->is_weak ? may_fail : term_bool(e->ts, false)),
-        operands[2].items[0]};
+    Cell *args[] = {old.items[0], operands[1].items[0],
+                    cell_of_term(e, atomic_of(inst)->is_weak ? may_fail : term_bool(e->ts, false)),
+                    operands[2].items[0]};
     const Exchange outcome = {cells_new(e, 1), cells_new(e, 2)};
-    outcome.result.items[0] = old.items[0];
-    outcome.result.items[1] = cell_make(e, (Recipe){evaluate_exchange, .part = 0}, args, 3);
     outcome.stored.items[0] = cell_make(e, (Recipe){evaluate_exchange, .part = 1}, args, 4);
+    if (value_is_used_whole(inst))
+        args[0] = tie_cells(e, old).items[0];
+    outcome.result.items[0] = args[0];
+    outcome.result.items[1] = cell_make(e, (Recipe){evaluate_exchange, .part = 0}, args, 3);
     return outcome;
 }
 
