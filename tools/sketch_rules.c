@@ -12,9 +12,9 @@ static void write_sketch(Buf *out, Sketch sketch)
     buf_text(out, "    {{");
     for (unsigned i = 0; i < SKETCHED_OPERANDS; i++)
         buf_printf(out, "%#" PRIx64 ", ", sketch.operands[i]);
-    buf_printf(out, "}, {%#" PRIx64 ", %#" PRIx64 ", %u, %u}, %" PRIu64 ", %u, %u, %u, %u},\n",
-               needs.below, needs.numbers, needs.width, needs.repeats, sketch.form, sketch.rule,
-               sketch.op, sketch.pred, sketch.makes_inst);
+    buf_printf(out, "}, {%#" PRIx64 ", %#" PRIx64 ", %#x, %u, %u}, %" PRIu64 ", %u, %u, %u, %u},\n",
+               needs.below, needs.numbers, needs.flags, needs.width, needs.repeats, sketch.form,
+               sketch.rule, sketch.op, sketch.pred, sketch.makes_inst);
 }
 
 int main(int argc, char **argv)

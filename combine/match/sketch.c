@@ -26,12 +26,13 @@ static void note_expr(Vicinity *needs, uint64_t *met, const Expr *expr, Repeats 
 static Vicinity needs_of(const Expr *pattern)
 {
     const TypeVar *first = pattern->args[0]->scalar;
-    Vicinity needs = {.width = first->sorts == SORT_INT ? first->size : 0};
+    Vicinity needs = {.flags = pattern->flags, .width = first->sorts == SORT_INT ? first->size : 0};
     uint64_t met = 0;
     for (unsigned i = 0; i < pattern->arg_count; i++)
         note_expr(&needs, &met, pattern->args[i], REPEATS_OPERAND);
     for (unsigned i = 0; i < pattern->arg_count; i++) {
         const Expr *operand = pattern->args[i];
+        needs.flags |= operand->kind == EXPR_INST ? operand->flags : 0;
         for (unsigned k = 0; operand->kind == EXPR_INST && k < operand->arg_count; k++) {
             needs.below |= operand->args[k]->kind == EXPR_INPUT ? 0 : expr_mask(operand->args[k]);
             note_expr(&needs, &met, operand->args[k], REPEATS_BELOW);
@@ -46,18 +47,20 @@ static void note_value(Vicinity *found, uint64_t *met, const Value *value, Repea
         found->numbers |= (uint64_t)1 << wide_word(value->bits, 0) % 64;
     else if (value->op == OP_CONST || value->op == OP_AGGREGATE)
         found->numbers = UINT64_MAX;
-    if (is_repeated(met, hash_mix(0, (uintptr_t)value) % 64) && !found->repeats)
+    if (is_repeated(met, value->id ? value->id % 64 : hash_mix(0, (uintptr_t)value) % 64) &&
+        !found->repeats)
         found->repeats = where;
 }
 
 Vicinity vicinity_of(const Value *root)
 {
-    Vicinity found = {.width = value_arg(root, 0)->type->width};
+    Vicinity found = {.flags = root->flags, .width = value_arg(root, 0)->type->width};
     uint64_t met = 0;
     for (unsigned i = 0; i < root->arg_count; i++)
         note_value(&found, &met, value_arg(root, i), REPEATS_OPERAND);
     for (unsigned i = 0; i < root->arg_count; i++) {
         const Value *operand = value_arg(root, i);
+        found.flags |= operand->flags;
         if (operand->op == OP_PHI || op_has(operand->op, TRAIT_READS))
             continue;
         for (unsigned k = 0; k < operand->arg_count; k++) {

@@ -23,6 +23,7 @@ typedef enum { REPEATS_NOTHING, REPEATS_BELOW, REPEATS_OPERAND } Repeats;
 typedef struct {
     OpMask below;     /* the opcodes of its operands' operands */
     uint64_t numbers; /* the low six bits of each integer */
+    Flags flags;      /* of itself and its operands */
     unsigned width;   /* of its first operand; a pattern needs 0 for any */
     Repeats repeats;  /* whether one value is there twice, and whether as two of its own operands */
 } Vicinity;
@@ -46,7 +47,8 @@ Vicinity vicinity_of(const Value *root);
 
 static inline bool vicinity_has(Vicinity found, Vicinity needs)
 {
-    return !((needs.below & ~found.below) | (needs.numbers & ~found.numbers)) &&
+    return !((needs.below & ~found.below) | (needs.numbers & ~found.numbers) |
+             (needs.flags & ~found.flags)) &&
            needs.repeats <= found.repeats && (!needs.width || needs.width == found.width);
 }
 
