@@ -276,10 +276,9 @@ static bool parts_may_interact(Expression *expression, Features features, unsign
 /* No sample hits a given value of a hash, so any test for it would seem always to fail. */
 static bool compares_hash(Expression *expression)
 {
-    const unsigned mixes = KIND_SHIFT_DOWN | KIND_PRODUCT | KIND_BITWISE;
-    const Subterm *root = expression_root(expression);
-    return root->op == OP_ICMP && root->args[0]->op == OP_XOR && expression->rereads &&
-           (expression->kinds & mixes) == mixes;
+    const Subterm *root = expression_root(expression), *tested = root->args[0];
+    return root->op == OP_ICMP && tested->op == OP_XOR && has_overlap(tested) &&
+           expression->kinds & KIND_SHIFT_DOWN && root->args[1]->constant > UINT16_MAX;
 }
 
 /* Whether a search is worth its time. Real code is full of expressions for which it is not. */
