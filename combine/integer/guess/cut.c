@@ -273,20 +273,12 @@ static bool parts_may_interact(Expression *expression, Features features, unsign
            (inputs == 1 && is_mixed_chain(expression->kinds, dying));
 }
 
-/* No sample hits a given value of a hash, so any test for it would seem always to fail. */
-static bool compares_hash(Expression *expression)
-{
-    const Subterm *root = expression_root(expression), *tested = root->args[0];
-    return root->op == OP_ICMP && tested->op == OP_XOR && has_overlap(tested) &&
-           expression->kinds & KIND_SHIFT_DOWN && root->args[1]->constant > UINT16_MAX;
-}
-
 /* Whether a search is worth its time. Real code is full of expressions for which it is not. */
 static bool is_promising(Expression *expression, bool is_eager)
 {
     const Features features = survey(expression);
     const unsigned inputs = term_set_size(expression_root(expression)->inputs);
-    if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS || compares_hash(expression))
+    if (features.divides_wide || inputs == 0 || inputs > MAX_INPUTS)
         return false;
     if (is_eager && term_set_size(expression->dying) > 1)
         return true;

@@ -29,12 +29,21 @@ typedef struct {
     bool is_easy; /* the first guess was confirmed */
 } Experience;
 
+/* No sample hits a given value of a hash, so a test for it would seem always to fail. */
+static bool tests_hash(Expression *expression)
+{
+    const Subterm *root = expression_root(expression), *tested = root->args[0];
+    return root->op == OP_ICMP && pred_is_equality(root->pred) && tested->op == OP_XOR &&
+           tested->args[0]->inputs & tested->args[1]->inputs &&
+           expression->kinds & KIND_SHIFT_DOWN && root->args[1]->constant > UINT16_MAX;
+}
+
 static Subterm *find_guess(Expression *expression, Experience *experience)
 {
     while (expression->failure_count < MAX_FAILURES) {
         expression_sample(expression);
         Subterm *guess = expression_search(expression);
-        if (!guess)
+        if (!guess || (guess->op == OP_CONST && tests_hash(expression)))
             break;
         if (experience->is_easy || expression_confirms(expression, guess)) {
             experience->is_easy = !expression->failure_count;
