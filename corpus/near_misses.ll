@@ -188,3 +188,49 @@ entry:
   call void @llvm.memset.p0.i64(ptr %p, i8 %v, i64 %n, i1 false)
   ret void
 }
+
+define void @src_refuted_global_promoted_out_of_the_inner_loop_alone(i32 noundef %n) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %j1, %inner ]
+  %old = load i32, ptr @total
+  %new = add i32 %old, 1
+  store i32 %new, ptr @total
+  %j1 = add i32 %j, 1
+  %more = icmp ne i32 %j1, %n
+  br i1 %more, label %inner, label %latch
+latch:
+  %i1 = add i32 %i, 1
+  %again = icmp ne i32 %i1, %n
+  br i1 %again, label %outer, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_global_promoted_out_of_the_inner_loop_alone(i32 noundef %n) {
+entry:
+  %first = load i32, ptr @total
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %j1, %inner ]
+  %old = phi i32 [ %first, %outer ], [ %new, %inner ]
+  %new = add i32 %old, 1
+  %j1 = add i32 %j, 1
+  %more = icmp ne i32 %j1, %n
+  br i1 %more, label %inner, label %latch
+latch:
+  %i1 = add i32 %i, 1
+  %again = icmp ne i32 %i1, %n
+  br i1 %again, label %outer, label %done
+done:
+  store i32 %new, ptr @total
+  ret void
+}
+
+@total = global i32 0

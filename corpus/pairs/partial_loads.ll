@@ -470,6 +470,152 @@ done:
   ret i32 %v
 }
 
+@total = global i32 0
+
+define void @src_proved_global_promoted_out_of_two_loops(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %j1, %inner ]
+  %old = load i32, ptr @total
+  %new = xor i32 %old, %j
+  store i32 %new, ptr @total
+  %j1 = add i32 %j, 1
+  %more = icmp ne i32 %j1, %n
+  br i1 %more, label %inner, label %latch
+latch:
+  %i1 = add i32 %i, 1
+  %again = icmp ne i32 %i1, %n
+  br i1 %again, label %outer, label %done
+done:
+  ret void
+}
+define void @tgt_proved_global_promoted_out_of_two_loops(ptr noundef %p, i32 noundef %n) {
+entry:
+  %first = load i32, ptr @total
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  %held = phi i32 [ %first, %entry ], [ %new, %latch ]
+  br label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %j1, %inner ]
+  %old = phi i32 [ %held, %outer ], [ %new, %inner ]
+  %new = xor i32 %old, %j
+  %j1 = add i32 %j, 1
+  %more = icmp ne i32 %j1, %n
+  br i1 %more, label %inner, label %latch
+latch:
+  %i1 = add i32 %i, 1
+  %again = icmp ne i32 %i1, %n
+  br i1 %again, label %outer, label %done
+done:
+  store i32 %new, ptr @total
+  ret void
+}
+
+define i32 @src_proved_initialized_with_a_loaded_pointer(ptr noundef initializes((0, 8)) %p, ptr noundef %q) {
+  %v = load ptr, ptr %q
+  store ptr %v, ptr %p
+  call void @look(ptr %p)
+  call void @tick()
+  %r = add i32 0, 1
+  ret i32 %r
+}
+define i32 @tgt_proved_initialized_with_a_loaded_pointer(ptr noundef initializes((0, 8)) %p, ptr noundef %q) {
+  %v = load ptr, ptr %q
+  store ptr %v, ptr %p
+  call void @look(ptr %p)
+  call void @tick()
+  ret i32 1
+}
+
+define i32 @src_proved_plain_load_after_an_atomic_one(ptr noundef %p) {
+entry:
+  %a = load atomic i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  %v = load i32, ptr %p
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+define i32 @tgt_proved_plain_load_after_an_atomic_one(ptr noundef %p) {
+entry:
+  %a = load atomic i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  %v = trunc i64 %a to i32
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+
+define i32 @src_unknown_plain_load_after_a_volatile_one(ptr noundef %p) {
+entry:
+  %a = load atomic volatile i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  %v = load i32, ptr %p
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+define i32 @tgt_unknown_plain_load_after_a_volatile_one(ptr noundef %p) {
+entry:
+  %a = load atomic volatile i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  %v = trunc i64 %a to i32
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+
+define i32 @src_refuted_plain_load_after_an_atomic_one_and_a_call(ptr noundef %p) {
+entry:
+  %a = load atomic i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  call void @tick()
+  %v = load i32, ptr %p
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+define i32 @tgt_refuted_plain_load_after_an_atomic_one_and_a_call(ptr noundef %p) {
+entry:
+  %a = load atomic i64, ptr %p acquire, align 8
+  %one = icmp eq i64 %a, 1
+  br i1 %one, label %done, label %rest
+rest:
+  call void @tick()
+  %v = trunc i64 %a to i32
+  call void @tick()
+  call void @tick()
+  ret i32 %v
+done:
+  ret i32 0
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}

@@ -97,6 +97,8 @@ uint32_t match_event(Aligner *a, const Call *call, unsigned nth);
 /* Whether both sides have the cell, as far as the source has run. */
 bool match_is_shared(const Aligner *a, const Cell *cell);
 void match_share(Aligner *a, const Cell *cell);
+/* Whether that loop of the target loads from the address. */
+bool match_loads_in(const Aligner *a, const Loop *loop, Term address);
 /* An instruction of either side that ran under the guard, or that gave the cell; NULL if none. */
 const Value *match_find(const Aligner *a, Term guard, const Cell *cell);
 

@@ -73,6 +73,8 @@ bool node_is_life(const Node *node)
 Nodes node_objects(Aligner *a, const Node *life)
 {
     Nodes objects = {0};
+    if (term_is_const(life->cell->name->object))
+        VEC_PUSH(a->parts->lemmas.scratch, &objects, node_of(a, life->cell->name->object));
     graph_add_leaves(a, a->parts->lemmas.scratch, &objects,
                      (Scalar){life->cell->name->object, NULL, NULL});
     return objects;

@@ -21,9 +21,12 @@ typedef struct {
 
 /* False if the expression is NULL, or the guess is banned or made already. */
 bool guess(Guesser *g, RelationKind kind, const Value *value, const Expr *expr);
+bool guess_relation(Guesser *g, Relation relation);
 
 /* The source's value in terms of what the cut knows; NULL if that takes more than `depth` steps. */
 const Expr *guesser_restate(Guesser *g, const Value *value, unsigned depth);
+/* What the source would load, for a cut that has a visit. */
+void held_guess(Guesser *g);
 /* Gives the cut a sweep and its relations, if that is likely. */
 void sweeps_guess(Guesser *g);
 

@@ -373,13 +373,16 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
         note_miss(a, own, misses + 1);
 }
 
-/* A load that the target has merged with others has a weaker !tbaa there, and so another cell. */
-static void match_tags(Aligner *a, const Sighting *own)
+/* A load that the target has merged with others has a weaker !tbaa there, or is an atomic one. */
+static void match_load(Aligner *a, const Sighting *own)
 {
     const struct Matching *m = a->matching;
     const Value *load = own->inst;
     if (load->op != OP_LOAD || own->result.len != 1 || !own->operands[0].len ||
         intmap_get(&m->targets, identity(own->result.items[0])))
+        return;
+    a->confidence = EFFORT_SURE;
+    if (loads_repeat_atomic(a->e->lemmas, load))
         return;
     const Indices *there = intmap_get(&m->by_address, own->operands[0].items[0]->base.bits->id);
     Ranking ranking = {0};
@@ -395,7 +398,7 @@ static void match_tags(Aligner *a, const Sighting *own)
         const Sighting *other = &m->sightings[TARGET].items[ranking.indices[i]];
         const MetaNode *type = attrs_node(other->inst->attrs, ROW_TBAA);
         if (type != attrs_node(load->attrs, ROW_TBAA) &&
-            loads_stand_in(a->e->lemmas, load, other->state.memory, type))
+            loads_weaken(a->e->lemmas, load, other->state.memory, type))
             return;
     }
 }
@@ -410,7 +413,7 @@ static void match_result(Aligner *a, Sighting *sighting)
             add_entries(a, inst, sighting->operands[0], sighting->operands[1].items[0]->base.bits);
         return;
     }
-    match_tags(a, sighting);
+    match_load(a, sighting);
     for (unsigned lane = 0; lane < sighting->result.len && inst->use_count; lane++)
         match_lane(a, inst, lane);
 }
@@ -725,6 +728,16 @@ uint32_t match_event(Aligner *a, const Call *call, unsigned nth)
                      distance(a->e->calls->events[SOURCE].len, i));
     }
     return nth < ranking.len ? ranking.indices[nth] : UINT32_MAX;
+}
+
+bool match_loads_in(const Aligner *a, const Loop *loop, Term address)
+{
+    const Indices *there = intmap_get(&a->matching->by_address, address->id);
+    for (uint32_t i = 0; there && i < there->len; i++)
+        if (loop_holds(&a->loops[TARGET], loop,
+                       a->matching->sightings[TARGET].items[there->items[i]].inst->block))
+            return true;
+    return false;
 }
 
 const Value *match_find(const Aligner *a, Term guard, const Cell *cell)

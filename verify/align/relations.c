@@ -7,7 +7,7 @@
 
 enum { MAX_FACTS = 160, MAX_RESTATED = 4 };
 
-static bool propose_relation(Guesser *g, Relation relation)
+bool guess_relation(Guesser *g, Relation relation)
 {
     Arena *arena = g->a->e->arena;
     const bool binds = relation.kind == RELATION_BINDS;
@@ -32,7 +32,7 @@ static bool propose_relation(Guesser *g, Relation relation)
 
 bool guess(Guesser *g, RelationKind kind, const Value *value, const Expr *expr)
 {
-    return propose_relation(g, (Relation){kind, expr, .value = value});
+    return guess_relation(g, (Relation){kind, expr, .value = value});
 }
 
 /* ---- Values that the target has too */
@@ -270,77 +270,6 @@ static const Expr *from_other_phis(Guesser *g, SideId side, const Value *phi)
     return next && next != phi ? restated(g, side, next, true, MAX_RESTATED) : NULL;
 }
 
-static bool stores_to(const Loops *loops, const Loop *loop, const Value *pointer)
-{
-    FOR_USES (use, pointer)
-        if (use->user->op == OP_STORE && use != use->user->args &&
-            loop_holds(loops, loop, use->user->block))
-            return true;
-    return false;
-}
-
-/* Whether a trip of the source has more of them than its share of one of the target. */
-static bool has_more(const Guesser *g, Op op)
-{
-    unsigned counts[2] = {0};
-    for (SideId side = SOURCE; side <= TARGET; side++) {
-        const Loop *loop = side == SOURCE ? g->loop : g->cut->visit->loop;
-        for (uint32_t at = loop->first; at < loop->end; at++)
-            FOR_INSTS (inst, g->a->loops[side].order[at])
-                counts[side] +=
-                    inst->op == op
-                        ? type_lanes(op == OP_LOAD ? inst->type : value_arg(inst, 0)->type)
-                        : 0;
-    }
-    return counts[SOURCE] * g->cut->trips > counts[TARGET];
-}
-
-static bool is_invariant(const Guesser *g, const Expr *expr)
-{
-    bool all = expr->args || !induction_forgets(&g->a->loops[SOURCE], g->block, expr->value);
-    for (unsigned i = 0; expr->args && i < expr->value->arg_count; i++)
-        all &= is_invariant(g, expr->args[i]);
-    return all;
-}
-
-/* A load that the target makes before the loop, though the loop writes to its object. */
-static void keep_loads(Guesser *g)
-{
-    const Loops *loops = &g->a->loops[SOURCE];
-    for (uint32_t at = g->loop->first; at < g->loop->end; at++) {
-        FOR_INSTS (load, loops->order[at]) {
-            const Value *pointer = load->op == OP_LOAD ? value_arg(load, 0) : NULL;
-            const Expr *address =
-                pointer ? restated(g, SOURCE, pointer, false, MAX_RESTATED) : NULL;
-            if (address && is_invariant(g, address) && !stores_to(loops, g->loop, pointer))
-                propose_relation(g, (Relation){RELATION_KEEPS, expr_value(&g->build, load), load,
-                                               .address = address});
-        }
-    }
-}
-
-/* A phi of the target's own may hold what the source loads, in the loop or soon after. */
-static void bind_to_memory(Guesser *g, const Value *phi)
-{
-    enum { MOST = 12, BLOCKS_AFTER = 6 };
-    const Loops *loops = &g->a->loops[SOURCE];
-    const bool stores_more = has_more(g, OP_STORE);
-    unsigned count = 0;
-    for (uint32_t at = g->loop->first; at < g->loop->end + BLOCKS_AFTER && at < loops->count;
-         at++) {
-        FOR_INSTS (load, loops->order[at]) {
-            if (load->op != OP_LOAD || !type_same_shape(load->type, phi->type) || count >= MOST)
-                continue;
-            const Value *pointer = value_arg(load, 0);
-            const Expr *address = restated(g, SOURCE, pointer, false, MAX_RESTATED);
-            const bool is_owned = stores_more && address && stores_to(loops, g->loop, pointer);
-            const Relation relation = {is_owned ? RELATION_OWNS : RELATION_LOADS,
-                                       expr_value(&g->build, phi), load, .address = address};
-            count += address && propose_relation(g, relation);
-        }
-    }
-}
-
 static const Expr *restated_once(Builder *b, const Value *inst)
 {
     const Expr **args = ARENA_ARRAY(b->arena, const Expr *, inst->arg_count);
@@ -380,9 +309,11 @@ static void bind_the_rest(Guesser *g, Values values)
         for (unsigned same = 2; same-- > 0;)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
+        /* A load that is made again for each trip may give the same each time. */
+        const Value *next = counter_next(&g->a->loops[SOURCE], g->loop, value);
         if (!is_bound && !bind_by_reduction(g, value) &&
-            !guess(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) &&
-            counter_next(&g->a->loops[SOURCE], g->loop, value) == value)
+            !guess(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) && next &&
+            (next == value || next->op == OP_LOAD))
             guess(g, RELATION_BINDS, value, expr_on_entry(b, value));
     }
 }
@@ -409,16 +340,14 @@ int relations_guess(Aligner *a, const Block *block, Cut *cut, Hashes *hashes)
     VEC_EACH (Relation, relation, &cut->relations)
         is_thorough |= relation->expr->args != NULL;
     bind_the_rest(&g, values);
-    if (cut->visit && a->is_thorough && has_more(&g, OP_LOAD))
-        keep_loads(&g);
+    if (cut->visit)
+        held_guess(&g);
     for (unsigned i = 0; cut->visit && i < g.phis.len; i++) {
         const Value *phi = g.phis.items[i];
         if (g.is_used[i])
             continue;
         if (counter_of(&a->loops[TARGET], cut->visit->loop, phi).step)
             is_thorough = true;
-        if (has_more(&g, OP_LOAD))
-            bind_to_memory(&g, phi);
         guess_comparison(&g, PRED_EQ, expr_value(&g.build, phi), from_other_phis(&g, TARGET, phi));
     }
     VEC_EACH (const Value *, phi, &g.phis)

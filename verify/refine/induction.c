@@ -370,8 +370,14 @@ bool induction_cut(Parts *p, Cut *cut)
     cut->hull = visit ? visit->hull : hull_of(p, cut->loop->header);
     if (visit)
         split(p, visit->entry.guard, guards);
-    if (visit &&
-        !memories_are_related(p, cut, guards[true], e->side->now.memory, visit->entry.memory))
+    /* What the source owns may differ already, as when it does so in the loop around. */
+    const bool differs_in_owned =
+        visit &&
+        !memories_are_related(p, cut, guards[true], e->side->now.memory, visit->entry.memory);
+    const Memory *rest = differs_in_owned ? relations_except(p, cut, ON_ENTRY) : NULL;
+    if (differs_in_owned &&
+        (rest == e->side->now.memory ||
+         !memories_are_related(p, cut, guards[true], rest, visit->entry.memory)))
         return false;
     if (cut->sweep && !sweep_enter(p, cut))
         return false;
@@ -388,6 +394,9 @@ bool induction_cut(Parts *p, Cut *cut)
         demand_company(p, visit->entry.guard, guards[true], visit->declared[0]);
     e->side->now.guard = guards[true];
     relations_apply(p, cut, ON_ENTRY, guards[true]);
+    VEC_EACH (const Relation, own, &cut->relations)
+        cut->memory_differs |=
+            differs_in_owned && own->kind == RELATION_OWNS && own->failed_on_entry;
     VEC_EACH (const Value *, value, &values) {
         const Cells old = *(const Cells *)ptrmap_get(&cut->on_entry, *value);
         widen_lanes(p, cut->hull, *value, old);
@@ -404,7 +413,7 @@ bool induction_cut(Parts *p, Cut *cut)
         sweep_forget(p, cut->sweep);
     cut->start = e->side->now;
     cut->declared = tags_declared(e);
-    cut->has_failed = !relations_apply(p, cut, ON_ANY_TRIP, guards[true]);
+    cut->has_failed = !relations_apply(p, cut, ON_ANY_TRIP, guards[true]) || cut->memory_differs;
     in->open = cut;
     return true;
 }
@@ -440,8 +449,8 @@ static void cut_close(Parts *p, Cut *cut)
     if (visit) {
         split(p, visit->step.guard, guards);
         demand_company(p, visit->step.guard, guards[true], visit->declared[1]);
-        cut->memory_differs = !memories_are_related(p, cut, guards[true], relations_except(p, cut),
-                                                    visit->step.memory);
+        cut->memory_differs |= !memories_are_related(
+            p, cut, guards[true], relations_except(p, cut, ON_STEP), visit->step.memory);
         demand_same_lives(p, cut->hull, guards[true], cut->start.memory);
     }
     cut->memory_differs |= cut->sweep && !sweep_has_stepped(p, cut->sweep, guards[true]);

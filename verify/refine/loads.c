@@ -2,6 +2,7 @@
 
 #include "ir/alias.h"
 #include "verify/refine/histories.h"
+#include "verify/semantics/calls/call.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/names.h"
@@ -147,27 +148,69 @@ bool loads_agree(Lemmas *l, Term guard, const Memory *source, const Memory *targ
                  (Bytes){{source, target}, {place, place}, size});
 }
 
-/* The source does access the bytes with its own !tbaa, so a write of its own that this or a weaker
- * one passes over does not touch them. Of the target's writes that is not known yet. */
-bool loads_stand_in(Lemmas *l, const Value *load, const Memory *memory, const MetaNode *type)
+/* ---- Other values for the load that the source has just run */
+
+/* With a NULL size, unless it is a plain one of a scalar. Its place has its !tbaa. */
+static Touch just_loaded(const Encoder *e, const Value *load)
 {
-    Encoder *e = l->e;
     const Touches *touches = &e->history->touches[SOURCE];
-    const State now = e->side->now;
     if (load->op != OP_LOAD || load->flags & FLAG_VOLATILE || !touches->len ||
         VEC_LAST(touches).inst != load || type_is_aggregate(load->type) ||
-        load->type->kind == TYPE_VECTOR || (memory && memory->era > e->names->era))
+        load->type->kind == TYPE_VECTOR)
+        return (Touch){0};
+    Touch touch = VEC_LAST(touches);
+    touch.place.type = attrs_node(load->attrs, ROW_TBAA);
+    return touch;
+}
+
+static void stand_in(Lemmas *l, const Touch *own, const Memory *memory, Place place)
+{
+    Encoder *e = l->e;
+    const Type *type = own->inst->type;
+    lemma_stand_in(l, own->guard, memory_load(e, e->side->now.memory, own->place, type),
+                   memory_load(e, memory, place, type));
+}
+
+/* The source does access the bytes with its own !tbaa, so a write of its own that this or a weaker
+ * one passes over does not touch them. Of the target's writes that is not known yet. */
+bool loads_weaken(Lemmas *l, const Value *load, const Memory *memory, const MetaNode *type)
+{
+    const Touch own = just_loaded(l->e, load);
+    const Memory *now = l->e->side->now.memory;
+    Place weaker = own.place;
+    weaker.type = type;
+    const bool is_own = memory_common(now, memory) == memory;
+    if (!own.size || (memory && memory->era > l->e->names->era) ||
+        !tbaa_implies(own.place.type, type) ||
+        !loads_agree(l, own.guard, now, memory, is_own ? own.place : weaker, own.size))
         return false;
-    const Touch touch = VEC_LAST(touches);
-    Place own = touch.place, weaker = touch.place;
-    own.type = attrs_node(load->attrs, ROW_TBAA), weaker.type = type;
-    const bool is_own = memory_common(now.memory, memory) == memory;
-    if (!tbaa_implies(own.type, type) ||
-        !loads_agree(l, touch.guard, now.memory, memory, is_own ? own : weaker, touch.size))
-        return false;
-    lemma_stand_in(l, touch.guard, memory_load(e, now.memory, own, load->type),
-                   memory_load(e, memory, weaker, load->type));
+    stand_in(l, &own, memory, weaker);
     return true;
+}
+
+/* Either the write that the atomic load saw is the last before this one too, or this one races and
+ * gives undef, which all but poison refines. */
+bool loads_repeat_atomic(Lemmas *l, const Value *load)
+{
+    Encoder *e = l->e;
+    const Touch own = just_loaded(e, load);
+    const Memory *entry =
+        own.size ? memory_newest(e, e->side->now.memory, own.place, own.size) : NULL;
+    if (!entry || entry->kind != MEMORY_CLOBBER || !entry->size)
+        return false;
+    VEC_EACH (const Call, call, &e->calls->events[SOURCE]) {
+        const Atomic *atomic = call->inst->attrs ? call->inst->attrs->atomic : NULL;
+        if (call->state.calls != entry->term || !atomic || atomic->op != ATOMIC_LOAD ||
+            atomic->is_volatile || atomic->scope.len || call->result.len != 1 ||
+            !lemma_implies(l, own.guard, call->state.guard, true) ||
+            !lemma_never(l, term_and(e->ts, own.guard, call->result.items[0]->base.poison), true))
+            continue;
+        stand_in(l, &own,
+                 memory_store(e, entry, entry->place, call->inst->type, call->result.items[0]),
+                 own.place);
+        return true;
+    }
+    return false;
 }
 
 /* ---- Values */

@@ -16,6 +16,8 @@ bool loads_agree(Lemmas *l, Term guard, const Memory *source, const Memory *targ
 
 /* The source has just run `load`, a plain one of a scalar. It may give what the same bytes of
  * `memory` would through a weaker !tbaa, if they agree. */
-bool loads_stand_in(Lemmas *l, const Value *load, const Memory *memory, const MetaNode *type);
+bool loads_weaken(Lemmas *l, const Value *load, const Memory *memory, const MetaNode *type);
+/* Or it may give what an atomic load has just found in those bytes. */
+bool loads_repeat_atomic(Lemmas *l, const Value *load);
 
 #endif

@@ -143,20 +143,6 @@ static bool is_apart_from_writes(const Scope *s, const Relation *relation, Term 
     return true;
 }
 
-const Memory *relations_except(Parts *p, const Cut *cut)
-{
-    Encoder *e = p->e;
-    const Memory *memory = e->side->now.memory;
-    VEC_EACH (const Relation, relation, &cut->relations) {
-        Place place = relation->place;
-        place.type = NULL;
-        if (relation->kind == RELATION_OWNS && !relation->failed_on_entry && place.address)
-            memory = memory_store(e, memory, place, relation->value->type,
-                                  cell_poison(e, relation->value->type));
-    }
-    return memory;
-}
-
 /* What the source would load. Bytes that it owns must be the same ones on every trip. */
 static Cells loaded(const Scope *s, Relation *relation)
 {
@@ -169,7 +155,7 @@ static Cells loaded(const Scope *s, Relation *relation)
     const Place place = {cell->base.object,
                          pointer_address(e, value_arg(load, 0)->type, cell->base.bits), cell->reach,
                          .align = inst_align(load), .type = attrs_node(load->attrs, ROW_TBAA)};
-    if (relation->kind == RELATION_OWNS && s->moment != ON_ENTRY &&
+    if (relation->kind == RELATION_OWNS && relation->place.address &&
         (place.object != relation->place.object || place.address != relation->place.address))
         return (Cells){0};
     relation->place = place;
@@ -178,6 +164,24 @@ static Cells loaded(const Scope *s, Relation *relation)
     const Cells cells = cells_new(e, 1);
     cells.items[0] = memory_load(e, e->side->now.memory, place, load->type);
     return cells;
+}
+
+const Memory *relations_except(Parts *p, const Cut *cut, Moment moment)
+{
+    Encoder *e = p->e;
+    const Memory *memory = e->side->now.memory;
+    const Scope scope = {p, cut, moment};
+    VEC_EACH (Relation, relation, &cut->relations) {
+        if (moment == ON_ENTRY && relation->kind == RELATION_OWNS &&
+            is_well_formed(&scope, relation))
+            loaded(&scope, relation);
+        Place place = relation->place;
+        place.type = NULL;
+        if (relation->kind == RELATION_OWNS && !relation->failed_on_entry && place.address)
+            memory = memory_store(e, memory, place, relation->value->type,
+                                  cell_poison(e, relation->value->type));
+    }
+    return memory;
 }
 
 static Scalar evaluate_based(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)

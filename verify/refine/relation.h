@@ -12,6 +12,6 @@ bool relations_apply(Parts *parts, Cut *cut, Moment moment, Term guard);
 /* No cells, if the expression may not be used at this cut. */
 Cells relation_on_entry(Parts *parts, const Cut *cut, const Expr *expr);
 /* The source's memory with poison in the places that it owns, so that anything refines them. */
-const Memory *relations_except(Parts *parts, const Cut *cut);
+const Memory *relations_except(Parts *parts, const Cut *cut, Moment moment);
 
 #endif
