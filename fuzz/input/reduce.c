@@ -6,6 +6,7 @@
 
 #include "fuzz/input/copy.h"
 #include "fuzz/input/edit.h"
+#include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "verify/inline.h"
@@ -124,6 +125,23 @@ static bool take_one_edge(Value *inst, unsigned choice)
     return true;
 }
 
+/* Returns the value at the end of its block, which frees it from a loop. No other way returns. */
+static bool end_here(Value *inst, unsigned choice)
+{
+    (void)choice;
+    Block *own = inst->block;
+    const Type *nothing = own->last->type;
+    if (!has_value(inst) || own->last->op == OP_RET)
+        return false;
+    FOR_BLOCKS (block, own->function)
+        if (block == own || block->last->op == OP_RET) {
+            inst_remove(block->last);
+            build(block, OP_UNREACHABLE, nothing, 0, NULL);
+        }
+    edit_return(own->last, inst);
+    return true;
+}
+
 static bool inline_callee(Value *inst, unsigned choice)
 {
     (void)choice;
@@ -225,6 +243,7 @@ static Steps list_steps(const Function *function)
         const Value *inst = insts.items[at];
         add_steps(arena, &steps, take_one_edge, at, 0, inst->target_count);
         add_steps(arena, &steps, inline_callee, at, 0, edit_body_of(inst) != NULL);
+        add_steps(arena, &steps, end_here, at, 0, 1);
         add_steps(arena, &steps, return_early, at, 0, 2);
     }
     for (unsigned at = insts.len; at--;)
@@ -255,7 +274,8 @@ static Function *take_step(Module *module, const Function *best, const Step *ste
     Function *owner = inst ? inst->block->function : NULL;
     if (!inst || !step->shrink(inst, step->choice))
         return NULL;
-    if (step->shrink == take_one_edge || step->shrink == inline_callee) {
+    if (step->shrink == take_one_edge || step->shrink == end_here ||
+        step->shrink == inline_callee) {
         cfg_build(owner);
         copy = copy_function(module, copy, NULL);
     }

@@ -107,6 +107,22 @@ static void reduces_a_file(void **state)
     assert_status(sandbox_run(box, "peepfuzz --reduce big.ll"), 0);
 }
 
+static void frees_a_fault_from_its_loop(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(
+        box, "loop.ll",
+        "define i8 @f(i8 %x, i8 %n) {\nentry:\n  br label %head\n"
+        "head:\n  %r = phi i8 [0, %entry], [%m, %body]\n  %i = phi i8 [0, %entry], [%n, %body]\n"
+        "  %more = icmp slt i8 %i, 1\n  br i1 %more, label %body, label %exit\n"
+        "body:\n  %m = call i8 @llvm.smax.i8(i8 %x, i8 0)\n  br label %head\n"
+        "exit:\n  ret i8 %r\n}\n");
+    const Ran ran =
+        sandbox_run(box, "peepfuzz --opt 'sed s/llvm.smax/llvm.umax/' --reduce loop.ll");
+    assert_contains(ran.out, "@llvm.smax.i");
+    assert_lacks(ran.out, " br ");
+}
+
 static void narrows_down_crashes_and_hangs(void **state)
 {
     Sandbox *box = *state;
@@ -296,6 +312,7 @@ int main(void)
         SANDBOXED(our_optimizer_is_clean),
         SANDBOXED(names_rules_that_never_end),
         SANDBOXED(reduces_a_file),
+        SANDBOXED(frees_a_fault_from_its_loop),
         SANDBOXED(narrows_down_crashes_and_hangs),
         SANDBOXED(a_broken_target_is_never_a_clean_run),
         SANDBOXED(bad_usage_and_input),
