@@ -35,10 +35,12 @@ static Confidence effort_for(const Aligner *a, const Question *question)
     if (!question->is_hunch)
         return EFFORT_NEEDED;
     const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
-    if (a->confidence == EFFORT_SURE && (is_fact || question->ask == ASK_NEVER))
-        return a->is_thorough && !is_fact ? EFFORT_SURE : EFFORT_FAIR;
     const bool may_rise = a->confidence == EFFORT_LIKELY || a->confidence == EFFORT_SURE;
-    return a->confidence + (a->is_thorough && may_rise);
+    const Confidence effort = a->confidence + (a->is_thorough && may_rise);
+    /* Most of these only ask which way a run may go, or are guessed by the dozen. */
+    const bool is_cheap =
+        question->ask == ASK_NEVER ? !a->is_thorough : is_fact && a->confidence == EFFORT_SURE;
+    return is_cheap && effort > EFFORT_FAIR ? EFFORT_FAIR : effort;
 }
 
 bool focus_on(void *aligner, const Question *question, unsigned nth, Focus *focus)

@@ -138,7 +138,7 @@ void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
     const Op op = next ? next->op : OP_PHI;
     const bool may_be_narrow = counter.step || counter.stride || op == OP_PHI || op == OP_SELECT ||
                                op == OP_AND || op == OP_LSHR || op_has(op, TRAIT_CAST);
-    if (is_int && (counter.step > 0 || (is_thorough && op != OP_MUL && op != OP_XOR)))
+    if (is_int && op != OP_MUL && op != OP_XOR)
         guess_comparison(g, PRED_SGE, own, expr_int(b, type, 0));
     if (is_int && !counter.step && !counter.stride && side == TARGET)
         guess_largest(g, phi);

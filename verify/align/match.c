@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Cell *cell;
     const Value *inst;
+    Term guard;
     Term address; /* if it is stored, where; then the samples are those of a load from there */
     Sample sample;
 } Entry;
@@ -36,7 +37,8 @@ struct Matching {
     IntMap by_samples; /* entries */
     IntMap by_address; /* sightings of loads, for each lane */
     IntMap by_guard;   /* the last sighting */
-    IntMap targets, shared, tried, misses, taken;
+    IntMap targets;    /* entries, by their cells */
+    IntMap shared, tried, misses, taken;
     bool is_indexed;
     uint32_t last_sighting, last_entry;
     Sighting *counterpart; /* of the instruction that is running */
@@ -150,9 +152,11 @@ static Sighting *sight(Aligner *a, const Value *inst)
 static void add_entries(Aligner *a, const Value *inst, Cells cells, Term address)
 {
     struct Matching *m = matching(a);
+    const Term guard = value_is_inst(inst) ? a->e->side->now.guard : term_bool(a->e->ts, true);
     for (unsigned i = 0; i < cells.len; i++) {
-        *intmap_slot(a->e->arena, &m->targets, identity(cells.items[i])) = a;
-        VEC_PUSH(a->e->arena, &m->entries, (Entry){cells.items[i], inst, .address = address});
+        append(a, &m->targets, identity(cells.items[i]), m->entries.len);
+        VEC_PUSH(a->e->arena, &m->entries,
+                 (Entry){cells.items[i], inst, guard, .address = address});
     }
 }
 
@@ -240,7 +244,21 @@ static bool try_cell(Aligner *a, const Value *value, unsigned lane, Cell *cell, 
     if (!parts_take_cell(a->parts, value, lane, cell))
         return false;
     match_share(a, cell);
+    ptrmap_put(a->e->arena, &a->matching->taken, own, cell);
     return true;
+}
+
+/* Whether the target does something else here to the same operands, as zext for sext. Samples do
+ * not keep to the path, which may be all that makes the two equal. */
+static bool is_variant(Aligner *a, const Cell *own, const Entry *entry)
+{
+    const Cell *cell = entry->cell;
+    bool is = own->recipe.inst && cell->recipe.inst && own->count == cell->count &&
+              own->base.bits->width > 1 && entry->guard == a->e->side->now.guard &&
+              !match_is_shared(a, cell);
+    for (unsigned i = 0; is && i < own->count; i++)
+        is = cell_same(own->args[i], cell->args[i]);
+    return is;
 }
 
 static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample *sample,
@@ -255,7 +273,9 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
     if (cell->base.bits->width != width || !cell->base.object != !own->base.object ||
         (!both && !same_support) || !names_allow(a->e, cell))
         return 0;
-    unsigned agree = samples_agree(sample, &entry->sample), varied = 0;
+    unsigned agree =
+        is_variant(a, own, entry) ? SAMPLE_COUNT : samples_agree(sample, &entry->sample);
+    unsigned varied = 0;
     agree = width == 1 && agree < SAMPLE_COUNT / 2 ? SAMPLE_COUNT - agree : agree;
     for (unsigned i = 1; i < SAMPLE_COUNT; i++)
         varied += sample->values[i] != sample->values[i - 1];
@@ -275,11 +295,31 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
            distance(m->last_entry, index);
 }
 
+/* Values that agree only on small inputs may be equal by what is known of their operands. */
+static Confidence confidence_in(Aligner *a, const Value *inst, const Cell *own,
+                                const Sample *sample, const Entry *entry)
+{
+    const bool is_unmet = !match_is_shared(a, entry->cell), is_wide = own->base.bits->width > 1;
+    const unsigned agree = samples_agree(sample, &entry->sample);
+    bool is_operand = false;
+    for (unsigned i = 0; own->recipe.inst && i < own->count; i++)
+        is_operand |= own->args[i] == entry->cell;
+    if (is_variant(a, own, entry) ||
+        (is_wide && samples_are_equal(sample, &entry->sample) && (is_unmet || inst->op != OP_LOAD)))
+        return EFFORT_SURE;
+    if (is_wide && agree >= SAMPLE_COUNT - 1 &&
+        (is_operand || (is_unmet && sample->support == entry->sample.support)))
+        return a->is_thorough || agree == SAMPLE_COUNT ? EFFORT_SURE : EFFORT_FAIR;
+    const bool is_near = agree >= SAMPLE_COUNT / 2 || !is_wide || type_is_float(inst->type);
+    return (is_unmet && is_near) || inst->op == OP_LOAD ? EFFORT_LIKELY : EFFORT_GLANCE;
+}
+
 static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t index)
 {
     struct Matching *m = a->matching;
     const Entry *entry = &m->entries.items[index];
-    const Term bits = a->e->side->values[inst->id].items[lane]->base.bits;
+    const Cell *own = a->e->side->values[inst->id].items[lane];
+    const Term bits = own->base.bits;
     const Sample sample = sample_of(a, bits);
     const unsigned agree = samples_agree(&sample, &entry->sample);
     const bool is_negated = bits->width == 1
@@ -288,17 +328,7 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
                                       (sample.values[6] ^ entry->sample.values[6]) ==
                                           (uint64_t)1 << (bits->width - 1) % 64;
     const bool is_unmet = !match_is_shared(a, entry->cell);
-    const bool is_close = sample.support == entry->sample.support;
-    const Confidence effort = bits->width > 1 && samples_are_equal(&sample, &entry->sample) &&
-                                      (is_unmet || inst->op != OP_LOAD)
-                                  ? EFFORT_SURE
-                              : is_unmet && is_close && agree == SAMPLE_COUNT && bits->width > 1
-                                  ? EFFORT_FAIR + a->is_thorough
-                              : (is_unmet && (agree >= SAMPLE_COUNT / 2 || bits->width == 1 ||
-                                              type_is_float(inst->type))) ||
-                                      inst->op == OP_LOAD
-                                  ? EFFORT_LIKELY
-                                  : EFFORT_GLANCE;
+    const Confidence effort = confidence_in(a, inst, own, &sample, entry);
     if (!try_cell(a, inst, lane,
                   is_negated ? negated(a, type_scalar_at(a->e, inst->type, lane), entry->cell)
                              : entry->cell,
@@ -327,16 +357,34 @@ static void note_miss(Aligner *a, const Cell *cell, unsigned misses)
                arena_copy(a->e->arena, &misses, sizeof misses));
 }
 
+/* Whether the target has made the cell on the way here, or makes it further on. */
+static bool is_at_hand(Aligner *a, const Indices *made)
+{
+    enum { MOST = 16 };
+    const Path *here = path_of(a->e, a->e->side->now.guard);
+    for (unsigned i = 0; i < made->len && i < MOST; i++) {
+        const Path *there = path_of(a->e, a->matching->entries.items[made->items[i]].guard);
+        const Path *common = path_common(here, there);
+        if (common == here || common == there)
+            return true;
+    }
+    return made->len > MOST || !ptrmap_get(&a->matching->by_guard, a->e->side->now.guard);
+}
+
 static void match_lane(Aligner *a, const Value *inst, unsigned lane)
 {
     struct Matching *m = a->matching;
     Cell *own = a->e->side->values[inst->id].items[lane];
-    if (intmap_get(&m->targets, identity(own)) || term_is_const(own->base.bits)) {
+    const Indices *made = intmap_get(&m->targets, identity(own));
+    if (made)
         match_share(a, own);
+    if (term_is_const(own->base.bits) || (made && is_at_hand(a, made)))
         return;
-    }
     const Premise *stand_in = ptrmap_get(&a->e->lemmas->stand_ins, own);
     if (stand_in && try_cell(a, inst, lane, stand_in->defined, EFFORT_GLANCE))
+        return;
+    Cell *before = ptrmap_get(&m->taken, own);
+    if (before && try_cell(a, inst, lane, before, EFFORT_SURE))
         return;
     const unsigned misses = misses_below(a, own);
     if (misses >= MAX_MISSES) {
@@ -350,6 +398,7 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
     const Sample sample = sample_of(a, own->base.bits);
     const unsigned width = own->base.bits->width;
     if (sample_is_constant(&sample) && width > 1 && width <= 64 && !own->base.object &&
+        !op_has(inst->op, TRAIT_CAST) &&
         try_cell(a, inst, lane, cell_of_term(a->e, term_uint(a->e->ts, width, sample.values[0])),
                  EFFORT_FAIR))
         return;
@@ -359,7 +408,9 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
     for (uint32_t i = 0; i < LOOK_BACK + LOOK_AHEAD + (same ? same->len : 0); i++) {
         const uint32_t index =
             i < LOOK_BACK + LOOK_AHEAD ? first + i : same->items[i - LOOK_BACK - LOOK_AHEAD];
-        const int score = index < m->entries.len ? likeness(a, inst, own, &sample, index) : 0;
+        const bool is_open = index < m->entries.len &&
+                             (!made || m->entries.items[index].guard == a->e->side->now.guard);
+        const int score = is_open ? likeness(a, inst, own, &sample, index) : 0;
         if (score > 0)
             rank(&ranking, index, score);
     }
@@ -449,8 +500,8 @@ static void match_use(Aligner *a, const Value *value, unsigned lane)
     Cell *own = cells->items[lane];
     if (!is_merge(own) || match_is_shared(a, own))
         return;
-    void **last = intmap_slot(a->e->arena, &a->matching->taken, (uintptr_t)own);
-    if ((*last && try_cell(a, value, lane, *last, EFFORT_LIKELY)) || !is_new_attempt(a, own, 0))
+    Cell *last = ptrmap_get(&a->matching->taken, own);
+    if ((last && try_cell(a, value, lane, last, EFFORT_LIKELY)) || !is_new_attempt(a, own, 0))
         return;
     Cell *arm = decided_arm(a, own);
     if (arm == own || !parts_take_cell(a->parts, value, lane, arm) || is_merge(arm))
@@ -500,6 +551,18 @@ static int operands_alike(Aligner *a, const Sighting *own, const Sighting *other
     return score;
 }
 
+/* Whether the two ways have plainly parted, at a branch that both sides have. */
+static bool have_parted(Aligner *a, Term ours, Term theirs)
+{
+    const Path *ways[] = {path_of(a->e, ours), path_of(a->e, theirs)};
+    const Path *common = path_common(ways[0], ways[1]);
+    if (ways[0] == common || ways[1] == common)
+        return false;
+    const Term steps[] = {path_at_depth(ways[0], common->depth + 1)->step,
+                          path_at_depth(ways[1], common->depth + 1)->step};
+    return term_is_false(term_and(a->e->ts, steps[0], steps[1]));
+}
+
 static Ranking counterparts(Aligner *a, const Sighting *own)
 {
     enum { BACK = 12, AHEAD = 40, FARTHEST = 500 };
@@ -518,6 +581,8 @@ static Ranking counterparts(Aligner *a, const Sighting *own)
         const bool same_memory = other->state.memory == own->state.memory;
         if (!same_guard && !(same_calls && same_memory && like->len < 400) &&
             (i + BACK < near || i > near + AHEAD))
+            continue;
+        if (!same_guard && have_parted(a, own->state.guard, other->state.guard))
             continue;
         rank(&ranking, like->items[i],
              operands_alike(a, own, other) + 9 * same_guard + 4 * same_calls + 3 * same_memory -

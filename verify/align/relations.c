@@ -278,20 +278,26 @@ static const Expr *restated_once(Builder *b, const Value *inst)
     return expr_like(b, inst, args);
 }
 
-/* The target may step after its phi, where the source steps before. */
-static bool bind_to_step(Guesser *g, const Value *value, unsigned index)
+/* The target may do after its phi what the source does on each way in. */
+static bool bind_to_sunk(Guesser *g, const Value *value, unsigned index)
 {
-    const Loop *loop = g->cut->visit->loop;
-    const Value *ours = counter_next(&g->a->loops[SOURCE], g->loop, value);
-    const Value *theirs = counter_next(&g->a->loops[TARGET], loop, g->phis.items[index]);
-    if (g->is_used[index] || !ours || !theirs || ours->op != theirs->op || !value_is_inst(theirs) ||
-        theirs->block != loop->header || theirs->type != value->type)
-        return false;
-    bool enters_alike = true;
+    const Value *first = value_arg(value, 0), *like = NULL;
+    bool enters_alike = !g->is_used[index] && value_is_inst(first) && compute_is_pure(first);
     for (unsigned i = 0; i < value->arg_count; i++)
-        enters_alike &= value_arg(value, i)->op == ours->op;
-    return g->is_used[index] = enters_alike && guess(g, RELATION_BINDS, value,
-                                                     restated(g, TARGET, theirs, false, 1));
+        enters_alike &= value_arg(value, i)->op == first->op;
+    const Value *last = g->phis.items[index];
+    for (unsigned depth = 0; enters_alike && last && !like && depth < MAX_RESTATED; depth++) {
+        const Value *next = NULL;
+        FOR_USES (use, last) {
+            const Value *user = use->user;
+            if (user->block == g->cut->visit->loop->header && compute_is_pure(user))
+                next = user;
+            like = next && next->op == first->op && next->type == value->type ? next : like;
+        }
+        last = next;
+    }
+    return like && (g->is_used[index] = guess(g, RELATION_BINDS, value,
+                                              restated(g, TARGET, like, false, MAX_RESTATED)));
 }
 
 static void bind_the_rest(Guesser *g, Values values)
@@ -305,7 +311,7 @@ static void bind_the_rest(Guesser *g, Values values)
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
         for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
-            is_bound = bind_to_step(g, value, i) || bind_by_distance(g, value, i);
+            is_bound = bind_to_sunk(g, value, i) || bind_by_distance(g, value, i);
         for (unsigned same = 2; same-- > 0;)
             for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);

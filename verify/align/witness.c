@@ -4,7 +4,14 @@
 #include "smt/term/compute.h"
 #include "verify/align/graph.h"
 
-enum { MAX_DEPTH = 60, MAX_NAMES = 4, MAX_PASSED = 4000, MAX_TESTED = 100, MAX_LEARNED = 2 };
+enum {
+    MAX_DEPTH = 60,
+    MAX_NAMES = 4,
+    MAX_SIZED = 1000,
+    MAX_PASSED = 4000,
+    MAX_TESTED = 100,
+    MAX_LEARNED = 2
+};
 
 typedef struct {
     bool is_known;
@@ -18,7 +25,7 @@ typedef struct {
     IntMap values, results; /* of terms, and of applications by their operands' values */
     IntMap opened;
     VEC(uint32_t) narrowed; /* premises of which the case leaves only a part */
-    unsigned depth, names;
+    unsigned depth, names, sized;
 } Case;
 
 static Known value_of(Case *c, Term term);
@@ -177,11 +184,54 @@ static bool test_premise(Case *c, uint32_t index, bool is_under)
     return guard.is_known && guard.bits;
 }
 
+/* No value of the term is larger. Adds the names that it takes to show that. */
+static uint64_t largest(Case *c, Term term, unsigned depth)
+{
+    if (term->width > 64 || term->op >= TERM_FADD || ++c->sized > MAX_SIZED)
+        return UINT64_MAX;
+    const uint64_t plain = ~term->zeros & word_mask(term->width);
+    const Term meaning = term->op == TERM_VAR && depth ? meaning_of(c, term) : NULL;
+    const uint32_t opened = c->a->lessons.open.len;
+    uint64_t most = meaning ? largest(c, meaning, depth - 1) : plain, of[3] = {0};
+    const bool adds = term->op == TERM_ADD || term->op == TERM_OR || term->op == TERM_XOR;
+    for (unsigned i = term->op == TERM_ITE;
+         term->op != TERM_APPLY && term->width > 1 && i < term->count; i++)
+        of[i] = largest(c, term->args[i], depth);
+    if (term->op == TERM_ITE)
+        most = of[1] > of[2] ? of[1] : of[2];
+    else if (term->op == TERM_AND || term->op == TERM_UREM)
+        most = of[0] < of[1] ? of[0] : of[1];
+    else if (term->op == TERM_LSHR || term->op == TERM_UDIV)
+        most = of[0];
+    else if (term->op == TERM_EXTRACT && term->args[0]->width <= 64)
+        most = of[0] >> term->low;
+    else if (term->op == TERM_CONCAT)
+        most = of[0] << term->args[1]->width | (of[0] ? word_mask(term->args[1]->width) : of[1]);
+    else if ((adds || term->op == TERM_MUL) && !((of[0] | of[1]) >> 32))
+        most = adds ? of[0] + of[1] : of[0] * of[1];
+    if (most >= plain)
+        c->a->lessons.open.len = opened;
+    else if (meaning)
+        VEC_PUSH(c->scratch, &c->a->lessons.open, name_owner(c->a->e, term));
+    return most < plain ? most : plain;
+}
+
+static bool learn_size(Case *c, Term name)
+{
+    const uint32_t opened = c->a->lessons.open.len;
+    const bool is_too_large =
+        name->width > 1 && value_of(c, name).bits > largest(c, name, MAX_NAMES);
+    c->a->lessons.open.len = is_too_large ? c->a->lessons.open.len : opened;
+    return is_too_large;
+}
+
 static bool learn_name(Case *c, Term name)
 {
     const Term meaning = meaning_of(c, name);
     const Known known = meaning ? value_of(c, meaning) : (Known){0};
-    if (!known.is_known || known.bits == value_of(c, name).bits)
+    if (!known.is_known)
+        return meaning && learn_size(c, name);
+    if (known.bits == value_of(c, name).bits)
         return false;
     VEC_PUSH(c->scratch, &c->a->lessons.open, name_owner(c->a->e, name));
     open_to_case(c, meaning);

@@ -38,7 +38,8 @@ typedef struct {
     Cells kept;
     uint32_t premises[2]; /* the first that it became, and the one after its last */
     bool failed_on_entry; /* so it was left out */
-    bool failed_on_step;  /* so nothing is proved */
+    bool failed_on_step;  /* so nothing is proved, unless it is idle */
+    bool is_idle;         /* a fact on which nothing rests but the steps of other facts */
 } Relation;
 
 typedef VEC(Relation) Relations;

@@ -76,7 +76,7 @@ void lemma_assume(Lemmas *l, Premise premise)
 
 void lemma_stand_in(Lemmas *l, Term guard, const Cell *cell, Cell *other)
 {
-    const Premise premise = {path_of(l->e, guard), NULL, other};
+    const Premise premise = {path_of(l->e, guard), .defined = other};
     ptrmap_put(l->e->arena, &l->stand_ins, cell, arena_copy(l->e->arena, &premise, sizeof premise));
 }
 
@@ -96,7 +96,7 @@ static void assume_parts(Lemmas *l, const Path *path, Term fact, unsigned depth)
 {
     Term parts[2];
     if (!depth || !conjuncts_of(l->e->ts, fact, parts))
-        lemma_assume(l, (Premise){path, fact, NULL});
+        lemma_assume(l, (Premise){path, .fact = fact});
     else
         for (unsigned i = 0; i < 2; i++)
             assume_parts(l, path, parts[i], depth - 1);
@@ -108,7 +108,7 @@ static void gather_premises(Lemmas *l)
     const Side *source = &e->sides[SOURCE];
     for (; l->facts < e->each_fact.len; l->facts++)
         lemma_assume(
-            l, (Premise){path_of(e, term_bool(e->ts, true)), e->each_fact.items[l->facts], NULL});
+            l, (Premise){path_of(e, term_bool(e->ts, true)), .fact = e->each_fact.items[l->facts]});
     for (; l->ub < source->ub.len; l->ub++) {
         const Demand *ub = &source->ub.items[l->ub];
         assume_parts(l, path_of(e, ub->guard), term_not(e->ts, ub->condition), SPLIT_DEPTH);
@@ -116,11 +116,11 @@ static void gather_premises(Lemmas *l)
     for (; l->checks < source->checks.len; l->checks++) {
         const Check *check = &source->checks.items[l->checks];
         if (check->definedness)
-            lemma_assume(l, (Premise){path_of(e, check->guard), NULL, check->cell});
+            lemma_assume(l, (Premise){path_of(e, check->guard), .defined = check->cell});
     }
     for (; l->paths < e->paths->all.len; l->paths++) {
         const Path *path = e->paths->all.items[l->paths];
-        lemma_assume(l, (Premise){path, path->step, NULL});
+        lemma_assume(l, (Premise){path, .fact = path->step});
     }
 }
 
@@ -409,6 +409,24 @@ static bool is_decided(const Query *q, Term step)
     return true;
 }
 
+/* The premises that say outright whether a name is true. From here on it is that constant. */
+static Term take_literals(Query *q)
+{
+    Terms *ts = q->e->ts;
+    Term all = term_bool(ts, true);
+    VEC_EACH (uint32_t, index, &q->focus->premises) {
+        const Premise *premise = *index < q->l->premises.len ? &q->l->premises.items[*index] : NULL;
+        const Term fact = premise ? premise->fact : NULL;
+        const Term name = fact && fact->op == TERM_NOT ? fact->args[0] : fact;
+        if (!name || name->op != TERM_VAR || !lemma_is_under(q->l, premise->path))
+            continue;
+        const Term meaning = expand(q, name, 0);
+        all = term_and(ts, all, name == fact ? meaning : term_not(ts, meaning));
+        ptrmap_put(q->l->scratch, &q->expanded[0], name, (void *)term_bool(ts, name == fact));
+    }
+    return all;
+}
+
 static Term with_premises(Query *q, Term formula)
 {
     Terms *ts = q->e->ts;
@@ -461,7 +479,8 @@ static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
     Query q = {l, l->e, question, .focus = focus, .following = {.is_alone = question->is_alone}};
     Term wanted = NULL;
     const Term fails = term_and(l->e->ts, question->given, failure(&q, &wanted));
-    const Goal goal = {with_premises(&q, expand(&q, fails, 0)),
+    const Term literals = take_literals(&q);
+    const Goal goal = {with_premises(&q, term_and(l->e->ts, expand(&q, fails, 0), literals)),
                        {q.universal.items, q.universal.len},
                        {q.chosen.items, q.chosen.len},
                        wanted && q.universal.len ? expand(&q, wanted, 0) : NULL,
@@ -469,7 +488,12 @@ static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
                        &l->witness};
     l->witness = (Witness){0};
     l->e->smt->spent += q.steps / 16;
-    return q.steps <= MAX_STEPS && goal_is_unsatisfiable(l->store, l->scratch, &goal, l->e->smt);
+    if (q.steps > MAX_STEPS || !goal_is_unsatisfiable(l->store, l->scratch, &goal, l->e->smt))
+        return false;
+    VEC_EACH (uint32_t, index, &focus->premises)
+        if (*index < l->premises.len)
+            l->premises.items[*index].is_used = true;
+    return true;
 }
 
 static void find_guards(Lemmas *l, Term given, unsigned depth)

@@ -12,6 +12,7 @@ typedef struct {
     const Path *path;
     Term fact;     /* NULL if there is a cell */
     Cell *defined; /* it is one value, and not poison */
+    bool is_used;  /* some lemma may rest on it */
 } Premise;
 
 typedef enum {

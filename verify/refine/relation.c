@@ -238,9 +238,9 @@ static bool apply(const Scope *s, Relation *relation, Term guard)
         if (s->moment == ON_ANY_TRIP && question.ask == ASK_NOT_FALSE)
             lemma_assume(e->lemmas,
                          (Premise){path_of(e, guard),
-                                   term_or(e->ts, cell->base.poison, cell->base.bits), NULL});
+                                   .fact = term_or(e->ts, cell->base.poison, cell->base.bits)});
         if (s->moment == ON_ANY_TRIP && relation->kind == RELATION_DEFINED)
-            lemma_assume(e->lemmas, (Premise){path_of(e, guard), NULL, cell});
+            lemma_assume(e->lemmas, (Premise){path_of(e, guard), .defined = cell});
     }
     if (s->moment == ON_ANY_TRIP)
         relation->premises[1] = e->lemmas->premises.len;
@@ -266,7 +266,7 @@ static bool apply_round(const Scope *s, unsigned round, Term guard)
         *(s->moment == ON_ENTRY ? &relation->failed_on_entry : &relation->failed_on_step) = true;
         for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++)
             l->premises.items[i] =
-                (Premise){l->premises.items[i].path, term_bool(l->e->ts, true), NULL};
+                (Premise){l->premises.items[i].path, .fact = term_bool(l->e->ts, true)};
     }
     return all;
 }
@@ -278,10 +278,14 @@ bool relations_apply(Parts *p, Cut *cut, Moment moment, Term guard)
     const Scope scope = {p, cut, moment};
     bool all = apply_round(&scope, 0, guard);
     all &= apply_round(&scope, 1, guard);
-    while (!apply_round(&scope, 2, guard)) {
-        all = false;
-        if (moment != ON_STEP)
-            break;
+    VEC_EACH (Relation, relation, &cut->relations) {
+        relation->is_idle = moment == ON_STEP && relation->kind == RELATION_HOLDS;
+        for (uint32_t i = relation->premises[0]; i < relation->premises[1]; i++)
+            relation->is_idle &= !p->lemmas.premises.items[i].is_used;
     }
+    while (!apply_round(&scope, 2, guard) && moment == ON_STEP)
+        continue;
+    VEC_EACH (const Relation, relation, &cut->relations)
+        all &= !relation->failed_on_step || relation->is_idle;
     return all;
 }

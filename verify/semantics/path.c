@@ -41,7 +41,7 @@ Term path_narrow(Encoder *e, Term guard, Term step)
     return narrow;
 }
 
-static const Path *at_depth(const Path *path, unsigned depth)
+const Path *path_at_depth(const Path *path, unsigned depth)
 {
     while (path->depth > depth)
         path = path->jump->depth >= depth ? path->jump : path->parent;
@@ -50,8 +50,8 @@ static const Path *at_depth(const Path *path, unsigned depth)
 
 const Path *path_common(const Path *a, const Path *b)
 {
-    a = at_depth(a, b->depth);
-    b = at_depth(b, a->depth);
+    a = path_at_depth(a, b->depth);
+    b = path_at_depth(b, a->depth);
     while (a != b) {
         const bool leap = a->jump != b->jump;
         a = leap ? a->jump : a->parent;

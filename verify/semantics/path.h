@@ -24,6 +24,8 @@ Term path_either(Encoder *e, Term a, Term b);
 /* NULL if the term has not been used as a guard. */
 const Path *path_find(const Encoder *e, Term guard);
 const Path *path_of(Encoder *e, Term guard);
+/* The path itself, or the one above it at that depth. */
+const Path *path_at_depth(const Path *path, unsigned depth);
 /* The deepest that is above or equal to both. */
 const Path *path_common(const Path *a, const Path *b);
 
