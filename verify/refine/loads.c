@@ -110,6 +110,8 @@ static bool agree_before(Search *s, const Case *in, Bytes bytes)
     }
     const SideId side = a == b ? SOURCE : entries_newer(bytes.at);
     const Memory *entry = bytes.at[side];
+    if (!entry)
+        return false;
     if (merges_on(entry))
         return arms_agree(s, in, bytes, entry->term);
     bytes.at[side] = entry->previous;

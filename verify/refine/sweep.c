@@ -69,7 +69,8 @@ static Stretch write_at(Encoder *e, const Sweep *s, Cell *const at[2], Term done
         access_copy(e, to, (Through){reader_of(s->store), type, at[FROM], .align = 1}, done, true);
     else
         access_fill(e, to, s->cells[FROM], done);
-    return (Stretch){done, e->side->now.memory, e->side->now.guard};
+    const State now = e->side->now;
+    return (Stretch){done, now.memory, now.guard, now.calls, tags_declared(e)};
 }
 
 static void find_ends(Encoder *e, const Sweep *s, Term done, Cell *at[2])
@@ -93,9 +94,12 @@ void sweep_forget(Parts *p, Sweep *s)
     s->first = s->latest = write_done(e, s, done->base.bits);
 }
 
+/* Whether nothing has happened since, so that its accesses may be said to be made now. */
 static bool is_reached(Parts *p, const Stretch *stretch, const Memory *memory, Term guard)
 {
-    return memory == stretch->memory && lemma_implies(&p->lemmas, guard, stretch->guard, true);
+    return memory == stretch->memory && p->e->side->now.calls == stretch->calls &&
+           tags_declared(p->e) == stretch->declared &&
+           lemma_implies(&p->lemmas, guard, stretch->guard, true);
 }
 
 static bool points_to(Parts *p, const Cell *pointer, Place place)
@@ -163,7 +167,7 @@ bool sweep_restate(Parts *p, Sweep *s, const Place *to, const Place *from, Term 
     Encoder *e = p->e;
     const State now = e->side->now;
     const Stretch *own = now.memory == s->first.memory ? &s->first : &s->latest;
-    if (!own->memory || p->inst || !from == copies(s) || size->width != own->done->width ||
+    if (!own->memory || p->inst || size->width != own->done->width ||
         !is_reached(p, own, now.memory, now.guard) ||
         !lemma_implies(&p->lemmas, now.guard, term_eq(e->ts, own->done, size), true))
         return false;
@@ -171,7 +175,7 @@ bool sweep_restate(Parts *p, Sweep *s, const Place *to, const Place *from, Term 
     const Place *const places[] = {to, from};
     find_ends(e, s, size, at);
     for (unsigned i = TO; i <= TO + copies(s); i++) {
-        if (!points_to(p, at[i], *places[i]))
+        if (!places[i] || !points_to(p, at[i], *places[i]))
             return false;
         at[i]->base.bits = places[i]->address, at[i]->base.object = places[i]->object;
     }

@@ -13,7 +13,8 @@
 typedef struct {
     Term done; /* in bytes */
     const Memory *memory;
-    Term guard;
+    Term guard, calls;
+    unsigned declared; /* alias scopes, by then */
 } Stretch;
 
 /* The guide fills in the first five fields. */
