@@ -288,3 +288,148 @@ define { i8, i1 } @tgt_refuted_exchange_mixed(ptr %p) {
   %r = insertvalue { i8, i1 } %s, i8 %a, 0
   ret { i8, i1 } %r
 }
+
+declare i1 @goes_on()
+
+define void @src_proved_reads_in_another_order(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %t = load <2 x i8>, ptr %q
+  %h = lshr <2 x i8> %s, splat (i8 3)
+  %a = xor <2 x i8> %h, %t
+  %r = xor <2 x i8> %a, %s
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_proved_reads_in_another_order(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %t = load <2 x i8>, ptr %q
+  %h = lshr <2 x i8> %s, splat (i8 3)
+  %a = xor <2 x i8> %t, %s
+  %r = xor <2 x i8> %a, %h
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_proved_swapped_without_casts(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %a = bitcast <2 x i8> %s to <4 x i4>
+  %b = shufflevector <4 x i4> %a, <4 x i4> poison, <4 x i32> <i32 2, i32 3, i32 0, i32 1>
+  %r = bitcast <4 x i4> %b to <2 x i8>
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_proved_swapped_without_casts(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %r = shufflevector <2 x i8> %s, <2 x i8> poison, <2 x i32> <i32 1, i32 0>
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_each_lane_follows_another_read(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %r = add <2 x i8> %s, splat (i8 1)
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_each_lane_follows_another_read(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %m = shufflevector <2 x i8> %s, <2 x i8> %s, <2 x i32> <i32 0, i32 3>
+  %r = add <2 x i8> %m, splat (i8 1)
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_one_tie_read_two_ways(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %z = and <2 x i8> %s, zeroinitializer
+  %w = xor <2 x i8> %z, undef
+  %b = shufflevector <2 x i8> %w, <2 x i8> poison, <2 x i32> zeroinitializer
+  %x = call i8 @llvm.vector.reduce.xor.v2i8(<2 x i8> %b)
+  %r = insertelement <2 x i8> zeroinitializer, i8 %x, i32 0
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_one_tie_read_two_ways(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  %s = load <2 x i8>, ptr %p
+  %z = and <2 x i8> %s, zeroinitializer
+  %w = xor <2 x i8> %z, undef
+  %b = shufflevector <2 x i8> %w, <2 x i8> poison, <2 x i32> zeroinitializer
+  %c = insertelement <2 x i8> %b, i8 undef, i32 0
+  %x = call i8 @llvm.vector.reduce.xor.v2i8(<2 x i8> %c)
+  %r = insertelement <2 x i8> zeroinitializer, i8 %x, i32 0
+  call void @take(<2 x i8> %r)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_frozen_anew_on_each_trip() {
+entry:
+  %s = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  %f = freeze <2 x i8> %s
+  br label %loop
+loop:
+  call void @take(<2 x i8> %f)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_frozen_anew_on_each_trip() {
+entry:
+  %s = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  br label %loop
+loop:
+  %f = freeze <2 x i8> %s
+  call void @take(<2 x i8> %f)
+  %more = call noundef i1 @goes_on()
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

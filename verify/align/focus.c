@@ -123,8 +123,7 @@ static void open_own(View *v, unsigned from)
                 ? (is_evident(node) ||
                    (v->horizon->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
                       own++ < v->horizon->own
-                : (!node_is_common(v->a, node) || node->cell->tied || is_chosen(v, node)) &&
-                      own++ < v->horizon->own)
+                : (!node_is_common(v->a, node) || is_chosen(v, node)) && own++ < v->horizon->own)
             open_node(v, node);
     }
 }

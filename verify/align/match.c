@@ -25,6 +25,7 @@ typedef struct {
     const Value *inst;
     Term guard;
     Term address; /* if it is stored, where; then the samples are those of a load from there */
+    Cells whole;  /* the value that it is a lane of */
     Sample sample;
 } Entry;
 
@@ -156,7 +157,7 @@ static void add_entries(Aligner *a, const Value *inst, Cells cells, Term address
     for (unsigned i = 0; i < cells.len; i++) {
         append(a, &m->targets, identity(cells.items[i]), m->entries.len);
         VEC_PUSH(a->e->arena, &m->entries,
-                 (Entry){cells.items[i], inst, guard, .address = address});
+                 (Entry){cells.items[i], inst, guard, .address = address, cells});
     }
 }
 
@@ -454,6 +455,57 @@ static void match_load(Aligner *a, const Sighting *own)
     }
 }
 
+/* Lanes that are tied to each other are best taken together. */
+static bool try_whole(Aligner *a, const Value *value, Cells cells)
+{
+    const Cells own = a->e->side->values[value->id];
+    bool is_tied = false, differs = false;
+    if (own.len < 2 || own.len != cells.len)
+        return false;
+    for (unsigned i = 0; i < own.len; i++) {
+        is_tied |= own.items[i]->tied != 0;
+        differs |= !cell_same(own.items[i], cells.items[i]);
+    }
+    a->confidence = EFFORT_SURE;
+    if (!is_tied || !differs || !is_new_attempt(a, own.items, (uintptr_t)cells.items) ||
+        !parts_take_cells(a->parts, value, cells))
+        return false;
+    for (unsigned i = 0; i < cells.len; i++)
+        match_share(a, cells.items[i]);
+    return true;
+}
+
+static bool is_sampled_alike(Aligner *a, Cells own, Cells other)
+{
+    bool is = own.len == other.len;
+    for (unsigned i = 0; is && i < own.len; i++) {
+        const Sample p = sample_of(a, own.items[i]->base.bits),
+                     q = sample_of(a, other.items[i]->base.bits);
+        is = samples_are_equal(&p, &q);
+    }
+    return is;
+}
+
+static void match_whole(Aligner *a, const Value *inst, Cells own)
+{
+    const struct Matching *m = a->matching;
+    const Cell *lone = NULL;
+    for (unsigned i = 0; own.len > 1 && i < own.len; i++)
+        lone = own.items[i]->tied && !intmap_get(&m->targets, identity(own.items[i])) ? own.items[i]
+                                                                                      : lone;
+    if (!lone || (m->counterpart && try_whole(a, inst, m->counterpart->result)))
+        return;
+    const Sample sample = sample_of(a, lone->base.bits);
+    const Indices *same = intmap_get(&m->by_samples, hash_of(&sample, lone->base.bits->width));
+    Ranking ranking = {0};
+    for (uint32_t i = 0; same && i < same->len; i++)
+        if (is_sampled_alike(a, own, m->entries.items[same->items[i]].whole))
+            rank(&ranking, same->items[i], -distance(m->last_entry, same->items[i]));
+    for (unsigned i = 0; i < ranking.len && i < MAX_TRIED; i++)
+        if (try_whole(a, inst, m->entries.items[ranking.indices[i]].whole))
+            return;
+}
+
 static void match_result(Aligner *a, Sighting *sighting)
 {
     const Value *inst = sighting->inst;
@@ -465,6 +517,8 @@ static void match_result(Aligner *a, Sighting *sighting)
         return;
     }
     match_load(a, sighting);
+    if (inst->use_count)
+        match_whole(a, inst, sighting->result);
     for (unsigned lane = 0; lane < sighting->result.len && inst->use_count; lane++)
         match_lane(a, inst, lane);
 }
@@ -596,7 +650,8 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
     const Value *inst = own->inst;
     for (unsigned i = 0; i < inst->arg_count && i < like->inst->arg_count; i++) {
         const Value *value = value_arg(inst, i);
-        if (value_is_constant(value) || own->operands[i].len != like->operands[i].len)
+        if (value_is_constant(value) || own->operands[i].len != like->operands[i].len ||
+            try_whole(a, value, like->operands[i]))
             continue;
         for (unsigned lane = 0; lane < own->operands[i].len; lane++) {
             Cell *cell = like->operands[i].items[lane];

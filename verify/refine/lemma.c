@@ -22,13 +22,6 @@ typedef struct {
     VEC(uint64_t) routes; /* of the target's reads; see tie.h */
 } Reads;
 
-/* How the source reads the ties of the value that it is in. */
-typedef struct {
-    bool is_alone;   /* the lemma sees all of that value */
-    bool has_picked; /* what some tie gives */
-    uint64_t shift;  /* from its routes to those of the target that it follows */
-} Following;
-
 typedef struct {
     Lemmas *l;
     Encoder *e;
@@ -39,8 +32,9 @@ typedef struct {
     TermVec universal, chosen; /* the source's choices, and the target's */
     unsigned generations, steps, depth;
     IntMap ties;
-    uint64_t route, routes;
-    Following following;
+    uint64_t route;
+    Bindings bindings;
+    bool is_free; /* the source is in a value of which all the lanes are seen */
 } Query;
 
 /* ---- Premises */
@@ -182,7 +176,7 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
     const uint64_t route = q->route;
     if (unfolded) {
         /* No mark has told this use of what the name hides from others. */
-        q->route = side == TARGET && !cell->tied ? ++q->routes : route;
+        q->route = side == TARGET && !cell->tied ? ++q->l->routes : route;
         q->depth++;
         const Scalar value = read(q, unfolded, side);
         q->depth--;
@@ -191,10 +185,9 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
     }
     Scalar *args = ARENA_ARRAY(q->l->scratch, Scalar, cell->count);
     bool at_base = true;
-    const Following outer = q->following;
-    q->route = tie_route(cell, route, &q->routes);
-    if (cell->recipe.link == LINK_END)
-        q->following = (Following){.is_alone = true};
+    const bool was_free = q->is_free;
+    q->route = tie_route(cell, route, &q->l->routes);
+    q->is_free |= cell->recipe.link == LINK_END;
     q->depth++;
     for (unsigned i = 0; i < cell->count; i++) {
         const Scalar *base = &cell->args[i]->base;
@@ -204,7 +197,7 @@ static Scalar evaluate(Query *q, Cell *cell, SideId side)
     }
     q->depth--;
     q->route = route;
-    q->following = cell->recipe.link == LINK_END ? outer : q->following;
+    q->is_free = was_free;
     const bool is_chosen = q->question->may_choose && cell == q->question->source && side == SOURCE;
     for (unsigned i = 0; side == TARGET && i < cell->choices.len; i++)
         VEC_PUSH(q->l->scratch, &q->chosen, cell->choices.items[i]);
@@ -250,37 +243,44 @@ static const Scalar *read_by(const Reads *reads, uint64_t route)
     return NULL;
 }
 
-static Scalar pick_tie(Query *q, Cell *cell)
+/* A read of the target's that the source may follow, at best one that it has not yet; or NULL. */
+static const Scalar *follow(Query *q, const Cell *cell)
 {
-    const uint64_t key = hash_mix(q->route, (uintptr_t)cell);
-    const Scalar *known = intmap_get(&q->ties, key);
-    if (known)
-        return *known;
-    q->following.has_picked |= !cell->args[0]->tied;
-    const Scalar value = evaluate(q, cell, SOURCE);
-    *intmap_slot(q->l->scratch, &q->ties, key) = arena_copy(q->l->scratch, &value, sizeof value);
-    return value;
+    const Reads *reads = reads_of(q, cell);
+    for (unsigned again = 0; again < 2; again++)
+        for (unsigned i = 0; i < reads->routes.len; i++) {
+            const Binding binding = {cell, q->route, true, reads->routes.items[i]};
+            if (bindings_follow(&q->bindings, cell, binding.followed) == again &&
+                bindings_add(q->l->scratch, &q->bindings, binding))
+                return &reads->of_target.items[i];
+        }
+    return NULL;
 }
 
-/* The lemmas of a value's lanes must agree on what its ties give, so in each the source reads what
- * the target read by the same route. A lemma that sees the whole value may pick as it likes, or
- * else follow any one route, which is all that it can do with a name that hides ties. */
+/* Lemmas that see one lane each, and know nothing of each other, agree on the ties if in each the
+ * source reads what the target read by the same route. */
 static Scalar read_tied(Query *q, Cell *cell)
 {
-    Following *following = &q->following;
-    const Reads *reads = reads_of(q, cell);
     const bool is_tie = cell->recipe.link == LINK_TIE, may_open = is_open(q, cell);
-    if (following->is_alone && may_open)
-        return is_tie ? pick_tie(q, cell) : evaluate(q, cell, SOURCE);
-    if (following->is_alone && !following->has_picked && reads->routes.len)
-        *following = (Following){.shift = q->route ^ reads->routes.items[0]};
-    const Scalar *known = following->is_alone ? NULL : read_by(reads, q->route ^ following->shift);
+    const uint64_t key = hash_mix(q->route, (uintptr_t)cell);
+    const Scalar *known =
+        !q->is_free ? read_by(reads_of(q, cell), q->route) : intmap_get(&q->ties, key);
+    if (!known && q->is_free && cell->recipe.link != LINK_USE &&
+        !(may_open && q->focus->source_picks))
+        known = follow(q, cell);
     if (known)
         return *known;
-    if (may_open && !is_tie)
-        return evaluate(q, cell, SOURCE);
-    q->steps += MAX_STEPS;
-    return cell->base;
+    if (!may_open ||
+        (q->is_free ? !bindings_add(q->l->scratch, &q->bindings, (Binding){cell, .route = q->route})
+                    : is_tie)) {
+        q->steps += MAX_STEPS;
+        return cell->base;
+    }
+    const Scalar value = evaluate(q, cell, SOURCE);
+    if (is_tie)
+        *intmap_slot(q->l->scratch, &q->ties, key) =
+            arena_copy(q->l->scratch, &value, sizeof value);
+    return value;
 }
 
 static Scalar read(Query *q, Cell *cell, SideId side)
@@ -462,7 +462,7 @@ static Term failure(Query *q, Term *wanted)
     if (question->ask == ASK_NOT_FALSE)
         return term_not(ts, term_or(ts, target.poison, target.bits));
     if (question->ask == ASK_DEFINED) {
-        q->route = ++q->routes;
+        q->route = ++q->l->routes;
         const Scalar again = read(q, question->target, TARGET);
         return term_or(ts, target.poison, scalars_differ(q->e, again, target));
     }
@@ -476,7 +476,9 @@ static Term failure(Query *q, Term *wanted)
 
 static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
 {
-    Query q = {l, l->e, question, .focus = focus, .following = {.is_alone = question->is_alone}};
+    Query q = {l, l->e, question, .focus = focus, .is_free = question->is_alone || question->lanes};
+    for (unsigned i = 0; question->lanes && i < question->lanes->len; i++)
+        VEC_PUSH(l->scratch, &q.bindings, question->lanes->items[i]);
     Term wanted = NULL;
     const Term fails = term_and(l->e->ts, question->given, failure(&q, &wanted));
     const Term literals = take_literals(&q);
@@ -493,6 +495,10 @@ static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
     VEC_EACH (uint32_t, index, &focus->premises)
         if (*index < l->premises.len)
             l->premises.items[*index].is_used = true;
+    while (question->lanes && question->lanes->len < q.bindings.len) {
+        const Binding binding = q.bindings.items[question->lanes->len];
+        VEC_PUSH(l->e->arena, question->lanes, binding);
+    }
     return true;
 }
 
@@ -512,9 +518,12 @@ bool lemma_holds(Lemmas *l, Question question)
 {
     enum { CONJUNCT_DEPTH = 6 };
     if (term_is_false(question.given) ||
-        (question.ask == ASK_REFINES && cell_same(question.source, question.target)))
+        (question.ask == ASK_REFINES && cell_same(question.source, question.target) &&
+         (!question.lanes || !question.source->tied ||
+          bindings_add(l->e->arena, question.lanes, (Binding){question.source, .follows = true}))))
         return true;
-    if (question.ask == ASK_REFINES && !question.is_leaf && loads_relate(l, &question))
+    if (question.ask == ASK_REFINES && !question.is_leaf && !question.lanes &&
+        loads_relate(l, &question))
         return true;
     gather_premises(l);
     l->here.len = 0;

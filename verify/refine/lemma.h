@@ -5,6 +5,7 @@
 #ifndef VERIFY_REFINE_LEMMA_H
 #define VERIFY_REFINE_LEMMA_H
 
+#include "verify/refine/binding.h"
 #include "verify/semantics/path.h"
 
 /* What holds under `guard`, of every read, in each run in which the source has no UB. */
@@ -31,6 +32,7 @@ typedef struct {
     bool is_alone;   /* `source` is no lane among others, to which it might be tied */
     bool may_choose; /* `source` is not used again, so its own choices are still to be made */
     bool is_leaf;    /* loads.h has taken it apart already */
+    Bindings *lanes; /* NULL, or it is one of the questions on all the lanes of a value */
 } Question;
 
 typedef struct {
@@ -73,6 +75,7 @@ struct Lemmas {
     IntMap stand_ins;       /* of a cell: a Premise with a cell that the source may read for it */
     uint32_t paths, ub, checks; /* how many of the encoder's have become premises */
     uint32_t facts;
+    uint64_t routes; /* see tie_route */
 };
 
 bool lemma_holds(Lemmas *l, Question question);

@@ -58,24 +58,53 @@ static bool may_take(Parts *p, const Value *value, unsigned lane, Cell *cell)
     return lemma_holds(&p->lemmas, question);
 }
 
+static void set_cells(Parts *p, const Value *value, Cells new)
+{
+    Encoder *e = p->e;
+    if (value_is_inst(value) && value->block == p->block) {
+        region_set(p->region, value, new);
+    } else if (p->inst && !p->has_run) {
+        VEC_PUSH(e->arena, &p->saved, (Saved){value, e->side->values[value->id]});
+        e->side->values[value->id] = new;
+    }
+}
+
+static bool may_stand_for(const Encoder *e, const Cell *own, const Cell *cell)
+{
+    return own->base.bits->width == cell->base.bits->width &&
+           !own->base.object == !cell->base.object && names_allow(e, cell);
+}
+
+bool parts_take_cells(Parts *p, const Value *value, Cells cells)
+{
+    Encoder *e = p->e;
+    Bindings lanes = {0};
+    if (!may_change(p, value) || value_is_constant(value) ||
+        e->side->values[value->id].len != cells.len)
+        return false;
+    for (unsigned i = 0; i < cells.len; i++) {
+        Cell *own = e->side->values[value->id].items[i];
+        const Question question = {ASK_REFINES,    e->side->now.guard, own,
+                                   cells.items[i], .is_hunch = true,   .lanes = &lanes};
+        if (!may_stand_for(e, own, cells.items[i]) || !lemma_holds(&p->lemmas, question))
+            return false;
+    }
+    set_cells(p, value, cells);
+    return true;
+}
+
 bool parts_take_cell(Parts *p, const Value *value, unsigned lane, Cell *cell)
 {
     Encoder *e = p->e;
     if (!may_change(p, value) || value_is_constant(value))
         return false;
     const Cells old = e->side->values[value->id];
-    if (lane >= old.len || old.items[lane]->base.bits->width != cell->base.bits->width ||
-        !old.items[lane]->base.object != !cell->base.object || !names_allow(e, cell) ||
+    if (lane >= old.len || !may_stand_for(e, old.items[lane], cell) ||
         !may_take(p, value, lane, cell))
         return false;
     const Cells new = {arena_copy(e->arena, old.items, old.len * sizeof(Cell *)), old.len};
     new.items[lane] = cell;
-    if (value_is_inst(value) && value->block == p->block) {
-        region_set(p->region, value, new);
-    } else if (p->inst && !p->has_run) {
-        VEC_PUSH(e->arena, &p->saved, (Saved){value, old});
-        e->side->values[value->id] = new;
-    }
+    set_cells(p, value, new);
     return true;
 }
 

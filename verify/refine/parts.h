@@ -67,6 +67,8 @@ bool parts_prove(Encoder *e, const Encoder *blank, const Loops loops[2], Guide *
 
 /* Where `value` is in another block, this lasts for the present instruction. */
 bool parts_take_cell(Parts *parts, const Value *value, unsigned lane, Cell *cell);
+/* All the lanes or none, which leaves the source freer with those that it ties. */
+bool parts_take_cells(Parts *p, const Value *value, Cells cells);
 bool parts_take_guard(Parts *parts, Term guard);
 bool parts_take_calls(Parts *parts, Term calls);
 bool parts_take_memory(Parts *parts, const Memory *memory, unsigned patience);

@@ -205,7 +205,7 @@ void compute_bitcast(Encoder *e, const Type *to, Cells from, Cells result)
     const unsigned width = from.items[0]->base.bits->width;
     const bool reversed = e->layout->big_endian;
     const Cells args = cells_new(e, from.len);
-    from = type->width % width ? tie_cells(e, from) : from;
+    from = type->width % width ? tie_sole_operand(e, from) : from;
     for (unsigned i = 0; i < result.len; i++) {
         if (from.len == result.len) {
             result.items[i] = from.items[i];

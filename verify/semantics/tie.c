@@ -61,16 +61,43 @@ static bool joins_lanes(const Value *inst, const void *unused)
     return takes_lanes && !keeps_apart;
 }
 
-Cells tie_cells(Encoder *e, Cells cells)
+static bool rearranges(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return inst->op == OP_SHUFFLEVECTOR || inst->op == OP_BITCAST || inst->op == OP_SELECT;
+}
+
+static Cells tied(Encoder *e, Cells cells, bool is_sole)
 {
     if (encoder_failed(e) || !census_finds(e, joins_lanes, NULL))
         return cells;
+    /* Without its ties the target only gains behaviours, and shares more cells with the source. */
+    if (e->side->id == TARGET && e->pass == PASS_GUESS && !e->names &&
+        !census_take(e, rearranges, NULL).of[SOURCE] &&
+        census_take(e, rearranges, NULL).of[TARGET]) {
+        e->choices->guessed = true;
+        return cells;
+    }
     const Cells result = cells_new(e, cells.len);
+    const bool has_ties = first_tied(cells);
     for (unsigned i = 0; i < cells.len; i++) {
         Cell *cell = cells.items[i];
-        result.items[i] = cell->varies ? cell_make(e, numbered(e, LINK_TIE, cell), &cell, 1) : cell;
+        /* Where two that are alike meet they get marks, unless both are in this one operand. */
+        const Recipe recipe = is_sole && (cell->tied || !has_ties) ? link_recipe(LINK_TIE, NULL, i)
+                                                                   : numbered(e, LINK_TIE, cell);
+        result.items[i] = cell->varies ? cell_make(e, recipe, &cell, 1) : cell;
     }
     return result;
+}
+
+Cells tie_cells(Encoder *e, Cells cells)
+{
+    return tied(e, cells, false);
+}
+
+Cells tie_sole_operand(Encoder *e, Cells cells)
+{
+    return tied(e, cells, true);
 }
 
 Cell *tie_generation(Encoder *e, Cell *generation)

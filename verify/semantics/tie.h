@@ -14,6 +14,8 @@
 
 /* For an operand whose cells may each go into several lanes. */
 Cells tie_cells(Encoder *e, Cells cells);
+/* The same if the instruction has no other. Two such instructions then give the same cells. */
+Cells tie_sole_operand(Encoder *e, Cells cells);
 /* The one tie of a cell that all unknowns vary with. */
 Cell *tie_generation(Encoder *e, Cell *generation);
 /* Marks the operands of one instruction, where they have a tie in common. */
