@@ -293,8 +293,12 @@ static Scalar read(Query *q, Cell *cell, SideId side)
     if (stand_in && lemma_is_under(q->l, stand_in->path) && !reads_of(q, cell)->of_target.len)
         cell = stand_in->defined;
     Reads *reads = reads_of(q, cell);
-    if (freezes_a_set(cell) && is_open(q, cell) && !reads->frozen.bits)
+    if (freezes_a_set(cell) && is_open(q, cell) && !reads->frozen.bits) {
+        const uint64_t route = q->route;
+        q->route = ++q->l->routes;
         reads->frozen = evaluate(q, cell, TARGET);
+        q->route = route;
+    }
     const bool is_root = q->question->may_choose && cell == q->question->source;
     if (!is_root && is_single(q, cell))
         return cell->base;

@@ -273,6 +273,9 @@ static Cell **transfer(Encoder *e, Place place, const Type *type, Cell **cells, 
         transfer(e, place, packed, whole.items, stores);
         if (!stores)
             compute_bitcast(e, type, whole, lanes);
+        if (!stores && e->side->id == TARGET && packed->width > 8)
+            approximate(e, TARGET_GAINS, whole.items[0]->base.poison,
+                        "which lanes a poison byte spoils");
         return cells + lanes.len;
     }
     if (type_is_aggregate(type) || type->kind == TYPE_VECTOR) {
