@@ -2,22 +2,30 @@
 
 #include "ir/constant.h"
 
-static bool names_undef(const Value *inst)
+static bool copies(const Value *inst)
+{
+    return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+}
+
+static bool is_only_read(const Value *address)
+{
+    FOR_USES (use, address)
+        if (use->user->op != OP_LOAD && !(copies(use->user) && use == &use->user->args[1]))
+            return false;
+    return true;
+}
+
+static bool makes_undef(const Value *inst)
 {
     for (unsigned i = 0; i < inst->arg_count; i++)
         if (constant_holds(value_arg(inst, i), OP_UNDEF))
             return true;
-    return false;
+    return inst->op == OP_ALLOCA && inst->use_count && is_only_read(inst);
 }
 
 static bool shares_zero(const Value *inst)
 {
     return inst->flags & FLAG_NSZ && inst->op != OP_FCMP && inst->use_count > 1;
-}
-
-static bool copies(const Value *inst)
-{
-    return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
 }
 
 static bool loads(const Value *inst)
@@ -47,7 +55,7 @@ unsigned doubts_about(const Pair *pair, Str example)
                                  ? count(after, copies) < count(before, copies)
                                  : more_loads && count(after, truncates) > count(before, truncates);
     const bool spreads_poison = joins_bytes && str_find(example, "poison");
-    return (count(before, names_undef) || count(after, names_undef) ? DOUBT_UNDEF : 0) |
+    return (count(before, makes_undef) || count(after, makes_undef) ? DOUBT_UNDEF : 0) |
            (count(before, shares_zero) ? DOUBT_ZERO_SIGN : 0) | (spreads_poison ? DOUBT_BYTES : 0);
 }
 
