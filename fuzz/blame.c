@@ -26,8 +26,7 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
     Target target = bench->target;
     if (!target.opt.stages)
         return target.opt.pass;
-    const Stages stages =
-        target.opt.stages(target.opt.state, arena, target_text(&target, failed->function));
+    const Stages stages = target.opt.stages(target.opt.state, arena, target_text(failed->function));
     VEC_EACH (const Stage, stage, &stages) {
         const Source source = source_of_text(arena, "a pass's input", stage->input);
         const Module *module = target.format.read(context, &source, &(Diag){0});

@@ -143,18 +143,21 @@ static Finding report_crash(Bench *bench, const Case *failed)
     if (earlier.path.len)
         return earlier;
     Symptom symptom = {.bench = bench, .failed = failed};
-    const Function *function = failed->function;
+    Function *function = failed->function;
     if (failed->fate == FATE_CRASHED)
         function = reduce_function(edit_context(function), function,
                                    &(Reduction){candidate_module, find_crashing, &symptom});
-    function = function ? function : failed->function;
+    /* The reducer starts by tidying the blocks, which may be all that it takes to hide a crash. */
+    symptom.runs = 0;
+    if (!function || (function != failed->function && find_crashing(&symptom, &function, 1)))
+        function = failed->function;
     Buf text = {0};
     /* An optimizer that had to be isolated may end this process too. */
     write_head(&text, bench, failed->message,
                bench->target.isolated ? STR("")
                                       : target_review(&bench->target, arena, function).options);
     buf_char(&text, '\n');
-    buf_str(&text, target_text(&bench->target, function));
+    buf_str(&text, target_text(function));
     return (Finding){path, .text = buf_finish(arena, &text)};
 }
 

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "fuzz/input/copy.h"
 #include "fuzz/input/edit.h"
 #include "ir/build.h"
 #include "ir/cfg.h"
@@ -305,14 +304,11 @@ Module *target_module(const Target *target, Context *context, Str layout)
     return module;
 }
 
-Str target_text(const Target *target, const Function *function)
+Str target_text(const Function *function)
 {
-    Module *module = target_module(target, edit_context(function), function->module->layout.text);
-    Case alone = {.function = copy_function(module, function, NULL)};
-    if (!alone.function)
-        return STR("");
-    alone.function->name = STR("case0");
-    return write_cases(module, (Case *[]){&alone}, 1);
+    Function renamed = *function;
+    renamed.name = STR("case0");
+    return write_cases(function->module, (Case *[]){&(Case){.function = &renamed}}, 1);
 }
 
 Review target_review(const Target *target, Arena *arena, const Function *function)
@@ -320,7 +316,7 @@ Review target_review(const Target *target, Arena *arena, const Function *functio
     if (target->command)
         return (Review){STR(""), false, STR("")};
     return target->builtin.review(target->builtin.state, target->lineup, arena,
-                                  target_text(target, function));
+                                  target_text(function));
 }
 
 /* ---- Getting to know the target */

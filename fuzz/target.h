@@ -101,8 +101,8 @@ bool target_takes(const Target *target, const Function *function);
  * it can. Where a run fails it finds the functions at fault, and skips some if there are many. */
 void target_apply(const Target *target, Case *cases, unsigned count);
 
-/* The text that would be sent for this function alone, in its context. */
-Str target_text(const Target *target, const Function *function);
+/* The text that would be sent for this case's function alone, in its context. */
+Str target_text(const Function *function);
 
 /* Nothing is learnt from a command. */
 Review target_review(const Target *target, Arena *arena, const Function *function);
