@@ -66,7 +66,8 @@ bool stale_look_at(Staleness *stale, const Value *inst)
         }
     }
     uint64_t *conditions = &stale->conditions[inst->block->id];
-    const uint64_t all = hash_mix(meaning + sharing, *conditions + hash_users(inst)) | 1;
+    const uint64_t place = *conditions + (uintptr_t)inst->block;
+    const uint64_t all = hash_mix(meaning + sharing, place + hash_users(inst)) | 1;
     const bool is_stale = all != own->tried;
     if (inst->op == OP_ASSUME)
         *conditions = hash_mix(*conditions, meaning);

@@ -10,7 +10,7 @@
 typedef struct {
     uint64_t meaning; /* of it and what it is computed from */
     uint64_t sharing; /* of the few users that each of those has */
-    uint64_t tried;   /* of both, and of the conditions; 0 if it is to be tried whatever they are */
+    uint64_t tried;   /* of both, its block and the conditions; 0 if it is to be tried anyway */
 } Marks;
 
 /* Set `arena`, and leave the rest zero. Everything is stale at first. */

@@ -220,3 +220,32 @@ loop:
   call void @use(i32 0) convergent [ "convergencectrl"(token %u) ]
   ret void
 }
+
+declare void @told(i1)
+
+; The call is right after the branch only once its block has been merged.
+define void @src_looked_at_again_after_a_merge(i1 %c) {
+entry:
+  br i1 %c, label %first, label %exit
+first:
+  br label %second
+second:
+  call void @told(i1 %c)
+  br label %exit
+exit:
+  br i1 true, label %done, label %never
+never:
+  unreachable
+done:
+  ret void
+}
+
+define void @tgt_looked_at_again_after_a_merge(i1 %c) {
+entry:
+  br i1 %c, label %first, label %exit
+first:
+  call void @told(i1 true)
+  br label %exit
+exit:
+  ret void
+}
