@@ -11,8 +11,8 @@ static bool occurs_in(Terms *ts, Term variable, Term a)
     return false;
 }
 
-/* Whether the conjunct fixes the low bits of a variable, or says that its high ones only extend it.
- */
+/* Whether the conjunct fixes the low bits of a variable, says that its high ones only extend it, or
+ * keeps it as small as a shift amount. */
 static bool as_narrowing(Terms *ts, Term conjunct, Term *variable, Term *value)
 {
     const bool negated = conjunct->op == TERM_NOT, is_equation = conjunct->op == TERM_EQ;
@@ -22,6 +22,16 @@ static bool as_narrowing(Terms *ts, Term conjunct, Term *variable, Term *value)
         other->args[0]->args[0] == part && other->args[0]->low == 0) {
         *variable = part;
         *value = term_sext(ts, term_var(ts, other->args[0]->width, part->name), part->width);
+        return true;
+    }
+    if (part->op == TERM_ULT && !negated && !is_equation && part->args[0]->op == TERM_VAR &&
+        term_is_const(part->args[1])) {
+        const uint64_t bound = wide_clamp(part->args[1]->value, UINT64_MAX);
+        if (bound < 2 || bound > part->args[0]->width || part->args[0]->width < 8)
+            return false;
+        *variable = part->args[0];
+        const unsigned bits = 64 - (unsigned)__builtin_clzll(bound - 1);
+        *value = term_zext(ts, term_var(ts, bits, (*variable)->name), (*variable)->width);
         return true;
     }
     if (part->op != TERM_EXTRACT || part->args[0]->op != TERM_VAR || !term_is_const(other))

@@ -215,6 +215,22 @@ static void propagation(void **state)
     check_rung(by_propagation, MIX_ALL, 3000, 100);
 }
 
+static void a_small_amount_keeps_each_of_its_values(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned bound = 1; bound <= 34; bound++)
+        for (unsigned least = bound - 1; least <= bound; least++) {
+            const Term amount = term_var(ts, 33, NULL);
+            const Term formula = term_and(ts, term_ult(ts, amount, term_uint(ts, 33, bound)),
+                                          term_ule(ts, term_uint(ts, 33, least), amount));
+            Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+            assert_int_equal(by_propagation(&solver, formula, NO_LIMIT).status,
+                             least < bound ? SMT_SAT : SMT_UNSAT);
+        }
+    terms_free(ts);
+}
+
 static SmtAnswer by_merging(Solver *solver, Term formula, uint64_t limit)
 {
     const Term merged = merge_equal_polynomials(solver, formula, formula->id % 2, limit);
@@ -439,6 +455,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(narrowing_leaves_room_for_each_variable),
         cmocka_unit_test(case_splits),
         cmocka_unit_test(propagation),
+        cmocka_unit_test(a_small_amount_keeps_each_of_its_values),
         cmocka_unit_test(polynomials),
         cmocka_unit_test(integer_normal_forms),
         cmocka_unit_test(integers),

@@ -208,7 +208,7 @@ static Term fallback(const Guesser *g, unsigned index, RowKind kind)
     if (in_order)
         return in_order;
     if (kind <= ROW_HINTED && u->guess && !is_open(g, u->guess))
-        return u->of_freeze && kind == ROW_HINTED ? after_frozen(g, u->guess) : u->guess;
+        return u->of_freeze && kind == ROW_IN_ORDER ? after_frozen(g, u->guess) : u->guess;
     return term_int(g->ts, u->variable->width, kind == ROW_ONES ? -1 : 0);
 }
 
