@@ -379,5 +379,6 @@ bool pair_is_identical(const Pair *pair)
            before->has_odd_nans == after->has_odd_nans &&
            keys_equal(pair->before, pair->after, true) &&
            key_is_complete(pair->before, before == after) &&
-           (before == after || have_same_labels(pair->before, pair->after));
+           ((before == after && !pair->before->has_addressed_blocks) ||
+            have_same_labels(pair->before, pair->after));
 }

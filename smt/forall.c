@@ -1,6 +1,8 @@
 /* Queries with universal variables, by counterexample-guided instantiation. The formula implies
  * each of its instances, so if some instances cannot all hold then it is unsatisfiable. A model of
  * the instances is an answer only once no values of the universal variables falsify it. */
+#include <assert.h>
+
 #include "smt/rung.h"
 #include "smt/search/search.h"
 
@@ -204,6 +206,7 @@ static SmtAnswer by_flags(Solver *solver, SmtQuery query)
     SmtAnswer answer = answer_unsat(RUNG_REWRITE);
     TermVec open = {0};
     VEC_EACH (Term, flag, &flags) {
+        assert((*flag)->op == TERM_VAR && (*flag)->width == 1 && !is_open(&q, *flag));
         const SmtAnswer if_set = solve_case(solver, with_flag(ts, instances, *flag, true), EASY);
         if (if_set.status != SMT_UNSAT) {
             VEC_PUSH(&ts->arena, &open, *flag);

@@ -75,6 +75,7 @@ b:
 }
 
 define i32 @src_refuted_blocks_exchanged(ptr %to) {
+  store ptr blockaddress(@src_refuted_blocks_exchanged, %a), ptr @kept
   indirectbr ptr %to, [label %a, label %b]
 a:
   ret i32 1
@@ -82,6 +83,7 @@ b:
   ret i32 2
 }
 define i32 @tgt_refuted_blocks_exchanged(ptr %to) {
+  store ptr blockaddress(@tgt_refuted_blocks_exchanged, %a), ptr @kept
   indirectbr ptr %to, [label %a, label %b]
 a:
   ret i32 2
@@ -127,4 +129,34 @@ a:
 }
 define i1 @tgt_proved_not_null() {
   ret i1 false
+}
+
+define void @src_unknown_block_is_read() {
+  br label %a
+a:
+  ret void
+}
+define void @tgt_unknown_block_is_read() {
+  %byte = load i8, ptr blockaddress(@tgt_unknown_block_is_read, %a)
+  br label %a
+a:
+  ret void
+}
+
+define i32 @src_unsupported_addresses_compared(ptr %to) {
+  store ptr blockaddress(@src_unsupported_addresses_compared, %a), ptr @kept
+  indirectbr ptr %to, [label %a, label %b]
+a:
+  ret i32 1
+b:
+  ret i32 2
+}
+define i32 @tgt_unsupported_addresses_compared(ptr %to) {
+  store ptr blockaddress(@tgt_unsupported_addresses_compared, %a), ptr @kept
+  %is_a = icmp eq ptr %to, blockaddress(@tgt_unsupported_addresses_compared, %a)
+  br i1 %is_a, label %a, label %b
+a:
+  ret i32 1
+b:
+  ret i32 2
 }

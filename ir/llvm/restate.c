@@ -241,6 +241,42 @@ static void lower_indirect_branch(Value *branch)
     inst_remove(branch);
 }
 
+/* `made` has a mark for each instruction that is computed from the address of a block. */
+static bool is_of_label(const bool *made, const Value *value)
+{
+    if (value->op == OP_GLOBAL || !value_is_constant(value))
+        return value->op == OP_GLOBAL ? global_is_label(value->global) : made[value->id];
+    const Value *parts = value->op == OP_CONSTEXPR ? value->expression : value;
+    for (unsigned i = 0; parts && i < parts->arg_count; i++)
+        if (is_of_label(made, value_arg(parts, i)))
+            return true;
+    return false;
+}
+
+/* Such an address may be compared with null, and its bits must not be looked at. */
+static bool inspects_labels(Arena *arena, const Function *function)
+{
+    bool *made = ARENA_ARRAY(arena, bool, function->value_count);
+    for (bool grows = true; grows;) {
+        grows = false;
+        FOR_BLOCKS (block, function)
+            FOR_INSTS (inst, block)
+                for (unsigned i = 0; i < inst->arg_count && !made[inst->id]; i++) {
+                    if (!is_of_label(made, value_arg(inst, i)) ||
+                        op_has(inst->op, TRAIT_READS | TRAIT_WRITES))
+                        continue;
+                    const bool compares = inst->op == OP_ICMP;
+                    if (compares && type_is_ptr(value_arg(inst, i)->type) &&
+                        value_is_zero(value_arg(inst, !i)))
+                        continue;
+                    if (compares || inst->op == OP_SWITCH || inst->op == OP_BR)
+                        return true;
+                    grows = made[inst->id] = true;
+                }
+    }
+    return false;
+}
+
 static void lower_labels(Arena *arena, Restated *result)
 {
     Function *function = result->function;
@@ -250,8 +286,7 @@ static void lower_labels(Arena *arena, Restated *result)
         FOR_INSTS (inst, block)
             for (unsigned i = 0; i < inst->arg_count; i++) {
                 const Value *arg = value_arg(inst, i);
-                const bool is_label =
-                    arg->op == OP_GLOBAL && str_starts(arg->global->name, STR(BLOCK_ADDRESS));
+                const bool is_label = arg->op == OP_GLOBAL && global_is_label(arg->global);
                 if (is_label && !ptrmap_get(&seen, arg))
                     result->labels += hash_bytes(arg->global->name);
                 ptrmap_put(arena, &seen, arg, block);
@@ -409,6 +444,8 @@ Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
     Restated result = {function_clone(arena, again), .is_lanewise = true, .is_closed = true};
     if (!take_layout(result.function, least, reading.vscale))
         return (Restated){.problem = STR("a scalable vector in memory that has padding")};
+    if (syntax->needs & RESTATE_LABELS && inspects_labels(arena, result.function))
+        return (Restated){.problem = STR("the address of a block, tested other than for null")};
     if (syntax->needs & RESTATE_LABELS)
         lower_labels(arena, &result);
     const char *problem = bytes_lower(result.function);

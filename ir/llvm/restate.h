@@ -13,6 +13,14 @@ enum {
     MAX_VSCALE = 1 << 10,
 };
 
+/* How the name of a block's address starts. That of a true global would be in quotes. */
+#define BLOCK_ADDRESS "blockaddress("
+
+static inline bool global_is_label(const Global *global)
+{
+    return str_starts(global->name, STR(BLOCK_ADDRESS));
+}
+
 /* RESTATE_ bits; 0 unless it is as it was read from LLVM's text. */
 unsigned llvm_needs_restating(const Function *function);
 

@@ -93,9 +93,6 @@ bool metadata_resolve(const ModuleSyntax *module, Lexer *lexer);
 
 /* ---- For restate.c */
 
-/* How the name of a block's address starts. That of a true global would be in quotes. */
-#define BLOCK_ADDRESS "blockaddress("
-
 /* Reads scalable vectors as fixed ones, and bytes with true opcodes. A function that needs
  * restating is not validated, and its global has only a declaration. */
 Module *read_restated(Context *context, const Source *source, Reading reading, Diag *diag);

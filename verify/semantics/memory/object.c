@@ -1,6 +1,7 @@
 /* Allocated objects: their numbers, their bounds, and what is assumed of them. The bounds of an
  * object whose number is not a constant are uninterpreted functions of that number. */
 #include "verify/semantics/memory/object.h"
+#include "ir/llvm/restate.h"
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/global.h"
@@ -222,7 +223,10 @@ static Cell *pointer_to(Encoder *e, const KnownObject *known, const Type *type, 
     const unsigned extra = scalar_width(e, type) - bits->width;
     if (extra)
         bits = term_concat(e->ts, term_apply(e->ts, "tag", extra, &known->object, 1), bits);
-    Cell *cell = cell_fixed(e, (Scalar){bits, term_bool(e->ts, false), known->object});
+    /* A block has an address of its own, but nothing to access. */
+    const Term object =
+        known->global && global_is_label(known->global) ? object_none(e) : known->object;
+    Cell *cell = cell_fixed(e, (Scalar){bits, term_bool(e->ts, false), object});
     cell->reach = reach;
     return cell;
 }
