@@ -126,7 +126,7 @@ static Value *lower_interleave(const Lowering *l)
                                       type_with_width(l->emitter.context, type, 32), lanes));
 }
 
-/* Each lane of the operand is used once, but in two uses. Lanes that an instruction has tied would
+/* Each lane of the operand is used once, but in two uses. Lanes that are tied would
  * come untied where the halves are seen together. */
 static Value *lower_deinterleave(const Lowering *l)
 {
@@ -136,8 +136,10 @@ static Value *lower_deinterleave(const Lowering *l)
         value_arg(l->call, 0)->type !=
             type_vector(l->emitter.context, half->element, 2 * type_lanes(half)))
         return NULL;
+    const Value *whole = value_arg(l->call, 0);
     FOR_USES (use, l->call)
-        if (value_is_inst(value_arg(l->call, 0)) && use->user->op != OP_EXTRACTVALUE)
+        if (!value_is_constant(whole) && !attrs_has(whole->attrs, ATTR_NOUNDEF) &&
+            use->user->op != OP_EXTRACTVALUE)
             return NULL;
     Value *result = constant_poison(l->emitter.context, type);
     for (unsigned i = 0; i < 2; i++) {

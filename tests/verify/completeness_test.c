@@ -39,6 +39,10 @@ static const char *const attribute_places[] = {
     "declare ~ ^ @h()\ndefine ^ @f() {\n %r = call ^ @h()\n ret ^ %r\n}",
     "declare ptr @h(i64)\ndefine ptr @f() {\n %r = call ptr @h(i64 8) ~\n ret ptr %r\n}",
     "declare ptr @h(i64) ~\ndefine ptr @f() {\n %r = call ptr @h(i64 8)\n ret ptr %r\n}",
+    ("declare ptr @h(i64)\ndefine ptr @f() personality ptr @g {\n %r = invoke ptr @h(i64 8) ~ to "
+     "label %k unwind label %u\n"
+     "k:\n ret ptr %r\nu:\n landingpad { ptr, i32 } cleanup\n ret ptr null\n}"),
+    "define void @f(ptr %h, ^ %x) {\n call void %h(^ ~ %x)\n ret void\n}",
 };
 
 static const char *const metadata_places[] = {
@@ -137,8 +141,10 @@ static Verdict judge(Run *run, Str before, Str after)
     return verdict;
 }
 
-static bool is_idle(Str name, const char *place)
+static bool is_idle(Str name, const char *place, const char *type)
 {
+    if (str_is(name, "nofree") && strstr(place, "@f(^ ~") && !strstr(type, "ptr"))
+        return true;
     for (size_t i = 0; i < COUNT_OF(idle); i++)
         if (str_is(name, idle[i][0]) && strstr(place, idle[i][1]))
             return true;
@@ -147,7 +153,7 @@ static bool is_idle(Str name, const char *place)
 
 static void gain_everywhere(Run *run, Str name, const char *const *places, size_t count)
 {
-    static const char *const types[] = {"ptr", "i8", "float"};
+    static const char *const types[] = {"ptr", "i8", "float", "<2 x i8>", "<2 x ptr>"};
     Arena *arena = &run->box->arena;
     const bool is_metadata = name.ptr[0] == '!';
     const bool is_hint = attr_table[lexicon_find(run->lexicon, name)->row].role == ROLE_HINT;
@@ -157,14 +163,17 @@ static void gain_everywhere(Run *run, Str name, const char *const *places, size_
         operand = str_is(name, operands[i][0]) ? operands[i][1] : operand;
     const Str word = str_format(arena, "%s%.*s%s", is_metadata ? ", " : "", STR_ARG(name), operand);
     for (size_t i = 0; i < count; i++) {
-        Verdict verdict = VERDICT_COUNT;
-        for (size_t k = 0; k < COUNT_OF(types) && verdict == VERDICT_COUNT; k++)
-            verdict = judge(run, filled(arena, places[i], types[k], ""),
-                            filled(arena, places[i], types[k], word.ptr));
-        if (verdict != VERDICT_COUNT && verdict_holds(verdict) != is_hint &&
-            !is_idle(name, places[i])) {
-            print_error("%s is %s at ~ in\n%s\n", word.ptr, verdict_name(verdict), places[i]);
-            run->wrong++;
+        unsigned left = strchr(places[i], '^') ? scaled_rounds(1) : 1;
+        for (size_t k = 0; k < COUNT_OF(types) && left; k++) {
+            const Verdict verdict = judge(run, filled(arena, places[i], types[k], ""),
+                                          filled(arena, places[i], types[k], word.ptr));
+            left -= verdict != VERDICT_COUNT;
+            if (verdict != VERDICT_COUNT && verdict_holds(verdict) != is_hint &&
+                !is_idle(name, places[i], types[k])) {
+                print_error("%s is %s of %s at ~ in\n%s\n", word.ptr, verdict_name(verdict),
+                            types[k], places[i]);
+                run->wrong++;
+            }
         }
     }
     if (run->pairs == pairs)
