@@ -34,6 +34,10 @@ static Confidence effort_for(const Aligner *a, const Question *question)
 {
     if (!question->is_hunch)
         return EFFORT_NEEDED;
+    /* A loop that only fills or copies has few lemmas, and needs them all. */
+    const Cut *open = a->parts->induction->open;
+    if (open && open->sweep)
+        return EFFORT_KEEN;
     const bool is_fact = question->ask == ASK_NOT_FALSE || question->ask == ASK_DEFINED;
     const bool may_rise = a->confidence == EFFORT_LIKELY || a->confidence == EFFORT_SURE;
     const Confidence effort = a->confidence + (a->is_thorough && may_rise);
