@@ -321,7 +321,7 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
     const Entry *entry = &m->entries.items[index];
     const Cell *own = a->e->side->values[inst->id].items[lane];
     const Term bits = own->base.bits;
-    const Sample sample = sample_of(a, bits);
+    Sample sample = sample_of(a, bits);
     const unsigned agree = samples_agree(&sample, &entry->sample);
     const bool is_negated = bits->width == 1
                                 ? agree < SAMPLE_COUNT / 2
@@ -329,6 +329,8 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
                                       (sample.values[6] ^ entry->sample.values[6]) ==
                                           (uint64_t)1 << (bits->width - 1) % 64;
     const bool is_unmet = !match_is_shared(a, entry->cell);
+    for (unsigned i = 0; is_negated && bits->width > 1 && i < COUNT_OF(sample.values); i++)
+        sample.values[i] ^= (uint64_t)1 << (bits->width - 1) % 64;
     const Confidence effort = confidence_in(a, inst, own, &sample, entry);
     if (!try_cell(a, inst, lane,
                   is_negated ? negated(a, type_scalar_at(a->e, inst->type, lane), entry->cell)

@@ -205,6 +205,19 @@ static bool bind_by_counter(Guesser *g, const Value *value, const Value *phi)
                  is_pointer ? expr_offset(b, start, moved) : expr_binary(b, OP_ADD, start, moved));
 }
 
+/* A counter that takes two values, which the target has made a flag. */
+static bool bind_by_flag(Guesser *g, const Value *value, const Value *phi)
+{
+    Builder *b = &g->build;
+    const int64_t step = counter_of(&g->a->loops[SOURCE], g->loop, value).step;
+    if (!step || value->type->kind != TYPE_INT || phi->type != type_int(b->context, 1))
+        return false;
+    const Expr *has_stepped = expr_binary(b, OP_XOR, expr_value(b, phi), expr_on_entry(b, phi));
+    const Expr *moved = expr_binary(b, OP_MUL, expr_resize(b, OP_ZEXT, has_stepped, value->type),
+                                    expr_int(b, value->type, step));
+    return guess(g, RELATION_BINDS, value, expr_binary(b, OP_ADD, expr_on_entry(b, value), moved));
+}
+
 /* A sum that the target keeps in the lanes of one or more vectors. */
 static bool bind_by_reduction(Guesser *g, const Value *value)
 {
@@ -317,6 +330,8 @@ static void bind_the_rest(Guesser *g, Values values)
                 is_bound = (g->is_used[i] == same) && bind_by_counter(g, value, g->phis.items[i]);
         /* A load that is made again for each trip may give the same each time. */
         const Value *next = counter_next(&g->a->loops[SOURCE], g->loop, value);
+        for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
+            is_bound = !g->is_used[i] && bind_by_flag(g, value, g->phis.items[i]);
         if (!is_bound && !bind_by_reduction(g, value) &&
             !guess(g, RELATION_BINDS, value, from_other_phis(g, SOURCE, value)) && next &&
             (next == value || next->op == OP_LOAD))
