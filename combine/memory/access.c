@@ -438,10 +438,10 @@ static bool remove_overwritten(Rewrite *rewrite, Value *root)
 /* The float whose bits these are, if they are made by changing the sign bit of another; or NULL. */
 static Value *resigned(Rewrite *rewrite, Value *bits)
 {
-    Value *cast = op_is_bitwise(bits->op) ? value_arg(bits, 0) : NULL;
-    if (!is_plain_bitcast(cast) || value_arg(bits, 1)->op != OP_CONST)
+    if (!op_is_bitwise(bits->op) || value_arg(bits, 1)->op != OP_CONST ||
+        !is_plain_bitcast(value_arg(bits, 0)))
         return NULL;
-    Value *number = value_arg(cast, 0);
+    Value *cast = value_arg(bits, 0), *number = value_arg(cast, 0);
     const Wide sign = wide_smin(rewrite->arena, bits->type->width);
     if (!type_is_float(number->type) || number->type->width != sign.width ||
         !wide_equal(value_arg(bits, 1)->bits,
