@@ -70,7 +70,6 @@ Function *function_bare_copy(Arena *arena, const Function *function)
 
 /* ---- Names */
 
-/* Any other with the same bytes would do. */
 static bool is_literal_string(const Value *value)
 {
     const Global *global = value->op == OP_GLOBAL ? value->global : NULL;
@@ -78,10 +77,24 @@ static bool is_literal_string(const Value *value)
            global->initializer && global->initializer->op == OP_BYTES && !global->unmodelled.len;
 }
 
+/* Whether any copy of a string would do for that operand, since its address is not kept. */
+static bool reads_bytes_alone(const Value *inst, unsigned index)
+{
+    const Function *callee =
+        inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+    if (!callee)
+        return inst->op == OP_LOAD || inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    const Str name = callee->name;
+    return (index < callee->args.len && !attrs_captures(callee->args.items[index]->attrs)) ||
+           str_is(name, "__assert_fail") ||
+           (str_starts(name, STR("_ZSt")) &&
+            memmem(name.ptr, name.len, "__throw_", strlen("__throw_")));
+}
+
 static bool is_portable(const Value *constant)
 {
     if (constant->op == OP_GLOBAL)
-        return !(constant->global->marks & MARK_INTERNAL) || is_literal_string(constant);
+        return !(constant->global->marks & MARK_INTERNAL);
     const Value *parts = constant->op == OP_CONSTEXPR ? constant->expression : constant;
     for (unsigned i = 0; parts && i < parts->arg_count; i++)
         if (!is_portable(value_arg(parts, i)))
@@ -89,14 +102,34 @@ static bool is_portable(const Value *constant)
     return parts;
 }
 
+/* It may give any name a meaning of the module's own, unless it is the line of <iostream>. */
+static bool has_assembly(const Module *module)
+{
+    const Str harmless = STR(".globl _ZSt21ios_base_library_initv");
+    VEC_EACH (const Attr, attr, &module->linking) {
+        for (unsigned i = 0; str_is(attr->name, "module asm") && i < attr->node->count; i++) {
+            const Str line = attr->node->members[i]->text;
+            if (!str_equal(line, harmless))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool function_is_portable(const Function *function)
 {
-    FOR_BLOCKS (block, function)
-        FOR_INSTS (inst, block)
-            for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++)
-                if (value_is_constant(value_arg(inst, i)) && !is_portable(value_arg(inst, i)))
+    FOR_BLOCKS (block, function) {
+        FOR_INSTS (inst, block) {
+            for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++) {
+                const Value *arg = value_arg(inst, i);
+                if (value_is_constant(arg) && !is_portable(arg) &&
+                    !(is_literal_string(arg) && reads_bytes_alone(inst, i)))
                     return false;
-    return !function->personality || is_portable(function->personality);
+            }
+        }
+    }
+    return !has_assembly(function->module) &&
+           (!function->personality || is_portable(function->personality));
 }
 
 static Value *without_name(Arena *arena, const Value *address)

@@ -255,14 +255,17 @@ void stretches_share(const Stretch *stretches, unsigned count, Judge *judge, voi
     const Type *type = function_type(shared.function);
     if (module_find_global(home->module, name))
         return;
+    /* A function in a comdat may be dropped, and an internal one would then stay behind. */
+    const bool is_portable = function_is_portable(shared.function);
     const Global *global = NULL;
     bool has_comdat = false;
     for (const Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
         const Function *function = stretch->last->block->function;
         arena_reset(&arena);
         const Str own = stretch_attributes(&arena, function);
-        if (!own.ptr || !str_equal(own, attributes) || !stretch_extract(&arena, *stretch, &each) ||
-            function_type(each.function) != type ||
+        if (!own.ptr || !str_equal(own, attributes) ||
+            (!is_portable && function_has_comdat(function)) ||
+            !stretch_extract(&arena, *stretch, &each) || function_type(each.function) != type ||
             !judge_copies(judge, state, "shared-cold-code", stretch->first, each.function,
                           shared.function))
             continue;
@@ -273,6 +276,5 @@ void stretches_share(const Stretch *stretches, unsigned count, Judge *judge, voi
     }
     arena_release(&arena);
     if (global)
-        llvm_define(shared.function, has_comdat && function_is_portable(shared.function),
-                    with_promises(shared.function, attributes));
+        llvm_define(shared.function, has_comdat, with_promises(shared.function, attributes));
 }

@@ -18,8 +18,14 @@ static bool is_ordinary(const Function *function)
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
             is &= !inst_may_see_frame(inst) &&
+                  !((inst->op == OP_CALL || inst->op == OP_INVOKE) && llvm_call_must_stay(inst)) &&
                   !(attrs_has(&function->attrs, ATTR_NORECURSE) && may_call_back(inst));
     return is;
+}
+
+static bool is_internal(const Function *function)
+{
+    return module_find_global(function->module, function->name)->marks & MARK_INTERNAL;
 }
 
 static void forward(Function *function, Function *twin, bool has_location)
@@ -43,13 +49,14 @@ static void forward(Function *function, Function *twin, bool has_location)
 
 /* The linker may take a common function from a module where it was optimized less, and then does
  * more than this body. It may take the new one from anywhere, since only this body has that name.
- */
+ * An exported function may be replaced by a mock, which must not stand in for its twin too. */
 static Function *move_body(Function *function, Str name)
 {
     Function *body = function_clone(function->arena, function);
     body->name = name;
     Global *global = function_publish(body, 0);
-    global->marks = MARK_LOCAL | MARK_INEXACT | MARK_DISCARDABLE;
+    global->marks = MARK_LOCAL | MARK_DISCARDABLE |
+                    (function_is_common(function) ? MARK_INEXACT : MARK_INTERNAL);
     global->linking = module_find_global(function->module, function->name)->linking;
     llvm_move_header(function, body);
     forward(function, body, false);
@@ -65,8 +72,9 @@ bool function_join_twin(Function *function, Function *twin, Judge *judge, void *
                     : function_is_exact(twin) && !function_has_comdat(twin)))
         return false;
     Arena arena = {0};
-    const Str name = is_common ? function_name_by_contents(twin, llvm_code_attributes(&arena, twin))
-                               : twin->name;
+    const Str name = is_internal(twin)
+                         ? twin->name
+                         : function_name_by_contents(twin, llvm_code_attributes(&arena, twin));
     const bool moves = !str_equal(name, twin->name);
     const bool accepted =
         !(moves &&
@@ -86,7 +94,7 @@ void function_call_twins(Function *function)
             const Function *callee =
                 inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
             if (callee && callee->twin && !function->left_alone.len && !inst->pinned &&
-                (function_is_exact(callee) || function_is_common(callee))) {
+                (is_internal(callee) || function_is_common(callee))) {
                 inst_set_arg(inst, inst->arg_count - 1,
                              module_find_global(function->module, callee->twin->name)->address);
                 function->changed = true;

@@ -150,16 +150,18 @@ Str llvm_code_attributes(Arena *arena, const Function *function)
 bool llvm_call_must_stay(const Value *call)
 {
     const Function *callee = inst_callee(call);
-    const Module *module = callee->module;
+    const Module *module = call->block->function->module;
     const CallSyntax *syntax = call->syntax ? ((const InstSyntax *)call->syntax)->call : NULL;
     const Str site = syntax ? syntax->function_attrs : (Str){0};
     Buf text = {0};
-    collect_from_header(&text, callee);
+    if (callee)
+        collect_from_header(&text, callee);
     if (site.len)
         collect_attributes(&text, module, lexer_for(module, site.ptr),
                            site.ptr + site.len - module->source.text.ptr);
-    const bool must =
-        strstr(buf_view(&text).ptr, " nomerge") || (syntax && syntax->marker == KEY_NOTAIL);
+    const bool must = strstr(buf_view(&text).ptr, " nomerge") ||
+                      strstr(buf_view(&text).ptr, " nocf_check") ||
+                      (syntax && syntax->marker == KEY_NOTAIL);
     buf_release(&text);
     return must;
 }
@@ -240,7 +242,9 @@ void llvm_move_header(Function *function, Function *copy)
             kept = lexer.token.start;
         }
     }
-    start_header(&text, copy, true, has_comdat);
+    start_header(&text, copy,
+                 !(module_find_global(copy->module, copy->name)->marks & MARK_INTERNAL),
+                 has_comdat);
     buf_printf(&text, "%s%.*s", buf_view(&moved).ptr, (int)(syntax.body - done), source + done);
     buf_bytes(&left, source + kept, syntax.body - kept);
     buf_release(&moved);

@@ -47,8 +47,15 @@ static void only_what_means_the_same_anywhere_is_linked(void **state)
 {
     assert_contains(shared(*state, BOTH("", USE)), "define internal void @peep.");
     assert_contains(shared(*state, F("comdat", USE) G("", USE)), "define linkonce_odr hidden void");
-#define OWN "call void @use(ptr @own) "
-    assert_contains(shared(*state, F("comdat", OWN) G("", OWN)), "define internal void @peep.");
+#define STRING \
+    "@s = private unnamed_addr constant [2 x i8] c\"a\\00\"\ndeclare void @put(ptr nocapture)\n"
+#define IN_COMDAT(body) F("comdat", body) G("comdat($f)", body)
+    assert_true(g_calls_it(shared(*state, STRING IN_COMDAT("call void @put(ptr @s) "))));
+    assert_false(g_calls_it(shared(*state, STRING IN_COMDAT("call void @use(ptr @s) "))));
+    assert_false(g_calls_it(shared(*state, IN_COMDAT("call void @use(ptr @own) "))));
+    assert_false(g_calls_it(shared(*state, "module asm \"use: ret\"\n" IN_COMDAT(USE))));
+    assert_true(g_calls_it(
+        shared(*state, "module asm \".globl _ZSt21ios_base_library_initv\"\n" IN_COMDAT(USE))));
 }
 
 static void wrong_stretches_are_refused(void **state)

@@ -43,7 +43,11 @@ static void arguments_are_passed_as_they_came(void **state)
 static void callers_skip_only_what_cannot_be_replaced(void **state)
 {
 #define CALLER "define i8 @h() { %r = call i8 @f(i8 7)  ret i8 %r }\n"
-    assert_contains(joined(*state, PLAIN_F PLAIN_G CALLER), "call i8 @g(i8 7)");
+    assert_contains(joined(*state, "define internal i8 @f(i8 %x) " BODY PLAIN_G CALLER),
+                    " i8 @peep.");
+    assert_lacks(joined(*state, "define internal i8 @f(i8 %x) " BODY PLAIN_G CALLER), "call i8 @f");
+    assert_contains(joined(*state, PLAIN_F PLAIN_G CALLER), "call i8 @f(i8 7)");
+    assert_lacks(joined(*state, PLAIN_F PLAIN_G CALLER), "call i8 @g");
     assert_contains(joined(*state, "define weak i8 @f(i8 %x) " BODY PLAIN_G CALLER),
                     "call i8 @f(i8 7)");
 }
@@ -53,7 +57,6 @@ static void a_common_body_moves(void **state)
     const char *text = joined(*state, PLAIN_F "define linkonce_odr i8 @g(i8 %x) " BODY CALLER);
     assert_contains(text, "define linkonce_odr hidden i8 @peep.");
     assert_lacks(text, "call i8 @g");
-    assert_lacks(text, "call i8 @f");
 }
 
 static void wrong_twins_are_refused(void **state)
@@ -79,6 +82,7 @@ static void wrong_twins_are_refused(void **state)
         "define dso_local i8 @g(i8 %x) !dbg !1 " BODY SUBPROGRAMS,
         BOTH("(ptr %p) norecurse { call void %p()  ret void }"),
         BOTH("(...) { ret void }"),
+        BOTH("(ptr %p) { call void %p() nocf_check  ret void }"),
         BOTH("() \"interrupt\" { ret void }"),
         BOTH("(ptr byval(i8) %p) { ret void }"),
         BOTH("() { call void asm sideeffect \"nop\", \"\"()  ret void }"),
