@@ -512,3 +512,12 @@ define void @tgt_refuted_store_through_readonly(ptr readonly %p) {
   store i8 0, ptr %p
   ret void
 }
+
+define void @src_unknown_pointer_stored_back(ptr %p) {
+  %q = load ptr, ptr %p
+  store ptr %q, ptr %p
+  ret void
+}
+define void @tgt_unknown_pointer_stored_back(ptr %p) {
+  ret void
+}

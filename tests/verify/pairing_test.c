@@ -154,7 +154,7 @@ static const struct {
     {PASSES_VECTOR("g", "+avx") CALLS("void @f(ptr %p) " FEATURES("+avx"), "void @g(ptr %p)"),
      PASSES_VECTOR("g", "+avx") PASSES_VECTOR("f", "+avx"), 0},
     {PASSES_VECTOR("g", "+avx") CALLS("void @f(ptr %p) " FEATURES("-avx"), "void @g(ptr %p)"),
-     PASSES_VECTOR("g", "+avx") PASSES_VECTOR("f", "-avx"), 1},
+     PASSES_VECTOR("g", "+avx") PASSES_VECTOR("f", "-avx"), 3},
 
     /* What a callee gains, its caller may use, if the callee keeps it. */
     {G("", "") CALLS("void @f()", "void @g()"), G("", PURE) F(""), 0},

@@ -6,6 +6,7 @@
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/promise.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/difference.h"
 #include "verify/semantics/memory/history.h"
@@ -31,6 +32,13 @@ static void add_unless(Refinement *r, Term guard, bool is_shown)
         r->faults[FAULT_DOMAIN] = term_or(r->e->ts, r->faults[FAULT_DOMAIN], guard);
 }
 
+static bool copies_pointer(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return inst->op == OP_STORE && value_arg(inst, 0)->op == OP_LOAD &&
+           type_is_ptr(value_arg(inst, 0)->type);
+}
+
 /* LLVM puts null for a pointer that equals it, and copies pointers as integers. The LangRef does
  * not say whether it may. */
 static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
@@ -46,6 +54,8 @@ static void doubt_provenance(Encoder *e, const Sink *sink, Term poison)
                          sink->source.object, sink->target.object);
     approximate(e, WORLD_GAINS, term_and(ts, only, term_is_zero(ts, sink->target.object)),
                 "the provenance of null, or of a pointer that is copied as an integer");
+    if (sink->place.object && census_differs(e, copies_pointer, NULL))
+        approximate(e, WORLD_GAINS, only, "a pointer whose bytes differ in provenance");
 }
 
 /* One scalar to be compared where `guard` holds. */
@@ -433,6 +443,12 @@ static bool have_same_callees(const CallVec *a, const CallVec *b)
     return same;
 }
 
+static bool calls_a_body(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return call_callee(inst) && call_callee(inst)->blocks.len;
+}
+
 Refinement refinement_of(Encoder *e)
 {
     Refinement r = refinement_new(e);
@@ -449,6 +465,9 @@ Refinement refinement_of(Encoder *e)
         approximate(e, WORLD_GAINS, r.faults[FAULT_DOMAIN], "which calls may be moved or dropped");
     target_ub(&r);
     source_ub(&r);
+    const Census bodies = census_take(e, calls_a_body, NULL);
+    if (bodies.of[SOURCE] > bodies.of[TARGET])
+        approximate(e, WORLD_GAINS, NULL, "what a callee does that the target may have inlined");
     objects_describe(e);
     if (e->promises->sees_address && e->choices->universals.len)
         approximate(e, TARGET_LOSES, NULL, "%s", about_captures);

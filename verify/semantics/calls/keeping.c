@@ -68,8 +68,10 @@ static Usage usage_by_call(const Value *call, unsigned index)
                           : call->type->kind == TYPE_VOID && all.set & ATTR_WILLRETURN ? 0
                           : type_is_ptr(call->type) ? CAPTURES_ADDRESS
                                                     : CAPTURES_POINTER;
-    const bool in_result = captures || arg.set & ATTR_RETURNED,
-               is_followed = type_is_ptr(call->type) || call->type->kind == TYPE_VOID;
+    const unsigned nullness = CAPTURES_NULLNESS | CAPTURES_NULLNESS << CAPTURES_IN_RESULT;
+    const bool in_result = captures & ~nullness || arg.set & ATTR_RETURNED,
+               is_followed =
+                   (type_is_ptr(call->type) && in_result) || call->type->kind == TYPE_VOID;
     return (Usage){accesses, (captures & kept) | (is_followed ? 0 : captures >> CAPTURES_IN_RESULT),
                    false, accesses & WRITES && !((all.set | arg.set) & ATTR_NOFREE), in_result};
 }
