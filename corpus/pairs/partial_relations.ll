@@ -38,3 +38,142 @@ loop:
 done:
   ret void
 }
+
+declare void @refill(ptr)
+
+; The call may grow the object, so only the first trip's load shows that the early one is safe.
+define void @src_proved_load_moved_to_the_ways_in(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %left = load i32, ptr %p
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %body, label %done
+body:
+  call void @refill(ptr %p)
+  %now = load i32, ptr %p
+  %less = add i32 %now, -8
+  store i32 %less, ptr %p
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_proved_load_moved_to_the_ways_in(ptr noundef %p) {
+entry:
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  %left = phi i32 [ %first, %entry ], [ %less, %body ]
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %body, label %done
+body:
+  call void @refill(ptr %p)
+  %now = load i32, ptr %p
+  %less = add i32 %now, -8
+  store i32 %less, ptr %p
+  br label %loop
+done:
+  ret void
+}
+
+define void @src_refuted_load_moved_above_a_call(ptr noundef %p, ptr noundef %q) {
+entry:
+  br label %loop
+loop:
+  call void @refill(ptr %q)
+  %left = load i32, ptr %p
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_load_moved_above_a_call(ptr noundef %p, ptr noundef %q) {
+entry:
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  call void @refill(ptr %q)
+  %left = load i32, ptr %p
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; That %i is not negative holds on entry, and would excuse the flag, but fails on a step.
+define void @src_refuted_flag_from_a_fact_that_fails(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 124, %entry ], [ %j, %loop ]
+  %wide = zext i8 %i to i32
+  store i32 %wide, ptr %p
+  %j = add i8 %i, 2
+  %more = icmp ne i8 %j, -126
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_flag_from_a_fact_that_fails(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 124, %entry ], [ %j, %loop ]
+  %wide = zext nneg i8 %i to i32
+  store i32 %wide, ptr %p
+  %j = add i8 %i, 2
+  %more = icmp ne i8 %j, -126
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_proved_base_of_an_access_is_not_null(ptr noundef %p) {
+entry:
+  %field = getelementptr inbounds i8, ptr %p, i64 24
+  br label %loop
+loop:
+  %left = load i32, ptr %field
+  call void @refill(ptr noundef %p)
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_proved_base_of_an_access_is_not_null(ptr noundef %p) {
+entry:
+  %field = getelementptr inbounds i8, ptr %p, i64 24
+  br label %loop
+loop:
+  %left = load i32, ptr %field
+  call void @refill(ptr noundef nonnull %p)
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @src_refuted_base_of_a_wild_step_may_be_null(ptr noundef %p, i64 noundef %k) {
+entry:
+  %field = getelementptr i8, ptr %p, i64 %k
+  br label %loop
+loop:
+  %left = load i32, ptr %field
+  call void @refill(ptr noundef %p)
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_refuted_base_of_a_wild_step_may_be_null(ptr noundef %p, i64 noundef %k) {
+entry:
+  %field = getelementptr i8, ptr %p, i64 %k
+  br label %loop
+loop:
+  %left = load i32, ptr %field
+  call void @refill(ptr noundef nonnull %p)
+  %more = icmp sgt i32 %left, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

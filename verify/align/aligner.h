@@ -88,7 +88,7 @@ unsigned samples_agree(const Sample *a, const Sample *b);
 bool samples_are_equal(const Sample *a, const Sample *b);
 bool sample_is_constant(const Sample *sample);
 
-/* ---- match.c */
+/* ---- match.c and sightings.c */
 
 void match_at_block(Aligner *a, const Block *block);
 void match_before(Aligner *a, const Value *inst);

@@ -135,5 +135,7 @@ Guide *align_guide(Arena *arena, const Pair *pair, const Loops loops[2])
     Aligner *a = ARENA_NEW(arena, Aligner);
     *a = (Aligner){
         {begin, at_block, before, after, event, focus_on, retry}, arena, pair, .loops = loops};
+    /* A loop that is split in two needs facts about how each part ends. */
+    a->is_thorough = loops[TARGET].all.len > loops[SOURCE].all.len && loops[SOURCE].all.len;
     return &a->guide;
 }
