@@ -240,8 +240,9 @@ void skip_use_order(Reader *r)
             advance(r);
     }
     skip_group(r);
-    if (!is_in_function || !is_local)
-        VEC_PUSH(r->arena, &r->syntax->use_orders, (Span){start, r->lexer.last_end});
+    VEC_PUSH(
+        r->arena, &r->syntax->use_orders,
+        (UseOrder){{start, r->lexer.last_end}, is_in_function && is_local ? r->function : NULL});
 }
 
 static void read_comdat(Reader *r)

@@ -17,13 +17,19 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+/* A directive that a rewrite anywhere may make wrong. */
+typedef struct {
+    Span span;
+    const Function *owner; /* if not NULL it is of a local, which only a blockaddress can reach */
+} UseOrder;
+
 typedef struct {
     const Lexicon *lexicon;
-    IntMap nodes;         /* for each number of a metadata node, where its text starts */
-    IntMap groups;        /* the same for groups of attributes */
-    Map types;            /* NamedType, by name */
-    VEC(Span) use_orders; /* directives that any rewrite makes wrong */
-    Map readings;         /* the module as read_restated gives it */
+    IntMap nodes;  /* for each number of a metadata node, where its text starts */
+    IntMap groups; /* the same for groups of attributes */
+    Map types;     /* NamedType, by name */
+    VEC(UseOrder) use_orders;
+    Map readings; /* the module as read_restated gives it */
     bool typed_pointers;
 } ModuleSyntax;
 

@@ -197,10 +197,11 @@ static void copy_source(Writer *w, Cursor *cursor, uint32_t end)
     const ModuleSyntax *syntax = module_syntax(w->module);
     const char *text = w->module->source.text.ptr;
     for (; cursor->use_orders < syntax->use_orders.len; cursor->use_orders++) {
-        const Span cut = syntax->use_orders.items[cursor->use_orders];
+        const UseOrder order = syntax->use_orders.items[cursor->use_orders];
+        const Span cut = order.span;
         if (cut.start >= end)
             break;
-        if (cut.start >= cursor->done) {
+        if (cut.start >= cursor->done && (!order.owner || order.owner->has_addressed_blocks)) {
             buf_bytes(w->out, text + cursor->done, cut.start - cursor->done);
             cursor->done = cut.end;
         }

@@ -105,6 +105,27 @@ static void test_edits(void **state)
     arena_release(&context.arena);
 }
 
+static void test_order_of_an_addressed_label(void **state)
+{
+    Context context = {0};
+    (void)state;
+    Function *f = parse_function(
+        &context,
+        "define void @f() {\n  %z = ptrtoint ptr blockaddress(@g, %b) to i64\n  ret void\n}\n"
+        "define void @g() {\n  br label %b\nb:\n  ret void\n  uselistorder label %b, { 1, 0 }\n}\n"
+        "define i8 @h(i8 %x) {\n  %r = add i8 %x, %x\n  ret i8 %r\n  uselistorder i8 %x, { 1, 0 "
+        "}\n}\n");
+    f = parsed_function(f->module, "f");
+    inst_remove(parsed_value(f, "z"));
+    f->changed = true;
+    Buf text = {0};
+    f->module->dialect->write(&text, f->module);
+    assert_lacks(buf_view(&text).ptr, "uselistorder label");
+    assert_contains(buf_view(&text).ptr, "uselistorder i8");
+    buf_release(&text);
+    arena_release(&context.arena);
+}
+
 static void test_release_15(void **state)
 {
     Sandbox *box = *state;
@@ -180,6 +201,7 @@ int main(void)
         SANDBOXED(test_llvm_reads_the_same_module),
         cmocka_unit_test(test_dropped_attributes_stay_dropped),
         cmocka_unit_test(test_edits),
+        SANDBOXED(test_order_of_an_addressed_label),
         SANDBOXED(test_release_15),
         cmocka_unit_test(test_pairs_keep_unlike_things_apart),
         SANDBOXED(test_llvm_reads_pairs),
