@@ -25,10 +25,23 @@ void globals_put_off(GlobalComparison *c, const Global *before, const Global *af
     VEC_PUSH(c->arena, &c->pending, (Namesakes){before, after});
 }
 
+/* LLVM prints an array of bytes as a string, however it was written. */
+static bool spells(const Value *string, const Value *array)
+{
+    bool same = string->op == OP_BYTES && array->op == OP_AGGREGATE &&
+                string->type == array->type && string->text.len == array->arg_count;
+    for (unsigned i = 0; same && i < array->arg_count; i++)
+        same = value_arg(array, i)->op == OP_CONST &&
+               value_arg(array, i)->bits.word == (uint8_t)string->text.ptr[i];
+    return same;
+}
+
 bool constants_same(GlobalComparison *c, const Value *before, const Value *after)
 {
     if (before == after || !before || !after)
         return before == after;
+    if (spells(before, after) || spells(after, before))
+        return true;
     if (before->op != after->op || !type_same_shape(before->type, after->type) ||
         before->op == OP_CONST)
         return false;

@@ -36,6 +36,10 @@ static const struct {
     Verdict verdict;
 } cases[] = {
     {"@v = constant i32 1\n" POINTS_TO_V, "@v = constant i32 2\n" POINTS_TO_V, VERDICT_REFUTED},
+    {"@v = global [2 x i8] [i8 97, i8 -1]" READS_V, "@v = global [2 x i8] c\"a\\FF\"" READS_V,
+     VERDICT_PROVED},
+    {"@v = global [2 x i8] [i8 97, i8 poison]" READS_V, "@v = global [2 x i8] c\"b\\FF\"" READS_V,
+     VERDICT_UNSUPPORTED},
     {"@v = global i32 1, align 4\n" POINTS_TO_V, "@v = global i32 1, align 16\n" POINTS_TO_V,
      VERDICT_PROVED},
     {"@v = global i32 1\n" POINTS_TO_V, "@v = global i32 1, align 1\n" POINTS_TO_V,
