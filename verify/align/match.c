@@ -201,7 +201,7 @@ static void match_arm(Aligner *a, const Value *jump)
     const Block *join = jump->targets[0];
     if (!like || like->inst->op != OP_BR || join->preds.len < 2)
         return;
-    for (const Value *phi = join->first; phi->op == OP_PHI; phi = phi->next) {
+    for (const Value *phi = join->first; is_short_phi(phi); phi = phi->next) {
         const Value *value = phi_value(phi, jump->block);
         for (unsigned i = 0; !value_is_constant(value) && i < a->e->side->values[value->id].len;
              i++)

@@ -50,6 +50,12 @@ typedef struct {
     unsigned len;
 } Ranking;
 
+/* To search a longer one from each of its edges would take quadratic time. */
+static inline bool is_short_phi(const Value *value)
+{
+    return value->op == OP_PHI && value->arg_count <= 256;
+}
+
 /* ---- sightings.c */
 
 void ranking_add(Ranking *ranking, uint32_t index, int score);

@@ -87,7 +87,7 @@ Sighting *sighting_add(Aligner *a, const Value *inst)
             sighting.operands[i] = operand_of(a, value_arg(inst, i));
     }
     for (unsigned i = 0; inst->op == OP_BR && e->side->id == TARGET && i < inst->target_count; i++)
-        for (const Value *phi = inst->targets[i]->first; phi->op == OP_PHI; phi = phi->next) {
+        for (const Value *phi = inst->targets[i]->first; is_short_phi(phi); phi = phi->next) {
             const Cells cells = operand_of(a, phi_value(phi, inst->block));
             for (unsigned lane = 0; lane < cells.len; lane++)
                 VEC_PUSH(e->arena, &sighting.passed, cells.items[lane]);

@@ -368,6 +368,6 @@ void values_match_uses(Aligner *a, const Value *inst)
     for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++)
         match_lanes_used(a, inst, value_arg(inst, i));
     for (unsigned i = 0; inst->op == OP_BR && i < inst->target_count; i++)
-        for (const Value *phi = inst->targets[i]->first; phi->op == OP_PHI; phi = phi->next)
+        for (const Value *phi = inst->targets[i]->first; is_short_phi(phi); phi = phi->next)
             match_lanes_used(a, inst, phi_value(phi, inst->block));
 }
