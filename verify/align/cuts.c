@@ -190,7 +190,7 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
     if ((placing == AT_LATER && !progress->trips) || (placing == AT_LIKELY && is_copy))
         return false;
     const Term guard = e->side->now.guard;
-    a->confidence = a->is_thorough ? EFFORT_SURE : EFFORT_LIKELY;
+    a->confidence = a->is_thorough || a->cutting->passed == visit ? EFFORT_SURE : EFFORT_LIKELY;
     const bool covers = lemma_implies(e->lemmas, visit->entry.guard, guard, true);
     const bool is_within = lemma_implies(e->lemmas, guard, visit->entry.guard, true);
     const bool may_split = a->loops[TARGET].all.len > loops->all.len && block == likely;
@@ -304,7 +304,10 @@ static bool ban(Aligner *a, const Guess *guess, bool bindings)
     bool any = false;
     for (unsigned i = 0; i < guess->cut.relations.len; i++) {
         const Relation *relation = &guess->cut.relations.items[i];
-        if (relation->failed_on_step && (relation->kind == RELATION_BINDS) == bindings) {
+        const bool binds = relation->kind == RELATION_BINDS;
+        /* A binding that fails on entry has taken the place of another. */
+        if (relation->failed_on_step ? binds == bindings
+                                     : relation->failed_on_entry && binds && !bindings) {
             *intmap_slot(a->lasting, &a->banned, guess->hashes.items[i]) = a;
             any = true;
         }

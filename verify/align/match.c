@@ -65,9 +65,20 @@ static Ranking counterparts(Aligner *a, const Sighting *own)
     return ranking;
 }
 
+/* 1 + the index of the one way by which a branch leaves its loop, or 0. */
+static unsigned way_out(const Aligner *a, SideId side, const Value *inst)
+{
+    const Loop *loop = inst->op == OP_BR ? a->loops[side].innermost[inst->block->id] : NULL;
+    unsigned ways = 0;
+    for (unsigned i = 0; loop && i < 2; i++)
+        ways |= (unsigned)!loop_holds(&a->loops[side], loop, inst->targets[i]) << i;
+    return ways % 3;
+}
+
 static void match_operands(Aligner *a, const Sighting *own, const Sighting *like)
 {
     const Value *inst = own->inst;
+    const unsigned exits[] = {way_out(a, SOURCE, inst), way_out(a, TARGET, like->inst)};
     for (unsigned i = 0; i < inst->arg_count && i < like->inst->arg_count; i++) {
         const Value *value = value_arg(inst, i);
         if (value_is_constant(value) || own->operands[i].len != like->operands[i].len ||
@@ -81,10 +92,11 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
                 continue;
             const Sample p = sample_of(a, bits), q = sample_of(a, cell->base.bits);
             const unsigned agree = samples_agree(&p, &q);
-            const bool swaps = inst->op == OP_BR && agree < SAMPLE_COUNT / 2;
+            const bool swaps = exits[0] && exits[1] ? exits[0] != exits[1]
+                                                    : inst->op == OP_BR && agree < SAMPLE_COUNT / 2;
             const bool is_close = (swaps ? SAMPLE_COUNT - agree : agree) >= SAMPLE_COUNT - 1 &&
                                   (p.support & q.support || !p.support || !q.support);
-            const bool is_needed = !inst_is_access(inst) && inst->op != OP_BR;
+            const bool is_needed = inst->op == OP_BR ? exits[0] && exits[1] : !inst_is_access(inst);
             if (values_try(a, value, lane, swaps ? values_negate(a, value->type, cell) : cell,
                            is_close || is_needed ? EFFORT_SURE : EFFORT_LIKELY))
                 continue;

@@ -86,10 +86,11 @@ static int fitness(Guesser *g, const Value *value, unsigned index, unsigned posi
     const Cell *cell = a->e->side->values[value->id].items[0];
     const bool is_open = cell->input || term_is_true(cell->base.poison);
     const bool agree = ours == theirs || samples_agree(&x, &y) >= SAMPLE_COUNT - 2;
-    const bool may_agree = same_type && !(term_is_const(ours) && term_is_const(theirs));
     const Counter p = counter_of(&a->loops[SOURCE], g->loop, value);
     const Counter q = counter_of(&a->loops[TARGET], g->cut->visit->loop, phi);
     const bool in_step = p.step && q.step && p.step * g->cut->trips == q.step;
+    const bool may_agree =
+        (same_type || in_step) && !(term_is_const(ours) && term_is_const(theirs));
     if (!(agree || is_open || may_agree) || (p.step && q.step && !in_step) ||
         (value->op != OP_PHI && term_is_const(ours) && !in_step && compute_is_pure(value)))
         return 0;
@@ -323,6 +324,9 @@ static void bind_the_rest(Guesser *g, Values values)
             guess(g, RELATION_BINDS, value, restated_once(b, value));
         if (is_bound || value->op != OP_PHI || !g->cut->visit)
             continue;
+        /* The target has kept the shape of a loop, but never goes round. */
+        is_bound = term_is_false(g->cut->visit->step.guard) &&
+                   guess(g, RELATION_BINDS, value, expr_on_entry(b, value));
         for (unsigned i = 0; !is_bound && i < g->phis.len; i++)
             is_bound = bind_to_sunk(g, value, i) || bind_by_distance(g, value, i);
         for (unsigned same = 2; same-- > 0;)
