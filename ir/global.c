@@ -66,16 +66,22 @@ bool constants_same(GlobalComparison *c, const Value *before, const Value *after
     return same;
 }
 
+static bool names(AttrList list, Str name)
+{
+    VEC_EACH (const Attr, attr, &list)
+        if (str_equal(attr->name, name))
+            return true;
+    return false;
+}
+
 bool global_keeps_linking(const Global *before, const Global *after)
 {
-    bool has_features = false;
-    VEC_EACH (const Attr, attr, &before->linking) {
+    VEC_EACH (const Attr, attr, &before->linking)
         if (!attr_is_among(attr, after->linking))
             return false;
-        has_features |= attr->kind == ROW_FEATURES;
-    }
     VEC_EACH (const Attr, attr, &after->linking)
-        if (!attr_is_among(attr, before->linking) && (has_features || attr->kind != ROW_FEATURES))
+        if (!attr_is_among(attr, before->linking) &&
+            (attr->kind != ROW_FEATURES || names(before->linking, attr->name)))
             return false;
     return true;
 }

@@ -160,3 +160,35 @@ a:
 b:
   ret i32 2
 }
+
+define i1 @src_unsupported_compared_through_memory(i1 %c) {
+e:
+  %s = alloca ptr
+  %t = alloca ptr
+  store ptr blockaddress(@src_unsupported_compared_through_memory, %a), ptr %s
+  store ptr blockaddress(@src_unsupported_compared_through_memory, %b), ptr %t
+  %x = load ptr, ptr %s
+  %y = load ptr, ptr %t
+  %z = select i1 %c, ptr %x, ptr %y
+  indirectbr ptr %z, [label %a, label %b]
+a:
+  ret i1 0
+b:
+  ret i1 0
+}
+define i1 @tgt_unsupported_compared_through_memory(i1 %c) {
+e:
+  %s = alloca ptr
+  %t = alloca ptr
+  store ptr blockaddress(@tgt_unsupported_compared_through_memory, %a), ptr %s
+  store ptr blockaddress(@tgt_unsupported_compared_through_memory, %b), ptr %t
+  %x = load ptr, ptr %s
+  %y = load ptr, ptr %t
+  %r = icmp eq ptr %x, %y
+  %z = select i1 %c, ptr %x, ptr %y
+  indirectbr ptr %z, [label %a, label %b]
+a:
+  ret i1 %r
+b:
+  ret i1 %r
+}

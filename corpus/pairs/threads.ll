@@ -440,3 +440,44 @@ define i32 @tgt_refuted_volatile_made_plain(ptr %p) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+declare void @other()
+declare void @number(i32)
+
+define i32 @src_unknown_unordered_does_not_race(ptr noundef %p, i64 noundef %n) {
+e:
+  %a = load atomic i32, ptr %p acquire, align 4
+  %one = icmp eq i32 %a, 1
+  br i1 %one, label %x, label %r
+x:
+  ret i32 0
+r:
+  %b = load i32, ptr %p, align 4
+  %u = load atomic i32, ptr %p unordered, align 4
+  %n0 = icmp ne i64 %n, 0
+  br i1 %n0, label %x, label %w
+w:
+  call void @other()
+  call void @other()
+  call void @number(i32 %u)
+  ret i32 %u
+}
+define i32 @tgt_unknown_unordered_does_not_race(ptr noundef %p, i64 noundef %n) {
+e:
+  %a = load atomic i32, ptr %p acquire, align 4
+  %one = icmp eq i32 %a, 1
+  br i1 %one, label %x, label %r
+x:
+  ret i32 0
+r:
+  %n0 = icmp ne i64 %n, 0
+  br i1 %n0, label %x, label %w
+w:
+  %pp = getelementptr i8, ptr %p, i64 %n
+  %u = load atomic i32, ptr %pp unordered, align 4
+  %t = add i32 %a, 0
+  call void @other()
+  call void @other()
+  call void @number(i32 %t)
+  ret i32 %u
+}

@@ -244,37 +244,55 @@ static void lower_indirect_branch(Value *branch)
 }
 
 /* `made` has a mark for each instruction that is computed from the address of a block. */
-static bool is_of_label(const bool *made, const Value *value)
+/* With `tables`, a pointer to a global that holds a label counts as one. */
+static bool is_of_label(const bool *made, const Value *value, bool tables)
 {
-    if (value->op == OP_GLOBAL || !value_is_constant(value))
-        return value->op == OP_GLOBAL ? global_is_label(value->global) : made[value->id];
+    if (value->op == OP_GLOBAL)
+        return global_is_label(value->global) ||
+               (tables && value->global->initializer &&
+                is_of_label(made, value->global->initializer, false));
+    if (!value_is_constant(value))
+        return made[value->id];
     const Value *parts = value->op == OP_CONSTEXPR ? value->expression : value;
     for (unsigned i = 0; parts && i < parts->arg_count; i++)
-        if (is_of_label(made, value_arg(parts, i)))
+        if (is_of_label(made, value_arg(parts, i), tables))
             return true;
     return false;
 }
 
-/* Such an address may be compared with null, and its bits must not be looked at. */
+static bool only_carries(const Value *inst, unsigned index)
+{
+    const Op op = inst->op;
+    return op == OP_SELECT ? index > 0
+                           : op == OP_PHI || op == OP_GEP || op == OP_ADD || op == OP_SUB ||
+                                 op == OP_FREEZE || op == OP_INSERTVALUE || op == OP_EXTRACTVALUE ||
+                                 op == OP_RET || op == OP_DEBUG || op == OP_OPAQUE_TERMINATOR ||
+                                 op_has(op, TRAIT_CAST | TRAIT_READS | TRAIT_WRITES);
+}
+
+/* Such an address may be compared with null, and its bits must not be looked at. Once one is
+ * stored, any load may give it. */
 static bool inspects_labels(Arena *arena, const Function *function)
 {
-    bool *made = ARENA_ARRAY(arena, bool, function->value_count);
+    bool *made = ARENA_ARRAY(arena, bool, function->value_count), is_stored = false;
     for (bool grows = true; grows;) {
         grows = false;
         FOR_BLOCKS (block, function)
-            FOR_INSTS (inst, block)
-                for (unsigned i = 0; i < inst->arg_count && !made[inst->id]; i++) {
-                    if (!is_of_label(made, value_arg(inst, i)) ||
-                        op_has(inst->op, TRAIT_READS | TRAIT_WRITES))
+            FOR_INSTS (inst, block) {
+                bool makes = is_stored && op_has(inst->op, TRAIT_READS) && inst->op != OP_CALL;
+                for (unsigned i = 0; i < inst->arg_count; i++) {
+                    if (!is_of_label(made, value_arg(inst, i), true) ||
+                        (inst->op == OP_ICMP && type_is_ptr(value_arg(inst, i)->type) &&
+                         value_is_zero(value_arg(inst, !i))))
                         continue;
-                    const bool compares = inst->op == OP_ICMP;
-                    if (compares && type_is_ptr(value_arg(inst, i)->type) &&
-                        value_is_zero(value_arg(inst, !i)))
-                        continue;
-                    if (compares || inst->op == OP_SWITCH || inst->op == OP_BR)
+                    if (!only_carries(inst, i))
                         return true;
-                    grows = made[inst->id] = true;
+                    makes = true;
                 }
+                grows |= makes && !made[inst->id];
+                made[inst->id] |= makes;
+                is_stored |= makes && op_has(inst->op, TRAIT_WRITES);
+            }
     }
     return false;
 }

@@ -107,6 +107,7 @@ static const struct {
     {F("") G("available_externally", ""), F("") "declare hidden void @g()", 3},
     {TABLE F("") G("available_externally", ""), TABLE F("") "declare void @g() noreturn", 3},
     {G("", "memory(readwrite)"), G("", "readonly memory(readwrite)"), 3},
+    {G("", "\"target-cpu\"=\"x86-64\""), G("", "\"target-cpu\"=\"haswell\""), 3},
     {TABLE G("weak", ""), TABLE G("weak", PURE), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), IN_COMDAT F(""), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), F(""), 0},

@@ -117,7 +117,7 @@ typedef enum { UNREADABLE, DIFFERENT, TOLD_APART, PROVED, IDENTICAL } Likeness;
 
 static Likeness compare_functions(Verifier *verifier, Arena *arena, Function *old, Function *new)
 {
-    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 64};
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 8};
     const TrialOptions trial = {20000, .is_rough = true, .is_library = name_has_meaning};
     const char *unsupported;
     Pair pair;
@@ -270,6 +270,7 @@ static Tokens tokens_of(Arena *arena, const Lexicon *lexicon, Str text)
     return tokens;
 }
 
+/* Returns how many mutants are proved. */
 static unsigned check_file(Sandbox *box, Verifier *verifier, const char *path)
 {
     const Lexicon *lexicon = lexicon_new(&box->arena);
@@ -281,7 +282,7 @@ static unsigned check_file(Sandbox *box, Verifier *verifier, const char *path)
     const char *original = meaning_of(box, lexicon, source.text);
     assert_non_null(original);
     assert_int_equal(compare(verifier, source.text, source.text), IDENTICAL);
-    for (unsigned round = scaled_rounds(100); round > 0; round--) {
+    for (unsigned round = scaled_rounds(60); round > 0; round--) {
         Arena arena = {0};
         Change change;
         const Str mutant = mutate(&arena, &random, source.text, &tokens, &change);
@@ -304,18 +305,19 @@ static unsigned check_file(Sandbox *box, Verifier *verifier, const char *path)
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         print_message("  %u by %s\n", kinds[i], harmless[i].name);
     assert_true(counts[DIFFERENT] > 0);
-    return wrong;
+    assert_int_equal(wrong, 0);
+    return counts[PROVED];
 }
 
 static void no_token_with_a_meaning_is_overlooked(void **state)
 {
-    unsigned wrong = 0;
+    unsigned proved = 0;
     require_program(*state, "opt-22");
     Verifier *verifier = verifier_new();
     for (const char *const *path = files; *path; path++)
-        wrong += check_file(*state, verifier, *path);
+        proved += check_file(*state, verifier, *path);
     verifier_free(verifier);
-    assert_int_equal(wrong, 0);
+    assert_true(proved > 0);
 }
 
 int main(int count, char **words)

@@ -3,6 +3,8 @@
 #include "ir/alias.h"
 #include "verify/refine/histories.h"
 #include "verify/semantics/calls/call.h"
+#include "verify/semantics/census.h"
+#include "verify/semantics/memory/atomic.h"
 #include "verify/semantics/memory/entry.h"
 #include "verify/semantics/memory/load.h"
 #include "verify/semantics/names.h"
@@ -192,13 +194,21 @@ bool loads_weaken(Lemmas *l, const Value *load, const Memory *memory, const Meta
 
 /* Either the write that the atomic load saw is the last before this one too, or this one races and
  * gives undef, which all but poison refines. */
+static bool is_unordered(const Value *inst, const void *unused)
+{
+    (void)unused;
+    return inst_is_unordered(inst);
+}
+
+/* A plain load that races gives undef. An unordered one does not, and may have the same cell. */
 bool loads_repeat_atomic(Lemmas *l, const Value *load)
 {
     Encoder *e = l->e;
     const Touch own = just_loaded(e, load);
     const Memory *entry =
         own.size ? memory_newest(e, e->side->now.memory, own.place, own.size) : NULL;
-    if (!entry || entry->kind != MEMORY_CLOBBER || !entry->size)
+    if (!entry || entry->kind != MEMORY_CLOBBER || !entry->size ||
+        census_finds(e, is_unordered, NULL))
         return false;
     VEC_EACH (const Call, call, &e->calls->events[SOURCE]) {
         const Atomic *atomic = call->inst->attrs ? call->inst->attrs->atomic : NULL;
