@@ -46,7 +46,8 @@ static void one_command_compiles_and_links(void **state)
     require_program(*state, "ld.lld-22");
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         sandbox_write(*state, "options", options[i]);
-        const Ran ran = run(*state, "rm -f sums; PEEP_FLAGS=--explain peepc++ @options main.cpp "
+        const Ran ran = run(*state, "rm -f sums; PEEP_FLAGS='--explain --before-lto=false' "
+                                    "peepc++ @options main.cpp "
                                     "-x c checksum.c -o sums && " SUMS);
         assert_string_equal(ran.out, SUMS_OUTPUT);
         assert_contains(ran.err, REWRITTEN);
