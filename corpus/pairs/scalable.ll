@@ -220,3 +220,25 @@ define ptr @tgt_unsupported_padded_lanes(ptr %p) vscale_range(2, 2) {
   %r = getelementptr i8, ptr %p, i64 1
   ret ptr %r
 }
+
+@undefined = constant i2 undef
+
+define <vscale x 2 x i1> @src_refuted_one_loaded_choice(<vscale x 2 x i2> noundef %v) {
+  %x = load i2, ptr @undefined
+  %i = insertelement <vscale x 2 x i2> poison, i2 %x, i32 0
+  %s = shufflevector <vscale x 2 x i2> %i, <vscale x 2 x i2> poison, <vscale x 2 x i32> zeroinitializer
+  %r = icmp ne <vscale x 2 x i2> %v, %s
+  ret <vscale x 2 x i1> %r
+}
+define <vscale x 2 x i1> @tgt_refuted_one_loaded_choice(<vscale x 2 x i2> noundef %v) {
+  ret <vscale x 2 x i1> splat (i1 true)
+}
+
+define i8 @src_refuted_copy_grows(ptr byval(<vscale x 1 x i8>) %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_refuted_copy_grows(ptr byval(<vscale x 1 x i8>) %p) {
+  ret i8 7
+}

@@ -346,13 +346,15 @@ static bool is_lanewise(const Value *inst)
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
         has_vector |= holds_vector(arg->type);
-        has_undef |= !holds_vector(arg->type) && (arg->op == OP_UNDEF || arg->op == OP_AGGREGATE);
+        has_undef |=
+            arg->type->kind != TYPE_VECTOR && (arg->op == OP_UNDEF || arg->op == OP_AGGREGATE);
         has_scalar |= !holds_vector(arg->type) && !value_is_constant(arg) &&
                       !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
         if (arg->op == OP_CONSTEXPR || (arg->op == OP_AGGREGATE && holds_vector(arg->type)))
             return false;
     }
-    if (inst->op != OP_DEBUG && (has_undef || inst->op == OP_ALLOCA))
+    if (inst->op != OP_DEBUG && (has_undef || inst->op == OP_ALLOCA ||
+                                 (!row && op_has(inst->op, TRAIT_READS | TRAIT_WRITES))))
         return false;
     if (!has_vector || inst->op == OP_DEBUG)
         return !inst_chooses(inst) && (inst->op != OP_CALL || (row && row->lower == lower_binary));
@@ -471,6 +473,8 @@ Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
     const char *problem = bytes_lower(result.function);
     if (problem || !validate_function(result.function, &diag))
         return (Restated){.problem = str_copy(arena, str_of(problem ? problem : diag.message))};
+    VEC_EACH (Value *, arg, &result.function->args)
+        result.is_lanewise &= !(*arg)->attrs || !(*arg)->attrs->byval;
     FOR_BLOCKS (block, result.function)
         FOR_INSTS (inst, block)
             result.is_lanewise &= is_lanewise(inst);
