@@ -1,5 +1,6 @@
 /* Attributes and metadata attachments. Those that Attrs holds are written from it, in the
  * spellings of the writer's release; the others are picked out of the text that was read. */
+#include "ir/alias.h"
 #include "ir/llvm/writer.h"
 
 enum { FIRST_WITH_MEMORY = 16, FIRST_WITH_NOFPCLASS = 17, FIRST_WITH_RANGE = 19 };
@@ -139,6 +140,9 @@ static void write_held_metadata(Writer *w, const Value *inst)
         write_sized(w, ", !dereferenceable !{i64 ", attrs->dereferenceable, "}");
         write_sized(w, ", !dereferenceable_or_null !{i64 ", attrs->dereferenceable_or_null, "}");
     }
+    const MetaNode *type = attrs_node(attrs, ROW_TBAA);
+    if (type && w->renamer.node && tbaa_is_plain(type))
+        buf_printf(w->out, ", !tbaa !%u", w->renamer.node(w->renamer.context, type));
     if (!is_load)
         return;
     if (attrs->set & ATTR_NONNULL)

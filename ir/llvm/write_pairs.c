@@ -11,12 +11,13 @@ struct PairFile {
     const Module *whole; /* NULL, or the functions of this module are written with their bodies */
     Map type_names, global_names; /* for each, the text that it stands for */
     Map pair_names;               /* for each, how often it has been wanted */
-    Buf types, globals, functions;
+    unsigned node_count;
+    Buf types, globals, functions, nodes;
     Declarations declarations;
     /* These last while one pair is added. */
     Arena scratch;
     const Module *module;
-    IntMap type_choices;
+    IntMap type_choices, node_choices;
     Map global_choices;
     VEC(const Global *) undefined;
 };
@@ -24,12 +25,40 @@ struct PairFile {
 static Str name_type(void *context, const Type *type);
 static Str name_global(void *context, const Global *global);
 
+static unsigned number_node(void *context, const MetaNode *node)
+{
+    PairFile *file = context;
+    const unsigned *known = ptrmap_get(&file->node_choices, node);
+    if (known)
+        return *known;
+    unsigned *number = ARENA_NEW(&file->scratch, unsigned);
+    *number = file->node_count++;
+    ptrmap_put(&file->scratch, &file->node_choices, node, number);
+    Buf text = {0};
+    for (unsigned i = 0; i < node->count; i++) {
+        const MetaNode *member = node->members[i];
+        buf_text(&text, i ? ", " : "");
+        if (!member || member->kind == NODE_TUPLE) {
+            buf_printf(&text, "!%u", member ? number_node(file, member) : *number);
+        } else if (member->kind == NODE_NUMBER) {
+            buf_printf(&text, "i64 %llu", (unsigned long long)node_value(member, 0));
+        } else {
+            buf_char(&text, '!');
+            write_quoted(&text, member->text);
+        }
+    }
+    buf_printf(&file->nodes, "!%u = %s!{%.*s}\n", *number, node->identity ? "distinct " : "",
+               STR_ARG(buf_view(&text)));
+    buf_release(&text);
+    return *number;
+}
+
 static Writer writer_of(PairFile *file, Buf *out)
 {
     return (Writer){.out = out,
                     .module = file->module,
                     .version = file->version,
-                    .renamer = {name_global, name_type, file},
+                    .renamer = {name_global, name_type, file, number_node},
                     .declarations = &file->declarations};
 }
 
@@ -195,7 +224,7 @@ void llvm_pairs_add(PairFile *file, const Pair *pair)
     buf_char(&file->functions, '\n');
     add_function(file, pair->after, str_format(&file->scratch, "tgt_%.*s", STR_ARG(name)), more);
     arena_reset(&file->scratch);
-    file->type_choices = (IntMap){0};
+    file->type_choices = file->node_choices = (IntMap){0};
     file->global_choices = (Map){0};
     file->undefined.items = NULL;
     file->undefined.cap = 0;
@@ -206,7 +235,7 @@ void llvm_pairs_finish(PairFile *file, Buf *out)
     if (file->layout.len)
         buf_printf(out, "target datalayout = \"%s\"\n", file->layout.ptr);
     const size_t start = out->len - (file->layout.len != 0);
-    Buf *const parts[] = {&file->types, &file->globals, &file->functions};
+    Buf *const parts[] = {&file->types, &file->globals, &file->functions, &file->nodes};
     for (unsigned i = 0; i < COUNT_OF(parts); i++) {
         Str part = buf_view(parts[i]);
         if (part.len && part.ptr[0] == '\n')

@@ -18,6 +18,8 @@ typedef struct {
     Str (*global)(void *context, const Global *global);
     Str (*type)(void *context, const Type *type);
     void *context;
+    /* NULL, or gives the number under which it has written the node. */
+    unsigned (*node)(void *context, const MetaNode *node);
 } Renamer;
 
 typedef struct {

@@ -140,6 +140,10 @@ bool run_print(Known *k)
     if (text.has_string)
         access_check(e, text.string, access_size(e, text.string.type, term_bool(e->ts, true)),
                      false);
+    VEC_EACH (Cell *, byte, &text.bytes)
+        if (e->side->id == SOURCE)
+            approximate(e, SOURCE_LOSES, term_and(e->ts, call.state.guard, (*byte)->base.poison),
+                        "whether poison may be printed");
     call.args = (Cells){text.bytes.items, text.bytes.len};
     call.seen = (Exposure){call.escaped | REACH_PUBLIC, given.items, .arg_count = given.len};
     call_begin(e, &call, k->inst->type);

@@ -249,6 +249,8 @@ static Cells run_event(Encoder *e, const Value *inst, const Cells *operands, Thr
     for (unsigned i = 0; i < inst->arg_count; i++)
         for (unsigned k = 0; i != (atomic->op == ATOMIC_STORE) && k < operands[i].len; k++)
             e->side->now.escaped |= operands[i].items[k]->reach;
+    if (place && atomic->is_volatile && place->object != through.pointer->base.object)
+        encoder_approximate(e, "which object a volatile access reaches from an integer");
     Call call = call_restated(e, inst, STR("an atomic or volatile access"));
     const Effects effects = effects_of(e, &call, atomic, place, size);
     call_begin(e, &call, type ? type : inst->type);
