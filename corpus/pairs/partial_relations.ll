@@ -177,3 +177,63 @@ loop:
 done:
   ret void
 }
+
+define void @src_proved_vectorized_behind_a_check(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  br i1 %any, label %loop, label %done
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %from = getelementptr inbounds i16, ptr %b, i64 %i
+  %x = load i16, ptr %from
+  %y = xor i16 %x, 5
+  %to = getelementptr inbounds i16, ptr %a, i64 %i
+  store i16 %y, ptr %to
+  %j = add nuw nsw i64 %i, 1
+  %stop = icmp eq i64 %j, %n
+  br i1 %stop, label %done, label %loop
+done:
+  ret void
+}
+define void @tgt_proved_vectorized_behind_a_check(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  br i1 %any, label %check, label %done
+check:
+  %ai = ptrtoint ptr %a to i64
+  %bi = ptrtoint ptr %b to i64
+  %gap = sub i64 %ai, %bi
+  %near = icmp ult i64 %gap, 4
+  %even = and i64 %n, -2
+  %few = icmp eq i64 %even, 0
+  %skip = or i1 %near, %few
+  br i1 %skip, label %rest, label %wide
+wide:
+  %k = phi i64 [ 0, %check ], [ %l, %wide ]
+  %froms = getelementptr inbounds i16, ptr %b, i64 %k
+  %xs = load <2 x i16>, ptr %froms, align 2
+  %ys = xor <2 x i16> %xs, splat (i16 5)
+  %tos = getelementptr inbounds i16, ptr %a, i64 %k
+  store <2 x i16> %ys, ptr %tos, align 2
+  %l = add nuw i64 %k, 2
+  %full = icmp eq i64 %l, %even
+  br i1 %full, label %middle, label %wide
+middle:
+  %all = icmp eq i64 %n, %even
+  br i1 %all, label %done, label %rest
+rest:
+  %first = phi i64 [ 0, %check ], [ %even, %middle ]
+  br label %loop
+loop:
+  %i = phi i64 [ %first, %rest ], [ %j, %loop ]
+  %from = getelementptr inbounds i16, ptr %b, i64 %i
+  %x = load i16, ptr %from
+  %y = xor i16 %x, 5
+  %to = getelementptr inbounds i16, ptr %a, i64 %i
+  store i16 %y, ptr %to
+  %j = add nuw nsw i64 %i, 1
+  %stop = icmp eq i64 %j, %n
+  br i1 %stop, label %done, label %loop
+done:
+  ret void
+}

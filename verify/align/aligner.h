@@ -59,6 +59,7 @@ typedef struct {
     unsigned premises; /* in each of `hops` rounds */
     unsigned hops;
     bool loads, steps, picks;
+    bool is_plain; /* it leaves out the bounds of objects, and what holds only elsewhere */
 } Horizon;
 
 void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, Focus *focus);

@@ -9,6 +9,7 @@ static const Horizon own = {.own = 24}, near = {24, .premises = 5, .hops = 1},
                      deep_steps = {64, 4, 14, 2, true, .steps = true},
                      deeper = {128, 6, 14, 2, .loads = true},
                      wide = {400, 10, 20, 3, .loads = true}, cone = {32, .depth = 10},
+                     plain = {32, 3, 8, 2, .is_plain = true},
                      all_own = {4000, 2, 12, 2, .loads = true};
 
 /* With the right things in view nearly every lemma is shown at once, and nearly all the time goes
@@ -18,16 +19,17 @@ static const struct {
     uint32_t budget;
     Confidence least;
 } attempts[] = {
-    {&own, 1500, EFFORT_GLANCE},         {&near, 1500, EFFORT_GLANCE},
-    {&loads, 1500, EFFORT_LIKELY},       {&cone, 1500, EFFORT_FAIR},
-    {&deep, 1500, EFFORT_FAIR},          {&steps, 1500, EFFORT_FAIR},
-    {&deeper, 1500, EFFORT_SURE},        {&wide, 1500, EFFORT_SURE},
-    {&picks, 1500, EFFORT_SURE},         {&own, 20000, EFFORT_SURE},
-    {&loads, 25000, EFFORT_SURE},        {&deep, 40000, EFFORT_KEEN},
-    {&near, 20000, EFFORT_KEEN},         {&steps, 30000, EFFORT_KEEN},
-    {&picks, 40000, EFFORT_KEEN},        {&deeper, 80000, EFFORT_KEEN},
-    {&deep_steps, 80000, EFFORT_NEEDED}, {&wide, 400000, EFFORT_NEEDED},
-    {&all_own, 2000000, EFFORT_NEEDED},
+    {&own, 1500, EFFORT_GLANCE},    {&near, 1500, EFFORT_GLANCE},
+    {&loads, 1500, EFFORT_LIKELY},  {&cone, 1500, EFFORT_FAIR},
+    {&plain, 1500, EFFORT_FAIR},    {&deep, 1500, EFFORT_FAIR},
+    {&steps, 1500, EFFORT_FAIR},    {&deeper, 1500, EFFORT_SURE},
+    {&wide, 1500, EFFORT_SURE},     {&picks, 1500, EFFORT_SURE},
+    {&own, 20000, EFFORT_SURE},     {&plain, 30000, EFFORT_SURE},
+    {&loads, 25000, EFFORT_SURE},   {&deep, 40000, EFFORT_KEEN},
+    {&near, 20000, EFFORT_KEEN},    {&steps, 30000, EFFORT_KEEN},
+    {&picks, 40000, EFFORT_KEEN},   {&plain, 200000, EFFORT_KEEN},
+    {&deeper, 80000, EFFORT_KEEN},  {&deep_steps, 80000, EFFORT_NEEDED},
+    {&wide, 400000, EFFORT_NEEDED}, {&all_own, 2000000, EFFORT_NEEDED},
 };
 
 static Confidence effort_for(const Aligner *a, const Question *question)

@@ -228,6 +228,8 @@ static int score_of(View *v, uint32_t index)
     const bool is_in_view = guard && guard->seen == v->g->stamp;
     if (doubt && (premise->fact == premise->path->step || (doubt >= MOST_DOUBT && !is_in_view)))
         return 0;
+    if (v->horizon->is_plain && (own->is_heavy || doubt))
+        return 0;
     int score = 40 - (is_in_view ? 2 : doubt ? 6 + 2 * (int)doubt : 0);
     score -= premise->defined && !v->has_values ? 6 : 0;
     score += premise->fact == premise->path->step ? 5 : 0;
@@ -508,7 +510,8 @@ void focus_choose(Aligner *a, const Question *question, const Horizon *horizon, 
     for (unsigned hop = 0; hop < horizon->hops + (question->ask == ASK_NEVER); hop++)
         take_flow(&v);
     VEC_EACH (uint32_t, index, &a->lessons.premises)
-        state(&v, *index);
+        if (!horizon->is_plain || !v.g->premises.items[*index].is_heavy)
+            state(&v, *index);
     VEC_EACH (Cell *, cell, &a->lessons.open)
         ptrmap_put(v.scratch, &focus->open, *cell, &v);
     open_lives(&v, horizon->own / 2 * (horizon->hops > 0));

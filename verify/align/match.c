@@ -11,7 +11,8 @@ static int operands_alike(Aligner *a, const Sighting *own, const Sighting *other
             continue;
         const Cell *x = own->operands[i].items[0], *y = other->operands[i].items[0];
         if (x->base.bits->width != y->base.bits->width ||
-            own->operands[i].len != other->operands[i].len) {
+            own->operands[i].len != other->operands[i].len ||
+            (x->base.object && term_is_false(term_eq(a->e->ts, x->base.bits, y->base.bits)))) {
             score -= 8;
         } else if (x->base.bits == y->base.bits ||
                    x->base.bits == term_not(a->e->ts, y->base.bits)) {
@@ -185,6 +186,23 @@ static void match_instruction(Aligner *a, const Sighting *own)
     m->counterpart = like;
 }
 
+/* Of the trips that make one of the target's, all but the last must go on. */
+static bool must_go_round(Aligner *a, const Value *inst)
+{
+    const Cut *cut = a->parts->induction->open;
+    if (!cut || !cut->visit || cut->arrivals + 1 >= cut->trips || inst->op != OP_BR ||
+        !inst->arg_count || a->loops[SOURCE].innermost[inst->block->id] != cut->loop)
+        return false;
+    unsigned exits = 0;
+    for (uint32_t at = cut->visit->loop->first; at < cut->visit->loop->end; at++)
+        exits += a->loops[TARGET].order[at]->last->arg_count &&
+                 way_out(a, TARGET, a->loops[TARGET].order[at]->last);
+    const unsigned way = way_out(a, SOURCE, inst);
+    return way && exits < cut->trips &&
+           values_try(a, value_arg(inst, 0), 0, cell_of_term(a->e, term_bool(a->e->ts, way == 2)),
+                      EFFORT_KEEN);
+}
+
 static void match_passed(Aligner *a, const Value *value, unsigned lane, const Sighting *like)
 {
     Cell *own = a->e->side->values[value->id].items[lane], *best = NULL;
@@ -250,7 +268,7 @@ void match_before(Aligner *a, const Value *inst)
     const Sighting own = *sighting_add(a, inst);
     const bool is_decided =
         inst->op == OP_BR && inst->arg_count && term_is_const(own.operands[0].items[0]->base.bits);
-    if (a->e->side->id == SOURCE && sighting_kind(inst) && !is_decided)
+    if (a->e->side->id == SOURCE && sighting_kind(inst) && !is_decided && !must_go_round(a, inst))
         match_instruction(a, &own);
     else if (a->e->side->id == SOURCE && inst->op == OP_BR && !inst->arg_count)
         match_arm(a, inst);

@@ -92,6 +92,7 @@ static int fitness(Guesser *g, const Value *value, unsigned index, unsigned posi
     const bool may_agree =
         (same_type || in_step) && !(term_is_const(ours) && term_is_const(theirs));
     if (!(agree || is_open || may_agree) || (p.step && q.step && !in_step) ||
+        (!same_type && q.step && !p.step && !p.stride && value->op == OP_PHI) ||
         (value->op != OP_PHI && term_is_const(ours) && !in_step && compute_is_pure(value)))
         return 0;
     const Value *next =

@@ -24,7 +24,9 @@ bool values_try(Aligner *a, const Value *value, unsigned lane, Cell *cell, Confi
         return false;
     if (cell_same(own, cell))
         return true;
-    if (own->base.bits->width != cell->base.bits->width || !own->base.object != !cell->base.object)
+    if (own->base.bits->width != cell->base.bits->width ||
+        !own->base.object != !cell->base.object ||
+        (own->base.object && term_is_false(term_eq(a->e->ts, own->base.bits, cell->base.bits))))
         return false;
     if (a->is_exact && a->parts->has_run && !own->choices.len &&
         !lemma_holds(a->e->lemmas,
@@ -184,7 +186,7 @@ static void match_lane(Aligner *a, const Value *inst, unsigned lane)
         return;
     }
     const Sighting *like = m->counterpart;
-    if (like && lane < like->result.len &&
+    if (like && like->result.len == a->e->side->values[inst->id].len &&
         values_try(a, inst, lane, like->result.items[lane], EFFORT_SURE))
         return;
     const Sample sample = sample_of(a, own->base.bits);

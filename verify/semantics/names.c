@@ -14,12 +14,24 @@ static Term new_name(Encoder *e, Cell *cell, unsigned width)
     return variable;
 }
 
+/* A loop's counter, a few steps on. */
+static bool is_stepped(const Encoder *e, const Cell *cell)
+{
+    enum { FEW = 64 };
+    const Term bits = cell->base.bits;
+    if (!cell->recipe.inst || cell->recipe.inst->op != OP_ADD || bits->op != TERM_ADD ||
+        !term_is_const(bits->args[1]) || wide_clamp(bits->args[1]->value, FEW) == FEW)
+        return false;
+    const Cell *counter = name_owner(e, bits->args[0]);
+    return counter && counter->name && !counter->name->meaning.bits && !counter->name->unfold;
+}
+
 static bool stays_open(Encoder *e, const Cell *cell)
 {
     const Term bits = cell->base.bits;
     if (cell->choices.len || cell->recipe.freezes)
         return false;
-    if (cell->recipe.inst && cell->recipe.inst->op == OP_GEP)
+    if ((cell->recipe.inst && cell->recipe.inst->op == OP_GEP) || is_stepped(e, cell))
         return true;
     unsigned unknown = 0;
     bool passes = false;

@@ -29,8 +29,8 @@ struct Names {
     bool hides_ties; /* the lanes of a vector of the source may be tied behind their names */
 };
 
-/* Names a cell whose base has just been computed. An address, a negation or a mere filter of an
- * operand is left as it is, and so is always open. */
+/* Names a cell whose base has just been computed. An address, a stepped counter, a negation or a
+ * mere filter of an operand is left as it is, and so is always open. */
 void name_cell(Encoder *e, Cell *cell);
 void name_input(Encoder *e, Cell *cell);
 /* For a term over values that are well defined. Equal terms get one name. */

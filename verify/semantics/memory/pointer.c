@@ -85,6 +85,10 @@ static Term scaled_index(Walk *w, Term index, uint64_t size)
         poison_if(w, FLAG_NUSW, term_overflows(ts, TERM_MUL, true, fitted, scale));
     if (w->flags & FLAG_NUW)
         poison_if(w, FLAG_NUW, term_overflows(ts, TERM_MUL, false, fitted, scale));
+    /* So the addresses of neighbouring elements plainly differ by a constant. */
+    if (w->e->names && fitted->op == TERM_ADD && term_is_const(fitted->args[1]))
+        return address_sum(ts, term_mul(ts, fitted->args[0], scale),
+                           term_mul(ts, fitted->args[1], scale));
     return term_mul(ts, fitted, scale);
 }
 
