@@ -42,9 +42,11 @@ static void drop_range(Function *function)
 static bool may_mix_reads(const Pair *pair)
 {
     bool may = false;
-    for (unsigned i = 0; pair->undef == UNDEF_PARTIAL && i < pair->before->args.len; i++)
-        may |= !attrs_has(pair->before->args.items[i]->attrs, ATTR_NOUNDEF) &&
-               !argument_is_read_once(pair->after, i);
+    for (unsigned i = 0; pair->undef != UNDEF_NEVER && i < pair->before->args.len; i++) {
+        const Value *arg = pair->before->args.items[i];
+        may |= (pair->undef == UNDEF_PARTIAL || arg->type->kind != TYPE_VECTOR) &&
+               !attrs_has(arg->attrs, ATTR_NOUNDEF) && !argument_is_read_once(pair->after, i);
+    }
     return may;
 }
 

@@ -85,6 +85,17 @@ static unsigned call_facts(Survey *s, Global *global, unsigned depth)
     return facts;
 }
 
+static bool is_named_in_assembly(const Module *module, Str name)
+{
+    bool is = false;
+    VEC_EACH (const Attr, attr, &module->linking)
+        for (unsigned i = 0; str_is(attr->name, "module asm") && i < attr->node->count; i++) {
+            const Str line = attr->node->members[i]->text;
+            is |= line.len && memmem(line.ptr, line.len, name.ptr, name.len);
+        }
+    return is;
+}
+
 void survey_module(Module *module)
 {
     Survey s = {0};
@@ -97,7 +108,7 @@ void survey_module(Module *module)
             note_function(&s, (*global)->function);
     }
     VEC_EACH (Global *, global, &module->globals) {
-        if (s.is_unclear)
+        if (s.is_unclear || is_named_in_assembly(module, (*global)->name))
             (*global)->survey &= ~(SURVEY_UNUSED | OF_USES);
         if (!((*global)->marks & MARK_INTERNAL))
             (*global)->survey &= ~(SURVEY_UNWRITTEN | SURVEY_BELOW_NORECURSE);

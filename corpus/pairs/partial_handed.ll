@@ -433,3 +433,15 @@ loop:
 done:
   ret void
 }
+
+define <2 x i8> @src_refuted_frozen_in_part() {
+  %s = select i1 undef, <2 x i8> <i8 0, i8 1>, <2 x i8> <i8 2, i8 3>
+  %r = freeze <2 x i8> %s
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_refuted_frozen_in_part() {
+  %s = select i1 undef, <2 x i8> <i8 0, i8 1>, <2 x i8> <i8 2, i8 3>
+  %t = insertelement <2 x i8> %s, i8 3, i32 1
+  %r = freeze <2 x i8> %t
+  ret <2 x i8> %r
+}

@@ -128,13 +128,14 @@ enum {
 static const Promised promised[] = {
     {"acos arithmetic.fence asin atan clmul cosh experimental.cttz.elts frexp get.active.lane.mask "
      "experimental.get.vector.length llrint llround lrint lround matrix.multiply matrix.transpose "
-     "modf objectsize pdep pext sincos sinh smul.fix smulh strip.invariant.group tan type.test "
-     "public.type.test threadlocal.address umul.fix umulh vector.deinterleave vector.interleave "
+     "modf objectsize pdep pext sincos sinh smulh strip.invariant.group tan type.test "
+     "public.type.test threadlocal.address umulh vector.deinterleave vector.interleave "
      "vector.splice vscale amdgcn.rcp amdgcn.work nvvm.read.ptx.sreg.ctaid nvvm.read.ptx.sreg.nctaid "
      "nvvm.read.ptx.sreg.ntid nvvm.read.ptx.sreg.tid ",
      RETURNS | ATTR_SPECULATABLE, NO_MEMORY, 0},
     {"addressofreturnaddress convert. donothing expect frameaddress is.constant returnaddress "
-     "sdiv.fix stepvector thread.pointer udiv.fix experimental.stepvector experimental.vector.compress "
+     "sdiv.fix smul.fix udiv.fix umul.fix "
+     "stepvector thread.pointer experimental.stepvector experimental.vector.compress "
      "experimental.vector.deinterleave experimental.vector.interleave experimental.vector.splice "
      "aarch64.crc32 aarch64.crypto.aes aarch64.crypto.sha "
      "aarch64.neon. arm.neon. wasm.avgr wasm.bitmask wasm.dot "
@@ -189,7 +190,11 @@ static Attrs corrected(Arena *arena, const Attrs *said, uint32_t set, uint8_t de
 void intrinsic_correct(Function *declaration)
 {
     Arena *arena = declaration->arena;
-    const Promised row = promised_by(declaration->name);
+    Promised row = promised_by(declaration->name);
+    /* Some old names of x86 are loads and stores, though they start as pure ones do. */
+    VEC_EACH (Value *, arg, &declaration->args)
+        if (type_is_ptr((*arg)->type) && str_starts(declaration->name, STR("llvm.x86.")))
+            row = (Promised){.set = row.set & ATTR_NOUNWIND};
     declaration->attrs = corrected(arena, &declaration->attrs, row.set, row.denied);
     declaration->result_attrs = corrected(arena, &declaration->result_attrs, 0, 0);
     VEC_EACH (Value *, arg, &declaration->args) {

@@ -274,7 +274,8 @@ static bool only_carries(const Value *inst, unsigned index)
  * stored, any load may give it. */
 static bool inspects_labels(Arena *arena, const Function *function)
 {
-    bool *made = ARENA_ARRAY(arena, bool, function->value_count), is_stored = false;
+    bool *made = ARENA_ARRAY(arena, bool, function->value_count), is_stored = false,
+         is_summed = false;
     for (bool grows = true; grows;) {
         grows = false;
         FOR_BLOCKS (block, function)
@@ -282,7 +283,8 @@ static bool inspects_labels(Arena *arena, const Function *function)
                 bool makes = is_stored && op_has(inst->op, TRAIT_READS) && inst->op != OP_CALL;
                 for (unsigned i = 0; i < inst->arg_count; i++) {
                     if (!is_of_label(made, value_arg(inst, i), true) ||
-                        (inst->op == OP_ICMP && type_is_ptr(value_arg(inst, i)->type) &&
+                        (!is_summed && inst->op == OP_ICMP &&
+                         type_is_ptr(value_arg(inst, i)->type) &&
                          value_is_zero(value_arg(inst, !i))))
                         continue;
                     if (!only_carries(inst, i))
@@ -291,6 +293,7 @@ static bool inspects_labels(Arena *arena, const Function *function)
                 }
                 grows |= makes && !made[inst->id];
                 made[inst->id] |= makes;
+                is_summed |= makes && (inst->op == OP_ADD || inst->op == OP_SUB);
                 is_stored |= makes && op_has(inst->op, TRAIT_WRITES);
             }
     }

@@ -108,6 +108,11 @@ static const struct {
     {TABLE F("") G("available_externally", ""), TABLE F("") "declare void @g() noreturn", 3},
     {G("", "memory(readwrite)"), G("", "readonly memory(readwrite)"), 3},
     {G("", "\"target-cpu\"=\"x86-64\""), G("", "\"target-cpu\"=\"haswell\""), 3},
+    {"module asm \"incb v\"\n@v = internal global i8 1\n" LOADS_V,
+     "module asm \"incb v\"\n@v = internal constant i8 1\n" GIVES_ONE, 1},
+    {"declare void @llvm.x86.sse2.storeu.dq(ptr) " PURE
+     "\n" CALLS("void @f(ptr %p)", "void @llvm.x86.sse2.storeu.dq(ptr %p)"),
+     "define void @f(ptr %p) {\n ret void\n}", 3},
     {TABLE G("weak", ""), TABLE G("weak", PURE), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), IN_COMDAT F(""), 3},
     {IN_COMDAT G("linkonce_odr", "comdat($v)") F(""), F(""), 0},

@@ -150,7 +150,7 @@ static void lanewise(Encoder *e, const Value *inst, Cells *operands, Cells resul
         if (is_pair ? is_used_whole(inst) : operands[k].len == 1)
             operands[k] = tie_cells(e, operands[k]);
     if (inst->op == OP_FREEZE) {
-        operands[0] = tie_use(e, operands[0]);
+        operands[0] = tie_frozen(e, operands[0]);
         read_begin(e);
     }
     const Cells args = cells_new(e, inst->arg_count);

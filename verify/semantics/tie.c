@@ -16,7 +16,7 @@ static Recipe link_recipe(Link link, const void *detail, unsigned number)
 }
 
 /* Each side numbers them alike, so the same code on both gives the same cells. */
-static Recipe numbered(Encoder *e, Link link, const Cell *first)
+static Recipe numbered(Encoder *e, Link link, const void *first)
 {
     const uint64_t key = (uintptr_t)first + 2 * (link == LINK_TIE) + e->side->id;
     void **slot = intmap_slot(e->arena, &e->choices->links, key);
@@ -135,6 +135,18 @@ Cells tie_use(Encoder *e, Cells cells)
 {
     const Cell *first = encoder_failed(e) ? NULL : first_tied(cells);
     return first ? marked(e, cells, numbered(e, LINK_USE, first)) : cells;
+}
+
+Cells tie_frozen(Encoder *e, Cells cells)
+{
+    uint64_t hash = 0;
+    if (encoder_failed(e) || !first_tied(cells))
+        return cells;
+    for (unsigned i = 0; i < cells.len; i++)
+        hash = hash_mix(hash, cells.items[i]->tied ? (uintptr_t)cells.items[i] : 0);
+    void **slot = intmap_slot(e->arena, &e->choices->links, hash);
+    const void *all = *slot = *slot ? *slot : ARENA_NEW(e->arena, uint64_t);
+    return marked(e, cells, numbered(e, LINK_USE, all));
 }
 
 Cell *tie_via(Encoder *e, Cell *cell, const void *via)

@@ -22,6 +22,9 @@ Cell *tie_generation(Encoder *e, Cell *generation);
 void tie_join(Encoder *e, Cells *operands, unsigned count, bool commutes);
 /* Marks a use that may meet another later, as that of a store may. */
 Cells tie_use(Encoder *e, Cells cells);
+/* The same for a freeze. Two sides' marks are alike only if all their tied lanes are, so the source
+ * takes the target's outcome in all of those or in none. */
+Cells tie_frozen(Encoder *e, Cells cells);
 /* Marks a cell that has come by way of `via`. */
 Cell *tie_via(Encoder *e, Cell *cell, const void *via);
 /* For a result. A single scalar has nothing to be tied to. */
