@@ -81,7 +81,8 @@ bool global_keeps_linking(const Global *before, const Global *after)
             return false;
     VEC_EACH (const Attr, attr, &after->linking)
         if (!attr_is_among(attr, before->linking) &&
-            (attr->kind != ROW_FEATURES || names(before->linking, attr->name)))
+            (attr->kind != ROW_FEATURES || names(before->linking, attr->name) ||
+             names(before->linking, STR("target-features"))))
             return false;
     return true;
 }

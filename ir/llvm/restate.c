@@ -326,60 +326,67 @@ static void lower_labels(Arena *arena, Restated *result)
 
 /* ---- Whether one vscale stands for all */
 
-static bool holds_vector(const Type *type)
+/* Numbers, vectors of them, and the pairs that tell of overflow. */
+static bool is_arithmetic(const Type *type)
 {
-    for (uint64_t i = 0; type && type->kind == TYPE_STRUCT && i < type->count; i++)
-        if (type->fields[i]->kind == TYPE_VECTOR || type_is_aggregate(type->fields[i]))
-            return true;
-    return type &&
-           (type->kind == TYPE_VECTOR || (type->kind == TYPE_ARRAY && holds_vector(type->element)));
+    if (type->kind != TYPE_STRUCT)
+        return type->kind == TYPE_VOID || type_is_int(type) || type_is_float(type);
+    return type->count == 2 && type_is_int(type->fields[0]) && type_is_bool(type->fields[1]) &&
+           type->fields[0]->kind == type->fields[1]->kind;
 }
 
-static bool is_splat_mask(const Use *use)
+static bool has_lanes(const Type *type)
 {
-    return use->user->op == OP_SHUFFLEVECTOR && value_is_zero(value_arg(use->user, 2));
+    return (type->kind == TYPE_STRUCT ? type->fields[0] : type)->kind == TYPE_VECTOR;
 }
 
-/* A scalar that the source may choose would have to suit all lanes at once. */
+static bool is_plain_operand(const Value *value)
+{
+    return is_arithmetic(value->type) &&
+           (!value_is_constant(value) || value->op == OP_CONST || value->op == OP_ZERO ||
+            value->op == OP_POISON || (value->op == OP_UNDEF && value->type->kind == TYPE_VECTOR));
+}
+
+/* One lane alone cannot show that the lanes vary together. */
+static bool is_splat(const Value *inst)
+{
+    const Value *first = inst->op == OP_SHUFFLEVECTOR ? value_arg(inst, 0) : NULL;
+    return first && first->op == OP_INSERTELEMENT && value_is_zero(value_arg(first, 2)) &&
+           value_is_zero(value_arg(inst, 2)) && inst->type->count > 1;
+}
+
+/* Only what is listed here. A scalar that the source may choose would have to suit all lanes. */
 static bool is_lanewise(const Value *inst)
 {
     const Restatement *row = restatement_of(inst);
-    bool has_vector = holds_vector(inst->type) || holds_vector(inst->pointee), has_scalar = false,
-         has_undef = false;
-    for (unsigned i = 0; i < inst->arg_count; i++) {
+    bool is_plain = is_arithmetic(inst->type), is_spread = false;
+    for (unsigned i = 0; is_plain && i + (row != NULL) < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
-        has_vector |= holds_vector(arg->type);
-        has_undef |=
-            arg->type->kind != TYPE_VECTOR && (arg->op == OP_UNDEF || arg->op == OP_AGGREGATE);
-        has_scalar |= !holds_vector(arg->type) && !value_is_constant(arg) &&
-                      !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
-        if (arg->op == OP_CONSTEXPR || (arg->op == OP_AGGREGATE && holds_vector(arg->type)))
-            return false;
+        is_plain = is_plain_operand(arg);
+        is_spread |= is_plain && has_lanes(inst->type) && !has_lanes(arg->type) &&
+                     !value_is_constant(arg) &&
+                     !(arg->op == OP_ARG && attrs_has(arg->attrs, ATTR_NOUNDEF));
     }
-    if (inst->op != OP_DEBUG && (has_undef || inst->op == OP_ALLOCA ||
-                                 (!row && op_has(inst->op, TRAIT_READS | TRAIT_WRITES))))
+    if (!is_plain || inst->op == OP_DEBUG)
+        return inst->op == OP_DEBUG;
+    if (!has_lanes(inst->type) && inst_chooses(inst))
         return false;
-    if (!has_vector || inst->op == OP_DEBUG)
-        return !inst_chooses(inst) && (inst->op != OP_CALL || (row && row->lower == lower_binary));
     switch (inst->op) {
     case OP_INSERTELEMENT:
         FOR_USES (use, inst)
-            if (!is_splat_mask(use) && use->user->op != OP_DEBUG)
+            if (!is_splat(use->user) && use->user->op != OP_DEBUG)
                 return false;
-        return value_is_zero(value_arg(inst, 2));
-    case OP_SHUFFLEVECTOR:
-        /* One lane alone cannot show that the lanes vary together. */
-        return is_splat_mask(inst->args) && value_arg(inst, 0)->op == OP_INSERTELEMENT &&
-               inst->type->count > 1;
+        return true;
+    case OP_SHUFFLEVECTOR: return is_splat(inst);
     case OP_BITCAST:
-        return inst->type->kind == value_arg(inst, 0)->type->kind &&
-               inst->type->count == value_arg(inst, 0)->type->count;
+        return has_lanes(inst->type) == has_lanes(value_arg(inst, 0)->type) &&
+               type_lanes(inst->type) == type_lanes(value_arg(inst, 0)->type);
     case OP_CALL: return row && row->lower == lower_binary;
+    case OP_BR:
     case OP_PHI:
     case OP_RET:
-    case OP_EXTRACTVALUE:
-    case OP_INSERTVALUE: return true;
-    default: return op_has(inst->op, TRAIT_LANEWISE) && !has_scalar;
+    case OP_EXTRACTVALUE: return true;
+    default: return op_has(inst->op, TRAIT_LANEWISE) && !is_spread;
     }
 }
 
@@ -476,8 +483,6 @@ Restated llvm_restate(Arena *arena, const Function *function, Reading reading)
     const char *problem = bytes_lower(result.function);
     if (problem || !validate_function(result.function, &diag))
         return (Restated){.problem = str_copy(arena, str_of(problem ? problem : diag.message))};
-    VEC_EACH (Value *, arg, &result.function->args)
-        result.is_lanewise &= !(*arg)->attrs || !(*arg)->attrs->byval;
     FOR_BLOCKS (block, result.function)
         FOR_INSTS (inst, block)
             result.is_lanewise &= is_lanewise(inst);
