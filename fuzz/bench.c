@@ -42,8 +42,9 @@ static bool may_be_licensed(Bench *bench, const Function *before)
     return review.licensed && !review.wrong.len;
 }
 
-Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify)
+Suspicion bench_judge(Bench *bench, const Case *tried, unsigned effort, bool may_verify)
 {
+    const Pair *pair = &tried->pair;
     arena_reset(&bench->scratch);
     const Trial trial = oracle_try(&bench->scratch, pair, effort);
     if (trial.verdict != REPLAY_REFINES)
@@ -59,6 +60,6 @@ Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_
     const bool refuted =
         worth_asking &&
         bench_verify(bench, &bench->scratch, pair, options).verdict == VERDICT_REFUTED &&
-        !may_be_licensed(bench, pair->before);
+        !may_be_licensed(bench, tried->function);
     return refuted ? SUSPICION_VERIFIED : SUSPICION_NONE;
 }

@@ -27,6 +27,6 @@ typedef enum { SUSPICION_NONE, SUSPICION_INTERPRETED, SUSPICION_VERIFIED } Suspi
 
 /* Whether the pair is refuted, and by what. Unless `may_verify`, the verifier is asked only where
  * the interpreter is in doubt. */
-Suspicion bench_judge(Bench *bench, const Pair *pair, unsigned effort, bool may_verify);
+Suspicion bench_judge(Bench *bench, const Case *tried, unsigned effort, bool may_verify);
 
 #endif

@@ -16,7 +16,7 @@ static Suspicion try_on(Bench *bench, const Target *target, const Function *func
         target_apply(target, tried, 1);
     const bool changed = tried->fate == FATE_OPTIMIZED &&
                          !oracle_is_unchanged(tried->pair.before, tried->pair.after);
-    return changed ? bench_judge(bench, &tried->pair, EFFORT, true) : SUSPICION_NONE;
+    return changed ? bench_judge(bench, tried, EFFORT, true) : SUSPICION_NONE;
 }
 
 Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
@@ -49,11 +49,11 @@ Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)
     return STR("");
 }
 
-WrongFlag blame_flag(Bench *bench, Arena *arena, const Pair *pair)
+WrongFlag blame_flag(Bench *bench, Arena *arena, const Case *wrong)
 {
-    Function *after = function_clone(arena, pair->after);
-    Pair mended = *pair;
-    mended.after = after;
+    Function *after = function_clone(arena, wrong->pair.after);
+    Case mended = *wrong;
+    mended.pair.after = after;
     FOR_BLOCKS (block, after)
         FOR_INSTS (inst, block)
             for (Flags rest = inst->flags & (FLAG_MAKES_POISON | FLAG_NSZ); rest;
@@ -71,7 +71,7 @@ WrongFlag blame_flag(Bench *bench, Arena *arena, const Pair *pair)
 
 void blame_last_step(Bench *bench, Case *failed)
 {
-    const Function *mended = blame_flag(bench, failed->function->arena, &failed->pair).mended;
+    const Function *mended = blame_flag(bench, failed->function->arena, failed).mended;
     Case later;
     if (mended && function_size(mended) <= function_size(failed->pair.before) &&
         try_on(bench, &bench->target, mended, &later))

@@ -15,7 +15,7 @@ typedef struct {
     const Function *mended; /* the target without it */
 } WrongFlag;
 
-WrongFlag blame_flag(Bench *bench, Arena *arena, const Pair *pair);
+WrongFlag blame_flag(Bench *bench, Arena *arena, const Case *wrong);
 
 /* Where the target did right things to the case and then added a wrong flag, moves the case on to
  * just before that. */

@@ -48,7 +48,7 @@ static unsigned find_miscompiled(void *state, Function *const *candidates, unsig
         Pair *pair = &cases[i].pair;
         pair->undef = symptom->undef;
         if (cases[i].fate == FATE_OPTIMIZED && !oracle_is_unchanged(pair->before, pair->after) &&
-            bench_judge(symptom->bench, pair, REDUCING_EFFORT,
+            bench_judge(symptom->bench, &cases[i], REDUCING_EFFORT,
                         symptom->suspicion == SUSPICION_VERIFIED))
             return i;
     }
@@ -170,7 +170,8 @@ static const char *fault_word(Fault fault)
 
 /* What the verifier and the interpreter make of a reduced case. */
 typedef struct {
-    Pair pair; /* without undef inputs, unless it needs them */
+    Pair pair;          /* without undef inputs, unless it needs them */
+    Function *function; /* as it was made */
     Outcome outcome;
     bool disputed; /* the verifier proves what the interpreter refutes */
     unsigned doubts;
@@ -180,7 +181,7 @@ static Judgement confirm(Bench *bench, const Case *reduced)
 {
     Arena *arena = reduced->function->arena;
     const VerifyOptions options = {.budget = CONFIRMING_BUDGET, .explain = true};
-    Judgement j = {.pair = reduced->pair};
+    Judgement j = {reduced->pair, .function = reduced->function};
     j.pair.undef = UNDEF_NEVER;
     j.outcome = bench_verify(bench, arena, &j.pair, options);
     const bool needs_undef =
@@ -200,7 +201,8 @@ static Judgement confirm(Bench *bench, const Case *reduced)
 static Str cause_of(Bench *bench, Arena *arena, const Judgement *j, Str pass)
 {
     const bool has_loop = oracle_has_loop(j->pair.before);
-    Str words = has_loop ? blame_flag(bench, arena, &j->pair).words : cause_rule(arena, &j->pair);
+    const Case wrong = {j->function, .pair = j->pair};
+    Str words = has_loop ? blame_flag(bench, arena, &wrong).words : cause_rule(arena, &j->pair);
     words = words.len ? words : str_of(fault_word(j->outcome.fault));
     return str_format(arena, "%s%.*s %s", bench->target.opt.in_release && j->doubts ? "weak " : "",
                       STR_ARG(pass), words.ptr);
@@ -242,8 +244,8 @@ static Finding report_miscompilation(Bench *bench, const Case *reduced, Str pass
 static Case reduce_miscompiled(Bench *bench, const Case *failed, Suspicion suspicion)
 {
     /* A failure that needs no undef is not allowed to drift into one that does. */
-    Pair defined = failed->pair;
-    defined.undef = UNDEF_NEVER;
+    Case defined = *failed;
+    defined.pair.undef = UNDEF_NEVER;
     const bool needs_undef =
         !bench_judge(bench, &defined, REDUCING_EFFORT, suspicion == SUSPICION_VERIFIED);
     Symptom symptom = {bench, failed, suspicion,

@@ -237,7 +237,7 @@ static void examine(Job *job, const Case *tried)
                            : target->lineup ? LINEUP_VERIFY_EVERY
                                             : BUILTIN_VERIFY_EVERY;
     const Suspicion suspicion =
-        bench_judge(job->bench, &tried->pair, 1, ++report->counts[COUNT_CHANGED] % every == 0);
+        bench_judge(job->bench, tried, 1, ++report->counts[COUNT_CHANGED] % every == 0);
     if (suspicion) {
         look_into(job, tried, suspicion);
         return;

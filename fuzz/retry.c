@@ -29,7 +29,7 @@ bool retry_module(Bench *bench, Context *context, const Module *module, Finding 
         const bool changed = tried->fate == FATE_OPTIMIZED &&
                              !oracle_is_unchanged(tried->pair.before, tried->pair.after);
         const Suspicion suspicion =
-            changed ? bench_judge(bench, &tried->pair, THOROUGH_EFFORT, true) : SUSPICION_NONE;
+            changed ? bench_judge(bench, tried, THOROUGH_EFFORT, true) : SUSPICION_NONE;
         any_taken |= tried->fate != FATE_REJECTED && tried->fate != FATE_SKIPPED;
         if (suspicion || tried->fate == FATE_CRASHED || tried->fate == FATE_HUNG)
             *finding = finding_make(bench, tried, suspicion);

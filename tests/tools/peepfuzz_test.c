@@ -72,6 +72,17 @@ static void our_optimizer_is_clean(void **state)
     }
 }
 
+/* Each rewrite is licensed or exact, though the two together are neither. */
+static void licensed_rewrites_are_no_finding(void **state)
+{
+    Sandbox *box = *state;
+    sandbox_write(box, "seed.ll",
+                  "define half @f(half %x, half %y) {\n  %a = fsub half %x, 0.0\n"
+                  "  %q = fdiv reassoc half %a, %y\n  %r = fmul reassoc nnan half %q, %y\n"
+                  "  ret half %r\n}\n");
+    assert_status(sandbox_run(box, "peepfuzz --only files --from seed.ll --runs 32 -o out"), 0);
+}
+
 static void names_rules_that_never_end(void **state)
 {
     Sandbox *box = *state;
@@ -310,6 +321,7 @@ int main(void)
         SANDBOXED(finds_planted_faults),
         SANDBOXED(finds_a_fault_that_another_rule_hides),
         SANDBOXED(our_optimizer_is_clean),
+        SANDBOXED(licensed_rewrites_are_no_finding),
         SANDBOXED(names_rules_that_never_end),
         SANDBOXED(reduces_a_file),
         SANDBOXED(frees_a_fault_from_its_loop),
