@@ -310,3 +310,24 @@ define i1 @src_refuted_alloca_dropped_with_its_offsets(i64 %x) {
 define i1 @tgt_refuted_alloca_dropped_with_its_offsets(i64 %x) {
   ret i1 true
 }
+
+; It is right, but the allocas are paired crosswise.
+define i8 @src_unknown_allocas_change_places() {
+entry:
+  %0 = alloca [16 x i8], align 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %0, ptr %0, i64 0, i1 false)
+  %1 = alloca [16 x i8], align 1
+  %low = call ptr @llvm.ptrmask.p0.i64(ptr %0, i64 1)
+  call void @llvm.memcpy.p0.p0.i64(ptr %1, ptr %low, i64 1, i1 false)
+  %r = load i8, ptr %1, align 1
+  ret i8 %r
+}
+define i8 @tgt_unknown_allocas_change_places() {
+entry:
+  %0 = alloca [16 x i8], align 1
+  %1 = alloca [16 x i8], align 1
+  %low = call ptr @llvm.ptrmask.p0.i64(ptr %0, i64 1)
+  call void @llvm.memcpy.p0.p0.i64(ptr %1, ptr %low, i64 1, i1 false)
+  %r = load i8, ptr %1, align 1
+  ret i8 %r
+}

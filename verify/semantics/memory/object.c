@@ -346,11 +346,13 @@ void objects_align(Encoder *e, Reach reach, uint64_t align)
     }
 }
 
-/* Whether an alloca of the source has none of the target's to take the place of. */
-static bool are_unpaired(const Encoder *e)
+/* Whether it is a guess where the source's allocas are: one has none of the target's to take the
+ * place of, or two may have taken each other's. */
+static bool are_placed_by_guess(const Encoder *e)
 {
+    unsigned count = 0;
     VEC_EACH (KnownObject, known, &e->objects->privates)
-        if (is_alloca_of(known, SOURCE) && !is_alloca_of(known, TARGET))
+        if (is_alloca_of(known, SOURCE) && (count++ || !is_alloca_of(known, TARGET)))
             return true;
     return false;
 }
@@ -493,7 +495,7 @@ void objects_finish(Encoder *e)
         encoder_unsupported(e, "a new ptrtoaddr of an object that the source gives away");
     if (source->escaped & ~target->escaped & ~REACH_PUBLIC)
         approximate(e, SOURCE_LOSES, NULL, "an alloca whose address only the source gives away");
-    if (source->is_placed && are_unpaired(e))
+    if (source->is_placed && are_placed_by_guess(e))
         approximate(e, SOURCE_LOSES, NULL, "where the source places an alloca");
     if ((source->located | target->located) & privates_that(e, false, true))
         approximate(e, WORLD_GAINS, NULL, "where an allocator places an object");
