@@ -1062,3 +1062,23 @@ t:
   %a = fadd reassoc half %x, %x
   ret half %a
 }
+
+define half @src_refuted_contraction_drops_an_input(half noundef %x, half noundef %y) {
+  %m = fmul contract nsz half %x, 0.0
+  %r = fadd contract nsz half %m, %y
+  ret half %r
+}
+define half @tgt_refuted_contraction_drops_an_input(half noundef %x, half noundef %y) {
+  %r = call contract nsz half @llvm.fma.f16(half 0.0, half 0.0, half %y)
+  ret half %r
+}
+
+define half @src_refuted_reciprocal_drops_an_input(half noundef %x, half noundef %y) {
+  %q = fdiv arcp nsz half %y, %x
+  %r = fmul arcp nsz half 0.0, %q
+  ret half %r
+}
+define half @tgt_refuted_reciprocal_drops_an_input(half noundef %x, half noundef %y) {
+  %r = fdiv arcp nsz half 0.0, %x
+  ret half %r
+}

@@ -340,6 +340,11 @@ static bool fits_license(const Attempt *a)
                           (ignores_zeros(a) ? FLAG_NSZ : 0);
     if (a->wanted & ~allowed)
         return false;
+    /* These two only rearrange. An input that went might have been a NaN or an infinity. */
+    VEC_EACH (Atom, atom, &a->atoms)
+        if ((a->license == BY_CONTRACT || a->license == BY_ARCP) &&
+            atom->reads[SOURCE].len != atom->reads[TARGET].len)
+            return false;
     if (a->license == BY_CONTRACT)
         return a->roundings[SOURCE] == 2 && a->roundings[TARGET] == 1 && !has_new_constant(a);
     /* One operation has nothing to associate with: x * 0 and x - x are for nnan and nsz to fold. */
