@@ -564,3 +564,14 @@ define i32 @tgt_unknown_buffer_without_room(ptr %s, ptr %f) {
   %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr noundef nonnull %s, i64 0, ptr %f)
   ret i32 %r
 }
+
+declare ptr @_Znwm(i64)
+
+define void @src_unknown_huge_new_throws() {
+  %m = call ptr @_Znwm(i64 -1)
+  store i8 0, ptr %m
+  ret void
+}
+define void @tgt_unknown_huge_new_throws() {
+  unreachable
+}

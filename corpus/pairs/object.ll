@@ -331,3 +331,24 @@ entry:
   %r = load i8, ptr %1, align 1
   ret i8 %r
 }
+
+declare void @is_given(ptr)
+
+define i8 @src_refuted_started_after_it_is_popped(i8 %x) {
+  %s = call ptr @llvm.stacksave.p0()
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @is_given(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.stackrestore.p0(ptr %s)
+  ret i8 0
+}
+define i8 @tgt_refuted_started_after_it_is_popped(i8 %x) {
+  %s = call ptr @llvm.stacksave.p0()
+  %a = alloca i8
+  call void @llvm.stackrestore.p0(ptr %s)
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @is_given(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  ret i8 0
+}

@@ -6,6 +6,7 @@
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/uses.h"
 #include "verify/semantics/names.h"
+#include "verify/semantics/path.h"
 
 enum { MOST_ALIGNED = 4096 };
 
@@ -102,25 +103,39 @@ static bool is_elided(Encoder *e, const Value *inst)
            call_is_plain(inst, 0);
 }
 
-/* By other than the call that frees it. */
-static bool is_written(Encoder *e, const Value *pointer)
+static bool tells_size(const Attrs *attrs)
 {
-    FOR_USES (use, pointer) {
-        const unsigned own = pointer_use(use);
-        if (own ? own & USE_WRITES && !call_frees(use->user, (unsigned)(use - use->user->args))
-                : pointer_uses(e->arena, use->user) & USE_WRITES)
-            return true;
+    return attrs && (attrs->dereferenceable || attrs->dereferenceable_or_null);
+}
+
+/* Whether all that is done with the result is to compare it and to free it. */
+static bool has_unseen_size(const Value *inst)
+{
+    bool is_unseen = !tells_size(inst->attrs) && !tells_size(&call_callee(inst)->result_attrs);
+    FOR_USES (use, inst) {
+        const Value *user = use->user;
+        const unsigned index = (unsigned)(use - user->args);
+        is_unseen &= user->op == OP_ICMP || user->op == OP_DEBUG ||
+                     (call_callee(user) && call_frees(user, index) &&
+                      !tells_size(inst_arg_attrs(user, index)) &&
+                      !tells_size(call_callee(user)->args.items[index]->attrs));
     }
-    return false;
+    return is_unseen;
 }
 
 static Cell *elide(Encoder *e, const Value *inst, const Cells *operands)
 {
     Terms *ts = e->ts;
     Request request = request_of(e, inst, operands);
-    /* No object is that large. A smaller one will do only if no access could tell. */
+    /* No object is that large. A smaller one will do only if nothing could tell. */
     const Term is_huge = term_sign(ts, request.size);
-    if (pointer_uses(e->arena, inst) & USE_READS || is_written(e, inst)) {
+    if (!has_unseen_size(inst) && allocator_of(inst) && allocator_of(inst)->kind == LIBRARY_NEW) {
+        /* It would throw, which is not followed. */
+        State *now = &e->side->now;
+        approximate(e, SOURCE_GAINS | SOURCE_LOSES, term_and(ts, now->guard, is_huge),
+                    "an allocation that the target lacks");
+        now->guard = path_narrow(e, now->guard, term_not(ts, is_huge));
+    } else if (!has_unseen_size(inst)) {
         approximate(e, SOURCE_LOSES, is_huge, "an allocation that the target lacks");
         request.is_void = term_or(ts, request.is_void, is_huge);
     }

@@ -556,10 +556,11 @@ static void forget_dead(Encoder *e, SideId id)
     Side *side = e->side = &e->sides[id];
     Cell *poison = cell_poison(e, type_int(side->function->module->context, 8));
     Roots dead = 0;
-    for (unsigned i = 0; i < side->function->args.len && i < LAST_ROOT; i++)
-        dead |= attrs_find(side->function->args.items[i]->attrs, ROW_DEAD_ON_RETURN)
-                    ? root_of_argument(i)
-                    : 0;
+    for (unsigned i = 0; i < side->function->args.len && i < LAST_ROOT; i++) {
+        const Attr *attr = attrs_find(side->function->args.items[i]->attrs, ROW_DEAD_ON_RETURN);
+        /* With a size, it speaks of some bytes only. */
+        dead |= attr && (!attr->node || id == TARGET) ? root_of_argument(i) : 0;
+    }
     VEC_EACH (Touch, touch, &e->history->touches[id]) {
         const Value *inst = touch->inst;
         const Roots roots = dead && touch->writes && inst && inst_is_access(inst)

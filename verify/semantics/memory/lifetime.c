@@ -59,9 +59,12 @@ static Term outlives(Encoder *e, const Life *life)
     if (entry->kind == MEMORY_MERGE)
         return term_ite(ts, entry->term, alive,
                         is_alive(e, entry->other, place, life->writing, life->depth));
+    /* A start does not bring back what has ended for good, and so cannot even be read. */
     if (entry->kind == MEMORY_MARK)
         return term_ite(ts, term_eq(ts, place.object, entry->place.object),
-                        term_bool(ts, entry->flag), alive);
+                        entry->flag ? is_alive(e, entry->previous, place, false, life->depth)
+                                    : term_bool(ts, false),
+                        alive);
     return term_and(ts, alive, term_not(ts, is_freed(e, entry, place.object)));
 }
 
