@@ -24,15 +24,19 @@ static void settle(const Solver *solver)
     solver->ts->work %= WORK_PER_UNIT;
 }
 
-const char *solver_exhausted(const Solver *solver)
+const char *smt_exhausted(const SmtOptions *options)
 {
-    settle(solver);
-    const SmtOptions *options = solver->options;
     if (options->out_of_memory)
         return "out of memory";
     if (options->budget && options->spent >= options->budget)
         return "out of budget";
     return options->deadline > 0 && smt_clock() >= options->deadline ? "timeout" : NULL;
+}
+
+const char *solver_exhausted(const Solver *solver)
+{
+    settle(solver);
+    return smt_exhausted(solver->options);
 }
 
 uint64_t solver_allowance(const Solver *solver, uint64_t limit)

@@ -61,6 +61,8 @@ typedef struct {
  * lanes, can be one query. A plain store (see terms_new) makes this --z3-only. */
 SmtAnswer smt_solve(Terms *ts, const SmtQuery *query, SmtOptions *options);
 
+/* The limit that has been reached, as a static phrase, or NULL. */
+const char *smt_exhausted(const SmtOptions *options);
 const char *smt_rung_name(SmtRung rung);
 /* Monotonic seconds. */
 double smt_clock(void);

@@ -434,12 +434,16 @@ static Outcome attempt_decide(Attempt *a)
                              : STR("");
     if (invented.len)
         outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
-    if (outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
-        outcome.fault != FAULT_POISON && license_is_in_doubt(a->pair))
-        outcome =
-            (Outcome){VERDICT_UNKNOWN,
-                      .reason = STR("the values differ, as fast-math flags may permit; only "
-                                    "straight-line code without memory or calls can be licensed")};
+    const bool differs = outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
+                         outcome.fault != FAULT_POISON;
+    const Str doubt = differs && license_is_in_doubt(a->pair)
+                          ? STR("only straight-line code without memory or calls can be licensed")
+                          : licensed.reason;
+    if (differs && doubt.len)
+        outcome = (Outcome){
+            VERDICT_UNKNOWN,
+            .reason = str_format(a->arena, "the values differ, as fast-math flags may permit; %.*s",
+                                 STR_ARG(doubt))};
     const bool is_open = outcome.verdict == VERDICT_REFUTED || outcome.verdict == VERDICT_UNKNOWN;
     return is_licensed && is_open ? licensed : outcome;
 }

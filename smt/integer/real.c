@@ -254,10 +254,10 @@ static void assume(Reader *r, Real a)
         ptrmap_put(&r->al->arena, &r->nonzero, primitive(r, denied->poly, false), r);
 }
 
-bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options)
+SmtStatus real_deny(Terms *ts, Real assumption, Real claim, SmtOptions *options)
 {
     if (claim->height > MAX_HEIGHT || (assumption && assumption->height > MAX_HEIGHT))
-        return false;
+        return SMT_UNKNOWN;
     Solver solver = {.ts = ts, .options = options};
     Reader r = {.ts = ts, .al = &r.system.algebra, .facts = term_bool(ts, true)};
     system_init(&r.system, &solver, true, ALGEBRA_LIMIT);
@@ -265,10 +265,10 @@ bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options)
         assume(&r, assumption);
     const Term fails = term_not(ts, read_value(&r, claim).truth),
                formula = term_and(ts, r.facts, fails);
-    const bool proved =
-        !r.al->failed &&
-        (term_is_false(formula) ||
-         system_solve(&r.system, formula, ENGINE_NONLINEAR, Z3_LIMIT).status == SMT_UNSAT);
+    const SmtStatus status =
+        !r.al->failed && term_is_false(formula)
+            ? SMT_UNSAT
+            : system_solve(&r.system, formula, ENGINE_NONLINEAR, Z3_LIMIT).status;
     system_release(&r.system);
-    return proved;
+    return status;
 }

@@ -32,7 +32,7 @@ Real real_of_float(Terms *ts, IeeeFormat format, Wide bits);
 /* Unused operands are NULL. */
 Real real_op(Terms *ts, RealOp op, Real a, Real b, Real c);
 
-/* Whether `claim` was shown to hold whenever `assumption`, which may be NULL, does. */
-bool real_prove(Terms *ts, Real assumption, Real claim, SmtOptions *options);
+/* Whether `claim` can fail where `assumption`, which may be NULL, holds. */
+SmtStatus real_deny(Terms *ts, Real assumption, Real claim, SmtOptions *options);
 
 #endif

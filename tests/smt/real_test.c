@@ -5,7 +5,7 @@
 #define OP(op, a, b) real_op(ts, REAL_##op, a, b, NULL)
 #define N(n) real_of_int(ts, n)
 #define NONZERO(a) OP(NOT, OP(EQ, a, N(0)), NULL)
-#define PROVED(assumption, claim) real_prove(ts, assumption, claim, &(SmtOptions){0})
+#define PROVED(assumption, claim) (real_deny(ts, assumption, claim, &(SmtOptions){0}) == SMT_UNSAT)
 
 static Real unknown(Terms *ts)
 {

@@ -109,9 +109,7 @@ static bool retry(Guide *guide, Arena *arena, Str *reason)
     Aligner *a = (Aligner *)guide;
     Encoder *e = a->e;
     const Question *stuck = &a->parts->lemmas.stuck;
-    const SmtOptions *smt = e->smt;
-    const bool is_spent = (smt->deadline > 0 && smt_clock() > smt->deadline) ||
-                          (smt->budget && smt->spent >= smt->budget);
+    const bool is_spent = smt_exhausted(e->smt);
     Buf text = {0};
     if (!is_spent && !cuts_explain(a, &text) && stuck->given)
         explain_question(a, &text, stuck);

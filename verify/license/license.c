@@ -31,7 +31,7 @@ typedef struct {
     const Node **heirs; /* by node of the source: NULL, or what the target has in its place */
     unsigned steps;
     Flags used;
-    bool by_axiom;
+    Remarks remarks;
 } Judge;
 
 typedef struct {
@@ -376,13 +376,13 @@ static bool try_license(Judge *judge, License license, const Node *source, const
         return false;
     VEC_EACH (Atom, atom, &a.atoms)
         number_reads(atom);
-    if (!reals_prove(judge->ts, &identity, judge->options, &judge->by_axiom))
+    if (!reals_prove(judge->ts, &identity, judge->options, &judge->remarks))
         return false;
     VEC_EACH (Atom, atom, &a.atoms)
         if (atom->reads[TARGET].len && !settle(judge, atom->node, atom->node))
             return false;
     judge->used |= license_flags[license];
-    judge->by_axiom |= license == BY_POWER;
+    judge->remarks.by_axiom |= license == BY_POWER;
     return true;
 }
 
@@ -443,7 +443,8 @@ static Str describe(Arena *arena, const Judge *judge)
     for (Flags left = judge->used; left; left &= left - 1)
         text = str_format(arena, "%s%s %.*s", text.ptr, left == judge->used ? "" : " and",
                           STR_ARG(flag_name(left & -left)));
-    return judge->by_axiom ? str_format(arena, "%s, given the axioms of libm", text.ptr) : text;
+    return judge->remarks.by_axiom ? str_format(arena, "%s, given the axioms of libm", text.ptr)
+                                   : text;
 }
 
 bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options, Str *reason)
@@ -455,9 +456,11 @@ bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options
     judge.heirs = ARENA_ARRAY(judge.arena, const Node *, graph.nodes.len);
     judge.unchanged = find_unchanged(judge.arena, &graph);
     for (uint32_t i = 0; i < graph.results[SOURCE].len; i++)
-        if (!justify(&judge, graph.results[SOURCE].items[i], graph.results[TARGET].items[i]))
+        if (!justify(&judge, graph.results[SOURCE].items[i], graph.results[TARGET].items[i])) {
+            *reason = judge.remarks.is_open ? STR("whether they do stayed open") : STR("");
             return false;
-    if (!judge.used && !judge.by_axiom)
+        }
+    if (!judge.used && !judge.remarks.by_axiom)
         return false;
     *reason = describe(arena, &judge);
     return true;

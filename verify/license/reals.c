@@ -417,7 +417,7 @@ static Real read_claim(Reader *r, const Identity *identity)
     return OP2(OR, poison, OP2(AND, OP1(NOT, r->poison), agree(r, source, target, pole, any_sign)));
 }
 
-bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool *by_axiom)
+bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, Remarks *remarks)
 {
     const unsigned readings = identity->folds_constants ? MAX_READINGS : 1;
     for (unsigned reading = 0; reading < readings; reading++) {
@@ -425,8 +425,10 @@ bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool 
         const Real claim = read_claim(&reader, identity);
         if (!claim || (reading && !reader.was_reread))
             return false;
-        if (real_prove(ts, reader.facts, claim, options)) {
-            *by_axiom |= reader.uses.len != 0;
+        const SmtStatus status = real_deny(ts, reader.facts, claim, options);
+        remarks->is_open |= status == SMT_UNKNOWN;
+        if (status == SMT_UNSAT) {
+            remarks->by_axiom |= reader.uses.len != 0;
             return true;
         }
     }

@@ -21,14 +21,18 @@ typedef struct {
     bool folds_constants; /* a target's constant may be rounded from those of the source */
 } Identity;
 
+typedef struct {
+    bool by_axiom; /* an identity that was proved has a function that only its axioms describe */
+    bool is_open;  /* one was neither proved nor disproved */
+} Remarks;
+
 /* The exponent of a pow or a powi if it is a small whole number, or else 0. */
 int reals_power(const Node *node);
 /* Whether a Tree may have operands under this node. */
 bool reals_understand(const Node *node);
 
 /* True if, wherever the source is not poison, neither is the target, and the two are one number,
- * one infinity, or both no number. Sets `by_axiom` if either has a function that only its axioms
- * describe. */
-bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, bool *by_axiom);
+ * one infinity, or both no number. */
+bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, Remarks *remarks);
 
 #endif

@@ -70,7 +70,8 @@ Str license_invented(Arena *arena, const Pair *pair);
 bool license_is_in_doubt(const Pair *pair);
 
 /* Asked of a pair that was not proved. If its fast-math flags or a listed axiom justify it, returns
- * true and says by what. `ts` is freshly reset, and `reason` must live in `arena`. */
+ * true and says by what. If the solver leaves that open, `reason` says so. `ts` is freshly reset,
+ * and `reason` must live in `arena`. */
 bool license_pair(Terms *ts, Arena *arena, const Pair *pair, SmtOptions *options, Str *reason);
 
 #endif
