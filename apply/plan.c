@@ -113,8 +113,7 @@ static bool must_stay_first(const Value *inst)
         prev = prev->prev;
     while (inst->op == OP_DEBUG)
         inst = inst->next;
-    return (inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR) &&
-           (!prev || prev->op == OP_PHI);
+    return inst_is_opaque(inst) && (!prev || prev->op == OP_PHI);
 }
 
 static bool can_name(const Module *module, const Value *value)

@@ -8,16 +8,13 @@ bool inst_may_see_frame(const Value *inst)
 {
     static const char *const blind[] = {"llvm.x86.sse",  "llvm.x86.avx", "llvm.aarch64.neon.",
                                         "llvm.prefetch", "llvm.trap",    "llvm.ubsantrap"};
-    if (inst->op == OP_OPAQUE_TERMINATOR || inst->op == OP_OPAQUE)
+    if (inst_is_opaque(inst))
         return !attrs_has(inst->attrs, ATTR_TAME | ATTR_LANDS) &&
                !(inst->attrs && inst->attrs->atomic);
-    if (inst->op != OP_CALL && inst->op != OP_INVOKE)
+    if (!inst_is_call(inst))
         return false;
     const Function *callee = inst_callee(inst);
-    for (size_t i = 0; callee && i < COUNT_OF(blind); i++)
-        if (str_starts(callee->name, str_of(blind[i])))
-            return false;
-    return callee ? str_starts(callee->name, STR("llvm."))
+    return callee ? str_starts(callee->name, STR("llvm.")) && !STR_STARTS_ANY(callee->name, blind)
                   : value_is_constant(value_arg(inst, inst->arg_count - 1));
 }
 
@@ -80,8 +77,7 @@ static bool is_literal_string(const Value *value)
 /* Whether any copy of a string would do for that operand, since its address is not kept. */
 static bool reads_bytes_alone(const Value *inst, unsigned index)
 {
-    const Function *callee =
-        inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+    const Function *callee = inst_is_call(inst) ? inst_callee(inst) : NULL;
     if (!callee)
         return inst->op == OP_LOAD || inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
     const Str name = callee->name;

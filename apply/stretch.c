@@ -270,7 +270,7 @@ void stretches_share(const Stretch *stretches, unsigned count, Judge *judge, voi
                           shared.function))
             continue;
         shared.function->name = name;
-        global = global ? global : function_publish(shared.function, 0);
+        global = global ? global : function_publish(shared.function);
         has_comdat |= function_has_comdat(function);
         replace(*stretch, &each, global, type);
     }

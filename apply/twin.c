@@ -4,7 +4,7 @@
 /* One twin may run within the other, which is recursion once they are joined. */
 static bool may_call_back(const Value *inst)
 {
-    return (inst->op == OP_CALL || inst->op == OP_INVOKE) &&
+    return inst_is_call(inst) &&
            !(inst_callee(inst) && attrs_has(&inst_callee(inst)->attrs, ATTR_NOCALLBACK));
 }
 
@@ -17,8 +17,7 @@ static bool is_ordinary(const Function *function)
               !((*arg)->attrs->byval || attrs_find_role((*arg)->attrs, ROLE_UNMODELLED));
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            is &= !inst_may_see_frame(inst) &&
-                  !((inst->op == OP_CALL || inst->op == OP_INVOKE) && llvm_call_must_stay(inst)) &&
+            is &= !inst_may_see_frame(inst) && !(inst_is_call(inst) && llvm_call_must_stay(inst)) &&
                   !(attrs_has(&function->attrs, ATTR_NORECURSE) && may_call_back(inst));
     return is;
 }
@@ -54,7 +53,7 @@ static Function *move_body(Function *function, Str name)
 {
     Function *body = function_clone(function->arena, function);
     body->name = name;
-    Global *global = function_publish(body, 0);
+    Global *global = function_publish(body);
     global->marks = MARK_LOCAL | MARK_DISCARDABLE |
                     (function_is_common(function) ? MARK_INEXACT : MARK_INTERNAL);
     global->linking = module_find_global(function->module, function->name)->linking;
@@ -91,8 +90,7 @@ void function_call_twins(Function *function)
 {
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block) {
-            const Function *callee =
-                inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+            const Function *callee = inst_is_call(inst) ? inst_callee(inst) : NULL;
             if (callee && callee->twin && !function->left_alone.len && !inst->pinned &&
                 (is_internal(callee) || function_is_common(callee))) {
                 inst_set_arg(inst, inst->arg_count - 1,

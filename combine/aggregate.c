@@ -1,4 +1,5 @@
 /* extractvalue and insertvalue. */
+#include "combine/analysis/shape.h"
 #include "combine/entries.h"
 
 enum { LONGEST_CHAIN = 16 };
@@ -54,14 +55,6 @@ static bool falls_apart(const Value *arm)
     return value_is_constant(arm) || arm->op == OP_INSERTVALUE;
 }
 
-static bool is_only_taken_apart(const Value *value)
-{
-    FOR_USES (use, value)
-        if (use->user->op != OP_EXTRACTVALUE && use->user->op != OP_DEBUG)
-            return false;
-    return true;
-}
-
 /* extract (select c, A, B) => select c, (extract A), (extract B), where an arm falls apart. */
 static Value *extract_selected(Rewrite *rewrite, Value *extract)
 {
@@ -71,7 +64,7 @@ static Value *extract_selected(Rewrite *rewrite, Value *extract)
     const Value *left = value_arg(select, 1), *right = value_arg(select, 2);
     if (value_is_constant(left) + value_is_constant(right) < (select->use_count == 1 ? 1 : 2) &&
         !(falls_apart(left) && falls_apart(right) && select->use_count <= LONGEST_CHAIN &&
-          is_only_taken_apart(select)))
+          shape_is_only_taken_apart(select)))
         return NULL;
     rewrite_see(rewrite, value_arg(extract, 0));
     Value *a = extract_from(rewrite, extract, value_arg(select, 1), 0);

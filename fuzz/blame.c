@@ -5,7 +5,7 @@
 #include "fuzz/oracle.h"
 #include "verify/pairing.h"
 
-enum { EFFORT = 4, OLDEST_RELEASE = 15, NEWEST_RELEASE = 22 };
+enum { EFFORT = 4 };
 
 /* Sends a copy of the function, and judges what comes back. */
 static Suspicion try_on(Bench *bench, const Target *target, const Function *function, Case *tried)
@@ -83,7 +83,7 @@ Str blame_releases(Bench *bench, const Case *failed)
     Arena *arena = failed->function->arena;
     const Target *given = &bench->target;
     Str lists[2] = {STR(""), STR("")};
-    for (unsigned release = OLDEST_RELEASE; given->opt.in_release && release <= NEWEST_RELEASE;
+    for (unsigned release = OLDEST_LLVM; given->opt.in_release && release <= NEWEST_LLVM;
          release++) {
         Target target = *given;
         Case tried = {0};

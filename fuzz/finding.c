@@ -128,7 +128,7 @@ static void write_pair(Buf *out, const Bench *bench, const Pair *pair)
         Function *copy = copy_function(module, i ? pair->after : pair->before, NULL);
         if (copy) {
             copy->name = str_of(i ? "tgt" : "src");
-            function_publish(copy, 0);
+            function_publish(copy);
         }
     }
     module->dialect->write(out, module);
@@ -159,13 +159,6 @@ static Finding report_crash(Bench *bench, const Case *failed)
     buf_char(&text, '\n');
     buf_str(&text, target_text(function));
     return (Finding){path, .text = buf_finish(arena, &text)};
-}
-
-static const char *fault_word(Fault fault)
-{
-    static const char *const words[] = {"wrong", "ub",    "domain", "poison",
-                                        "undef", "value", "memory"};
-    return words[fault];
 }
 
 /* What the verifier and the interpreter make of a reduced case. */
@@ -203,7 +196,7 @@ static Str cause_of(Bench *bench, Arena *arena, const Judgement *j, Str pass)
     const bool has_loop = oracle_has_loop(j->pair.before);
     const Case wrong = {j->function, .pair = j->pair};
     Str words = has_loop ? blame_flag(bench, arena, &wrong).words : cause_rule(arena, &j->pair);
-    words = words.len ? words : str_of(fault_word(j->outcome.fault));
+    words = words.len ? words : str_of(j->outcome.fault ? fault_name(j->outcome.fault) : "wrong");
     return str_format(arena, "%s%.*s %s", bench->target.opt.in_release && j->doubts ? "weak " : "",
                       STR_ARG(pass), words.ptr);
 }

@@ -14,13 +14,7 @@
 #include "verify/inline.h"
 #include "verify/pairing.h"
 
-enum {
-    MAX_RUNS = 96,
-    MAX_FAILURES = 16,
-    SHELL_SIGNAL_BASE = 128,
-    MAX_MESSAGE = 240,
-    OLDEST_LLVM = 15
-};
+enum { MAX_RUNS = 96, MAX_FAILURES = 16, SHELL_SIGNAL_BASE = 128, MAX_MESSAGE = 240 };
 
 /* ---- One run */
 

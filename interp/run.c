@@ -372,7 +372,7 @@ static const Slot *execute(Machine *m, const Value *inst, const Slot **operands)
 
 static void step(Machine *m, const Value *inst)
 {
-    const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
+    const bool is_call = inst_is_call(inst);
     m->inst = inst;
     /* The bundles of an assumption are the driver's to understand. */
     const Function *callee = is_call && m->driver ? inst_callee(inst) : NULL;

@@ -32,9 +32,9 @@ Value *emit_binary(const Emitter *emitter, Op op, Flags flags, Value *a, Value *
     return emit(emitter, op, flags, a->type, ARGS(a, b));
 }
 
-Value *emit_with(const Emitter *emitter, Op op, Flags flags, Value *a, int64_t number)
+Value *emit_with(const Emitter *emitter, Op op, Value *a, int64_t number)
 {
-    return emit_binary(emitter, op, flags, a, constant_int(emitter->context, a->type, number));
+    return emit_binary(emitter, op, 0, a, constant_int(emitter->context, a->type, number));
 }
 
 Value *emit_compare(const Emitter *emitter, Pred pred, Value *a, Value *b)
@@ -60,7 +60,7 @@ static Value *high_product(const Emitter *e, Op extend, Value *a, Value *b)
     Value *wide_a = emit_resize(e, extend, a, doubled);
     Value *wide_b = emit_resize(e, extend, b, doubled);
     Value *product = emit_binary(e, OP_MUL, 0, wide_a, wide_b);
-    return emit_resize(e, extend, emit_with(e, OP_LSHR, 0, product, width), a->type);
+    return emit_resize(e, extend, emit_with(e, OP_LSHR, product, width), a->type);
 }
 
 /* Division truncates, so an inexact quotient is one short on one side of zero. */
@@ -91,13 +91,13 @@ static Value *bit_field(const Emitter *e, Op shift, Value *a, Value *position, V
 
 static Value *any_extension(const Emitter *e, Value *a, const Type *type)
 {
-    Value *high = emit_with(e, OP_SHL, 0, constant_undef(e->context, type), a->type->width);
+    Value *high = emit_with(e, OP_SHL, constant_undef(e->context, type), a->type->width);
     return emit_binary(e, OP_OR, 0, emit_resize(e, OP_ZEXT, a, type), high);
 }
 
 static Value *piece(const Emitter *e, Value *whole, uint64_t index, const Type *type)
 {
-    Value *low = index ? emit_with(e, OP_LSHR, 0, whole, (int64_t)index * type->width) : whole;
+    Value *low = index ? emit_with(e, OP_LSHR, whole, (int64_t)index * type->width) : whole;
     return emit_resize(e, OP_ZEXT, low, type);
 }
 
@@ -106,7 +106,7 @@ static Value *merge(const Emitter *e, const Value *inst)
     Value *whole = emit_resize(e, OP_ZEXT, value_arg(inst, 0), inst->type);
     for (unsigned i = 1; i < inst->arg_count; i++) {
         Value *part = value_arg(inst, i), *extended = emit_resize(e, OP_ZEXT, part, inst->type);
-        Value *placed = emit_with(e, OP_SHL, 0, extended, (int64_t)i * part->type->width);
+        Value *placed = emit_with(e, OP_SHL, extended, (int64_t)i * part->type->width);
         whole = emit_binary(e, OP_OR, 0, placed, whole);
     }
     return whole;

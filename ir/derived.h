@@ -20,7 +20,7 @@ Value *emit(const Emitter *emitter, Op op, Flags flags, const Type *type, unsign
             Value *const *args);
 /* The result has the type of `a`. */
 Value *emit_binary(const Emitter *emitter, Op op, Flags flags, Value *a, Value *b);
-Value *emit_with(const Emitter *emitter, Op op, Flags flags, Value *a, int64_t number);
+Value *emit_with(const Emitter *emitter, Op op, Value *a, int64_t number);
 Value *emit_compare(const Emitter *emitter, Pred pred, Value *a, Value *b);
 /* A trunc, an extension by `extend`, or `a` itself if it is as wide as `type`. */
 Value *emit_resize(const Emitter *emitter, Op extend, Value *a, const Type *type);

@@ -74,14 +74,9 @@ bool inst_may_trap(const Value *inst)
     return op_has(inst->op, TRAIT_DIVIDES) && !divisor_is_safe(value_arg(inst, 1), !is_unsigned);
 }
 
-static bool is_call(const Value *inst)
-{
-    return inst->op == OP_CALL || inst->op == OP_INVOKE;
-}
-
 static bool call_denies(const Value *inst, unsigned accesses)
 {
-    return is_call(inst) && (call_promises(inst).denied & accesses) == accesses;
+    return inst_is_call(inst) && (call_promises(inst).denied & accesses) == accesses;
 }
 
 bool inst_may_read(const Value *inst)

@@ -27,7 +27,7 @@ static Value *step_of(const Emitter *e, const FloatDivision *division)
     if (!division->is_signed)
         return constant_int(e->context, division->a->type, 1);
     Value *signs = emit_binary(e, OP_XOR, 0, division->a, division->b);
-    return emit_with(e, OP_OR, 0, emit_with(e, OP_ASHR, 0, signs, 30), 1);
+    return emit_with(e, OP_OR, emit_with(e, OP_ASHR, signs, 30), 1);
 }
 
 Value *float_division_emit(const Emitter *emitter, const FloatDivision *division)
@@ -111,7 +111,7 @@ bool float_division_match(Context *context, const Value *inst, FloatDivision *di
 static Value *is_in_range(const Emitter *e, Value *operand, bool is_signed)
 {
     const int64_t limit = (int64_t)1 << FLOAT_DIVISION_BITS;
-    Value *shifted = is_signed ? emit_with(e, OP_ADD, 0, operand, limit) : operand;
+    Value *shifted = is_signed ? emit_with(e, OP_ADD, operand, limit) : operand;
     Value *bound = constant_int(e->context, operand->type, limit << is_signed);
     Value *fits = emit_compare(e, PRED_ULT, shifted, bound);
     return emit_binary(e, OP_AND, 0, fits, emit_compare(e, PRED_EQ, operand, operand));

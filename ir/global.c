@@ -17,7 +17,7 @@ bool functions_fit(const Function *a, const Function *b)
     return same;
 }
 
-void globals_put_off(GlobalComparison *c, const Global *before, const Global *after)
+static void globals_put_off(GlobalComparison *c, const Global *before, const Global *after)
 {
     if (before == after || ptrmap_get(&c->met, before))
         return;

@@ -48,7 +48,6 @@ typedef struct {
     VEC(Namesakes) pending; /* named by the constants compared so far, and yet to be compared */
 } GlobalComparison;
 
-void globals_put_off(GlobalComparison *c, const Global *before, const Global *after);
 /* Either may be NULL. */
 bool constants_same(GlobalComparison *c, const Value *before, const Value *after);
 /* NULL if `after` may stand for `before`, or else what has changed, as in "@x has ...". The bodies

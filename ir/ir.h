@@ -146,6 +146,9 @@ typedef enum {
     UNDEF_PARTIAL, /* any member of an unknown set */
 } UndefModel;
 
+/* Releases. The last stands for the main branch, once a module shows its syntax. */
+enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22, NEXT_LLVM = 23 };
+
 struct Module {
     Context *context;
     Source source;
@@ -189,7 +192,7 @@ static inline bool module_can_write(const Module *module, const Value *value)
 /* A function that the module does not list, living in `arena`. */
 Function *function_new(Module *module, Arena *arena, Str name, const Type *result);
 /* Lists it in its module, and makes it the global of its name. */
-Global *function_publish(Function *function, unsigned address_space);
+Global *function_publish(Function *function);
 Value *function_add_arg(Function *function, const Type *type, Str name);
 Block *function_add_block(Function *function, Str name);
 /* For forward references: a block that joins the function later. */
@@ -236,6 +239,16 @@ static inline Str inst_opaque_name(const Value *inst)
 {
     const Attr *opaque = attrs_find(inst->attrs, ROW_OPAQUE);
     return opaque ? opaque->name : (Str){0};
+}
+
+static inline bool inst_is_call(const Value *inst)
+{
+    return inst->op == OP_CALL || inst->op == OP_INVOKE;
+}
+
+static inline bool inst_is_opaque(const Value *inst)
+{
+    return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
 }
 
 /* The user, if the value has exactly one use. */

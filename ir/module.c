@@ -2,8 +2,6 @@
 #include "ir/cfg.h"
 #include "ir/ir.h"
 
-enum { NEWEST_LLVM = 22 };
-
 Module *module_new(Context *context)
 {
     Module *module = ARENA_NEW(&context->arena, Module);
@@ -50,10 +48,10 @@ Function *function_new(Module *module, Arena *arena, Str name, const Type *resul
     return function;
 }
 
-Global *function_publish(Function *function, unsigned address_space)
+Global *function_publish(Function *function)
 {
     Module *module = function->module;
-    Global *global = module_global(module, function->name, address_space);
+    Global *global = module_global(module, function->name, 0);
     global->function = function;
     VEC_PUSH(&module->context->arena, &module->functions, function);
     return global;

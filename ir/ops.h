@@ -11,14 +11,6 @@ typedef enum {
     OP_COUNT
 } Op;
 
-/* The opcodes with TRAIT_DERIVED, as in "case DERIVED_OPS:". */
-/* clang-format off */
-#define DERIVED_OPS                                                                             \
-    OP_UMULH: case OP_SMULH: case OP_CEILDIVU: case OP_CEILDIVS: case OP_FLOORDIVS:             \
-    case OP_UBFX: case OP_SBFX: case OP_ANYEXT: case OP_INDEX_CAST: case OP_INDEX_CASTUI:       \
-    case OP_PIECE: case OP_MERGE: case OP_RCP
-/* clang-format on */
-
 /* id and spelling, in the order in which LLVM prints them. */
 /* clang-format off */
 #define IR_FLAGS(X)                                                                             \

@@ -334,7 +334,7 @@ static bool key_is_complete(const Function *function, bool one_module)
 {
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block) {
-            const bool is_opaque = inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+            const bool is_opaque = inst_is_opaque(inst);
             const MetaNode *words = attrs_node(inst->attrs, ROW_OPAQUE);
             if (is_opaque && !words)
                 return false;

@@ -186,10 +186,10 @@ const char *judgement_widths(const Judgement *judgement)
 unsigned example_value(Arena *arena, Str example, Str name, Bits *value)
 {
     const Str key = str_format(arena, " %%%.*s = #x", STR_ARG(name));
-    const char *at = memmem(example.ptr, example.len, key.ptr, key.len);
+    const char *at = str_after(example, key.ptr);
     if (!at)
         return 0;
-    const Str digits = {at + key.len, strspn(at + key.len, "0123456789abcdef")};
+    const Str digits = {at, strspn(at, "0123456789abcdef")};
     Wide bits;
     if (!wide_parse(arena, digits, 16, BITS_MAX_WIDTH, &bits, NULL))
         return 0;

@@ -75,8 +75,7 @@ static void retell_line(Buf *out, Str line)
         buf_printf(out, "but %.*s is poison\n", (int)(flag - name.ptr), name.ptr);
         return;
     }
-    if (name.len > 2 && name.ptr[0] == '"')
-        name = (Str){name.ptr + 1, name.len - 2};
+    name = str_unquoted(name);
     buf_printf(out, "%.*s %.*s%.*s\n", (int)(sigil - line.ptr), line.ptr, STR_ARG(name),
                (int)(end - equals), equals);
 }

@@ -259,7 +259,7 @@ static Value *emit_call(Side *side, const Expr *expr, const Type *type, Value **
         Function *function = function_new(module, arena, expr->text, type);
         for (unsigned i = 0; i < expr->arg_count; i++)
             function_add_arg(function, parameters[i], STR(""));
-        callee = function_publish(function, 0);
+        callee = function_publish(function);
     }
     args[expr->arg_count] = callee->address;
     Value *call = build(side->block, OP_CALL, type, expr->arg_count + 1, args);

@@ -111,7 +111,7 @@ static void widen_inst(Widener *w, Value *inst)
 {
     inst->type = widen_type(w, inst->type);
     check_attrs(w, inst->attrs);
-    if (inst->op == OP_SWITCH || inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR)
+    if (inst->op == OP_SWITCH || inst_is_opaque(inst))
         obstruct(w, "it has a switch, or an instruction that is not understood");
     for (unsigned i = 0; i < inst->arg_count; i++) {
         Value *arg = value_arg(inst, i);

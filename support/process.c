@@ -154,10 +154,8 @@ static ProcessResult run(Arena *arena, const char *const *argv, Str input, const
     reap(guard);
     for (int i = 0; i < WATCHED; i++)
         close_open(watch[i].fd);
-    result.out = str_copy(arena, buf_view(&texts[OUT]));
-    result.err = str_copy(arena, buf_view(&texts[ERR]));
-    buf_release(&texts[OUT]);
-    buf_release(&texts[ERR]);
+    result.out = buf_finish(arena, &texts[OUT]);
+    result.err = buf_finish(arena, &texts[ERR]);
     return result;
 }
 

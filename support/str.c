@@ -9,11 +9,29 @@ const char *str_find(Str s, const char *part)
     return s.len ? memmem(s.ptr, s.len, part, strlen(part)) : NULL;
 }
 
+const char *str_after(Str s, const char *part)
+{
+    const char *at = str_find(s, part);
+    return at ? at + strlen(part) : NULL;
+}
+
 bool str_is_among(Str s, const char *const *words, size_t count)
 {
     while (count && !str_is(s, words[count - 1]))
         count--;
     return count;
+}
+
+bool str_starts_any(Str s, const char *const *prefixes, size_t count)
+{
+    while (count && !str_starts(s, str_of(prefixes[count - 1])))
+        count--;
+    return count;
+}
+
+Str str_unquoted(Str s)
+{
+    return s.len > 1 && s.ptr[0] == '"' ? (Str){s.ptr + 1, s.len - 2} : s;
 }
 
 Str str_take_line(Str *text)

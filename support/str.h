@@ -41,8 +41,14 @@ static inline bool str_starts(Str s, Str prefix)
 
 /* Where `part` first occurs, or NULL. */
 const char *str_find(Str s, const char *part);
+/* Where the first `part` ends, or NULL. */
+const char *str_after(Str s, const char *part);
 bool str_is_among(Str s, const char *const *words, size_t count);
 #define STR_IS_AMONG(s, words) str_is_among(s, words, COUNT_OF(words))
+bool str_starts_any(Str s, const char *const *prefixes, size_t count);
+#define STR_STARTS_ANY(s, prefixes) str_starts_any(s, prefixes, COUNT_OF(prefixes))
+/* Without the double quotes round it, if it has them. */
+Str str_unquoted(Str s);
 /* Takes a line from the front of the text, and gives it without its newline. */
 Str str_take_line(Str *text);
 

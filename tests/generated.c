@@ -142,9 +142,7 @@ const char *generated_text(Arena *arena, const Type *type, Datum datum)
         buf_text(&text, "void");
     else
         print_lanes(&text, type, datum.lanes);
-    const Str copy = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return copy.ptr;
+    return buf_finish(arena, &text).ptr;
 }
 
 const char *generated_args_text(const Function *function, const Datum *args)

@@ -102,7 +102,5 @@ Pair near_pair(Context *context, Random *random, const Language *l, unsigned mos
     buf_text(&text, l->declarations);
     write_program(&text, l, &sides[0], "src");
     write_program(&text, l, &sides[1], "tgt");
-    const Pair pair = parse_pair(context, str_copy(&context->arena, buf_view(&text)).ptr);
-    buf_release(&text);
-    return pair;
+    return parse_pair(context, buf_finish(&context->arena, &text).ptr);
 }

@@ -74,7 +74,5 @@ const char *parsed_text(const Function *function)
 {
     Buf out = {0};
     llvm_write_function(&out, function);
-    const Str text = str_copy(&function->module->context->arena, buf_view(&out));
-    buf_release(&out);
-    return text.ptr;
+    return buf_finish(&function->module->context->arena, &out).ptr;
 }

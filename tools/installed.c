@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "ir/ir.h"
 #include "support/file.h"
-
-enum { NEWEST_RELEASE = 22, OLDEST_RELEASE = 15 };
 
 /* The release that the program says it is from, or 0 if it does not run. */
 static unsigned release_of(Arena *arena, Words command)
@@ -16,7 +15,7 @@ static unsigned release_of(Arena *arena, Words command)
     if (result.end == PROCESS_NOT_STARTED)
         return 0;
     const char *number = strstr(result.out.ptr, "LLVM version ");
-    return number ? (unsigned)strtoul(number + strlen("LLVM version "), NULL, 10) : NEWEST_RELEASE;
+    return number ? (unsigned)strtoul(number + strlen("LLVM version "), NULL, 10) : NEWEST_LLVM;
 }
 
 static Opt program_named(Arena *arena, const char *name, unsigned release)
@@ -30,9 +29,8 @@ static Opt program_named(Arena *arena, const char *name, unsigned release)
 static Opt find_program(Arena *arena, const char *name, unsigned wanted)
 {
     const Opt plain = program_named(arena, name, 0);
-    for (unsigned release = NEWEST_RELEASE;
-         plain.release < wanted && plain.release < release && release >= OLDEST_RELEASE;
-         release--) {
+    for (unsigned release = NEWEST_LLVM;
+         plain.release < wanted && plain.release < release && release >= OLDEST_LLVM; release--) {
         const Opt numbered = program_named(arena, name, release);
         if (numbered.release)
             return numbered;
@@ -65,7 +63,7 @@ bool installed_read(Arena *arena, const char *path, Source *source, Diag *diag)
 {
     return source_read(arena, path, source, diag) &&
            (!source_is_bitcode(source->text) ||
-            convert(arena, find_program(arena, "llvm-dis", NEWEST_RELEASE), "reading", source->name,
+            convert(arena, find_program(arena, "llvm-dis", NEWEST_LLVM), "reading", source->name,
                     &source->text, diag));
 }
 
@@ -83,7 +81,7 @@ bool installed_write(Arena *arena, const char *path, Str text, unsigned release,
 
 bool opt_find(Arena *arena, const char *command, const char *subject, Opt *opt, Diag *diag)
 {
-    *opt = command ? (Opt){0} : find_program(arena, "opt", OLDEST_RELEASE);
+    *opt = command ? (Opt){0} : find_program(arena, "opt", OLDEST_LLVM);
     if (!command)
         return opt->release ||
                diag_about(diag, subject, "running passes needs LLVM's opt, which is not on PATH");

@@ -19,7 +19,6 @@
 #include "tools/peepopt/command.h"
 #include "tools/terminal.h"
 
-enum { OLDEST_CLANG = 15, NEWEST_CLANG = 22 };
 enum { EXIT_ERROR = 1, LEAVE_TO_CLANG = -1 };
 
 static const char help[] =
@@ -99,9 +98,9 @@ static Words peepopt_command(Run *run, const Job *job)
     VEC_PUSH(arena, &words, "--last");
     if (job->is_for_linker)
         VEC_PUSH(arena, &words, "--before-lto");
-    VEC_PUSH(arena, &words,
-             str_format(arena, "--llvm-version=%u", release < NEWEST_CLANG ? release : NEWEST_CLANG)
-                 .ptr);
+    VEC_PUSH(
+        arena, &words,
+        str_format(arena, "--llvm-version=%u", release < NEWEST_LLVM ? release : NEWEST_LLVM).ptr);
     VEC_EACH (const char *, word, &run->flags)
         VEC_PUSH(arena, &words, *word);
     return words;
@@ -114,14 +113,14 @@ static bool ask_clang(Run *run, const char *folder)
     const char *chosen = setting("PEEP_CC");
     run->clang.items[0] = chosen ? chosen : "clang";
     run->script = driver_ask(arena, run->clang, folder);
-    if (chosen && run->script.release && run->script.release < OLDEST_CLANG)
+    if (chosen && run->script.release && run->script.release < OLDEST_LLVM)
         return diag_about(&run->diag, "peepcc", "%s is clang %u, and the oldest that works is %d",
-                          chosen, run->script.release, OLDEST_CLANG);
-    for (unsigned n = NEWEST_CLANG; !chosen && run->script.release < OLDEST_CLANG; n--) {
-        if (n < OLDEST_CLANG)
+                          chosen, run->script.release, OLDEST_LLVM);
+    for (unsigned n = NEWEST_LLVM; !chosen && run->script.release < OLDEST_LLVM; n--) {
+        if (n < OLDEST_LLVM)
             return diag_about(&run->diag, "peepcc",
                               "there is no clang of release %d or later on PATH; set PEEP_CC",
-                              OLDEST_CLANG);
+                              OLDEST_LLVM);
         run->clang.items[0] = str_format(arena, "clang-%u", n).ptr;
         run->script = driver_ask(arena, run->clang, folder);
     }
@@ -134,9 +133,8 @@ static bool needs_real_driver(const Run *run)
     static const char *const starts[] = {"-###", "-MJ", "-gen-cdb-fragment-path",
                                          "-fproc-stat-report"};
     VEC_EACH (const char *, word, &run->clang)
-        for (size_t i = 0; i < COUNT_OF(starts); i++)
-            if (str_starts(str_of(*word), str_of(starts[i])))
-                return true;
+        if (STR_STARTS_ANY(str_of(*word), starts))
+            return true;
     return false;
 }
 

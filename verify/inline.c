@@ -61,10 +61,8 @@ static bool looks_at_frame(const Value *inst)
                                         "llvm.local",         "llvm.stack",
                                         "llvm.va_start",      "llvm.eh."};
     const Function *callee = inst_is_call(inst) ? inst_callee(inst) : NULL;
-    for (size_t i = 0; callee && i < COUNT_OF(names); i++)
-        if (str_starts(callee->name, str_of(names[i])))
-            return !str_starts(callee->name, STR("llvm.eh.typeid.for"));
-    return false;
+    return callee && STR_STARTS_ANY(callee->name, names) &&
+           !str_starts(callee->name, STR("llvm.eh.typeid.for"));
 }
 
 static bool can_move(const Value *inst)

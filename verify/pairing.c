@@ -251,8 +251,7 @@ static bool may_lend(const Global *old, const Global *new)
 /* The target's callee, if the source's call is to be of that; or else NULL. */
 static const Global *callee_to_lend(const Value *inst, const Module *from, bool is_whole)
 {
-    const Function *callee =
-        inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+    const Function *callee = inst_is_call(inst) ? inst_callee(inst) : NULL;
     const Global *new = callee ? module_find_global(from, callee->name) : NULL;
     if (!new || !new->function)
         return NULL;

@@ -27,9 +27,9 @@ typedef struct {
 
 static Str identity_of(const Value *inst)
 {
-    const bool is_opaque = inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
-    return is_opaque && inst->pointee && inst->pointee->kind == TYPE_OPAQUE ? inst->pointee->name
-                                                                            : (Str){0};
+    return inst_is_opaque(inst) && inst->pointee && inst->pointee->kind == TYPE_OPAQUE
+               ? inst->pointee->name
+               : (Str){0};
 }
 
 /* MLIR and MIR may have indices, values of opaque types, and arguments in any order. LLVM's opaque
@@ -85,10 +85,8 @@ static bool shows_operands(const Value *inst)
 {
     static const char *const names[] = {"func.call", "func.call_indirect", "memref.store", "COPY",
                                         "G_STORE"};
-    bool shows = !inst->arg_count || inst->op == OP_OPAQUE_TERMINATOR;
-    for (unsigned i = 0; i < COUNT_OF(names); i++)
-        shows |= str_is(inst_opaque_name(inst), names[i]);
-    return shows;
+    return !inst->arg_count || inst->op == OP_OPAQUE_TERMINATOR ||
+           STR_IS_AMONG(inst_opaque_name(inst), names);
 }
 
 static void restate_opaque(Restating *r, Value *inst, SideId side)

@@ -212,7 +212,7 @@ static void copy_step(Slicer *slicer, Side side, Value *inst, bool may_differ)
     } else if (inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END ||
                (inst->op == OP_ALLOCA && slicer->rewrite->sees_birth)) {
         copy_marker(slicer, side, inst);
-    } else if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
+    } else if (inst_is_call(inst)) {
         slicer->failed |= hides_results(slicer, inst);
         /* Even a call that writes only memory of its own may free the program's. */
         if (inst_may_read(inst) || !inst_is_removable(inst))

@@ -65,7 +65,7 @@ static Attrs promises_of(const Slicer *slicer, const Value *value)
         attrs.set = global->may_be_null || value->type->address_space ? ATTR_NOUNDEF
                                                                       : ATTR_NOUNDEF | ATTR_NONNULL;
         attrs.align = global->function ? 0 : global->align;
-    } else if (value->op == OP_CALL || value->op == OP_INVOKE) {
+    } else if (inst_is_call(value)) {
         const Function *callee = inst_callee(value);
         if (callee && callee->result == value->type)
             add_promises(&attrs, &callee->result_attrs, null_is_valid);

@@ -3,6 +3,7 @@
 #define COMBINE_ANALYSIS_SHAPE_H
 
 #include "apply/rewrite.h"
+#include "ir/cfg.h"
 #include "support/bits.h"
 
 /* Whether it is a constant, or a splat of one, that fits `*bits`. */
@@ -141,6 +142,20 @@ static inline bool evidence_retract(Rewrite *rewrite, Evidence mark)
     rewrite->seen.len = mark.seen;
     rewrite->edges.len = mark.edges;
     return false;
+}
+
+/* Whether it is there on every way into the block. */
+static inline bool shape_is_ready_before(const Value *value, const Block *block)
+{
+    return !value_is_inst(value) || (value->block != block && value_dominates(value, block->first));
+}
+
+static inline bool shape_is_only_taken_apart(const Value *value)
+{
+    FOR_USES (use, value)
+        if (use->user->op != OP_EXTRACTVALUE && use->user->op != OP_DEBUG)
+            return false;
+    return true;
 }
 
 #endif

@@ -167,16 +167,11 @@ static bool try_candidate(Rewrite *rewrite, Value *candidate, bool is_copied)
     return finish(rewrite, value_is_constant(value) ? "path-constant" : "path-equal");
 }
 
-static bool is_ready_before(const Value *value, const Block *block)
-{
-    return !value_is_inst(value) || (value->block != block && value_dominates(value, block->first));
-}
-
 static bool can_copy_to(const Value *inst, const Block *block)
 {
     bool can = can_open(inst) && inst->op != OP_PHI && inst->use_count == 1;
     for (unsigned i = 0; can && i < inst->arg_count; i++)
-        can = is_ready_before(value_arg(inst, i), block);
+        can = shape_is_ready_before(value_arg(inst, i), block);
     return can;
 }
 
@@ -206,7 +201,7 @@ static bool try_phi(Rewrite *rewrite, Value *phi)
                 value_arg(phi, k) == input
                     ? k >= i
                     : !value_is_constant(input) || !value_is_constant(value_arg(phi, k));
-        const bool is_ready = is_ready_before(input, block);
+        const bool is_ready = shape_is_ready_before(input, block);
         if (is_worth_trying && (is_ready || can_copy_to(input, block)) &&
             try_candidate(rewrite, input, !is_ready))
             return true;

@@ -6,11 +6,6 @@
 
 enum { MOST_INPUTS = 64, MOST_OPERANDS = 6 };
 
-static bool is_ready_before(const Value *value, const Block *block)
-{
-    return !value_is_inst(value) || (value->block != block && value_dominates(value, block->first));
-}
-
 /* ---- Phis that need not be */
 
 /* The value that the branch from `from` has just found equal to `constant`, or NULL. */
@@ -57,7 +52,7 @@ static Value *sole_input(Rewrite *rewrite, Value *phi, bool by_edges)
     }
     if (!sole)
         return undef ? undef : constant_poison(rewrite->context, phi->type);
-    if (!is_ready_before(sole, phi->block) || (undef && !analysis_not_poison(rewrite, sole)))
+    if (!shape_is_ready_before(sole, phi->block) || (undef && !analysis_not_poison(rewrite, sole)))
         return NULL;
     return sole;
 }
@@ -154,7 +149,7 @@ static Value *sink_operation(Rewrite *rewrite, Value *phi)
         distinct += input != first;
         for (unsigned k = 0; k < input->arg_count; k++)
             if (value_arg(input, k) != value_arg(first, k) ||
-                !is_ready_before(value_arg(input, k), phi->block))
+                !shape_is_ready_before(value_arg(input, k), phi->block))
                 varying |= 1U << k;
     }
     if (distinct < 2 || __builtin_popcount(varying) > (first->op == OP_INSERTVALUE ? 2 : 1))
@@ -208,7 +203,7 @@ static Value *translated(Rewrite *rewrite, const Value *inst, const Block *block
         Value *arg = value_arg(inst, k);
         if (arg->op == OP_PHI && arg->block == block)
             inst_set_arg(copy, k, phi_value(rewrite_see(rewrite, arg), pred));
-        else if (!is_ready_before(arg, block))
+        else if (!shape_is_ready_before(arg, block))
             return NULL;
     }
     return copy;
@@ -242,14 +237,6 @@ static Value *hoist_operation(Rewrite *rewrite, Value *inst, Value *phi)
     return new_phi(rewrite, phi, inst->type, inputs);
 }
 
-static bool only_extracts_use(const Value *value)
-{
-    FOR_USES (use, value)
-        if (use->user->op != OP_EXTRACTVALUE && use->user->op != OP_DEBUG)
-            return false;
-    return true;
-}
-
 static bool combine_user_of_phi(Rewrite *rewrite, Value *inst)
 {
     if (!op_has(inst->op, TRAIT_LANEWISE) && inst->op != OP_EXTRACTVALUE && inst->op != OP_BITCAST)
@@ -257,7 +244,7 @@ static bool combine_user_of_phi(Rewrite *rewrite, Value *inst)
     for (unsigned k = 0; k < inst->arg_count; k++) {
         Value *phi = value_arg(inst, k);
         if (phi->op != OP_PHI || phi->arg_count > MOST_INPUTS || phi->use_count > MOST_OPERANDS ||
-            !is_movable(inst) || !(is_only_used_by(phi, inst) || only_extracts_use(phi)))
+            !is_movable(inst) || !(is_only_used_by(phi, inst) || shape_is_only_taken_apart(phi)))
             continue;
         if (rewrite_commit_root(rewrite, "fold-into-phi", hoist_operation(rewrite, inst, phi)))
             return true;

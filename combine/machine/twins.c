@@ -1,3 +1,4 @@
+/* Finding the functions of a module that are the same but for their names. */
 #include "apply/share.h"
 #include "combine/machine/shared.h"
 

@@ -145,13 +145,12 @@ static Value *signed_quotient(Division *d, Value *x, const Value *divisor)
 {
     const bool is_short = signed_magics(d);
     const Emitter *e = &d->emitter;
-    Value *sign = emit_with(e, OP_ASHR, 0, x, d->width - 1), *signs = column(d, SIGNS);
+    Value *sign = emit_with(e, OP_ASHR, x, d->width - 1), *signs = column(d, SIGNS);
     const Wide size = wide_abs(d->arena, d->divisors[0]);
     if (divisor->op == OP_CONST && wide_is_pow2(size) && !wide_is_one(size)) {
         const unsigned log = wide_trailing_zeros(size);
-        Value *biased =
-            emit_binary(e, OP_ADD, 0, x, emit_with(e, OP_LSHR, 0, sign, d->width - log));
-        Value *quotient = emit_with(e, OP_ASHR, 0, biased, log);
+        Value *biased = emit_binary(e, OP_ADD, 0, x, emit_with(e, OP_LSHR, sign, d->width - log));
+        Value *quotient = emit_with(e, OP_ASHR, biased, log);
         return value_is_all_ones(signs)
                    ? emit_binary(e, OP_SUB, 0, constant_zero(e->context, d->type), quotient)
                    : quotient;

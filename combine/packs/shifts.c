@@ -102,19 +102,18 @@ bool narrow_shift(Rewrite *rewrite, Value *root)
     /* Bits move out of one half and into the other. */
     Value *from = half_of(e, x, !goes_left), *left_behind, *reached;
     if (amount < half) {
-        Value *own =
-            emit_with(e, goes_left ? OP_SHL : OP_LSHR, 0, half_of(e, x, goes_left), amount);
+        Value *own = emit_with(e, goes_left ? OP_SHL : OP_LSHR, half_of(e, x, goes_left), amount);
         reached = emit_binary(e, OP_OR, 0, own,
-                              emit_with(e, goes_left ? OP_LSHR : OP_SHL, 0, from, half - amount));
-        left_behind = emit_with(e, root->op, 0, from, amount);
+                              emit_with(e, goes_left ? OP_LSHR : OP_SHL, from, half - amount));
+        left_behind = emit_with(e, root->op, from, amount);
     } else if (root->op != OP_ASHR) {
-        reached = emit_with(e, root->op, 0, from, amount - half);
+        reached = emit_with(e, root->op, from, amount - half);
         left_behind = constant_zero(e->context, from->type);
     } else if (amount < width - 1) {
-        reached = emit_with(e, OP_ASHR, 0, from, amount - half);
-        left_behind = emit_with(e, OP_ASHR, 0, from, half - 1);
+        reached = emit_with(e, OP_ASHR, from, amount - half);
+        left_behind = emit_with(e, OP_ASHR, from, half - 1);
     } else {
-        reached = left_behind = lowering_steady(rewrite, emit_with(e, OP_ASHR, 0, from, half - 1));
+        reached = left_behind = lowering_steady(rewrite, emit_with(e, OP_ASHR, from, half - 1));
     }
     Value *halves[] = {goes_left ? left_behind : reached, goes_left ? reached : left_behind};
     return rewrite_commit_root(rewrite, "shift-by-halves",

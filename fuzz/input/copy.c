@@ -232,7 +232,7 @@ static void copy_call_attrs(Copier *c, const Value *inst, Value *copy)
 static void copy_inst(Copier *c, const Value *inst)
 {
     Value *copy = inst_new(c->arena, inst->op, copy_type(c, inst->type), inst->arg_count, NULL);
-    c->failed |= inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR || inst->op == OP_INVOKE;
+    c->failed |= inst_is_opaque(inst) || inst->op == OP_INVOKE;
     for (unsigned i = 0; i < inst->arg_count && inst->op != OP_PHI && !c->failed; i++)
         inst_set_arg(copy, i, copy_operand(c, inst, i));
     if (c->failed)

@@ -81,7 +81,7 @@ Value *edit_insert(Value *place, Op op, const Type *type, unsigned count, Value 
 /* It is written only with a function that names it. */
 static Value *publish_unlisted(Function *function)
 {
-    Value *address = function_publish(function, 0)->address;
+    Value *address = function_publish(function)->address;
     function->module->functions.len--;
     return address;
 }

@@ -44,7 +44,7 @@ static bool is_silent(const Value *inst)
 
 static const Function *direct_callee(const Value *inst)
 {
-    return inst->op == OP_CALL || inst->op == OP_INVOKE ? inst_callee(inst) : NULL;
+    return inst_is_call(inst) ? inst_callee(inst) : NULL;
 }
 
 static void mark_inlined(Trial *trial)
@@ -93,21 +93,13 @@ const Function *callee_reached(const Machine *m)
     return is_global ? allocation->object.global->function : NULL;
 }
 
-static bool is_listed(Str name, const char *const *names, unsigned count)
-{
-    while (count && !str_is(name, names[count - 1]))
-        count--;
-    return count;
-}
-
 /* An optimizer changes a call of one of these only into a call of another. */
 bool callee_prints(const Round *r, const Machine *m)
 {
     static const char *const names[] = {"printf", "puts",  "putchar", "fprintf",
                                         "fputs",  "fputc", "fwrite"};
     const Function *function = callee_reached(m);
-    return function && r->trial->options->is_library &&
-           is_listed(function->name, names, COUNT_OF(names));
+    return function && r->trial->options->is_library && STR_IS_AMONG(function->name, names);
 }
 
 /* An optimizer knows no more of these than their attributes say, unless it replaces the call. */
@@ -117,7 +109,7 @@ static bool is_plain(Str name)
                                         "ftell",   "fgetc",    "getc",    "feof",   "ferror",
                                         "qsort",   "snprintf", "sprintf", "strtod", "strtol",
                                         "strtoll", "strtoul",  "strtoull"};
-    return is_listed(name, names, COUNT_OF(names));
+    return STR_IS_AMONG(name, names);
 }
 
 static bool has_meaning(const Round *r, const Function *function)

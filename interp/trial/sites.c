@@ -146,8 +146,8 @@ static const Gene *find_origin(Steering *s, const Round *r, Machine *m, const Va
         return r->latest;
     const Gene *origin = inst->op == OP_LOAD
                              ? intmap_get(&s->stored, word_of(m, value_arg(inst, 0), false))
-                         : inst->op == OP_CALL || inst->op == OP_INVOKE ? s->returned
-                                                                        : NULL;
+                         : inst_is_call(inst) ? s->returned
+                                              : NULL;
     if (origin)
         return origin;
     for (unsigned i = 0, count = 0; i < inst->arg_count; i++) {

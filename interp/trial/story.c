@@ -22,8 +22,7 @@ static void note_step(void *story, Round *r, Role role, const Value *inst)
     Story *s = story;
     Machine *m = &r->machines[role];
     const bool has_value = inst->type->kind != TYPE_VOID;
-    if (r->is_alone || m->frame->caller ||
-        !(has_value || inst->op == OP_CALL || inst->op == OP_INVOKE))
+    if (r->is_alone || m->frame->caller || !(has_value || inst_is_call(inst)))
         return;
     s->steps[role][s->counts[role]++ % STEPS_SHOWN] =
         (Step){inst, has_value ? slot_of_value(m, inst)->datum : (Datum){0}};

@@ -79,8 +79,7 @@ typedef struct {
 
 static const char *past(Str text, const char *from, const char *part)
 {
-    const char *at = from ? memmem(from, text.ptr + text.len - from, part, strlen(part)) : NULL;
-    return at ? at + strlen(part) : NULL;
+    return from ? str_after((Str){from, text.ptr + text.len - from}, part) : NULL;
 }
 
 static Str between(const char *start, const char *end)

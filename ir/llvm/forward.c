@@ -102,9 +102,8 @@ static bool bears_on_code(const Lexer *lexer)
 {
     static const char *const of_calls[] = {"alwaysinline", "inlinehint", "noinline",
                                            "flatten",      "cold",       "hot"};
-    for (size_t i = 0; i < COUNT_OF(of_calls); i++)
-        if (str_is(lexer_text(lexer), of_calls[i]))
-            return false;
+    if (STR_IS_AMONG(lexer_text(lexer), of_calls))
+        return false;
     return lexer->token.kind == TOKEN_STRING ||
            (lexer->token.kind == TOKEN_WORD && lexer->token.word->row == ROW_HINT);
 }

@@ -235,7 +235,7 @@ static bool can_write(const Module *module, const Value *inst)
         return false;
     if (inst->op == OP_POWI && value_arg(inst, 1)->type->kind == TYPE_VECTOR)
         return false;
-    if (inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR)
+    if (inst_is_opaque(inst))
         return inst->syntax != NULL;
     return module->llvm_version >= first_release(inst->op);
 }

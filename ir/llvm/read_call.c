@@ -307,7 +307,7 @@ void finish_calls(Reader *r)
         Value *inst = site->inst;
         VEC_EACH (const Attr, attr, &site->more)
             note_on_call(r, inst, *attr);
-        if (inst->op == OP_CALL || inst->op == OP_INVOKE) {
+        if (inst_is_call(inst)) {
             finish_call(r, site);
             continue;
         }

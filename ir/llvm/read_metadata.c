@@ -4,7 +4,7 @@
 
 #include "ir/llvm/reader.h"
 
-void skip_metadata(Reader *r)
+static void skip_metadata(Reader *r)
 {
     const uint32_t start = here(r);
     if (!at(r, '!') && !at(r, TOKEN_METADATA))
@@ -287,7 +287,7 @@ static unsigned place_of(const Value *inst)
 {
     if (inst->op == OP_LOAD || (inst->op == OP_OPAQUE && inst->type->kind != TYPE_VOID))
         return AT_LOAD;
-    if (inst->op == OP_CALL || inst->op == OP_INVOKE || op_has(inst->op, TRAIT_INTRINSIC))
+    if (inst_is_call(inst) || op_has(inst->op, TRAIT_INTRINSIC))
         return AT_CALL;
     return op_has(inst->op, TRAIT_WRITES) ? AT_STORE : inst->op == OP_INTTOPTR ? AT_CAST : AT_OTHER;
 }
@@ -382,10 +382,7 @@ static void link_flags(Reader *r, const MetaNode *flags)
         "frame-pointer",      "uwtable"};
     for (unsigned i = 0; i < flags->count; i++) {
         const MetaNode *name = node_member(flags->members[i], 1, NODE_STRING);
-        bool is_idle = !name;
-        for (unsigned k = 0; !is_idle && k < COUNT_OF(idle); k++)
-            is_idle = str_is(name->text, idle[k]);
-        if (!is_idle)
+        if (name && !STR_IS_AMONG(name->text, idle))
             add_record(r, &r->module->linking,
                        (Attr){ROW_LINKED, name->text, .node = flags->members[i]});
     }

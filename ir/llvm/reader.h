@@ -246,7 +246,6 @@ void add_record(Reader *r, AttrList *list, Attr attr);
 /* ---- read_metadata.c */
 
 void read_metadata_definition(Reader *r);
-void skip_metadata(Reader *r);
 /* Returns their text, or nothing if there is only a debug location. */
 Str read_attachments(Reader *r, Value *inst);
 /* Passes one kind of metadata and its node, which are added to the global at the end. */

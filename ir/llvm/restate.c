@@ -84,9 +84,9 @@ static Value *lower_lane_mask(const Lowering *l)
     const unsigned lanes = type_lanes(type), width = value_arg(l->call, 0)->type->width;
     const Type *wide = type_int(e->context, lanes < width ? width : lanes + 1);
     Value *left = emit_binary(e, OP_USUB_SAT, 0, value_arg(l->call, 1), value_arg(l->call, 0));
-    Value *count = emit_with(e, OP_UMIN, 0, emit_resize(e, OP_ZEXT, left, wide), lanes);
+    Value *count = emit_with(e, OP_UMIN, emit_resize(e, OP_ZEXT, left, wide), lanes);
     Value *run =
-        emit_with(e, OP_ADD, 0, emit_binary(e, OP_SHL, 0, number(l, wide->width, 1), count), -1);
+        emit_with(e, OP_ADD, emit_binary(e, OP_SHL, 0, number(l, wide->width, 1), count), -1);
     run = emit_resize(e, OP_ZEXT, run, type_int(e->context, lanes));
     if (l->call->block->function->module->layout.big_endian)
         run = emit(e, OP_BITREVERSE, 0, run->type, ARGS(run));

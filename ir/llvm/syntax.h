@@ -7,10 +7,6 @@
 #include "ir/llvm/lexer.h"
 #include "ir/llvm/restate.h"
 
-/* The last stands for the main branch, which a module is taken to be of once it shows its syntax.
- */
-enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22, NEXT_LLVM = 23 };
-
 extern const Dialect llvm_dialect;
 
 typedef struct {

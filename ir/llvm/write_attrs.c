@@ -124,8 +124,7 @@ static void write_held_metadata(Writer *w, const Value *inst)
 {
     const Attrs *attrs = inst->attrs;
     const bool is_load = inst->op == OP_LOAD;
-    const bool is_call =
-        inst->op == OP_CALL || inst->op == OP_INVOKE || op_has(inst->op, TRAIT_INTRINSIC);
+    const bool is_call = inst_is_call(inst) || op_has(inst->op, TRAIT_INTRINSIC);
     if (attrs->range_count && (is_load || (is_call && !range_is_attribute(w, attrs))) &&
         !wide_equal(attrs->ranges[0].low, attrs->ranges[0].high)) {
         for (unsigned i = 0; i < attrs->range_count; i++) {

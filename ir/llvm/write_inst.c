@@ -166,7 +166,7 @@ void write_inst(Writer *w, const Value *inst)
     }
     if (syntax && syntax->template)
         write_template(w, inst, syntax->template);
-    else if (inst->op == OP_CALL || inst->op == OP_INVOKE || op_has(inst->op, TRAIT_INTRINSIC))
+    else if (inst_is_call(inst) || op_has(inst->op, TRAIT_INTRINSIC))
         write_call(w, inst, syntax);
     else
         write_operation(w, inst);

@@ -68,15 +68,10 @@ static Str *keep(Arena *arena, Str text)
     return arena_copy(arena, &text, sizeof text);
 }
 
-static Str unquoted(Str name)
-{
-    return name.len > 1 && name.ptr[0] == '"' ? (Str){name.ptr + 1, name.len - 2} : name;
-}
-
 /* The first of `wanted`, `wanted`.1, ... that is free or stands for this text already. */
 static Str *claim(PairFile *file, Map *names, Str wanted, Str text, bool *is_new)
 {
-    const Str bare = unquoted(wanted);
+    const Str bare = str_unquoted(wanted);
     const char *quote = bare.len < wanted.len ? "\"" : "";
     /* Numbers would have to be consecutive. */
     const char *lead = !wanted.len || (wanted.ptr[0] >= '0' && wanted.ptr[0] <= '9') ? "n" : "";
@@ -199,7 +194,7 @@ PairFile *llvm_pairs_new(void)
 /* Letters, digits and a few marks, so that it needs no quotes. */
 static Str pair_name(PairFile *file, Str wanted)
 {
-    const Str legal = str_copy(&file->arena, wanted.len ? unquoted(wanted) : STR("pair"));
+    const Str legal = str_copy(&file->arena, wanted.len ? str_unquoted(wanted) : STR("pair"));
     for (size_t i = 0; i < legal.len; i++)
         if (name_needs_quotes((Str){(const char[]){'_', legal.ptr[i]}, 2}))
             ((char *)legal.ptr)[i] = '_';

@@ -164,7 +164,7 @@ static Value *amount_at(MirLowering *l, unsigned index, const Type *type, bool i
         return constant_bits(l->m->context, type,
                              wide_zext(l->m->arena, amount->bits, type->width));
     if (narrows && is_modular && !is_power_of_two(type->width))
-        amount = emit_with(&l->emitter, OP_UREM, 0, amount, type->width);
+        amount = emit_with(&l->emitter, OP_UREM, amount, type->width);
     const Flags flags = narrows && !is_modular ? FLAG_NUW : 0;
     Value *cast = emit(&l->emitter, narrows ? OP_TRUNC : OP_ZEXT, flags, type, ARGS(amount));
     cast->syntax = &mir_amount_cast;
@@ -344,12 +344,6 @@ static bool lower_element(MirLowering *l, const Line *line)
 
 /* ---- Memory */
 
-static const char *after_word(Str text, const char *word)
-{
-    const char *found = str_find(text, word);
-    return found ? found + strlen(word) : NULL;
-}
-
 /* The attributes for "!5", where the embedded module has "!5 = !{i8 0, i8 2}". Else NULL. */
 static const Attrs *range_named(Mir *m, const char *name, const Type *type)
 {
@@ -358,7 +352,7 @@ static const Attrs *range_named(Mir *m, const char *name, const Type *type)
     const char *p =
         *slot || !m->embedded.len
             ? NULL
-            : after_word(m->embedded, str_format(m->arena, " %.*s = !{", STR_ARG(key)).ptr);
+            : str_after(m->embedded, str_format(m->arena, " %.*s = !{", STR_ARG(key)).ptr);
     if (p) {
         const Str first = {p, strcspn(p, ",\n")};
         p += first.len + strspn(p + first.len, ", ");
@@ -398,8 +392,8 @@ static bool parse_access(Mir *m, const Line *line, Access *access)
     access->type = *p == '(' ? mir_parse_type(m, (Str){p + 1, strcspn(p + 1, ")\n")}) : NULL;
     if (!access->type || !mir_is_modelled(access->type))
         return false;
-    const char *align = after_word(text, ", align "), *range = after_word(text, ", !range ");
-    const char *base = after_word(text, ", basealign "), *offset = after_word(text, " + ");
+    const char *align = str_after(text, ", align "), *range = str_after(text, ", !range ");
+    const char *base = str_after(text, ", basealign "), *offset = str_after(text, " + ");
     const uint64_t size = layout_store_size(&m->module->layout, access->type);
     if (!align && (size & (size - 1)))
         return false;
@@ -416,14 +410,14 @@ static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
     static const AttrKind kinds[] = {ROW_TBAA, ROW_SCOPES, ROW_APART_FROM};
     Attrs attrs = held ? *held : (Attrs){0};
     AttrList *list = &attrs.unmodelled;
-    if (after_word(memory, "invariant load"))
+    if (str_after(memory, "invariant load"))
         *list = attr_list_with(m->arena, *list, (Attr){ROW_INVARIANT, .name = STR("invariant")});
-    if (after_word(memory, "dereferenceable "))
+    if (str_after(memory, "dereferenceable "))
         *list = attr_list_with(m->arena, *list,
                                (Attr){ROW_CANNOT_TRAP, .name = STR("dereferenceable")});
     for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = attr_table[kinds[i]].spellings;
-        const char *at = after_word(memory, str_format(m->arena, "%s ", name).ptr);
+        const char *at = str_after(memory, str_format(m->arena, "%s ", name).ptr);
         if (!at)
             continue;
         const MetaNode *node = node_text(m->context, NODE_TEXT, (Str){at, strcspn(at, ",)\n")});

@@ -538,7 +538,7 @@ bool mir_lower(Mir *m, MachineFunction *machine, uint32_t offset)
     l.function->text =
         str_format(m->arena, "%.*s:\n  %.*s", STR_ARG(machine->name), STR_ARG(machine->body));
     l.function->attrs.set = m->attributes;
-    function_publish(l.function, 0);
+    function_publish(l.function);
     for (unsigned i = 0; !machine->unreadable && i < machine->blocks.len; i++)
         if (!machine->blocks.items[i]->lists_successors)
             guess_successors(m, machine->blocks.items[i], block_after(machine, i));

@@ -199,9 +199,7 @@ static Value *lower_opaque_terminator(Lowering *l, const Node *node)
 static bool should_inline(const Node *node)
 {
     static const char *const open_dialects[] = {"scf.", "affine.", "linalg.", "tensor."};
-    bool open = false;
-    for (unsigned i = 0; i < COUNT_OF(open_dialects); i++)
-        open |= str_starts(node->name, str_of(open_dialects[i]));
+    bool open = STR_STARTS_ANY(node->name, open_dialects);
     VEC_EACH (Region *, region, &node->regions)
         open |= (*region)->reach < (*region)->depth;
     return open && node->regions.len;
@@ -370,7 +368,7 @@ static Function *new_function(Mlir *m, const Region *unit)
         function->name =
             str_format(m->arena, "%.*s#%u", STR_ARG(owner->symbol), m->module->functions.len);
     if (function->name.len) {
-        function_publish(function, 0)->marks =
+        function_publish(function)->marks =
             owner->is_private ? MARK_INTERNAL | MARK_LOCAL | MARK_DISCARDABLE : 0;
     } else {
         function->name = str_format(m->arena, "<%.*s>", STR_ARG(owner->name));

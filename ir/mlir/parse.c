@@ -98,11 +98,6 @@ static bool parse_signature(Mlir *m, Node *node)
     return true;
 }
 
-static Str unquoted(Str text)
-{
-    return text.len > 1 && text.ptr[0] == '"' ? (Str){text.ptr + 1, text.len - 2} : text;
-}
-
 static bool parse_function_properties(Mlir *m, Node *node, uint32_t open)
 {
     const uint32_t resume = m->at;
@@ -163,7 +158,7 @@ static bool parse_function(Mlir *m, Node *node, Region *parent)
     const Str symbol = mlir_text(m, m->at);
     if (!mlir_expect(m, '@', "the function's name"))
         return false;
-    node->symbol = unquoted((Str){symbol.ptr + 1, symbol.len - 1});
+    node->symbol = str_unquoted((Str){symbol.ptr + 1, symbol.len - 1});
     if (mlir_kind(m, m->at) == '(' && mlir_kind(m, m->at + 1) != LEX_VALUE)
         skip_if(m, '(');
     else if (!mlir_expect(m, '(', "'('") || !parse_args(m, &node->binders))
@@ -328,7 +323,7 @@ static Node *parse_node(Mlir *m, Region *region)
     if (!node->generic && !mlir_expect(m, LEX_WORD, "an operation"))
         return NULL;
     const Str name = mlir_text(m, node->name_at);
-    node->name = node->generic ? unquoted(name) : qualified(m, name, region);
+    node->name = node->generic ? str_unquoted(name) : qualified(m, name, region);
     if (!node->generic && (!region->owner || node_is_function(region->owner)) &&
         !has_dialect(name) && !is_short_name(name))
         return mlir_fail(m, node->name_at, "unknown operation '%.*s'", STR_ARG(name)), NULL;

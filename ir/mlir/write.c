@@ -360,7 +360,7 @@ static bool is_as_read(const Node *node, const Value *inst)
 
 static void write_inst(Writer *w, const Value *inst, unsigned indent)
 {
-    const bool is_opaque = inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
+    const bool is_opaque = inst_is_opaque(inst);
     const Value *partner = w->unit->partner[inst->id];
     if ((is_opaque && !inst->syntax) || inst->op == OP_PHI || inst->op == OP_EXTRACTVALUE ||
         inst->op == OP_INSERTVALUE || (partner && partner->order < inst->order))

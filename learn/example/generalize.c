@@ -39,10 +39,9 @@ static Learned write_rule(Arena *arena, Draft *draft, Str name)
     Buf text = {0}, fixed = {0};
     draft_print(&text, draft, name);
     describe_fixed(&fixed, draft);
-    Learned learned = {LEARNED, .text = str_copy(arena, buf_view(&text))};
+    Learned learned = {LEARNED, .text = buf_finish(arena, &text)};
     if (fixed.len)
         learned.notes = str_format(arena, "%.*s: note: %s\n", STR_ARG(name), buf_view(&fixed).ptr);
-    buf_release(&text);
     buf_release(&fixed);
     return learned;
 }

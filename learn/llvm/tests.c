@@ -99,8 +99,8 @@ static void add_rule(Learner *learner, const RuleSet *rules, const Rule *rule,
         result->module = modules[1];
         name_values(it->function);
         name_values(result);
-        function_publish(it->function, 0);
-        function_publish(result, 0);
+        function_publish(it->function);
+        function_publish(result);
         VEC_PUSH(arena, kept, *it);
     }
 }

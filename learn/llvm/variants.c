@@ -67,7 +67,7 @@ static void add_use(const Varier *varier, Block *block, Value *value)
         Function *function =
             function_new(varier->module, &context->arena, name, type_void(context));
         function_add_arg(function, value->type, STR(""));
-        callee = function_publish(function, 0);
+        callee = function_publish(function);
     }
     Value *call = build(block, OP_CALL, type_void(context), ARGS(value, callee->address));
     call->pointee = type_function(context, call->type, &value->type, 1, false);

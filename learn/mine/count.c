@@ -20,8 +20,7 @@ typedef struct {
 
 static const char *field(const char *line, const char *name)
 {
-    const char *at = line ? memmem(line, strcspn(line, "\n"), name, strlen(name)) : NULL;
-    return at ? at + strlen(name) : NULL;
+    return line ? str_after((Str){line, strcspn(line, "\n")}, name) : NULL;
 }
 
 static const char *linked(Counter *counter, const char *line, const char *name)

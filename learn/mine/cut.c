@@ -89,7 +89,7 @@ static void add_expression(Expressions *expressions, const Module *module, Str l
     cut->function = function_new(own, &arena, STR("src"), type_void(module->context));
     Block *block = function_add_block(cut->function, STR(""));
     build_return(block, ARGS(copy(cut, cut->insts[0])));
-    function_publish(cut->function, 0);
+    function_publish(cut->function);
     Buf text = {0};
     buf_str(&text, layout);
     llvm_write(&text, own);

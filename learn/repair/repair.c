@@ -65,10 +65,8 @@ Learned repair_file(Learner *learner, Arena *arena, const Source *file)
     buf_text(&text, text.len && text.data[text.len - 1] != '\n' ? "\n" : "");
     if (diag_failed(&diag))
         buf_printf(&notes, "%s\n", diag.message);
-    learned.text = str_copy(arena, buf_view(&text));
-    learned.notes = str_copy(arena, buf_view(&notes));
-    buf_release(&text);
-    buf_release(&notes);
+    learned.text = buf_finish(arena, &text);
+    learned.notes = buf_finish(arena, &notes);
     rules_free(set);
     return learned;
 }

@@ -34,7 +34,7 @@ static Wire intern(Circuit *circuit, Gate gate)
     return 2 * *slot;
 }
 
-Wire circuit_input(Circuit *circuit)
+static Wire circuit_input(Circuit *circuit)
 {
     VEC_PUSH(&circuit->arena, &circuit->gates, (Gate){0});
     return 2 * (circuit->gates.len - 1);

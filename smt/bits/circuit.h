@@ -23,7 +23,6 @@ typedef struct {
     Wire **bits; /* of each term of the cone, the lowest first */
 } Circuit;
 
-Wire circuit_input(Circuit *circuit);
 Wire circuit_ite(Circuit *circuit, Wire select, Wire high, Wire low);
 
 static inline Wire circuit_and(Circuit *circuit, Wire a, Wire b)

@@ -11,7 +11,6 @@ enum { NONE = UINT32_MAX / 2, KEPT_GLUE = 3, MAX_MINIMIZE_DEPTH = 60 };
 
 typedef struct {
     uint32_t len;
-    uint16_t glue;         /* the number of levels in it when it was learned; 0 if it was given */
     bool used;             /* in a conflict since the last forgetting */
     SatLiteral literals[]; /* the first two are watched */
 } Clause;
@@ -283,7 +282,6 @@ static void learn(Sat *sat, Clause *conflict)
     backtrack(sat, len > 1 ? level_of(sat, sat->learned.items[1]) : 0);
     Clause *clause = len > 1 ? attach(sat, sat->learned.items, len) : NULL;
     if (clause && glue > KEPT_GLUE) {
-        clause->glue = glue < UINT16_MAX ? glue : UINT16_MAX;
         clause->used = true;
         VEC_PUSH(sat->arena, &sat->forgettable, clause);
     }

@@ -154,9 +154,7 @@ static Function *random_function(Context *context, uint64_t seed)
                       "b0: %a = alloca i2");
     write_code(&w, 1 + seed % 2);
     buf_printf(&w.text, "\nret i2 %%v%u\n}", any_value(&w));
-    Function *function = parse_function(context, str_copy(&context->arena, buf_view(&w.text)).ptr);
-    buf_release(&w.text);
-    return function;
+    return parse_function(context, buf_finish(&context->arena, &w.text).ptr);
 }
 
 /* ---- Edits */

@@ -29,9 +29,8 @@ static const char *shared(Sandbox *box, const char *text)
     stretches_share(stretches, 2, checker_accept, &checker);
     Buf out = {0};
     llvm_write(&out, module);
-    const char *result = str_copy(&box->arena, buf_view(&out)).ptr;
+    const char *result = buf_finish(&box->arena, &out).ptr;
     parse_module(&context, result);
-    buf_release(&out);
     cache_free(checker.cache);
     checker_release(&checker);
     arena_release(&context.arena);

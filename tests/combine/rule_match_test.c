@@ -199,7 +199,7 @@ static unsigned add_witnesses(Module *module, const Rule *rule)
             str_format(&module->context->arena, "%s.%u", rule_name(rule), module->functions.len);
         Function *witness = witness_find(module, *it, name, 0);
         if (witness)
-            function_publish(witness, 0);
+            function_publish(witness);
     }
     return module->functions.len;
 }

@@ -22,7 +22,7 @@ static void assembles_in(Sandbox *box, unsigned version)
             function = mutate_function(&g, function);
         if (function && target_takes(&target, function)) {
             function->name = str_format(&context.arena, "f%u", i);
-            function_publish(function, 0);
+            function_publish(function);
         }
     }
     assert_true(g.module->functions.len > 2700);

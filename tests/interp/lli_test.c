@@ -88,7 +88,7 @@ static void add_function(Program *program, Generator *g, Function *function)
                 inst->op == OP_REDUCE_FMAX)
                 inst->flags |= FLAG_NSZ;
     function->name = str_format(function->arena, "f%u", g->module->functions.len);
-    function_publish(function, 0);
+    function_publish(function);
     for (unsigned i = 0; i < INPUTS; i++) {
         const Datum *args = generated_args(g, function, 0);
         const Run run = interp_run(function->arena, function, &(World){.args = args});

@@ -136,9 +136,7 @@ static Pair pair_of(Context *context, const char *text)
         }
         buf_printf(&out, "%s\n}\n", rest);
     }
-    const Pair pair = parse_pair(context, str_copy(&context->arena, buf_view(&out)).ptr);
-    buf_release(&out);
-    return pair;
+    return parse_pair(context, buf_finish(&context->arena, &out).ptr);
 }
 
 static bool is_library(Str name)

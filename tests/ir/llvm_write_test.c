@@ -7,13 +7,6 @@
 
 static const char *const constructs = "corpus/llvm/constructs.ll";
 
-static const char *finish(Arena *arena, Buf *out)
-{
-    const Str text = str_copy(arena, buf_view(out));
-    buf_release(out);
-    return text.ptr;
-}
-
 /* With every function written from its fields. */
 static const char *rewritten(const Module *module)
 {
@@ -21,7 +14,7 @@ static const char *rewritten(const Module *module)
     VEC_EACH (Function *, function, &module->functions)
         (*function)->changed = (*function)->blocks.len;
     llvm_write(&out, module);
-    return finish(&module->context->arena, &out);
+    return buf_finish(&module->context->arena, &out).ptr;
 }
 
 static Value *insert(Value *place, Op op, unsigned count, Value *const *args)
@@ -39,7 +32,7 @@ static void test_unchanged_text_is_copied(void **state)
     (void)state;
     const Module *module = parse_file(&context, constructs);
     llvm_write(&out, module);
-    assert_string_equal(finish(&context.arena, &out), module->source.text.ptr);
+    assert_string_equal(buf_finish(&context.arena, &out).ptr, module->source.text.ptr);
     arena_release(&context.arena);
 }
 
@@ -169,7 +162,7 @@ static void test_pairs_keep_unlike_things_apart(void **state)
     }
     llvm_pairs_finish(file, &out);
     Context context = {0};
-    const Module *module = parse_module(&context, finish(&context.arena, &out));
+    const Module *module = parse_module(&context, buf_finish(&context.arena, &out).ptr);
     assert_contains(module->source.text.ptr, "%t.1 = type { i9 }\n");
     assert_contains(module->source.text.ptr, "@g.1 = constant %t.1 zeroinitializer\n");
     assert_contains(parsed_text(parsed_function(module, "tgt_a_b.1")), "ret ptr @g.1\n");
@@ -189,7 +182,7 @@ static void test_llvm_reads_pairs(void **state)
     for (unsigned i = 0; i < COUNT_OF(names); i++)
         add_twice(file, parsed_function(module, names[i]), str_of(names[i]));
     llvm_pairs_finish(file, &out);
-    sandbox_write(box, "pairs.ll", finish(&context.arena, &out));
+    sandbox_write(box, "pairs.ll", buf_finish(&context.arena, &out).ptr);
     arena_release(&context.arena);
     assert_status(sandbox_run(box, "llvm-as-22 pairs.ll"), 0);
 }

@@ -1,3 +1,4 @@
+/* Identities and inequalities over the real numbers. */
 #include "smt/integer/real.h"
 
 #include "tests/harness.h"

@@ -15,15 +15,6 @@
 
 #include "tests/harness.h"
 
-static Str take_line(Str *text)
-{
-    const char *end = memchr(text->ptr, '\n', text->len);
-    const Str line = {text->ptr, end ? (size_t)(end - text->ptr) : text->len};
-    const size_t taken = line.len + (end != NULL);
-    *text = (Str){text->ptr + taken, text->len - taken};
-    return line;
-}
-
 /* The word after `key` on a fence's first line, or NULL. */
 static const char *setting(Sandbox *box, const char *fence, const char *key)
 {
@@ -50,7 +41,7 @@ static const char *take_output(Sandbox *box, Str *block)
 {
     Buf pattern = {0};
     while (block->len && !str_starts(*block, STR("$ "))) {
-        const char *line = str_copy(&box->arena, take_line(block)).ptr;
+        const char *line = str_copy(&box->arena, str_take_line(block)).ptr;
         const char *end = strcmp(line, "...") == 0 ? "" : "\n";
         while (*line) {
             const bool is_gap = strncmp(line, "...", 3) == 0;
@@ -61,9 +52,7 @@ static const char *take_output(Sandbox *box, Str *block)
         }
         buf_text(&pattern, end);
     }
-    const Str copy = str_copy(&box->arena, buf_view(&pattern));
-    buf_release(&pattern);
-    return copy.ptr;
+    return buf_finish(&box->arena, &pattern).ptr;
 }
 
 static const char *without_outer_blank_lines(Sandbox *box, const char *output)
@@ -76,10 +65,10 @@ static const char *without_outer_blank_lines(Sandbox *box, const char *output)
 
 static void run_example(Sandbox *box, Str *block)
 {
-    Str command = take_line(block);
+    Str command = str_take_line(block);
     assert_true(str_starts(command, STR("$ ")));
     while (block->len && strchr("|\\", command.ptr[command.len - 1]))
-        command.len += 1 + take_line(block).len;
+        command.len += 1 + str_take_line(block).len;
     print_message("%.*s\n", STR_ARG(command));
     const Ran ran = sandbox_run(box, "exec 2>&1; %.*s", (int)command.len - 2, command.ptr + 2);
     const char *pattern = take_output(box, block);
@@ -130,7 +119,7 @@ static void check_link(Sandbox *box, const char *page, const char *link)
         file ? str_format(&box->arena, "%.*s%.*s", folder, page, file, link).ptr : page;
     bool found = !link[file] && access(path, F_OK) == 0;
     for (Str text = link[file] ? read_text(box, path) : STR(""); text.len && !found;)
-        found = is_heading_of(take_line(&text), link + file + 1);
+        found = is_heading_of(str_take_line(&text), link + file + 1);
     if (!found)
         fail_msg("the link to %s leads nowhere", link);
 }
@@ -145,11 +134,11 @@ static void test_page(void **state)
         check_link(box, path, str_copy(&box->arena, (Str){at + 2, strcspn(at + 2, ")")}).ptr);
     assert_status(sandbox_run(box, "ln -s $ROOT/corpus corpus"), 0);
     while (text.len) {
-        const Str line = take_line(&text);
+        const Str line = str_take_line(&text);
         if (!str_starts(line, STR("```")))
             continue;
         Str block = {text.ptr, 0};
-        while (text.len && !str_starts(take_line(&text), STR("```")))
+        while (text.len && !str_starts(str_take_line(&text), STR("```")))
             block.len = text.ptr - block.ptr;
         check_block(box, str_copy(&box->arena, line).ptr, block, text.ptr);
     }

@@ -114,9 +114,7 @@ static Str filled(Arena *arena, const char *place, const char *type, const char 
         else
             buf_char(&text, *place);
     }
-    const Str result = str_copy(arena, buf_view(&text));
-    buf_release(&text);
-    return result;
+    return buf_finish(arena, &text);
 }
 
 /* VERDICT_COUNT if either cannot be read. */

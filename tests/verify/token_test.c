@@ -105,9 +105,7 @@ static const char *meaning_of(Sandbox *box, const Lexicon *lexicon, Str text)
                    (uint32_t)(end - ran.out));
         buf_char(&m.out, '\n');
     }
-    const char *meaning = str_copy(&box->arena, buf_view(&m.out)).ptr;
-    buf_release(&m.out);
-    return meaning;
+    return buf_finish(&box->arena, &m.out).ptr;
 }
 
 /* ---- What we make of it */

@@ -16,9 +16,8 @@ Words log_options(Arena *arena, const Pipeline *pipeline, bool (*is_watched)(con
     VEC_EACH (const Pass, pass, &pipeline->list)
         if (is_watched(pass) && pass->class_name.len)
             buf_printf(&filter, ",%.*s,%.*s", STR_ARG(pass->name), STR_ARG(pass->class_name));
-    const Words options = WORDS_WITH(arena, (Words){0}, "-print-changed", "-print-before-changed",
-                                     "-print-module-scope", buf_finish(arena, &filter).ptr);
-    return options;
+    return WORDS_WITH(arena, (Words){0}, "-print-changed", "-print-before-changed",
+                      "-print-module-scope", buf_finish(arena, &filter).ptr);
 }
 
 static bool take_front(Str *text, const char *front)

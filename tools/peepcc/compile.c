@@ -181,8 +181,6 @@ Compiled compile_job(Arena *arena, const Job *job, Words peepopt)
     buf_str(&out, front->out);
     if (strcmp(job->output, "-") == 0)
         buf_str(&out, back->out);
-    const Compiled compiled = {COMPILED, str_copy(arena, buf_view(&out)),
-                               str_format(arena, "%s%s", front->err.ptr, peep->err.ptr)};
-    buf_release(&out);
-    return compiled;
+    return (Compiled){COMPILED, buf_finish(arena, &out),
+                      str_format(arena, "%s%s", front->err.ptr, peep->err.ptr)};
 }

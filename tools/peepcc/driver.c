@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tools/peepcc/child.h"
+#include "tools/terminal.h"
 
 static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
 static const char *const languages[] = {"c", "c++", "cpp-output", "c++-cpp-output", "ir"};
@@ -11,22 +12,6 @@ static const char *const recorders[] = {"-record-command-line", "-dwarf-debug-fl
 /* The starts of options with which a job cannot be cut in two between its passes and its output. */
 static const char *const indivisible[] = {"-disable-llvm-passes", "-disable-llvm-optzns",
                                           "-fthinlto-index=", "-fembed-", "-ffat-lto-objects"};
-
-#define IS_ONE_OF(word, list) is_one_of(word, list, COUNT_OF(list))
-static bool is_one_of(const char *word, const char *const *list, size_t count)
-{
-    while (count && strcmp(word, list[count - 1]) != 0)
-        count--;
-    return count;
-}
-
-static bool is_indivisible(const char *word)
-{
-    for (size_t i = 0; i < COUNT_OF(indivisible); i++)
-        if (str_starts(str_of(word), str_of(indivisible[i])))
-            return true;
-    return false;
-}
 
 static Job classify(Words command)
 {
@@ -41,16 +26,17 @@ static Job classify(Words command)
     const char *level = "-O0";
     for (unsigned i = 0; i < command.len - JOB_LAST_WORDS; i++) {
         const char *word = command.items[i];
-        if (is_indivisible(word))
+        if (STR_STARTS_ANY(str_of(word), indivisible))
             return job;
-        if (!job.action && IS_ONE_OF(word, actions))
+        if (!job.action && STR_IS_AMONG(str_of(word), actions))
             job.action = i;
         if (str_starts(str_of(word), STR("-O")))
             level = word;
         job.is_for_linker |= str_starts(str_of(word), STR("-flto="));
     }
     job.is_for_linker &= str_starts(str_of(command.items[job.action]), STR("-emit-llvm"));
-    job.optimizes = job.action && IS_ONE_OF(last[3], languages) && strcmp(level, "-O0") != 0;
+    job.optimizes =
+        job.action && STR_IS_AMONG(str_of(last[3]), languages) && strcmp(level, "-O0") != 0;
     return job;
 }
 
@@ -77,22 +63,16 @@ static void mend_records(Arena *arena, Words command, const char *added)
 {
     for (unsigned i = 1; i < command.len; i++) {
         const char *word = command.items[i], *at = strstr(word, added);
-        if (at && IS_ONE_OF(command.items[i - 1], recorders))
+        if (at && STR_IS_AMONG(str_of(command.items[i - 1]), recorders))
             command.items[i] =
                 str_format(arena, "%.*s%s", (int)(at - word), word, at + strlen(added)).ptr;
     }
 }
 
-static const char *find(Str line, const char *part)
-{
-    const char *at = str_find(line, part);
-    return at ? at + strlen(part) : NULL;
-}
-
 static bool is_verbose(const Script *script)
 {
     VEC_EACH (Job, job, &script->jobs)
-        if (job->optimizes && is_one_of("-v", job->command.items, job->command.len))
+        if (job->optimizes && str_is_among(STR("-v"), job->command.items, job->command.len))
             return true;
     return false;
 }
@@ -105,14 +85,14 @@ static Script read_script(Arena *arena, Str text)
     for (const char *at = text.ptr; *at;) {
         const Words command = read_command(arena, &at);
         const Str line = {at, strcspn(at, "\n")};
-        const char *release = find(line, "clang version ");
+        const char *release = str_after(line, "clang version ");
         at += line.len + (at[line.len] == '\n');
-        failed |= find(line, "error: ") != NULL;
+        failed |= str_find(line, "error: ") != NULL;
         if (command.len)
             VEC_PUSH(arena, &script.jobs, classify(command));
         else if (release && !script.release)
             script.release = strtoul(release, NULL, 10);
-        else if (find(line, "warning: ") || find(line, "note: "))
+        else if (str_find(line, "warning: ") || str_find(line, "note: "))
             buf_printf(&warnings, "%.*s\n", STR_ARG(line));
     }
     script.said = is_verbose(&script) ? text : str_copy(arena, buf_view(&warnings));
@@ -128,9 +108,7 @@ Script driver_ask(Arena *arena, Words command, const char *folder)
     VEC_PUSH(arena, &asking, command.items[0]);
     VEC_PUSH(arena, &asking, "-###");
     /* The driver cannot see the terminal. */
-    const char *terminal = getenv("TERM");
-    const bool colors =
-        isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR");
+    const bool colors = terminal_has_colour(STDERR_FILENO);
     if (colors)
         VEC_PUSH(arena, &asking, "-fcolor-diagnostics");
     for (unsigned i = 1; i < command.len; i++)

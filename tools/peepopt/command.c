@@ -1,6 +1,6 @@
 #include "tools/peepopt/command.h"
 
-enum { OLDEST_LLVM = 15, NEWEST_LLVM = 22 };
+#include "ir/ir.h"
 
 static const char *use_cache(void *command)
 {

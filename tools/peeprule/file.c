@@ -54,8 +54,7 @@ static void take(Job *job, Learned learned)
 static Str rule_name_for(Job *job, Str suffix)
 {
     Arena *arena = &job->context.arena;
-    const char *slash = strrchr(job->source.name, '/'),
-               *base = slash ? slash + 1 : job->source.name;
+    const char *base = basename(job->source.name);
     const Str stem = job->order->name ? str_of(job->order->name) : (Str){base, strcspn(base, ".")};
     const bool is_own = suffix.len > 1 && isalpha((unsigned char)suffix.ptr[1]) &&
                         !isalnum((unsigned char)suffix.ptr[0]) && !job->order->name;

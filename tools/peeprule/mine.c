@@ -67,9 +67,9 @@ static bool read_journal(Miner *miner, const char *path)
     Source source;
     if (!source_read(miner->arena, path, &source, miner->diag))
         return false;
-    for (const char *line = source.text.ptr, *end = line + source.text.len; line < end;
-         line += strcspn(line, "\n") + 1) {
-        json_t *object = json_loadb(line, strcspn(line, "\n"), 0, NULL);
+    while (source.text.len) {
+        const Str line = str_take_line(&source.text);
+        json_t *object = json_loadb(line.ptr, line.len, 0, NULL);
         const char *key, *rule, *example;
         int known;
         if (!json_unpack(object, "{s:s,s:b,s:s,s:s}", "key", &key, "known", &known, "rule", &rule,

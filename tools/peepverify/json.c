@@ -4,11 +4,6 @@
 
 #include "tools/peepverify/formats.h"
 
-static const char *const fault_names[] = {
-    [FAULT_NONE] = "",         [FAULT_UB] = "ub",       [FAULT_DOMAIN] = "domain",
-    [FAULT_POISON] = "poison", [FAULT_UNDEF] = "undef", [FAULT_VALUE] = "value",
-    [FAULT_MEMORY] = "memory"};
-
 /* A name may hold any bytes, but JSON must be UTF-8. */
 static json_t *json_text(Str text)
 {
@@ -38,7 +33,7 @@ void format_json(Buf *out, const Finding *finding)
     set_text(object, "pass", finding->item->pass);
     set_text(object, "file", finding->item->file);
     set_text(object, "rung", outcome->rung);
-    set_text(object, "fault", str_of(fault_names[outcome->fault]));
+    set_text(object, "fault", str_of(fault_name(outcome->fault)));
     set_text(object, "reason", outcome->reason);
     set_text(object, "example", outcome->example);
     set_text(object, "widths", result->widths);

@@ -17,15 +17,6 @@ static const char *const printing[] = {
     "print", "debug", "stats", "time-",      "pass-remarks",    "verify",   "disable-output",
     "view-", "dot-",  "quiet", "thinlto-bc", "output-assembly", "preserve-"};
 
-static bool is_any_of(Str name, const char *const *names, size_t count, bool (*matches)(Str, Str))
-{
-    for (size_t i = 0; i < count; i++)
-        if (matches(name, str_of(names[i])))
-            return true;
-    return false;
-}
-#define IS_ANY_OF(name, names, matches) is_any_of(name, names, COUNT_OF(names), matches)
-
 static Str name_of(const char *flag)
 {
     flag += strspn(flag, "-");
@@ -43,9 +34,9 @@ Map run_lines_learn_flags(Arena *arena, Str help)
         const Str rest = {name.ptr + name.len, strcspn(name.ptr + name.len, "\n")};
         const bool takes_text =
             rest.ptr[0] != ' ' || rest.ptr[1] == '<' || str_find(rest, "lias for");
-        *map_slot(arena, &flags, name) = (void *)(IS_ANY_OF(rest, settings, str_starts) ? &setting
-                                                  : takes_text                          ? &free_text
-                                                                                        : &nothing);
+        *map_slot(arena, &flags, name) = (void *)(STR_STARTS_ANY(rest, settings) ? &setting
+                                                  : takes_text                   ? &free_text
+                                                                                 : &nothing);
     }
     return flags;
 }
@@ -64,9 +55,9 @@ static unsigned read_flag(Arena *arena, const Map *flags, const char *const *wor
     const void *takes = map_get(flags, name);
     const bool is_apart = !name.ptr[name.len] && takes && takes != &nothing && words[1];
     const char *value = is_apart ? words[1] : name.ptr[name.len] ? name.ptr + name.len + 1 : NULL;
-    if (IS_ANY_OF(name, printing, str_starts) || (name.len == 1 && strchr("Sofq", name.ptr[0])))
+    if (STR_STARTS_ANY(name, printing) || (name.len == 1 && strchr("Sofq", name.ptr[0])))
         return 1 + is_apart;
-    if (!takes || (takes == &free_text && !IS_ANY_OF(name, descriptions, str_equal)))
+    if (!takes || (takes == &free_text && !STR_IS_AMONG(name, descriptions)))
         line->refusal = str_format(arena, "its flag -%.*s is %s", STR_ARG(name),
                                    takes ? "not passed on, as it could name a file or a program"
                                          : "unknown to this opt")

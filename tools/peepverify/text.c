@@ -44,13 +44,9 @@ static void write_correct(Buf *out, const Finding *finding)
 /* What a listing's first function returns, such as "i8 %r". */
 static Str returned_in(Str listing)
 {
-    const Str mark = STR("\n  ret ");
-    const char *start = listing.len ? memmem(listing.ptr, listing.len, mark.ptr, mark.len) : NULL;
-    if (!start)
-        return (Str){0};
-    start += mark.len;
-    const char *end = memchr(start, '\n', (size_t)(listing.ptr + listing.len - start));
-    return (Str){start, end ? (size_t)(end - start) : 0};
+    const char *start = str_after(listing, "\n  ret ");
+    Str rest = {start, start ? (size_t)(listing.ptr + listing.len - start) : 0};
+    return str_take_line(&rest);
 }
 
 static void write_counterexample(Buf *out, const Finding *finding)
@@ -81,7 +77,7 @@ static void write_undecided(Buf *out, const Finding *finding)
         buf_text(out, "ERROR: Source function is always UB\n");
     } else {
         write_painted(out, finding,
-                      reason.len && memmem(reason.ptr, reason.len, "timeout", 7)
+                      str_find(reason, "timeout")
                           ? "ERROR: Timeout"
                           : "ERROR: Couldn't prove the correctness of the transformation");
         buf_printf(out, "\n%s: %.*s\n", verdict_name(outcome->verdict), STR_ARG(reason));

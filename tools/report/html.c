@@ -132,18 +132,6 @@ static void write_overview(Buf *out, const Report *report)
     buf_text(out, "</select><span id=\"shown\" role=\"status\"></span></nav>\n");
 }
 
-/* Takes a line, without its newline, from the front of `rest`. */
-static bool next_line(Str *rest, Str *line)
-{
-    if (!rest->len)
-        return false;
-    const char *end = memchr(rest->ptr, '\n', rest->len);
-    *line = (Str){rest->ptr, end ? (size_t)(end - rest->ptr) : rest->len};
-    const size_t taken = line->len + (end != NULL);
-    *rest = (Str){rest->ptr + taken, rest->len - taken};
-    return true;
-}
-
 /* Puts `tag` round the instructions that the other side lacks. */
 static void write_listing(Buf *out, const char *title, const char *tag, Str text, Str other)
 {
@@ -151,14 +139,17 @@ static void write_listing(Buf *out, const char *title, const char *tag, Str text
         return;
     Arena arena = {0};
     Map shared = {0};
-    for (Str line; next_line(&other, &line);)
-        *map_slot(&arena, &shared, line) = &shared;
+    while (other.len)
+        *map_slot(&arena, &shared, str_take_line(&other)) = &shared;
     buf_printf(out, "<div><h3>%s</h3><pre>", title);
-    for (Str line; next_line(&text, &line); buf_char(out, '\n'))
+    while (text.len) {
+        const Str line = str_take_line(&text);
         if (shared.len && str_starts(line, STR(" ")) && !map_get(&shared, line))
             markup_element(out, tag, line);
         else
             markup_text(out, line);
+        buf_char(out, '\n');
+    }
     buf_text(out, "</pre></div>");
     arena_release(&arena);
 }
@@ -175,20 +166,21 @@ static Difference first_difference(Arena *arena, Str example)
     Map source_lines = {0};
     Difference results = {0};
     bool in_target = false;
-    for (Str line; next_line(&example, &line);) {
+    while (example.len) {
+        const Str line = str_take_line(&example);
         in_target |= str_starts(line, STR("Target:"));
         if (str_starts(line, STR("Source value:")))
             results.source = line.ptr;
         if (str_starts(line, STR("Target value:")))
             results.target = line.ptr;
-        const char *equals = memmem(line.ptr, line.len, " = ", 3);
+        const char *equals = str_find(line, " = ");
         const Str name = {line.ptr, equals ? (size_t)(equals - line.ptr) : 0};
         if (equals && !in_target)
             *map_slot(arena, &source_lines, name) = arena_copy(arena, &line, sizeof line);
         const Str *twin = map_get(&source_lines, name);
         if (in_target && twin && !str_equal(*twin, line))
             return (Difference){twin->ptr, line.ptr};
-        if (in_target && memmem(line.ptr, line.len, "UB triggered", 12))
+        if (in_target && str_find(line, "UB triggered"))
             return (Difference){NULL, line.ptr};
     }
     return results;
@@ -201,11 +193,14 @@ static void write_example(Buf *out, Str example)
     Arena arena = {0};
     const Difference first = first_difference(&arena, example);
     buf_text(out, "<h3>Counterexample</h3><pre>");
-    for (Str line; next_line(&example, &line); buf_char(out, '\n'))
+    while (example.len) {
+        const Str line = str_take_line(&example);
         if (line.ptr == first.source || line.ptr == first.target)
             markup_element(out, "mark", line);
         else
             markup_text(out, line);
+        buf_char(out, '\n');
+    }
     buf_text(out, "</pre>");
     arena_release(&arena);
 }

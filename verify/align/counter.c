@@ -73,7 +73,7 @@ static unsigned work_of(const Loops *loops, const Loop *loop)
     for (uint32_t at = loop->first; at < loop->end; at++) {
         FOR_INSTS (inst, loops->order[at]) {
             const Type *type = inst->op == OP_STORE ? value_arg(inst, 0)->type : inst->type;
-            if (inst->op == OP_STORE || inst->op == OP_CALL || inst->op == OP_INVOKE)
+            if (inst->op == OP_STORE || inst_is_call(inst))
                 accesses += type_lanes(type);
             else if (inst->op != OP_PHI && inst->op != OP_DEBUG)
                 others += type_lanes(type);

@@ -132,7 +132,7 @@ static void match_state(Aligner *a, const Value *inst, const State *state)
 {
     enum { PATIENCE = 32 };
     const State *now = &a->e->side->now;
-    const bool is_call = inst->op == OP_CALL || inst->op == OP_INVOKE;
+    const bool is_call = inst_is_call(inst);
     a->confidence = EFFORT_LIKELY;
     if (now->calls != state->calls && matching_is_new(a, now->calls, state->calls->id))
         parts_take_calls(a->parts, state->calls);

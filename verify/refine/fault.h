@@ -12,4 +12,10 @@ typedef enum {
     FAULT_MEMORY,
 } Fault;
 
+static inline const char *fault_name(Fault fault)
+{
+    static const char *const names[] = {"", "ub", "domain", "poison", "undef", "value", "memory"};
+    return names[fault];
+}
+
 #endif

@@ -258,7 +258,7 @@ void tie_argument(Encoder *e, unsigned index)
 /* The unwinder, which fills a landing pad, ties nothing. */
 static bool gives_lanes(const Value *inst, const void *of_loads)
 {
-    const bool calls = inst->op == OP_CALL || inst->op == OP_INVOKE;
+    const bool calls = inst_is_call(inst);
     const bool is_masked =
         calls && inst_callee(inst) && str_starts(inst_callee(inst)->name, STR("llvm.masked."));
     return (calls || op_has(inst->op, TRAIT_READS)) && !attrs_has(inst->attrs, ATTR_LANDS) &&

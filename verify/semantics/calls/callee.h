@@ -4,16 +4,6 @@
 
 #include "verify/semantics/calls/call.h"
 
-static inline bool inst_is_call(const Value *inst)
-{
-    return inst->op == OP_CALL || inst->op == OP_INVOKE;
-}
-
-static inline bool inst_is_opaque(const Value *inst)
-{
-    return inst->op == OP_OPAQUE || inst->op == OP_OPAQUE_TERMINATOR;
-}
-
 /* NULL unless the call names a function of its own type. */
 const Function *call_callee(const Value *inst);
 /* Whether it calls a declaration whose name may be taken for the C library's. */

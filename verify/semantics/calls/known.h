@@ -9,8 +9,6 @@
 
 /* Whether a function that may set errno has this opcode for its meaning. */
 bool library_may_compute(Op op);
-/* For a census. */
-bool calls_row(const Value *inst, const void *row);
 Through known_pointer(const Known *k, unsigned index);
 /* Of a scalar operand, which must be well defined. */
 Term known_value(const Known *k, unsigned index);

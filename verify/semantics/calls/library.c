@@ -347,7 +347,7 @@ Attrs library_promises(const Value *inst, unsigned place)
 
 /* ---- Running */
 
-bool calls_row(const Value *inst, const void *row)
+static bool calls_row(const Value *inst, const void *row)
 {
     return library_find(inst) == row;
 }

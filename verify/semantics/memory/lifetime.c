@@ -119,7 +119,7 @@ Term memory_is_alive(Encoder *e, const Memory *memory, Place place, bool writing
 static bool may_map(const Value *inst, const void *detail)
 {
     (void)detail;
-    return inst->op == OP_CALL || inst->op == OP_INVOKE;
+    return inst_is_call(inst);
 }
 
 /* An object's bounds are the greatest that it will have. What is mapped on entry stays so. */

@@ -369,7 +369,7 @@ static Reach privates_that(const Encoder *e, bool are_placed, bool are_allocated
     Reach reach = 0;
     for (unsigned i = 0; i < e->objects->privates.len; i++) {
         const KnownObject *known = &e->objects->privates.items[i];
-        const bool is_allocated = known->origin->op == OP_CALL || known->origin->op == OP_INVOKE;
+        const bool is_allocated = inst_is_call(known->origin);
         if (!known->base != are_placed && is_allocated == are_allocated)
             reach |= reach_of_private(i);
     }
