@@ -1,29 +1,17 @@
 #include "tests/generated.h"
 
-#include <stdlib.h>
-
 #include "fuzz/input/edit.h"
 #include "interp/sample.h"
 #include "ir/build.h"
 #include "ir/llvm/llvm.h"
-
-static unsigned setting(const char *name, unsigned usual)
-{
-    const char *text = getenv(name);
-    return text ? (unsigned)strtoul(text, NULL, 10) : usual;
-}
-
-unsigned generated_rounds(unsigned usual)
-{
-    return setting("PEEP_TEST_ROUNDS", usual);
-}
+#include "tests/harness.h"
 
 Generator generated_start(Context *context, unsigned round, unsigned features)
 {
     arena_release(&context->arena);
     *context = (Context){0};
     return (Generator){llvm_new_module(context),
-                       {hash_mix(setting("PEEP_TEST_SEED", 1), (uint64_t)round << 32)},
+                       {hash_mix(test_setting("PEEP_TEST_SEED"), (uint64_t)round << 32)},
                        .features = features};
 }
 

@@ -6,8 +6,6 @@
 #include "fuzz/input/generate.h"
 #include "interp/interp.h"
 
-/* The environment's PEEP_TEST_ROUNDS, for a long run, or else `usual`. */
-unsigned generated_rounds(unsigned usual);
 /* For one round, which it repeats exactly. PEEP_TEST_SEED gives other rounds. */
 Generator generated_start(Context *context, unsigned round, unsigned features);
 

@@ -92,8 +92,13 @@ void check_contains(const char *text, const char *part, bool expected, const cha
     }
 }
 
+unsigned test_setting(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text ? (unsigned)strtoul(text, NULL, 10) : 1;
+}
+
 unsigned scaled_rounds(unsigned usual)
 {
-    const char *scale = getenv("PEEP_TEST_SCALE");
-    return scale ? usual * (unsigned)strtoul(scale, NULL, 10) : usual;
+    return usual * test_setting("PEEP_TEST_SCALE");
 }

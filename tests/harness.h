@@ -35,7 +35,9 @@ typedef struct {
  * project's root in $ROOT. */
 PRINTF_LIKE(2) Ran sandbox_run(Sandbox *box, const char *format, ...);
 
-/* `usual`, times the number in PEEP_TEST_SCALE if that is set. */
+/* The number in that variable of the environment, or 1. */
+unsigned test_setting(const char *variable);
+/* `usual`, times PEEP_TEST_SCALE. */
 unsigned scaled_rounds(unsigned usual);
 
 /* Skips the test unless this oracle, such as "lli-22", is installed. `./dev test` installs all. */

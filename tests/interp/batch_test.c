@@ -65,7 +65,7 @@ static void agrees_on_each_integer_operation(void **state)
         const bool must_compile =
             form == FORM_INT1 || form == FORM_INT2 || form == FORM_INT3 || form == FORM_OVERFLOW;
         unsigned compiled = 0;
-        for (unsigned round = 0; generated_covers(op) && round < generated_rounds(60); round++) {
+        for (unsigned round = 0; generated_covers(op) && round < scaled_rounds(60); round++) {
             Generator g =
                 generated_start(&context, round * OP_COUNT + op, WITH_VECTORS | WITH_FLOATS);
             g.max_width = 64;
@@ -80,7 +80,7 @@ static void agrees_on_random_functions(void **state)
 {
     (void)state;
     Context context = {0};
-    const unsigned rounds = generated_rounds(1500);
+    const unsigned rounds = scaled_rounds(1500);
     unsigned compiled = 0;
     for (unsigned round = 0; round < rounds; round++) {
         Generator g = generated_start(

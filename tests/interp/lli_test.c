@@ -115,7 +115,7 @@ static void agrees_with_lli(void **state)
     Context context = {0};
     Generator g = generated_start(&context, 0, WITH_VECTORS | WITH_FLOATS);
     Program program = {.arena = &context.arena};
-    for (unsigned round = 0; round < generated_rounds(10); round++) {
+    for (unsigned round = 0; round < scaled_rounds(10); round++) {
         g.features = WITH_VECTORS | WITH_FLOATS;
         for (Op op = 0; op < OP_COUNT; op++)
             if (generated_covers(op))

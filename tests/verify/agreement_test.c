@@ -103,7 +103,7 @@ static void terms_agree_with_the_interpreter(void **state)
 {
     (void)state;
     Tally tally = {.verifier = verifier_new()};
-    const unsigned rounds = generated_rounds(16);
+    const unsigned rounds = scaled_rounds(16);
     for (Op op = 0; op < OP_COUNT; op++) {
         for (unsigned round = 0; generated_covers(op) && round < rounds; round++)
             check_operation(&tally, op, round);

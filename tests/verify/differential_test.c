@@ -1,7 +1,7 @@
 /* The ladder against Z3 alone and against the interpreters, on generated pairs and near misses.
  * A pair is a random function and what the optimizer makes of it unchecked, so that many hold,
  * or else the two sides of an identity.
- * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
+ * PEEP_TEST_SCALE makes the run longer. */
 #include "combine/builtin.h"
 #include "combine/optimize.h"
 #include "fuzz/input/mutate.h"
@@ -211,7 +211,7 @@ static void three_ways_agree(void **state)
     (void)state;
     Trials t = {.verifier = verifier_new(), .rules = rules_new()};
     rules_add_builtin(t.rules);
-    const unsigned rounds = generated_rounds(400);
+    const unsigned rounds = scaled_rounds(400);
     for (unsigned round = 0; round < rounds; round++)
         try_pair(&t, round);
     unsigned proved = 0, refuted = 0;

@@ -1,5 +1,5 @@
 /* The models of undef and of memory against the interpreter.
- * PEEP_TEST_ROUNDS sets the number of pairs for a long run. */
+ * PEEP_TEST_SCALE makes the run longer. */
 #include "fuzz/oracle.h"
 #include "tests/generated.h"
 #include "tests/harness.h"
@@ -136,13 +136,13 @@ static void run_trials(const Language *l, unsigned most, Verdict (*oracle)(const
 static void undef_agrees_with_enumeration(void **state)
 {
     (void)state;
-    run_trials(&undef_language, 4, by_enumeration, generated_rounds(360));
+    run_trials(&undef_language, 4, by_enumeration, scaled_rounds(360));
 }
 
 static void memory_agrees_with_the_interpreter(void **state)
 {
     (void)state;
-    run_trials(&memory_language, MAX_STATEMENTS, by_sampling, generated_rounds(360) / 6);
+    run_trials(&memory_language, MAX_STATEMENTS, by_sampling, scaled_rounds(360) / 6);
 }
 
 int main(void)
