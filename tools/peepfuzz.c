@@ -20,7 +20,7 @@
 #include "tools/language.h"
 #include "tools/peepfuzz/opt.h"
 #include "tools/peepfuzz/own.h"
-#include "tools/peepfuzz/request.h"
+#include "tools/peepfuzz/settings.h"
 #include "tools/peepopt/user_rules.h"
 #include "tools/terminal.h"
 

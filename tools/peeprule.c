@@ -1,7 +1,7 @@
 /* peeprule. See docs/peeprule.md. */
 #include <signal.h>
 
-#include "tools/peeprule/order.h"
+#include "tools/peeprule/settings.h"
 #include "tools/terminal.h"
 
 int main(int argc, char **argv)

@@ -11,7 +11,7 @@
 #include "support/file.h"
 #include "tools/installed.h"
 #include "tools/language.h"
-#include "tools/peeprule/order.h"
+#include "tools/peeprule/settings.h"
 #include "tools/terminal.h"
 #include "verify/pairing.h"
 

@@ -13,7 +13,7 @@
 #include "support/pack.h"
 #include "support/workers.h"
 #include "tools/installed.h"
-#include "tools/peeprule/order.h"
+#include "tools/peeprule/settings.h"
 #include "tools/terminal.h"
 #include "verify/pairing.h"
 

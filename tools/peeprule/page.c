@@ -1,5 +1,5 @@
 /* The page of a mining run. It loads nothing and has no script. */
-#include "tools/peeprule/order.h"
+#include "tools/peeprule/settings.h"
 #include "tools/report/formats.h"
 
 enum { MOST_PLACES = 200 };

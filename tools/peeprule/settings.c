@@ -1,4 +1,4 @@
-#include "tools/peeprule/order.h"
+#include "tools/peeprule/settings.h"
 
 #define AT(field) OPTION_FIELD(Order, field)
 static const Option options[] = {

@@ -1,6 +1,6 @@
 /* peeprule's command line, and its two kinds of run. */
-#ifndef TOOLS_PEEPRULE_ORDER_H
-#define TOOLS_PEEPRULE_ORDER_H
+#ifndef TOOLS_PEEPRULE_SETTINGS_H
+#define TOOLS_PEEPRULE_SETTINGS_H
 
 #include "learn/mine/mine.h"
 #include "tools/option.h"

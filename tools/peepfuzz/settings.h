@@ -1,6 +1,6 @@
 /* peepfuzz's command line. */
-#ifndef TOOLS_PEEPFUZZ_REQUEST_H
-#define TOOLS_PEEPFUZZ_REQUEST_H
+#ifndef TOOLS_PEEPFUZZ_SETTINGS_H
+#define TOOLS_PEEPFUZZ_SETTINGS_H
 
 #include "fuzz/job.h"
 #include "tools/option.h"

@@ -1,4 +1,4 @@
-#include "tools/peepfuzz/request.h"
+#include "tools/peepfuzz/settings.h"
 
 enum { MOST_SECONDS = 1000000000, MOST_TIMEOUT = 86400 };
 
