@@ -36,7 +36,7 @@ static const Format formats[] = {
 
 typedef struct {
     Context context;
-    Request request;
+    Settings settings;
     RuleSet *rules;
     unsigned user_rule_count;
     Own own;
@@ -48,7 +48,7 @@ static const Module *read_module(Fuzzer *f, const char *path)
 {
     Language language;
     Source *source = ARENA_NEW(&f->context.arena, Source);
-    if (!language_choose(path, f->request.reduce ? f->request.language : NULL, &language,
+    if (!language_choose(path, f->settings.reduce ? f->settings.language : NULL, &language,
                          &f->diag) ||
         !installed_read(&f->context.arena, path, source, &f->diag))
         return NULL;
@@ -58,41 +58,41 @@ static const Module *read_module(Fuzzer *f, const char *path)
 
 static bool choose_rules(Fuzzer *f)
 {
-    const Request *request = &f->request;
-    if (!user_rules_add(&f->context.arena, f->rules, &request->rule_files, &f->diag))
+    const Settings *settings = &f->settings;
+    if (!user_rules_add(&f->context.arena, f->rules, &settings->rule_files, &f->diag))
         return false;
     f->user_rule_count = rules_count(f->rules);
     rules_add_builtin(f->rules);
     for (unsigned i = 0; i < rules_count(f->rules); i++)
         f->campaign.identity =
             hash_mix(f->campaign.identity, hash_bytes(rule_text(rules_at(f->rules, i))));
-    VEC_EACH (const char *, pack, &request->packs) {
+    VEC_EACH (const char *, pack, &settings->packs) {
         if (!pack_exists(*pack) && !rules_have_pack(f->rules, *pack))
             return diag_about(&f->diag, "peepfuzz", "unknown pack '%s'", *pack);
         f->campaign.identity = hash_mix(f->campaign.identity, hash_bytes(str_of(*pack)));
     }
     f->own.options =
-        (OptimizeOptions){f->rules, request->packs.items, .pack_count = request->packs.len};
+        (OptimizeOptions){f->rules, settings->packs.items, .pack_count = settings->packs.len};
     return true;
 }
 
 static bool choose_target(Fuzzer *f)
 {
-    const Request *request = &f->request;
-    const char *file = request->reduce     ? request->reduce
-                       : request->from.len ? request->from.items[0]
-                                           : "-";
+    const Settings *settings = &f->settings;
+    const char *file = settings->reduce     ? settings->reduce
+                       : settings->from.len ? settings->from.items[0]
+                                            : "-";
     Language language;
-    if (!language_choose(file, request->language, &language, &f->diag) || !choose_rules(f))
+    if (!language_choose(file, settings->language, &language, &f->diag) || !choose_rules(f))
         return false;
     if (language >= COUNT_OF(formats))
         return diag_about(&f->diag, "peepfuzz", "expected ll, mlir or mir, not %s",
                           language_name(language));
     Target *target = &f->campaign.bench.target;
     f->own.format = formats[language];
-    *target = (Target){formats[language], request->command, own_as_builtin(&f->own),
-                       .isolated = request->reduce != NULL, .timeout = (double)request->timeout};
-    target->opt = opt_recognize(&f->context.arena, request->command);
+    *target = (Target){formats[language], settings->command, own_as_builtin(&f->own),
+                       .isolated = settings->reduce != NULL, .timeout = (double)settings->timeout};
+    target->opt = opt_recognize(&f->context.arena, settings->command);
     return target_probe(&f->context.arena, target, &f->diag);
 }
 
@@ -130,7 +130,7 @@ static void add_rules(Fuzzer *f)
 static bool add_seeds(Fuzzer *f)
 {
     JobPlan *plan = &f->campaign.plan;
-    VEC_EACH (const char *, path, &f->request.from) {
+    VEC_EACH (const char *, path, &f->settings.from) {
         const unsigned known = plan->from_files.len;
         const Module *module = read_module(f, *path);
         if (!module)
@@ -202,16 +202,16 @@ static void print_summary(const Campaign *campaign)
 
 static int run_campaign(Fuzzer *f)
 {
-    const Request *request = &f->request;
+    const Settings *settings = &f->settings;
     Campaign *campaign = &f->campaign;
-    campaign->bench.folder = request->output;
-    campaign->known = (Paths){request->known.items, .len = request->known.len};
-    campaign->plan = (JobPlan){request->seed, .inputs = request->inputs};
-    campaign->runs = request->runs;
-    campaign->seconds = (double)request->seconds;
-    campaign->shard = request->shard.index - 1;
-    campaign->shard_count = request->shard.count;
-    campaign->worker_count = (unsigned)request->jobs;
+    campaign->bench.folder = settings->output;
+    campaign->known = (Paths){settings->known.items, .len = settings->known.len};
+    campaign->plan = (JobPlan){settings->seed, .inputs = settings->inputs};
+    campaign->runs = settings->runs;
+    campaign->seconds = (double)settings->seconds;
+    campaign->shard = settings->shard.index - 1;
+    campaign->shard_count = settings->shard.count;
+    campaign->worker_count = (unsigned)settings->jobs;
     campaign->observe = observe;
     const bool ran = add_seeds(f) && campaign_run(campaign, &f->diag);
     clear_status();
@@ -229,15 +229,15 @@ static int run_campaign(Fuzzer *f)
 
 static int run_reduction(Fuzzer *f)
 {
-    const Module *module = read_module(f, f->request.reduce);
+    const Module *module = read_module(f, f->settings.reduce);
     Finding finding;
     if (!module || !retry_module(&f->campaign.bench, &f->context, module, &finding, &f->diag))
         return EXIT_ERROR;
     if (finding.path.len)
-        return file_write(f->request.output ? f->request.output : "-", finding.text, &f->diag)
+        return file_write(f->settings.output ? f->settings.output : "-", finding.text, &f->diag)
                    ? EXIT_FOUND
                    : EXIT_ERROR;
-    terminal_complain("peepfuzz: no function of %s was found to fail\n", f->request.reduce);
+    terminal_complain("peepfuzz: no function of %s was found to fail\n", f->settings.reduce);
     return EXIT_CLEAN;
 }
 
@@ -246,12 +246,13 @@ int main(int argc, char **argv)
     Fuzzer f = {.rules = rules_new()};
     heap_keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
-    const OptionsEnd end = request_parse(&f.context.arena, argc, argv, &f.request, &f.diag);
+    const OptionsEnd end =
+        peepfuzz_read_settings(&f.context.arena, argc, argv, &f.settings, &f.diag);
     int status = end == OPTIONS_WRONG ? EXIT_ERROR : EXIT_CLEAN;
     if (end == OPTIONS_READ)
-        status = !choose_target(&f) ? EXIT_ERROR
-                 : f.request.reduce ? run_reduction(&f)
-                                    : run_campaign(&f);
+        status = !choose_target(&f)  ? EXIT_ERROR
+                 : f.settings.reduce ? run_reduction(&f)
+                                     : run_campaign(&f);
     if (diag_failed(&f.diag))
         terminal_complain("%s\n", f.diag.message);
     bench_release(&f.campaign.bench);

@@ -44,17 +44,17 @@ static bool changes_only_below(const Function *source, const Function *target)
     return false;
 }
 
-/* DUG_RULE if the command leaves something dearer than the target. */
-static Dug consult(Context *context, Arena *arena, Str expression, const char *opt, unsigned cost)
+/* MINED_RULE if the command leaves something dearer than the target. */
+static Mined consult(Context *context, Arena *arena, Str expression, const char *opt, unsigned cost)
 {
     const ProcessResult result = process_run_shell(arena, opt, expression, OPT_SECONDS);
     if (!process_succeeded(&result))
-        return (Dug){DUG_FAILURE, .rule = process_failure(arena, &result)};
+        return (Mined){MINED_FAILURE, .rule = process_failure(arena, &result)};
     const Function *theirs = read_source(context, result.out, &(Diag){0});
     if (!theirs)
-        return (Dug){DUG_FAILURE,
-                     .rule = STR("did not print the function as LLVM text; does it need -S?")};
-    return (Dug){.end = function_cost(theirs) <= cost ? DUG_KNOWN : DUG_RULE};
+        return (Mined){MINED_FAILURE,
+                       .rule = STR("did not print the function as LLVM text; does it need -S?")};
+    return (Mined){.end = function_cost(theirs) <= cost ? MINED_KNOWN : MINED_RULE};
 }
 
 static Str example_text(Arena *arena, const Pair *pair)
@@ -66,21 +66,22 @@ static Str example_text(Arena *arena, const Pair *pair)
     return buf_finish(arena, &text);
 }
 
-Dug dig(Learner *learner, Arena *arena, Str expression, const char *opt)
+Mined mine_expression(Learner *learner, Arena *arena, Str expression, const char *opt)
 {
     Context context = {0};
     learner_start_clock(learner);
     const Function *source = read_source(&context, expression, &(Diag){0});
     const Function *target = source ? search_target(learner, source, NEW_INSTRUCTIONS) : NULL;
-    Dug dug = {.end = target && !changes_only_below(source, target) ? DUG_RULE : DUG_NOTHING};
-    if (dug.end == DUG_RULE && opt)
-        dug = consult(&context, arena, expression, opt, function_cost(target));
-    if (dug.end == DUG_RULE) {
+    Mined mined = {.end =
+                       target && !changes_only_below(source, target) ? MINED_RULE : MINED_NOTHING};
+    if (mined.end == MINED_RULE && opt)
+        mined = consult(&context, arena, expression, opt, function_cost(target));
+    if (mined.end == MINED_RULE) {
         const Pair pair = {STR("example"), source, target, UNDEF_PARTIAL, false};
         const Learned learned = generalize(learner, arena, &pair, STR(""));
-        dug = (Dug){learned.end == LEARNED ? DUG_RULE : DUG_NOTHING, learned.text,
-                    example_text(arena, &pair)};
+        mined = (Mined){learned.end == LEARNED ? MINED_RULE : MINED_NOTHING, learned.text,
+                        example_text(arena, &pair)};
     }
     arena_release(&context.arena);
-    return dug;
+    return mined;
 }

@@ -22,23 +22,23 @@ void expressions_cut(Expressions *expressions, const Module *module);
 /* The most frequent first. */
 void expressions_sort(Expressions *expressions);
 
-/* ---- dig.c */
+/* ---- expression.c */
 
 typedef enum {
-    DUG_NOTHING,
-    DUG_KNOWN, /* the other optimizer folds it */
-    DUG_RULE,
-    DUG_FAILURE, /* of the other optimizer; `rule` says how */
-} DugEnd;
+    MINED_NOTHING,
+    MINED_KNOWN, /* the other optimizer folds it */
+    MINED_RULE,
+    MINED_FAILURE, /* of the other optimizer; `rule` says how */
+} MinedEnd;
 
 typedef struct {
-    DugEnd end;
+    MinedEnd end;
     Str rule;    /* without a name: it starts with the colon */
     Str example; /* the expression and its target, as a module */
-} Dug;
+} Mined;
 
 /* `opt` is NULL, or a shell command that optimizes LLVM text. */
-Dug dig(Learner *learner, Arena *arena, Str expression, const char *opt);
+Mined mine_expression(Learner *learner, Arena *arena, Str expression, const char *opt);
 
 /* ---- count.c */
 

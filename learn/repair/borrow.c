@@ -8,7 +8,7 @@
 enum { MOST_GUESSES = 400 };
 
 typedef struct {
-    const Patient *patient;
+    const Repair *repair;
     Str text;
     Lesson *lesson;
     unsigned guesses;
@@ -16,17 +16,17 @@ typedef struct {
 
 static void suggest(Borrower *borrower, Str condition)
 {
-    const Patient *patient = borrower->patient;
+    const Repair *repair = borrower->repair;
     const Draft *draft = borrower->lesson->draft;
     if (borrower->guesses++ >= MOST_GUESSES)
         return;
-    const Draft with = patient_draft(patient, str_format(patient->arena, "%.*s\n  if false || %s",
-                                                         STR_ARG(borrower->text), condition.ptr));
+    const Draft with = repair_draft(repair, str_format(repair->arena, "%.*s\n  if false || %s",
+                                                       STR_ARG(borrower->text), condition.ptr));
     if (!with.can_run || with.shape_count != draft->shape_count ||
         with.variable_count != draft->variable_count || with.type_count != draft->type_count)
         return;
     Calc test = {CALC_BY_SHAPE, .text = condition.ptr};
-    const Calc **meanings = ARENA_ARRAY(patient->arena, const Calc *, draft->shape_count);
+    const Calc **meanings = ARENA_ARRAY(repair->arena, const Calc *, draft->shape_count);
     for (unsigned i = 0; i < draft->shape_count; i++) {
         meanings[i] = with.shapes[i].conditions[with.shapes[i].condition_count - 1];
         test.asks |= meanings[i]->asks;
@@ -35,7 +35,7 @@ static void suggest(Borrower *borrower, Str condition)
     test.meanings = meanings;
     if (test.asks && !(borrower->lesson->leaves & draft_free(draft, ROLE_INPUT)))
         return;
-    const Calc *kept = arena_copy(patient->arena, &test, sizeof test);
+    const Calc *kept = arena_copy(repair->arena, &test, sizeof test);
     lesson_suggest(borrower->lesson, kept, 3);
     if (!test.asks)
         lesson_suggest(borrower->lesson, calc_not(draft, kept), 3);
@@ -43,7 +43,7 @@ static void suggest(Borrower *borrower, Str condition)
 
 static void suggest_uses(Borrower *borrower, Str name)
 {
-    Arena *arena = borrower->patient->arena;
+    Arena *arena = borrower->repair->arena;
     const Draft *draft = borrower->lesson->draft;
     const VariableSet operands =
         borrower->lesson->leaves & ~draft_free(draft, ROLE_FLAG) & ~draft_free(draft, ROLE_LABEL);
@@ -75,7 +75,7 @@ static void suggest_comparisons(Borrower *borrower, Str operand)
         for (VariableSet left = symbols; left && draft->types[pred->type].sorts == SORT_ICMP;
              left &= left - 1)
             suggest(borrower,
-                    str_format(borrower->patient->arena, "icmp(%s, %.*s, %s)", pred->name.ptr,
+                    str_format(borrower->repair->arena, "icmp(%s, %.*s, %s)", pred->name.ptr,
                                STR_ARG(operand), draft->variables[__builtin_ctz(left)].name.ptr));
     }
 }
@@ -88,9 +88,9 @@ static Str name_at(const char *at)
     return name;
 }
 
-void borrow_words(const Patient *patient, Str text, Lesson *lesson)
+void borrow_words(const Repair *repair, Str text, Lesson *lesson)
 {
-    Borrower borrower = {patient, text, lesson, 0};
+    Borrower borrower = {repair, text, lesson, 0};
     static const char *const literals[] = {"0", "1", "-1"};
     for (size_t i = 0; i < COUNT_OF(literals); i++)
         suggest_comparisons(&borrower, str_of(literals[i]));
@@ -99,10 +99,10 @@ void borrow_words(const Patient *patient, Str text, Lesson *lesson)
         suggest_comparisons(&borrower, lesson->draft->variables[__builtin_ctz(left)].name);
     /* Backward, so that the rule's own lists come first. Those of earlier rules end with a rule. */
     bool is_own = true, has_list = false;
-    for (const char *end = patient->head.ptr + patient->head.len, *line; end > patient->head.ptr;
+    for (const char *end = repair->head.ptr + repair->head.len, *line; end > repair->head.ptr;
          end = line - 1) {
-        line = memrchr(patient->head.ptr, '\n', (size_t)(end - patient->head.ptr));
-        line = line ? line + 1 : patient->head.ptr;
+        line = memrchr(repair->head.ptr, '\n', (size_t)(end - repair->head.ptr));
+        line = line ? line + 1 : repair->head.ptr;
         const Str whole = {line, (size_t)(end - line)};
         const bool is_list = str_starts(whole, STR("for "));
         is_own &= is_list || !has_list;
@@ -115,7 +115,7 @@ void borrow_words(const Patient *patient, Str text, Lesson *lesson)
             if (isupper((unsigned char)name.ptr[0]))
                 suggest_comparisons(&borrower, name);
         }
-        if (line == patient->head.ptr)
+        if (line == repair->head.ptr)
             break;
     }
 }

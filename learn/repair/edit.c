@@ -1,28 +1,28 @@
 /* Editing one rule of a file, and trying the result. */
 #include "learn/repair/repair.h"
 
-static Source file_with(const Patient *patient, Str text)
+static Source file_with(const Repair *repair, Str text)
 {
-    return source_of_text(patient->arena, patient->path,
-                          str_format(patient->arena, "%.*s%.*s%.*s", STR_ARG(patient->head),
-                                     STR_ARG(text), STR_ARG(patient->tail)));
+    return source_of_text(repair->arena, repair->path,
+                          str_format(repair->arena, "%.*s%.*s%.*s", STR_ARG(repair->head),
+                                     STR_ARG(text), STR_ARG(repair->tail)));
 }
 
-Judgement patient_judge(const Patient *patient, Str text, bool advises)
+Judgement repair_judge(const Repair *repair, Str text, bool advises)
 {
-    const Source file = file_with(patient, text);
-    return learner_judge(patient->learner, patient->arena, &file, patient->name, advises);
+    const Source file = file_with(repair, text);
+    return learner_judge(repair->learner, repair->arena, &file, repair->name, advises);
 }
 
-Draft patient_draft(const Patient *patient, Str text)
+Draft repair_draft(const Repair *repair, Str text)
 {
-    const Source file = file_with(patient, text);
+    const Source file = file_with(repair, text);
     RuleSet *set = rules_new();
     Draft draft = {.can_run = false};
     const bool is_read = rules_add_source(set, &file, RULES_NATIVE, &(Diag){0});
     for (unsigned i = 0; is_read && i < rules_count(set); i++)
-        if (str_is(patient->name, rule_name(rules_at(set, i))))
-            draft = draft_from_rule(patient->arena, &patient->learner->context, rules_at(set, i));
+        if (str_is(repair->name, rule_name(rules_at(set, i))))
+            draft = draft_from_rule(repair->arena, &repair->learner->context, rules_at(set, i));
     rules_free(set);
     return draft;
 }
@@ -49,26 +49,26 @@ static const char *next_clause(const char *from, const char *end)
     return from ? from : end;
 }
 
-Clauses patient_clauses(const Patient *patient, Str text)
+Clauses repair_clauses(const Repair *repair, Str text)
 {
     const char *end = text.ptr + text.len;
     Clauses clauses = {0};
     for (const char *at = next_clause(text.ptr, end), *next; at != end; at = next) {
         next = next_clause(at + 1, end);
         if (!strcmp(keyword_after(at, end), "if"))
-            VEC_PUSH(patient->arena, &clauses, (Str){at, (size_t)(next - at)});
+            VEC_PUSH(repair->arena, &clauses, (Str){at, (size_t)(next - at)});
     }
     return clauses;
 }
 
-Str patient_with(const Patient *patient, Str text, Str condition)
+Str repair_with(const Repair *repair, Str text, Str condition)
 {
-    const Clauses clauses = patient_clauses(patient, text);
+    const Clauses clauses = repair_clauses(repair, text);
     const char *end = text.ptr + text.len;
     const char *at =
         clauses.len ? VEC_LAST(&clauses).ptr + VEC_LAST(&clauses).len : next_clause(text.ptr, end);
     return !condition.len ? text
-                          : str_format(patient->arena, "%.*s\n  if %.*s%.*s", (int)(at - text.ptr),
+                          : str_format(repair->arena, "%.*s\n  if %.*s%.*s", (int)(at - text.ptr),
                                        text.ptr, STR_ARG(condition), (int)(end - at), at);
 }
 

@@ -4,14 +4,14 @@
 #include "learn/repair/repair.h"
 
 typedef struct {
-    const Patient *patient;
+    const Repair *repair;
     Str text;
     VEC(Str) steady; /* the inputs that are taken not to be undef */
 } Mender;
 
 static Str joined(const Mender *mender, Str condition)
 {
-    Arena *arena = mender->patient->arena;
+    Arena *arena = mender->repair->arena;
     if (mender->steady.len && str_find(condition, "||"))
         condition = str_format(arena, "(%.*s)", STR_ARG(condition));
     VEC_EACH (Str, input, &mender->steady)
@@ -23,19 +23,19 @@ static Str joined(const Mender *mender, Str condition)
 /* If the gate cannot decide the widest instances, the rule declares the others. */
 static Judgement judge_text(Mender *mender, Str condition)
 {
-    const Patient *patient = mender->patient;
+    const Repair *repair = mender->repair;
     const Str undeclared = mender->text;
     const bool may_declare = !str_find(undeclared, " widths ");
     for (const char *tried = NULL;;) {
-        const Judgement judgement = patient_judge(
-            patient, patient_with(patient, mender->text, joined(mender, condition)), false);
+        const Judgement judgement = repair_judge(
+            repair, repair_with(repair, mender->text, joined(mender, condition)), false);
         const char *widths = judgement_widths(&judgement);
         if (!may_declare || !widths || widths == tried) {
             mender->text = judgement.gate.is_sound ? mender->text : undeclared;
             return judgement;
         }
         mender->text =
-            str_format(patient->arena, "%.*s\n  widths %s", STR_ARG(undeclared), tried = widths);
+            str_format(repair->arena, "%.*s\n  widths %s", STR_ARG(undeclared), tried = widths);
     }
 }
 
@@ -55,7 +55,7 @@ static void let_undef_in(Mender *mender, Str condition)
         const Str input = mender->steady.items[i];
         mender->steady.items[i] = VEC_POP(&mender->steady);
         if (!judge_text(mender, condition).gate.is_sound)
-            VEC_PUSH(mender->patient->arena, &mender->steady, input);
+            VEC_PUSH(mender->repair->arena, &mender->steady, input);
     }
 }
 
@@ -105,10 +105,10 @@ static bool learn_condition(Mender *mender, const Draft *draft, Str *text)
     const bool has_lively =
         survey_liveliest(&survey) <= usual_dullness(draft) || survey.good.len > survey.bad.len;
     const Rows lively = survey_pick(&survey, LESSON_GOOD_ROWS);
-    Settlement constants = {mender->patient->learner, &survey, .judge = judge, .state = mender};
+    Settlement constants = {mender->repair->learner, &survey, .judge = judge, .state = mender};
     Settlement facts = constants;
     settle_constants(&constants);
-    borrow_words(mender->patient, mender->text, &constants.lesson);
+    borrow_words(mender->repair, mender->text, &constants.lesson);
     const bool by_constants = has_lively && settle(&constants);
     if (by_constants)
         *text = condition_text(&constants.draft, &constants.condition);
@@ -117,7 +117,7 @@ static bool learn_condition(Mender *mender, const Draft *draft, Str *text)
     bad.cap = bad.len;
     settle_facts(&facts);
     facts.lesson.is_hasty = by_constants && lively.len > FEW;
-    borrow_words(mender->patient, mender->text, &facts.lesson);
+    borrow_words(mender->repair, mender->text, &facts.lesson);
     if (by_constants && (!facts.lesson.good.len || !lesson_learn(&facts.lesson, &facts.condition) ||
                          facts.condition.cost > BRIEF || facts.condition.coverage < 0.6))
         return true;
@@ -136,14 +136,14 @@ static bool learn_condition(Mender *mender, const Draft *draft, Str *text)
     return true;
 }
 
-Str mend(const Patient *patient, Str text, Str *added)
+Str mend(const Repair *repair, Str text, Str *added)
 {
-    const Draft draft = patient_draft(patient, text);
-    Mender mender = {patient, text, {0}};
+    const Draft draft = repair_draft(repair, text);
+    Mender mender = {repair, text, {0}};
     for (VariableSet left = draft_free(&draft, ROLE_INPUT) & draft_shared(&draft); left;
          left &= left - 1)
         if (draft.variables[__builtin_ctz(left)].name.ptr[0] != '_')
-            VEC_PUSH(patient->arena, &mender.steady, draft.variables[__builtin_ctz(left)].name);
+            VEC_PUSH(repair->arena, &mender.steady, draft.variables[__builtin_ctz(left)].name);
     Str condition = STR("");
     if (!judge_text(&mender, condition).gate.is_sound &&
         !(draft.can_run && learn_condition(&mender, &draft, &condition) &&
@@ -151,5 +151,5 @@ Str mend(const Patient *patient, Str text, Str *added)
         return (Str){0};
     let_undef_in(&mender, condition);
     *added = joined(&mender, condition);
-    return patient_with(patient, mender.text, *added);
+    return repair_with(repair, mender.text, *added);
 }

@@ -1,31 +1,30 @@
 #include "learn/repair/repair.h"
 
 /* Gives the rule's new text. */
-static Str treat(const Patient *patient, Str text, Position at, Learned *learned, Buf *notes)
+static Str repair_rule(const Repair *repair, Str text, Position at, Learned *learned, Buf *notes)
 {
-    Arena *arena = patient->arena;
-    const char *where = str_format(arena, "%s:%u:%u", patient->path, at.line, at.column).ptr;
-    const char *place = str_format(arena, "%s: note: %.*s", where, STR_ARG(patient->name)).ptr;
-    const Judgement judgement = patient_judge(patient, text, false);
+    Arena *arena = repair->arena;
+    const char *where = str_format(arena, "%s:%u:%u", repair->path, at.line, at.column).ptr;
+    const char *place = str_format(arena, "%s: note: %.*s", where, STR_ARG(repair->name)).ptr;
+    const Judgement judgement = repair_judge(repair, text, false);
     const Outcome *outcome = &judgement.gate.outcome;
     if (verdict_holds(outcome->verdict) || judgement.gate.bound_declared) {
-        const Str wider = widen(patient, text, place, notes);
+        const Str wider = widen(repair, text, place, notes);
         if (wider.ptr == text.ptr)
             buf_printf(notes, "%s is proved as it stands\n", place);
         return wider;
     }
     const bool is_refuted = outcome->verdict == VERDICT_REFUTED;
     Str added = {0};
-    const Str mended =
-        is_refuted || judgement.is_undecided ? mend(patient, text, &added) : (Str){0};
+    const Str mended = is_refuted || judgement.is_undecided ? mend(repair, text, &added) : (Str){0};
     if (mended.len && added.len)
         buf_printf(notes, "%s was refuted, and holds if %.*s\n", place, STR_ARG(added));
     else if (mended.len)
         buf_printf(notes, "%s was undecided, and now declares its widths\n", place);
-    const GateResult gate = patient_judge(patient, mended.len ? mended : text, !mended.len).gate;
+    const GateResult gate = repair_judge(repair, mended.len ? mended : text, !mended.len).gate;
     if (verdict_holds(gate.outcome.verdict) || gate.bound_declared)
         return mended;
-    buf_printf(notes, "%s: error: %.*s is %s%s%.*s: %.*s\n%.*s", where, STR_ARG(patient->name),
+    buf_printf(notes, "%s: error: %.*s is %s%s%.*s: %.*s\n%.*s", where, STR_ARG(repair->name),
                gate.outcome.verdict == VERDICT_REFUTED ? "refuted, and no precondition was found"
                                                        : "not proved",
                gate.instance.len ? "; at " : "", STR_ARG(gate.instance),
@@ -49,15 +48,15 @@ Learned repair_file(Learner *learner, Arena *arena, const Source *file)
             old.len--;
         const size_t offset = (size_t)(old.ptr - file->text.ptr);
         Arena scratch = {0};
-        const Patient patient = {learner,
-                                 &scratch,
-                                 file->name,
-                                 {file->text.ptr, offset},
-                                 {old.ptr + old.len, file->text.len - offset - old.len},
-                                 str_of(rule_name(rules_at(set, i)))};
+        const Repair repair = {learner,
+                               &scratch,
+                               file->name,
+                               {file->text.ptr, offset},
+                               {old.ptr + old.len, file->text.len - offset - old.len},
+                               str_of(rule_name(rules_at(set, i)))};
         learner_start_clock(learner);
         buf_bytes(&text, done, (size_t)(old.ptr - done));
-        buf_str(&text, treat(&patient, old, source_position(file, offset), &learned, &notes));
+        buf_str(&text, repair_rule(&repair, old, source_position(file, offset), &learned, &notes));
         done = old.ptr + old.len;
         arena_release(&scratch);
     }

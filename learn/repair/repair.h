@@ -8,37 +8,37 @@
 /* The whole file, with each rule repaired or widened, in `arena`. */
 Learned repair_file(Learner *learner, Arena *arena, const Source *file);
 
-/* One rule of a file. */
+/* The work on one rule of a file. */
 typedef struct {
     Learner *learner;
     Arena *arena;
     const char *path;
     Str head, tail; /* the file's text before it and after it */
     Str name;
-} Patient;
+} Repair;
 
-/* ---- patient.c. Each takes a text for the rule, and none changes the patient. */
+/* ---- edit.c. Each takes a text that is to stand in the rule's place. */
 
-Judgement patient_judge(const Patient *patient, Str text, bool advises);
+Judgement repair_judge(const Repair *repair, Str text, bool advises);
 /* `can_run` is false if the text has an error. */
-Draft patient_draft(const Patient *patient, Str text);
+Draft repair_draft(const Repair *repair, Str text);
 /* The text with a line `if CONDITION` after any others. */
-Str patient_with(const Patient *patient, Str text, Str condition);
+Str repair_with(const Repair *repair, Str text, Str condition);
 
 /* The clauses that start a line with `if`, each from the newline before it. */
 typedef VEC(Str) Clauses;
-Clauses patient_clauses(const Patient *patient, Str text);
+Clauses repair_clauses(const Repair *repair, Str text);
 Str text_without(Arena *arena, Str text, Str part);
 
 /* ---- borrow.c */
 
 /* Suggests tests that use the definitions and lists of the rule's file. */
-void borrow_words(const Patient *patient, Str text, Lesson *lesson);
+void borrow_words(const Repair *repair, Str text, Lesson *lesson);
 
 /* ---- mend.c and widen.c. They give the new text, proved, or else nothing. */
 
-Str mend(const Patient *patient, Str text, Str *added);
+Str mend(const Repair *repair, Str text, Str *added);
 /* Appends a line to `notes` for each change. */
-Str widen(const Patient *patient, Str text, const char *place, Buf *notes);
+Str widen(const Repair *repair, Str text, const char *place, Buf *notes);
 
 #endif

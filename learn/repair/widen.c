@@ -3,7 +3,7 @@
 #include "learn/repair/repair.h"
 
 typedef struct {
-    const Patient *patient;
+    const Repair *repair;
     Str rest; /* the rule without the clause */
 } Widener;
 
@@ -12,18 +12,17 @@ static bool passes(const Judgement *judgement)
     return verdict_holds(judgement->gate.outcome.verdict) || judgement->gate.bound_declared;
 }
 
-static bool is_proved(const Patient *patient, Str text)
+static bool is_proved(const Repair *repair, Str text)
 {
-    const Judgement judgement = patient_judge(patient, text, false);
+    const Judgement judgement = repair_judge(repair, text, false);
     return passes(&judgement);
 }
 
 static Judgement judge(void *state, Draft *draft, const Condition *condition)
 {
     const Widener *widener = state;
-    const Str text =
-        patient_with(widener->patient, widener->rest, condition_text(draft, condition));
-    return patient_judge(widener->patient, text, false);
+    const Str text = repair_with(widener->repair, widener->rest, condition_text(draft, condition));
+    return repair_judge(widener->repair, text, false);
 }
 
 static bool admits(const Draft *timid, const Draft *bold, const Row *row)
@@ -54,10 +53,10 @@ static void gather_points(Settlement *settlement, const Draft *timid)
 static Str weaker_clause(Widener *widener, Str clause)
 {
     enum { ROWS = 600, DRAWS = 60000, BRIEF = 10 };
-    const Patient *patient = widener->patient;
-    const Draft fewer = patient_draft(patient, widener->rest);
-    const Draft timid = patient_draft(
-        patient, str_format(patient->arena, "%.*s%.*s", STR_ARG(widener->rest), STR_ARG(clause)));
+    const Repair *repair = widener->repair;
+    const Draft fewer = repair_draft(repair, widener->rest);
+    const Draft timid = repair_draft(
+        repair, str_format(repair->arena, "%.*s%.*s", STR_ARG(widener->rest), STR_ARG(clause)));
     if (!fewer.can_run || !timid.can_run || fewer.shape_count != timid.shape_count)
         return (Str){0};
     Draft bold = draft_copy(&timid);
@@ -70,11 +69,11 @@ static Str weaker_clause(Widener *widener, Str clause)
     if (!survey_start(&survey, &bold))
         return (Str){0};
     survey_walk(&survey, ROWS, DRAWS);
-    Settlement settlement = {patient->learner, &survey, .judge = judge, .state = widener};
+    Settlement settlement = {repair->learner, &survey, .judge = judge, .state = widener};
     Lesson *lesson = &settlement.lesson;
     VEC_EACH (Row *, row, &survey.good)
         if (!asks && admits(&timid, &bold, *row))
-            VEC_PUSH(patient->arena, &lesson->needed, *row);
+            VEC_PUSH(repair->arena, &lesson->needed, *row);
     if (asks)
         gather_points(&settlement, &timid);
     else
@@ -98,14 +97,14 @@ static Str condition_of(Str clause)
                             : (size_t)(clause.ptr + clause.len - start)};
 }
 
-static Str widen_clauses(const Patient *patient, Str text, const char *place, Buf *notes)
+static Str widen_clauses(const Repair *repair, Str text, const char *place, Buf *notes)
 {
-    for (unsigned i = patient_clauses(patient, text).len; i--;) {
-        const Str clause = patient_clauses(patient, text).items[i], old = condition_of(clause);
-        Widener widener = {patient, text_without(patient->arena, text, clause)};
+    for (unsigned i = repair_clauses(repair, text).len; i--;) {
+        const Str clause = repair_clauses(repair, text).items[i], old = condition_of(clause);
+        Widener widener = {repair, text_without(repair->arena, text, clause)};
         if (str_find(clause, "one_use"))
             continue;
-        if (is_proved(patient, widener.rest)) {
+        if (is_proved(repair, widener.rest)) {
             buf_printf(notes, "%s does not need %.*s\n", place, STR_ARG(old));
             text = widener.rest;
             continue;
@@ -114,21 +113,21 @@ static Str widen_clauses(const Patient *patient, Str text, const char *place, Bu
         if (weaker.len) {
             buf_printf(notes, "%s asks %.*s, where %.*s is enough\n", place, STR_ARG(old),
                        STR_ARG(weaker));
-            text = patient_with(patient, widener.rest, weaker);
+            text = repair_with(repair, widener.rest, weaker);
         }
     }
     return text;
 }
 
-static Str widen_flags(const Patient *patient, Str text, const char *place, Buf *notes)
+static Str widen_flags(const Repair *repair, Str text, const char *place, Buf *notes)
 {
     for (size_t at = 0;
          at < text.len && !str_starts((Str){text.ptr + at, text.len - at}, STR("=>")); at++) {
         const Str word = {text.ptr + at + 1, strcspn(text.ptr + at + 1, " \t\n()")};
         if (text.ptr[at] != ' ' || !(flag_named(word) & (FLAG_MAKES_POISON | FLAG_NSZ)))
             continue;
-        const Str fewer = text_without(patient->arena, text, (Str){word.ptr - 1, word.len + 1});
-        if (is_proved(patient, fewer)) {
+        const Str fewer = text_without(repair->arena, text, (Str){word.ptr - 1, word.len + 1});
+        if (is_proved(repair, fewer)) {
             buf_printf(notes, "%s does not need %.*s in its pattern\n", place, STR_ARG(word));
             text = fewer;
             at--;
@@ -137,7 +136,7 @@ static Str widen_flags(const Patient *patient, Str text, const char *place, Buf 
     return text;
 }
 
-Str widen(const Patient *patient, Str text, const char *place, Buf *notes)
+Str widen(const Repair *repair, Str text, const char *place, Buf *notes)
 {
-    return widen_flags(patient, widen_clauses(patient, text, place, notes), place, notes);
+    return widen_flags(repair, widen_clauses(repair, text, place, notes), place, notes);
 }

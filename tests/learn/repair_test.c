@@ -14,27 +14,27 @@ typedef struct {
     Learner learner;
     RuleSet *builtin;
     unsigned broken, mended, as_often;
-} Clinic;
+} Fixture;
 
-static bool fires(Clinic *clinic, const Function *witness, const RuleSet *set, const char *name)
+static bool fires(Fixture *fixture, const Function *witness, const RuleSet *set, const char *name)
 {
     Arena arena = {0};
     bool fired = false;
     for (unsigned i = 0; i < rules_count(set); i++)
         if (!strcmp(rule_name(rules_at(set, i)), name))
-            fired = learner_apply(&clinic->learner, function_clone(&arena, witness), set,
+            fired = learner_apply(&fixture->learner, function_clone(&arena, witness), set,
                                   rules_at(set, i));
     arena_release(&arena);
     return fired;
 }
 
 /* On random instances of the original. */
-static bool fires_as_often(Clinic *clinic, const Patient *patient, const Rule *rule, Str mended)
+static bool fires_as_often(Fixture *fixture, const Repair *repair, const Rule *rule, Str mended)
 {
     const Source file =
-        source_of_text(patient->arena, "mended",
-                       str_format(patient->arena, "%.*s%.*s%.*s", STR_ARG(patient->head),
-                                  STR_ARG(mended), STR_ARG(patient->tail)));
+        source_of_text(repair->arena, "mended",
+                       str_format(repair->arena, "%.*s%.*s%.*s", STR_ARG(repair->head),
+                                  STR_ARG(mended), STR_ARG(repair->tail)));
     RuleSet *set = rules_new();
     assert_true(rules_add_source(set, &file, RULES_NATIVE, &(Diag){0}));
     Context context = {0};
@@ -44,37 +44,37 @@ static bool fires_as_often(Clinic *clinic, const Patient *patient, const Rule *r
     for (unsigned i = 0; i < WITNESSES && always; i++) {
         const Function *witness =
             witness_find(module, forms->items[i * 7 % forms->len], STR("witness"), i);
-        always = !witness || !fires(clinic, witness, clinic->builtin, rule_name(rule)) ||
-                 fires(clinic, witness, set, rule_name(rule));
+        always = !witness || !fires(fixture, witness, fixture->builtin, rule_name(rule)) ||
+                 fires(fixture, witness, set, rule_name(rule));
     }
     arena_release(&context.arena);
     rules_free(set);
     return always;
 }
 
-static void break_and_mend(Clinic *clinic, const Rule *rule)
+static void break_and_mend(Fixture *fixture, const Rule *rule)
 {
     Arena arena = {0};
     const Str file = rule_source(rule)->text, text = rule_text(rule);
     const char *end = text.ptr + text.len;
-    const Patient patient = {&clinic->learner,
-                             &arena,
-                             "broken",
-                             {file.ptr, (size_t)(text.ptr - file.ptr)},
-                             {end, (size_t)(file.ptr + file.len - end)},
-                             str_of(rule_name(rule))};
-    const Clauses clauses = patient_clauses(&patient, text);
-    learner_start_clock(&clinic->learner);
+    const Repair repair = {&fixture->learner,
+                           &arena,
+                           "broken",
+                           {file.ptr, (size_t)(text.ptr - file.ptr)},
+                           {end, (size_t)(file.ptr + file.len - end)},
+                           str_of(rule_name(rule))};
+    const Clauses clauses = repair_clauses(&repair, text);
+    learner_start_clock(&fixture->learner);
     VEC_EACH (Str, clause, &clauses) {
         const Str broken = text_without(&arena, text, *clause);
-        if (patient_judge(&patient, broken, false).gate.outcome.verdict != VERDICT_REFUTED)
+        if (repair_judge(&repair, broken, false).gate.outcome.verdict != VERDICT_REFUTED)
             continue;
         Str added = STR("nothing");
-        const Str mended = mend(&patient, broken, &added);
-        const bool as_often = mended.len && fires_as_often(clinic, &patient, rule, mended);
-        clinic->broken++;
-        clinic->mended += mended.len != 0;
-        clinic->as_often += as_often;
+        const Str mended = mend(&repair, broken, &added);
+        const bool as_often = mended.len && fires_as_often(fixture, &repair, rule, mended);
+        fixture->broken++;
+        fixture->mended += mended.len != 0;
+        fixture->as_often += as_often;
         if (!as_often)
             printf("%s lost%.*s\n  and got %.*s\n", rule_name(rule), STR_ARG(*clause),
                    STR_ARG(added));
@@ -88,25 +88,25 @@ static void rules_are_repaired(void **state)
     (void)state;
     /* By a constant, by a fact, and by the fact that a list names. */
     static const char *const names[] = {"urem-by-pow2", "abs-of-nonnegative", "saturate-never"};
-    Clinic clinic = {learner_new(), rules_new(), .broken = 0};
-    rules_add_builtin(clinic.builtin);
-    const unsigned count = rules_count(clinic.builtin);
+    Fixture fixture = {learner_new(), rules_new(), .broken = 0};
+    rules_add_builtin(fixture.builtin);
+    const unsigned count = rules_count(fixture.builtin);
     for (unsigned i = 0; i < count; i++)
         for (size_t name = 0; name < COUNT_OF(names); name++)
-            if (!strcmp(rule_name(rules_at(clinic.builtin, i)), names[name]))
-                break_and_mend(&clinic, rules_at(clinic.builtin, i));
-    assert_int_equal(clinic.as_often, COUNT_OF(names));
+            if (!strcmp(rule_name(rules_at(fixture.builtin, i)), names[name]))
+                break_and_mend(&fixture, rules_at(fixture.builtin, i));
+    assert_int_equal(fixture.as_often, COUNT_OF(names));
     if (scaled_rounds(1) > 1) {
         const unsigned stride = STRIDE + (count % STRIDE == 0);
-        clinic.broken = clinic.mended = clinic.as_often = 0;
-        for (unsigned i = 0; i < count && clinic.broken < 100; i++)
-            break_and_mend(&clinic, rules_at(clinic.builtin, i * stride % count));
-        printf("of %u rules, %u are proved again and %u fire as often\n", clinic.broken,
-               clinic.mended, clinic.as_often);
-        assert_in_range(clinic.as_often, 70, 100);
+        fixture.broken = fixture.mended = fixture.as_often = 0;
+        for (unsigned i = 0; i < count && fixture.broken < 100; i++)
+            break_and_mend(&fixture, rules_at(fixture.builtin, i * stride % count));
+        printf("of %u rules, %u are proved again and %u fire as often\n", fixture.broken,
+               fixture.mended, fixture.as_often);
+        assert_in_range(fixture.as_often, 70, 100);
     }
-    rules_free(clinic.builtin);
-    learner_release(&clinic.learner);
+    rules_free(fixture.builtin);
+    learner_release(&fixture.learner);
 }
 
 int main(void)

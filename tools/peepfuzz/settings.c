@@ -7,14 +7,14 @@ static const char *choose_inputs(void *state)
     static const char *const names[] = {
         [INPUTS_TINY] = "tiny",   [INPUTS_RANDOM] = "random", [INPUTS_RULES] = "rules",
         [INPUTS_FILES] = "files", [INPUTS_LOOPS] = "loops",   [INPUTS_CALLS] = "calls"};
-    Request *request = state;
-    for (request->inputs = INPUTS_TINY; request->inputs < COUNT_OF(names); request->inputs++)
-        if (strcmp(request->only, names[request->inputs]) == 0)
+    Settings *settings = state;
+    for (settings->inputs = INPUTS_TINY; settings->inputs < COUNT_OF(names); settings->inputs++)
+        if (strcmp(settings->only, names[settings->inputs]) == 0)
             return NULL;
     return "expects tiny, random, loops, calls, rules or files";
 }
 
-#define AT(field) OPTION_FIELD(Request, field)
+#define AT(field) OPTION_FIELD(Settings, field)
 static const Option options[] = {
     {.help = "The target (default: our own optimizer, with its checks off)"},
     {"--opt COMMAND", AT(command), "a shell command that filters standard input to output"},
@@ -57,34 +57,36 @@ static const Program peepfuzz = {
     "  peepfuzz --opt 'opt-19 -S -passes=instcombine' --reduce failing.ll\n",
     options, COUNT_OF(options)};
 
-static const char *find_conflict(const Request *request)
+static const char *find_conflict(const Settings *settings)
 {
-    if (request->reduce && (request->from.len || request->known.len || request->inputs ||
-                            request->runs || request->seconds || request->shard.count > 1))
+    if (settings->reduce && (settings->from.len || settings->known.len || settings->inputs ||
+                             settings->runs || settings->seconds || settings->shard.count > 1))
         return "--reduce runs no campaign, so it takes none of a campaign's options";
-    if (!request->reduce && !request->output)
+    if (!settings->reduce && !settings->output)
         return "-o must name a folder for the findings";
-    if (request->command && (request->rule_files.len || request->packs.len))
+    if (settings->command && (settings->rule_files.len || settings->packs.len))
         return "--rules and --pack are for our own optimizer, not for --opt";
-    if (request->inputs >= INPUTS_LOOPS && request->language &&
-        strcmp(request->language, "ll") != 0)
+    if (settings->inputs >= INPUTS_LOOPS && settings->language &&
+        strcmp(settings->language, "ll") != 0)
         return "--only loops and --only calls are for LLVM IR";
-    if (request->inputs == INPUTS_FILES ? !request->from.len : request->inputs && request->from.len)
+    if (settings->inputs == INPUTS_FILES ? !settings->from.len
+                                         : settings->inputs && settings->from.len)
         return "--only files needs --from, and no other kind uses it";
     return NULL;
 }
 
-OptionsEnd request_parse(Arena *arena, int argc, char **argv, Request *request, Diag *diag)
+OptionsEnd peepfuzz_read_settings(Arena *arena, int argc, char **argv, Settings *settings,
+                                  Diag *diag)
 {
-    *request = (Request){.seed = 1, .timeout = 10, .jobs = 1, .shard = {1, 1}};
+    *settings = (Settings){.seed = 1, .timeout = 10, .jobs = 1, .shard = {1, 1}};
     Words others = {0};
-    const OptionsEnd end = options_read(arena, &peepfuzz, argc, argv, request, &others, diag);
+    const OptionsEnd end = options_read(arena, &peepfuzz, argc, argv, settings, &others, diag);
     if (end != OPTIONS_READ)
         return end;
     if (others.len)
         diag_about(diag, "peepfuzz", "unexpected '%s'; files are given with --from or --reduce",
                    others.items[0]);
-    else if (find_conflict(request))
-        diag_about(diag, "peepfuzz", "%s; see --help", find_conflict(request));
+    else if (find_conflict(settings))
+        diag_about(diag, "peepfuzz", "%s; see --help", find_conflict(settings));
     return diag_failed(diag) ? OPTIONS_WRONG : OPTIONS_READ;
 }

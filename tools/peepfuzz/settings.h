@@ -11,8 +11,9 @@ typedef struct {
     Inputs inputs;
     uint64_t seed, runs, seconds, timeout, jobs;
     Shard shard;
-} Request;
+} Settings;
 
-OptionsEnd request_parse(Arena *arena, int argc, char **argv, Request *request, Diag *diag);
+OptionsEnd peepfuzz_read_settings(Arena *arena, int argc, char **argv, Settings *settings,
+                                  Diag *diag);
 
 #endif

@@ -16,7 +16,7 @@
 #include "verify/pairing.h"
 
 typedef struct {
-    const Order *order;
+    const Settings *settings;
     Learner learner;
     Context context;
     Source source;
@@ -41,7 +41,7 @@ static void log_progress(const char *step)
 static void take(Job *job, Learned learned)
 {
     learner_say(&job->learner, "%s", "");
-    if (!job->order->quiet || learned.end != LEARNED)
+    if (!job->settings->quiet || learned.end != LEARNED)
         terminal_complain("%.*s", STR_ARG(learned.notes));
     buf_text(&job->rules, job->rules.len && learned.text.len ? "\n" : "");
     buf_str(&job->rules, learned.text);
@@ -55,9 +55,10 @@ static Str rule_name_for(Job *job, Str suffix)
 {
     Arena *arena = &job->context.arena;
     const char *base = basename(job->source.name);
-    const Str stem = job->order->name ? str_of(job->order->name) : (Str){base, strcspn(base, ".")};
+    const Str stem =
+        job->settings->name ? str_of(job->settings->name) : (Str){base, strcspn(base, ".")};
     const bool is_own = suffix.len > 1 && isalpha((unsigned char)suffix.ptr[1]) &&
-                        !isalnum((unsigned char)suffix.ptr[0]) && !job->order->name;
+                        !isalnum((unsigned char)suffix.ptr[0]) && !job->settings->name;
     Str name = is_own ? str_copy(arena, (Str){suffix.ptr + 1, suffix.len - 1})
                       : str_format(arena, "%.*s%.*s", STR_ARG(stem), STR_ARG(suffix));
     for (char *at = (char *)name.ptr; *at; at++)
@@ -128,22 +129,23 @@ static bool learn_examples(Job *job)
 
 static bool write_outputs(Job *job)
 {
-    const Order *order = job->order;
+    const Settings *settings = job->settings;
     const Source source =
         source_of_text(&job->context.arena, job->source.name, buf_view(&job->rules));
     RuleSet *set = rules_new();
     Buf proof = {0}, tests = {0}, cpp = {0}, notes = {0};
     bool written = rules_add_source(set, &source, RULES_NATIVE, job->diag);
-    if (written && order->proof)
+    if (written && settings->proof)
         export_proof(&proof, set);
-    if (written && order->tests)
+    if (written && settings->tests)
         export_tests(&tests, &job->learner, set);
-    if (written && order->cpp)
+    if (written && settings->cpp)
         export_cpp(&cpp, set, &notes);
     terminal_complain("%s", buf_view(&notes).ptr);
-    written = written && (!order->proof || file_write(order->proof, buf_view(&proof), job->diag)) &&
-              (!order->tests || file_write(order->tests, buf_view(&tests), job->diag)) &&
-              (!order->cpp || file_write(order->cpp, buf_view(&cpp), job->diag));
+    written = written &&
+              (!settings->proof || file_write(settings->proof, buf_view(&proof), job->diag)) &&
+              (!settings->tests || file_write(settings->tests, buf_view(&tests), job->diag)) &&
+              (!settings->cpp || file_write(settings->cpp, buf_view(&cpp), job->diag));
     buf_release(&proof);
     buf_release(&tests);
     buf_release(&cpp);
@@ -154,17 +156,17 @@ static bool write_outputs(Job *job)
 
 static bool work(Job *job)
 {
-    const Order *order = job->order;
-    const char *path = order->inputs.items[0];
+    const Settings *settings = job->settings;
+    const char *path = settings->inputs.items[0];
     Language language;
     if (!language_choose(path, NULL, &language, job->diag) ||
         !installed_read(&job->context.arena, path, &job->source, job->diag))
         return false;
-    if (language != LANGUAGE_RULES && (language != LANGUAGE_LLVM || order->as_is))
+    if (language != LANGUAGE_RULES && (language != LANGUAGE_LLVM || settings->as_is))
         return diag_about(job->diag, path,
-                          order->as_is ? "--as-is takes a .rules file"
-                                       : "expected LLVM IR or a .rules file");
-    if (order->as_is)
+                          settings->as_is ? "--as-is takes a .rules file"
+                                          : "expected LLVM IR or a .rules file");
+    if (settings->as_is)
         buf_str(&job->rules, job->source.text);
     else if (language == LANGUAGE_RULES)
         take(job, repair_file(&job->learner, &job->context.arena, &job->source));
@@ -175,21 +177,22 @@ static bool work(Job *job)
     /* A rule that could not be repaired stays in its file, but is not handed on. */
     const bool are_proved = job->end == LEARNED || language == LANGUAGE_LLVM;
     return (!are_proved || write_outputs(job)) &&
-           ((order->as_is && !order->output) ||
-            file_write(order->output ? order->output : "-", buf_view(&job->rules), job->diag));
+           ((settings->as_is && !settings->output) ||
+            file_write(settings->output ? settings->output : "-", buf_view(&job->rules),
+                       job->diag));
 }
 
-int run_one_file(const Order *order, Diag *diag)
+int run_one_file(const Settings *settings, Diag *diag)
 {
     static const int statuses[] = {[LEARNED] = EXIT_PROVED,
                                    [LEARNED_NOTHING] = EXIT_NO_RULE,
                                    [LEARNED_WRONG] = EXIT_WRONG,
                                    [LEARNED_BAD_INPUT] = EXIT_ERROR};
-    Job job = {order, learner_new(), .diag = diag};
-    job.learner.seconds = order->timeout;
-    job.learner.progress = order->verbose                           ? log_progress
-                           : !order->quiet && isatty(STDERR_FILENO) ? show_progress
-                                                                    : NULL;
+    Job job = {settings, learner_new(), .diag = diag};
+    job.learner.seconds = settings->timeout;
+    job.learner.progress = settings->verbose                           ? log_progress
+                           : !settings->quiet && isatty(STDERR_FILENO) ? show_progress
+                                                                       : NULL;
     const int status = work(&job) ? statuses[job.end] : EXIT_ERROR;
     buf_release(&job.rules);
     learner_release(&job.learner);

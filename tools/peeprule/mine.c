@@ -19,12 +19,12 @@
 
 typedef struct {
     Arena *arena;
-    const Order *order;
+    const Settings *settings;
     const char *opt; /* a shell command, or NULL */
     Paths inputs;
     Expressions expressions;
     VEC(const Expression *) jobs;
-    Map results; /* each Dug, by its key */
+    Map results; /* each Mined, by its key */
     Learner learner;
     const char *journal_path;
     int journal;
@@ -53,15 +53,16 @@ static Module *read_input(Miner *miner, Context *context, unsigned index)
 
 /* ---- The journal */
 
-static void remember(Miner *miner, Str key, Dug dug)
+static void remember(Miner *miner, Str key, Mined mined)
 {
     Arena *arena = miner->arena;
-    dug.rule = str_copy(arena, dug.rule);
-    dug.example = str_copy(arena, dug.example);
-    *map_slot(arena, &miner->results, str_copy(arena, key)) = arena_copy(arena, &dug, sizeof dug);
+    mined.rule = str_copy(arena, mined.rule);
+    mined.example = str_copy(arena, mined.example);
+    *map_slot(arena, &miner->results, str_copy(arena, key)) =
+        arena_copy(arena, &mined, sizeof mined);
 }
 
-/* A line that is not whole, as after a crash, is passed over, and its expression is dug again. */
+/* A line that is not whole, as after a crash, is passed over, and its expression is mined again. */
 static bool read_journal(Miner *miner, const char *path)
 {
     Source source;
@@ -75,10 +76,10 @@ static bool read_journal(Miner *miner, const char *path)
         if (!json_unpack(object, "{s:s,s:b,s:s,s:s}", "key", &key, "known", &known, "rule", &rule,
                          "example", &example))
             remember(miner, str_of(key),
-                     (Dug){*rule   ? DUG_RULE
-                           : known ? DUG_KNOWN
-                                   : DUG_NOTHING,
-                           str_of(rule), str_of(example)});
+                     (Mined){*rule   ? MINED_RULE
+                             : known ? MINED_KNOWN
+                                     : MINED_NOTHING,
+                             str_of(rule), str_of(example)});
         json_decref(object);
     }
     return true;
@@ -86,16 +87,17 @@ static bool read_journal(Miner *miner, const char *path)
 
 static bool open_journals(Miner *miner)
 {
-    const Order *order = miner->order;
+    const Settings *settings = miner->settings;
     Paths journals = {0};
-    bool opened = file_make_folder(order->output, miner->diag) &&
-                  file_find(miner->arena, order->output, ".jsonl", &journals, miner->diag);
+    bool opened = file_make_folder(settings->output, miner->diag) &&
+                  file_find(miner->arena, settings->output, ".jsonl", &journals, miner->diag);
     VEC_EACH (const char *, path, &journals)
         opened = opened && read_journal(miner, *path);
     miner->journal_path =
-        (order->shard.count ? str_format(miner->arena, "%s/journal-%u-of-%u.jsonl", order->output,
-                                         order->shard.index, order->shard.count)
-                            : str_format(miner->arena, "%s/journal.jsonl", order->output))
+        (settings->shard.count
+             ? str_format(miner->arena, "%s/journal-%u-of-%u.jsonl", settings->output,
+                          settings->shard.index, settings->shard.count)
+             : str_format(miner->arena, "%s/journal.jsonl", settings->output))
             .ptr;
     miner->journal =
         opened ? open(miner->journal_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
@@ -103,12 +105,13 @@ static bool open_journals(Miner *miner)
                       diag_about(miner->diag, miner->journal_path, "%s", strerror(errno)));
 }
 
-static bool record(Miner *miner, Str key, Dug dug)
+static bool record(Miner *miner, Str key, Mined mined)
 {
-    remember(miner, key, dug);
-    const Dug *kept = map_get(&miner->results, key);
-    json_t *object = json_pack("{s:s,s:b,s:s,s:s}", "key", key.ptr, "known", dug.end == DUG_KNOWN,
-                               "rule", kept->rule.ptr, "example", kept->example.ptr);
+    remember(miner, key, mined);
+    const Mined *kept = map_get(&miner->results, key);
+    json_t *object =
+        json_pack("{s:s,s:b,s:s,s:s}", "key", key.ptr, "known", mined.end == MINED_KNOWN, "rule",
+                  kept->rule.ptr, "example", kept->example.ptr);
     char *text = json_dumps(object, JSON_COMPACT);
     const bool written = file_write_fd(miner->journal, str_format(miner->arena, "\n%s", text));
     free(text);
@@ -116,16 +119,17 @@ static bool record(Miner *miner, Str key, Dug dug)
     return written || diag_about(miner->diag, miner->journal_path, "%s", strerror(errno));
 }
 
-/* ---- Digging */
+/* ---- Mining */
 
 static void run_job(void *context, size_t job, Buf *out)
 {
     Miner *miner = context;
     Arena arena = {0};
-    const Dug dug = dig(&miner->learner, &arena, miner->jobs.items[job]->text, miner->opt);
-    pack_number(out, dug.end);
-    pack_str(out, dug.rule);
-    pack_str(out, dug.example);
+    const Mined mined =
+        mine_expression(&miner->learner, &arena, miner->jobs.items[job]->text, miner->opt);
+    pack_number(out, mined.end);
+    pack_str(out, mined.rule);
+    pack_str(out, mined.example);
     arena_release(&arena);
 }
 
@@ -133,37 +137,37 @@ static bool take_result(void *context, const JobResult *result)
 {
     Miner *miner = context;
     Str bytes = result->output;
-    Dug dug = {.end = DUG_NOTHING};
+    Mined mined = {.end = MINED_NOTHING};
     if (result->end == JOB_DONE) {
-        dug.end = (DugEnd)unpack_number(&bytes);
-        dug.rule = unpack_str(&bytes);
-        dug.example = unpack_str(&bytes);
+        mined.end = (MinedEnd)unpack_number(&bytes);
+        mined.rule = unpack_str(&bytes);
+        mined.example = unpack_str(&bytes);
     } else if (result->end == JOB_CRASHED) {
         progress_clear(&miner->progress);
         terminal_complain("peeprule: warning: a worker crashed; please report this expression:\n%s",
                           miner->jobs.items[result->job]->text.ptr);
     }
-    if (dug.end == DUG_FAILURE)
+    if (mined.end == MINED_FAILURE)
         return diag_about(miner->diag, "peeprule", "--opt: '%s' %.*s", miner->opt,
-                          STR_ARG(dug.rule));
+                          STR_ARG(mined.rule));
     progress_step(&miner->progress);
-    return record(miner, key_of(miner, miner->jobs.items[result->job]), dug) &&
-           (miner->order->time <= 0 || clock_seconds() < miner->deadline);
+    return record(miner, key_of(miner, miner->jobs.items[result->job]), mined) &&
+           (miner->settings->time <= 0 || clock_seconds() < miner->deadline);
 }
 
-static bool dig_all(Miner *miner)
+static bool mine_all(Miner *miner)
 {
-    const Order *order = miner->order;
+    const Settings *settings = miner->settings;
     VEC_EACH (Expression *, it, &miner->expressions.list)
         if (!map_get(&miner->results, key_of(miner, *it)) &&
-            (!order->shard.count ||
-             hash_of(miner, *it) % order->shard.count + 1 == order->shard.index))
+            (!settings->shard.count ||
+             hash_of(miner, *it) % settings->shard.count + 1 == settings->shard.index))
             VEC_PUSH(miner->arena, &miner->jobs, *it);
     miner->progress = progress_start("expressions", miner->jobs.len);
-    miner->progress.enabled &= !order->quiet;
+    miner->progress.enabled &= !settings->quiet;
     const Workers workers = {.job_count = miner->jobs.len,
-                             .worker_count = order->jobs,
-                             .job_seconds = 2 * order->timeout,
+                             .worker_count = settings->jobs,
+                             .job_seconds = 2 * settings->timeout,
                              .context = miner,
                              .run = run_job,
                              .deliver = take_result};
@@ -181,19 +185,19 @@ static Finds gather_finds(Miner *miner, unsigned *done, unsigned *known)
     Finds finds = {0};
     Map seen = {0};
     VEC_EACH (Expression *, it, &miner->expressions.list) {
-        const Dug *dug = map_get(&miner->results, key_of(miner, *it));
-        *done += dug != NULL;
-        *known += dug && dug->end == DUG_KNOWN;
-        if (!dug || dug->end != DUG_RULE || !str_starts(dug->rule, STR(": (")) ||
-            map_get(&seen, dug->rule))
+        const Mined *mined = map_get(&miner->results, key_of(miner, *it));
+        *done += mined != NULL;
+        *known += mined && mined->end == MINED_KNOWN;
+        if (!mined || mined->end != MINED_RULE || !str_starts(mined->rule, STR(": (")) ||
+            map_get(&seen, mined->rule))
             continue;
-        const char *root = dug->rule.ptr + strlen(": (");
-        Find *find = *map_slot(arena, &seen, dug->rule) = ARENA_NEW(arena, Find);
+        const char *root = mined->rule.ptr + strlen(": (");
+        Find *find = *map_slot(arena, &seen, mined->rule) = ARENA_NEW(arena, Find);
         find->name =
             str_format(arena, "%.*s-%08" PRIx32, (int)strspn(root, "abcdefghijklmnopqrstuvwxyz"),
-                       root, (uint32_t)hash_bytes(dug->rule));
-        find->text = str_format(arena, "%s%s", find->name.ptr, dug->rule.ptr);
-        find->example = dug->example;
+                       root, (uint32_t)hash_bytes(mined->rule));
+        find->text = str_format(arena, "%s%s", find->name.ptr, mined->rule.ptr);
+        find->example = mined->example;
         VEC_PUSH(arena, &finds, find);
     }
     return finds;
@@ -239,7 +243,7 @@ static void write_examples(Buf *out, const Finds *finds)
 
 static bool write_out(Miner *miner, const char *name, Buf *text)
 {
-    const char *path = str_format(miner->arena, "%s/%s", miner->order->output, name).ptr;
+    const char *path = str_format(miner->arena, "%s/%s", miner->settings->output, name).ptr;
     const bool written = !diag_failed(miner->diag) && file_write(path, buf_view(text), miner->diag);
     buf_release(text);
     return written;
@@ -267,15 +271,15 @@ static bool report(Miner *miner)
     write_out(miner, "mined.rules", &rules);
     write_out(miner, "examples.ll", &examples);
     const bool written = write_out(miner, "index.html", &page);
-    if (written && !miner->order->quiet)
-        terminal_complain("%s: %s\n", miner->order->output, summary.ptr);
+    if (written && !miner->settings->quiet)
+        terminal_complain("%s: %s\n", miner->settings->output, summary.ptr);
     return written;
 }
 
 static bool cut_inputs(Miner *miner)
 {
     bool is_read = true;
-    VEC_EACH (const char *, path, &miner->order->inputs)
+    VEC_EACH (const char *, path, &miner->settings->inputs)
         is_read = is_read && file_find(miner->arena, *path, ".ll", &miner->inputs, miner->diag);
     for (unsigned i = 0; is_read && i < miner->inputs.len; i++) {
         if (!strcmp(miner->inputs.items[i], "-"))
@@ -291,18 +295,19 @@ static bool cut_inputs(Miner *miner)
     return is_read;
 }
 
-int run_mine(Arena *arena, const Order *order, Diag *diag)
+int run_mine(Arena *arena, const Settings *settings, Diag *diag)
 {
-    Miner miner = {arena, order, order->opt, .learner = learner_new(), .journal = -1, .diag = diag};
-    if (order->opt && !strpbrk(order->opt, " \t"))
-        miner.opt = str_format(arena, "%s -O2 -S", order->opt).ptr;
-    miner.learner.seconds = order->timeout;
-    miner.deadline = clock_seconds() + order->time;
-    const bool mined =
-        cut_inputs(&miner) && open_journals(&miner) && dig_all(&miner) && report(&miner);
+    Miner miner = {arena,         settings,    settings->opt, .learner = learner_new(),
+                   .journal = -1, .diag = diag};
+    if (settings->opt && !strpbrk(settings->opt, " \t"))
+        miner.opt = str_format(arena, "%s -O2 -S", settings->opt).ptr;
+    miner.learner.seconds = settings->timeout;
+    miner.deadline = clock_seconds() + settings->time;
+    const bool ok =
+        cut_inputs(&miner) && open_journals(&miner) && mine_all(&miner) && report(&miner);
     if (miner.journal >= 0)
         close(miner.journal);
     learner_release(&miner.learner);
     arena_release(&miner.expressions.arena);
-    return mined ? EXIT_PROVED : EXIT_ERROR;
+    return ok ? EXIT_PROVED : EXIT_ERROR;
 }

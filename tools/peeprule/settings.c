@@ -1,6 +1,6 @@
 #include "tools/peeprule/settings.h"
 
-#define AT(field) OPTION_FIELD(Order, field)
+#define AT(field) OPTION_FIELD(Settings, field)
 static const Option options[] = {
     {.help = "Rules"},
     {"-o OUT", AT(output),
@@ -41,25 +41,28 @@ static const Program peeprule = {
     "  peeprule --mine --opt 'opt -O2 -S' -j 8 --time 600 *.ll -o mined\n",
     options, COUNT_OF(options)};
 
-static const char *flaw_of(const Order *order)
+static const char *flaw_of(const Settings *settings)
 {
-    if (!order->inputs.len)
+    if (!settings->inputs.len)
         return "no input file";
-    if (order->mine && (order->name || order->as_is || order->proof || order->tests || order->cpp))
+    if (settings->mine &&
+        (settings->name || settings->as_is || settings->proof || settings->tests || settings->cpp))
         return "--mine writes only rules; give its file of them to another run";
-    if (order->mine)
-        return order->output ? NULL : "--mine needs -o DIR";
-    if (order->opt || order->shard.count || order->time > 0)
+    if (settings->mine)
+        return settings->output ? NULL : "--mine needs -o DIR";
+    if (settings->opt || settings->shard.count || settings->time > 0)
         return "--opt, --shard and --time go with --mine";
-    return order->inputs.len > 1 ? "it takes one input file, unless with --mine" : NULL;
+    return settings->inputs.len > 1 ? "it takes one input file, unless with --mine" : NULL;
 }
 
-OptionsEnd order_parse(Arena *arena, int argc, char **argv, Order *order, Diag *diag)
+OptionsEnd peeprule_read_settings(Arena *arena, int argc, char **argv, Settings *settings,
+                                  Diag *diag)
 {
-    *order = (Order){.timeout = 45, .jobs = 1};
-    const OptionsEnd end = options_read(arena, &peeprule, argc, argv, order, &order->inputs, diag);
-    if (end != OPTIONS_READ || !flaw_of(order))
+    *settings = (Settings){.timeout = 45, .jobs = 1};
+    const OptionsEnd end =
+        options_read(arena, &peeprule, argc, argv, settings, &settings->inputs, diag);
+    if (end != OPTIONS_READ || !flaw_of(settings))
         return end;
-    diag_about(diag, "peeprule", "%s; see --help", flaw_of(order));
+    diag_about(diag, "peeprule", "%s; see --help", flaw_of(settings));
     return OPTIONS_WRONG;
 }

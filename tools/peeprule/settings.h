@@ -19,13 +19,14 @@ typedef struct {
     unsigned jobs;
     Shard shard;
     double time;
-} Order;
+} Settings;
 
-OptionsEnd order_parse(Arena *arena, int argc, char **argv, Order *order, Diag *diag);
+OptionsEnd peeprule_read_settings(Arena *arena, int argc, char **argv, Settings *settings,
+                                  Diag *diag);
 
 /* These give the exit status. */
-int run_one_file(const Order *order, Diag *diag);
-int run_mine(Arena *arena, const Order *order, Diag *diag);
+int run_one_file(const Settings *settings, Diag *diag);
+int run_mine(Arena *arena, const Settings *settings, Diag *diag);
 
 /* The page of a mining run. `summary` is a sentence. */
 void page_write(Buf *out, const Finds *finds, Str summary);
