@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <signal.h>
-#include <stdlib.h>
 
 #include "fuzz/input/edit.h"
 #include "ir/build.h"

@@ -10,7 +10,6 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <glob.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "tests/harness.h"

@@ -1,7 +1,6 @@
 /* A wrong alignment costs only time. Near misses of each kind of loop change are never proved if
  * running them tells the two sides apart, whether the guide is the usual one or one that lies. */
 #include <assert.h>
-#include <stdlib.h>
 
 #include "ir/constant.h"
 #include "support/random.h"

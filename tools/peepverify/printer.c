@@ -1,7 +1,6 @@
 /* Results go out as they come, unless -o asks for a file, which is written whole at the end. */
 #include "tools/peepverify/printer.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "ir/llvm/llvm.h"
