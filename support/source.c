@@ -161,6 +161,12 @@ bool diag_vat(Diag *diag, const Source *source, size_t offset, const char *forma
         snprintf(diag->message, sizeof diag->message, "%s:%u:%u: error: ", source->name, at.line,
                  at.column);
         finish_message(diag, format, args);
+        /* Text that is pasted from a web page has these, and nothing shows them. */
+        if (offset < source->text.len &&
+            str_starts((Str){source->text.ptr + offset, source->text.len - offset},
+                       STR("\xc2\xa0")))
+            strncat(diag->message, "; here is a no-break space, so type a plain one",
+                    sizeof diag->message - 1 - strlen(diag->message));
     }
     return false;
 }

@@ -187,6 +187,8 @@ static void mistakes_are_named(void **state)
         {"a.o", "an object file is not IR"},
         {"-x ll /bin/sh", "sh:1:1: error: an object file is not IR"},
         {"wide.ll", "wide.ll:1:1: error: the file is in UTF-16"},
+        {"pasted.ll", "pasted.ll:2:1: error: expected an instruction, found the byte 0xc2; here is "
+                      "a no-break space"},
         {"- </dev/zero", "the stream is past the limit of 256 MiB"},
         {"--passes '' in.ll", "--passes expects a pipeline"},
         {"--each-pass in.ll", "need --passes or --lit"},
@@ -199,6 +201,7 @@ static void mistakes_are_named(void **state)
         {"in.ll >/dev/full", "<stdout>: error: cannot write"},
     };
     sandbox_write(*state, "in.ll", RIGHT(""));
+    sandbox_write(*state, "pasted.ll", "define void @f() {\n\xc2\xa0 ret void\n}\n");
     assert_status(sandbox_run(*state, "iconv -t UTF-16BE in.ll >wide.ll"), 0);
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         const Ran ran = sandbox_run(*state, "peepverify %s", mistakes[i][0]);
