@@ -92,7 +92,7 @@ static bool join_ways(Value *branch)
 {
     const Block *first = branch->targets[0];
     const Block *join = meets_in(branch, first) ? first : passed_on(first);
-    if (join != first && !meets_in(branch, join))
+    if (!meets_in(branch, join))
         return false;
     for (unsigned i = 0; i < branch->target_count; i++)
         if (branch->targets[i] != join && (!i || branch->targets[i] != branch->targets[i - 1]))
