@@ -32,6 +32,7 @@ static void revisit_users(Engine *engine, const Value *value)
 static void note_edit(Engine *engine)
 {
     engine->quiet = 0;
+    engine->has_edited = true;
     analysis_note_change(engine->rewrite.analysis);
 }
 

@@ -25,6 +25,7 @@ typedef struct Engine {
     VEC(uint32_t) visited; /* by value id: the sweep that last visited it, unless it is pending */
     VEC(Value *) pending;
     bool declares_scopes; /* its module may */
+    bool has_edited;      /* since it last started afresh */
     Staleness stale;
     const Loops *loops; /* NULL unless a rewrite must pay in machine code */
     bool is_crowded;    /* one of them has to spill */

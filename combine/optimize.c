@@ -1,6 +1,6 @@
 /* The worklist. A sweep visits each live instruction after those that dominate it, and goes back
  * at once to what a rewrite is likely to have affected. Sweeps repeat until every block has been
- * visited since the last change, so a second run finds nothing either. */
+ * visited since the last change. */
 #include "combine/optimize.h"
 
 #include "combine/analysis/analysis.h"
@@ -13,7 +13,7 @@
 #include "ir/cfg.h"
 
 enum { FUEL_PER_INSTRUCTION = 16, FUEL_TO_START = 256 };
-/* How often all starts again because the CFG has changed. */
+/* How often all starts again in a large function, because the CFG has changed. */
 enum { MOST_ROUNDS = 16 };
 /* How many may lose cases in one round, since the CFG is built anew for each case. */
 enum { MOST_SWITCHES = 16 };
@@ -173,12 +173,26 @@ static bool end_round(Engine *engine)
 {
     const Function *function = engine->editor.function;
     const bool has_new_flow = editor_tidy_flow(&engine->editor);
+    engine->has_edited |= has_new_flow;
     if (has_new_flow)
         engine->paths_tried = (IntMap){0};
     const unsigned old = engine->size,
                    new = engine->size = function->changed ? function_size(function) : old;
     return has_new_flow || (old > ENGINE_SMALL && new <= ENGINE_SMALL) ||
            (old > ENGINE_TINY && new <= ENGINE_TINY);
+}
+
+/* What the sweeps remember is keyed by hashes, which cover less than an attempt may read. So the
+ * last round of a small function is one that starts from nothing, as a second run would, and
+ * changes nothing. In a large one that takes a sixth more time, and very seldom finds anything. */
+static bool start_afresh(Engine *engine)
+{
+    if (!engine->has_edited || engine->size > ENGINE_SMALL)
+        return false;
+    engine->has_edited = false;
+    engine->stale = (Staleness){.arena = &engine->arena};
+    engine->expressions = engine->paths_tried = (IntMap){0};
+    return true;
 }
 
 Optimized optimize_function(Function *function, const OptimizeOptions *options)
@@ -208,7 +222,8 @@ Optimized optimize_function(Function *function, const OptimizeOptions *options)
     unsigned rounds = 0;
     do
         run(&engine, NULL);
-    while (!options->only_rules && end_round(&engine) && ++rounds < MOST_ROUNDS);
+    while (!options->only_rules && (end_round(&engine) || start_afresh(&engine)) &&
+           (engine.size <= ENGINE_SMALL || ++rounds < MOST_ROUNDS));
     for (unsigned i = 0; i < options->pack_count; i++)
         run(&engine, options->packs[i]);
     engine.result.out_of_fuel = !engine.fuel;

@@ -199,3 +199,36 @@ loop:
 exit:
   ret i8 0
 }
+
+; What dies with the phi is part of its proof, and the shift does so only once the compare is gone.
+define i8 @src_tried_again_from_nothing(i8 %x) {
+entry:
+  br label %outer
+outer:
+  %p = phi i8 [ 0, %entry ], [ %rest, %latch ]
+  br label %inner
+inner:
+  %differs = icmp ne i8 %x, %p
+  %shifted = lshr i8 -127, %x
+  %never = icmp ult i8 %shifted, 0
+  store i1 %never, ptr @flag
+  br i1 %differs, label %inner, label %latch
+latch:
+  %rest = urem i8 %shifted, -127
+  br label %outer
+}
+
+define i8 @tgt_tried_again_from_nothing(i8 %x) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  %differs = icmp ne i8 %x, 0
+  store i1 false, ptr @flag
+  br i1 %differs, label %inner, label %latch
+latch:
+  br label %outer
+}
+
+@flag = external global i1
