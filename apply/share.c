@@ -148,6 +148,7 @@ Str function_name_by_contents(const Function *function, Str attributes)
                     inst_set_arg(inst, i, without_name(&arena, value_arg(inst, i)));
     pair_key(&key, &(Pair){.before = copy, .after = copy});
     buf_str(&key, attributes);
+    buf_text(&key, PEEP_VERSION); /* another release numbers the opcodes in its own way */
     const uint64_t high = hash_bytes(buf_view(&key));
     for (size_t i = 0; i < key.len; i++)
         key.data[i] = (char)(key.data[i] ^ (char)(hash_mix(1, i) >> 8));

@@ -17,21 +17,26 @@ Str stretch_attributes(Arena *arena, const Function *function)
         if (attr->kind == ROW_PLACED && !str_is(attr->name, "align"))
             return (Str){0};
     const Str text = llvm_code_attributes(arena, function);
-    /* A sanitizer's report names the place that called it. */
-    return strstr(text.ptr, " sanitize_") || strstr(text.ptr, " nooutline") ? (Str){0} : text;
+    /* A sanitizer's report names the place that called it. A new frame would check its guard, which
+     * a call may change if its caller never returns. */
+    static const char *const forbidding[] = {" sanitize_", " sspreq", " nooutline"};
+    for (size_t i = 0; i < COUNT_OF(forbidding); i++)
+        if (strstr(text.ptr, forbidding[i]))
+            return (Str){0};
+    return text;
 }
 
 bool stretch_may_hold(const Value *inst)
 {
     const Attrs *site = inst->call ? &inst->call->function : NULL;
     if (inst->pinned || attrs_find_role(site, ROLE_UNMODELLED) ||
-        attrs_find_role(inst->attrs, ROLE_UNMODELLED))
+        attrs_find_role(inst->attrs, ROLE_UNMODELLED) || llvm_inst_must_stay(inst))
         return false;
     if (inst->op != OP_CALL)
         return inst->op != OP_PHI && !op_has(inst->op, TRAIT_ALLOCATES | TRAIT_STAYS);
     const Function *callee = inst_callee(inst);
     return callee && !str_starts(callee->name, STR("llvm.")) &&
-           !attrs_find_role(&callee->attrs, ROLE_UNMODELLED) && !llvm_call_must_stay(inst);
+           !attrs_find_role(&callee->attrs, ROLE_UNMODELLED);
 }
 
 Block *stretch_arm(const Value *branch)

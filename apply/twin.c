@@ -17,7 +17,7 @@ static bool is_ordinary(const Function *function)
               !((*arg)->attrs->byval || attrs_find_role((*arg)->attrs, ROLE_UNMODELLED));
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block)
-            is &= !inst_may_see_frame(inst) && !(inst_is_call(inst) && llvm_call_must_stay(inst)) &&
+            is &= !inst_may_see_frame(inst) && !llvm_inst_must_stay(inst) &&
                   !(attrs_has(&function->attrs, ATTR_NORECURSE) && may_call_back(inst));
     return is;
 }
@@ -65,8 +65,8 @@ static Function *move_body(Function *function, Str name)
 bool function_join_twin(Function *function, Function *twin, Judge *judge, void *state)
 {
     const bool is_common = function_is_common(twin);
-    if (function == twin || !is_ordinary(function) || !is_ordinary(twin) ||
-        !llvm_headers_agree(function, twin) ||
+    if (function == twin || !llvm_headers_agree(function, twin) || !is_ordinary(function) ||
+        !is_ordinary(twin) ||
         !(is_common ? function_is_portable(twin)
                     : function_is_exact(twin) && !function_has_comdat(twin)))
         return false;

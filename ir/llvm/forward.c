@@ -108,10 +108,11 @@ static bool bears_on_code(const Lexer *lexer)
            (lexer->token.kind == TOKEN_WORD && lexer->token.word->row == ROW_HINT);
 }
 
-/* From the lexer to `end` or to a closing brace, and through groups. */
+/* From the lexer to `end`, to metadata or to a closing brace, and through groups. */
 static void collect_attributes(Buf *out, const Module *module, Lexer lexer, uint32_t end)
 {
-    while (lexer.token.start < end && lexer.token.kind != '}' && lexer.token.kind != TOKEN_END) {
+    while (lexer.token.start < end && lexer.token.kind != '}' &&
+           lexer.token.kind != TOKEN_METADATA && lexer.token.kind != TOKEN_END) {
         const Token token = lexer.token;
         const char *group = token.kind == TOKEN_HASH && token.numbered && end != UINT32_MAX
                                 ? intmap_get(&module_syntax(module)->groups, token.number)
@@ -146,7 +147,7 @@ Str llvm_code_attributes(Arena *arena, const Function *function)
     return buf_finish(arena, &text);
 }
 
-bool llvm_call_must_stay(const Value *call)
+static bool call_must_stay(const Value *call)
 {
     const Function *callee = inst_callee(call);
     const Module *module = call->block->function->module;
@@ -165,9 +166,23 @@ bool llvm_call_must_stay(const Value *call)
     return must;
 }
 
+bool llvm_inst_must_stay(const Value *inst)
+{
+    static const char *const obeyed[] = {"!nontemporal", "!pcsections", "!make.implicit",
+                                         "!heapallocsite"};
+    const InstSyntax *syntax = inst->syntax;
+    const Str text = syntax ? syntax->attachments : (Str){0};
+    for (size_t i = 0; text.len && i < COUNT_OF(obeyed); i++)
+        if (memmem(text.ptr, text.len, obeyed[i], strlen(obeyed[i])))
+            return true;
+    return inst_is_call(inst) && call_must_stay(inst);
+}
+
+/* The attributes of a call's result are still written, so they must still be in its pair. */
 void llvm_forget_metadata(Arena *arena, Value *copy)
 {
-    Attrs *attrs = copy->call && copy->attrs ? arena_copy(arena, copy->attrs, sizeof *attrs) : NULL;
+    const bool is_call = copy->op == OP_CALL || op_has(copy->op, TRAIT_INTRINSIC);
+    Attrs *attrs = is_call && copy->attrs ? arena_copy(arena, copy->attrs, sizeof *attrs) : NULL;
     if (attrs)
         attrs->unmodelled = (AttrList){0};
     FOR_ATTRS (attr, copy->attrs)

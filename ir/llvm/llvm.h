@@ -33,8 +33,9 @@ Str llvm_code_attributes(Arena *arena, const Function *function);
 /* Gives a function that was built a header with these attributes. It is internal unless it is to
  * be linked as by llvm_move_header. */
 void llvm_define(Function *function, bool is_common, Str attributes);
-/* Whether the call asks to be told apart from its like, or to keep its caller's frame. */
-bool llvm_call_must_stay(const Value *call);
+/* Whether it asks the code generator for what no pair shows: to be told apart from its like, to
+ * keep its caller's frame, or to bypass the cache, say. */
+bool llvm_inst_must_stay(const Value *inst);
 /* Of a copy that is to stand in another function. */
 void llvm_forget_metadata(Arena *arena, Value *copy);
 

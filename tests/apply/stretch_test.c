@@ -6,8 +6,11 @@
 
 #define PRELUDE                                                                       \
     "declare void @use(ptr)\ndeclare void @apart(ptr) nomerge\ndeclare i32 @twice() " \
-    "returns_twice\n@own = internal global i8 0\n$f = comdat any\n"
+    "returns_twice\ndeclare ptr @get()\ndeclare i8 @llvm.ctpop.i8(i8)\n"              \
+    "@own = internal global i8 0\n$f = comdat any\n"
 #define USE "call void @use(ptr %p) "
+#define KEEP "store ptr %r, ptr %p "
+#define COUNT "@llvm.ctpop.i8(i8 7)  store i8 %r, ptr %p " USE
 #define F(attributes, body) "define void @f(ptr %p, i1 %c) " attributes " { " body " ret void }\n"
 #define G(attributes, body) "define void @g(ptr %p, i1 %c) " attributes " { " body " ret void }\n"
 #define BOTH(attributes, body) F(attributes, body) G(attributes, body)
@@ -66,6 +69,10 @@ static void wrong_stretches_are_refused(void **state)
         BOTH("section \".init.text\"", USE),
         BOTH("sanitize_address", USE),
         BOTH("noinline optnone", USE),
+        BOTH("sspreq", USE),
+        BOTH("", "store i8 1, ptr %p, !nontemporal !{i32 1} " USE),
+        F("", "%r = call nonnull ptr @get() " KEEP) G("", "%r = call ptr @get() " KEEP),
+        F("", "%r = call range(i8 0, 2) i8 " COUNT) G("", "%r = call i8 " COUNT),
         BOTH("", "%a = alloca i8  call void @use(ptr %a) "),
         BOTH("", "call void @apart(ptr %p) "),
         BOTH("", "call void @use(ptr %p) nomerge "),
@@ -76,6 +83,8 @@ static void wrong_stretches_are_refused(void **state)
         BOTH("", "%x = load i8, ptr %p  %y = add i8 %x, 1 " ARM("%x", "%x") "store i8 %y, ptr %p "),
     };
     assert_true(g_calls_it(shared(*state, BOTH("", ARM("1", "1")))));
+    assert_true(g_calls_it(shared(*state, BOTH("", "%r = call nonnull ptr @get() " KEEP))));
+    assert_true(g_calls_it(shared(*state, BOTH("", "%r = call range(i8 0, 4) i8 " COUNT))));
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         if (g_calls_it(shared(*state, wrong[i])))
             fail_msg("shared: %s", wrong[i]);

@@ -81,6 +81,8 @@ static void wrong_twins_are_refused(void **state)
         "define dso_local i8 @f(i8 %x) !dbg !0 " BODY
         "define dso_local i8 @g(i8 %x) !dbg !1 " BODY SUBPROGRAMS,
         BOTH("(ptr %p) norecurse { call void %p()  ret void }"),
+        "define dso_local void @f(ptr %p) { store i32 0, ptr %p  ret void }\n"
+        "define dso_local void @g(ptr %p) { store i32 0, ptr %p, !nontemporal !{i32 1}  ret void }",
         BOTH("(...) { ret void }"),
         BOTH("(ptr %p) { call void %p() nocf_check  ret void }"),
         BOTH("() \"interrupt\" { ret void }"),
