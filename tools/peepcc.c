@@ -96,6 +96,7 @@ static Words peepopt_command(Run *run, const Job *job)
     Words words = sibling(arena, "peepopt");
     VEC_PUSH(arena, &words, "--quiet");
     VEC_PUSH(arena, &words, "--last");
+    VEC_PUSH(arena, &words, str_format(arena, "--name=<IR of %s>", job->input).ptr);
     if (job->is_for_linker)
         VEC_PUSH(arena, &words, "--before-lto");
     VEC_PUSH(

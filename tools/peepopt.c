@@ -35,8 +35,10 @@ static bool read_module(Run *run)
     Language language;
     Source source;
     if (!language_choose(command->input, command->language, &language, &run->diag) ||
-        !installed_read(&run->context.arena, command->input, &source, &run->diag) ||
-        !(run->module = language_read(language, &run->context, &source, &run->diag)))
+        !installed_read(&run->context.arena, command->input, &source, &run->diag))
+        return false;
+    source.name = command->name ? command->name : source.name;
+    if (!(run->module = language_read(language, &run->context, &source, &run->diag)))
         return false;
     if (!source.text.len)
         terminal_complain("%s: warning: the file is empty\n", source.name);

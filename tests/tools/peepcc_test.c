@@ -23,6 +23,7 @@ static void make_builds_a_project(void **state)
     const Ran ran = run(*state, "PEEP_FLAGS=--explain make -s -j2 CC=peepcc CXX=peepc++ && " SUMS);
     assert_string_equal(ran.out, SUMS_OUTPUT);
     assert_contains(ran.err, REWRITTEN);
+    assert_contains(ran.err, "<IR of checksum.c>:");
     assert_contains(sandbox_read(*state, "checksum.d"), "checksum.o: checksum.c checksum.h");
     assert_status(run(*state, "clang-22 -O2 -c checksum.c -o own.o && size own.o checksum.o | "
                               "awk 'NR == 2 { own = $1 } NR == 3 { exit $1 >= own }'"),

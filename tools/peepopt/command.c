@@ -48,6 +48,7 @@ static const Option options[] = {
     {.help = "Finding out what happened"},
     {"--stats", AT(stats), "count the rewrites by rule"},
     {"--explain", AT(explain), "show each rewrite: its rule, place, before and after"},
+    {"--name TEXT", AT(name), "call the input so in messages and reports"},
     {"--why NAME", AT(why), "say where this rule nearly matched, and what stopped it"},
     {"--stop-after N", AT(stop_after), "apply only the first N rewrites", .then = stop},
     {"--disable NAME", AT(disabled), "do not use this rule or combine"},

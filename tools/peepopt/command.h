@@ -5,7 +5,7 @@
 #include "tools/option.h"
 
 typedef struct {
-    const char *input, *output, *language;
+    const char *input, *output, *language, *name;
     const char *cache, *pairs, *report, *junit;
     Words packs, rule_files, disabled, why;
     unsigned llvm_version; /* 0 if not given */
