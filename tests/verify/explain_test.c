@@ -103,29 +103,6 @@ static void an_unknown_gives_advice(void **state)
     assert_contains(outcome.reason.ptr, "with i8 for i64 it holds, which is no proof");
 }
 
-/* The product of twenty sums, in either order, is more than the solver multiplies out. */
-static void a_licence_that_stays_open_refutes_nothing(void **state)
-{
-    enum { SUMS = 20 };
-    Buf text = {0};
-    for (unsigned side = 0; side < 2; side++) {
-        buf_printf(&text, "define float @%s(float noundef %%p0", side ? "tgt" : "src");
-        for (unsigned i = 0; i < SUMS; i++)
-            buf_printf(&text, ", float noundef %%x%u, float noundef %%y%u", i, i);
-        buf_text(&text, ") {\n");
-        for (unsigned i = 0; i < SUMS; i++) {
-            const unsigned k = side ? SUMS - 1 - i : i;
-            buf_printf(&text, "%%s%u = fadd reassoc nsz float %%x%u, %%y%u\n", i, k, k);
-            buf_printf(&text, "%%p%u = fmul reassoc nsz float %%p%u, %%s%u\n", i + 1, i, i);
-        }
-        buf_printf(&text, "ret float %%p%u\n}\n", SUMS);
-    }
-    const Outcome outcome =
-        verify_text(state, buf_view(&text).ptr, (VerifyOptions){.budget = VERIFY_USUAL_BUDGET});
-    buf_release(&text);
-    assert_int_not_equal(outcome.verdict, VERDICT_REFUTED);
-}
-
 static void the_loop_bound_is_the_one_asked_for(void **state)
 {
     static const char wrong_at_twenty[] =
@@ -178,7 +155,6 @@ int main(void)
         SANDBOXED(an_example_that_cannot_be_replayed_says_so),
         SANDBOXED(a_mismatch_in_memory_names_its_byte),
         SANDBOXED(an_unknown_gives_advice),
-        SANDBOXED(a_licence_that_stays_open_refutes_nothing),
         SANDBOXED(the_loop_bound_is_the_one_asked_for),
         SANDBOXED(a_source_that_is_always_ub_is_noticed),
         SANDBOXED(undef_does_not_multiply_the_encoding),

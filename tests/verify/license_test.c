@@ -109,6 +109,11 @@ static bool is_licensed(Terms *ts, Function *source, const Pair *pair, Flags fla
     terms_reset(ts, false);
     const bool licensed =
         license_pair(ts, source->arena, pair, &(SmtOptions){.budget = 100000}, reason);
+    /* With nothing left to spend it may stay open, and must then say so, or it would be refuted. */
+    Str starved = {0};
+    if (licensed)
+        license_pair(ts, source->arena, pair, &(SmtOptions){.budget = 1, .spent = 1}, &starved);
+    assert_true(!licensed || starved.len);
     FOR_INSTS (inst, source->blocks.items[0])
         inst->flags = 0;
     return licensed;
