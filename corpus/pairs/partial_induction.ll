@@ -600,6 +600,114 @@ done:
   ret i32 %add.lcssa
 }
 
+; Ways that join in the source and not in the target.
+
+define i32 @src_proved_threaded_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %latch ]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %fetch, label %join
+fetch:
+  %v = load i32, ptr %p, !noundef !{}
+  br label %join
+join:
+  %x = phi i32 [ %v, %fetch ], [ 0, %loop ]
+  %y = add i32 %x, %i
+  %has = icmp ne i32 %x, 0
+  br i1 %has, label %keep, label %latch
+keep:
+  store i32 %y, ptr %p
+  br label %latch
+latch:
+  %more = add i32 %sum, %y
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
+define i32 @tgt_proved_threaded_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %latch ]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %fetch, label %latch
+fetch:
+  %v = load i32, ptr %p, !noundef !{}
+  %y = add i32 %v, %i
+  %has = icmp ne i32 %v, 0
+  br i1 %has, label %keep, label %latch
+keep:
+  store i32 %y, ptr %p
+  br label %latch
+latch:
+  %z = phi i32 [ %i, %loop ], [ %y, %fetch ], [ %y, %keep ]
+  %more = add i32 %sum, %z
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
+
+define i32 @src_refuted_threaded_with_the_wrong_value(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %latch ]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %fetch, label %join
+fetch:
+  %v = load i32, ptr %p, !noundef !{}
+  br label %join
+join:
+  %x = phi i32 [ %v, %fetch ], [ 0, %loop ]
+  %y = add i32 %x, %i
+  %has = icmp ne i32 %x, 0
+  br i1 %has, label %keep, label %latch
+keep:
+  store i32 %y, ptr %p
+  br label %latch
+latch:
+  %more = add i32 %sum, %y
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
+define i32 @tgt_refuted_threaded_with_the_wrong_value(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %latch ]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %fetch, label %latch
+fetch:
+  %v = load i32, ptr %p, !noundef !{}
+  %y = add i32 %v, %i
+  %has = icmp ne i32 %v, 0
+  br i1 %has, label %keep, label %latch
+keep:
+  store i32 %y, ptr %p
+  br label %latch
+latch:
+  %z = phi i32 [ 0, %loop ], [ %y, %fetch ], [ %y, %keep ]
+  %more = add i32 %sum, %z
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
+
 ; What running cannot tell: a loop that no longer ends, and one that now must.
 
 define i32 @src_bounded_no_longer_ends(i32 noundef %n) {

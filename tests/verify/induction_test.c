@@ -84,6 +84,16 @@ static void lying_begin(Guide *guide, Parts *parts)
     liar.usual.begin(guide, parts);
 }
 
+static const uint8_t *lying_parties(Guide *guide, const Block *block, const Way *ways,
+                                    unsigned count)
+{
+    const uint8_t *usual = liar.usual.parties(guide, block, ways, count);
+    uint8_t *party_of = ARENA_ARRAY(liar.parts->e->arena, uint8_t, count);
+    for (unsigned i = 0; i < count; i++)
+        party_of[i] = (uint8_t)draw(3);
+    return count > 1 && draw(2) ? party_of : usual;
+}
+
 static void lying_at_block(Guide *guide, const Block *block)
 {
     if (liar.parts->e->side->id == SOURCE && draw(3))
@@ -115,8 +125,10 @@ static bool is_proved(const Pair *pair, bool lies)
     assert_true(loops_find(&arena, pair->after, &loops[TARGET]));
     Guide *guide = align_guide(&arena, pair, loops);
     liar.usual = *guide;
-    if (lies)
-        guide->begin = lying_begin, guide->at_block = lying_at_block, guide->after = lying_after;
+    if (lies) {
+        guide->begin = lying_begin, guide->parties = lying_parties;
+        guide->at_block = lying_at_block, guide->after = lying_after;
+    }
     Terms *ts = terms_new(false);
     SmtOptions smt = {.budget = BUDGET};
     LemmaStore store = {terms_new(false), .arena = &arena};

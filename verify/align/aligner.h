@@ -45,6 +45,7 @@ typedef struct {
     struct Samples *samples;
     struct Matching *matching;
     struct Cutting *cutting;
+    struct Joins *joins;
 } Aligner;
 
 /* ---- effort.c */
@@ -102,6 +103,13 @@ void match_share(Aligner *a, const Cell *cell);
 bool match_loads_in(const Aligner *a, const Loop *loop, Term address);
 /* An instruction of either side that ran under the guard, or that gave the cell; NULL if none. */
 const Value *match_find(const Aligner *a, Term guard, const Cell *cell);
+
+/* ---- joins.c */
+
+/* For both sides, and then two for the target. */
+const uint8_t *joins_parties(Aligner *a, const Block *block, const Way *ways, unsigned count);
+void joins_at_block(Aligner *a);
+void joins_before(Aligner *a, const Value *inst);
 
 /* ---- cuts.c */
 

@@ -126,7 +126,9 @@ static const Block *likely_block(const Aligner *a, const Loop *source, const Loo
         unsigned same = 0;
         while (same < own && same < count && ours[same] == theirs[same])
             same++;
-        const unsigned score = 2 * same + (tests == is_rotated ? 5 : 0);
+        /* A cut would forget which way its phis came by. */
+        const bool forgets = !is_rotated && block != source->header && block->first->op == OP_PHI;
+        const unsigned score = forgets ? 0 : 2 * same + (tests == is_rotated ? 5 : 0);
         best = score > best_score ? block : best;
         best_score = score > best_score ? score : best_score;
         tests += token_of(loops, source, block->last) == hash_mix(OP_BR, true);

@@ -6,7 +6,7 @@
 #include "verify/align/graph.h"
 #include "verify/refine/sweep.h"
 
-enum { MAX_CANDIDATES = 48 };
+enum { MAX_CANDIDATES = 48, MAX_TABLE_DEPTH = 12 };
 
 typedef struct {
     Aligner *a;
@@ -108,6 +108,14 @@ static bool is_chosen(const View *v, const Node *node)
     return false;
 }
 
+/* Whether it is a choice among constants, which costs little to open. */
+static bool is_table(const Cell *cell, unsigned depth)
+{
+    if (!depth || !cell_merges_on(cell))
+        return term_is_const(cell->base.bits);
+    return is_table(cell->args[1], depth - 1) && is_table(cell->args[2], depth - 1);
+}
+
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */
 static void open_own(View *v, unsigned from)
 {
@@ -118,12 +126,13 @@ static void open_own(View *v, unsigned from)
         const bool is_guard = node_path(v->a, node);
         const bool is_term =
             node_is_flow(node) && (!node->cell->recipe.evaluate || v->horizon->depth);
-        if (is_guard || is_term ? guards++ < 2 * v->horizon->own
-            : node_is_lazy(node)
-                ? (is_evident(node) ||
-                   (v->horizon->loads && !node_is_life(node) && !node_is_common(v->a, node))) &&
-                      own++ < v->horizon->own
-                : (!node_is_common(v->a, node) || is_chosen(v, node)) && own++ < v->horizon->own)
+        if (is_guard || is_term  ? guards++ < 2 * v->horizon->own
+            : node_is_lazy(node) ? (is_evident(node) || (v->horizon->loads && !node_is_life(node) &&
+                                                         !node_is_common(v->a, node))) &&
+                                       own++ < v->horizon->own
+                                 : (!node_is_common(v->a, node) || is_chosen(v, node) ||
+                                    (v->horizon->depth && is_table(node->cell, MAX_TABLE_DEPTH))) &&
+                                       own++ < v->horizon->own)
             open_node(v, node);
     }
 }

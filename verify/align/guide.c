@@ -9,9 +9,14 @@ static void begin(Guide *guide, Parts *parts)
 {
     Aligner *a = (Aligner *)guide;
     a->parts = parts, a->e = parts->e;
-    a->graph = NULL, a->samples = NULL, a->matching = NULL, a->cutting = NULL;
+    a->graph = NULL, a->samples = NULL, a->matching = NULL, a->cutting = NULL, a->joins = NULL;
     a->confidence = EFFORT_LIKELY;
     a->spent_well = a->e->smt->spent;
+}
+
+static const uint8_t *parties(Guide *guide, const Block *block, const Way *ways, unsigned count)
+{
+    return joins_parties((Aligner *)guide, block, ways, count);
 }
 
 static void at_block(Guide *guide, const Block *block)
@@ -21,6 +26,8 @@ static void at_block(Guide *guide, const Block *block)
     if (!a->parts->induction->hulls->grew)
         a->spent_well = a->e->smt->spent;
     a->e->too_large |= a->e->smt->spent > a->spent_well + MAX_SPENT_IN_VAIN;
+    if (a->e->side->id == TARGET)
+        joins_at_block(a);
     match_at_block(a, block);
     a->confidence = EFFORT_SURE;
     if (a->e->side->id == SOURCE)
@@ -32,6 +39,8 @@ static void before(Guide *guide, const Value *inst)
     Aligner *a = (Aligner *)guide;
     if (!encoder_failed(a->e))
         match_before(a, inst);
+    if (a->e->side->id == TARGET)
+        joins_before(a, inst);
     const Cut *open = a->parts->induction->open;
     a->confidence = open && open->sweep ? EFFORT_KEEN : EFFORT_LIKELY;
 }
@@ -131,8 +140,10 @@ static bool retry(Guide *guide, Arena *arena, Str *reason)
 Guide *align_guide(Arena *arena, const Pair *pair, const Loops loops[2])
 {
     Aligner *a = ARENA_NEW(arena, Aligner);
-    *a = (Aligner){
-        {begin, at_block, before, after, event, focus_on, retry}, arena, pair, .loops = loops};
+    *a = (Aligner){{begin, parties, at_block, before, after, event, focus_on, retry},
+                   arena,
+                   pair,
+                   .loops = loops};
     /* A loop that is split in two needs facts about how each part ends. */
     a->is_thorough = loops[TARGET].all.len > loops[SOURCE].all.len && loops[SOURCE].all.len;
     return &a->guide;

@@ -109,13 +109,28 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
     }
 }
 
+/* Whether the target has made the condition a part of another. */
+static bool is_folded(const Aligner *a, const Cell *condition)
+{
+    const Indices *made = intmap_get(&a->matching->targets, cell_identity(condition));
+    for (uint32_t i = 0; made && i < made->len; i++) {
+        const Entry *entry = &a->matching->entries.items[made->items[i]];
+        FOR_USES (use, entry->inst)
+            if (use->user->type == entry->inst->type && use->user->op != OP_PHI)
+                return true;
+    }
+    return false;
+}
+
 /* A branch that the target lacks may be one that it has decided. */
 static void decide_branch(Aligner *a, const Value *inst, const Sighting *like)
 {
     const Value *condition = value_arg(inst, 0);
-    const Term bits = value_cells(a->e, condition).items[0]->base.bits;
+    const Cell *cell = value_cells(a->e, condition).items[0];
+    const Term bits = cell->base.bits;
     const Term theirs = like ? like->operands[0].items[0]->base.bits : NULL;
-    if (term_is_const(bits) || bits == theirs || term_not(a->e->ts, bits) == theirs)
+    if (term_is_const(bits) || bits == theirs || term_not(a->e->ts, bits) == theirs ||
+        (!a->is_thorough && is_folded(a, cell)))
         return;
     const Sample sample = sample_of(a, bits);
     for (unsigned i = 0; i < 2; i++)

@@ -341,8 +341,8 @@ static bool may_cut(const Parts *p, const Cut *cut)
     const Cut *around = in->open;
     while (around && !around->visit)
         around = around->outer;
-    if (p->e->side->id != SOURCE || p->inst || !in->may_cut[p->block->id] || !cut->trips ||
-        (in->open && in->open->loop == cut->loop))
+    if (p->e->side->id != SOURCE || p->inst || p->is_apart || !in->may_cut[p->block->id] ||
+        !cut->trips || (in->open && in->open->loop == cut->loop))
         return false;
     /* A loop of the target is entered once on each trip of the one around it, and of no other. */
     return !cut->visit || (!cut->visit->is_met && around == in->open &&

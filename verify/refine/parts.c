@@ -173,6 +173,17 @@ static Term number_event(Watcher *watcher, const Call *call)
     return number;
 }
 
+/* A cut is of all the runs that come to its block, and counts the times that this is run. */
+static const uint8_t *parties(Watcher *watcher, const Block *block, const Way *ways, unsigned count)
+{
+    Parts *p = (Parts *)watcher;
+    const uint8_t *party_of = p->guide->parties(p->guide, block, ways, count);
+    p->is_apart = party_of && p->e->side->id == SOURCE && !loop_at(&p->loops[SOURCE], block);
+    for (const Cut *cut = p->induction->open; cut; cut = cut->outer)
+        p->is_apart &= cut->block != block;
+    return p->is_apart ? party_of : NULL;
+}
+
 static void at_block(Watcher *watcher, Region *region, const Block *block)
 {
     Parts *p = (Parts *)watcher;
@@ -243,7 +254,7 @@ bool parts_prove(Encoder *e, const Encoder *blank, const Loops loops[2], Guide *
         terms_reset(blank->ts, false);
         *e = *blank;
         Parts *p = ARENA_NEW(e->arena, Parts);
-        *p = (Parts){{at_block, before, after, number_event},
+        *p = (Parts){{at_block, before, after, number_event, parties},
                      e,
                      loops,
                      guide,

@@ -25,6 +25,8 @@ typedef struct Guide Guide;
 struct Guide {
     /* A new encoding starts. */
     void (*begin)(Guide *guide, Parts *parts);
+    /* As in region.h. The target's ways always join. */
+    const uint8_t *(*parties)(Guide *guide, const Block *block, const Way *ways, unsigned count);
     /* These three are told of both sides. */
     void (*at_block)(Guide *guide, const Block *block);
     void (*before)(Guide *guide, const Value *inst);
@@ -54,6 +56,7 @@ struct Parts {
     Region *region;
     const Block *block;
     const Value *inst;
+    bool is_apart; /* the block is run once for each of several parties */
     bool has_run;
     Cells made;       /* by it, once it has run */
     VEC(Saved) saved; /* the values that are replaced for this instruction alone */

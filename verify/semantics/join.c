@@ -42,13 +42,14 @@ static Way way_merge(Encoder *e, const Junction *junction, Term condition, Way a
     way.passed = passed;
     if (a.carried == b.carried)
         return way;
-    Cells *carried = ARENA_ARRAY(e->arena, Cells, junction->carried_count);
-    for (unsigned i = 0; i < junction->carried_count; i++)
+    way.carried_count = a.carried_count < b.carried_count ? a.carried_count : b.carried_count;
+    Cells *carried = ARENA_ARRAY(e->arena, Cells, way.carried_count);
+    for (unsigned i = 0; i < way.carried_count; i++)
         if (a.carried[i].items && b.carried[i].items &&
             block_dominates(junction->carried[i]->block, junction->block))
             carried[i] = cells_merge(e, condition, a.carried[i], b.carried[i]);
     way.carried = carried;
-    e->work += junction->carried_count / 8;
+    e->work += way.carried_count / 8;
     return way;
 }
 

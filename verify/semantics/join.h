@@ -8,12 +8,13 @@
 typedef struct {
     State state;
     const Cells *carried; /* see region.h; NULL stands for one that is not there yet */
-    const Cells *passed;  /* to the phis, or to the caller */
+    unsigned carried_count;
+    const Cells *passed; /* to the phis, or to the caller */
 } Way;
 
 typedef struct {
     const Value *const *carried;
-    unsigned carried_count, passed_count;
+    unsigned passed_count;
     const Block *block; /* a carried value that does not dominate this is dropped */
 } Junction;
 

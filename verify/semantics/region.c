@@ -22,20 +22,31 @@ struct Region {
     Ways returns;
     VEC(const Value *) carried;
     uint32_t *slots; /* by value id: 1 + its index among the carried */
-    Cells *now;      /* their values */
-    bool is_shared;  /* a way has `now`, so it must be copied before it is changed */
+    Cells *now;      /* the values of the first `now_count` */
+    unsigned now_count;
+    bool is_shared; /* a way has `now`, so it must be copied before it is changed */
 };
 
-/* A phi uses its operand at the end of the block that it comes from. */
+/* Of the loop, or with NULL of its own block. A phi uses its operand at the end of the block that
+ * it comes from. */
 static bool is_used_outside(const Loops *loops, const Loop *loop, const Value *value)
 {
     FOR_USES (use, value) {
         const Value *user = use->user;
         const Block *block = user->op == OP_PHI ? user->targets[use - user->args] : user->block;
-        if (user->op != OP_DEBUG && !loop_holds(loops, loop, block))
+        if (user->op != OP_DEBUG &&
+            (loop ? !loop_holds(loops, loop, block) : block != value->block))
             return true;
     }
     return false;
+}
+
+static void carry(Region *r, const Value *value)
+{
+    if (r->slots[value->id])
+        return;
+    VEC_PUSH(r->e->arena, &r->carried, value);
+    r->slots[value->id] = r->carried.len;
 }
 
 Region *region_new(Encoder *e, const Loops *loops, const bool *cuts)
@@ -55,12 +66,9 @@ Region *region_new(Encoder *e, const Loops *loops, const bool *cuts)
             above_cut[block->idom->id] = true;
         FOR_INSTS (inst, block)
             if (above_cut[block->id] || (is_cut && inst->op == OP_PHI) ||
-                is_used_outside(loops, loop, inst)) {
-                VEC_PUSH(e->arena, &r->carried, inst);
-                r->slots[inst->id] = r->carried.len;
-            }
+                is_used_outside(loops, loop, inst))
+                carry(r, inst);
     }
-    r->now = ARENA_ARRAY(e->arena, Cells, r->carried.len);
     return r;
 }
 
@@ -70,8 +78,11 @@ void region_set(Region *r, const Value *value, Cells cells)
     r->side->values[value->id] = cells;
     if (!slot)
         return;
-    if (r->is_shared) {
-        r->now = arena_copy(r->e->arena, r->now, r->carried.len * sizeof(Cells));
+    if (r->is_shared || slot > r->now_count) {
+        Cells *own = ARENA_ARRAY(r->e->arena, Cells, r->carried.len);
+        for (unsigned i = 0; i < r->now_count; i++)
+            own[i] = r->now[i];
+        r->now = own, r->now_count = r->carried.len;
         r->e->work += r->carried.len / 8;
     }
     r->is_shared = false;
@@ -81,19 +92,19 @@ void region_set(Region *r, const Value *value, Cells cells)
 Way region_here(Region *r)
 {
     r->is_shared = true;
-    return (Way){r->side->now, r->now, NULL};
+    return (Way){r->side->now, r->now, r->now_count, NULL};
 }
 
 static const Cells *resume(Region *r, const Block *block, const Way *ways, unsigned count,
                            unsigned passed)
 {
-    const Junction junction = {r->carried.items, r->carried.len, passed, block};
+    const Junction junction = {r->carried.items, passed, block};
     const Way way = ways_join(r->e, &junction, ways, count);
     r->side->now = way.state;
-    for (unsigned i = 0; way.carried != r->now && i < r->carried.len; i++)
+    for (unsigned i = 0; way.carried != r->now && i < way.carried_count; i++)
         if (way.carried[i].items)
             r->side->values[r->carried.items[i]->id] = way.carried[i];
-    r->now = (Cells *)way.carried;
+    r->now = (Cells *)way.carried, r->now_count = way.carried_count;
     r->is_shared = true;
     return way.passed;
 }
@@ -161,7 +172,7 @@ static void run_return(Region *r, const Value *inst)
 {
     const Cells result = function_return(r->e, inst);
     VEC_PUSH(r->e->arena, &r->returns,
-             (Way){r->side->now, NULL, arena_copy(r->e->arena, &result, sizeof result)});
+             (Way){r->side->now, .passed = arena_copy(r->e->arena, &result, sizeof result)});
 }
 
 /* The one opaque terminator that is supported is a resume. */
@@ -217,10 +228,9 @@ static void run_inst(Region *r, const Value *inst)
         leave_exceptional(r, inst);
 }
 
-static void run_block(Region *r, const Block *block)
+static void run_ways(Region *r, const Block *block, Ways *waiting)
 {
     Encoder *e = r->e;
-    Ways *waiting = &r->waiting[block->id];
     if (encoder_failed(e) || !waiting->len)
         return;
     const Cells *passed = resume(r, block, waiting->items, waiting->len, phi_count(block));
@@ -238,6 +248,29 @@ static void run_block(Region *r, const Block *block)
     for (; inst && encoder_step(e); inst = inst->next)
         run_inst(r, inst);
     dealings(e)->escaped |= r->side->now.escaped;
+}
+
+static void run_block(Region *r, const Block *block)
+{
+    Encoder *e = r->e;
+    Ways *waiting = &r->waiting[block->id];
+    const uint8_t *party_of =
+        e->watcher && waiting->len && !encoder_failed(e)
+            ? e->watcher->parties(e->watcher, block, waiting->items, waiting->len)
+            : NULL;
+    if (!party_of) {
+        run_ways(r, block, waiting);
+        return;
+    }
+    FOR_INSTS (inst, block)
+        if (is_used_outside(r->loops, NULL, inst))
+            carry(r, inst);
+    Ways parties[MAX_PARTIES] = {0};
+    for (unsigned i = 0; i < waiting->len; i++)
+        VEC_PUSH(e->arena, &parties[party_of[i] % MAX_PARTIES], waiting->items[i]);
+    waiting->len = 0;
+    for (unsigned i = 0; i < MAX_PARTIES; i++)
+        run_ways(r, block, &parties[i]);
 }
 
 static void run_range(Region *r, uint32_t first, uint32_t end);

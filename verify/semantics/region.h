@@ -9,6 +9,8 @@
 #include "verify/semantics/calls/call.h"
 #include "verify/semantics/join.h"
 
+enum { MAX_PARTIES = 8 };
+
 typedef struct Region Region;
 
 typedef struct Watcher Watcher;
@@ -19,9 +21,13 @@ struct Watcher {
     void (*after)(Watcher *watcher, Region *region, const Value *inst);
     /* The number of an event, in place of the count of those before it. */
     Term (*number)(Watcher *watcher, const Call *call);
+    /* Told of the ways that wait at a block. NULL if they join, or else the party of each, below
+     * MAX_PARTIES. The block is then run once for each party, as if each had a copy of it. */
+    const uint8_t *(*parties)(Watcher *watcher, const Block *block, const Way *ways,
+                              unsigned count);
 };
 
-/* Of the side that is running. A value of a loop is *carried* along each way if a later trip may
+/* Of the side that is running. A value is *carried* along each way if another run of its block may
  * replace it before it is used. `cuts` is NULL, or by block id where a run may be put aside. */
 Region *region_new(Encoder *e, const Loops *loops, const bool *cuts);
 /* From the entry, in the side's present state. */
