@@ -64,14 +64,17 @@ static SmtAnswer by_order_once(Solver *solver, Term formula, uint64_t limit)
 /* What costs about as much as building the formula did. */
 static const Step glance[] = {
     {solve_by_enumeration, .limit = 12},
-    {solve_by_diagram, .limit = 600, .hiding = COSTLY},
+    {solve_by_diagram, .limit = 150, .hiding = COSTLY},
     {solve_by_enumeration, .limit = 200},
+    {solve_by_normal_form, .limit = 1000, .only = TRAIT_ARITHMETIC | TRAIT_POPCOUNT},
+    {solve_by_diagram, .limit = 300, .only = TRAIT_SCALE, .unless = TRAIT_PRODUCT | TRAIT_FLOAT,
+     .hiding = TRAIT_APPLY},
+    {solve_by_diagram, .limit = 600, .hiding = COSTLY},
     {by_walking_once, .limit = 150},
     {solve_by_few_operands, .limit = 4000000, .only = TRAIT_SHIFT, .unless = TRAIT_PRODUCT},
     {by_order_once, .limit = 3000, .hiding = COSTLY, .unless = TRAIT_SHIFT},
     {solve_by_condition, .limit = 6000},
     {by_word_polynomials, .limit = 1000, .unless = TRAIT_SHIFT},
-    {solve_by_normal_form, .limit = 1000, .only = TRAIT_ARITHMETIC | TRAIT_POPCOUNT},
     {0},
 };
 
@@ -83,6 +86,8 @@ static const Step quick[] = {
     {solve_by_clauses, .limit = 4000, .hiding = COSTLY},
     {solve_by_enumeration, .limit = 10000},
     {solve_by_operand, .limit = 400000},
+    {solve_by_clauses, .limit = 10000, .only = TRAIT_SCALE, .unless = TRAIT_PRODUCT | TRAIT_FLOAT,
+     .hiding = TRAIT_APPLY},
     {solve_by_diagram, .limit = 3000, .only = COSTLY, .unless = TRAIT_PRODUCT,
      .hiding = TRAIT_APPLY},
     {solve_by_diagram, .limit = 5000, .hiding = COSTLY},

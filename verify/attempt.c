@@ -345,6 +345,15 @@ static bool is_small(const Attempt *a)
            !a->loops[TARGET].all.len;
 }
 
+static bool has_floats(const Function *function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (type_is_float(inst->type) || inst->op == OP_FCMP)
+                return true;
+    return false;
+}
+
 /* Whether one operation chooses among NaNs that another has chosen. */
 static bool chains_floats(const Function *function)
 {
@@ -371,15 +380,17 @@ static bool run_briefly(Attempt *a, Outcome (*run)(Attempt *), uint64_t units, O
 }
 
 /* Memory is often far quicker whole, and a chain of floats by parts, though each is otherwise tried
- * the other way first. Returns whether the pair is decided. */
+ * the other way first. So too, by parts, is a guess of the optimizer's without floats, unless a
+ * short look at the whole settles it. Returns whether the pair is decided. */
 static bool run_glances(Attempt *a, Outcome *outcome)
 {
     enum { GLANCE = VERIFY_USUAL_BUDGET / 100 };
-    const bool chains = chains_floats(a->pair->before);
-    const uint64_t budget = a->smt.budget;
-    if ((is_small(a) && !chains) || (budget && budget <= a->smt.spent + 12 * GLANCE))
+    const bool has_little = a->smt.budget && a->smt.budget <= a->smt.spent + 12 * GLANCE;
+    if (has_little ? !is_small(a) || !a->options->expects_proof || has_floats(a->pair->before)
+                   : is_small(a) && !chains_floats(a->pair->before))
         return false;
-    if (run_briefly(a, run_bounds, is_small(a) ? GLANCE : 3 * GLANCE, outcome) &&
+    const uint64_t units = has_little ? GLANCE / 10 : is_small(a) ? GLANCE : 3 * GLANCE;
+    if (run_briefly(a, run_bounds, units, outcome) &&
         (is_small(a) || outcome->verdict == VERDICT_PROVED || outcome->verdict == VERDICT_REFUTED))
         return true;
     return is_small(a) && run_briefly(a, run_parts, 2 * GLANCE, outcome) &&
