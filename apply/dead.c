@@ -164,9 +164,10 @@ static bool remove_dead_cycle(Editor *editor, Value *phi)
                 return false;
             VEC_PUSH(editor->scratch, &cycle, use->user);
         }
+    }
+    for (unsigned i = 0; i < cycle.len; i++)
         if (!can_discard(editor, items[i]))
             return false;
-    }
     for (unsigned i = cycle.len; i-- > 0;)
         discard(editor, items[i]);
     return true;

@@ -1,7 +1,11 @@
 #include "combine/stale.h"
 
-/* No combine tells more users than this apart, but of a condition or an address. */
+#include "ir/cfg.h"
+
+/* No combine tells more users of an operand than this apart. */
 enum { FEW_USERS = 4 };
+/* It is halved for each step down, so this sets how deep a lost user is noticed. */
+enum { PRIVACY_UNIT = 1 << 8 };
 
 static void make_room(Staleness *stale, const Function *function)
 {
@@ -25,13 +29,19 @@ void stale_start(Staleness *stale, const Function *function, uint64_t setting)
 static uint64_t hash_users(const Value *value)
 {
     const bool is_condition = type_is_bool(value->type);
-    if (value->use_count > FEW_USERS && !is_condition && value->op != OP_GEP)
+    if (value->use_count != 1 && !is_condition)
         return 0;
     /* A new use is the first in its list. */
     FOR_USES (use, value)
         if (use->user->op != OP_DEBUG)
-            return (uint64_t)(is_condition ? use->user->id : 0) << 32 | value->use_count;
+            return value->use_count == 1 ? use->user->op
+                                         : (uint64_t)use->user->id << 32 | value->use_count;
     return 0;
+}
+
+static uint64_t meaning_of(const Staleness *stale, const Value *value)
+{
+    return value->id ? stale->values[value->id].meaning + value->id : (uintptr_t)value;
 }
 
 void stale_enter(Staleness *stale, const Block *block)
@@ -39,9 +49,10 @@ void stale_enter(Staleness *stale, const Block *block)
     const Block *above = block->idom;
     uint64_t hash = above ? stale->conditions[above->id] : stale->setting;
     make_room(stale, block->function);
-    if (above && above->last->arg_count && above->last->target_count > 1)
-        hash = hash_mix(hash_mix(hash, stale->values[above->last->id].meaning),
-                        (uintptr_t)block + block->preds.len);
+    const Value *exit = above ? above->last : NULL;
+    if (exit && (exit->op == OP_BR || exit->op == OP_SWITCH) && exit->arg_count &&
+        value_arg(exit, 0)->id && edge_dominates(above, block, block))
+        hash = hash_mix(hash, meaning_of(stale, value_arg(exit, 0)) + (exit->targets[0] == block));
     stale->conditions[block->id] = hash;
 }
 
@@ -55,24 +66,25 @@ bool stale_look_at(Staleness *stale, const Value *inst)
 {
     make_room(stale, inst->block->function);
     Marks *marks = stale->values, *own = &marks[inst->id];
-    uint64_t meaning = inst->id, sharing = 0;
+    uint64_t meaning = inst->id, privacy = 0;
     for (unsigned i = 0; i < inst->arg_count; i++) {
         const Value *arg = value_arg(inst, i);
-        if (!arg->id) {
-            meaning = hash_mix(meaning, (uintptr_t)arg);
-        } else if (!comes_round(inst, i)) {
-            meaning = hash_mix(meaning, marks[arg->id].meaning + arg->id);
-            sharing = hash_mix(sharing, marks[arg->id].sharing + hash_users(arg));
-        }
+        if (arg->id && comes_round(inst, i))
+            continue;
+        meaning = hash_mix(meaning, meaning_of(stale, arg));
+        if (!arg->id || arg->use_count > FEW_USERS || op_has(arg->op, TRAIT_READS))
+            continue;
+        privacy +=
+            (uint64_t)(FEW_USERS + 1 - arg->use_count) * PRIVACY_UNIT + marks[arg->id].privacy / 2;
     }
     uint64_t *conditions = &stale->conditions[inst->block->id];
     const uint64_t place = *conditions + (uintptr_t)inst->block;
-    const uint64_t all = hash_mix(meaning + sharing, place + hash_users(inst)) | 1;
-    const bool is_stale = all != own->tried;
+    const uint64_t all = hash_mix(meaning, place + hash_users(inst)) | 1;
+    const bool is_stale = all != own->tried || privacy > own->privacy;
     if (inst->op == OP_ASSUME)
         *conditions = hash_mix(*conditions, meaning);
     /* What is loaded or called for is not computed from the operands. */
-    *own = op_has(inst->op, TRAIT_READS) ? (Marks){.tried = all} : (Marks){meaning, sharing, all};
+    *own = (Marks){op_has(inst->op, TRAIT_READS) ? 0 : meaning, privacy, all};
     return is_stale;
 }
 

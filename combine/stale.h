@@ -1,6 +1,6 @@
 /* Which instructions are worth a second look. The combines of expressions, which take most of the
- * time, depend on the expression below the root, on how its parts are shared, and on the conditions
- * that dominate it. A hash of those is kept for each instruction. */
+ * time, depend on the expression below the root, on the conditions that dominate it, and on how its
+ * parts are shared. A part that gains a user only makes a rewrite pay less. */
 #ifndef COMBINE_STALE_H
 #define COMBINE_STALE_H
 
@@ -8,9 +8,9 @@
 
 /* As of the last look. */
 typedef struct {
-    uint64_t meaning; /* of it and what it is computed from */
-    uint64_t sharing; /* of the few users that each of those has */
-    uint64_t tried;   /* of both, its block and the conditions; 0 if it is to be tried anyway */
+    uint64_t meaning; /* a hash of it and what it is computed from */
+    uint64_t privacy; /* a score, which rises when one of those loses a user */
+    uint64_t tried;   /* of its meaning, users, block and conditions; 0 to have it tried anyway */
 } Marks;
 
 /* Set `arena`, and leave the rest zero. Everything is stale at first. */

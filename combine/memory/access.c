@@ -151,8 +151,10 @@ static bool preserves(Rewrite *rewrite, const Value *inst, const Span *span)
     if (!is_access(inst))
         return is_marker_apart(rewrite, inst, span);
     const Span written = span_of(rewrite->module, inst);
-    return are_apart(rewrite, &written, span) || (written.address.base != span->address.base &&
-                                                  are_tagged_apart(rewrite, inst, rewrite->root));
+    /* Tags that part it from a write of unknown size take a proof more than a guess may spend. */
+    return are_apart(rewrite, &written, span) ||
+           (written.size && written.address.base != span->address.base &&
+            are_tagged_apart(rewrite, inst, rewrite->root));
 }
 
 /* A scope may have been declared anew in between, or a pointer have come from a noalias one. What
