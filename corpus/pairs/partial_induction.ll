@@ -800,3 +800,66 @@ b:
   call void @filler(i32 0)
   ret void
 }
+
+define void @src_proved_deleted_in_a_loop_that_must_progress(i32 noundef %n, i1 noundef %c) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br label %inner
+inner:
+  br i1 %c, label %inner, label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %outer, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_proved_deleted_in_a_loop_that_must_progress(i32 noundef %n, i1 noundef %c) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %outer, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+
+define void @src_bounded_deleted_after_the_loop_around_has_progressed(i32 noundef %n, i1 noundef %c) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  call void @use(i32 %i)
+  br label %inner
+inner:
+  br i1 %c, label %inner, label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %outer, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_bounded_deleted_after_the_loop_around_has_progressed(i32 noundef %n, i1 noundef %c) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  call void @use(i32 %i)
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %outer, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}

@@ -201,12 +201,28 @@ static void target_at_block(Parts *p)
 
 /* ---- Progress */
 
-/* Whether it is UB to stay in the loop for ever with no event: for certain, or perhaps. */
-static bool must_progress(const Loops *loops, const Loop *loop, bool for_certain)
+/* When it is UB to stay in a loop for ever with no event. */
+typedef enum {
+    PROGRESS_FREE,
+    PROGRESS_OR_EVENT, /* unless an event of a loop around it has come first */
+    PROGRESS_DUE,
+} Progress;
+
+static bool may_have_events(const Loops *loops, const Loop *loop)
 {
-    if (attrs_has(&loop->header->function->attrs, ATTR_MUSTPROGRESS | ATTR_WILLRETURN))
-        return true;
-    for (; loop; loop = loop->parent) {
+    for (uint32_t at = loop->first; at < loop->end; at++)
+        FOR_INSTS (inst, loops->order[at])
+            if (inst_is_call(inst) || inst_is_opaque(inst) || inst_is_atomic_or_volatile(inst))
+                return true;
+    return false;
+}
+
+/* For certain, or perhaps. */
+static Progress progress_of(const Loops *loops, const Loop *own, bool for_certain)
+{
+    if (attrs_has(&own->header->function->attrs, ATTR_MUSTPROGRESS | ATTR_WILLRETURN))
+        return PROGRESS_DUE;
+    for (const Loop *loop = own; loop; loop = loop->parent) {
         bool any = false, all = loop->is_natural;
         VEC_EACH (Block *, latch, &loop->header->preds) {
             const bool must = attrs_has((*latch)->last->attrs, ATTR_MUSTPROGRESS);
@@ -214,20 +230,20 @@ static bool must_progress(const Loops *loops, const Loop *loop, bool for_certain
             all &= must || !loop_holds(loops, loop, *latch);
         }
         if (for_certain ? all : any)
-            return true;
+            return loop != own && may_have_events(loops, loop) ? PROGRESS_OR_EVENT : PROGRESS_DUE;
     }
-    return false;
+    return PROGRESS_FREE;
 }
 
 static bool may_run_on(const Parts *p, const Cut *cut)
 {
     const Pair *pair = p->e->pair;
-    const bool source_must = must_progress(&p->loops[SOURCE], cut->loop, true);
+    const Progress source = progress_of(&p->loops[SOURCE], cut->loop, true);
     if (!cut->visit)
-        return source_must;
+        return source == PROGRESS_DUE;
     if (attrs_has(&pair->after->attrs, ATTR_WILLRETURN) && cut->visit->has_events)
         return attrs_has(&pair->before->attrs, ATTR_WILLRETURN);
-    return source_must || !must_progress(&p->loops[TARGET], cut->visit->loop, false);
+    return source >= progress_of(&p->loops[TARGET], cut->visit->loop, false);
 }
 
 /* ---- The source */
