@@ -4,7 +4,7 @@ declare void @set_mode()
 declare void @use(float)
 
 define float @src_proved_minus_zero_upward(float %x) strictfp {
-  %r = call float @llvm.experimental.constrained.fsub(float %x, float 0.0, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
+  %r = call nnan float @llvm.experimental.constrained.fsub(float %x, float 0.0, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }
 define float @tgt_proved_minus_zero_upward(float %x) strictfp {
@@ -12,7 +12,7 @@ define float @tgt_proved_minus_zero_upward(float %x) strictfp {
 }
 
 define float @src_refuted_minus_zero_downward(float %x) strictfp {
-  %r = call float @llvm.experimental.constrained.fsub(float %x, float 0.0, metadata !"round.downward", metadata !"fpexcept.ignore") strictfp
+  %r = call nnan float @llvm.experimental.constrained.fsub(float %x, float 0.0, metadata !"round.downward", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }
 define float @tgt_refuted_minus_zero_downward(float %x) strictfp {
@@ -28,7 +28,7 @@ define float @tgt_refuted_minus_zero_in_any_mode(float %x) strictfp {
 }
 
 define float @src_proved_times_one(float %x) strictfp {
-  %r = call float @llvm.experimental.constrained.fmul(float %x, float 1.0, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
+  %r = call nnan float @llvm.experimental.constrained.fmul(float %x, float 1.0, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }
 define float @tgt_proved_times_one(float %x) strictfp {
@@ -36,7 +36,7 @@ define float @tgt_proved_times_one(float %x) strictfp {
 }
 
 define float @src_unknown_exception_dropped(float %x) strictfp {
-  %r = call float @llvm.experimental.constrained.fmul(float %x, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
+  %r = call nnan float @llvm.experimental.constrained.fmul(float %x, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
   ret float %r
 }
 define float @tgt_unknown_exception_dropped(float %x) strictfp {
@@ -129,4 +129,13 @@ define i1 @src_unknown_other_predicate(float %x, float %y) strictfp {
 define i1 @tgt_unknown_other_predicate(float %x, float %y) strictfp {
   %r = call i1 @llvm.experimental.constrained.fcmp(float %x, float %y, metadata !"ogt", metadata !"fpexcept.strict") strictfp
   ret i1 %r
+}
+
+define float @src_refuted_times_one_quiets(float noundef %a, float noundef %b, float noundef %c, float noundef %d) strictfp {
+  %r = call float @llvm.experimental.constrained.fmul.f32(float %a, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp
+  ret float %r
+}
+define float @tgt_refuted_times_one_quiets(float noundef %a, float noundef %b, float noundef %c, float noundef %d) strictfp {
+  %r = call float @llvm.experimental.constrained.fmul.f32(float %a, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp
+  ret float %a
 }

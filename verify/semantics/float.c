@@ -216,9 +216,11 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
         const Term is_nan = operand_is(s, i, CLASS_NAN),
                    carried = carried_nan(ts, s->from, s->to, s->operands[i]);
         const Term kept = magnitude(ts, carried), quieted = term_or(ts, kept, preferred);
-        /* Narrowing may leave a signalling NaN with no payload, which would be an infinity. */
-        const Term can_keep =
-            s->from == s->to ? may_signal : float_in_class(s->e, s->to, CLASS_NAN, carried);
+        /* A constrained operation always quiets it. Narrowing may leave a signalling NaN with no
+         * payload, which would be an infinity. */
+        const Term can_keep = s->mode            ? term_bool(ts, false)
+                              : s->from == s->to ? may_signal
+                                                 : float_in_class(s->e, s->to, CLASS_NAN, carried);
         const Term matches = term_or(ts, term_eq(ts, wish, quieted),
                                      term_and(ts, can_keep, term_eq(ts, wish, kept)));
         legal = term_or(ts, legal, term_and(ts, is_nan, matches));
