@@ -268,3 +268,45 @@ define i8 @tgt_refuted_undef_word_beside_amount(i8 %x, i8 %n) {
   %r = add i8 %bit, %bit
   ret i8 %r
 }
+
+define float @src_refuted_one_nan_becomes_undef(float %x, float %y) {
+  %r = fadd float %x, 0x7FF8000000000000
+  ret float %r
+}
+define float @tgt_refuted_one_nan_becomes_undef(float %x, float %y) {
+  %r = select i1 undef, float 0x7FF8000000000000, float 0xFFF8000000000000
+  ret float %r
+}
+
+define float @src_refuted_one_zero_follows_another_argument(float %x, float %y) {
+  %r = fmul nnan nsz float %x, 0.0
+  %b = bitcast float %y to i32
+  %z = and i32 %b, 0
+  %c = bitcast float %r to i32
+  %o = or i32 %c, %z
+  %s = bitcast i32 %o to float
+  ret float %s
+}
+define float @tgt_refuted_one_zero_follows_another_argument(float %x, float %y) {
+  %r = call float @llvm.copysign.f32(float 0.0, float %y)
+  ret float %r
+}
+
+define i32 @src_refuted_branch_on_one_zero_becomes_undef(float noundef %x, i32 %y) {
+  %a = fmul nnan nsz float 1.0, 0.0
+  %b = bitcast float %a to i32
+  %k = icmp eq i32 %b, 0
+  br i1 %k, label %t, label %f
+t:
+  %u = and i32 %y, 1
+  ret i32 %u
+f:
+  %v = or i32 %y, 2
+  ret i32 %v
+}
+define i32 @tgt_refuted_branch_on_one_zero_becomes_undef(float noundef %x, i32 %y) {
+  %u = and i32 %y, 1
+  %v = or i32 %y, 2
+  %r = select i1 undef, i32 %u, i32 %v
+  ret i32 %r
+}

@@ -111,16 +111,19 @@ static void compare_together(Refinement *r, Comparison *all, unsigned count, Tar
     Encoder *e = r->e;
     struct Choices *choices = e->choices;
     compare_read(r, all, count, kind, false);
-    bool again = false;
+    bool again = false, is_delicate = false;
     for (const Comparison *c = all; c < all + count; c++) {
+        const bool is_fixed = c->target->origins & (c->source->fixed_for | choices->path_fixed_for);
         const bool has_chosen =
-            choices->own_freeze || (choices->universals.len && !cell_varies(c->source));
+            is_fixed || choices->own_freeze || (choices->universals.len && !cell_varies(c->source));
         if (!has_chosen || !cell_varies(c->target))
             continue;
         again = true;
-        choices->delicate |= cell_varies(c->source) &&
-                             (c->source->frozen || choices->frozen_path || c->sink.place.object);
+        is_delicate |= cell_varies(c->source) && (is_fixed || c->sink.place.object);
     }
+    choices->delicate |= is_delicate;
+    for (unsigned i = 0; is_delicate && i < choices->universals.len; i++)
+        choices->universals.items[i].of_freeze |= choices->universals.items[i].of_base;
     /* One outcome of a freeze, or one NaN, must serve for every read. */
     if (again)
         compare_read(r, all, count, READ_NEW, true);

@@ -20,6 +20,7 @@ Cell *cell_input(Encoder *e, Scalar base, Term undef)
 {
     Cell *cell = cell_fixed(e, base);
     cell->varies = true;
+    cell->origins = ORIGIN_OTHER;
     cell->input = ARENA_NEW(e->arena, Input);
     cell->input->undef = undef;
     VEC_PUSH(e->arena, &cell->input->reads, base.bits);
@@ -79,6 +80,54 @@ static Str key_of(Encoder *e, const Recipe *recipe, Cell *const *args, unsigned 
     return (Str){(const char *)key, size};
 }
 
+/* A bitcast gives the same cell, so of two formats with one width only one may count. */
+static bool is_usual_float(const Type *type)
+{
+    return type_is_float(type) && type_scalar(type)->format != IEEE_BFLOAT;
+}
+
+static bool chooses_nans(const Recipe *recipe)
+{
+    return recipe->inst && op_has(recipe->inst->op, TRAIT_CHOOSES) && recipe->type &&
+           is_usual_float(recipe->type);
+}
+
+/* Whether all that it picks is a NaN, from one operand at most. To keep the whole of that is then
+ * best for any arithmetic that reads it, which picks again. */
+static bool has_best_choice(Encoder *e, const Cell *cell)
+{
+    const Value *inst = cell->recipe.inst;
+    if (!chooses_nans(&cell->recipe) || cell->choices.len != 1 || inst->flags & FLAG_NSZ)
+        return false;
+    unsigned nans = 0;
+    for (unsigned i = 0; i < inst->arg_count && !(inst->flags & FLAG_NNAN); i++) {
+        const Type *type = type_scalar(value_arg(inst, i)->type);
+        nans +=
+            type->kind == TYPE_FLOAT &&
+            !term_is_false(float_in_class(e, type->format, CLASS_NAN, cell->args[i]->base.bits));
+    }
+    return nans <= 1;
+}
+
+static void note_choices(Encoder *e, Cell *cell)
+{
+    const Recipe *recipe = &cell->recipe;
+    for (unsigned i = 0; i < cell->count; i++) {
+        const Cell *arg = cell->args[i];
+        const bool computes = chooses_nans(recipe) && i < recipe->inst->arg_count &&
+                              is_usual_float(value_arg(recipe->inst, i)->type);
+        cell->origins |= recipe->freezes ? 0 : arg->origins;
+        cell->fixed_for |= computes ? arg->number_fixed_for : arg->fixed_for;
+        cell->number_fixed_for |=
+            computes || recipe->selects ? arg->number_fixed_for : arg->fixed_for;
+    }
+    const bool chooses = (recipe->freezes || cell->choices.len) && e->side->id == SOURCE;
+    const Origins own = chooses ? ~cell->origins | ORIGIN_OTHER : 0;
+    cell->fixed_for |= own;
+    cell->number_fixed_for |= own && has_best_choice(e, cell) ? 0 : own;
+    e->choices->own_freeze |= chooses && recipe->freezes;
+}
+
 static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsigned count,
                       const Cell *twin)
 {
@@ -91,7 +140,6 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
         reads[i] = recipe->freezes && !e->names ? read_for_freeze(e, args[i]) : args[i]->base;
         cell->varies |= args[i]->varies && !recipe->freezes;
         cell->tied |= recipe->freezes || recipe->link == LINK_END ? 0 : args[i]->tied;
-        cell->frozen |= args[i]->frozen;
         cell->reach |= args[i]->reach;
     }
     if (recipe->link == LINK_TIE)
@@ -99,8 +147,7 @@ static Cell *cell_new(Encoder *e, const Recipe *recipe, Cell *const *args, unsig
     cell->base = cell_evaluate(e, cell, reads, twin);
     if (!cell->base.object)
         cell->reach = 0;
-    if (recipe->freezes && e->side->id == SOURCE)
-        e->choices->own_freeze = cell->frozen = true;
+    note_choices(e, cell);
     name_cell(e, cell);
     return cell;
 }
@@ -144,6 +191,7 @@ Cell *cell_derived(Encoder *e, Recipe recipe, Cells args, Scalar base)
     cell->args = args.items;
     cell->count = args.len;
     cell->varies = args.len;
+    cell->origins = args.len ? ORIGIN_OTHER : 0;
     for (unsigned i = 0; i < args.len; i++)
         cell->tied |= args.items[i]->tied;
     return cell;
@@ -198,7 +246,7 @@ Scalar cell_require(Encoder *e, Cell *cell)
     const Input *input = cell->input;
     const Scalar value = cell->base;
     encoder_ub(e, cell->base.poison);
-    e->choices->frozen_path |= cell->frozen;
+    e->choices->path_fixed_for |= cell->fixed_for;
     if (!cell_varies(cell))
         return value;
     if (input && input->undef)

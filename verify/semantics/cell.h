@@ -35,6 +35,7 @@ struct Recipe {
     unsigned part;
     Link link;
     bool freezes; /* the operands are read once and for all */
+    bool selects; /* it gives its second operand or its third */
     bool filters; /* it gives its first operand, or poison */
 };
 
@@ -44,6 +45,12 @@ typedef uint64_t Reach;
 enum { REACH_PRIVATE_BITS = 63 };
 #define REACH_PUBLIC ((Reach)1 << REACH_PRIVATE_BITS)
 
+/* What a cell may vary with: a bit for each of the arguments' first scalars, and one for all else.
+ */
+typedef uint64_t Origins;
+enum { ORIGIN_BITS = 63 };
+#define ORIGIN_OTHER ((Origins)1 << ORIGIN_BITS)
+
 struct Cell {
     Scalar base;
     struct Name *name; /* see names.h */
@@ -52,6 +59,9 @@ struct Cell {
     unsigned count;
     Reach reach;
     Ties tied; /* those that it may share with other lanes */
+    Origins origins;
+    Origins fixed_for;        /* it depends on a choice of the source that cannot vary with these */
+    Origins number_fixed_for; /* the same, as arithmetic on floats sees it */
     Input *input;
     TermVec choices;
     Cell *twin;    /* the next cell with this recipe and these operands, but its own choices */
@@ -60,7 +70,6 @@ struct Cell {
     bool varies;
     bool swapped; /* see encoder_keep_order */
     bool settled; /* the source has UB unless every read gives the base */
-    bool frozen;  /* it depends on a freeze whose outcome is the source's to choose */
     /* The target's reads of it in the comparison `epoch`. */
     uint32_t epoch;
     VEC(struct Reading) readings;

@@ -56,7 +56,8 @@ Term encoder_choose(Encoder *e, unsigned width, Term guess)
     } else {
         const Term copied = twin && index < twin->choices.len ? twin->choices.items[index] : NULL;
         const bool of_freeze = now->cell->recipe.freezes;
-        choice = universal(e, width, (Universal){NULL, copied, guess, NULL, of_freeze});
+        choice =
+            universal(e, width, (Universal){NULL, copied, guess, NULL, !now->at_base, of_freeze});
     }
     TermVec *made = &now->cell->choices;
     if (!now->at_base) {

@@ -18,6 +18,7 @@ struct Input {
 typedef struct {
     Term variable, twin, guess;
     const Input *input; /* if it is a read of one */
+    bool of_base;       /* it is made when the operation runs, and not for a later read */
     bool of_freeze;     /* or made once for all in the same way */
 } Universal;
 
@@ -33,14 +34,14 @@ struct Choices {
     /* With names the source always chooses the guess, so that all lemmas see one choice. This is
      * set while a lemma has an operation choose anew. */
     bool is_open;
-    uint32_t epoch;      /* numbers the comparisons */
-    bool guessed;        /* the source was denied some of its behaviours */
-    bool ties_arguments; /* see tie_argument */
-    bool reread;         /* the target read an input other than at its base */
-    bool own_freeze;     /* the source has a freeze that is not the target's */
-    bool frozen_path;    /* and it branches on one */
-    /* The outcome of the source's freezes must not depend on what the target's reads give, which
-     * one quantifier cannot say. Here it could. */
+    uint32_t epoch;         /* numbers the comparisons */
+    bool guessed;           /* the source was denied some of its behaviours */
+    bool ties_arguments;    /* see tie_argument */
+    bool reread;            /* the target read an input other than at its base */
+    bool own_freeze;        /* the source has a freeze that is not the target's */
+    Origins path_fixed_for; /* as in Cell, of all that the source branches on */
+    /* The outcome of the source's freezes and other choices must not depend on what the target's
+     * reads give, which one quantifier cannot say. Here it could. */
     bool delicate;
 };
 

@@ -87,7 +87,7 @@ static Cell *gep_in_arms(Encoder *e, const Value *inst, Cell *const *args)
     }
     for (unsigned k = 0; k < 2; k++)
         arms[1 + k] = one_lane(e, inst, operands[k].items, 0);
-    return cell_make(e, (Recipe){.evaluate = evaluate_select}, arms, COUNT_OF(arms));
+    return cell_make(e, (Recipe){evaluate_select, .selects = true}, arms, COUNT_OF(arms));
 }
 
 static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned part)
@@ -95,7 +95,7 @@ static Cell *one_lane(Encoder *e, const Value *inst, Cell *const *args, unsigned
     const Op op = inst->op;
     const unsigned count = inst->arg_count;
     if (op == OP_SELECT)
-        return cell_make(e, (Recipe){.evaluate = evaluate_select}, args, count);
+        return cell_make(e, (Recipe){evaluate_select, .selects = true}, args, count);
     if (op == OP_EXPECT)
         return args[0];
     if (op == OP_FREEZE)

@@ -109,7 +109,7 @@ static void make_inputs(Encoder *e)
 {
     const Function *before = e->pair->before;
     e->inputs = ARENA_ARRAY(e->arena, Cells, before->args.len);
-    for (unsigned i = 0; i < before->args.len; i++) {
+    for (unsigned i = 0, origin = 0; i < before->args.len; i++) {
         const Value *arg = before->args.items[i];
         const Attrs *other = e->pair->after->args.items[i]->attrs;
         const Type *byval = arg->attrs ? arg->attrs->byval : NULL;
@@ -128,6 +128,9 @@ static void make_inputs(Encoder *e)
         }
         if (!encoder_failed(e))
             tie_argument(e, i);
+        for (unsigned k = 0; k < cells.len && !encoder_failed(e) && origin < ORIGIN_BITS; k++)
+            if (cells.items[k]->varies)
+                cells.items[k]->origins = (Origins)1 << origin++;
     }
 }
 

@@ -54,7 +54,8 @@ typedef struct {
     const Copies *copies;
     Map merged;
     unsigned byte; /* which of the load's is being read */
-    bool wants_object, frozen;
+    Origins fixed_for;
+    bool wants_object;
     bool meets_own; /* some byte may be other than the world's */
     unsigned depth;
     unsigned doubts; /* how many entries that byte may or may not come from */
@@ -96,7 +97,7 @@ static unsigned load_size(const Encoder *e, const Type *type)
 static Scalar read_once(Loader *l, Cell *cell, uint64_t route)
 {
     Load *load = l->load;
-    l->frozen |= cell->frozen;
+    l->fixed_for |= cell->fixed_for;
     for (unsigned i = 0; cell->varies && i < load->varying.len; i++)
         if (load->varying.items[i] == cell && load->routes.items[i] == route)
             return l->reads ? l->reads[i] : cell->base;
@@ -514,7 +515,7 @@ static Cell *load_bytes(Encoder *e, Load wanted)
     const Cells varying = {load->operands.items, load->operands.len};
     Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, varying, base);
     cell->reach = base.object ? load->escaped : 0;
-    cell->frozen = loader.frozen;
+    cell->number_fixed_for = cell->fixed_for = loader.fixed_for;
     return cell;
 }
 
