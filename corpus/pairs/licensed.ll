@@ -1082,3 +1082,198 @@ define half @tgt_refuted_reciprocal_drops_an_input(half noundef %x, half noundef
   %r = fdiv arcp nsz half 0.0, %x
   ret half %r
 }
+
+define {float, float} @src_refuted_rewritten_twice(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fadd reassoc nsz float %a, %b
+  %r = fadd reassoc nsz float %t, %c
+  %s0 = insertvalue {float, float} poison, float %r, 0
+  %s1 = insertvalue {float, float} %s0, float %r, 1
+  ret {float, float} %s1
+}
+define {float, float} @tgt_refuted_rewritten_twice(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fadd reassoc nsz float %b, %c
+  %r = fadd reassoc nsz float %t, %a
+  %q = fadd reassoc nsz float %t, %a
+  %s0 = insertvalue {float, float} poison, float %r, 0
+  %s1 = insertvalue {float, float} %s0, float %q, 1
+  ret {float, float} %s1
+}
+
+define {float, float} @src_refuted_rewritten_in_two_ways(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fmul reassoc arcp float %a, %b
+  %u = fmul reassoc arcp float %t, %c
+  %r = fmul reassoc float %d, %u
+  %s0 = insertvalue {float, float} poison, float %r, 0
+  %s1 = insertvalue {float, float} %s0, float %r, 1
+  ret {float, float} %s1
+}
+define {float, float} @tgt_refuted_rewritten_in_two_ways(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fmul reassoc arcp float %b, %c
+  %v = fmul reassoc arcp float %t, %a
+  %r = fmul reassoc float %d, %v
+  %x = fmul reassoc float %d, %a
+  %y = fmul reassoc float %x, %b
+  %q = fmul reassoc float %y, %c
+  %s0 = insertvalue {float, float} poison, float %r, 0
+  %s1 = insertvalue {float, float} %s0, float %q, 1
+  ret {float, float} %s1
+}
+
+define float @src_unknown_approximation_loses_its_fabs(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %u = call afn float @llvm.exp.f32(float %a)
+  %r = call float @llvm.fabs.f32(float %u)
+  ret float %r
+}
+define float @tgt_unknown_approximation_loses_its_fabs(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %u = call afn float @llvm.exp.f32(float %a)
+  ret float %u
+}
+
+define float @src_refuted_infinite_input_meets_nnan(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fdiv reassoc nnan nsz float 1.0, %a
+  %r = fmul reassoc nnan nsz float %t, 0.0
+  ret float %r
+}
+define float @tgt_refuted_infinite_input_meets_nnan(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %r = fmul reassoc nnan nsz float %a, 0.0
+  ret float %r
+}
+
+define float @src_refuted_infinite_divisor_becomes_a_factor(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %r = fdiv arcp nnan float 0.0, %a
+  ret float %r
+}
+define float @tgt_refuted_infinite_divisor_becomes_a_factor(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %r = fmul arcp float 0.0, %a
+  ret float %r
+}
+
+define float @src_unknown_permission_moves_to_what_is_rewritten(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+  %An = fneg float %a
+  %Ao = fneg float %b
+  %Am = fmul nnan float %An, %Ao
+  %A = fadd nnan float %Am, %a
+  %Bn = fneg float %a
+  %Bo = fneg float %b
+  %Bm = fmul nnan contract float %Bn, %Bo
+  %B = fadd nnan contract float %Bm, %b
+  %r = select i1 %k, float %A, float %B
+  ret float %r
+}
+define float @tgt_unknown_permission_moves_to_what_is_rewritten(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+  %Am = fmul nnan contract float %a, %b
+  %A = fadd nnan contract float %Am, %a
+  %Bm = fmul nnan float %a, %b
+  %B = fadd nnan float %Bm, %b
+  %j = xor i1 %k, true
+  %r = select i1 %j, float %B, float %A
+  ret float %r
+}
+
+define float @src_unknown_permission_changes_phis(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+e:
+  %Am = fmul nnan float %a, %b
+  %A = fadd nnan float %Am, %a
+  %Bm = fmul nnan contract float %a, %b
+  %B = fadd nnan contract float %Bm, %a
+  br label %x
+x:
+  %u = phi float [%A, %e]
+  %v = phi float [%B, %e]
+  store float %u, ptr %p
+  ret float %v
+}
+define float @tgt_unknown_permission_changes_phis(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+e:
+  %Am = fmul nnan float %a, %b
+  %A = fadd nnan float %Am, %a
+  %Bm = fmul nnan contract float %a, %b
+  %B = fadd nnan contract float %Bm, %a
+  br label %x
+x:
+  %u = phi float [%A, %e]
+  %v = phi float [%B, %e]
+  store float %v, ptr %p
+  ret float %u
+}
+
+define float @src_unknown_permission_changes_lanes(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+  %Am = fmul nnan float %a, %b
+  %A = fadd nnan float %Am, %a
+  %Bm = fmul nnan contract float %a, %b
+  %B = fadd nnan contract float %Bm, %a
+  %v = insertelement <2 x float> poison, float %A, i32 0
+  %w = insertelement <2 x float> %v, float %B, i32 1
+  %r = extractelement <2 x float> %w, i32 0
+  ret float %r
+}
+define float @tgt_unknown_permission_changes_lanes(float noundef %a, float noundef %b, i1 noundef %k, ptr noalias %p, ptr noalias %q) {
+  %Am = fmul nnan float %a, %b
+  %A = fadd nnan float %Am, %a
+  %Bm = fmul nnan contract float %a, %b
+  %B = fadd nnan contract float %Bm, %a
+  %v = insertelement <2 x float> poison, float %A, i32 0
+  %w = insertelement <2 x float> %v, float %B, i32 1
+  %r = extractelement <2 x float> %w, i32 1
+  ret float %r
+}
+
+define float @src_unknown_permission_finds_a_use(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %r = fadd afn float %a, 2.0
+  ret float %r
+}
+define float @tgt_unknown_permission_finds_a_use(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %s = call afn float @llvm.sqrt.f32(float 4.0)
+  %r = fadd afn float %a, %s
+  ret float %r
+}
+
+define half @src_unknown_conversion_gains_contract(double noundef %a) {
+  %t = fptrunc double %a to float
+  %u = fptrunc contract float %t to half
+  %r = fmul contract half %u, %u
+  ret half %r
+}
+define half @tgt_unknown_conversion_gains_contract(double noundef %a) {
+  %t = fptrunc contract double %a to float
+  %u = fptrunc contract float %t to half
+  %r = fmul contract half %u, %u
+  ret half %r
+}
+
+define float @src_unknown_assumption_gains_a_permission(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %t = fadd float %a, %b
+  %u = fadd float %t, %c
+  %k = fcmp ogt float %u, 0.0
+  call void @llvm.assume(i1 %k)
+  %r = fmul reassoc float %a, %d
+  ret float %r
+}
+define float @tgt_unknown_assumption_gains_a_permission(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %n = fneg float %a
+  %t = fsub reassoc float %b, %n
+  %u = fadd reassoc float %t, %c
+  %k = fcmp ogt float %u, 0.0
+  call void @llvm.assume(i1 %k)
+  %x = fadd float %a, %b
+  %y = fadd float %x, %c
+  %z = fneg float %y
+  %r = fmul reassoc float %a, %d
+  ret float %r
+}
+
+define {float, float} @src_unknown_permission_repeated(float noundef %a, float noundef %b, float noundef %c) {
+  %t = fadd nnan reassoc float %a, %b
+  %r = fadd nnan reassoc float %t, %c
+  %s = insertvalue {float, float} poison, float %r, 0
+  %u = insertvalue {float, float} %s, float %r, 1
+  ret {float, float} %u
+}
+define {float, float} @tgt_unknown_permission_repeated(float noundef %a, float noundef %b, float noundef %c) {
+  %t = fadd nnan reassoc float %a, %b
+  %r = fadd nnan reassoc float %t, %c
+  %s = insertvalue {float, float} poison, float %r, 0
+  %q = fadd nnan reassoc float %t, %c
+  %u = insertvalue {float, float} %s, float %q, 1
+  ret {float, float} %u
+}

@@ -150,7 +150,7 @@ static void what_is_licensed_holds_over_the_reals(void **state)
         if (is_licensed(ts, functions[i], &pair, FLAG_NNAN | FLAG_NINF | FLAG_NSZ, &reason))
             assert_contains(reason.ptr, "true by the axioms");
     }
-    assert_true(licensed > PAIRS / 10 && wrong > PAIRS / 10);
+    assert_true(licensed > PAIRS / 12 && wrong > PAIRS / 10);
     terms_free(ts);
     arena_release(&b.context.arena);
 }

@@ -25,13 +25,10 @@ static bool same_computation(const Node *a, const Node *b)
            a->constant == b->constant && memcmp(a->args, b->args, sizeof a->args) == 0;
 }
 
-/* Two freezes of one value may differ, as may two NaNs or zeros, and one node would hide that. */
+/* Of what only the target has, it is for the licence to say whether it stands for one value. */
 static bool repeats_choice(const Node *node)
 {
-    if (node->op == OP_FREEZE)
-        return node->in[TARGET] > 1;
-    const bool chooses = op_has(node->op, TRAIT_CHOOSES) || node->flags[TARGET] & FLAG_NSZ;
-    return chooses && node->in[SOURCE] && node->in[TARGET] > 1;
+    return node_may_differ(node) && (node->op == OP_FREEZE || node->in[SOURCE]);
 }
 
 static Node *intern(Builder *b, Node shape, Flags flags)

@@ -33,13 +33,25 @@ typedef struct {
 /* False unless the target can have no UB, and adds no poison but through the flags of its nodes. */
 bool graph_build(Arena *arena, const Pair *pair, Graph *graph);
 
+/* Two freezes of one value may differ, as may two NaNs or zeros, and one node would hide that. */
+static inline bool node_may_differ(const Node *node)
+{
+    return node->in[TARGET] > 1 && (node->op == OP_FREEZE || op_has(node->op, TRAIT_CHOOSES) ||
+                                    node->flags[TARGET] & FLAG_NSZ);
+}
+
+static inline bool license_is_basic(Op op)
+{
+    return op == OP_FADD || op == OP_FSUB || op == OP_FMUL || op == OP_FDIV;
+}
+
 /* Whether the operation rounds, so that reassoc, arcp, contract or afn on it can change a result.
  */
 static inline bool license_matters(Op op)
 {
-    return op == OP_FADD || op == OP_FSUB || op == OP_FMUL || op == OP_FDIV || op == OP_FREM ||
-           op == OP_FMA || op == OP_FMULADD || op == OP_SQRT || op == OP_REDUCE_FADD ||
-           op == OP_REDUCE_FMUL || op_has(op, TRAIT_INEXACT);
+    return license_is_basic(op) || op == OP_FREM || op == OP_FMA || op == OP_FMULADD ||
+           op == OP_SQRT || op == OP_REDUCE_FADD || op == OP_REDUCE_FMUL ||
+           op_has(op, TRAIT_INEXACT);
 }
 
 #endif

@@ -58,11 +58,6 @@ typedef struct {
 
 /* ---- What each licence may look into */
 
-static bool is_basic(Op op)
-{
-    return op == OP_FADD || op == OP_FSUB || op == OP_FMUL || op == OP_FDIV;
-}
-
 static bool has_operand(const Node *node, const Node *operand)
 {
     for (unsigned i = 0; i < node->count; i++)
@@ -123,9 +118,10 @@ static bool opens(const Attempt *a, const Node *node, Side side, unsigned depth)
 {
     if (!reals_understand(node) || (side == TARGET && find_atom(a, node)))
         return false;
-    /* An outer fabs settles the sign of a NaN, which only a flag can excuse the target from. */
+    /* An outer fabs settles the sign of a NaN, unless nnan says that there is none. */
     if (!license_matters(node->op))
-        return node->op != OP_FABS || depth || side == TARGET || license_flags[a->license];
+        return node->op != OP_FABS || depth || side == TARGET ||
+               (node->flags[SOURCE] | node->args[0]->flags[SOURCE]) & FLAG_NNAN;
     const bool permitted = side == TARGET || node->flags[SOURCE] & license_flags[a->license];
     switch (a->license) {
     case BY_SYMMETRY: return node->op == OP_SIN || node->op == OP_COS;
@@ -173,7 +169,7 @@ static void count_operation(Attempt *a, const Node *node, Side side)
         a->outermost = a->outermost ? a->outermost : node;
         a->common &= flags;
         ptrmap_put(a->judge->arena, &a->opened, node, a);
-        a->has_compound |= !is_basic(node->op);
+        a->has_compound |= !license_is_basic(node->op);
     }
     a->roundings[side]++;
 }
@@ -367,7 +363,8 @@ static bool settle(Judge *judge, const Node *source, const Node *target)
 static bool try_license(Judge *judge, License license, const Node *source, const Node *target)
 {
     Attempt a = {judge, license, {source, target}, .common = FLAG_FAST};
-    Identity identity = {.folds_constants = license == BY_ARCP || license == BY_REASSOC};
+    Identity identity = {.folds_constants = license == BY_ARCP || license == BY_REASSOC,
+                         .cancels_infinities = license == BY_REASSOC};
     for (Side side = SOURCE; side < SIDE_COUNT; side++)
         if (!(identity.trees[side] = grow(&a, a.roots[side], side, 0, 0)))
             return false;
@@ -398,11 +395,18 @@ static bool justify_operands(Judge *judge, const Node *source, const Node *targe
     return true;
 }
 
+/* Whether the target's copies of the node are sure to agree, as the uses of one result do. */
+static bool is_one_value(const Node *node)
+{
+    const bool sets_sign = node->op == OP_FNEG || node->op == OP_FABS;
+    return !node_may_differ(node) && (!sets_sign || is_one_value(node->args[0]));
+}
+
 static bool justify(Judge *judge, const Node *source, const Node *target)
 {
     if (source == target)
         return judge->unchanged[source->id] && settle(judge, source, target);
-    if (source->type != target->type || ++judge->steps > MAX_STEPS)
+    if (source->type != target->type || !is_one_value(target) || ++judge->steps > MAX_STEPS)
         return false;
     for (License license = 0; source->type->kind == TYPE_FLOAT && license < LICENSE_COUNT;
          license++)
@@ -411,8 +415,10 @@ static bool justify(Judge *judge, const Node *source, const Node *target)
     if (!source->count || source->op != target->op || source->pred != target->pred ||
         source->op == OP_FREEZE || target->flags[TARGET] & ~source->flags[SOURCE])
         return false;
-    return justify_operands(judge, source, target, false) ||
-           (op_has(source->op, TRAIT_COMMUTES) && justify_operands(judge, source, target, true));
+    return (justify_operands(judge, source, target, false) ||
+            (op_has(source->op, TRAIT_COMMUTES) &&
+             justify_operands(judge, source, target, true))) &&
+           settle(judge, source, target);
 }
 
 static bool *find_unchanged(Arena *arena, const Graph *graph)

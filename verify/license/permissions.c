@@ -1,23 +1,29 @@
 /* Whether the permissions to rewrite that a target has are the source's. A permission belongs to an
  * instruction, so each effect of the target is traced back beside the same effect of the source.
  * Where the source's expression has a permission throughout, the target's may have it anywhere.
- * Elsewhere the two must keep one shape, and each operation may only lose permissions. */
+ * Elsewhere the two must keep one shape, and each operation may only lose permissions. Shapes tell
+ * which part became which only if one alone has changed, so several count as one expression. */
 #include "verify/license/graph.h"
 
-enum { MAX_DEPTH = 1000 };
+enum { MAX_DEPTH = 1000, OF_CAST = 32 };
+
+/* Flags. Those of a conversion lie OF_CAST bits higher: arithmetic neither lends nor lacks them. */
+typedef uint64_t Permissions;
 
 /* Of all that a value is computed from. */
 typedef struct {
-    Flags has, lacks; /* permissions that some operation has, and that some strict one lacks */
-    uint64_t inputs;  /* a bit for each argument, modulo 64 */
-    uint64_t hash;    /* of the computation, flags aside */
+    Permissions has, lacks; /* that some operation has, and that some strict one lacks */
+    Permissions usable;     /* that stand where they permit some rewrite */
+    Permissions offers;     /* that an operation which reads it could make use of */
+    uint64_t inputs;        /* a bit for each argument, modulo 64 */
+    uint64_t hash;          /* of the computation, flags aside */
 } Summary;
 
 typedef struct {
     Summary *of; /* by id */
     VEC(const Value *) effects;
-    Summary reached; /* by all the effects together */
-    Flags anywhere;  /* in dead code too */
+    Summary reached;      /* by all the effects together */
+    Permissions anywhere; /* in dead code too */
 } Body;
 
 typedef struct {
@@ -26,18 +32,28 @@ typedef struct {
     Map answers;
 } Sides;
 
-/* A callee may be a function of libm, and two roundings may be contracted into one. */
-static Flags permissions(const Value *inst)
+static bool converts(const Value *inst)
 {
-    const bool matters = license_matters(inst->op) || inst->op == OP_CALL || inst->op == OP_FPTRUNC;
-    return matters ? inst->flags & FLAG_LICENSES : 0;
+    return inst->op == OP_FPTRUNC || inst->op == OP_FPEXT;
+}
+
+static Permissions placed(const Value *inst, Flags flags)
+{
+    return (Permissions)(flags & FLAG_LICENSES) << (converts(inst) ? OF_CAST : 0);
+}
+
+/* A callee may be a function of libm, and two roundings may be contracted into one. */
+static Permissions permissions(const Value *inst)
+{
+    const bool matters = license_matters(inst->op) || inst->op == OP_CALL || converts(inst);
+    return matters ? placed(inst, inst->flags) : 0;
 }
 
 /* Whether the operation does no more than set a sign, as -0.0 - x and x * 1.0 do. */
 static bool is_idle(const Value *inst)
 {
     const bool adds = inst->op == OP_FADD || inst->op == OP_FSUB;
-    if (!adds && inst->op != OP_FMUL && inst->op != OP_FDIV)
+    if (!license_is_basic(inst->op))
         return false;
     Arena arena = {0};
     bool idle = false;
@@ -57,22 +73,31 @@ static bool is_idle(const Value *inst)
 /* Whether it computes a float in a way that a permission could change. */
 static bool is_strict(const Value *inst)
 {
-    if (inst->op == OP_CALL)
+    if (inst_is_call(inst))
         return type_is_float(inst->type);
     return op_info(inst->op)->flags & FLAG_REASSOC && op_has(inst->op, TRAIT_CHOOSES) &&
            !op_has(inst->op, TRAIT_CAST) && !is_idle(inst);
 }
 
+/* An addition or a product alone has nothing to be rewritten with. */
+static Permissions usable(const Value *inst, Permissions offered)
+{
+    const Permissions of_basic = offered | (inst->op == OP_FDIV ? FLAG_ARCP : 0);
+    if (!is_strict(inst))
+        return 0;
+    return license_is_basic(inst->op) ? permissions(inst) & of_basic : permissions(inst);
+}
+
 /* Tracing stops at these: any effect may have fed them. */
 static bool is_opaque(const Value *value)
 {
-    return value->op == OP_PHI || value->op == OP_CALL || op_has(value->op, TRAIT_READS);
+    return value->op == OP_PHI || op_has(value->op, TRAIT_READS);
 }
 
 static bool is_effect(const Value *inst)
 {
-    return inst->op != OP_ASSUME && inst->op != OP_DEBUG &&
-           (inst->op == OP_PHI || inst->op == OP_CALL ||
+    return inst->op != OP_DEBUG &&
+           (is_opaque(inst) || inst_may_trap(inst) ||
             op_has(inst->op, TRAIT_WRITES | TRAIT_STAYS | TRAIT_TERMINATOR));
 }
 
@@ -87,28 +112,44 @@ static void include(Summary *whole, Summary part)
 {
     whole->has |= part.has;
     whole->lacks |= part.lacks;
+    whole->usable |= part.usable;
+    whole->offers |= part.offers;
     whole->inputs |= part.inputs;
 }
 
-/* `opaque` is what an opaque value is taken to come from. */
-static void summarize(Body *body, const Function *function, Summary opaque)
+static Summary summary_of_inst(const Body *body, const Value *inst)
 {
+    Summary it = {.offers = is_opaque(inst) ? FLAG_REASSOC | FLAG_CONTRACT : 0,
+                  .hash = hash_mix(inst->op, inst->pred)};
+    for (unsigned i = 0; inst->op != OP_PHI && i < inst->arg_count; i++) {
+        const Summary operand = summary_of(body, value_arg(inst, i));
+        it.hash += hash_mix(i < 2 && op_has(inst->op, TRAIT_COMMUTES) ? 0 : i, operand.hash);
+        if (!is_opaque(inst))
+            include(&it, operand);
+    }
+    it.has |= permissions(inst);
+    it.lacks |= is_strict(inst) || converts(inst) ? placed(inst, ~inst->flags) : 0;
+    it.usable |= usable(inst, it.offers);
+    const bool adds = inst->op == OP_FADD || inst->op == OP_FSUB;
+    if (is_strict(inst))
+        it.offers |= permissions(inst) & (FLAG_REASSOC | (adds ? 0 : FLAG_CONTRACT));
+    return it;
+}
+
+/* `opaque` is what an opaque value is taken to come from. If given, it also tells them apart. */
+static void summarize(Body *body, const Function *function, const Summary *opaque)
+{
+    uint64_t count = 0;
     for (uint32_t i = 0; i < function->args.len; i++)
         body->of[function->args.items[i]->id] =
             (Summary){.inputs = (uint64_t)1 << i % 64, .hash = i + 1};
     VEC_EACH (Block *, block, &function->ordered)
         FOR_INSTS (inst, *block) {
-            Summary it = {permissions(inst), is_strict(inst) ? ~inst->flags & FLAG_LICENSES : 0,
-                          .hash = hash_mix(inst->op, inst->pred)};
-            for (unsigned i = 0; inst->op != OP_PHI && i < inst->arg_count; i++) {
-                const Summary operand = summary_of(body, value_arg(inst, i));
-                it.hash +=
-                    hash_mix(i < 2 && op_has(inst->op, TRAIT_COMMUTES) ? 0 : i, operand.hash);
-                if (!is_opaque(inst))
-                    include(&it, operand);
+            Summary it = summary_of_inst(body, inst);
+            if (opaque && is_opaque(inst)) {
+                include(&it, *opaque);
+                it.hash = hash_mix(inst->op, count++);
             }
-            if (is_opaque(inst))
-                include(&it, opaque);
             body->of[inst->id] = it;
         }
 }
@@ -116,25 +157,58 @@ static void summarize(Body *body, const Function *function, Summary opaque)
 static Body body_of(Arena *arena, const Function *function)
 {
     Body body = {.of = ARENA_ARRAY(arena, Summary, function->value_count)};
-    summarize(&body, function, (Summary){0});
+    summarize(&body, function, NULL);
     VEC_EACH (Block *, block, &function->ordered)
         FOR_INSTS (inst, *block) {
             body.anywhere |= permissions(inst);
             if (!is_effect(inst))
                 continue;
             VEC_PUSH(arena, &body.effects, inst);
-            body.reached.has |= permissions(inst);
+            include(&body.reached, body.of[inst->id]);
             for (unsigned i = 0; i < inst->arg_count; i++)
                 include(&body.reached, summary_of(&body, value_arg(inst, i)));
         }
     return body;
 }
 
-static bool covers(Sides *sides, const Value *source, const Value *target, Flags above,
+/* Operands that stand in the same places on both sides. */
+typedef struct {
+    Summary changed[SIDE_COUNT], kept[SIDE_COUNT];
+    unsigned changes;
+    bool steers; /* the operation, a condition, an index, an address or an edge has changed */
+} Places;
+
+static void add_place(const Sides *sides, Places *places, const Value *source, const Value *target)
+{
+    const Summary given = summary_of(&sides->bodies[SOURCE], source);
+    const Summary taken = summary_of(&sides->bodies[TARGET], target);
+    const bool is_changed = given.hash != taken.hash;
+    Summary *into = is_changed ? places->changed : places->kept;
+    include(&into[SOURCE], given);
+    include(&into[TARGET], taken);
+    places->changes += is_changed;
+    places->steers |=
+        is_changed && !type_is_float(source->type) && !type_is_aggregate(source->type);
+}
+
+/* Whether a value with a permission may have come to stand for one without. */
+static bool may_have_moved(const Places *places)
+{
+    Summary loose[SIDE_COUNT] = {0};
+    for (Side side = SOURCE; side < SIDE_COUNT; side++) {
+        if (places->changes > 1)
+            include(&loose[side], places->changed[side]);
+        if (places->steers)
+            include(&loose[side], places->kept[side]);
+    }
+    return loose[TARGET].has & loose[SOURCE].lacks;
+}
+
+static bool covers(Sides *sides, const Value *source, const Value *target, Permissions above,
                    unsigned depth);
 
-static bool covers_operands(Sides *sides, const Value *source, const Value *target, Flags above,
-                            unsigned depth)
+static bool covers_operands(Sides *sides, const Value *source, const Value *target,
+                            Permissions above, unsigned depth)
 {
     if (source->arg_count != target->arg_count || permissions(target) & ~permissions(source))
         return false;
@@ -142,10 +216,15 @@ static bool covers_operands(Sides *sides, const Value *source, const Value *targ
         source->arg_count > 1 && (op_has(source->op, TRAIT_COMMUTES) || source->op == OP_FSUB);
     bool covered = false;
     for (unsigned swap = 0; swap <= may_swap && !covered; swap++) {
+        Places places = {.steers = source->op != target->op || source->pred != target->pred ||
+                                   (swap && !op_has(source->op, TRAIT_COMMUTES))};
         covered = true;
-        for (unsigned i = 0; i < source->arg_count && covered; i++)
-            covered = covers(sides, value_arg(source, i < 2 ? i ^ swap : i), value_arg(target, i),
-                             above, depth + 1);
+        for (unsigned i = 0; i < source->arg_count && covered; i++) {
+            const Value *own = value_arg(source, i < 2 ? i ^ swap : i);
+            add_place(sides, &places, own, value_arg(target, i));
+            covered = covers(sides, own, value_arg(target, i), above, depth + 1);
+        }
+        covered &= !may_have_moved(&places);
     }
     return covered;
 }
@@ -157,11 +236,17 @@ static bool has_floats(Summary summary)
 
 /* Steps over an operation of one side that only moves values, or their signs. */
 static bool covers_past(Sides *sides, const Value *source, const Value *target, Side side,
-                        Flags above, unsigned depth)
+                        Permissions above, unsigned depth)
 {
     const Value *inst = side == SOURCE ? source : target;
     if (value_is_constant(inst) || is_opaque(inst) || is_strict(inst) ||
         (side == TARGET && permissions(inst)))
+        return false;
+    /* Another lane, or other bits, may be another computation. */
+    const bool keeps_lanes =
+        op_has(inst->op, TRAIT_LANEWISE) && (type_is_float(inst->type) || type_is_bool(inst->type));
+    if (!keeps_lanes && summary_of(&sides->bodies[TARGET], target).has &
+                            summary_of(&sides->bodies[SOURCE], source).lacks)
         return false;
     bool any = false;
     for (unsigned i = 0; i < inst->arg_count; i++) {
@@ -176,11 +261,12 @@ static bool covers_past(Sides *sides, const Value *source, const Value *target, 
     return any;
 }
 
-static bool covers_by_shape(Sides *sides, const Value *source, const Value *target, Flags above,
-                            unsigned depth)
+static bool covers_by_shape(Sides *sides, const Value *source, const Value *target,
+                            Permissions above, unsigned depth)
 {
     if (is_opaque(source) && source->op == target->op)
-        return !(permissions(target) & ~permissions(source));
+        return sides->bodies[SOURCE].of[source->id].hash ==
+               sides->bodies[TARGET].of[target->id].hash;
     const bool both_strict = is_strict(source) && is_strict(target);
     const bool alike = both_strict || source->op == target->op;
     if (alike && !value_is_constant(source) && !is_opaque(source) && !is_opaque(target) &&
@@ -193,18 +279,18 @@ static bool covers_by_shape(Sides *sides, const Value *source, const Value *targ
 
 /* `above` has the permissions of the target's operation that reads `target`. That operation must
  * not have taken over work that was strict. */
-static bool covers(Sides *sides, const Value *source, const Value *target, Flags above,
+static bool covers(Sides *sides, const Value *source, const Value *target, Permissions above,
                    unsigned depth)
 {
     const Summary given = summary_of(&sides->bodies[SOURCE], source);
     const Summary taken = summary_of(&sides->bodies[TARGET], target);
-    if (!(taken.has & ~given.has) && !((taken.has | above) & given.lacks) &&
+    const bool gains = taken.has & ~given.has || taken.usable & ~given.usable;
+    if (!gains && !((taken.has | above) & given.lacks) &&
         !(taken.has && taken.inputs & ~given.inputs))
         return true;
-    if (taken.has & ~given.has || value_is_constant(source) || value_is_constant(target) ||
-        depth == MAX_DEPTH)
+    if (gains || value_is_constant(source) || value_is_constant(target) || depth == MAX_DEPTH)
         return false;
-    const uint32_t key[] = {source->id, target->id, above};
+    const uint64_t key[] = {source->id, target->id, above};
     const Str name = {arena_copy(&sides->arena, key, sizeof key), sizeof key};
     const bool *known = map_get(&sides->answers, name);
     if (known)
@@ -220,95 +306,63 @@ static bool effects_line_up(const Body *source, const Body *target)
     bool alike = source->effects.len == target->effects.len;
     for (uint32_t i = 0; alike && i < source->effects.len; i++)
         alike = source->effects.items[i]->op == target->effects.items[i]->op &&
-                source->effects.items[i]->arg_count == target->effects.items[i]->arg_count;
+                source->effects.items[i]->arg_count == target->effects.items[i]->arg_count &&
+                source->effects.items[i]->target_count == target->effects.items[i]->target_count;
     return alike;
 }
 
-/* What a computation that both sides have has gained, wherever it stands among the rest. */
-static Flags gained_in_place(Sides *sides, const Pair *pair)
+static bool covers_effects(Sides *sides)
 {
-    IntMap had = {0};
-    Flags gained = 0;
-    for (Side side = SOURCE; side < SIDE_COUNT; side++)
-        VEC_EACH (Block *, block, &(side == SOURCE ? pair->before : pair->after)->ordered)
-            FOR_INSTS (inst, *block) {
-                void **slot =
-                    intmap_slot(&sides->arena, &had, sides->bodies[side].of[inst->id].hash);
-                if (side == SOURCE && is_strict(inst)) {
-                    Flags *flags = *slot = *slot ? *slot : ARENA_NEW(&sides->arena, Flags);
-                    *flags |= permissions(inst);
-                } else if (side == TARGET && *slot) {
-                    gained |= permissions(inst) & ~*(Flags *)*slot;
-                }
-            }
-    return gained;
-}
-
-/* An operation by its kind, the sizes of its constants and the arguments behind it. */
-static uint64_t outline_of(Arena *arena, const Body *body, const Value *inst)
-{
-    uint64_t hash = hash_mix(inst->op == OP_FSUB ? OP_FADD : inst->op, body->of[inst->id].inputs);
-    for (unsigned i = 0; i < inst->arg_count; i++) {
-        const Value *arg = value_arg(inst, i);
-        if (arg->op == OP_CONST)
-            hash += hash_mix(
-                0, wide_word(wide_and(arena, arg->bits, wide_smax(arena, arg->bits.width)), 0));
+    Places places = {0};
+    for (uint32_t i = 0; i < sides->bodies[SOURCE].effects.len; i++) {
+        const Value *source = sides->bodies[SOURCE].effects.items[i];
+        const Value *target = sides->bodies[TARGET].effects.items[i];
+        if (!covers_operands(sides, source, target, 0, 0))
+            return false;
+        for (unsigned k = 0; k < source->arg_count; k++)
+            add_place(sides, &places, value_arg(source, k), value_arg(target, k));
+        places.steers |= source->block->id != target->block->id;
+        for (unsigned k = 0; k < source->target_count; k++)
+            places.steers |= source->targets[k]->id != target->targets[k]->id;
     }
-    return hash;
+    return !may_have_moved(&places);
 }
 
-/* Whether more operations of some outline have the permission, or lack it, on this side. */
-static bool has_more(Sides *sides, const Pair *pair, Side side, Flags permission, bool with)
+/* How many operations that may be rewritten repeat another of their block. Each could then give
+ * another result. */
+static unsigned count_repeats(Arena *arena, const Body *body, const Function *function)
 {
-    IntMap counts = {0};
-    bool more = false;
-    for (unsigned own = 0; own < 2; own++) {
-        const Side which = own ? side : !side;
-        VEC_EACH (Block *, block, &(which == SOURCE ? pair->before : pair->after)->ordered)
-            FOR_INSTS (inst, *block) {
-                if (!is_strict(inst) || !inst->use_count || !(inst->flags & permission) == with)
-                    continue;
-                void **slot = intmap_slot(&sides->arena, &counts,
-                                          outline_of(&sides->arena, &sides->bodies[which], inst));
-                int *count = *slot = *slot ? *slot : ARENA_NEW(&sides->arena, int);
-                more |= (*count += own ? 1 : -1) > 0;
-            }
-    }
-    return more;
-}
-
-/* Shapes cannot tell which operation became which, if one without a permission has gone and one
- * with it has come. */
-static Flags may_have_moved(Sides *sides, const Pair *pair)
-{
-    Flags moved = 0;
-    for (Flags left = sides->bodies[TARGET].anywhere & sides->bodies[SOURCE].reached.lacks; left;
-         left &= left - 1)
-        if (has_more(sides, pair, TARGET, left & -left, true) &&
-            has_more(sides, pair, SOURCE, left & -left, false))
-            moved |= left & -left;
-    return moved;
+    IntMap seen = {0};
+    unsigned count = 0;
+    VEC_EACH (Block *, block, &function->ordered)
+        FOR_INSTS (inst, *block) {
+            const Summary *it = &body->of[inst->id];
+            void **slot = intmap_slot(arena, &seen, hash_mix(it->hash, (*block)->id));
+            count += *slot && permissions(inst) & it->usable;
+            *slot = arena;
+        }
+    return count;
 }
 
 /* Some of the target's permissions if any is unaccounted for, else none. */
-static Flags invented(Sides *sides, const Pair *pair)
+static Permissions invented(Sides *sides, const Pair *pair)
 {
     Body *source = &sides->bodies[SOURCE], *target = &sides->bodies[TARGET];
     *source = body_of(&sides->arena, pair->before);
     *target = body_of(&sides->arena, pair->after);
-    const Flags gained = (target->anywhere & ~source->anywhere) | gained_in_place(sides, pair) |
-                         may_have_moved(sides, pair);
-    if (gained)
-        return gained;
+    const Permissions wanted = target->reached.has, mixed = wanted & source->reached.lacks;
+    const Permissions gained = (target->anywhere & ~source->anywhere) |
+                               (wanted & ~source->reached.has) |
+                               (target->reached.usable & ~source->reached.usable);
+    summarize(source, pair->before, &source->reached);
+    summarize(target, pair->after, &(Summary){.has = mixed});
+    if (gained || count_repeats(&sides->arena, target, pair->after) >
+                      count_repeats(&sides->arena, source, pair->before))
+        return gained ? gained : wanted;
     /* Without a match, the whole source counts as one expression. */
-    const Flags wanted = target->reached.has;
     if (!effects_line_up(source, target))
-        return wanted & (source->reached.lacks | ~source->reached.has);
-    summarize(source, pair->before, source->reached);
-    for (uint32_t i = 0; i < source->effects.len; i++)
-        if (!covers_operands(sides, source->effects.items[i], target->effects.items[i], 0, 0))
-            return wanted & source->reached.lacks ? wanted & source->reached.lacks : wanted;
-    return 0;
+        return mixed;
+    return covers_effects(sides) ? 0 : mixed ? mixed : wanted;
 }
 
 static bool has_permissions(const Function *function)
@@ -323,7 +377,8 @@ static bool has_permissions(const Function *function)
 Str license_invented(Arena *arena, const Pair *pair)
 {
     Sides sides = {0};
-    const Flags flags = has_permissions(pair->after) ? invented(&sides, pair) : 0;
+    const Permissions all = has_permissions(pair->after) ? invented(&sides, pair) : 0;
+    const Flags flags = (Flags)(all | all >> OF_CAST);
     arena_release(&sides.arena);
     if (!flags)
         return (Str){0};

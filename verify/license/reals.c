@@ -1,5 +1,5 @@
 /* Expressions as real numbers, with the infinities and NaNs that poles and domain errors give.
- * Atoms are finite, and nothing rounds or overflows. Each use of sqrt, exp, log, sin or cos is a
+ * Atoms are no NaNs, and nothing rounds or overflows. Each use of sqrt, exp, log, sin or cos is a
  * new unknown, tied to the others by instances of the axioms that docs/semantics.md lists, so
  * queries are pure arithmetic.
  */
@@ -27,6 +27,7 @@ typedef struct {
     VEC(Application) uses;
     Nodes constants; /* of the source */
     Real facts;
+    Real infinite; /* where some atom is */
     /* Of the side being read: where nnan or ninf makes it poison, where it meets a pole, and where
      * nsz leaves the sign of a pole open. */
     Real poison, pole, any_sign;
@@ -354,7 +355,9 @@ static Number read_leaf(Reader *r, const Tree *tree, Side side)
     void **atom = intmap_slot(r->arena, &r->atoms, (uint64_t)tree->node->id << 32 | tree->read);
     if (!*atom) {
         const Real value = unknown(r);
-        const Number n = finite(r, value, either_way(r));
+        Number n = finite(r, value, either_way(r));
+        n.infinite = either_way(r);
+        r->infinite = OP2(OR, r->infinite, n.infinite);
         *atom = arena_copy(r->arena, &n, sizeof n);
     }
     return *(const Number *)*atom;
@@ -404,7 +407,7 @@ static Real agree(Reader *r, Number source, Number target, Real pole, Real any_s
 static Real read_claim(Reader *r, const Identity *identity)
 {
     r->facts = truth(r, true);
-    r->poison = r->pole = r->any_sign = truth(r, false);
+    r->infinite = r->poison = r->pole = r->any_sign = truth(r, false);
     const Number source = read_tree(r, identity->trees[SOURCE], SOURCE);
     const Real poison = r->poison, pole = r->pole, any_sign = r->any_sign;
     r->poison = truth(r, false);
@@ -414,7 +417,9 @@ static Real read_claim(Reader *r, const Identity *identity)
     for (size_t i = 0; i < COUNT_OF(exponentials); i++)
         state_exponential(r, &exponentials[i]);
     state_symmetries(r);
-    return OP2(OR, poison, OP2(AND, OP1(NOT, r->poison), agree(r, source, target, pole, any_sign)));
+    const Real excused = identity->cancels_infinities ? r->infinite : truth(r, false);
+    const Real agrees = OP2(OR, excused, agree(r, source, target, pole, any_sign));
+    return OP2(OR, poison, OP2(AND, OP1(NOT, r->poison), agrees));
 }
 
 bool reals_prove(Terms *ts, const Identity *identity, SmtOptions *options, Remarks *remarks)

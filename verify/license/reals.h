@@ -18,7 +18,8 @@ struct Tree {
 
 typedef struct {
     const Tree *trees[SIDE_COUNT];
-    bool folds_constants; /* a target's constant may be rounded from those of the source */
+    bool folds_constants;    /* a target's constant may be rounded from those of the source */
+    bool cancels_infinities; /* where an atom is infinite, any value will do that is not poison */
 } Identity;
 
 typedef struct {
