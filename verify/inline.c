@@ -212,15 +212,16 @@ static Block *split_after(Value *inst)
 /* ---- Inlining */
 
 /* With noundef, what the attributes say of a value is a test for UB, and leaves the value as it is.
- */
-static void check_value(Inliner *in, Block *block, Value *value, const Attrs *site,
-                        const Attrs *declared)
+ * The value meets `first` first. */
+static void check_value(Inliner *in, Block *block, Value *value, const Attrs *first,
+                        const Attrs *second)
 {
     const uint32_t said = ATTR_NOUNDEF | ATTR_NONNULL;
-    const bool can_test = (attrs_has(site, ATTR_NOUNDEF) || attrs_has(declared, ATTR_NOUNDEF)) &&
-                          !type_is_aggregate(value->type);
+
     for (unsigned i = 0; i < 2; i++) {
-        const Attrs *attrs = i ? declared : site;
+        const Attrs *attrs = i ? second : first;
+        const bool can_test = (attrs_has(attrs, ATTR_NOUNDEF) || attrs_has(second, ATTR_NOUNDEF)) &&
+                              !type_is_aggregate(value->type);
         if (!attrs)
             continue;
         Attrs test = *attrs;
@@ -387,7 +388,7 @@ Inlining inline_call(Value *call)
     VEC_EACH (Value *, slot, &in.slots)
         build(end, OP_LIFETIME_END, type_void(in.context), ARGS(*slot));
     if (result) {
-        check_value(&in, end, result, call->attrs, &callee->result_attrs);
+        check_value(&in, end, result, &callee->result_attrs, call->attrs);
         value_replace_uses(call, result);
     }
     move_from(rest->first, end);

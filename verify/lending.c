@@ -96,10 +96,12 @@ static const Function *with_callees(Lender *l, const Function *caller, unsigned 
         return caller;
     Function *copy = function_clone(l->arena, caller);
     FOR_BLOCKS (block, copy)
-        FOR_INSTS (inst, block)
-            if (called_by(l, inst))
-                inst_set_arg(inst, inst->arg_count - 1,
-                             callee_for(l, called_by(l, inst), depth)->address);
+        FOR_INSTS (inst, block) {
+            const Global *lent =
+                called_by(l, inst) ? callee_for(l, called_by(l, inst), depth) : NULL;
+            if (lent && !call_gains_from(inst, lent->function))
+                inst_set_arg(inst, inst->arg_count - 1, lent->address);
+        }
     return copy;
 }
 

@@ -43,14 +43,14 @@ static void add_change(Arena *arena, ModuleChanges *changes, Str name, const cha
     va_start(args, format);
     buf_vprintf(&text, format, args);
     va_end(args);
-    VEC_PUSH(arena, changes, (ModuleChange){name, buf_finish(arena, &text).ptr});
+    VEC_PUSH(arena, changes, (ModuleChange){name, buf_finish(arena, &text).ptr, false});
 }
 
 static void compare_properties(Arena *arena, ModuleChanges *changes, const Module *before,
                                const Module *after)
 {
     const Module *sides[] = {before, after};
-    if (before->triple.len && after->triple.len && !str_equal(before->triple, after->triple))
+    if (before->triple.len && !str_equal(before->triple, after->triple))
         add_change(arena, changes, STR("target triple"), "module: its target triple differs");
     for (unsigned i = 0; i < 2 && !changes->len; i++)
         VEC_EACH (const Attr, attr, &sides[i]->linking)
@@ -180,14 +180,27 @@ static bool changes_a_callee(const Module *before, const Module *after, const Fu
     return false;
 }
 
-ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after)
+/* What follows from the headers of functions holds of the target only if all of those are judged.
+ */
+static void keep_old_facts(const Module *before, Module *after)
+{
+    VEC_EACH (Global *, global, &after->globals) {
+        const Global *old = module_find_global(before, (*global)->name);
+        (*global)->survey &= (old ? old->survey : 0) | ~(SURVEY_BELOW_NORECURSE | SURVEY_CLOSED);
+    }
+}
+
+ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after, bool is_whole)
 {
     ModuleChanges changes = {0};
     GlobalComparison c = {.arena = arena, .layout = &before->layout};
     survey_module(before);
     survey_module(after);
+    if (!is_whole)
+        keep_old_facts(before, after);
     note_constants(before, after);
     compare_properties(arena, &changes, before, after);
+    const uint32_t of_module = changes.len;
     Map comdats = {0};
     VEC_EACH (Global *, global, &after->globals)
         if (comdat_of(*global).len)
@@ -218,6 +231,11 @@ ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *afte
             add_change(arena, &changes, new->name,
                        "module: @%.*s promises what its callees do not, and one may have changed",
                        STR_ARG(new->name));
+    }
+    for (uint32_t i = of_module; i < changes.len; i++) {
+        ModuleChange *change = &changes.items[i];
+        const Global *old = module_find_global(before, change->name);
+        change->is_local = global_is_defined(old ? old : module_find_global(after, change->name));
     }
     return changes;
 }
@@ -257,7 +275,17 @@ static const Global *callee_to_lend(const Value *inst, const Module *from, bool 
         return NULL;
     const bool may = inferred_from_library(inst, new->function) ||
                      (is_whole && may_lend(value_arg(inst, inst->arg_count - 1)->global, new));
-    return may && !pair_same_header(callee, new->function) ? new : NULL;
+    return may && !pair_same_header(callee, new->function) && !call_gains_from(inst, new->function)
+               ? new
+               : NULL;
+}
+
+/* Whether nothing but a call enters the function, as a driver does a kernel. */
+static bool is_only_called(const Function *function)
+{
+    const Str word = function->convention;
+    return !function->variadic && (!word.len || str_is(word, "fastcc") || str_is(word, "coldcc") ||
+                                   str_is(word, "x86_thiscallcc"));
 }
 
 void pairing_lend_callees(Arena *arena, Pair *pair, bool is_whole)
@@ -268,7 +296,8 @@ void pairing_lend_callees(Arena *arena, Pair *pair, bool is_whole)
     /* The convention is a private matter if every caller is among the pairs. */
     const bool is_private = is_whole && own && own->marks & MARK_INTERNAL && namesake &&
                             own->survey & namesake->survey & SURVEY_UNSEEN &&
-                            !str_equal(before->convention, after->convention);
+                            !str_equal(before->convention, after->convention) &&
+                            is_only_called(before) && is_only_called(after);
     bool any = is_private;
     FOR_BLOCKS (block, before)
         FOR_INSTS (inst, block)

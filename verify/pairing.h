@@ -14,13 +14,14 @@ bool pairing_check_modules(const Module *before, const Module *after, Diag *diag
 typedef struct {
     Str name;
     const char *reason;
+    bool is_local; /* to a definition, so only the pairs that name that rest on it */
 } ModuleChange;
 typedef VEC(ModuleChange) ModuleChanges;
 
 /* Compares two whole modules that have passed pairing_check_modules. The second refines the first
  * if there is no change, and each function that both define refines its namesake. What is learned
- * of their globals is left in them, for those pairs. */
-ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after);
+ * of their globals is left in them, for those pairs. Unless `is_whole`, only some are verified. */
+ModuleChanges pairing_compare_modules(Arena *arena, Module *before, Module *after, bool is_whole);
 /* Lets the source call the target's functions, with the attributes that these have gained: those of
  * the C library, and if `is_whole` those that both modules define. The pair's verdict then holds
  * only together with those of all their other functions. */

@@ -131,7 +131,7 @@ static Verdict judge(Run *run, Str before, Str after)
     Verdict verdict = VERDICT_COUNT;
     if (new &&pairing_make(pairing_find(old, STR("f")), pairing_find(new, STR("f")), &pair,
                            &unsupported, &diag))
-        verdict = unsupported || pairing_compare_modules(&context.arena, old, new).len
+        verdict = unsupported || pairing_compare_modules(&context.arena, old, new, true).len
                       ? VERDICT_UNSUPPORTED
                       : verify_pair(run->verifier, &context.arena, &pair, &options).verdict;
     run->pairs += verdict != VERDICT_COUNT;

@@ -42,6 +42,9 @@
 #define GIVES_BACK(value)                      \
     "define ptr @g(ptr %p) {\n ret ptr " value \
     "\n}\ndefine ptr @f(ptr captures(none) %p) {\n %r = call ptr @g(ptr %p)\n ret ptr %r\n}"
+#define BIT "range(i8 0, 2)"
+#define SEVEN(result) "define " result " i8 @g() {\n ret i8 7\n}\n"
+#define X86 "target datalayout = \"e\"\ntarget triple = \"x86_64\"\n"
 #define DROPPABLE(name) "declare void @" name "() " PURE "\n" CALLS("void @f()", "void @" name "()")
 
 static const struct {
@@ -181,6 +184,11 @@ static const struct {
     {CALLS("void @f()", "void @f()"), "define void @f() " PURE " {\n ret void\n}", 3},
     {CALLS("void @f()", "void @g()") CALLS("void @g()", "void @f()"),
      CALLS("void @f() norecurse", "void @g()") CALLS("void @g() norecurse", "void @f()"), 3},
+    {F("internal amdgpu_kernel"), F("internal fastcc"), 3},
+    {F("internal"), F("internal x86_intrcc"), 3},
+    {X86 F(""), "target datalayout = \"e\"\n" F(""), 3},
+    {SEVEN("") CALLS("void @f()", BIT " i8 @g()"),
+     SEVEN("noundef") CALLS("void @f()", BIT " i8 @g()"), 1},
 };
 
 static void modules_get_their_statuses(void **state)
@@ -205,7 +213,24 @@ static void a_function_that_is_named_is_judged_alone(void **state)
     assert_status(sandbox_run(box, "peepverify --func load a.ll b.ll"), 3);
 }
 
-#define BIT "range(i8 0, 2)"
+static void a_function_that_is_named_rests_on_its_module(void **state)
+{
+    static const char *const modules[][2] = {
+        {FLAG("wchar_size", "4"), FLAG("wchar_size", "2")},
+        {TAKES("void", "g", ""), TAKES("void", "g", "noreturn")},
+        {"declare void @h()\n" CALLS("internal void @f()", "void @h()")
+             CALLS("void @g()", "void @f()"),
+         "declare void @h()\n" CALLS("internal void @f() norecurse", "void @h()")
+             CALLS("void @g() norecurse", "void @f()")},
+    };
+    Sandbox *box = *state;
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        sandbox_write(box, "a.ll", modules[i][0]);
+        sandbox_write(box, "b.ll", modules[i][1]);
+        assert_status(sandbox_run(box, "peepverify --no-cache --func f a.ll b.ll"), 3);
+    }
+}
+
 #define MASKS(result, mask) \
     "define " result " i8 @h(i8 %x) {\n %r = and i8 %x, " #mask "\n ret i8 %r\n}\n"
 #define PASSES(result, name, callee) \
@@ -257,6 +282,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(modules_get_their_statuses),
         SANDBOXED(a_function_that_is_named_is_judged_alone),
+        SANDBOXED(a_function_that_is_named_rests_on_its_module),
         SANDBOXED(a_callee_lends_what_it_is_proved_to_keep),
         SANDBOXED(any_suffix_makes_a_pair),
     };

@@ -137,7 +137,7 @@ static Likeness compare(Verifier *verifier, Str before, Str after)
     Module *old = new ? llvm_read(&context, &(Source){"a", before, false}, &diag) : NULL;
     Likeness least = !old ? UNREADABLE
                      : pairing_check_modules(old, new, &diag) &&
-                             !pairing_compare_modules(&context.arena, old, new).len
+                             !pairing_compare_modules(&context.arena, old, new, true).len
                          ? IDENTICAL
                          : DIFFERENT;
     for (uint32_t i = 0; least > DIFFERENT && i < old->functions.len; i++) {

@@ -138,14 +138,15 @@ static void pair_by_prefix(Loader *loader, Function *function)
     VEC_PUSH(arena, &loader->cases->list, (Case){name, .error = kept(loader, &lone)});
 }
 
-/* With --func, only changes to the functions named count. Alive2 looks at none. */
+/* With --func, other definitions than those named do not count. Alive2 looks at none. */
 static bool pair_modules(Loader *loader, Module *before, Module *after)
 {
     const Settings *settings = loader->settings;
     Arena *arena = &loader->context->arena;
     if (!pairing_check_modules(before, after, loader->diag))
         return false;
-    const ModuleChanges changes = pairing_compare_modules(arena, before, after);
+    const ModuleChanges changes =
+        pairing_compare_modules(arena, before, after, !settings->functions.len);
     VEC_EACH (Function *, it, &before->functions) {
         const Str name = (*it)->name;
         Function *partner =
@@ -158,7 +159,7 @@ static bool pair_modules(Loader *loader, Module *before, Module *after)
                                  !settings->functions.len);
     }
     VEC_EACH (ModuleChange, change, &changes) {
-        if (!is_wanted(loader, change->name) ||
+        if ((!is_wanted(loader, change->name) && (change->is_local || !settings->functions.len)) ||
             (pairing_find(before, change->name) && pairing_find(after, change->name) &&
              settings->functions.len))
             continue;

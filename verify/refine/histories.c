@@ -203,6 +203,23 @@ static bool source_writes_there(const Walk *w, const Memory *entry)
     return false;
 }
 
+/* Whether those bytes are plainly one value that was stored as `like` stores its own. Other bytes
+ * hold more than a load tells: padding, provenance, and which of them are poison. */
+static bool is_stored_whole(Encoder *e, const Memory *entry, const Memory *like, unsigned *steps)
+{
+    Place place = like->place;
+    place.type = NULL;
+    entry = memory_newest(e, entry, place, like->size);
+    if (!entry || ++*steps > MAX_BYTES)
+        return false;
+    if (is_merge(entry))
+        return is_stored_whole(e, entry->previous, like, steps) &&
+               is_stored_whole(e, entry->other, like, steps);
+    return entry->kind == MEMORY_STORE && same_place(entry->place, place) &&
+           entry->pointer == like->pointer &&
+           entry->value->base.bits->width == like->value->base.bits->width;
+}
+
 /* Not every mixture of the bytes of a value is one of its values, so words are compared too. One
  * that only the target writes may cut through a value, and is taken with its neighbours. */
 static bool bytes_refine(Walk *w, Term guard, const Noted *noted)
@@ -215,7 +232,7 @@ static bool bytes_refine(Walk *w, Term guard, const Noted *noted)
     uint64_t size = entry->size && term_is_const(entry->size)
                         ? wide_clamp(entry->size->value, MAX_BYTES + 1)
                         : MAX_BYTES + 1;
-    if (entry->kind == MEMORY_STORE) {
+    if (entry->kind == MEMORY_STORE && is_stored_whole(e, w->ends[SOURCE], entry, &(unsigned){0})) {
         const Scalar value = entry->value->base;
         const Type *type =
             value.object ? type_ptr(context, 0) : type_int(context, value.bits->width);

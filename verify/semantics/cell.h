@@ -39,8 +39,8 @@ struct Recipe {
     bool filters; /* it gives its first operand, or poison */
 };
 
-/* Which objects a pointer may be based on: a bit for the private ones whose number has that
- * remainder, and one for all the others. */
+/* Which objects a pointer may be based on: a bit for each private one, or for several of one kind
+ * if there are many, and one for all the others. */
 typedef uint64_t Reach;
 enum { REACH_PRIVATE_BITS = 63 };
 #define REACH_PUBLIC ((Reach)1 << REACH_PRIVATE_BITS)

@@ -416,5 +416,7 @@ Cells compute_inst(Encoder *e, const Value *inst)
     const Cells result = is_event   ? call_run(e, inst)
                          : accesses ? tie_result(e, access_run(e, inst))
                                     : compute_value(e, inst);
-    return encoder_failed(e) ? (Cells){0} : attrs_apply(e, result, inst->type, inst->attrs);
+    if (encoder_failed(e))
+        return (Cells){0};
+    return inst_is_call(inst) ? result : attrs_apply(e, result, inst->type, inst->attrs);
 }

@@ -170,13 +170,13 @@ static Frees frees_of(const Call *call, const Attrs *promises)
      */
     if (!(promises->set & ATTR_NOFREE) && !(denied & DENY_INACCESSIBLE_WRITE))
         return FREES_REACHED;
-    if (denied & DENY_OTHER_WRITE)
-        return promises->set & ATTR_NOFREE || denied & DENY_ARG_WRITE ? FREES_NONE : FREES_GIVEN;
+    if (denied & DENY_OTHER_WRITE && denied & DENY_ARG_WRITE)
+        return FREES_NONE;
     if (!(promises->set & ATTR_NOFREE))
-        return FREES_REACHED;
-    return !(promises->set & ATTR_NOSYNC)     ? FREES_BY_OTHERS
-           : denied & DENY_INACCESSIBLE_WRITE ? FREES_NONE
-                                              : FREES_NONE_BUT_MAPS;
+        return denied & DENY_OTHER_WRITE ? FREES_GIVEN : FREES_REACHED;
+    if (!(promises->set & ATTR_NOSYNC))
+        return FREES_BY_OTHERS;
+    return denied & (DENY_OTHER_WRITE | DENY_INACCESSIBLE_WRITE) ? FREES_NONE : FREES_NONE_BUT_MAPS;
 }
 
 /* Whether it may be legal to drop the event, or to move it past another. */
@@ -210,8 +210,9 @@ static void run_event(Encoder *e, Call *call, const Attrs *promises)
              (Effects){exposure_for(e, call, USE_WRITES), frees_of(call, promises), promises->set});
 }
 
-/* A call that writes nothing, made again at once, may do again what it did: it returns. After
- * a write, it would show if it unwound instead. */
+/* A call that writes nothing, made again at once, may do again what it did: it returns. If it
+ * did otherwise, the first might have too. That must look the same, so no write, landing pad or
+ * promise may tell the two apart. */
 static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *promises)
 {
     Terms *ts = e->ts;
@@ -221,7 +222,8 @@ static const Call *repeated_event(Encoder *e, const Call *call, const Attrs *pro
     const Call *last = &VEC_LAST(events);
     const bool follows =
         (promises->set & ATTR_NOUNWIND || last->leaves == call->state.memory) &&
-        last->inst->op == OP_CALL && last->returns == call->state.guard &&
+        last->inst->op == OP_CALL && call->inst->op == OP_CALL &&
+        !(promises->set & ~callee_promises(last->inst).set) && last->returns == call->state.guard &&
         call->state.calls == term_add(ts, last->state.calls, term_uint(ts, CALL_COUNT_BITS, 1));
     return follows && last->inst->block == call->inst->block && calls_may_meet(last, call) &&
                    term_is_true(calls_equal(e, last, call))
@@ -314,7 +316,8 @@ static bool is_speculatable(Encoder *e, const Call *call, const Attrs *promises)
     for (unsigned i = 0; i < call->seen.arg_count; i++)
         seen |= call->seen.args[i].reach;
     const bool is = call_is_as_declared(inst, declared ? declared->function : NULL) &&
-                    !(inst->flags & FLAG_TAIL && seen & objects_on_stack(e));
+                    !(inst->flags & FLAG_TAIL && seen & objects_on_stack(e)) &&
+                    !(seen && objects_of_noalias(e));
     if (!is)
         encoder_approximate(e, "what a speculated call promises beyond its declaration");
     return is;
@@ -424,6 +427,18 @@ static const Value *made_direct(Encoder *e, const Value *inst)
     return call_callee(direct) && call_passes_as_declared(direct) ? direct : inst;
 }
 
+/* What a call and its callee say in one place, in the order in which the value meets them. */
+static Cells apply_both(Encoder *e, Cells cells, const Type *type, const Attrs *first,
+                        const Attrs *second)
+{
+    cells = attrs_apply(e, cells, type, first);
+    cells = encoder_failed(e) ? cells : attrs_apply(e, cells, type, second);
+    for (unsigned i = 0; attrs_may_join(first, second) && !encoder_failed(e) && i < cells.len; i++)
+        keeping_leaves_domain(e, "noundef, between a call and its callee",
+                              cells.items[i]->base.poison);
+    return cells;
+}
+
 Cells *call_operands(Encoder *e, const Value *inst)
 {
     const Function *callee = call_callee(inst);
@@ -432,9 +447,8 @@ Cells *call_operands(Encoder *e, const Value *inst)
     for (unsigned i = 0; i + is_assembly(inst) < inst->arg_count && !encoder_failed(e); i++) {
         const Value *arg = value_arg(inst, i);
         operands[i] =
-            attrs_apply(e, tie_use(e, value_cells(e, arg)), arg->type, inst_arg_attrs(inst, i));
-        if (callee && i < callee->args.len && !encoder_failed(e))
-            operands[i] = attrs_apply(e, operands[i], arg->type, callee->args.items[i]->attrs);
+            apply_both(e, tie_use(e, value_cells(e, arg)), arg->type, inst_arg_attrs(inst, i),
+                       callee && i < callee->args.len ? callee->args.items[i]->attrs : NULL);
     }
     /* What is dereferenceable for a callee is so for that call alone. */
     e->objects->vouched.len = vouched;
@@ -451,11 +465,11 @@ static Cells pass_copy(Encoder *e, const Value *inst, unsigned index, Cells poin
     const Type *type = value_arg(inst, index)->type;
     if (!layout_is_sized(e->layout, promises.byval) || type->kind != TYPE_PTR)
         return pointer;
-    const uint64_t size = layout_store_size(e->layout, promises.byval);
+    const uint64_t size = layout_alloc_size(e->layout, promises.byval);
+    const Term readable = term_uint(e->ts, 64, layout_store_size(e->layout, promises.byval));
     const bool is_listed = size <= MAX_COPIED;
     const Through through = {NULL, type, pointer.items[0], 0, is_listed ? promises.align : 1};
-    const Place place =
-        access_check(e, through, access_size(e, type, term_uint(e->ts, 64, size)), false);
+    const Place place = access_check(e, through, access_size(e, type, readable), false);
     if (!is_listed) {
         encoder_approximate(e, "the copy that byval makes");
         return pointer;
@@ -498,7 +512,7 @@ static void forget_initialized(Encoder *e, Call *call, const Cells *operands)
     const Value *inst = call->inst;
     for (unsigned i = 0; inst_is_call(inst) && i + 1 < inst->arg_count; i++) {
         const MetaNode *ranges = call_arg_node(inst, i, ROW_INITIALIZES);
-        if (!ranges || operands[i].len != 1 || call_arg_promises(inst, i).byval ||
+        if (!ranges || operands[i].len != 1 || !(call_arg_uses(inst, i) & USE_WRITES) ||
             !is_sole_way(e, call, operands[i].items[0]))
             continue;
         const Place place = access_place(e, value_arg(inst, i)->type, operands[i].items[0]);
@@ -602,7 +616,9 @@ Cells call_run(Encoder *e, const Value *inst)
         encoder_ub(e, term_bool(e->ts, true));
     const Function *callee = call_callee(inst);
     result = compute_flags(e, inst, result);
-    return callee ? attrs_apply(e, result, inst->type, &callee->result_attrs) : result;
+    return inst_is_call(inst) ? apply_both(e, result, inst->type,
+                                           callee ? &callee->result_attrs : NULL, inst->attrs)
+                              : result;
 }
 
 bool call_matches(Encoder *e, const Call *source, const Call *target)

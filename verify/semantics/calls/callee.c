@@ -279,6 +279,21 @@ static bool records_follow(Said old, const Attrs *new)
            !(attrs_denied_by_place(new) & ~denials_of(old));
 }
 
+/* With `writable`, all that is dereferenceable is stored back on entry. */
+static uint64_t bytes_stored(Said said)
+{
+    const Attrs *const both[] = {said.site, said.declared};
+    uint64_t most = 0;
+    for (unsigned i = 0; i < COUNT_OF(both); i++) {
+        if (both[i] && both[i]->dereferenceable > most)
+            most = both[i]->dereferenceable;
+        if (both[i] && both[i]->dereferenceable_or_null > most)
+            most = both[i]->dereferenceable_or_null;
+    }
+    return attrs_has(said.site, ATTR_WRITABLE) || attrs_has(said.declared, ATTR_WRITABLE) ? most
+                                                                                          : 0;
+}
+
 /* The bits in `encoded` add UB or poison to the run itself, so they need no match. */
 static bool bits_follow(Said old, Said new, uint32_t encoded)
 {
@@ -289,9 +304,9 @@ static bool bits_follow(Said old, Said new, uint32_t encoded)
     join(&y, new.site);
     join(&y, new.declared);
     x.set |= x.set & ATTR_READNONE ? ATTR_READONLY | ATTR_WRITEONLY : 0;
-    return !(y.set & ~x.set & ~encoded) && !(x.set & ~y.set & ATTR_STRICTFP) &&
-           !(y.denied & ~x.denied) && passes_alike(old.site, new.site) &&
-           passes_alike(old.declared, new.declared);
+    return !(y.set & ~x.set & ~encoded) && bytes_stored(new) <= bytes_stored(old) &&
+           !(x.set & ~y.set & ATTR_STRICTFP) && !(y.denied & ~x.denied) &&
+           passes_alike(old.site, new.site) && passes_alike(old.declared, new.declared);
 }
 
 static bool place_follows(Said old, Said new)
@@ -316,6 +331,29 @@ bool call_is_as_declared(const Value *inst, const Function *declared)
                   records_follow(old, new.declared);
     }
     return follows;
+}
+
+static bool needs_defined(const Attrs *attrs)
+{
+    return attrs->set & ATTR_NOUNDEF || attrs->dereferenceable || attrs->dereferenceable_or_null;
+}
+
+bool attrs_may_join(const Attrs *first, const Attrs *second)
+{
+    return first && second && needs_defined(first) && !needs_defined(second) &&
+           (second->set & ATTR_NONNULL || second->range_count || second->nofpclass ||
+            (second->align > 1 && !second->byval));
+}
+
+bool call_gains_from(const Value *inst, const Function *callee)
+{
+    bool gains = attrs_may_join(&callee->result_attrs, inst->attrs);
+    for (unsigned i = 0; i + 1 < inst->arg_count; i++) {
+        const Said new = said_at(inst, callee, i);
+        gains |= attrs_may_join(new.site, new.declared) ||
+                 bytes_stored(new) > bytes_stored(said_at(inst, inst_callee(inst), i));
+    }
+    return gains;
 }
 
 bool call_passes_as_declared(const Value *inst)
@@ -454,7 +492,8 @@ bool call_may_recurse(const Encoder *e, const Value *inst)
     const Function *callee = call_callee(inst), *caller = e->side->function;
     const Global *own = module_find_global(caller->module, caller->name);
     const unsigned from_above = SURVEY_BELOW_NORECURSE | SURVEY_GROUNDED;
-    if (own && (own->survey & from_above) == from_above)
+    if (own && (own->survey & from_above) == from_above &&
+        str_equal(own->name, e->pair->before->name))
         return false;
     if (!callee || str_equal(callee->name, caller->name))
         return true;

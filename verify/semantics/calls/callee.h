@@ -18,6 +18,11 @@ bool calls_may_meet(const Call *a, const Call *b);
 bool call_may_replace(Encoder *e, const Call *before, const Call *after);
 /* Whether the call promises no more than the library and `declared` do, which may be NULL. */
 bool call_is_as_declared(const Value *inst, const Function *declared);
+/* Whether the second may make poison of a value that the first needs defined. LLVM reads what a
+ * call and its callee say as one list, and so takes that for UB. The LangRef does not say. */
+bool attrs_may_join(const Attrs *first, const Attrs *second);
+/* Whether the call's own attributes may come to say more, beside those of that callee. */
+bool call_gains_from(const Value *inst, const Function *callee);
 /* Whether the site alone passes the arguments as the callee takes them, as an indirect one must. */
 bool call_passes_as_declared(const Value *inst);
 /* Whether the call may put the running function on a cycle of calls. */

@@ -182,12 +182,20 @@ static bool is_described_truly(const Value *inst)
                       node_value(size->members[is_calloc], 2) == is_calloc));
 }
 
-/* malloc and calloc are one event, since a memset may turn the first into the second. */
+/* A call that stands for those of many trips gives many objects, and a valid null may be one. */
+static bool may_have_own_object(const Encoder *e, const Value *inst)
+{
+    return !(e->names && e->names->era && e->names->is_in_loop) && !null_is_valid(e, inst->type);
+}
+
+/* malloc and calloc are one event, since a memset may turn the first into the second. Only what
+ * their objects hold then tells them apart. */
 static bool run_as_either(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
 {
     const Library *row = allocator_of(inst);
     if (!row || !(is_zeroed(inst) || str_is(call_callee(inst)->name, "malloc")) ||
-        inst->op != OP_CALL || !census_differs(e, zeroes, NULL) || !is_described_truly(inst))
+        inst->op != OP_CALL || !census_differs(e, zeroes, NULL) || !is_described_truly(inst) ||
+        !may_have_own_object(e, inst))
         return false;
     const Request request = request_of(e, inst, operands);
     Call call = call_restated(e, inst, STR("an allocation"));
@@ -314,9 +322,8 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         cell_require(e, result.items[0]);
     const bool is_noalias = call_result_promises(inst) & ATTR_NOALIAS;
     Reach reach = 0;
-    /* A call that stands for those of many trips gives many objects. */
-    const bool is_many = e->names && e->names->era && e->names->is_in_loop;
-    const Term object = is_noalias && !call->traps && !null_is_valid(e, inst->type) && !is_many
+
+    const Term object = is_noalias && !call->traps && may_have_own_object(e, inst)
                             ? object_of(e, call, &reach)
                             : NULL;
     if (object) {

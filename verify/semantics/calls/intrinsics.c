@@ -167,6 +167,7 @@ bool run_stack_save(Known *k)
     Cell *saved =
         pointer_of_private(e, k->inst, access_size(e, k->inst->type, term_bool(e->ts, false)), 1);
     VEC_PUSH(e->arena, &dealings(e)->stack, saved);
+    dealings(e)->has_saved_stack = true;
     if (pointer_uses(e->arena, k->inst) & (USE_SHOWN | USE_COMPARED))
         encoder_approximate(e, "the result of llvm.stacksave");
     return known_gives(k, saved);
@@ -182,7 +183,7 @@ bool run_stack_restore(Known *k)
     while (first && own->stack.items[first - 1]->base.object != saved->base.object)
         first--;
     const KnownObject *known = object_known(e, saved->base.object);
-    if (!first || known->origin->op != OP_CALL) {
+    if (!first || known->origin->op != OP_CALL || !cell_same(saved, own->stack.items[first - 1])) {
         if (own->stack.len || e->side->id == TARGET)
             encoder_unsupported(e,
                                 "llvm.stackrestore of what is not plainly a saved stack pointer");

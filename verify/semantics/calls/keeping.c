@@ -241,7 +241,8 @@ static bool is_ub(const Site *s, unsigned broken, unsigned in_source)
 static bool allocates(const Value *inst, const void *detail)
 {
     (void)detail;
-    return inst_is_call(inst) && call_result_promises(inst) & ATTR_NOALIAS;
+    return inst_is_call(inst) && (call_result_promises(inst) & ATTR_NOALIAS ||
+                                  !(callee_promises(inst).denied & DENY_INACCESSIBLE_WRITE));
 }
 
 static void check_memory(const Site *s)

@@ -44,7 +44,7 @@ void keeping_begin(Encoder *e);
 void keeping_check(Encoder *e, const Value *inst);
 /* Once both sides have run. */
 void keeping_finish(Encoder *e);
-/* A call of the library is undefined `when`. The target may make it only where the source does. */
+/* A call may be undefined `when`. The target may make it only where the source does. */
 void keeping_leaves_domain(Encoder *e, const char *function, Term when);
 
 #endif

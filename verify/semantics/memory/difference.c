@@ -135,10 +135,11 @@ void memory_differences(Encoder *e, const Memory *a, const Memory *b, const Expo
     Place place = {object_unknown(e, memory_any(e, OBJECT_BITS, "object"), 0),
                    memory_any(e, width, "address"), REACH_PUBLIC, .align = 1};
     places->len = 0;
-    for (unsigned i = 0; i <= e->objects->privates.len; i++) {
+    if (exposure_may_hold(exposure, place))
+        VEC_PUSH(e->arena, places, place);
+    VEC_EACH (KnownObject, known, &e->objects->privates) {
+        place.object = known->object, place.reach = known->reach;
         if (exposure_may_hold(exposure, place))
             VEC_PUSH(e->arena, places, place);
-        place.object = i < e->objects->privates.len ? e->objects->privates.items[i].object : NULL;
-        place.reach = reach_of_private(i);
     }
 }

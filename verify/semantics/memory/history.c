@@ -141,8 +141,7 @@ const Memory *memory_common(const Memory *a, const Memory *b)
 
 bool memory_is_local(const Encoder *e, Place place)
 {
-    return place.reach & ~REACH_PUBLIC &
-           ~(e->objects->privates.len < REACH_PRIVATE_BITS ? objects_of_caller(e) : 0);
+    return place.reach & ~REACH_PUBLIC & ~objects_of_caller(e);
 }
 
 static bool spreads_undef(const Encoder *e, const Memory *entry)

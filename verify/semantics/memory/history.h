@@ -47,7 +47,7 @@ Term exposure_covers(Encoder *e, const Exposure *exposure, Place place);
 /* What an event may do to the lives of objects. */
 typedef enum {
     FREES_REACHED,   /* the public ones, those that have escaped, and those it is given */
-    FREES_BY_OTHERS, /* it frees none, but may have another thread free all but the last kind */
+    FREES_BY_OTHERS, /* another thread may free the shared ones that it writes */
     FREES_GIVEN,
     FREES_NONE_BUT_MAPS,
     FREES_NONE,

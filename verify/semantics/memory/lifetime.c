@@ -37,7 +37,7 @@ static Term is_freed(Encoder *e, const Memory *event, Term object)
     if (event->frees == FREES_BY_OTHERS) {
         const Term by_others = term_apply(ts, "others.free", 1, NULL, 0);
         approximate(e, WORLD_GAINS, by_others, "what another thread frees during a nofree call");
-        reaches = term_and(ts, reaches, by_others);
+        reaches = term_and(ts, term_and(ts, reaches, given), by_others);
     } else if (event->frees != FREES_NONE_BUT_MAPS) {
         /* A noalias argument can be freed by a callee that does not capture it. */
         const Term is_lent = term_and(ts, given, object_within(e, object, objects_of_caller(e)));
@@ -148,7 +148,7 @@ Term memory_dies_early(Encoder *e, const Memory *source, const Memory *target,
     Term dies = term_bool(ts, false);
     for (unsigned i = 0; life_of(source) != life_of(target) && i < e->objects->privates.len; i++) {
         const KnownObject *known = &e->objects->privates.items[i];
-        const Place place = {known->object, .reach = reach_of_private(i)};
+        const Place place = {known->object, .reach = known->reach};
         const bool may_end = known->uses & USE_MARKED || (known->base && e->history->ends_lives);
         if (!may_end || !exposure_may_hold(exposure, place))
             continue;

@@ -112,7 +112,7 @@ Term object_within(Encoder *e, Term object, Reach reach)
     Terms *ts = e->ts;
     Term within = reach & REACH_PUBLIC ? term_not(ts, term_sign(ts, object)) : term_bool(ts, false);
     for (unsigned i = 0; i < e->objects->privates.len && !term_is_true(within); i++)
-        if (reach & reach_of_private(i))
+        if (reach & e->objects->privates.items[i].reach)
             within = term_or(ts, within, term_eq(ts, object, e->objects->privates.items[i].object));
     return within;
 }
@@ -283,11 +283,27 @@ Cell *pointer_of_global(Encoder *e, const Value *address)
     return pointer_to(e, &known, address->type, REACH_PUBLIC);
 }
 
-static KnownObject *add_private(Encoder *e, const Value *origin, bool starts_undef)
+/* Objects of two kinds never share a bit, so a set of kinds is always exact. */
+static Reach next_reach(struct Objects *objects, PrivateKind kind)
 {
-    const unsigned kind = OBJECT_PRIVATE | (starts_undef ? 0 : OBJECT_ARGUMENT);
-    const KnownObject known = {number(e, kind | e->objects->privates.len), .origin = origin,
-                               .sides = 1U << e->side->id};
+    enum { OWN_BITS = REACH_PRIVATE_BITS - PRIVATE_KINDS };
+    const unsigned index = objects->privates.len;
+    if (index < OWN_BITS)
+        return (Reach)1 << index;
+    objects->share_bits = true;
+    Reach bits = objects->of_kind[kind] | (Reach)1 << (OWN_BITS + kind);
+    for (unsigned passed = index % __builtin_popcountll(bits); passed; passed--)
+        bits &= bits - 1;
+    return bits & -bits;
+}
+
+static KnownObject *add_private(Encoder *e, const Value *origin, PrivateKind kind)
+{
+    const bool starts_undef = kind == PRIVATE_ALLOCA || kind == PRIVATE_ELIDED;
+    const unsigned marks = OBJECT_PRIVATE | (starts_undef ? 0 : OBJECT_ARGUMENT);
+    const KnownObject known = {number(e, marks | e->objects->privates.len), .origin = origin,
+                               .reach = next_reach(e->objects, kind), .sides = 1U << e->side->id};
+    e->objects->of_kind[kind] |= known.reach;
     e->too_large |= e->objects->privates.len >= MAX_KNOWN;
     VEC_PUSH(e->arena, &e->objects->privates, known);
     return &VEC_LAST(&e->objects->privates);
@@ -311,20 +327,25 @@ static KnownObject *find_twin(Encoder *e, const Value *alloca, Term size, uint64
 
 Cell *pointer_of_private(Encoder *e, const Value *origin, Term size, uint64_t align)
 {
-    const unsigned uses = pointer_uses(e->arena, origin);
+    /* What comes after llvm.stacksave may be popped, or lie where another was, as with markers. */
+    const bool may_pop = origin->op == OP_ALLOCA && dealings(e)->has_saved_stack;
+    const unsigned uses = pointer_uses(e->arena, origin) | (may_pop ? USE_MARKED : 0);
     const bool is_source = e->side->id == SOURCE && origin->op == OP_ALLOCA;
     KnownObject *known = is_source ? find_twin(e, origin, size, align, uses) : NULL;
     if (known) {
         known->sides |= 1U << SOURCE;
     } else {
-        known = add_private(e, origin, origin->op != OP_ARG);
+        known = add_private(e, origin,
+                            origin->op == OP_ALLOCA ? PRIVATE_ALLOCA
+                            : origin->op == OP_ARG  ? PRIVATE_BYVAL
+                                                    : PRIVATE_ELIDED);
         known->base = aligned_variable(e, size->width, align);
         known->size = size;
         if (is_source && uses & USE_SHOWN)
             encoder_approximate(e, "the address of an alloca that the target lacks");
     }
     known->uses |= uses;
-    return pointer_to(e, known, origin->type, reach_of_private(known - e->objects->privates.items));
+    return pointer_to(e, known, origin->type, known->reach);
 }
 
 static bool is_alloca_of(const KnownObject *known, SideId side)
@@ -341,7 +362,7 @@ void objects_align(Encoder *e, Reach reach, uint64_t align)
 {
     for (unsigned i = 0; reach & ~REACH_PUBLIC && i < e->objects->privates.len; i++) {
         const KnownObject *known = &e->objects->privates.items[i];
-        dealings(e)->is_placed |= reach & reach_of_private(i) && is_alloca_of(known, e->side->id) &&
+        dealings(e)->is_placed |= reach & known->reach && is_alloca_of(known, e->side->id) &&
                                   inst_align(known->origin) < align;
     }
 }
@@ -359,21 +380,10 @@ static bool are_placed_by_guess(const Encoder *e)
 
 Term object_of_noalias(Encoder *e, const Value *origin, Reach *reach)
 {
-    *reach = reach_of_private(e->objects->privates.len);
-    return add_private(e, origin, false)->object;
-}
-
-/* Those that have a place of their own or not, and that are calls' results or not. */
-static Reach privates_that(const Encoder *e, bool are_placed, bool are_allocated)
-{
-    Reach reach = 0;
-    for (unsigned i = 0; i < e->objects->privates.len; i++) {
-        const KnownObject *known = &e->objects->privates.items[i];
-        const bool is_allocated = inst_is_call(known->origin);
-        if (!known->base != are_placed && is_allocated == are_allocated)
-            reach |= reach_of_private(i);
-    }
-    return reach;
+    const KnownObject *known =
+        add_private(e, origin, origin->op == OP_ARG ? PRIVATE_NOALIAS : PRIVATE_ALLOCATED);
+    *reach = known->reach;
+    return known->object;
 }
 
 Reach objects_of_both(const Encoder *e)
@@ -382,32 +392,33 @@ Reach objects_of_both(const Encoder *e)
     for (unsigned i = 0; i < e->objects->privates.len; i++) {
         const KnownObject *known = &e->objects->privates.items[i];
         if (is_alloca_of(known, SOURCE) == is_alloca_of(known, TARGET))
-            reach |= reach_of_private(i);
+            reach |= known->reach;
     }
     return reach;
 }
 
 Reach objects_of_noalias(const Encoder *e)
 {
-    return privates_that(e, false, false);
+    return e->objects->of_kind[PRIVATE_NOALIAS];
 }
 
 Reach objects_of_caller(const Encoder *e)
 {
-    return objects_of_noalias(e) | privates_that(e, false, true);
+    return objects_of_noalias(e) | e->objects->of_kind[PRIVATE_ALLOCATED];
 }
 
 Reach objects_on_stack(const Encoder *e)
 {
-    return privates_that(e, true, false);
+    return e->objects->of_kind[PRIVATE_ALLOCA] | e->objects->of_kind[PRIVATE_BYVAL];
 }
 
 Reach objects_left(const Encoder *e, Reach escaped, bool unwinds)
 {
-    const bool are_told_apart = e->objects->privates.len <= REACH_PRIVATE_BITS;
-    const Reach dead = unwinds && are_told_apart ? e->objects->dead_on_unwind & ~escaped : 0;
+
+    const Reach dead =
+        unwinds && !e->objects->share_bits ? e->objects->dead_on_unwind & ~escaped : 0;
     return REACH_PUBLIC | (objects_of_noalias(e) & ~dead) |
-           (privates_that(e, false, true) & escaped);
+           (e->objects->of_kind[PRIVATE_ALLOCATED] & escaped);
 }
 
 /* ---- Lifetimes */
@@ -451,7 +462,7 @@ static Term newly_shared(Encoder *e)
     for (unsigned i = 0; i < e->objects->privates.len; i++)
         if (e->objects->privates.items[i].sides == (1U << SOURCE | 1U << TARGET) &&
             e->objects->privates.items[i].uses & USE_MARKED &&
-            (target->located | target->escaped) & reach_of_private(i))
+            (target->located | target->escaped) & e->objects->privates.items[i].reach)
             ranks[i] = ++count;
     Term shared = term_bool(ts, false);
     e->work += count * count / 16;
@@ -497,7 +508,7 @@ void objects_finish(Encoder *e)
         approximate(e, SOURCE_LOSES, NULL, "an alloca whose address only the source gives away");
     if (source->is_placed && are_placed_by_guess(e))
         approximate(e, SOURCE_LOSES, NULL, "where the source places an alloca");
-    if ((source->located | target->located) & privates_that(e, false, true))
+    if ((source->located | target->located) & e->objects->of_kind[PRIVATE_ALLOCATED])
         approximate(e, WORLD_GAINS, NULL, "where an allocator places an object");
     doubt_world(e);
     const Term in_bound = term_not(e->ts, e->sides[TARGET].beyond);

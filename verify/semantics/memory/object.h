@@ -26,11 +26,21 @@ typedef struct {
 
 typedef VEC(Place) Places;
 
+typedef enum {
+    PRIVATE_ALLOCA,
+    PRIVATE_BYVAL,
+    PRIVATE_NOALIAS,
+    PRIVATE_ALLOCATED, /* by an event */
+    PRIVATE_ELIDED,    /* by a call that is none */
+    PRIVATE_KINDS
+} PrivateKind;
+
 typedef struct KnownObject {
     Term object;
     Term base, size;      /* as wide as an index */
     const Global *global; /* NULL if it is private */
     const Value *origin;  /* the alloca, the argument or the call */
+    Reach reach;          /* its bit, if it is private */
     uint8_t sides;
     unsigned uses; /* USE_ bits */
 } KnownObject;
@@ -50,6 +60,7 @@ typedef struct {
     Reach addressed;         /* those that it casts by ptrtoaddr */
     Reach exposed;           /* and by ptrtoint */
     Reach escaped;
+    bool has_saved_stack;
     bool is_placed; /* what it does may depend on where an alloca lies */
 } Dealings;
 
@@ -61,7 +72,8 @@ struct Objects {
     TermVec forged, derived; /* of the pointers made of integers; those that a pointer went into */
     IntMap nonnull;          /* the objects that are used where null is not valid */
     uint64_t cast_spaces, accessed_spaces; /* a bit for each address space, modulo 64 */
-    Reach dead_on_unwind;
+    Reach of_kind[PRIVATE_KINDS], dead_on_unwind;
+    bool share_bits; /* some bit of a Reach stands for several objects */
     bool may_grow, trusts_nocallback;
     IntMap compared;     /* the globals that have been held against their namesakes */
     const Type *pointer; /* the last that was met */
@@ -127,10 +139,5 @@ void objects_finish(Encoder *e);
 void objects_describe(Encoder *e);
 /* The same, but only of those that the formula speaks of, and as a term. */
 Term objects_facts(Encoder *e, Term formula);
-
-static inline Reach reach_of_private(unsigned index)
-{
-    return (Reach)1 << index % REACH_PRIVATE_BITS;
-}
 
 #endif
