@@ -339,3 +339,42 @@ define i8 @tgt_refuted_many_allocas_are_no_argument(ptr noalias noundef %p) {
   store i8 0, ptr %p
   ret i8 1
 }
+
+define ptr @src_unknown_readable_alloca_may_be_dead(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  store i8 1, ptr %q
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %q, ptr null
+  ret ptr %r
+}
+define ptr @tgt_unknown_readable_alloca_may_be_dead(ptr noundef %p, ptr noundef %q) {
+  store i8 1, ptr %q
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %p, ptr null
+  ret ptr %r
+}
+
+define i8 @src_refuted_empty_store_writes_nothing(ptr readonly noundef %p) {
+  store {} zeroinitializer, ptr %p
+  ret i8 0
+}
+define i8 @tgt_refuted_empty_store_writes_nothing(ptr readonly noundef %p) {
+  ret i8 1
+}
+
+declare void @llvm.va_start.p0(ptr)
+
+define void @src_unknown_variadic_pointers_are_arguments(...) {
+  %list = alloca [3 x ptr]
+  call void @llvm.va_start.p0(ptr %list)
+  %p = load ptr, ptr %list
+  store i8 0, ptr %p
+  ret void
+}
+define void @tgt_unknown_variadic_pointers_are_arguments(...) memory(readwrite, argmem: none) {
+  %list = alloca [3 x ptr]
+  call void @llvm.va_start.p0(ptr %list)
+  %p = load ptr, ptr %list
+  store i8 0, ptr %p
+  ret void
+}

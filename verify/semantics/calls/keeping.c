@@ -114,6 +114,12 @@ static unsigned captures_by_comparing(const Value *icmp, unsigned index)
                : CAPTURES_ADDRESS;
 }
 
+static bool has_bytes(const Value *inst, const Type *type)
+{
+    const Layout *layout = &inst->block->function->module->layout;
+    return layout_is_sized(layout, type) && layout_store_size(layout, type);
+}
+
 static Usage usage_of(const Value *inst, unsigned index)
 {
     const Atomic *atomic = inst->attrs ? inst->attrs->atomic : NULL;
@@ -127,7 +133,9 @@ static Usage usage_of(const Value *inst, unsigned index)
     if (op == OP_LOAD || op == OP_STORE)
         return op == OP_STORE && !index
                    ? gives
-                   : (Usage){op == OP_LOAD ? READS : WRITES, shown, .is_sure = true};
+                   : (Usage){op == OP_LOAD ? READS : WRITES, shown,
+                             .is_sure = has_bytes(inst, op == OP_LOAD ? inst->type
+                                                                      : value_arg(inst, 0)->type)};
     if (atomic)
         return index ? gives : (Usage){READS | WRITES, .captures = shown};
     if (op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET) {
@@ -252,7 +260,8 @@ static void check_memory(const Site *s)
                    old = attrs_denied_by_place(&e->pair->before->attrs);
     const bool is_loose = s->roots & ROOT_LOOSE;
     const unsigned gained = e->side->id == TARGET ? denied & ~old : 0;
-    const bool of_args = s->roots & ROOT_ARGUMENTS || (is_loose && kept_at(e, s->inst)),
+    const bool of_args = s->roots & ROOT_ARGUMENTS ||
+                         (is_loose && (kept_at(e, s->inst) || e->side->function->variadic)),
                of_others = s->roots & (ROOT_GLOBAL | ROOT_LOOSE);
     const unsigned as_arg = denied & s->usage.accesses,
                    as_other = denied >> 2 * PLACE_OTHER & s->usage.accesses;

@@ -522,6 +522,7 @@ typedef struct {
     Term object, base, size;
     Term counts; /* it lies apart from the others */
     bool reusable;
+    Term is_stale; /* NULL if it is known; or it may be a caller's alloca, outside its lifetime */
 } Extent;
 
 typedef VEC(Extent) Extents;
@@ -550,7 +551,7 @@ static void describe_known(Encoder *e, const KnownObject *known, Extents *extent
     if (global ? !global->may_merge : term_is_const(known->size))
         VEC_PUSH(e->arena, extents,
                  (Extent){known->object, known->base, known->size, term_bool(ts, true),
-                          known->uses & USE_MARKED});
+                          known->uses & USE_MARKED, NULL});
     if (is_defined_elsewhere(known) && !is_read_only(known) && e->history->address_width)
         approximate(e, WORLD_GAINS, term_not(ts, object_is_writable(e, known->object)),
                     "whether a declared global is a constant");
@@ -588,7 +589,8 @@ static void describe_unknown(Encoder *e, Scalar bounded, Extents *extents)
             approximate(e, WORLD_GAINS, term_eq(ts, object, known->object),
                         "a constant that is read through an unknown pointer");
     }
-    VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->history->frees});
+    const Term is_stale = term_not(ts, term_apply(ts, "writable", 1, &object, 1));
+    VEC_PUSH(e->arena, extents, (Extent){object, base, size, counts, e->history->frees, is_stale});
 }
 
 static void assume_apart(Encoder *e, const Extent *a, const Extent *b)
@@ -596,8 +598,14 @@ static void assume_apart(Encoder *e, const Extent *a, const Extent *b)
     Terms *ts = e->ts;
     if (a->base->width != b->base->width || (a->reusable && b->reusable))
         return;
-    const Term both =
-        term_and(ts, term_and(ts, a->counts, b->counts), term_ne(ts, a->object, b->object));
+    Term both = term_and(ts, term_and(ts, a->counts, b->counts), term_ne(ts, a->object, b->object));
+    /* That can still be read, though another has taken its place. */
+    if (a->is_stale && b->is_stale) {
+        const Term some_are = term_apply(ts, "objects.stale", 1, NULL, 0);
+        approximate(e, WORLD_GAINS, some_are, "a pointer to an alloca whose lifetime has ended");
+        both = term_and(
+            ts, both, term_not(ts, term_and(ts, some_are, term_or(ts, a->is_stale, b->is_stale))));
+    }
     const Term empty = term_or(ts, term_is_zero(ts, a->size), term_is_zero(ts, b->size));
     const Term apart = term_or(ts, term_ule(ts, term_add(ts, a->base, a->size), b->base),
                                term_ule(ts, term_add(ts, b->base, b->size), a->base));
