@@ -2,7 +2,6 @@
 
 #include "fuzz/input/copy.h"
 #include "fuzz/input/edit.h"
-#include "fuzz/oracle.h"
 #include "verify/pairing.h"
 
 enum { EFFORT = 4 };
@@ -14,9 +13,7 @@ static Suspicion try_on(Bench *bench, const Target *target, const Function *func
     *tried = (Case){.function = copy_function(module, function, NULL)};
     if (tried->function)
         target_apply(target, tried, 1);
-    const bool changed = tried->fate == FATE_OPTIMIZED &&
-                         !oracle_is_unchanged(tried->pair.before, tried->pair.after);
-    return changed ? bench_judge(bench, tried, EFFORT, true) : SUSPICION_NONE;
+    return case_is_changed(tried) ? bench_judge(bench, tried, EFFORT, true) : SUSPICION_NONE;
 }
 
 Str blame_pass(Bench *bench, Case *failed, Suspicion *suspicion)

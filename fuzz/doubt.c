@@ -74,5 +74,5 @@ const char *doubt_note(Doubt doubt)
     case DOUBT_BYTES: break;
     }
     return "depends on bytes being read as one integer, which spreads their poison.\n"
-           "LLVM has no type for bytes, and its developers know of this.";
+           "LLVM 22 has no type for bytes, and its developers know of this.";
 }

@@ -45,11 +45,9 @@ static unsigned find_miscompiled(void *state, Function *const *candidates, unsig
         cases[i].function = candidates[i];
     target_apply(&symptom->bench->target, cases, count);
     for (unsigned i = 0; i < count; i++) {
-        Pair *pair = &cases[i].pair;
-        pair->undef = symptom->undef;
-        if (cases[i].fate == FATE_OPTIMIZED && !oracle_is_unchanged(pair->before, pair->after) &&
-            bench_judge(symptom->bench, &cases[i], REDUCING_EFFORT,
-                        symptom->suspicion == SUSPICION_VERIFIED))
+        cases[i].pair.undef = symptom->undef;
+        if (case_is_changed(&cases[i]) && bench_judge(symptom->bench, &cases[i], REDUCING_EFFORT,
+                                                      symptom->suspicion == SUSPICION_VERIFIED))
             return i;
     }
     return count;

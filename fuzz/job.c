@@ -230,7 +230,7 @@ static void examine(Job *job, const Case *tried)
                                                  : COUNT_RUNS]++;
     if (tried->fate == FATE_CRASHED || tried->fate == FATE_HUNG)
         look_into(job, tried, SUSPICION_NONE);
-    if (tried->fate != FATE_OPTIMIZED || oracle_is_unchanged(tried->pair.before, tried->pair.after))
+    if (!case_is_changed(tried))
         return;
     const Target *target = &job->bench->target;
     const unsigned every = target->command  ? COMMAND_VERIFY_EVERY

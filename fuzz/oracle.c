@@ -391,14 +391,3 @@ Reads oracle_count_reads(Arena *scratch, const Pair *pair)
     }
     return worst;
 }
-
-bool oracle_is_unchanged(const Function *before, const Function *after)
-{
-    Buf first = {0}, second = {0};
-    pair_key(&first, &(Pair){.before = before, .after = before});
-    pair_key(&second, &(Pair){.before = after, .after = after});
-    const bool same = str_equal(buf_view(&first), buf_view(&second));
-    buf_release(&first);
-    buf_release(&second);
-    return same;
-}

@@ -24,7 +24,4 @@ Reads oracle_count_reads(Arena *scratch, const Pair *pair);
 
 bool oracle_has_loop(const Function *function);
 
-/* Whether the two functions are the same but for names. */
-bool oracle_is_unchanged(const Function *before, const Function *after);
-
 #endif

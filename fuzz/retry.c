@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "fuzz/input/copy.h"
-#include "fuzz/oracle.h"
 #include "support/file.h"
 #include "support/workers.h"
 
@@ -26,10 +25,9 @@ bool retry_module(Bench *bench, Context *context, const Module *module, Finding 
     bool any_taken = false;
     for (unsigned i = 0; i < cases.len && !finding->path.len; i++) {
         const Case *tried = &cases.items[i];
-        const bool changed = tried->fate == FATE_OPTIMIZED &&
-                             !oracle_is_unchanged(tried->pair.before, tried->pair.after);
-        const Suspicion suspicion =
-            changed ? bench_judge(bench, tried, THOROUGH_EFFORT, true) : SUSPICION_NONE;
+        const Suspicion suspicion = case_is_changed(tried)
+                                        ? bench_judge(bench, tried, THOROUGH_EFFORT, true)
+                                        : SUSPICION_NONE;
         any_taken |= tried->fate != FATE_REJECTED && tried->fate != FATE_SKIPPED;
         if (suspicion || tried->fate == FATE_CRASHED || tried->fate == FATE_HUNG)
             *finding = finding_make(bench, tried, suspicion);

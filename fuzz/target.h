@@ -88,6 +88,12 @@ typedef struct {
     Str message;          /* otherwise: one line that does not depend on the run */
 } Case;
 
+static inline bool case_is_changed(const Case *tried)
+{
+    return tried->fate == FATE_OPTIMIZED &&
+           !functions_have_one_key(tried->pair.before, tried->pair.after);
+}
+
 /* Checks that the target works at all, and learns which syntax it takes. */
 bool target_probe(Arena *arena, Target *target, Diag *diag);
 

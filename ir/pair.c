@@ -281,6 +281,17 @@ void pair_key(Buf *out, const Pair *pair)
     arena_release(&key.arena);
 }
 
+bool functions_have_one_key(const Function *a, const Function *b)
+{
+    Buf first = {0}, second = {0};
+    pair_key(&first, &(Pair){.before = a, .after = a});
+    pair_key(&second, &(Pair){.before = b, .after = b});
+    const bool same = str_equal(buf_view(&first), buf_view(&second));
+    buf_release(&first);
+    buf_release(&second);
+    return same;
+}
+
 /* ---- Functions that are the same */
 
 static bool keys_equal(const Function *a, const Function *b, bool with_body)

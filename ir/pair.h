@@ -18,6 +18,8 @@ typedef struct {
 /* Appends bytes that fix the pair's meaning: pairs with equal keys have the same verdict.
  * Names of values, blocks and the two functions are no part of it. */
 void pair_key(Buf *out, const Pair *pair);
+/* Whether the two would stand for each other in any key. */
+bool functions_have_one_key(const Function *a, const Function *b);
 /* Whether the two functions, and all that they name, are the same but for the names of values. */
 bool pair_is_identical(const Pair *pair);
 /* Whether the two have the same signature, attributes and convention. */

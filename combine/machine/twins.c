@@ -31,16 +31,10 @@ static uint64_t hash_body(const Function *function)
 /* Lets the solver stay out of it: a pair of large functions that differ is slow to decide. */
 static bool have_one_key(const Function *a, const Function *b)
 {
-    Buf keys[2] = {{0}};
     Arena arena = {0};
-    for (unsigned i = 0; i < 2; i++) {
-        const Function *copy = function_bare_copy(&arena, i ? b : a);
-        pair_key(&keys[i], &(Pair){.before = copy, .after = copy});
-    }
+    const bool same =
+        functions_have_one_key(function_bare_copy(&arena, a), function_bare_copy(&arena, b));
     arena_release(&arena);
-    const bool same = str_equal(buf_view(&keys[0]), buf_view(&keys[1]));
-    buf_release(&keys[0]);
-    buf_release(&keys[1]);
     return same;
 }
 

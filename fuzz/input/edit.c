@@ -168,9 +168,7 @@ bool edit_can_write(const Module *module, const Value *inst)
 
 bool edit_is_sound(const Function *function)
 {
-    Diag ignored;
-    ignored.message[0] = '\0';
-    if (!validate_function(function, &ignored))
+    if (!validate_function(function, &(Diag){0}))
         return false;
     FOR_BLOCKS (block, function)
         FOR_INSTS (inst, block) {

@@ -9,19 +9,6 @@
 #include "tests/harness.h"
 #include "tests/parse.h"
 
-static bool is_same_code(Arena *arena, const Function *a, const Function *b)
-{
-    Buf keys[2] = {{0}};
-    for (unsigned i = 0; i < 2; i++) {
-        const Function *renumbered = function_clone(arena, i ? b : a);
-        pair_key(&keys[i], &(Pair){.before = renumbered, .after = renumbered});
-    }
-    const bool same = str_equal(buf_view(&keys[0]), buf_view(&keys[1]));
-    buf_release(&keys[0]);
-    buf_release(&keys[1]);
-    return same;
-}
-
 /* NULL, or what is wrong. */
 static const char *try_fold(Function *source, const OptimizeOptions *options)
 {
@@ -36,7 +23,7 @@ static const char *try_fold(Function *source, const OptimizeOptions *options)
     for (Decision decision = DECISION_REFUTED; decision <= DECISION_UNDECIDED; decision++)
         if (checker->total.counts[decision] != before.counts[decision])
             return "had a rewrite that was not proved";
-    if (!is_same_code(arena, source, expected))
+    if (!functions_have_one_key(function_clone(arena, source), function_clone(arena, expected)))
         return "is not as expected";
     source->changed = false;
     optimize_function(source, options);

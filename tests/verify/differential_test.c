@@ -153,7 +153,7 @@ static Pair make_pair(Trials *t, Generator *g)
             optimize_function(after, &(OptimizeOptions){t->rules, .accept = accept_all}).applied;
         if (random_one_in(&g->random, changed ? 2 : 4))
             after = mutate_slightly(g, after);
-        if (after && !oracle_is_unchanged(before, after))
+        if (after && !functions_have_one_key(before, after))
             return (Pair){STR("p"), before, after, .undef = undef};
     }
 }
