@@ -74,6 +74,8 @@ static bool join_all(Module *module, const OptimizeOptions *options)
 
 void twins_join(Module *module, const OptimizeOptions *options)
 {
+    if (!module_is_llvm(module))
+        return;
     /* Functions that called twins may now be twins themselves. */
     for (unsigned round = 0; round < MOST_ROUNDS && join_all(module, options); round++)
         VEC_EACH (Function *, function, &module->functions)

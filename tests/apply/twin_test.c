@@ -59,6 +59,32 @@ static void a_common_body_moves(void **state)
     assert_lacks(text, "call i8 @g");
 }
 
+/* The linker takes any body of a name, so all that sets two apart must be in it. */
+static void other_bodies_get_other_names(void **state)
+{
+    static const char *const headers[][2] = {
+        {"", ""},
+        {"fastcc", ""},
+        {"zeroext", ""},
+        {"", "nounwind"},
+        {"", "uwtable"},
+        {"", "section \".init.text\""},
+        {"", "\"target-features\"=\"+avx2\""},
+    };
+    Arena *arena = &((Sandbox *)*state)->arena;
+    Map names = {0};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        const char *before = headers[i][0], *after = headers[i][1];
+        const Str text = str_format(arena,
+                                    "define linkonce_odr %s i8 @f(i8 %%x) %s %s"
+                                    "define linkonce_odr %s i8 @g(i8 %%x) %s %s",
+                                    before, after, BODY, before, after, BODY);
+        const char *name = strstr(joined(*state, text.ptr), "@peep.");
+        *map_slot(arena, &names, (Str){name, strcspn(name, "(")}) = arena;
+    }
+    assert_int_equal(names.len, COUNT_OF(headers));
+}
+
 static void wrong_twins_are_refused(void **state)
 {
 #define SUBPROGRAMS "!0 = distinct !DISubprogram()\n!1 = distinct !DISubprogram()\n"
@@ -102,6 +128,7 @@ int main(void)
         SANDBOXED(arguments_are_passed_as_they_came),
         SANDBOXED(callers_skip_only_what_cannot_be_replaced),
         SANDBOXED(a_common_body_moves),
+        SANDBOXED(other_bodies_get_other_names),
         SANDBOXED(wrong_twins_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

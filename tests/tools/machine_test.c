@@ -106,6 +106,12 @@ static void optnone_is_left_alone(void **state)
                   0);
 }
 
+static void other_languages_may_come_last(void **state)
+{
+    assert_status(sandbox_run(*state, "peepopt --last $ROOT/corpus/mlir/constructs.mlir -o out"),
+                  0);
+}
+
 static void a_folded_diamond_assigns_nothing(void **state)
 {
     Sandbox *box = *state;
@@ -129,6 +135,7 @@ int main(void)
         SANDBOXED(twins_share_a_body_but_no_address),
         SANDBOXED(debug_values_are_restated),
         SANDBOXED(optnone_is_left_alone),
+        SANDBOXED(other_languages_may_come_last),
         SANDBOXED(a_folded_diamond_assigns_nothing),
         SANDBOXED(a_crowded_loop_is_not_disturbed),
         SANDBOXED(cleanups_and_instances_are_shared),
