@@ -6,7 +6,7 @@
  *               it must succeed. `needs=PROGRAM` skips the block where that is not installed.
  *   file=NAME   An input, which a later command must name.
  *   from=PATH   An excerpt of that file of the project.
- *   setup       Commands that build peep itself, as .ci/run and install_test do. */
+ *   setup       Commands that build peep itself, which `./dev test` and install_test run. */
 #include <ctype.h>
 #include <fnmatch.h>
 #include <glob.h>
