@@ -3,7 +3,8 @@
  *
  *   console     Each command follows "$ ", and goes on after a line that ends in `|` or `\`. The
  *               lines below it are all that it prints, where "..." stands for any text. With none,
- *               it must succeed. `needs=PROGRAM` skips the block where that is not installed.
+ *               it must succeed. `needs=PROGRAM` skips the block where that is not installed, and
+ *               `since=VERSION` where it is older.
  *   file=NAME   An input, which a later command must name.
  *   from=PATH   An excerpt of that file of the project.
  *   setup       Commands that build peep itself, which `./dev test` and install_test run. */
@@ -77,11 +78,22 @@ static void run_example(Sandbox *box, Str *block)
         fail_msg("it prints this instead:\n%s", ran.out);
 }
 
+static bool has_program(Sandbox *box, const char *fence)
+{
+    const char *name = setting(box, fence, "needs="), *since = setting(box, fence, "since=");
+    if (since)
+        return sandbox_run(box,
+                           "{ echo %s; { %s --version || echo 0; } | grep -om1 '[0-9][0-9.]*' | "
+                           "head -1; } | sort -VC",
+                           since, name)
+                   .status == 0;
+    return !name || sandbox_run(box, "command -v %s", name).status == 0;
+}
+
 static void check_block(Sandbox *box, const char *fence, Str block, const char *rest_of_page)
 {
     const char *text = str_copy(&box->arena, block).ptr;
     const char *file = setting(box, fence, "file="), *from = setting(box, fence, "from=");
-    const char *needed = setting(box, fence, "needs=");
     if (file) {
         assert_contains(rest_of_page, file);
         sandbox_write(box, file, text);
@@ -89,7 +101,7 @@ static void check_block(Sandbox *box, const char *fence, Str block, const char *
         assert_contains(read_text(box, from).ptr, text);
     } else if (!strstr(fence, "console")) {
         assert_string_equal(fence, "```sh setup");
-    } else if (!needed || sandbox_run(box, "command -v %s", needed).status == 0) {
+    } else if (has_program(box, fence)) {
         while (block.len)
             run_example(box, &block);
     }
