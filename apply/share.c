@@ -35,12 +35,17 @@ bool function_is_common(const Function *function)
            MARK_INEXACT;
 }
 
-bool function_has_comdat(const Function *function)
+static bool has_comdat(const Global *global)
 {
-    VEC_EACH (const Attr, attr, &global_of(function)->linking)
+    VEC_EACH (const Attr, attr, &global->linking)
         if (str_is(attr->name, "comdat"))
             return true;
     return false;
+}
+
+bool function_has_comdat(const Function *function)
+{
+    return has_comdat(global_of(function));
 }
 
 bool function_is_plain(const Function *function)
@@ -65,13 +70,22 @@ Function *function_bare_copy(Arena *arena, const Function *function)
     return function_clone(arena, copy);
 }
 
+void function_redirect(Function *function, const Function *callee, Value *address)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTS (inst, block)
+            if (inst_is_call(inst) && inst_callee(inst) == callee)
+                inst_set_arg(inst, inst->arg_count - 1, address);
+}
+
 /* ---- Names */
 
 static bool is_literal_string(const Value *value)
 {
     const Global *global = value->op == OP_GLOBAL ? value->global : NULL;
     return global && (global->marks & MARK_INTERNAL) && global->is_constant && global->may_merge &&
-           global->initializer && global->initializer->op == OP_BYTES && !global->unmodelled.len;
+           global->initializer && global->initializer->op == OP_BYTES && !global->unmodelled.len &&
+           !has_comdat(global);
 }
 
 /* Whether any copy of a string would do for that operand, since its address is not kept. */
@@ -112,14 +126,14 @@ static bool has_assembly(const Module *module)
     return false;
 }
 
-bool function_is_portable(const Function *function)
+bool function_is_portable(const Function *function, bool any_strings)
 {
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block) {
             for (unsigned i = 0; inst->op != OP_DEBUG && i < inst->arg_count; i++) {
                 const Value *arg = value_arg(inst, i);
                 if (value_is_constant(arg) && !is_portable(arg) &&
-                    !(is_literal_string(arg) && reads_bytes_alone(inst, i)))
+                    !(is_literal_string(arg) && (any_strings || reads_bytes_alone(inst, i))))
                     return false;
             }
         }
@@ -128,11 +142,15 @@ bool function_is_portable(const Function *function)
            (!function->personality || is_portable(function->personality));
 }
 
-static Value *without_name(Arena *arena, const Value *address)
+static Value *without_name(Arena *arena, IntMap *made, const Value *address)
 {
-    Value *copy = inst_new(arena, OP_GLOBAL, address->type, 0, NULL);
-    copy->global = arena_copy(arena, address->global, sizeof(Global));
-    copy->global->name = STR("");
+    Value *copy = ptrmap_get(made, address);
+    if (!copy) {
+        copy = inst_new(arena, OP_GLOBAL, address->type, 0, NULL);
+        copy->global = arena_copy(arena, address->global, sizeof(Global));
+        copy->global->name = STR("");
+        ptrmap_put(arena, made, address, copy);
+    }
     return copy;
 }
 
@@ -140,12 +158,16 @@ Str function_name_by_contents(const Function *function, Str attributes)
 {
     Arena arena = {0};
     Buf key = {0};
+    IntMap strings = {0};
+    const Global *itself = global_of(function); /* which it may be a copy of */
     Function *copy = function_bare_copy(&arena, function);
+    function_redirect(copy, itself ? itself->function : function,
+                      global_new(&arena, STR(""), type_ptr(function->module->context, 0))->address);
     FOR_BLOCKS (block, copy)
         FOR_INSTS (inst, block)
             for (unsigned i = 0; i < inst->arg_count; i++)
                 if (is_literal_string(value_arg(inst, i)))
-                    inst_set_arg(inst, i, without_name(&arena, value_arg(inst, i)));
+                    inst_set_arg(inst, i, without_name(&arena, &strings, value_arg(inst, i)));
     pair_key(&key, &(Pair){.before = copy, .after = copy});
     buf_str(&key, attributes);
     buf_text(&key, PEEP_VERSION); /* another release numbers the opcodes in its own way */

@@ -11,11 +11,11 @@
 bool function_is_exact(const Function *function);
 /* Whether the linker may choose another module's copy, but only one that means the same. */
 bool function_is_common(const Function *function);
-/* With no debug records, and its values numbered afresh. */
-Function *function_bare_copy(Arena *arena, const Function *function);
-/* Makes its body a call of `twin`, if the judge accepts that the twin refines it. The body of a
- * common twin first moves to a new function. None of them may be optimized afterwards. */
-bool function_join_twin(Function *function, Function *twin, Judge *judge, void *state);
+/* Makes its body a call of `twin`, if they are the same and the judge accepts. The body of a twin
+ * that is not internal first moves to a new function. None of them may be optimized afterwards.
+ * Unless `keeps_aliasing`, they may differ in their alias metadata, which the twin loses. */
+bool function_join_twin(Function *function, Function *twin, bool keeps_aliasing, Judge *judge,
+                        void *state);
 /* Its calls of what has become such a call go straight to the twin. */
 void function_call_twins(Function *function);
 
@@ -57,8 +57,13 @@ bool inst_may_see_frame(const Value *inst);
 /* Whether its code is entered, placed and generated in the ordinary way. */
 bool function_is_plain(const Function *function);
 bool function_has_comdat(const Function *function);
-/* Whether it would mean the same in any module. */
-bool function_is_portable(const Function *function);
+/* With no debug records, and its values numbered afresh. */
+Function *function_bare_copy(Arena *arena, const Function *function);
+/* Its calls of `callee` go to that address instead. */
+void function_redirect(Function *function, const Function *callee, Value *address);
+/* Whether it would mean the same in any module. With `any_strings`, another module's copies of its
+ * literal strings will do even where their addresses are kept. */
+bool function_is_portable(const Function *function, bool any_strings);
 /* One that two functions have only if they and their attributes are the same. */
 Str function_name_by_contents(const Function *function, Str attributes);
 bool judge_copies(Judge *judge, void *state, const char *name, const Value *root,

@@ -261,7 +261,7 @@ void stretches_share(const Stretch *stretches, unsigned count, Judge *judge, voi
     if (module_find_global(home->module, name))
         return;
     /* A function in a comdat may be dropped, and an internal one would then stay behind. */
-    const bool is_portable = function_is_portable(shared.function);
+    const bool is_portable = function_is_portable(shared.function, false);
     const Global *global = NULL;
     bool has_comdat = false;
     for (const Stretch *stretch = stretches; stretch < stretches + count; stretch++) {

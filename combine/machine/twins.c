@@ -2,24 +2,41 @@
 #include "apply/share.h"
 #include "combine/machine/shared.h"
 
-/* A smaller function is hardly more than the call that would replace it. */
-enum { LEAST_SIZE = 12, MOST_ROUNDS = 4, MOST_TRIES = 4 };
+enum { LEAST_SIZE = 12, CALL_SIZE = 4, MOST_ROUNDS = 4, MOST_TRIES = 4 };
 
 typedef VEC(Function *) Functions;
+
+/* Whether it is hardly more than the call that would replace it. */
+static bool is_small(const Function *function)
+{
+    unsigned size = 0;
+    FOR_BLOCKS (block, function)
+        for (const Value *inst = block->first; inst && size < LEAST_SIZE; inst = inst->next)
+            size += inst_is_call(inst) ? CALL_SIZE : inst->op != OP_DEBUG;
+    return size < LEAST_SIZE;
+}
+
+/* The names of structures make no difference. */
+static uint64_t hash_type(const Type *type)
+{
+    return type ? hash_mix(type->count, (uint64_t)type->width << 8 | type->kind) : 0;
+}
 
 /* Equal for twins, and for few others. */
 static uint64_t hash_body(const Function *function)
 {
-    uint64_t hash = (uintptr_t)function->result;
+    uint64_t hash = hash_type(function->result);
     FOR_BLOCKS (block, function) {
         FOR_INSTS (inst, block) {
-            if (inst->op == OP_DEBUG)
+            if (inst->op == OP_DEBUG || inst->op == OP_SCOPE_DECL)
                 continue;
-            hash = hash_mix(hash_mix(hash, (uintptr_t)inst->type), (uintptr_t)inst->pointee);
+            hash = hash_mix(hash_mix(hash, hash_type(inst->type)), hash_type(inst->pointee));
             hash = hash_mix(hash, (uint64_t)inst->flags << 32 | inst->op << 8 | inst->pred);
             for (unsigned i = 0; i < inst->arg_count; i++) {
                 const Value *arg = value_arg(inst, i);
-                hash = hash_mix(hash, value_is_constant(arg) ? (uintptr_t)arg : arg->op);
+                const bool is_itself = arg->op == OP_GLOBAL && arg->global->function == function;
+                hash =
+                    hash_mix(hash, value_is_constant(arg) && !is_itself ? (uintptr_t)arg : arg->op);
             }
             for (unsigned i = 0; i < inst->target_count; i++)
                 hash = hash_mix(hash, inst->targets[i]->id);
@@ -28,22 +45,12 @@ static uint64_t hash_body(const Function *function)
     return hash;
 }
 
-/* Lets the solver stay out of it: a pair of large functions that differ is slow to decide. */
-static bool have_one_key(const Function *a, const Function *b)
-{
-    Arena arena = {0};
-    const bool same =
-        functions_have_one_key(function_bare_copy(&arena, a), function_bare_copy(&arena, b));
-    arena_release(&arena);
-    return same;
-}
-
 static bool join_one(Function *function, const Functions *kept, const OptimizeOptions *options)
 {
     for (unsigned i = 0; i < kept->len && i < MOST_TRIES; i++) {
         Function *twin = kept->items[i]->twin ? kept->items[i]->twin : kept->items[i];
-        if (have_one_key(function, twin) &&
-            function_join_twin(function, twin, options->accept, options->state))
+        if (function_join_twin(function, twin, options->is_before_lto, options->accept,
+                               options->state))
             return true;
     }
     return false;
@@ -58,7 +65,7 @@ static bool join_all(Module *module, const OptimizeOptions *options)
     for (int exact = 1; exact >= 0; exact--) {
         for (unsigned i = 0, count = module->functions.len; i < count; i++) {
             Function *function = module->functions.items[i];
-            if (function_is_exact(function) != exact || function_size(function) < LEAST_SIZE)
+            if (function_is_exact(function) != exact || is_small(function))
                 continue;
             void **slot = intmap_slot(&arena, &by_hash, hash_body(function));
             Functions *kept = *slot = *slot ? *slot : ARENA_NEW(&arena, Functions);

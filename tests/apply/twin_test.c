@@ -10,14 +10,14 @@
 #define PLAIN_G "define dso_local i8 @g(i8 %x) " BODY
 
 /* The module once @f has been offered @g as its twin, or NULL if that was refused. */
-static const char *joined(Sandbox *box, const char *text)
+static const char *joined_so(Sandbox *box, const char *text, bool keeps_aliasing)
 {
     Context context = {0};
     Module *module = parse_module(&context, str_format(&context.arena, PRELUDE "%s", text).ptr);
     Checker checker = {.cache = cache_new_in_memory()};
     Buf out = {0};
     if (function_join_twin(parsed_function(module, "f"), parsed_function(module, "g"),
-                           checker_accept, &checker)) {
+                           keeps_aliasing, checker_accept, &checker)) {
         VEC_EACH (Function *, function, &module->functions)
             function_call_twins(*function);
         llvm_write(&out, module);
@@ -28,6 +28,11 @@ static const char *joined(Sandbox *box, const char *text)
     checker_release(&checker);
     arena_release(&context.arena);
     return result;
+}
+
+static const char *joined(Sandbox *box, const char *text)
+{
+    return joined_so(box, text, false);
 }
 
 static void arguments_are_passed_as_they_came(void **state)
@@ -57,6 +62,43 @@ static void a_common_body_moves(void **state)
     const char *text = joined(*state, PLAIN_F "define linkonce_odr i8 @g(i8 %x) " BODY CALLER);
     assert_contains(text, "define linkonce_odr hidden i8 @peep.");
     assert_lacks(text, "call i8 @g");
+}
+
+static void the_body_promises_nothing_of_aliasing(void **state)
+{
+    const char *text =
+        "declare void @llvm.experimental.noalias.scope.decl(metadata)\n"
+        "define internal i8 @f(ptr %p) { %r = load i8, ptr %p, !range !{i8 0, i8 2}  ret i8 %r }\n"
+        "define internal i8 @g(ptr %p) { call void @llvm.experimental.noalias.scope.decl(metadata "
+        "!3)\n"
+        "  %r = load i8, ptr %p, !tbaa !0, !range !{i8 0, i8 2}, !alias.scope !3  ret i8 %r }\n"
+        "!0 = !{!1, !1, i64 0}\n!1 = !{!\"bool\", !2, i64 0}\n!2 = !{!\"root\"}\n"
+        "!3 = !{!4}\n!4 = distinct !{!4, !5}\n!5 = distinct !{!5}\n";
+    assert_contains(joined(*state, text),
+                    "{\n  %r = load i8, ptr %p, align 1, !range !{i8 0, i8 2}\n");
+    assert_null(joined_so(*state, text, true));
+}
+
+static void each_may_call_itself(void **state)
+{
+#define CALLS(linkage, name, callee)                                                         \
+    "define " linkage " void @" name "(ptr %p) { call void @use(ptr %p)  call void @" callee \
+    "(ptr %p)  ret void }\n"
+    const char *text = joined(*state, CALLS("dso_local", "f", "f") CALLS("dso_local", "g", "g"));
+    assert_contains(text, "  call void @peep.");
+    assert_lacks(text, "call void @g");
+    assert_null(joined(*state, CALLS("weak", "f", "f") CALLS("internal", "g", "g")));
+    assert_null(joined(*state, CALLS("internal", "f", "f") CALLS("internal", "g", "use")));
+}
+
+static void only_a_common_function_takes_any_string(void **state)
+{
+#define STRING "@s = private unnamed_addr constant [2 x i8] c\"a\\00\""
+#define NAMES(linkage) \
+    "\ndefine " linkage " ptr @f() { ret ptr @s }\ndefine linkonce_odr ptr @g() { ret ptr @s }\n"
+    assert_non_null(joined(*state, STRING NAMES("linkonce_odr")));
+    assert_null(joined(*state, STRING NAMES("dso_local")));
+    assert_null(joined(*state, "$c = comdat any\n" STRING ", comdat($c)" NAMES("linkonce_odr")));
 }
 
 /* The linker takes any body of a name, so all that sets two apart must be in it. */
@@ -109,6 +151,8 @@ static void wrong_twins_are_refused(void **state)
         BOTH("(ptr %p) norecurse { call void %p()  ret void }"),
         "define dso_local void @f(ptr %p) { store i32 0, ptr %p  ret void }\n"
         "define dso_local void @g(ptr %p) { store i32 0, ptr %p, !nontemporal !{i32 1}  ret void }",
+        "define dso_local i8 @f(ptr %p) { %r = load i8, ptr %p  ret i8 %r }\n"
+        "define dso_local i8 @g(ptr %p) { %r = load i8, ptr %p, !invariant.load !{}  ret i8 %r }",
         BOTH("(...) { ret void }"),
         BOTH("(ptr %p) { call void %p() nocf_check  ret void }"),
         BOTH("() \"interrupt\" { ret void }"),
@@ -128,6 +172,9 @@ int main(void)
         SANDBOXED(arguments_are_passed_as_they_came),
         SANDBOXED(callers_skip_only_what_cannot_be_replaced),
         SANDBOXED(a_common_body_moves),
+        SANDBOXED(the_body_promises_nothing_of_aliasing),
+        SANDBOXED(each_may_call_itself),
+        SANDBOXED(only_a_common_function_takes_any_string),
         SANDBOXED(other_bodies_get_other_names),
         SANDBOXED(wrong_twins_are_refused),
     };
