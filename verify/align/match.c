@@ -76,6 +76,19 @@ static unsigned way_out(const Aligner *a, SideId side, const Value *inst)
     return ways % 3;
 }
 
+/* Whether the target has made the condition a part of another. */
+static bool is_folded(const Aligner *a, const Cell *condition)
+{
+    const Indices *made = intmap_get(&a->matching->targets, cell_identity(condition));
+    for (uint32_t i = 0; made && i < made->len; i++) {
+        const Entry *entry = &a->matching->entries.items[made->items[i]];
+        FOR_USES (use, entry->inst)
+            if (use->user->type == entry->inst->type && use->user->op != OP_PHI)
+                return true;
+    }
+    return false;
+}
+
 static void match_operands(Aligner *a, const Sighting *own, const Sighting *like)
 {
     const Value *inst = own->inst;
@@ -98,8 +111,14 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
             const bool is_close = (swaps ? SAMPLE_COUNT - agree : agree) >= SAMPLE_COUNT - 1 &&
                                   (p.support & q.support || !p.support || !q.support);
             const bool is_needed = inst->op == OP_BR ? exits[0] && exits[1] : !inst_is_access(inst);
+            /* Little that follows can be matched, if a test or a call in the same state is not. */
+            const bool is_vital = !inst_is_access(inst) && !like->is_met && is_close &&
+                                  p.support == q.support && own->state.calls == like->state.calls &&
+                                  !is_folded(a, own->operands[i].items[lane]);
             if (values_try(a, value, lane, swaps ? values_negate(a, value->type, cell) : cell,
-                           is_close || is_needed ? EFFORT_SURE : EFFORT_LIKELY))
+                           is_vital                ? EFFORT_KEEN
+                           : is_close || is_needed ? EFFORT_SURE
+                                                   : EFFORT_LIKELY))
                 continue;
             if (inst->op == OP_BR)
                 values_try(a, value, 0, swaps ? cell : values_negate(a, value->type, cell),
@@ -107,19 +126,6 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
             break;
         }
     }
-}
-
-/* Whether the target has made the condition a part of another. */
-static bool is_folded(const Aligner *a, const Cell *condition)
-{
-    const Indices *made = intmap_get(&a->matching->targets, cell_identity(condition));
-    for (uint32_t i = 0; made && i < made->len; i++) {
-        const Entry *entry = &a->matching->entries.items[made->items[i]];
-        FOR_USES (use, entry->inst)
-            if (use->user->type == entry->inst->type && use->user->op != OP_PHI)
-                return true;
-    }
-    return false;
 }
 
 /* A branch that the target lacks may be one that it has decided. */

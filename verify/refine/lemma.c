@@ -31,6 +31,7 @@ typedef struct {
     IntMap expanded[MAX_GENERATIONS + 1];
     TermVec universal, chosen; /* the source's choices, and the target's */
     unsigned generations, steps, depth;
+    uint64_t most_terms; /* each read makes its own, so a graph that is open costs as a tree */
     IntMap ties;
     uint64_t route;
     Bindings bindings;
@@ -286,7 +287,7 @@ static Scalar read_tied(Query *q, Cell *cell)
 static Scalar read(Query *q, Cell *cell, SideId side)
 {
     Encoder *e = q->e;
-    q->steps += q->depth > MAX_DEPTH ? MAX_STEPS : 1;
+    q->steps += q->depth > MAX_DEPTH || terms_count(e->ts) > q->most_terms ? MAX_STEPS : 1;
     if (q->steps > MAX_STEPS)
         return cell->base;
     const Premise *stand_in = side == SOURCE ? ptrmap_get(&q->l->stand_ins, cell) : NULL;
@@ -481,6 +482,7 @@ static Term failure(Query *q, Term *wanted)
 static bool attempt(Lemmas *l, const Question *question, const Focus *focus)
 {
     Query q = {l, l->e, question, .focus = focus, .is_free = question->is_alone || question->lanes};
+    q.most_terms = terms_count(l->e->ts) + 2 * focus->budget;
     for (unsigned i = 0; question->lanes && i < question->lanes->len; i++)
         VEC_PUSH(l->scratch, &q.bindings, question->lanes->items[i]);
     Term wanted = NULL;
