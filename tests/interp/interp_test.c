@@ -200,70 +200,69 @@ static void big_endian(void **state)
 }
 
 /* Two functions of one i4, which is 3, poison or undef. */
+static const struct {
+    const char *before, *after;
+    LaneState x;
+    ReplayVerdict verdict;
+} replayed[] = {
+    {"%r = shl i4 %x, 1", "%r = add i4 %x, %x", LANE_DEFINED, REPLAY_REFINES},
+    {"%r = shl i4 %x, 1", "%r = add i4 %x, %x", LANE_UNDEF, REPLAY_UNDEF},
+    {"%r = add i4 %x, %x", "%r = shl i4 %x, 1", LANE_UNDEF, REPLAY_REFINES},
+    {"%r = add i4 %x, 1", "%r = or i4 undef, 0", LANE_UNDEF, REPLAY_REFINES},
+    {"%r = freeze i4 %x", "%r = or i4 %x, 0", LANE_UNDEF, REPLAY_UNDEF},
+    {"%r = freeze i4 %x", "%r = or i4 %x, 0", LANE_POISON, REPLAY_POISON},
+    {"%r = freeze i4 %x", "%r = or i4 5, 0", LANE_POISON, REPLAY_REFINES},
+    {"%f = freeze i4 %x\n %r = sub i4 %f, %f", "%r = or i4 1, 0", LANE_POISON, REPLAY_VALUE},
+    {"%a = or i4 %x, 1\n %r = sub i4 %a, %a", "%r = or i4 2, 0", LANE_UNDEF, REPLAY_REFINES},
+    {"%v = add <2 x i2> undef, splat (i2 1)\n %s = shufflevector <2 x i2> %v, <2 x i2> poison, "
+     "<2 x i32> zeroinitializer\n %r = bitcast <2 x i2> %s to i4",
+     "%r = or i4 1, 0", LANE_DEFINED, REPLAY_VALUE},
+    {"%r = or i4 0, 0",
+     "%v = insertelement <2 x half> undef, half 0xH7E00, i8 0\n %n = fadd <2 x half> %v, %v\n "
+     "%e = extractelement <2 x half> %n, i8 0\n %b = bitcast half %e to i16\n %d = xor i16 %b, "
+     "%b\n %h = lshr i16 %d, 12\n %r = trunc i16 %h to i4",
+     LANE_DEFINED, REPLAY_REFINES},
+    {"%r = sub i4 0, %x", "%r = sdiv i4 %x, -1", LANE_POISON, REPLAY_UB},
+    {"%r = udiv i4 1, %x", "%r = or i4 poison, 0", LANE_UNDEF, REPLAY_REFINES},
+    {"%w = freeze i32 poison\n %r = trunc i32 %w to i4", "%r = or i4 poison, 0", LANE_DEFINED,
+     REPLAY_UNCLEAR},
+    {"call void @use(i8 1)\n %r = or i4 0, 0", "call void @use(i8 2)\n %r = or i4 0, 0",
+     LANE_DEFINED, REPLAY_DOMAIN},
+    {"call i8 @pure(i8 1)\n %r = or i4 0, 0", "%r = or i4 0, 0", LANE_DEFINED, REPLAY_REFINES},
+    {"store i8 1, ptr @counter\n %r = or i4 0, 0", "%r = or i4 0, 0", LANE_DEFINED, REPLAY_MEMORY},
+    {"%p = alloca i8\n %r = ptrtoint ptr %p to i4", "%r = or i4 6, 0", LANE_DEFINED,
+     REPLAY_UNCLEAR},
+    {"%p = alloca i8\n %r = load i4, ptr %p", "%r = or i4 poison, 0", LANE_DEFINED, REPLAY_UNCLEAR},
+    {"%p = alloca i8\n store i4 1, ptr %p\n %r = load i4, ptr %p", "%r = or i4 poison, 0",
+     LANE_DEFINED, REPLAY_POISON},
+    {"call void @use(i8 1) willreturn nounwind memory(argmem: readwrite)\n %r = or i4 0, 0",
+     "%r = or i4 0, 0", LANE_DEFINED, REPLAY_UNCLEAR},
+    {"%n = fdiv half 0.0, 0.0\n %b = bitcast half %n to <4 x i4>\n %r = extractelement <4 x "
+     "i4> %b, i8 3",
+     "%r = or i4 -1, 0", LANE_DEFINED, REPLAY_REFINES},
+    {"%n = fdiv half 0.0, 0.0\n %b = bitcast half %n to <4 x i4>\n %r = extractelement <4 x "
+     "i4> %b, i8 0",
+     "%r = or i4 1, 0", LANE_DEFINED, REPLAY_VALUE},
+};
+
 static void replays(void **state)
 {
     (void)state;
-    static const struct {
-        const char *before, *after;
-        LaneState x;
-        ReplayVerdict verdict;
-    } cases[] = {
-        {"%r = shl i4 %x, 1", "%r = add i4 %x, %x", LANE_DEFINED, REPLAY_REFINES},
-        {"%r = shl i4 %x, 1", "%r = add i4 %x, %x", LANE_UNDEF, REPLAY_UNDEF},
-        {"%r = add i4 %x, %x", "%r = shl i4 %x, 1", LANE_UNDEF, REPLAY_REFINES},
-        {"%r = add i4 %x, 1", "%r = or i4 undef, 0", LANE_UNDEF, REPLAY_REFINES},
-        {"%r = freeze i4 %x", "%r = or i4 %x, 0", LANE_UNDEF, REPLAY_UNDEF},
-        {"%r = freeze i4 %x", "%r = or i4 %x, 0", LANE_POISON, REPLAY_POISON},
-        {"%r = freeze i4 %x", "%r = or i4 5, 0", LANE_POISON, REPLAY_REFINES},
-        {"%f = freeze i4 %x\n %r = sub i4 %f, %f", "%r = or i4 1, 0", LANE_POISON, REPLAY_VALUE},
-        {"%a = or i4 %x, 1\n %r = sub i4 %a, %a", "%r = or i4 2, 0", LANE_UNDEF, REPLAY_REFINES},
-        {"%v = add <2 x i2> undef, splat (i2 1)\n %s = shufflevector <2 x i2> %v, <2 x i2> poison, "
-         "<2 x i32> zeroinitializer\n %r = bitcast <2 x i2> %s to i4",
-         "%r = or i4 1, 0", LANE_DEFINED, REPLAY_VALUE},
-        {"%r = or i4 0, 0",
-         "%v = insertelement <2 x half> undef, half 0xH7E00, i8 0\n %n = fadd <2 x half> %v, %v\n "
-         "%e = extractelement <2 x half> %n, i8 0\n %b = bitcast half %e to i16\n %d = xor i16 %b, "
-         "%b\n %h = lshr i16 %d, 12\n %r = trunc i16 %h to i4",
-         LANE_DEFINED, REPLAY_REFINES},
-        {"%r = sub i4 0, %x", "%r = sdiv i4 %x, -1", LANE_POISON, REPLAY_UB},
-        {"%r = udiv i4 1, %x", "%r = or i4 poison, 0", LANE_UNDEF, REPLAY_REFINES},
-        {"%w = freeze i32 poison\n %r = trunc i32 %w to i4", "%r = or i4 poison, 0", LANE_DEFINED,
-         REPLAY_UNCLEAR},
-        {"call void @use(i8 1)\n %r = or i4 0, 0", "call void @use(i8 2)\n %r = or i4 0, 0",
-         LANE_DEFINED, REPLAY_DOMAIN},
-        {"call i8 @pure(i8 1)\n %r = or i4 0, 0", "%r = or i4 0, 0", LANE_DEFINED, REPLAY_REFINES},
-        {"store i8 1, ptr @counter\n %r = or i4 0, 0", "%r = or i4 0, 0", LANE_DEFINED,
-         REPLAY_MEMORY},
-        {"%p = alloca i8\n %r = ptrtoint ptr %p to i4", "%r = or i4 6, 0", LANE_DEFINED,
-         REPLAY_UNCLEAR},
-        {"%p = alloca i8\n %r = load i4, ptr %p", "%r = or i4 poison, 0", LANE_DEFINED,
-         REPLAY_UNCLEAR},
-        {"%p = alloca i8\n store i4 1, ptr %p\n %r = load i4, ptr %p", "%r = or i4 poison, 0",
-         LANE_DEFINED, REPLAY_POISON},
-        {"call void @use(i8 1) willreturn nounwind memory(argmem: readwrite)\n %r = or i4 0, 0",
-         "%r = or i4 0, 0", LANE_DEFINED, REPLAY_UNCLEAR},
-        {"%n = fdiv half 0.0, 0.0\n %b = bitcast half %n to <4 x i4>\n %r = extractelement <4 x "
-         "i4> %b, i8 3",
-         "%r = or i4 -1, 0", LANE_DEFINED, REPLAY_REFINES},
-        {"%n = fdiv half 0.0, 0.0\n %b = bitcast half %n to <4 x i4>\n %r = extractelement <4 x "
-         "i4> %b, i8 0",
-         "%r = or i4 1, 0", LANE_DEFINED, REPLAY_VALUE},
-    };
-    for (unsigned i = 0; i < COUNT_OF(cases); i++) {
+    for (unsigned i = 0; i < COUNT_OF(replayed); i++) {
         Context context = {0};
         Arena *arena = &context.arena;
         const Pair pair =
             parse_pair(&context, str_format(arena,
                                             "%sdefine i4 @src(i4 %%x) {\n%s\n ret i4 "
                                             "%%r\n}\ndefine i4 @tgt(i4 %%x) {\n%s\n ret i4 %%r\n}",
-                                            PRELUDE, cases[i].before, cases[i].after)
+                                            PRELUDE, replayed[i].before, replayed[i].after)
                                      .ptr);
-        const Datum x = {1, &(Lane){cases[i].x, .bits = wide_of(arena, 4, 3)}};
+        const Datum x = {1, &(Lane){replayed[i].x, .bits = wide_of(arena, 4, 3)}};
         const Replay replay =
             interp_replay(arena, pair.before, pair.after, &(World){.args = &x}, 2000);
-        if (replay.verdict != cases[i].verdict)
-            fail_msg("%s\n=>\n%s\ngives verdict %d, not %d", cases[i].before, cases[i].after,
-                     replay.verdict, cases[i].verdict);
+        if (replay.verdict != replayed[i].verdict)
+            fail_msg("%s\n=>\n%s\ngives verdict %d, not %d", replayed[i].before, replayed[i].after,
+                     replay.verdict, replayed[i].verdict);
         arena_release(arena);
     }
 }
