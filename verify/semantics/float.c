@@ -212,9 +212,12 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
     const Term preferred = magnitude(ts, preferred_nan(ts, s->to)), wish = magnitude(ts, choice);
     const Term which = term_extract(ts, choice, 0, 2), unchanged = term_extract(ts, choice, 2, 1);
     Term legal = term_bool(ts, false), selected = preferred;
-    for (unsigned i = 0; i < s->count; i++) {
-        const Term is_nan = operand_is(s, i, CLASS_NAN),
-                   carried = carried_nan(ts, s->from, s->to, s->operands[i]);
+    for (unsigned i = 0, place = 0; i < s->count; i++) {
+        const Term is_nan = operand_is(s, i, CLASS_NAN);
+        /* So the term is the same wherever a constant stands among the operands. */
+        if (term_is_false(is_nan))
+            continue;
+        const Term carried = carried_nan(ts, s->from, s->to, s->operands[i]);
         const Term kept = magnitude(ts, carried), quieted = term_or(ts, kept, preferred);
         /* A constrained operation always quiets it. Narrowing may leave a signalling NaN with no
          * payload, which would be an infinity. */
@@ -225,7 +228,7 @@ static Term chosen_nan(const Step *s, Term choice, Term may_signal)
                                      term_and(ts, can_keep, term_eq(ts, wish, kept)));
         legal = term_or(ts, legal, term_and(ts, is_nan, matches));
         selected =
-            term_ite(ts, term_and(ts, is_nan, term_eq(ts, which, term_uint(ts, 2, i + 1))),
+            term_ite(ts, term_and(ts, is_nan, term_eq(ts, which, term_uint(ts, 2, ++place))),
                      term_ite(ts, term_and(ts, can_keep, unchanged), kept, quieted), selected);
     }
     legal = term_or(ts, legal, term_eq(ts, wish, preferred));
