@@ -181,7 +181,7 @@ def many_additions(count: int) -> str:
 
 
 SHAPES: list[tuple[str, Callable[[int], str], int]] = [
-    ("early exits", early_exits, 4000), ("nested loops", nested_loops, 400),
+    ("early exits", early_exits, 4000), ("nested loops", nested_loops, 25),
     ("phis in one block", many_phis, 4000), ("cases of a switch", many_cases, 4000),
     ("additions in a chain", many_additions, 1000)]
 

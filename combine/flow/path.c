@@ -14,6 +14,7 @@ enum {
     MOST_PREDS = 4,
     MOST_DOMINATORS = 48,
     MOST_CANDIDATES = 4,
+    MOST_PHIS = 64, /* among which to look for them */
     MOST_CASES = 32,
 };
 
@@ -206,8 +207,9 @@ static bool try_phi(Rewrite *rewrite, Value *phi)
             try_candidate(rewrite, input, !is_ready))
             return true;
     }
-    unsigned tried = 0;
-    for (Value *other = phi->prev; other && tried < MOST_CANDIDATES; other = other->prev)
+    Value *other = phi->prev;
+    for (unsigned i = 0, tried = 0; other && i < MOST_PHIS && tried < MOST_CANDIDATES;
+         i++, other = other->prev)
         if (may_keep_step(phi, other) && ++tried && try_candidate(rewrite, other, false))
             return true;
     return false;

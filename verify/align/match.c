@@ -305,12 +305,16 @@ uint32_t match_event(Aligner *a, const Call *call, unsigned nth)
 {
     const Parts *p = a->parts;
     const Sighting *like = a->matching->counterpart;
+    IntMap *events = &a->matching->events;
+    for (uint32_t i = events->len ? 0 : p->events.len; i-- > 0;)
+        ptrmap_put(a->e->arena, events, p->events.items[i].inst, &p->events.items[i]);
+    const Event *first = like && !nth ? ptrmap_get(events, like->inst) : NULL;
+    if (first)
+        return (uint32_t)(first - p->events.items);
     Ranking ranking = {0};
     for (uint32_t i = 0; i < p->events.len; i++) {
         const Event *event = &p->events.items[i];
         const bool is_like = like && event->inst == like->inst;
-        if (is_like && !nth)
-            return i;
         const bool may_follow = event->last == call->state.calls || !term_is_const(event->last) ||
                                 !term_is_const(call->state.calls);
         const bool is_indirect = op_has(event->inst->op, TRAIT_WRITES) && !call->name.len;

@@ -37,6 +37,7 @@ struct Matching {
     IntMap by_address; /* sightings of loads, for each lane */
     IntMap by_guard;   /* the last sighting */
     IntMap targets;    /* entries, by their cells */
+    IntMap events;     /* the target's first, by their instructions */
     IntMap shared, tried, misses, taken;
     bool is_indexed;
     uint32_t last_sighting, last_entry;
