@@ -82,11 +82,11 @@ static const char *skip_string(const char *p)
     return p + 1;
 }
 
-/* Blanks, comments, and the resources that may end a file. */
-static const char *skip_trivia(const char *p, bool *new_line)
+/* Blanks, comments, and outside all brackets the resources that may end a file. */
+static const char *skip_trivia(const char *p, bool is_outside, bool *new_line)
 {
     for (;;) {
-        const char *end = p[0] == '{' && p[1] == '-' && p[2] == '#' ? strstr(p, "#-}") : NULL;
+        const char *end = is_outside && strncmp(p, "{-#", 3) == 0 ? strstr(p, "#-}") : NULL;
         *new_line |= *p == '\n';
         if (end)
             p = end + 3;
@@ -171,14 +171,15 @@ bool mlir_lex(Mlir *m)
     Brackets open = {0};
     for (const char *p = text.ptr;;) {
         Lexeme token = {.after = m->tokens.len + 1, .starts_line = p == text.ptr};
-        p = skip_trivia(p, &token.starts_line);
+        p = skip_trivia(p, !open.depth, &token.starts_line);
         const bool is_last = p == text.ptr + text.len;
         const char *end = is_last ? p : scan(p, &token.kind);
         token.offset = (uint32_t)(p - text.ptr);
         if (!is_last && !end)
             return diag_at(m->diag, &m->module->source, token.offset,
-                           *p == '"' || *p == '{' ? "this is never closed"
-                                                  : "unexpected character");
+                           *p == '{' && open.depth  ? "resources belong at the top level"
+                           : *p == '"' || *p == '{' ? "this is never closed"
+                                                    : "unexpected character");
         token.len = (uint32_t)(end - p);
         VEC_PUSH(m->arena, &m->tokens, token);
         if (!pair_bracket(m, &open, m->tokens.len - 1))

@@ -1,6 +1,8 @@
 /* Writes a module by copying its text, except the bodies of the units that have changed. In those,
  * an operation that survives keeps its own text but for its operands, a new one is written in
  * custom form, and the constants that are still used come first. */
+#include <ctype.h>
+
 #include "ir/front.h"
 #include "ir/mlir/syntax.h"
 
@@ -206,6 +208,9 @@ static void copy_node(Writer *w, uint32_t *from, const Node *node, const Value *
             copy_to(w, from, start_of(w, node->operands.items[i].token));
             write_operand(w, node, inst, i);
             *from = end_of(w, node->operands.items[i++].token);
+            /* A number ends where a name would run on, as in `%0-1`. */
+            if (isalnum((unsigned char)w->text[*from]) || strspn(w->text + *from, "_$.-#"))
+                buf_char(w->out, ' ');
         } else if (region) {
             copy_to(w, from, end_of(w, region->open));
             write_region(w, region, inst && node->inlines);
