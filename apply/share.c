@@ -6,8 +6,11 @@
 
 bool inst_may_see_frame(const Value *inst)
 {
-    static const char *const blind[] = {"llvm.x86.sse",  "llvm.x86.avx", "llvm.aarch64.neon.",
-                                        "llvm.prefetch", "llvm.trap",    "llvm.ubsantrap"};
+    static const char *const blind[] = {
+        "llvm.x86.sse",      "llvm.x86.avx",       "llvm.aarch64.neon.",
+        "llvm.prefetch",     "llvm.trap",          "llvm.ubsantrap",
+        "llvm.masked.",      "llvm.eh.typeid.for", "llvm.threadlocal.address",
+        "llvm.load.relative"};
     if (inst_is_opaque(inst))
         return !attrs_has(inst->attrs, ATTR_TAME | ATTR_LANDS) &&
                !(inst->attrs && inst->attrs->atomic);
