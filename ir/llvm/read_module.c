@@ -241,8 +241,8 @@ void skip_use_order(Reader *r)
     }
     skip_group(r);
     VEC_PUSH(
-        r->arena, &r->syntax->use_orders,
-        (UseOrder){{start, r->lexer.last_end}, is_in_function && is_local ? r->function : NULL});
+        r->arena, &r->syntax->perishables,
+        (Perishable){{start, r->lexer.last_end}, is_in_function && is_local ? r->function : NULL});
 }
 
 static void read_comdat(Reader *r)
@@ -262,6 +262,7 @@ static void read_comdat(Reader *r)
 /* An entry of a ThinLTO summary: ^1 = gv: (...) */
 static void skip_summary(Reader *r)
 {
+    const uint32_t start = here(r);
     advance(r);
     read_number(r, "a number", UINT64_MAX);
     expect(r, '=');
@@ -269,6 +270,7 @@ static void skip_summary(Reader *r)
         fail_expected(r, "a kind of summary");
     if (!accept(r, TOKEN_INTEGER))
         skip_group(r);
+    VEC_PUSH(r->arena, &r->syntax->perishables, (Perishable){{start, r->lexer.last_end}, NULL});
 }
 
 static void read_assembly(Reader *r)

@@ -13,18 +13,18 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
-/* A directive that a rewrite anywhere may make wrong. */
+/* What a rewrite anywhere may make wrong: an order of uses, or an entry of a ThinLTO summary. */
 typedef struct {
     Span span;
     const Function *owner; /* if not NULL it is of a local, which only a blockaddress can reach */
-} UseOrder;
+} Perishable;
 
 typedef struct {
     const Lexicon *lexicon;
     IntMap nodes;  /* for each number of a metadata node, where its text starts */
     IntMap groups; /* the same for groups of attributes */
     Map types;     /* NamedType, by name */
-    VEC(UseOrder) use_orders;
+    VEC(Perishable) perishables;
     Map readings; /* the module as read_restated gives it */
     bool typed_pointers;
 } ModuleSyntax;

@@ -188,20 +188,20 @@ void declarations_finish(Declarations *declarations, Buf *out)
 }
 
 typedef struct {
-    uint32_t done;       /* the source before this has been dealt with */
-    uint32_t use_orders; /* how many have been passed */
+    uint32_t done;        /* the source before this has been dealt with */
+    uint32_t perishables; /* how many have been passed */
 } Cursor;
 
 static void copy_source(Writer *w, Cursor *cursor, uint32_t end)
 {
     const ModuleSyntax *syntax = module_syntax(w->module);
     const char *text = w->module->source.text.ptr;
-    for (; cursor->use_orders < syntax->use_orders.len; cursor->use_orders++) {
-        const UseOrder order = syntax->use_orders.items[cursor->use_orders];
-        const Span cut = order.span;
+    for (; cursor->perishables < syntax->perishables.len; cursor->perishables++) {
+        const Perishable each = syntax->perishables.items[cursor->perishables];
+        const Span cut = each.span;
         if (cut.start >= end)
             break;
-        if (cut.start >= cursor->done && (!order.owner || order.owner->has_addressed_blocks)) {
+        if (cut.start >= cursor->done && (!each.owner || each.owner->has_addressed_blocks)) {
             buf_bytes(w->out, text + cursor->done, cut.start - cursor->done);
             cursor->done = cut.end;
         }

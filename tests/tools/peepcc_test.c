@@ -62,6 +62,12 @@ static void modules_for_the_linker_have_their_summaries(void **state)
     const Ran ran = run(*state, "peepcc -O2 -flto=thin -fthin-link-bitcode=index -c checksum.c && "
                                 "test -s index && llvm-dis-22 checksum.o -o -");
     assert_contains(ran.out, "gv: (name: \"checksum\"");
+    /* clang writes a summary of virtual tables that it cannot read. */
+    const Ran virtual = run(*state,
+                            "echo 'struct A { virtual ~A(); }; A::~A() {}' | "
+                            "peepc++ -O2 -flto=thin -x c++ -c - -o a.o && llvm-dis-22 a.o -o -");
+    assert_string_equal(virtual.err, "");
+    assert_contains(virtual.out, "typeidCompatibleVTable");
 }
 
 static void what_is_not_rewritten_is_clangs_code(void **state)
