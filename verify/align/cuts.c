@@ -140,8 +140,12 @@ static const Block *likely_block(const Aligner *a, const Loop *source, const Loo
 
 static bool is_best_for(Aligner *a, const Loop *source, const Loop *target)
 {
+    const Loops *loops = a->loops;
+    for (unsigned i = 0; loops[SOURCE].all.len == loops[TARGET].all.len && i < loops->all.len; i++)
+        if (loops[SOURCE].all.items[i] == source && loops[TARGET].all.items[i] == target)
+            return true;
     unsigned best = 0;
-    VEC_EACH (Loop *, other, &a->loops[SOURCE].all) {
+    VEC_EACH (Loop *, other, &loops[SOURCE].all) {
         const unsigned score = similarity(a, *other, target);
         best = score > best ? score : best;
     }

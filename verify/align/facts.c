@@ -1,5 +1,6 @@
 /* Guesses what holds of a loop's phis on every trip. */
 #include "ir/constant.h"
+#include "support/bits.h"
 #include "verify/align/counter.h"
 #include "verify/align/guesser.h"
 
@@ -126,6 +127,16 @@ static void guess_largest(Guesser *g, const Value *phi)
         guess_comparison(g, PRED_ULE, expr_value(b, phi), expr_int(b, phi->type, (int64_t)bound));
 }
 
+/* A relation may not divide. Times the inverse of an odd number, its multiples are the smallest. */
+static void guess_multiple(Guesser *g, const Expr *expr, uint64_t odd)
+{
+    Builder *b = &g->build;
+    const Type *type = expr->value->type;
+    const uint64_t inverse = (uint64_t)bits_odd_inverse(odd);
+    guess_comparison(g, PRED_ULE, expr_binary(b, OP_MUL, expr, expr_int(b, type, (int64_t)inverse)),
+                     expr_int(b, type, (int64_t)(word_mask(type->width) / odd)));
+}
+
 void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
 {
     Builder *b = &g->build;
@@ -167,6 +178,8 @@ void guess_facts(Guesser *g, const Value *phi, SideId side, bool is_thorough)
             g, PRED_EQ,
             expr_binary(b, OP_AND, expr_binary(b, OP_SUB, own, start), expr_int(b, type, low - 1)),
             expr_int(b, type, 0));
+    if (g->cut->trips & (g->cut->trips - 1) && counter.step > low && type->width <= 64)
+        guess_multiple(g, expr_binary(b, OP_SUB, own, start), (uint64_t)(counter.step / low));
     const unsigned widths = narrow_widths(g, phi);
     for (unsigned width = 8; width < type->width && width < 64 && may_be_narrow; width *= 2)
         for (Op extend = OP_ZEXT; extend <= OP_SEXT && (widths & width || !counter.step); extend++)

@@ -6,7 +6,7 @@
 #include "verify/align/graph.h"
 #include "verify/refine/sweep.h"
 
-enum { MAX_CANDIDATES = 48, MAX_TABLE_DEPTH = 12 };
+enum { MAX_CANDIDATES = 48, MAX_TABLE_DEPTH = 4 };
 
 typedef struct {
     Aligner *a;
@@ -108,12 +108,12 @@ static bool is_chosen(const View *v, const Node *node)
     return false;
 }
 
-/* Whether it is a choice among constants, which costs little to open. */
+/* Whether it is a choice among values of which one is a constant, as a status is. */
 static bool is_table(const Cell *cell, unsigned depth)
 {
     if (!depth || !cell_merges_on(cell))
-        return term_is_const(cell->base.bits);
-    return is_table(cell->args[1], depth - 1) && is_table(cell->args[2], depth - 1);
+        return term_is_const(cell->base.bits) && cell->base.bits->width > 1;
+    return is_table(cell->args[1], depth - 1) || is_table(cell->args[2], depth - 1);
 }
 
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */

@@ -137,6 +137,15 @@ static Cells *phi_cells(Encoder *e, const Block *block)
     return all.items;
 }
 
+/* Whether each way back to the header passes the phi itself, and it has no flag to act on that. */
+static bool is_invariant(const Loops *loops, const Loop *loop, const Value *phi)
+{
+    for (unsigned i = 0; i < phi->arg_count; i++)
+        if (value_arg(phi, i) != phi && loop_holds(loops, loop, phi->targets[i]))
+            return false;
+    return !phi->flags && !phi->attrs;
+}
+
 static void visit_begin(Parts *p, const Loop *loop)
 {
     Encoder *e = p->e;
@@ -158,7 +167,9 @@ static void visit_begin(Parts *p, const Loop *loop)
     widen_escapes(visit->hull, e->side);
     for (const Value *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next) {
         widen_lanes(p, visit->hull, phi, e->side->values[phi->id]);
-        region_set(p->region, phi, unknown_cells(p, visit->hull, phi, e->side->values[phi->id]));
+        if (!is_invariant(&p->loops[TARGET], loop, phi))
+            region_set(p->region, phi,
+                       unknown_cells(p, visit->hull, phi, e->side->values[phi->id]));
     }
     forget_state(p, loop, visit->hull, visit->number, true);
     visit->next = visit->any = phi_cells(e, loop->header);
