@@ -115,7 +115,7 @@ typedef enum { UNREADABLE, DIFFERENT, TOLD_APART, PROVED, IDENTICAL } Likeness;
 
 static Likeness compare_functions(Verifier *verifier, Arena *arena, Function *old, Function *new)
 {
-    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 8};
+    const VerifyOptions options = {.budget = VERIFY_USUAL_BUDGET / 4};
     const TrialOptions trial = {20000, .is_rough = true, .is_library = name_has_meaning};
     const char *unsupported;
     Pair pair;
