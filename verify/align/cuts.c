@@ -152,6 +152,16 @@ static bool is_best_for(Aligner *a, const Loop *source, const Loop *target)
     return similarity(a, source, target) * 10 >= best * 6;
 }
 
+static bool has_twin(Aligner *a, const Loop *loop)
+{
+    const uint16_t *features = plan_of(a, TARGET, loop)->features;
+    VEC_EACH (Loop *, other, &a->loops[TARGET].all)
+        if (*other != loop && (*other)->parent == loop->parent &&
+            !memcmp(plan_of(a, TARGET, *other)->features, features, FEATURES * sizeof *features))
+            return true;
+    return false;
+}
+
 static bool try_cut(Aligner *a, const Block *block, Visit *visit, bool needs_evidence)
 {
     Encoder *e = a->e;
@@ -191,8 +201,7 @@ static bool try_visit(Aligner *a, const Block *block, Visit *visit, const Progre
             : placing == AT_LIKELY && !is_due && !progress->trips)
         return false;
     /* An outer loop that was unrolled fully leaves copies of the inner one. */
-    const bool is_copy =
-        loop->height > visit->loop->height && a->loops[TARGET].all.len >= loops->all.len;
+    const bool is_copy = loop->height > visit->loop->height && has_twin(a, visit->loop);
     if ((placing == AT_LATER && !progress->trips) || (placing == AT_LIKELY && is_copy))
         return false;
     const Term guard = e->side->now.guard;
