@@ -281,7 +281,7 @@ static Outcome run_passes(Attempt *a)
     }
     if (answer.status == SMT_UNSAT && e->choices->delicate)
         answer = (SmtAnswer){SMT_UNKNOWN, answer.rung,
-                             .reason = "no one outcome of the source's freeze was found"};
+                             .reason = "no one outcome of the source's choices was found"};
     return answer.status == SMT_UNSAT ? holds(a, answer.rung)
            : answer.status == SMT_SAT ? fails(a, answer)
                                       : attempt_give_up(a, answer);

@@ -310,3 +310,27 @@ define i32 @tgt_refuted_branch_on_one_zero_becomes_undef(float noundef %x, i32 %
   %r = select i1 undef, i32 %u, i32 %v
   ret i32 %r
 }
+
+define half @src_refuted_one_zero_follows_masked_bits(i16 %x) {
+  %m = and i16 %x, 0
+  %z = bitcast i16 %m to half
+  %r = fmul nnan nsz half %z, 1.0
+  ret half %r
+}
+define half @tgt_refuted_one_zero_follows_masked_bits(i16 %x) {
+  %s = and i16 %x, -32768
+  %r = bitcast i16 %s to half
+  ret half %r
+}
+
+define half @src_proved_nan_of_two_arguments_meets_a_third(half %x, half %y, half %z) {
+  %n = fneg half %x
+  %p = fmul half %y, %n
+  %r = fadd half %p, %z
+  ret half %r
+}
+define half @tgt_proved_nan_of_two_arguments_meets_a_third(half %x, half %y, half %z) {
+  %p = fmul half %y, %x
+  %r = fsub half %z, %p
+  ret half %r
+}

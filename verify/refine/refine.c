@@ -113,7 +113,9 @@ static void compare_together(Refinement *r, Comparison *all, unsigned count, Tar
     compare_read(r, all, count, kind, false);
     bool again = false, is_delicate = false;
     for (const Comparison *c = all; c < all + count; c++) {
-        const bool is_fixed = c->target->origins & (c->source->fixed_for | choices->path_fixed_for);
+        const Origins fixed_for =
+            c->target->computed_as ? c->source->number_fixed_for : c->source->fixed_for;
+        const bool is_fixed = c->target->origins & (fixed_for | choices->path_fixed_for);
         const bool has_chosen =
             is_fixed || choices->own_freeze || (choices->universals.len && !cell_varies(c->source));
         if (!has_chosen || !cell_varies(c->target))

@@ -92,39 +92,73 @@ static bool chooses_nans(const Recipe *recipe)
            is_usual_float(recipe->type);
 }
 
-/* Whether all that it picks is a NaN, from one operand at most. To keep the whole of that is then
- * best for any arithmetic that reads it, which picks again. */
-static bool has_best_choice(Encoder *e, const Cell *cell)
+/* Whether it is its operand, but for poison and the sign. */
+static bool passes_on(const Recipe *recipe)
 {
-    const Value *inst = cell->recipe.inst;
-    if (!chooses_nans(&cell->recipe) || cell->choices.len != 1 || inst->flags & FLAG_NSZ)
-        return false;
-    unsigned nans = 0;
-    for (unsigned i = 0; i < inst->arg_count && !(inst->flags & FLAG_NNAN); i++) {
-        const Type *type = type_scalar(value_arg(inst, i)->type);
-        nans +=
-            type->kind == TYPE_FLOAT &&
-            !term_is_false(float_in_class(e, type->format, CLASS_NAN, cell->args[i]->base.bits));
-    }
-    return nans <= 1;
+    return recipe->link || recipe->filters ||
+           (recipe->inst && (recipe->inst->op == OP_FNEG || recipe->inst->op == OP_FABS));
 }
 
+/* The inputs that cannot change unless the cell does. */
+static Origins origins_shown(const Cell *cell)
+{
+    enum { MAX_DEPTH = 16 };
+    for (unsigned depth = 0; depth < MAX_DEPTH && passes_on(&cell->recipe) &&
+                             !(cell->recipe.inst && cell->recipe.inst->op == OP_FABS);
+         depth++)
+        cell = cell->args[0];
+    return cell->input ? cell->origins : 0;
+}
+
+static bool is_number(Encoder *e, const Cell *cell, const Type *type)
+{
+    return !cell->varies && term_is_const(cell->base.bits) &&
+           term_is_false(float_in_class(e, type->format, CLASS_NAN, cell->base.bits));
+}
+
+/* See Cell. It must have no way to pass on now one NaN and now another. */
+static const Type *computed_as(Encoder *e, const Cell *cell)
+{
+    Cell *const *args = cell->args;
+    if (passes_on(&cell->recipe))
+        return args[0]->computed_as;
+    if (cell->recipe.selects) {
+        const Type *a = args[1]->computed_as, *b = args[2]->computed_as;
+        if (a && b)
+            return args[0]->varies ? NULL : a;
+        return a && is_number(e, args[2], a) ? a : b && is_number(e, args[1], b) ? b : NULL;
+    }
+    bool is_computed = chooses_nans(&cell->recipe);
+    for (unsigned i = 0; i < cell->count; i++)
+        is_computed &= args[i]->computed_as || !(args[i]->origins & (args[i]->origins - 1));
+    return is_computed ? type_scalar(cell->recipe.type) : NULL;
+}
+
+/* An operation chooses once for each value of its operands, so it can follow only the inputs that
+ * those show. */
 static void note_choices(Encoder *e, Cell *cell)
 {
     const Recipe *recipe = &cell->recipe;
+    const bool is_arithmetic = chooses_nans(recipe);
+    Origins shown = 0;
+    cell->computed_as = computed_as(e, cell);
     for (unsigned i = 0; i < cell->count; i++) {
         const Cell *arg = cell->args[i];
-        const bool computes = chooses_nans(recipe) && i < recipe->inst->arg_count &&
+        const bool computes = is_arithmetic && i < recipe->inst->arg_count &&
                               is_usual_float(value_arg(recipe->inst, i)->type);
         cell->origins |= recipe->freezes ? 0 : arg->origins;
-        cell->fixed_for |= computes ? arg->number_fixed_for : arg->fixed_for;
-        cell->number_fixed_for |=
-            computes || recipe->selects ? arg->number_fixed_for : arg->fixed_for;
+        shown |= recipe->freezes ? 0 : origins_shown(arg);
+        cell->fixed_for |= arg->fixed_for;
+        cell->number_fixed_for |= computes || recipe->selects || passes_on(recipe)
+                                      ? arg->number_fixed_for
+                                      : arg->fixed_for;
     }
     const bool chooses = (recipe->freezes || cell->choices.len) && e->side->id == SOURCE;
-    const Origins own = chooses ? ~cell->origins | ORIGIN_OTHER : 0;
+    const bool only_nans =
+        is_arithmetic && cell->choices.len == 1 && !(recipe->inst->flags & FLAG_NSZ);
+    const Origins own = chooses ? ~shown | ORIGIN_OTHER : 0;
     cell->fixed_for |= own;
-    cell->number_fixed_for |= own && has_best_choice(e, cell) ? 0 : own;
+    cell->number_fixed_for |= only_nans ? 0 : own;
     e->choices->own_freeze |= chooses && recipe->freezes;
 }
 
@@ -209,7 +243,7 @@ Cell *cell_merge(Encoder *e, Term condition, Cell *a, Cell *b)
         return a;
     if (term_is_false(condition))
         return b;
-    return cell_make(e, (Recipe){.evaluate = evaluate_merge},
+    return cell_make(e, (Recipe){evaluate_merge, .selects = true},
                      (Cell *[]){cell_of_term(e, condition), a, b}, 3);
 }
 

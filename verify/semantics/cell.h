@@ -62,6 +62,9 @@ struct Cell {
     Origins origins;
     Origins fixed_for;        /* it depends on a choice of the source that cannot vary with these */
     Origins number_fixed_for; /* the same, as arithmetic on floats sees it */
+    /* Set if each NaN that it may be comes from arithmetic in this type. That picks one anew, so it
+     * does not show which was chosen before. */
+    const Type *computed_as;
     Input *input;
     TermVec choices;
     Cell *twin;    /* the next cell with this recipe and these operands, but its own choices */
