@@ -236,6 +236,32 @@ static bool fits(Matcher *matcher)
     return false;
 }
 
+/* How often the expression reads the input, where two reads may differ. */
+static unsigned count_reads(const Expr *expr, const Expr *input)
+{
+    unsigned count = expr == input;
+    for (unsigned i = 0; expr->kind == EXPR_INST && expr->op != OP_FREEZE && i < expr->arg_count;
+         i++)
+        count += count_reads(expr->args[i], input);
+    return count;
+}
+
+/* The gate lets both arms of a select read an input, since one is taken. The lanes of a vector may
+ * each take another, and so come from two reads of lanes that should vary together. */
+static bool mixes_reads(Matcher *matcher)
+{
+    const Binding *binding = &matcher->binding;
+    const Form *form = binding->form;
+    VEC_EACH (Step, step, &form->steps) {
+        Value *value = binding->slots[step->expr->id].value;
+        if (step->expr->kind == EXPR_INPUT && value->type->kind == TYPE_VECTOR &&
+            count_reads(form->result, step->expr) > count_reads(form->pattern, step->expr) &&
+            !analysis_not_undef(matcher->rewrite, value))
+            return true;
+    }
+    return false;
+}
+
 /* A licence is argued over the reals. That says nothing of a lane that is a NaN, an infinity or
  * poison, which a constant may have where the gate saw an unknown. */
 static bool may_escape_license(const Binding *binding)
@@ -299,7 +325,7 @@ static bool propose(Matcher *matcher)
             rewrite_see(rewrite, binding->slots[(*it)->id].value);
         else if ((*it)->kind == EXPR_INST)
             binding->slots[(*it)->id].value = NULL;
-    Value *result = build_result(matcher, form->result);
+    Value *result = mixes_reads(matcher) ? NULL : build_result(matcher, form->result);
     /* A rule that changes only some lanes of a constant may find none to change. */
     if (result && result->type == rewrite->root->type && !shape_same(result, rewrite->root)) {
         rewrite_replace(rewrite, rewrite->root, result);

@@ -363,3 +363,23 @@ define <2 x i8> @src_one_undef_lane_twice(<2 x i8> %x) {
   %r = shufflevector <2 x i8> %x, <2 x i8> undef, <2 x i32> <i32 3, i32 3>
   ret <2 x i8> %r
 }
+
+define <2 x i8> @src_lanes_would_take_two_reads(<2 x i8> %x, <2 x i1> %c) {
+  %m = sext <2 x i1> %c to <2 x i8>
+  %f = xor <2 x i8> %x, %m
+  %r = sub <2 x i8> %f, %m
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @src_lanes_take_equal_reads(<2 x i8> noundef %x, <2 x i1> %c) {
+  %m = sext <2 x i1> %c to <2 x i8>
+  %f = xor <2 x i8> %x, %m
+  %r = sub <2 x i8> %f, %m
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @tgt_lanes_take_equal_reads(<2 x i8> noundef %x, <2 x i1> %c) {
+  %n = sub <2 x i8> zeroinitializer, %x
+  %r = select <2 x i1> %c, <2 x i8> %n, <2 x i8> %x
+  ret <2 x i8> %r
+}

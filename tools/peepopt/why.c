@@ -53,7 +53,10 @@ static void write_reason(Buf *out, const Miss *miss)
         buf_text(out,
                  miss->expr->depends & ON_FACTS ? "a fact is not known" : "a condition is false");
         break;
-    case MISS_RESULT: buf_text(out, "its result is undefined, ill-typed or unchanged there"); break;
+    case MISS_RESULT:
+        buf_text(out, "its result is undefined, ill-typed or unchanged there, or mixes two reads "
+                      "of a vector that may be undef");
+        break;
     case MISS_PROFIT: buf_text(out, "it does not pay, as what it matches has other uses"); break;
     case MISS_NONE:
         buf_text(out, "it matches, but was disabled, not proved, or of no use under --last");
