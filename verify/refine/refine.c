@@ -293,6 +293,9 @@ static void compare_events(Refinement *r, Term guard, const Call *source, const 
     Encoder *e = r->e;
     compare_calls(r, guard, source, target, READ_BASE_FIRST);
     doubt_poison_pointers(e, guard, source, target);
+    /* The callee would have to guess an address that is the source's to choose. */
+    if (source->escaped & ~target->escaped & e->objects->of[SOURCE].exposed)
+        approximate(e, SOURCE_LOSES, guard, "an alloca that the source casts before a call");
     /* Whoever catches an exception sees all that the caller does. */
     const Exposure rest = {.all_of = objects_left(e, source->escaped | target->escaped, true) &
                                      ~call_sees(e, target).all_of};
