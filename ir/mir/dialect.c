@@ -127,21 +127,13 @@ static bool can_write_operands(const Mir *m, const Value *inst)
     }
 }
 
-/* A vector of undef and poison lanes would be read back as a plain undef. */
-static bool reads_back(const Value *constant)
-{
-    for (unsigned i = 0; i < constant->arg_count; i++)
-        if (value_arg(constant, i)->op != OP_UNDEF && value_arg(constant, i)->op != OP_POISON)
-            return true;
-    return constant->op != OP_AGGREGATE;
-}
-
 static bool can_write(const Module *module, const Value *value)
 {
     if (!has_spelling(value->type))
         return false;
+    /* A mixture would be read back as a plain undef. */
     if (value_is_constant(value))
-        return constant_is_literal(value) && reads_back(value);
+        return constant_is_literal(value) && !constant_mixes_undef_and_poison(value);
     if (front_is_member_access(value))
         return true;
     for (unsigned i = 0; i < value->arg_count; i++)

@@ -148,6 +148,14 @@ static void folds_are_written_in_single_opcodes(void **state)
          "G_STORE %w, %p"},
         {"%a:_(s32) = G_FCONSTANT float 1.5; %c:_(s32) = G_FADD %a, %a; " R "G_FDIV %x, %c",
          "G_FCONSTANT float 3.000000e+00"},
+        {"%a:_(<2 x s32>) = G_BUILD_VECTOR %x, %y; " C(
+             n,
+             32) "%d:_(<2 x s32>) = G_BUILD_VECTOR %n, %n; "
+                 "%s:_(<2 x s32>) = G_LSHR %a, %d; %u:_(s32) = G_IMPLICIT_DEF; %i:_(s64) = "
+                 "G_CONSTANT i64 0; "
+                 "%v:_(<2 x s32>) = G_INSERT_VECTOR_ELT %s, %u, %i; %f:_(<2 x s32>) = G_FREEZE %v; "
+                 "%t:_(s64) = G_BITCAST %f; G_STORE %t, %p :: (store (s64)); " R "COPY %x",
+         "G_CONSTANT i64 0\n    G_STORE"},
         {BYTE(0, 24) BYTE(1, 16) BYTE(2, 8) BYTE(3, 0) R "COPY %y", "G_BSWAP %x"},
         {BYTE(0, 0) BYTE(1, 8) BYTE(2, 16) BYTE(3, 24) R "COPY %y",
          "G_STORE %x, %p :: (store (s32), align 1)"},
