@@ -51,7 +51,9 @@ static bool is_understood(const Machine *m, AttrKind kind)
 
 void promise_understand(Machine *m, const Attrs *attrs)
 {
-    m->run.narrowed |= attrs && attrs->byval && !m->driver;
+    if (!attrs)
+        return;
+    m->run.narrowed |= attrs->byval && !m->driver;
     FOR_ATTRS (attr, attrs) {
         if (attr->kind == ROW_OPAQUE && attrs->atomic && m->driver)
             continue;

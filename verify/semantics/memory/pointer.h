@@ -20,7 +20,7 @@ Cell *pointer_plus(Encoder *e, const Cell *pointer, Term bytes);
 /* One lane of a getelementptr, a ptrmask, a cast to or from a pointer, or a comparison. */
 Cell *pointer_compute(Encoder *e, const Value *inst, Cell *const *args, unsigned count);
 /* The pointer from which this one is reached by steps that stay in bounds. */
-const Cell *pointer_inbounds_root(const Cell *pointer);
+const Cell *pointer_inbounds_root(const Cell *cell);
 /* States that no such step leads to or from null, which a solver is slow to find. */
 void pointer_tell_null(Encoder *e, const Type *type, const Cell *pointer);
 
