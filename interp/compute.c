@@ -160,6 +160,14 @@ static Lane compute_reduction(Machine *m, const Value *inst, const Datum *args)
         total = type->kind == TYPE_FLOAT ? machine_float_lane(m, op, type, type, bits)
                                          : machine_integer_lane(m, op, 0, type->width, bits);
     }
+    for (unsigned i = 0; op == OP_FMUL && i <= vector.count + 1; i++) {
+        const Lane lane = i < vector.count   ? vector.lanes[i]
+                          : i > vector.count ? total
+                                             : args[0].lanes[0];
+        if (lane_is_poison(
+                machine_float_apply_flags(m, inst->flags & FLAG_NINF, type->format, lane)))
+            return poisoned(total);
+    }
     return total;
 }
 

@@ -66,10 +66,12 @@ static Wide choose_nan(Machine *m, Op op, IeeeFormat from, IeeeFormat to, const 
 }
 
 /* Those that apply to operands and results. Of minnum and maxnum, nsz only leaves open which of
- * two zeros is taken. */
+ * two zeros is taken. Of a reduction, ninf says nothing of a partial product. */
 static Flags flags_for(const Machine *m, Op op)
 {
-    return m->inst->flags & ~(op == OP_FCMP || op == OP_MINNUM || op == OP_MAXNUM ? FLAG_NSZ : 0);
+    const bool is_partial = m->inst->op == OP_REDUCE_FMUL;
+    return m->inst->flags & ~(is_partial ? FLAG_NINF : 0) &
+           ~(op == OP_FCMP || op == OP_MINNUM || op == OP_MAXNUM ? FLAG_NSZ : 0);
 }
 
 static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
@@ -86,7 +88,9 @@ static Wide extremum(Machine *m, Op op, IeeeFormat format, Wide a, Wide b)
     const IeeeOrder order = ieee_compare(format, a, b);
     /* Before LLVM 22 these two gave either zero. */
     m->run.narrowed |= m->covers && classes == CLASS_ZERO && (op == OP_MINNUM || op == OP_MAXNUM);
-    if (classes == CLASS_ZERO && m->inst->flags & ~flags_for(m, op))
+    const Dialect *dialect = m->frame ? m->frame->function->module->dialect : NULL;
+    if (classes == CLASS_ZERO && (op == OP_MINNUM || op == OP_MAXNUM) &&
+        (m->inst->flags & FLAG_NSZ || (dialect && dialect->takes_either_zero)))
         return machine_choose(m, CHOICE_ZERO_SIGN, 2) ? b : a;
     const bool a_is_less = order == ORDER_EQUAL ? wide_is_negative(a) : order == ORDER_LESS;
     const bool wants_less = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;

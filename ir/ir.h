@@ -136,7 +136,8 @@ typedef struct {
     bool (*is_part)(const Value *inst);
     /* NULL, or else it gives the function with branches in place of the regions that it knows. */
     const Function *(*expand_regions)(Arena *arena, const Function *function);
-    bool is_machine; /* it is machine code, whose blocks are laid out in order */
+    bool is_machine;        /* it is machine code, whose blocks are laid out in order */
+    bool takes_either_zero; /* its minnum and maxnum do not order -0 before +0 */
 } Dialect;
 
 /* What one read of an input may give, short of poison. */

@@ -262,7 +262,8 @@ void pair_key(Buf *out, const Pair *pair)
                   (unsigned)str_equal(layout, other));
     const Str triple = pair->after->module->triple;
     const bool has_own_triple = !str_equal(pair->before->module->triple, triple);
-    put(&key, (unsigned)has_own_triple << 2 | (unsigned)(dialect && dialect->is_machine) << 1 |
+    put(&key, (unsigned)(dialect && dialect->takes_either_zero) << 3 |
+                  (unsigned)has_own_triple << 2 | (unsigned)(dialect && dialect->is_machine) << 1 |
                   (pair->before->module == pair->after->module));
     put_text(&key, pair->before->module->triple);
     if (has_own_triple)

@@ -73,6 +73,7 @@ static Encoder blank_encoder(Attempt *a)
                      .call_refines = call_refines,
                      .choose_twin = align_twin,
                      .unroll = {a->unroll[SOURCE], a->unroll[TARGET]},
+                     .minds_permissions = a->minds_permissions,
                      .plain = a->options->z3_only};
 }
 
@@ -429,6 +430,26 @@ static Outcome run_parts_or_bounds(Attempt *a)
     return whole;
 }
 
+/* A pair that is exact must hold again where its permissions to rewrite may change any result. */
+static Outcome with_permissions(Attempt *a, Outcome exact, uint64_t budget)
+{
+    Pair pair = *a->pair;
+    pair.undef = UNDEF_NEVER;
+    VerifyOptions options = *a->options;
+    options.explain = options.detect_ub = false;
+    Attempt again = *a;
+    again.pair = &pair, again.options = &options, again.minds_permissions = true;
+    again.smt.budget = budget ? budget + a->smt.spent : 0;
+    const Outcome outcome = run_parts_or_bounds(&again);
+    a->smt.spent = again.smt.spent;
+    a->smt.out_of_memory = again.smt.out_of_memory;
+    if (outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED)
+        return outcome.verdict == VERDICT_PROVED ? exact : outcome;
+    return (Outcome){VERDICT_UNKNOWN,
+                     .reason = STR("the target may have reassoc, arcp, contract or "
+                                   "afn where the source does not")};
+}
+
 static Outcome attempt_decide(Attempt *a)
 {
     /* Most pairs that are licensed are not exact, and showing that can take all the time there is.
@@ -440,11 +461,10 @@ static Outcome attempt_decide(Attempt *a)
     if (is_licensed)
         a->smt.budget = a->smt.spent + EFFORT_ONCE_LICENSED;
     Outcome outcome = run_parts_or_bounds(a);
-    const Str invented = outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED
-                             ? license_invented(a->arena, a->pair)
-                             : STR("");
-    if (invented.len)
-        outcome = (Outcome){VERDICT_UNKNOWN, .reason = invented};
+    if ((outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_BOUNDED) &&
+        license_is_held(a->pair->after))
+        outcome =
+            with_permissions(a, outcome, is_licensed ? EFFORT_ONCE_LICENSED : a->options->budget);
     const bool differs = outcome.verdict == VERDICT_REFUTED && outcome.fault != FAULT_UB &&
                          outcome.fault != FAULT_POISON;
     const Str doubt = differs && license_is_in_doubt(a->pair)

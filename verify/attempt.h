@@ -14,7 +14,7 @@ typedef struct {
     SmtOptions smt;
     Loops loops[2];
     unsigned unroll[2];
-    bool holds_without_undef;
+    bool holds_without_undef, minds_permissions;
     bool has_fallback; /* it holds for a smaller bound, so an unknown needs no advice */
     /* Of the latest pass. */
     Encoder encoder;

@@ -942,3 +942,46 @@ define double @tgt_refuted_product_in_one_arm(i1 %c, double %x) {
   %r = select i1 %c, double %p, double 3.0
   ret double %r
 }
+
+define half @src_unknown_nsz_beside_a_constant(half noundef %a, half noundef %b, half noundef %c) {
+  %r = call half @llvm.minnum.f16(half %a, half 1.0)
+  ret half %r
+}
+define half @tgt_unknown_nsz_beside_a_constant(half noundef %a, half noundef %b, half noundef %c) {
+  %r = call nsz half @llvm.minnum.f16(half %a, half 1.0)
+  ret half %r
+}
+declare half @llvm.minnum.f16(half, half)
+
+define half @src_proved_nsz_dropped_beside_a_constant(half noundef %a, half noundef %b, half noundef %c) {
+  %r = call nsz half @llvm.minnum.f16(half %a, half 1.0)
+  ret half %r
+}
+define half @tgt_proved_nsz_dropped_beside_a_constant(half noundef %a, half noundef %b, half noundef %c) {
+  %r = call half @llvm.minnum.f16(half %a, half 1.0)
+  ret half %r
+}
+
+define half @src_refuted_partial_product_gains_ninf(<2 x half> noundef %v, half noundef %a) {
+  %r = call ninf half @llvm.vector.reduce.fmul.v2f16(half %a, <2 x half> %v)
+  ret half %r
+}
+define half @tgt_refuted_partial_product_gains_ninf(<2 x half> noundef %v, half noundef %a) {
+  %x = extractelement <2 x half> %v, i32 0
+  %y = extractelement <2 x half> %v, i32 1
+  %t = fmul ninf half %a, %x
+  %r = fmul ninf half %t, %y
+  ret half %r
+}
+
+define half @tgt_proved_only_the_whole_product_keeps_ninf(<2 x half> noundef %v, half noundef %a) {
+  %r = call ninf half @llvm.vector.reduce.fmul.v2f16(half %a, <2 x half> %v)
+  ret half %r
+}
+define half @src_proved_only_the_whole_product_keeps_ninf(<2 x half> noundef %v, half noundef %a) {
+  %x = extractelement <2 x half> %v, i32 0
+  %y = extractelement <2 x half> %v, i32 1
+  %t = fmul ninf half %a, %x
+  %r = fmul ninf half %t, %y
+  ret half %r
+}

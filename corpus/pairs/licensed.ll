@@ -1277,3 +1277,72 @@ define {float, float} @tgt_unknown_permission_repeated(float noundef %a, float n
   %u = insertvalue {float, float} %s, float %q, 1
   ret {float, float} %u
 }
+
+define half @src_unknown_product_from_nowhere_may_be_fused(i8 noundef %i, half noundef %a) {
+  %w = zext i8 %i to i32
+  %m = mul i32 %w, 77
+  %x = uitofp i32 %m to half
+  %q = fmul nnan contract half %a, %a
+  %s = fadd nnan contract half %x, %a
+  %r = fadd nnan contract half %s, %q
+  ret half %r
+}
+define half @tgt_unknown_product_from_nowhere_may_be_fused(i8 noundef %i, half noundef %a) {
+  %x = uitofp i8 %i to half
+  %m = fmul contract half %x, 77.0
+  %q = fmul nnan contract half %a, %a
+  %s = fadd nnan contract half %m, %a
+  %r = fadd nnan contract half %s, %q
+  ret half %r
+}
+
+define float @src_unknown_strict_product_kept_two_apart(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %m = fmul contract float %a, %b
+  %i = fmul float %m, 1.0
+  %r = fadd contract float %i, %c
+  ret float %r
+}
+define float @tgt_unknown_strict_product_kept_two_apart(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %m = fmul contract float %a, %b
+  %r = fadd contract float %m, %c
+  ret float %r
+}
+
+define float @src_proved_idle_product_had_the_permission_too(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %m = fmul contract float %a, %b
+  %i = fmul contract float %m, 1.0
+  %r = fadd contract float %i, %c
+  ret float %r
+}
+define float @tgt_proved_idle_product_had_the_permission_too(float noundef %a, float noundef %b, float noundef %c, float noundef %d) {
+  %m = fmul contract float %a, %b
+  %r = fadd contract float %m, %c
+  ret float %r
+}
+
+define half @src_unknown_constant_becomes_an_approximation(half noundef %a, i3 noundef %i, ptr noundef %p) {
+  %l = load half, ptr %p
+  %t = call afn nnan half @llvm.sqrt.f16(half %a)
+  store half %t, ptr %p
+  ret half 2.0
+}
+define half @tgt_unknown_constant_becomes_an_approximation(half noundef %a, i3 noundef %i, ptr noundef %p) {
+  %t = call afn nnan half @llvm.sqrt.f16(half %a)
+  store half %t, ptr %p
+  %r = call afn half @llvm.sqrt.f16(half 4.0)
+  ret half %r
+}
+
+define void @src_unknown_one_use_gets_a_strict_copy(half noundef %a, ptr noundef %p, ptr noundef %q) {
+  %t = call afn nnan half @llvm.sqrt.f16(half %a)
+  store half %t, ptr %p
+  store half %t, ptr %q
+  ret void
+}
+define void @tgt_unknown_one_use_gets_a_strict_copy(half noundef %a, ptr noundef %p, ptr noundef %q) {
+  %t = call afn nnan half @llvm.sqrt.f16(half %a)
+  store half %t, ptr %p
+  %u = call nnan half @llvm.sqrt.f16(half %a)
+  store half %u, ptr %q
+  ret void
+}

@@ -203,4 +203,5 @@ const Dialect mir_dialect = {.can_write = can_write,
                              .writable_flags = writable_flags,
                              .write = mir_write,
                              .match_signatures = match_signatures,
-                             .is_machine = true};
+                             .is_machine = true,
+                             .takes_either_zero = true};

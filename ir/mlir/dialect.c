@@ -84,7 +84,8 @@ const Dialect mlir_dialect = {.can_write = can_write,
                               .writable_flags = writable_flags,
                               .write = mlir_write,
                               .is_part = is_part,
-                              .expand_regions = mlir_expand_regions};
+                              .expand_regions = mlir_expand_regions,
+                              .takes_either_zero = true};
 
 Module *mlir_new_module(Context *context)
 {

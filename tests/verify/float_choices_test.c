@@ -72,6 +72,8 @@ static Value *add_operation(Bench *b, Block *block, Value *a)
     Value *inst = build(block, op, type, arity, args);
     static const Flags flags[] = {0, 0, 0, FLAG_NSZ, FLAG_NSZ, FLAG_NNAN, FLAG_NINF};
     inst->flags = flags[random_below(&b->random, COUNT_OF(flags))];
+    /* What nsz means to these two is open, and the interpreter knows one reading. */
+    inst->flags &= ~(op == OP_MINNUM || op == OP_MAXNUM ? FLAG_NSZ : 0);
     return inst;
 }
 

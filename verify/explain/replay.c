@@ -172,9 +172,11 @@ static void gather(Replayer *r)
 Confirmation example_replay(Encoder *e, Model *model, const char **why, ShownBytes *memory)
 {
     const Function *before = e->pair->before;
+    /* The interpreter lets an operation choose anew for each read of an input. */
     Replayer r = {e, model, memory,
-                  .is_faithful = !e->objects->globals.len && !e->objects->privates.len &&
-                                 !e->history->generations[0] && !e->history->generations[1]};
+                  .is_faithful = !e->choices->delicate && !e->objects->globals.len &&
+                                 !e->objects->privates.len && !e->history->generations[0] &&
+                                 !e->history->generations[1]};
     gather(&r);
     Datum *args = ARENA_ARRAY(e->arena, Datum, before->args.len);
     for (unsigned i = 0; i < before->args.len; i++) {

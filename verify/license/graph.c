@@ -94,6 +94,10 @@ static Node *reduction(Builder *b, const Value *inst)
 {
     const Value *vector = value_arg(inst, 1);
     Node *total = lane_of(b, value_arg(inst, 0), 0);
+    /* A product may overflow on its way to a NaN, which the steps would take for poison. */
+    if (b->side == SOURCE && inst->op == OP_REDUCE_FMUL &&
+        (inst->flags & (FLAG_NINF | FLAG_NNAN)) == FLAG_NINF)
+        return NULL;
     for (unsigned lane = 0; total && lane < type_lanes(vector->type); lane++)
         total = operation(b, inst, float_reduction_step(inst->op), 2,
                           (Node *[]){total, lane_of(b, vector, lane)});

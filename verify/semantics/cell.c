@@ -72,7 +72,7 @@ static Str key_of(Encoder *e, const Recipe *recipe, Cell *const *args, unsigned 
         key->types[1] = type_scalar(inst->type);
         key->types[2] = inst->arg_count ? type_scalar(value_arg(inst, 0)->type) : NULL;
         key->types[3] = inst->pointee;
-        key->operation = (uint32_t)inst->op << 8 | inst->pred;
+        key->operation = encoder_permissions(e, inst) << 24 | (uint32_t)inst->op << 8 | inst->pred;
         key->flags = inst->flags;
     }
     for (unsigned i = 0; i < count; i++)
@@ -99,17 +99,6 @@ static bool passes_on(const Recipe *recipe)
            (recipe->inst && (recipe->inst->op == OP_FNEG || recipe->inst->op == OP_FABS));
 }
 
-/* The inputs that cannot change unless the cell does. */
-static Origins origins_shown(const Cell *cell)
-{
-    enum { MAX_DEPTH = 16 };
-    for (unsigned depth = 0; depth < MAX_DEPTH && passes_on(&cell->recipe) &&
-                             !(cell->recipe.inst && cell->recipe.inst->op == OP_FABS);
-         depth++)
-        cell = cell->args[0];
-    return cell->input ? cell->origins : 0;
-}
-
 static bool is_number(Encoder *e, const Cell *cell, const Type *type)
 {
     return !cell->varies && term_is_const(cell->base.bits) &&
@@ -134,30 +123,46 @@ static const Type *computed_as(Encoder *e, const Cell *cell)
     return is_computed ? type_scalar(cell->recipe.type) : NULL;
 }
 
-/* An operation chooses once for each value of its operands, so it can follow only the inputs that
- * those show. */
+static const Type *operand_type(const Recipe *recipe, unsigned index)
+{
+    const Value *inst = recipe->inst;
+    return inst && index < inst->arg_count ? value_arg(inst, index)->type : NULL;
+}
+
+/* Whether the operand evidently need not change with its inputs: it is a float whose bits were
+ * worked out as an integer, or the condition of a selection between equals. */
+static bool may_mask(const Cell *cell, unsigned index)
+{
+    const Type *type = operand_type(&cell->recipe, index);
+    if (cell->recipe.selects && !index)
+        return cell_same(cell->args[1], cell->args[2]);
+    return cell->args[index]->recipe.evaluate == integer_evaluate && (!type || type_is_float(type));
+}
+
 static void note_choices(Encoder *e, Cell *cell)
 {
     const Recipe *recipe = &cell->recipe;
-    const bool is_arithmetic = chooses_nans(recipe);
-    Origins shown = 0;
+    const bool is_arithmetic = chooses_nans(recipe), moves = recipe->selects || passes_on(recipe);
+    unsigned nans = 0;
     cell->computed_as = computed_as(e, cell);
     for (unsigned i = 0; i < cell->count; i++) {
         const Cell *arg = cell->args[i];
-        const bool computes = is_arithmetic && i < recipe->inst->arg_count &&
-                              is_usual_float(value_arg(recipe->inst, i)->type);
+        const Type *type = operand_type(recipe, i);
+        const bool computes = is_arithmetic && type && is_usual_float(type);
+        nans += computes && !is_number(e, arg, type_scalar(type));
         cell->origins |= recipe->freezes ? 0 : arg->origins;
-        shown |= recipe->freezes ? 0 : origins_shown(arg);
-        cell->fixed_for |= arg->fixed_for;
-        cell->number_fixed_for |= computes || recipe->selects || passes_on(recipe)
-                                      ? arg->number_fixed_for
-                                      : arg->fixed_for;
+        cell->shown |= recipe->freezes || may_mask(cell, i) ? 0 : arg->shown;
+        cell->fixed_for |= computes ? arg->payload_fixed_for : arg->fixed_for;
+        cell->payload_fixed_for |= computes || moves ? arg->payload_fixed_for : arg->fixed_for;
+        cell->number_fixed_for |= computes || moves ? arg->number_fixed_for : arg->fixed_for;
     }
     const bool chooses = (recipe->freezes || cell->choices.len) && e->side->id == SOURCE;
-    const bool only_nans =
-        is_arithmetic && cell->choices.len == 1 && !(recipe->inst->flags & FLAG_NSZ);
-    const Origins own = chooses ? ~shown | ORIGIN_OTHER : 0;
+    const Flags flags = is_arithmetic ? recipe->inst->flags : 0;
+    const bool only_nans = is_arithmetic && cell->choices.len == 1 && !(flags & FLAG_NSZ);
+    const Origins own = chooses ? ~cell->shown | ORIGIN_OTHER : 0;
     cell->fixed_for |= own;
+    /* To keep the whole of the one NaN is best for any arithmetic that reads it. */
+    cell->payload_fixed_for |= only_nans && (nans <= 1 || flags & FLAG_NNAN) ? 0 : own;
     cell->number_fixed_for |= only_nans ? 0 : own;
     e->choices->own_freeze |= chooses && recipe->freezes;
 }

@@ -25,7 +25,8 @@ typedef enum { LINK_NONE, LINK_TIE, LINK_USE, LINK_END } Link;
 typedef uint64_t Ties; /* a bit for each tie, modulo 64 */
 
 /* How a cell follows from its operands. `evaluate` may depend on nothing but these fields, of the
- * instruction only on its opcode, flags, predicate and types, and it must record no UB. */
+ * instruction only on its opcode, flags, permissions, predicate and types, and it must record no
+ * UB. */
 typedef struct Recipe Recipe;
 struct Recipe {
     Scalar (*evaluate)(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count);
@@ -60,8 +61,10 @@ struct Cell {
     Reach reach;
     Ties tied; /* those that it may share with other lanes */
     Origins origins;
-    Origins fixed_for;        /* it depends on a choice of the source that cannot vary with these */
-    Origins number_fixed_for; /* the same, as arithmetic on floats sees it */
+    Origins shown;     /* those of them that its own choices may follow */
+    Origins fixed_for; /* it depends on a choice of the source that cannot vary with these */
+    Origins payload_fixed_for; /* the same, as arithmetic on floats sees it */
+    Origins number_fixed_for;  /* the same, where all NaNs are alike */
     /* Set if each NaN that it may be comes from arithmetic in this type. That picks one anew, so it
      * does not show which was chosen before. */
     const Type *computed_as;

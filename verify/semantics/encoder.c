@@ -13,6 +13,11 @@ const Function *encoder_function(const Encoder *e)
     return e->side->function;
 }
 
+unsigned encoder_permissions(const Encoder *e, const Value *inst)
+{
+    return e->minds_permissions ? license_permissions(inst) : 0;
+}
+
 IntMap *encoder_float_notes(Encoder *e)
 {
     return &e->float_notes;

@@ -74,7 +74,8 @@ struct Encoder {
     Pass pass;
     unsigned unroll[2];
     bool keep_steps;
-    bool plain; /* no lemma may be taken on trust */
+    bool minds_permissions; /* see encoder_permissions */
+    bool plain;             /* no lemma may be taken on trust */
     Side sides[2], *side;
     Cells *inputs; /* for each argument */
     Term facts;

@@ -25,6 +25,7 @@ typedef struct {
     Terms *ts;
     Op op;
     Flags flags;
+    unsigned permissions;       /* see encoder_permissions */
     IeeeFormat from, to;        /* of its float operands, and of its result if that is a float */
     IeeeFormat in, out;         /* of their values */
     DenormalMode reads, writes; /* what becomes of a denormal operand, and may of a result */
@@ -338,10 +339,53 @@ static Term in_mode(const Step *s, Term nearest)
                     term_apply(ts, symbol.ptr, nearest->width, args, 1 + s->count));
 }
 
+/* ---- Permissions to rewrite */
+
+/* The magnitudes of the operands that are not constant, the first two in the order of size. */
+static Term ingredients(const Step *s)
+{
+    Terms *ts = s->ts;
+    Term all[MAX_OPERANDS];
+    unsigned count = 0;
+    for (unsigned i = 0; i < s->count; i++) {
+        all[count] = magnitude(ts, seen(s, i, SEES_NUMBER));
+        count += !term_is_const(all[count]);
+    }
+    if (!count)
+        return term_bool(ts, false);
+    const Term a = all[0], b = all[count > 1], is_less = term_ult(ts, a, b);
+    const Term both = term_concat(ts, term_ite(ts, is_less, a, b), term_ite(ts, is_less, b, a));
+    return count > 2 ? term_concat(ts, both, all[2]) : both;
+}
+
+/* An operation may use any of its permissions, and then its result is some function of those, of
+ * its operands and of the exact result. So the source can follow the target only where it does the
+ * same to the same values under the same permissions, though signs and constants may move. What is
+ * known of a result's class and sign stays true, but that a sum need not cancel. */
+static Term with_permissions(const Step *s, Term exact, Term choice)
+{
+    Terms *ts = s->ts;
+    const Term held = term_uint(ts, PERMISSION_BITS, s->permissions);
+    const Term used = term_and(ts, held, encoder_choose(s->e, PERMISSION_BITS, held));
+    const Term args[] = {used, magnitude(ts, exact), ingredients(s)};
+    const Term other = term_apply(ts, "permitted", exact->width, args, COUNT_OF(args));
+    const bool adds = s->op == OP_FADD || s->op == OP_FSUB || s->count == 3;
+    const Term is_zero = term_float_is(ts, s->out, CLASS_ZERO, exact);
+    const Term stays =
+        term_or(ts,
+                term_or(ts, term_is_zero(ts, used),
+                        term_float_is(ts, s->out, CLASS_NAN | CLASS_INF, other)),
+                term_float_is(ts, s->out, CLASS_NAN | CLASS_INF | (adds ? 0 : CLASS_ZERO), exact));
+    const Term sign = term_ite(ts, is_zero, term_sign(ts, choice), term_sign(ts, exact));
+    encoder_approximate(s->e, "what fast-math flags permit");
+    return term_ite(ts, stays, exact, with_sign(ts, sign, other));
+}
+
 static Scalar math_result_of(const Step *s, Term value, Term may_signal)
 {
     const Term choice = choose_result(s, ieee_info(s->to)->width);
     value = flushed(s, true, s->mode ? in_mode(s, value) : value);
+    value = s->permissions ? with_permissions(s, value, choice) : value;
     Term bits = bits_of(s->ts, s->to, value);
     if (s->from == IEEE_X87 && s->to == IEEE_X87 && s->op != OP_CANONICALIZE)
         bits = with_operands_encoding(s, value, choice);
@@ -398,30 +442,43 @@ static Term precedes(const Step *s, Term a, Term b)
                    term_and(ts, term_sign(ts, a), term_not(ts, term_sign(ts, b))));
 }
 
+/* With nsz, minnum and maxnum choose between two zeros. Whether they may also give a zero that
+ * neither operand is, the LangRef leaves open. So there is a narrow reading and a wide one, and a
+ * proof is of both. */
+static Term loosened(const Step *s, Flags flags, Term a, Term b, Term exact)
+{
+    Terms *ts = s->ts;
+    const Term is_wide = term_apply(ts, "minnum.wide", 1, NULL, 0), choice = choose_result(s, 1);
+    const Term is_zero = term_float_is(ts, s->out, CLASS_ZERO, exact);
+    const Term are_opposite =
+        term_and(ts, term_and(ts, operand_is(s, 0, CLASS_ZERO), operand_is(s, 1, CLASS_ZERO)),
+                 term_xor(ts, term_sign(ts, a), term_sign(ts, b)));
+    const Term is_free = flags & FLAG_NSZ ? term_and(ts, is_wide, is_zero) : term_bool(ts, false);
+    approximate(s->e, WORLD_GAINS, is_free, "which zero minnum and maxnum give under nsz");
+    const Term flips = term_and(ts, term_or(ts, is_free, are_opposite), choice);
+    return with_sign(ts, term_xor(ts, term_sign(ts, exact), flips), exact);
+}
+
 static Scalar extremum(Step step)
 {
     const Step *s = &step;
     Terms *ts = s->ts;
     const Op op = s->op;
-    /* To these two, nsz gives the choice between two zeros, and no sign that neither has. */
-    const bool takes_either = (op == OP_MINNUM || op == OP_MAXNUM) && s->flags & FLAG_NSZ;
-    step.flags &= ~(takes_either ? FLAG_NSZ : 0);
+    const Flags flags = s->flags;
+    const Dialect *dialect = encoder_function(s->e)->module->dialect;
+    const bool is_loose = (op == OP_MINNUM || op == OP_MAXNUM) &&
+                          (flags & FLAG_NSZ || (dialect && dialect->takes_either_zero));
+    step.flags &= ~(is_loose ? FLAG_NSZ : 0);
     const Term a = number(s, 0), b = number(s, 1);
     const Term a_is_nan = operand_is(s, 0, CLASS_NAN), b_is_nan = operand_is(s, 1, CLASS_NAN);
     const bool is_min = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM;
-    Term takes_a = is_min ? precedes(s, a, b) : precedes(s, b, a);
-    if (takes_either) {
-        const Term are_zeros =
-            term_and(ts, operand_is(s, 0, CLASS_ZERO), operand_is(s, 1, CLASS_ZERO));
-        takes_a =
-            term_ite(ts, are_zeros, term_eq(ts, term_sign(ts, a), choose_result(s, 1)), takes_a);
-    }
-    const Term ordered = term_ite(ts, takes_a, a, b);
+    const Term ordered = term_ite(ts, is_min ? precedes(s, a, b) : precedes(s, b, a), a, b);
     const Term nan = preferred_nan(ts, s->out);
     if (op == OP_MINIMUM || op == OP_MAXIMUM)
         return math_result_of(s, term_ite(ts, term_or(ts, a_is_nan, b_is_nan), nan, ordered),
                               term_bool(ts, true));
     Term value = term_ite(ts, a_is_nan, b, term_ite(ts, b_is_nan, a, ordered));
+    value = is_loose ? loosened(s, flags, a, b, value) : value;
     if ((op == OP_MINNUM || op == OP_MAXNUM) && !(s->flags & FLAG_NNAN)) {
         /* A signalling NaN gives a quiet one, unless it is treated as quiet itself. */
         const Term signals =
@@ -575,6 +632,7 @@ static Step step_new(Encoder *e, const Value *inst, IeeeFormat from, IeeeFormat 
                   .ts = encoder_terms(e),
                   .op = inst->op,
                   .flags = inst->flags,
+                  .permissions = encoder_permissions(e, inst),
                   .from = from,
                   .to = to,
                   .in = value_format(from),
@@ -625,12 +683,19 @@ static Scalar reduce(Step s, const Value *inst, const Scalar *args, unsigned cou
     s.op = float_reduction_step(inst->op);
     Scalar total = count == 1 ? float_flagged(s.e, inst, s.to, args[0]) : args[0];
     const bool order_matters = (s.op == OP_MINNUM || s.op == OP_MAXNUM) && !(s.flags & FLAG_NNAN);
+    /* A product may overflow on its way to a NaN, and ninf says nothing of that. */
+    const unsigned barred = s.op == OP_FMUL ? forbidden_classes(s.flags & FLAG_NINF) : 0;
+    s.flags &= ~(barred ? FLAG_NINF : 0);
     for (unsigned i = 1; i < count; i++) {
         Scalar operands[] = {total, args[i]};
         if (order_matters && i > 1 && i + 1 == count)
             reorder(&s, args, count, operands);
         total = take_step(s, inst, operands, 2, 2);
     }
+    for (unsigned i = 0; barred && i <= count; i++)
+        total.poison =
+            term_or(s.ts, total.poison,
+                    float_in_class(s.e, s.from, barred, i < count ? args[i].bits : total.bits));
     return total;
 }
 

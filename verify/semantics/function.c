@@ -130,7 +130,7 @@ static void make_inputs(Encoder *e)
             tie_argument(e, i);
         for (unsigned k = 0; k < cells.len && !encoder_failed(e) && origin < ORIGIN_BITS; k++)
             if (cells.items[k]->varies)
-                cells.items[k]->origins = (Origins)1 << origin++;
+                cells.items[k]->shown = cells.items[k]->origins = (Origins)1 << origin++;
     }
 }
 

@@ -20,6 +20,9 @@ Terms *encoder_terms(Encoder *e);
 /* The one whose instruction is being encoded. */
 const Function *encoder_function(const Encoder *e);
 
+/* As license_permissions, in the encoding where those may change a result. Otherwise none. */
+unsigned encoder_permissions(const Encoder *e, const Value *inst);
+
 /* Bits that the operation may pick as it likes: every value must give a legal result. For equal
  * types an operation must make the same choices in the same order. The target's are free variables.
  * The source's are quantified, and these are tried first: the choices of an equal operation of the
@@ -62,9 +65,12 @@ Op float_reduction_step(Op reduction);
 
 /* ---- verify/license/ */
 
-/* Encoding ignores reassoc, arcp, contract and afn, so a proof says nothing of them. Returns why
- * not, if `after` has one that `before` did not give it; else nothing. */
-Str license_invented(Arena *arena, const Pair *pair);
+/* A bit for each of reassoc, arcp, contract and afn that can change the result, and one more if the
+ * operation may be rewritten together with its operands. */
+enum { PERMISSION_BITS = 5 };
+unsigned license_permissions(const Value *inst);
+/* Whether an instruction has any. */
+bool license_is_held(const Function *function);
 /* Whether `after` rewrites something that has such a flag, in a pair that license_pair cannot read.
  * A difference in values then refutes nothing. */
 bool license_is_in_doubt(const Pair *pair);

@@ -396,6 +396,8 @@ bool call_may_replace(Encoder *e, const Call *before, const Call *after)
     const Value *a = before->inst, *b = after->inst;
     if (!before->name.len != !after->name.len)
         encoder_approximate(e, "which function an indirect call reaches");
+    if (e->minds_permissions && b->flags & ~a->flags & FLAG_LICENSES)
+        return false;
     if (a->arg_count != b->arg_count || !type_same_shape(a->type, b->type) ||
         (inst_is_call(a) && !type_same_shape(a->pointee, b->pointee)))
         return false;

@@ -515,7 +515,7 @@ static Cell *load_bytes(Encoder *e, Load wanted)
     const Cells varying = {load->operands.items, load->operands.len};
     Cell *cell = cell_derived(e, (Recipe){evaluate_load, .detail = load}, varying, base);
     cell->reach = base.object ? load->escaped : 0;
-    cell->number_fixed_for = cell->fixed_for = loader.fixed_for;
+    cell->number_fixed_for = cell->payload_fixed_for = cell->fixed_for = loader.fixed_for;
     return cell;
 }
 
