@@ -158,6 +158,7 @@ struct Module {
     UndefModel undef;      /* of the values in its real code */
     Layout layout;
     Str triple;
+    Str embedded;      /* of machine code: its LLVM module, from the line before that */
     bool has_odd_nans; /* its target gives NaNs with payloads of its own */
     AttrList linking;  /* its assembly, and what it tells the linker */
     VEC(Function *) functions;

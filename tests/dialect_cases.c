@@ -28,6 +28,19 @@ void check_verdicts(Sandbox *box, Language language, FunctionText *wrap, const P
     }
 }
 
+void check_files(Sandbox *box, Language language, const PairCase *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sandbox_write(box, "before", cases[i].source);
+        sandbox_write(box, "after", cases[i].target);
+        const Ran ran =
+            sandbox_run(box, "peepverify --json -x %s before after", language_name(language));
+        assert_contains(ran.out,
+                        str_format(&box->arena, "\"verdict\": \"%s\"", cases[i].verdict).ptr);
+        assert_int_equal(ran.status == 0, strcmp(cases[i].verdict, "proved") == 0);
+    }
+}
+
 void check_errors(Language language, FunctionText *wrap, const TextCase *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

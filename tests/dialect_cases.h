@@ -19,6 +19,8 @@ typedef struct {
 
 void check_verdicts(Sandbox *box, Language language, FunctionText *wrap, const PairCase *cases,
                     size_t count);
+/* Each side is a whole file, and `verdict` is the worst that the two may get. */
+void check_files(Sandbox *box, Language language, const PairCase *cases, size_t count);
 /* With no `wrap`, each text is a whole file. */
 void check_errors(Language language, FunctionText *wrap, const TextCase *cases, size_t count);
 /* Optimizes each body. What is expected must be in the output, and the result must be proved. */

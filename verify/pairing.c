@@ -1,6 +1,7 @@
 /* These checks establish what ir/pair.h promises of every pair. */
 #include "verify/pairing.h"
 
+#include "ir/llvm/llvm.h"
 #include "verify/semantics/calls/callee.h"
 #include "verify/semantics/calls/inferred.h"
 #include "verify/semantics/calls/library.h"
@@ -19,7 +20,8 @@ static bool layouts_agree(const Module *before, const Module *after)
 {
     const Type *pointer = type_ptr(after->context, 0);
     if (before->dialect && before->dialect->is_machine && !before->layout.text.len)
-        return !after->layout.big_endian && layout_index_bits(&after->layout, pointer) == 64 &&
+        return before->layout.big_endian == after->layout.big_endian &&
+               layout_index_bits(&after->layout, pointer) == 64 &&
                layout_pointer_bits(&after->layout, pointer) == 64;
     return layout_same(&before->layout, &after->layout);
 }
@@ -46,12 +48,41 @@ static void add_change(Arena *arena, ModuleChanges *changes, Str name, const cha
     VEC_PUSH(arena, changes, (ModuleChange){name, buf_finish(arena, &text).ptr, false});
 }
 
+static Module *read_embedded(const Module *module)
+{
+    const Str all = module->embedded;
+    const size_t skipped = strcspn(all.ptr, "\n");
+    const Source source = source_of_text(&module->context->arena, module->source.name,
+                                         (Str){all.ptr + skipped, all.len - skipped});
+    return llvm_read(module->context, &source, &(Diag){0});
+}
+
+/* llc writes it in its own way, so other text need not be another module. */
+static bool embeds_another(Arena *arena, const Module *before, const Module *after)
+{
+    if (!before->embedded.len || !after->embedded.len ||
+        str_equal(before->embedded, after->embedded))
+        return false;
+    Module *old = read_embedded(before), *new = read_embedded(after);
+    if (!old || !new)
+        return true;
+    old->layout = new->layout;
+    VEC_EACH (Function *, function, &old->functions) {
+        const Function *partner = pairing_find(new, (*function)->name);
+        if (partner && !pair_same_header(*function, partner))
+            return true;
+    }
+    return pairing_compare_modules(arena, old, new, false).len;
+}
+
 static void compare_properties(Arena *arena, ModuleChanges *changes, const Module *before,
                                const Module *after)
 {
     const Module *sides[] = {before, after};
     if (before->triple.len && !str_equal(before->triple, after->triple))
         add_change(arena, changes, STR("target triple"), "module: its target triple differs");
+    if (embeds_another(arena, before, after))
+        add_change(arena, changes, STR("LLVM module"), "module: its embedded LLVM module differs");
     for (unsigned i = 0; i < 2 && !changes->len; i++)
         VEC_EACH (const Attr, attr, &sides[i]->linking)
             if (!attr_is_among(attr, sides[1 - i]->linking))

@@ -350,9 +350,9 @@ static const Attrs *range_named(Mir *m, const char *name, const Type *type)
     const Str key = {name, strcspn(name, ",)\n")};
     void **slot = map_slot(m->arena, &m->ranges, key);
     const char *p =
-        *slot || !m->embedded.len
+        *slot || !m->module->embedded.len
             ? NULL
-            : str_after(m->embedded, str_format(m->arena, " %.*s = !{", STR_ARG(key)).ptr);
+            : str_after(m->module->embedded, str_format(m->arena, " %.*s = !{", STR_ARG(key)).ptr);
     if (p) {
         const Str first = {p, strcspn(p, ",\n")};
         p += first.len + strspn(p + first.len, ", ");
@@ -390,14 +390,14 @@ static bool parse_access(Mir *m, const Line *line, Access *access)
     for (unsigned i = 0; i < COUNT_OF(words); i++)
         p += strncmp(p, words[i], strlen(words[i])) == 0 ? strlen(words[i]) : 0;
     access->type = *p == '(' ? mir_parse_type(m, (Str){p + 1, strcspn(p + 1, ")\n")}) : NULL;
-    if (!access->type || !mir_is_modelled(access->type))
+    if (!access->type || !mir_is_modelled(access->type) || str_after(text, "!noalias.addrspace"))
         return false;
     const char *align = str_after(text, ", align "), *range = str_after(text, ", !range ");
     const char *base = str_after(text, ", basealign "), *offset = str_after(text, " + ");
     const uint64_t size = layout_store_size(&m->module->layout, access->type);
     if (!align && (size & (size - 1)))
         return false;
-    uint64_t bytes = align ? strtoull(align, NULL, 10) : size;
+    uint64_t bytes = align ? strtoull(align, NULL, 10) : base ? 0 : size;
     bytes |= (base ? strtoull(base, NULL, 10) : 0) | (offset ? strtoull(offset, NULL, 10) : 0);
     access->align_log2 = bytes ? (unsigned)__builtin_ctzll(bytes) : 0;
     access->attrs = range ? range_named(m, range, access->type) : NULL;
@@ -410,7 +410,8 @@ static const Attrs *with_promises(Mir *m, Str memory, const Attrs *held)
     static const AttrKind kinds[] = {ROW_TBAA, ROW_SCOPES, ROW_APART_FROM};
     Attrs attrs = held ? *held : (Attrs){0};
     AttrList *list = &attrs.unmodelled;
-    if (str_after(memory, "invariant load"))
+    if (str_after(memory, "invariant load") || str_after(memory, " from constant-pool") ||
+        str_after(memory, " from got") || str_after(memory, " from jump-table"))
         *list = attr_list_with(m->arena, *list, (Attr){ROW_INVARIANT, .name = STR("invariant")});
     if (str_after(memory, "dereferenceable "))
         *list = attr_list_with(m->arena, *list,
@@ -574,9 +575,15 @@ static bool lower_plain(MirLowering *l, Line *line)
     }
 }
 
+bool mir_has_stray_flags(const Line *line)
+{
+    const bool keeps = line->known->variant == AS_IS && op_info(line->known->op)->flags & FLAG_NNAN;
+    return line->flags & (FLAG_NNAN | FLAG_NINF) && !keeps;
+}
+
 bool mir_lower_computation(MirLowering *l, Line *line)
 {
-    if (!line->known || !has_modelled_registers(line))
+    if (!line->known || !has_modelled_registers(line) || mir_has_stray_flags(line))
         return false;
     switch (line->known->variant) {
     case AS_IS: return lower_plain(l, line);

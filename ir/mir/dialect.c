@@ -182,6 +182,23 @@ static bool add_missing_args(Function *to, const Function *from)
     return true;
 }
 
+/* The target may state more, as llc does, and may do without an object. */
+static bool keeps_settings(Arena *arena, const MachineFunction *before,
+                           const MachineFunction *after)
+{
+    Map has = {0};
+    VEC_EACH (Setting, setting, &after->settings)
+        *map_slot(arena, &has, setting->name) = setting;
+    VEC_EACH (const Setting, old, &before->settings) {
+        const Setting *new = map_get(&has, old->name);
+        if (!new            ? str_starts(old->name, STR("machineFunctionInfo"))
+            : old->may_grow ? new->value < old->value
+                            : new->value != old->value)
+            return false;
+    }
+    return true;
+}
+
 static const char *match_signatures(Function *a, Function *b)
 {
     const MachineFunction *first = a->syntax, *second = b->syntax;
@@ -194,6 +211,8 @@ static const char *match_signatures(Function *a, Function *b)
         return (first->unreadable ? first : second)->left_alone.ptr;
     if (!str_equal(first->results, second->results) || a->result != b->result)
         return "the two functions return in different ways";
+    if (!keeps_settings(a->arena, first, second))
+        return "the two functions differ in their stack objects or their floating-point mode";
     if (!add_missing_args(a, b) || !add_missing_args(b, a))
         return "the two functions read one register as different types";
     return NULL;

@@ -148,7 +148,8 @@ static bool is_one_word(Str text)
 
 static bool lower_input(MirLowering *l, const Line *line)
 {
-    if (line->defs.len != 1 || line->operands.len != 1 || line->physical.len)
+    if (line->defs.len != 1 || line->operands.len != 1 || line->physical.len ||
+        (line->known && mir_has_stray_flags(line)))
         return false;
     Reg *reg = line->defs.items[0];
     const Str key = line->operands.items[0].text;
@@ -202,8 +203,8 @@ static bool lower_assertion(MirLowering *l, const Line *line)
 /* Empty if the line names something that is defined elsewhere in the file. */
 static Str identity(const Mir *m, const Line *line)
 {
-    Str text = str_format(m->arena, "%.*s %u %.*s", STR_ARG(line->physical), line->flags,
-                          STR_ARG(line->opcode));
+    Str text = str_format(m->arena, "%.*s %u %.*s%.*s", STR_ARG(line->physical), line->flags,
+                          STR_ARG(line->hints), STR_ARG(line->opcode));
     Buf rest = {0};
     bool known = !line->is_branch;
     VEC_EACH (MachineOperand, operand, &line->operands) {

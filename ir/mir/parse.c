@@ -199,7 +199,7 @@ static bool parse_operand(Mir *m, MachineFunction *function, Line *line, Str tex
     } else if (before_opcode) {
         if (*p != '$')
             return mir_fail(m, p, "expected a register");
-        line->physical = text;
+        line->physical = line->physical.len ? between(line->physical.ptr, end_of(text)) : text;
     }
     if (!before_opcode)
         VEC_PUSH(m->arena, &line->operands, operand);

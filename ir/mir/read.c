@@ -1,19 +1,24 @@
 /* The YAML around the machine functions, of which only the few fields that matter are read. */
+#include <stdlib.h>
+
 #include "ir/mir/mir.h"
 #include "ir/mir/syntax.h"
+#include "ir/target/triple.h"
 
 typedef struct {
     const char *start; /* NULL between documents */
     bool is_module;
     MachineFunction *function;
     const char *body, *body_end;
+    Str field;  /* the latest at the top level */
+    int64_t id; /* of the latest object in that */
 } Document;
 
 /* What the embedded module says about all of its functions. */
 static bool read_embedded(Mir *m, Str text)
 {
-    static const char layout_key[] = "target datalayout = \"";
-    m->embedded = text;
+    static const char layout_key[] = "target datalayout = \"", triple_key[] = "target triple = \"";
+    m->module->embedded = text;
     if (str_find(text, "null_pointer_is_valid"))
         m->attributes |= ATTR_NULL_IS_VALID;
     if (str_find(text, "\"preserve-sign") || str_find(text, "\"positive-zero") ||
@@ -26,6 +31,13 @@ static bool read_embedded(Mir *m, Str text)
         const char *fault = layout_parse(m->arena, spelling, &m->module->layout);
         if (fault)
             return mir_fail(m, layout, "%s", fault);
+    }
+    const char *triple = str_find(text, triple_key);
+    if (triple && !layout) {
+        triple += sizeof triple_key - 1;
+        const char *usual =
+            triple_layout(str_copy(m->arena, (Str){triple, strcspn(triple, "\"\n")}).ptr);
+        m->module->layout.big_endian = usual && usual[0] == 'E';
     }
     m->index_width = str_find(text, "target triple = \"amdgcn")
                          ? 32
@@ -59,6 +71,31 @@ static Str field_value(const char *text)
     return (Str){text, strcspn(text, " \t\n")};
 }
 
+/* Of the objects on the stack, and of AMDGPU's floating-point mode. */
+static void read_settings(Mir *m, Document *document, const char *line)
+{
+    const bool is_fixed = str_is(document->field, "fixedStack");
+    const bool is_stack = is_fixed || str_is(document->field, "stack");
+    if (!is_stack && !str_is(document->field, "machineFunctionInfo"))
+        return;
+    for (const char *p = line; *(p += strspn(p, " \t-{[,")) && *p != '\n'; p += strcspn(p, ",\n")) {
+        const Str key = {p, strcspn(p, ":,\n")};
+        const Str text = field_value(p + key.len + (p[key.len] == ':'));
+        const int64_t value = str_starts(text, STR("true")) + strtoll(text.ptr, NULL, 0);
+        const bool is_mode =
+            str_is(key, "ieee") || str_is(key, "dx10-clamp") || str_find(key, "-denormals");
+        const bool may_grow = str_is(key, "size") || str_is(key, "alignment");
+        document->id = !is_stack ? 0 : str_is(key, "id") ? value : document->id;
+        if (is_mode && !value && str_find(key, "-denormals"))
+            m->attributes |= ATTR_FLUSHES_DENORMALS;
+        if (is_stack ? !may_grow && !(is_fixed && str_is(key, "offset")) : !is_mode)
+            continue;
+        const Str name = str_format(m->arena, "%.*s %lld %.*s", STR_ARG(document->field),
+                                    (long long)document->id, STR_ARG(key));
+        VEC_PUSH(m->arena, &document->function->settings, (Setting){name, value, may_grow});
+    }
+}
+
 static bool read_field(Mir *m, Document *document, const char *line)
 {
     const Str key = {line, strcspn(line, ": \n")};
@@ -71,6 +108,8 @@ static bool read_field(Mir *m, Document *document, const char *line)
     MachineFunction *function = document->function;
     const Str value = field_value(line + key.len + 1);
     const bool is_true = str_is(value, "true");
+    document->field = key;
+    read_settings(m, document, line + key.len + 1);
     if (str_is(key, "name"))
         function->name = value;
     if (str_is(key, "body")) {
@@ -96,10 +135,8 @@ static bool read_line(Mir *m, Document *document, const char *line)
     const char *content = line + strspn(line, " \t");
     if (*content == '\n' || !*content)
         return true;
-    if (content != line) {
-        /* AMDGPU keeps its floating-point mode among the fields of machineFunctionInfo. */
-        if (*content == 'f' && str_find((Str){content, strcspn(content, "\n")}, "denormals: false"))
-            m->attributes |= ATTR_FLUSHES_DENORMALS;
+    if (content != line || strncmp(line, "- ", 2) == 0) {
+        read_settings(m, document, content);
         return document->start || *content == '#' || mir_fail(m, content, "expected '---'");
     }
     if (document->body && !document->body_end)

@@ -64,7 +64,7 @@ struct Line {
     const Opcode *known; /* NULL if the opcode is not understood */
     Flags flags;
     Str hints;    /* the flags that mean nothing here, each followed by a space */
-    Str physical; /* the last physical register that is defined before the '=' */
+    Str physical; /* the physical registers that are defined before the '=' */
     Str memory;   /* what follows "::" */
     Str location;
     VEC(Reg *) defs;
@@ -90,6 +90,13 @@ typedef struct {
     const Line *assertion;
 } Input;
 
+/* A number among a function's fields that its code relies on. */
+typedef struct {
+    Str name; /* such as "stack 0 size" */
+    int64_t value;
+    bool may_grow;
+} Setting;
+
 typedef struct {
     Str name;
     Str body; /* from its first block to the end of its last instruction */
@@ -97,6 +104,7 @@ typedef struct {
     bool unreadable; /* its instructions are beyond us, and were not all parsed */
     VEC(MachineBlock *) blocks;
     VEC(Reg *) regs;
+    VEC(Setting) settings;
     Map regs_by_name, blocks_by_name;
     uint64_t next_number; /* above those of all its registers */
     Str results;          /* where its returns leave their values; empty if it has none */
@@ -108,7 +116,7 @@ typedef struct {
     Arena *arena;
     Module *module;
     Diag *diag;
-    Str embedded;         /* the LLVM module */
+
     unsigned index_width; /* of the index of a vector's element */
     uint32_t attributes;  /* the ATTR_ bits that any function may have */
     Map floats, ranges;   /* by their text, those that have been read */
@@ -156,6 +164,9 @@ void mir_define(MirLowering *l, Reg *reg, Value *value);
 /* Which of a known line's registers hold floats. */
 bool mir_takes_floats(const Line *line);
 bool mir_gives_floats(const Line *line);
+/* Whether a known line has nnan or ninf, which LLVM believes of any opcode, where the IR has none.
+ */
+bool mir_has_stray_flags(const Line *line);
 /* Lowers a line that only computes, loads or stores. False if it is not understood, or after an
  * error. */
 bool mir_lower_computation(MirLowering *l, Line *line);

@@ -145,16 +145,22 @@ static void expand_if(Flow *f)
     branch(f, f->hub, value_arg(f->start, 0), entry_of(f, 0), otherwise ? otherwise : f->resume);
 }
 
-/* Whether a token of the operation itself is the word, in quotes or not. */
-static bool says(const Flow *f, const char *word)
+/* The loop says so after its name, or by a key of one of its own dictionaries. */
+static bool is_unsigned(Flow *f)
 {
-    const Region *body = f->node->regions.items[0];
-    for (uint32_t token = f->node->name_at; token < f->node->end; token++) {
-        token = token == body->open ? body->close : token;
-        if (str_is(mlir_unquoted(f->m, token), word))
-            return true;
+    const Mlir *m = f->m;
+    bool says = !f->node->generic && str_is(mlir_text(m, f->node->name_at + 1), "unsigned");
+    for (uint32_t token = f->node->name_at; token < f->node->end; token = mlir_after(m, token)) {
+        const uint32_t open = token + (mlir_kind(m, token) == '<');
+        if (mlir_kind(m, open) != '{' || open == f->node->regions.items[0]->open)
+            continue;
+        for (uint32_t key = open + 1; key < mlir_after(m, open); key = mlir_after(m, key)) {
+            const bool is_key = key == open + 1 || mlir_kind(m, key - 1) == ',';
+            says |= is_key && str_is(mlir_unquoted(m, key), "unsignedCmp");
+            f->fits &= !is_key || !str_find(mlir_text(m, key), "\\");
+        }
     }
-    return false;
+    return says;
 }
 
 /* In custom syntax it stands before the body, unless it is index. */
@@ -199,7 +205,7 @@ static void expand_for(Flow *f)
     }
     Value *test = inst_new(arena, OP_ICMP, type_int(f->m->context, 1), 2,
                            (Value *[]){counter, value_arg(start, HIGH)});
-    test->pred = says(f, "unsigned") || says(f, "unsignedCmp") ? PRED_ULT : PRED_SLT;
+    test->pred = is_unsigned(f) ? PRED_ULT : PRED_SLT;
     inst_insert_before(test, f->hub->last);
     branch(f, f->hub, test, entry_of(f, 0), f->resume);
     branch(f, exit->block, NULL, f->hub, NULL);

@@ -332,12 +332,13 @@ static void add_phis(Lowering *l, const Label *label)
 
 /* Attributes of the llvm dialect promise things. If there are any, this is the function's header
  * without its names, which the two sides of a pair must then share. */
-static Str promises_of(const Mlir *m, const Region *unit)
+static Str promises_of(const Mlir *m, const Node *owner)
 {
+    const Region *body = owner->regions.len ? owner->regions.items[0] : NULL;
     Buf header = {0};
     bool has_any = false;
-    for (uint32_t token = unit->owner->name_at + 1; token < unit->owner->end; token++) {
-        token = token == unit->open ? unit->close : token;
+    for (uint32_t token = owner->name_at + 1; token < owner->end; token++) {
+        token = body && token == body->open ? body->close : token;
         const Str word = mlir_unquoted(m, token);
         has_any |= str_starts(word, STR("llvm.")) && !str_is(word, "llvm.emit_c_interface");
         if (mlir_kind(m, token) != LEX_VALUE && mlir_kind(m, token) != '@')
@@ -360,7 +361,7 @@ static Function *new_function(Mlir *m, const Region *unit)
     function->syntax = unit;
     function->text = mlir_span(m, owner->first, owner->end);
     function->offset = m->tokens.items[owner->name_at].offset;
-    const Attr promises = {ROW_UNKNOWN, .name = promises_of(m, unit)};
+    const Attr promises = {ROW_UNKNOWN, .name = promises_of(m, owner)};
     if (promises.name.len)
         function->attrs.unmodelled = attr_list_with(m->arena, (AttrList){0}, promises);
     /* Nested modules may have functions of one name. */
@@ -447,7 +448,61 @@ static bool lower_units(Mlir *m, Node *node)
     return true;
 }
 
+/* ---- What no pair of functions shows */
+
+static Str text_of(const Mlir *m, const Node *node)
+{
+    Buf text = {0};
+    for (uint32_t token = node->first; token < node->end; token++)
+        if (str_is(mlir_text(m, token), "loc") && mlir_kind(m, token + 1) == '(')
+            token = mlir_after(m, token + 1) - 1;
+        else
+            mlir_append_meaning(m, &text, token);
+    return buf_finish(m->arena, &text);
+}
+
+static Str symbol_in(const Mlir *m, const Node *node)
+{
+    for (uint32_t token = node->name_at; token < node->end; token = mlir_after(m, token))
+        if (mlir_kind(m, token) == '@')
+            return mlir_text(m, token);
+    return STR("");
+}
+
+typedef VEC(Attr) Records;
+
+/* Two modules must agree in all but their functions' bodies. Functions of one name are paired in
+ * order, so where they stand counts too. */
+static void record_rest(Mlir *m, const Region *region, Str path, Map *names, Records *records)
+{
+    VEC_EACH (Label *, label, &region->labels)
+        VEC_EACH (Node *, each, &(*label)->nodes) {
+            const Node *node = *each;
+            const Str place =
+                str_format(m->arena, "%.*s%.*s", STR_ARG(path), STR_ARG(symbol_in(m, node)));
+            Str text = {0};
+            if (str_is(node->name, "builtin.module") && node->regions.len) {
+                record_rest(m, node->regions.items[0], place, names, records);
+            } else if (!node_is_function(node)) {
+                text = text_of(m, node);
+            } else if (!node->regions.len) {
+                text = promises_of(m, node);
+            } else {
+                void **slot = map_slot(m->arena, names, node->symbol);
+                text = *slot ? str_format(m->arena, "after %s", (const char *)*slot) : text;
+                *slot = (void *)place.ptr;
+            }
+            const Str name = str_format(m->arena, "%.*s %.*s", STR_ARG(node->name), STR_ARG(place));
+            if (text.len)
+                VEC_PUSH(m->arena, records,
+                         (Attr){ROW_LINKED, name, .node = node_text(m->context, NODE_TEXT, text)});
+        }
+}
+
 bool mlir_lower(Mlir *m)
 {
+    Records records = {0};
+    record_rest(m, m->top, STR(""), &(Map){0}, &records);
+    m->module->linking = (AttrList){records.items, records.len};
     return lower_nested(m, m->top);
 }

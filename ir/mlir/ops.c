@@ -299,8 +299,9 @@ bool mlir_parse_custom(Mlir *m, Node *node)
 
 static uint64_t number_at(const Mlir *m, uint32_t token)
 {
-    const bool is_number = mlir_kind(m, token) == LEX_NUMBER;
-    return is_number ? strtoull(mlir_text(m, token).ptr, NULL, 10) : UINT64_MAX;
+    const Str text = mlir_text(m, token);
+    const int base = str_starts(text, STR("0x")) ? 16 : 10;
+    return mlir_kind(m, token) == LEX_NUMBER ? strtoull(text.ptr, NULL, base) : UINT64_MAX;
 }
 
 static bool parse_predicate(Mlir *m, Node *node)
@@ -367,7 +368,8 @@ bool mlir_parse_properties(Mlir *m, Node *node, uint32_t open)
         m->at = key + 2;
         if (!parse_property(m, node, mlir_unquoted(m, key), &is_inherent))
             return false;
-        node->unmodelled |= are_properties && !is_inherent;
+        /* With an escape, the key may be any. */
+        node->unmodelled |= (are_properties && !is_inherent) || str_find(mlir_text(m, key), "\\");
         any_inherent |= is_inherent;
         while (key < close && mlir_kind(m, key) != ',')
             key = mlir_after(m, key);

@@ -120,7 +120,16 @@ static void opcodes_have_their_meaning(void **state)
          "G_STORE %x, %p :: (store (s32), !noalias !1); " R "COPY %x"},
         {"proved", "G_STORE %x, %p :: (store (s32), !noalias !1); " R "G_OR %x, %x",
          "G_STORE %x, %p :: (store (s32), !noalias !1); " R "COPY %x"},
+        {"refuted", R "G_LOAD %p :: (load (s32))", R "G_LOAD %p :: (load (s32), basealign 16)"},
+        {"unknown", R "G_LOAD %p :: (load (s32))",
+         R "G_LOAD %p :: (load (s32) from constant-pool)"},
+        {"unknown", R "G_XOR %x, %y", R "nnan G_XOR %x, %y"},
+        {"proved", R "nnan G_FMINNUM %x, %y", R "nnan G_FMINIMUM %x, %y"},
+        {"refuted", R "nnan G_FMINIMUM %x, %y", R "nnan G_FMINNUM %x, %y"},
         /* What is not understood must be the same on both sides. */
+        {"unknown", R "G_STRICT_FADD %x, %y", R "nofpexcept G_STRICT_FADD %x, %y"},
+        {"unknown", "$w4, $w5 = G_UNMERGE_VALUES %w; " R "COPY %x",
+         "$w6, $w5 = G_UNMERGE_VALUES %w; " R "COPY %x"},
         {"proved", "%s:_(s32) = G_ADD %x, %y; " CALL("f", "%s"),
          "%s:_(s32) = G_ADD %y, %x; " CALL("f", "%s")},
         {"refuted", CALL("f", "%x"), CALL("f", "%y")},
@@ -128,6 +137,28 @@ static void opcodes_have_their_meaning(void **state)
         {"unsupported", R "COPY %x", R "COPY %x; $w1 = COPY %y"},
     };
     check_verdicts(*state, LANGUAGE_MIR, wrap, cases, COUNT_OF(cases));
+}
+
+#define BODY "body: |\n  bb.0:\n    %x:_(s32) = COPY $w0\n    $w0 = COPY %x\n"
+#define WITH(fields) "name: f\n" fields "\n" BODY
+#define SLOT(fields) WITH("fixedStack:\n  - { id: 0, " fields " }")
+#define EMBEDDING(global, attributes)                          \
+    "--- |\n  @g = " global "\n  define void @f() " attributes \
+    " {\n    ret void\n  }\n...\n---\n" WITH("")
+
+static void surroundings_must_agree(void **state)
+{
+    static const PairCase cases[] = {
+        {"proved", SLOT("size: 4, alignment: 4"), SLOT("offset: 0, size: 4,\n      alignment: 8")},
+        {"unsupported", SLOT("size: 4"), SLOT("size: 1")},
+        {"unsupported", SLOT("offset: -8"), SLOT("offset: 8")},
+        {"unsupported", WITH("machineFunctionInfo:\n  mode:\n    ieee: true"),
+         WITH("machineFunctionInfo:\n  mode:\n    ieee: false")},
+        {"proved", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 u0x1", "cold")},
+        {"unsupported", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 2", "")},
+        {"unsupported", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 1", "noreturn")},
+    };
+    check_files(*state, LANGUAGE_MIR, cases, COUNT_OF(cases));
 }
 
 #define BYTE(n, shift)                                                                   \
@@ -261,6 +292,7 @@ int main(void)
         cmocka_unit_test(errors_in_a_body),
         cmocka_unit_test(errors_in_a_file),
         SANDBOXED(opcodes_have_their_meaning),
+        SANDBOXED(surroundings_must_agree),
         SANDBOXED(folds_are_written_in_single_opcodes),
         SANDBOXED(a_legalized_function_is_left_alone),
         SANDBOXED(each_target_round_trips),

@@ -81,6 +81,11 @@ static void errors_in_a_file(void **state)
     "%r = scf.for %k = %one to %end step %one iter_args(%a = %x) -> (i8) {\n"  \
     "%b = arith.addi %a, %y : i8\nscf.yield %b : i8\n}"
 
+#define STEPPED(word, attributes)                                                         \
+    "%one = arith.constant 1 : i8\n%end = arith.constant 1 : i8\n"                        \
+    "%r = scf.for " word " %k = %x to %end step %one iter_args(%a = %x) -> (i8) : i8 {\n" \
+    "scf.yield %k : i8\n} " attributes
+
 static void operations_have_their_meaning(void **state)
 {
     static const PairCase cases[] = {
@@ -106,7 +111,12 @@ static void operations_have_their_meaning(void **state)
         {"proved",
          "%r = \"arith.subi\"(%x, %y) <{overflowFlags = #arith.overflow<nuw>}> : (i8, i8) -> i8",
          "%r = arith.subi %x, %y overflow<nuw> : i8"},
+        {"proved", "%c = arith.cmpi slt, %x, %y : i8\n%r = arith.extui %c : i1 to i8",
+         "%c = \"arith.cmpi\"(%x, %y) <{predicate = 0x2 : i64}> : (i8, i8) -> i1\n"
+         "%r = arith.extui %c : i1 to i8"},
         /* A flag may stand among the attributes. */
+        {"unknown", "%r = arith.divui %x, %y : i8",
+         "%r = arith.divui %x, %y {\"is\\45xact\"} : i8"},
         {"refuted", BY("shli", 1),
          "%r = arith.addi %x, %x {overflowFlags = #arith.overflow<nsw>} : i8"},
         {"refuted", BY("shli", 1),
@@ -125,11 +135,30 @@ static void operations_have_their_meaning(void **state)
         {"refuted", CHOSEN("%y", "%x"), "%r = arith.select %p, %x, %y : i8"},
         {"unsupported", CHOSEN("%x, %x", "%y"), "%r = arith.select %p, %x, %y : i8"},
         {"proved", SUMMED("3"), "%t = arith.addi %x, %y : i8\n%r = arith.addi %t, %y : i8"},
+        {"proved", STEPPED("unsigned", ""), STEPPED("", "{unsignedCmp}")},
+        {"refuted", STEPPED("unsigned", ""),
+         STEPPED("", "{note = \"unsigned\"} loc(\"unsigned\")")},
         {"refuted", SUMMED("4"), "%t = arith.addi %x, %y : i8\n%r = arith.addi %t, %y : i8"},
         {"unsupported", "%r = test.op {\ntest.yield %x : i8\n}",
          "%r = test.op {\ntest.yield %y : i8\n}"},
     };
     check_verdicts(*state, LANGUAGE_MLIR, wrap, cases, COUNT_OF(cases));
+}
+
+#define BESIDE(rest) rest "\nfunc.func @f() {\nreturn\n}\n"
+#define GLOBAL(value) "memref.global constant @g : memref<i8> = dense<" value ">"
+#define NESTED(name) "module @" name " {\nfunc.func @h() {\nreturn\n}\n}\n"
+
+static void surroundings_must_agree(void **state)
+{
+    static const PairCase cases[] = {
+        {"proved", BESIDE(GLOBAL("1")), "module {\n" BESIDE(GLOBAL("1") " loc(unknown)") "}"},
+        {"unsupported", BESIDE(GLOBAL("1")), BESIDE(GLOBAL("2"))},
+        {"unsupported", BESIDE("func.func private @h(i8)"),
+         BESIDE("func.func private @h(i8 {llvm.noundef})")},
+        {"unsupported", NESTED("one") NESTED("two"), NESTED("two") NESTED("one")},
+    };
+    check_files(*state, LANGUAGE_MLIR, cases, COUNT_OF(cases));
 }
 
 static void promises_must_be_the_same(void **state)
@@ -261,6 +290,7 @@ int main(void)
         cmocka_unit_test(errors_in_a_file),
         cmocka_unit_test(damaged_text_is_refused_or_kept),
         SANDBOXED(operations_have_their_meaning),
+        SANDBOXED(surroundings_must_agree),
         SANDBOXED(promises_must_be_the_same),
         SANDBOXED(folds_keep_to_the_input_dialects),
         SANDBOXED(what_is_not_understood_passes_through),
