@@ -243,13 +243,16 @@ static void put_function(Key *key, Globals *pending, const Function *function)
     }
 }
 
-/* What is restated is read again from its module's text, and labels are looked up there. */
-static Str text_relied_on(const Function *function)
+/* What is restated is read again from its place in its module's text, and labels and the words of
+ * regions are looked up there. */
+static void put_text_relied_on(Key *key, const Function *function)
 {
     bool is_needed = llvm_needs_restating(function);
     FOR_BLOCKS (block, function)
         is_needed |= block->last->op == OP_OPAQUE_TERMINATOR && block->last->target_count;
-    return is_needed ? function->module->source.text : STR("");
+    put_text(key, is_needed ? function->module->source.text : STR(""));
+    if (is_needed)
+        put(key, function->offset);
 }
 
 void pair_key(Buf *out, const Pair *pair)
@@ -275,8 +278,8 @@ void pair_key(Buf *out, const Pair *pair)
     put_function(&key, &pending, pair->after);
     const Global *own = module_find_global(pair->after->module, pair->after->name);
     put(&key, own && attrs_has(&pair->after->attrs, ATTR_NORECURSE) ? own->survey : 0);
-    put_text(&key, text_relied_on(pair->before));
-    put_text(&key, text_relied_on(pair->after));
+    put_text_relied_on(&key, pair->before);
+    put_text_relied_on(&key, pair->after);
     for (unsigned i = 0; i < pending.len; i++)
         put_global(&key, &pending, pair->before->module, pending.items[i]);
     arena_release(&key.arena);
