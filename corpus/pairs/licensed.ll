@@ -1346,3 +1346,36 @@ define void @tgt_unknown_one_use_gets_a_strict_copy(half noundef %a, ptr noundef
   store half %u, ptr %q
   ret void
 }
+
+define half @src_unknown_overflow_may_be_associated_away(i1 noundef %k) {
+  ret half 0xH7C00
+}
+define half @tgt_unknown_overflow_may_be_associated_away(i1 noundef %k) {
+  %x = select i1 %k, half 0xH7B00, half 0xH7A00
+  %m = fmul reassoc half %x, 4.0
+  %r = fmul reassoc half %m, 0.125
+  ret half %r
+}
+
+define half @tgt_proved_overflow_that_may_be_associated_away_is_folded(i1 noundef %k) {
+  ret half 0xH7C00
+}
+define half @src_proved_overflow_that_may_be_associated_away_is_folded(i1 noundef %k) {
+  %x = select i1 %k, half 0xH7B00, half 0xH7A00
+  %m = fmul reassoc half %x, 4.0
+  %r = fmul reassoc half %m, 0.125
+  ret half %r
+}
+
+define half @src_unknown_strict_product_behind_a_negation(half noundef %a, half noundef %b, half noundef %c) {
+  %m = fmul contract half %a, %b
+  %j = fmul half %m, -1.0
+  %i = fneg half %j
+  %r = fadd contract half %i, %c
+  ret half %r
+}
+define half @tgt_unknown_strict_product_behind_a_negation(half noundef %a, half noundef %b, half noundef %c) {
+  %m = fmul contract half %a, %b
+  %r = fadd contract half %m, %c
+  ret half %r
+}

@@ -1,21 +1,28 @@
 /* Where a pair has permissions to rewrite. */
 #include "verify/license/graph.h"
 
-enum { JOINING = FLAG_REASSOC | FLAG_CONTRACT, MAX_STRICT_DEPTH = 4 };
+enum { JOINING = FLAG_REASSOC | FLAG_CONTRACT, MAX_DEPTH = 6 };
 
 static bool rounds(const Value *value)
 {
     return license_matters(value->op) || value->op == OP_FPTRUNC || value->op == OP_FPEXT;
 }
 
-/* Whether operations without these flags stand between it and one that has them. */
-static bool is_kept_apart(const Value *inst, Flags flags, unsigned depth)
+/* Whether arithmetic without these flags stands between it and an operation that has them. */
+static bool is_kept_apart(const Value *inst, Flags flags, bool is_past_strict, unsigned depth)
 {
-    bool apart = depth == MAX_STRICT_DEPTH;
+    if (!depth)
+        return is_past_strict;
+    bool apart = false;
     for (unsigned i = 0; !apart && i < inst->arg_count; i++) {
         const Value *operand = value_arg(inst, i);
-        if (rounds(operand))
-            apart = operand->flags & flags ? depth > 0 : is_kept_apart(operand, flags, depth + 1);
+        if (rounds(operand) && operand->flags & flags)
+            apart = is_past_strict;
+        else if (value_is_inst(operand) && operand->op != OP_PHI &&
+                 !op_has(operand->op, TRAIT_READS) &&
+                 (type_is_float(operand->type) || operand->op == OP_BITCAST))
+            apart = is_kept_apart(operand, flags,
+                                  is_past_strict || op_has(operand->op, TRAIT_CHOOSES), depth - 1);
     }
     return apart;
 }
@@ -27,7 +34,8 @@ unsigned license_permissions(const Value *inst)
     /* A callee may be a function of libm. */
     if (!(inst->flags & FLAG_LICENSES) || !(rounds(inst) || inst_is_call(inst)))
         return 0;
-    unsigned bits = inst->flags & JOINING && !is_kept_apart(inst, inst->flags & JOINING, 0);
+    unsigned bits =
+        inst->flags & JOINING && !is_kept_apart(inst, inst->flags & JOINING, false, MAX_DEPTH);
     for (unsigned i = 0; i < COUNT_OF(each); i++)
         bits = bits << 1 | !!(inst->flags & each[i]);
     return bits;

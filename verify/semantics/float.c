@@ -361,7 +361,8 @@ static Term ingredients(const Step *s)
 /* An operation may use any of its permissions, and then its result is some function of those, of
  * its operands and of the exact result. So the source can follow the target only where it does the
  * same to the same values under the same permissions, though signs and constants may move. What is
- * known of a result's class and sign stays true, but that a sum need not cancel. */
+ * known of a result's class and sign stays true, but that a sum need not cancel, nor anything
+ * overflow or underflow. */
 static Term with_permissions(const Step *s, Term exact, Term choice)
 {
     Terms *ts = s->ts;
@@ -370,12 +371,15 @@ static Term with_permissions(const Step *s, Term exact, Term choice)
     const Term args[] = {used, magnitude(ts, exact), ingredients(s)};
     const Term other = term_apply(ts, "permitted", exact->width, args, COUNT_OF(args));
     const bool adds = s->op == OP_FADD || s->op == OP_FSUB || s->count == 3;
+    const unsigned absorbing = CLASS_INF | (adds ? 0 : CLASS_ZERO);
     const Term is_zero = term_float_is(ts, s->out, CLASS_ZERO, exact);
-    const Term stays =
-        term_or(ts,
-                term_or(ts, term_is_zero(ts, used),
-                        term_float_is(ts, s->out, CLASS_NAN | CLASS_INF, other)),
-                term_float_is(ts, s->out, CLASS_NAN | CLASS_INF | (adds ? 0 : CLASS_ZERO), exact));
+    Term stays = term_bool(ts, false);
+    for (unsigned i = 0; i < s->count; i++)
+        stays = term_or(ts, stays, operand_is(s, i, absorbing));
+    stays = term_and(ts, stays, term_float_is(ts, s->out, absorbing, exact));
+    stays = term_or(ts, stays, term_float_is(ts, s->out, CLASS_NAN, exact));
+    stays = term_or(ts, stays, term_float_is(ts, s->out, CLASS_NAN | CLASS_INF, other));
+    stays = term_or(ts, stays, term_is_zero(ts, used));
     const Term sign = term_ite(ts, is_zero, term_sign(ts, choice), term_sign(ts, exact));
     encoder_approximate(s->e, "what fast-math flags permit");
     return term_ite(ts, stays, exact, with_sign(ts, sign, other));
