@@ -57,6 +57,25 @@ static Module *read_embedded(const Module *module)
     return llvm_read(module->context, &source, &(Diag){0});
 }
 
+/* A memory operand names a tuple of metadata by its number. */
+static bool redefines_tuples(Arena *arena, Str before, Str after)
+{
+    Map lines = {0};
+    const Str texts[] = {before, after};
+    for (const Str *text = texts; text < texts + COUNT_OF(texts); text++)
+        for (const char *p = text->ptr; p < text->ptr + text->len; p += strcspn(p, "\n") + 1) {
+            p += strspn(p, " \t");
+            const Str line = {p, strcspn(p, ";\n")};
+            if (*p != '!' || !str_find(line, "!{"))
+                continue;
+            void **old = map_slot(arena, &lines, (Str){p, strcspn(p, " =\n")});
+            if (*old && !str_equal(line, *(const Str *)*old))
+                return true;
+            *old = arena_copy(arena, &line, sizeof line);
+        }
+    return false;
+}
+
 /* llc writes it in its own way, so other text need not be another module. */
 static bool embeds_another(Arena *arena, const Module *before, const Module *after)
 {
@@ -64,7 +83,7 @@ static bool embeds_another(Arena *arena, const Module *before, const Module *aft
         str_equal(before->embedded, after->embedded))
         return false;
     Module *old = read_embedded(before), *new = read_embedded(after);
-    if (!old || !new)
+    if (!old || !new || redefines_tuples(arena, before->embedded, after->embedded))
         return true;
     old->layout = new->layout;
     VEC_EACH (Function *, function, &old->functions) {

@@ -148,8 +148,8 @@ static bool is_one_word(Str text)
 
 static bool lower_input(MirLowering *l, const Line *line)
 {
-    if (line->defs.len != 1 || line->operands.len != 1 || line->physical.len ||
-        (line->known && mir_has_stray_flags(line)))
+    if (line->defs.len != 1 || line->operands.len != 1 || line->physical.len || !line->known ||
+        mir_has_stray_flags(line))
         return false;
     Reg *reg = line->defs.items[0];
     const Str key = line->operands.items[0].text;

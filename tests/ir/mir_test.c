@@ -156,6 +156,8 @@ static void surroundings_must_agree(void **state)
          WITH("machineFunctionInfo:\n  mode:\n    ieee: false")},
         {"proved", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 u0x1", "cold")},
         {"unsupported", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 2", "")},
+        {"unsupported", EMBEDDING("global i8 1\n  !0 = !{i8 1}", ""),
+         EMBEDDING("global i8 1\n  !0 = !{i8 2}", "")},
         {"unsupported", EMBEDDING("constant i32 1", ""), EMBEDDING("constant i32 1", "noreturn")},
     };
     check_files(*state, LANGUAGE_MIR, cases, COUNT_OF(cases));
