@@ -103,9 +103,36 @@ bool engine_would_pay(const Rewrite *rewrite)
            (!engine->loops || cost_pays(rewrite, engine->loops, size, engine->is_crowded));
 }
 
+static Value *as_written(const Rewrite *rewrite, Value *value)
+{
+    if (!value || value->op != OP_AGGREGATE || value->type->kind != TYPE_VECTOR)
+        return value;
+    Value **lanes = ARENA_ARRAY(rewrite->arena, Value *, value->arg_count);
+    for (unsigned i = 0; i < value->arg_count; i++) {
+        lanes[i] = value_arg(value, i);
+        if (lanes[i]->op == OP_POISON)
+            lanes[i] = rewrite->module->dialect->poison_lane(rewrite->context, lanes[i]->type);
+    }
+    return constant_aggregate(rewrite->context, value->type, lanes);
+}
+
+/* Later rewrites should see the constants that a second run would read. */
+static void fill_poison_lanes(Rewrite *rewrite)
+{
+    VEC_EACH (Edit, edit, &rewrite->edits)
+        edit->value = as_written(rewrite, edit->value);
+    VEC_EACH (Addition, addition, &rewrite->additions) {
+        Value *inst = addition->inst;
+        for (unsigned i = 0; i < inst->arg_count - (inst->op == OP_SHUFFLEVECTOR); i++)
+            inst_set_arg(inst, i, as_written(rewrite, value_arg(inst, i)));
+    }
+}
+
 static bool propose(Rewrite *rewrite, const char *name, OriginKind kind)
 {
     Engine *engine = rewrite->engine;
+    if (rewrite->module->dialect && rewrite->module->dialect->poison_lane)
+        fill_poison_lanes(rewrite);
     if (!engine->fuel || !has_effect(rewrite))
         return false;
     if (!map_get(&engine->options->wanted, str_of(name)) && !engine_would_pay(rewrite))

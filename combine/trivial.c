@@ -78,11 +78,8 @@ Value *trivial_value(const Module *module, const Value *inst)
 {
     const OpForm form = op_info(inst->op)->form;
     Value *folded = all_operands_are_constant(inst) ? fold_inst(module, inst) : NULL;
-    if (folded && inst_has_holes(inst))
-        folded = with_undef_holes(module->context, inst, folded);
     if (folded)
-        return constant_mixes_undef_and_poison(folded) ? constant_undef(module->context, inst->type)
-                                                       : folded;
+        return inst_has_holes(inst) ? with_undef_holes(module->context, inst, folded) : folded;
     if (inst->op == OP_SELECT)
         return trivial_select(inst);
     if (!op_has(inst->op, TRAIT_LANEWISE) || inst->op == OP_FREEZE || inst->op == OP_EXPECT)

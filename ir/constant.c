@@ -143,14 +143,6 @@ bool constant_holds(const Value *constant, Op op)
     return constant->op == op;
 }
 
-bool constant_mixes_undef_and_poison(const Value *constant)
-{
-    bool mixes = constant->op == OP_AGGREGATE;
-    for (unsigned i = 0; mixes && i < constant->arg_count; i++)
-        mixes = value_arg(constant, i)->op == OP_UNDEF || value_arg(constant, i)->op == OP_POISON;
-    return mixes;
-}
-
 bool constant_is_literal(const Value *constant)
 {
     return value_is_constant(constant) && !constant_holds(constant, OP_GLOBAL) &&

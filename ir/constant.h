@@ -28,8 +28,6 @@ Value *constant_member(Context *context, const Value *constant, uint64_t index);
 bool constant_holds(const Value *constant, Op op);
 /* Whether it consists of integers, floats, nulls, poison and undef: no address, no expression. */
 bool constant_is_literal(const Value *constant);
-/* Whether it has members of both kinds, and no others. */
-bool constant_mixes_undef_and_poison(const Value *constant);
 
 /* Zero in every lane, or null. Any value may be asked. */
 static inline bool value_is_zero(const Value *value)

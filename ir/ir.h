@@ -136,6 +136,8 @@ typedef struct {
     bool (*is_part)(const Value *inst);
     /* NULL, or else it gives the function with branches in place of the regions that it knows. */
     const Function *(*expand_regions)(Arena *arena, const Function *function);
+    /* NULL, or else it gives what a poison lane of a constant is written as. */
+    Value *(*poison_lane)(Context *context, const Type *type);
     bool is_machine;        /* it is machine code, whose blocks are laid out in order */
     bool takes_either_zero; /* its minnum and maxnum do not order -0 before +0 */
 } Dialect;

@@ -131,9 +131,8 @@ static bool can_write(const Module *module, const Value *value)
 {
     if (!has_spelling(value->type))
         return false;
-    /* A mixture would be read back as a plain undef. */
     if (value_is_constant(value))
-        return constant_is_literal(value) && !constant_mixes_undef_and_poison(value);
+        return constant_is_literal(value);
     if (front_is_member_access(value))
         return true;
     for (unsigned i = 0; i < value->arg_count; i++)
@@ -222,5 +221,6 @@ const Dialect mir_dialect = {.can_write = can_write,
                              .writable_flags = writable_flags,
                              .write = mir_write,
                              .match_signatures = match_signatures,
+                             .poison_lane = constant_undef,
                              .is_machine = true,
                              .takes_either_zero = true};

@@ -85,6 +85,7 @@ const Dialect mlir_dialect = {.can_write = can_write,
                               .write = mlir_write,
                               .is_part = is_part,
                               .expand_regions = mlir_expand_regions,
+                              .poison_lane = constant_zero,
                               .takes_either_zero = true};
 
 Module *mlir_new_module(Context *context)

@@ -215,6 +215,18 @@ static void what_is_not_understood_passes_through(void **state)
         assert_contains(ran.out, kept[i]);
 }
 
+static void a_poison_lane_folds_as_the_zero_that_is_written(void **state)
+{
+    sandbox_write(*state, "in.mlir",
+                  "func.func @f(%x: vector<2xi8>) -> vector<2xi8> {\n"
+                  "  %v = arith.constant dense<[0, 1]> : vector<2xi8>\n"
+                  "  %n = arith.constant dense<[1, 9]> : vector<2xi8>\n"
+                  "  %s = arith.shli %v, %n : vector<2xi8>\n"
+                  "  %r = arith.maxui %x, %s : vector<2xi8>\n"
+                  "  return %r : vector<2xi8>\n}\n");
+    assert_contains(sandbox_run(*state, "peepopt in.mlir").out, "return %x");
+}
+
 /* Each printing has the same operations left once it is optimized, and a second run is idle. */
 static void every_form_round_trips(void **state)
 {
@@ -294,6 +306,7 @@ int main(void)
         SANDBOXED(promises_must_be_the_same),
         SANDBOXED(folds_keep_to_the_input_dialects),
         SANDBOXED(what_is_not_understood_passes_through),
+        SANDBOXED(a_poison_lane_folds_as_the_zero_that_is_written),
         SANDBOXED(every_form_round_trips),
         SANDBOXED(regions_mean_what_they_are_lowered_to),
         SANDBOXED(keys_may_be_quoted),
