@@ -171,8 +171,7 @@ const Slot *machine_masked(Machine *m, const Value *inst, const Slot *const *ope
     for (unsigned i = 0; i < given.count && !m->stopped; i++) {
         result.lanes[i] = given.lanes[i];
         if (mask.lanes[i].state)
-            machine_stop(m, lane_is_poison(mask.lanes[i]) ? RUN_UB : RUN_UNSUPPORTED,
-                         "a mask is poison or undef");
+            machine_stop(m, RUN_UNSUPPORTED, "a mask is poison or undef");
         if (m->stopped || wide_is_zero(mask.lanes[i].bits))
             continue;
         Lane at = datum_lane(pointers, i);

@@ -449,3 +449,75 @@ define i64 @tgt_unknown_unstable_bits_across_a_call(ptr addrspace(7) noundef %p)
   %r = load i64, ptr %s
   ret i64 %r
 }
+
+define i8 @src_proved_poison_mask_bit_loads_poison(ptr dereferenceable(2) %p) {
+  %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> <i1 true, i1 poison>, <2 x i8> zeroinitializer)
+  %e = extractelement <2 x i8> %v, i32 1
+  ret i8 %e
+}
+define i8 @tgt_proved_poison_mask_bit_loads_poison(ptr dereferenceable(2) %p) {
+  ret i8 7
+}
+
+define i8 @src_unknown_poison_mask_bit_spares_others(ptr dereferenceable(2) %p) {
+  %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> <i1 true, i1 poison>, <2 x i8> zeroinitializer)
+  %e = extractelement <2 x i8> %v, i32 0
+  ret i8 %e
+}
+define i8 @tgt_unknown_poison_mask_bit_spares_others(ptr dereferenceable(2) %p) {
+  ret i8 7
+}
+
+define i1 @src_proved_two_stores_share_their_value(i1 noundef %x) {
+  ret i1 true
+}
+define i1 @tgt_proved_two_stores_share_their_value(i1 noundef %x) {
+  %a = alloca i8
+  %b = alloca i8
+  store i1 %x, ptr %a
+  store i1 %x, ptr %b
+  %u = load i1, ptr %a
+  %v = load i1, ptr %b
+  %c = icmp eq i1 %u, %v
+  ret i1 %c
+}
+
+define i1 @src_refuted_two_stores_share_their_padding(i1 noundef %x) {
+  ret i1 true
+}
+define i1 @tgt_refuted_two_stores_share_their_padding(i1 noundef %x) {
+  %a = alloca i8
+  %b = alloca i8
+  store i1 %x, ptr %a
+  store i1 %x, ptr %b
+  %u = load i8, ptr %a
+  %v = load i8, ptr %b
+  %c = icmp eq i8 %u, %v
+  ret i1 %c
+}
+
+define void @src_proved_neighbours_are_of_one_object(ptr noundef %p, i64 noundef %d) {
+  %t = getelementptr i8, ptr %p, i64 %d
+  %u = getelementptr i8, ptr %t, i64 1
+  store i8 0, ptr %t
+  store i8 0, ptr %u
+  ret void
+}
+define void @tgt_proved_neighbours_are_of_one_object(ptr noundef %p, i64 noundef %d) {
+  %t = getelementptr i8, ptr %p, i64 %d
+  store i16 0, ptr %t, align 1
+  ret void
+}
+
+define void @src_unknown_far_step_stays_in_its_object(ptr noundef %p, i64 noundef %d) {
+  %t = getelementptr i8, ptr %p, i64 %d
+  store i8 0, ptr %p
+  store i8 0, ptr %t
+  ret void
+}
+define void @tgt_unknown_far_step_stays_in_its_object(ptr noundef %p, i64 noundef %d) {
+  %t = getelementptr inbounds i8, ptr %p, i64 %d
+  store i8 0, ptr %p
+  store i8 0, ptr %t
+  ret void
+}

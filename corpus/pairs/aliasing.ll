@@ -367,3 +367,27 @@ define <2 x i8> @tgt_unsupported_returned_at_another_type(<1 x i16> returned %x)
 !30 = !{!21}
 !32 = !{!21, !22}
 !33 = !{!24}
+
+define float @src_proved_memory_given_a_new_type(ptr %p) {
+  store i32 1, ptr %p, !tbaa !10
+  store float 2.0, ptr %p, !tbaa !11
+  %v = load float, ptr %p, !tbaa !11
+  ret float %v
+}
+define float @tgt_proved_memory_given_a_new_type(ptr %p) {
+  store float 2.0, ptr %p, !tbaa !11
+  ret float 2.0
+}
+
+define float @src_unknown_new_type_is_not_undefined(ptr %p) {
+  store i32 1, ptr %p, !tbaa !10
+  store float 2.0, ptr %p, !tbaa !11
+  %v = load float, ptr %p, !tbaa !11
+  ret float %v
+}
+define float @tgt_unknown_new_type_is_not_undefined(ptr %p) {
+  store i32 1, ptr %p, !tbaa !10
+  store float 2.0, ptr %p, !tbaa !11
+  %v = load float, ptr %p, !tbaa !11
+  ret float 0.0
+}

@@ -575,3 +575,163 @@ define void @src_unknown_huge_new_throws() {
 define void @tgt_unknown_huge_new_throws() {
   unreachable
 }
+
+declare void @_ZdlPv(ptr)
+declare ptr @sized(i64) allocsize(0)
+declare x86_fp80 @floorl(x86_fp80)
+declare x86_fp80 @llvm.floor.f80(x86_fp80)
+declare fp128 @ceill(fp128)
+declare fp128 @llvm.ceil.f128(fp128)
+@count = global i8 0
+
+define void @src_proved_store_before_delete(ptr %p) {
+  store i8 1, ptr %p
+  call void @_ZdlPv(ptr %p)
+  ret void
+}
+define void @tgt_proved_store_before_delete(ptr %p) {
+  call void @_ZdlPv(ptr %p)
+  ret void
+}
+
+define i8 @src_refuted_count_kept_over_delete(ptr noalias nonnull %p) {
+  store i8 1, ptr @count
+  call void @_ZdlPv(ptr %p)
+  %v = load i8, ptr @count
+  ret i8 %v
+}
+define i8 @tgt_refuted_count_kept_over_delete(ptr noalias nonnull %p) {
+  store i8 1, ptr @count
+  call void @_ZdlPv(ptr %p)
+  %v = load i8, ptr @count
+  ret i8 1
+}
+
+define void @src_proved_delete_of_null_dropped() {
+  call void @_ZdlPv(ptr null)
+  ret void
+}
+define void @tgt_proved_delete_of_null_dropped() {
+  ret void
+}
+
+define void @src_unknown_delete_of_null_made_up(ptr noundef %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %e, label %t
+t:
+  call void @_ZdlPv(ptr %p)
+  br label %e
+e:
+  ret void
+}
+define void @tgt_unknown_delete_of_null_made_up(ptr noundef %p) {
+  call void @_ZdlPv(ptr %p)
+  br label %e
+e:
+  ret void
+}
+
+define i8 @src_proved_noalias_new_is_private() {
+  %p = call noalias ptr @_Znwm(i64 1)
+  store i8 1, ptr %p
+  call void @run()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_proved_noalias_new_is_private() {
+  %p = call noalias ptr @_Znwm(i64 1)
+  store i8 1, ptr %p
+  call void @run()
+  %v = load i8, ptr %p
+  ret i8 1
+}
+
+define i8 @src_unknown_plain_new_is_private() {
+  %p = call ptr @_Znwm(i64 1)
+  store i8 1, ptr %p
+  call void @run()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_unknown_plain_new_is_private() {
+  %p = call ptr @_Znwm(i64 1)
+  store i8 1, ptr %p
+  call void @run()
+  %v = load i8, ptr %p
+  ret i8 1
+}
+
+define ptr @src_proved_sized_result_is_readable() {
+  %p = call ptr @sized(i64 6)
+  ret ptr %p
+}
+define ptr @tgt_proved_sized_result_is_readable() {
+  %p = call dereferenceable_or_null(6) ptr @sized(i64 6)
+  ret ptr %p
+}
+
+define i1 @src_unknown_sized_result_is_no_constant() {
+  %p = call ptr @sized(i64 6)
+  %v = load i8, ptr %p
+  %w = load i8, ptr @hello
+  %c = icmp eq ptr %p, @hello
+  ret i1 %c
+}
+define i1 @tgt_unknown_sized_result_is_no_constant() {
+  %p = call ptr @sized(i64 6)
+  %v = load i8, ptr %p
+  %w = load i8, ptr @hello
+  %c = icmp eq ptr %p, @hello
+  ret i1 false
+}
+
+define x86_fp80 @src_proved_long_double(x86_fp80 noundef %x) {
+  %r = call x86_fp80 @floorl(x86_fp80 %x)
+  ret x86_fp80 %r
+}
+define x86_fp80 @tgt_proved_long_double(x86_fp80 noundef %x) {
+  %r = call x86_fp80 @llvm.floor.f80(x86_fp80 %x)
+  ret x86_fp80 %r
+}
+
+define fp128 @src_unknown_long_double_of_another_target(fp128 noundef %x) {
+  %r = call fp128 @llvm.ceil.f128(fp128 %x)
+  ret fp128 %r
+}
+define fp128 @tgt_unknown_long_double_of_another_target(fp128 noundef %x) {
+  %r = call fp128 @ceill(fp128 %x)
+  ret fp128 %r
+}
+
+define i1 @src_proved_long_comparison_read_once(ptr noalias noundef %p, ptr noalias noundef %q, i32 noundef %u) {
+  store i32 %u, ptr %p
+  store i32 %u, ptr %q
+  %x = call i32 @memcmp(ptr %p, ptr %q, i64 70)
+  %c = icmp ne i32 %x, 0
+  %e = xor i1 %c, true
+  ret i1 %e
+}
+define i1 @tgt_proved_long_comparison_read_once(ptr noalias noundef %p, ptr noalias noundef %q, i32 noundef %u) {
+  store i32 %u, ptr %p
+  store i32 %u, ptr %q
+  %x = call i32 @memcmp(ptr %p, ptr %q, i64 70)
+  %e = icmp eq i32 %x, 0
+  ret i1 %e
+}
+
+define i1 @src_unknown_long_comparison_read_twice(ptr noalias noundef %p, ptr noalias noundef %q, i32 noundef %u) {
+  store i32 %u, ptr %p
+  store i32 %u, ptr %q
+  %x = call i32 @memcmp(ptr %p, ptr %q, i64 70)
+  %o = or i32 %x, 1
+  %e = trunc i32 %o to i1
+  ret i1 %e
+}
+define i1 @tgt_unknown_long_comparison_read_twice(ptr noalias noundef %p, ptr noalias noundef %q, i32 noundef %u) {
+  store i32 %u, ptr %p
+  store i32 %u, ptr %q
+  %x = call i32 @memcmp(ptr %p, ptr %q, i64 70)
+  %c = icmp eq i32 %x, 0
+  %e = icmp eq i1 %c, %c
+  ret i1 %e
+}

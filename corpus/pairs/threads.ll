@@ -481,3 +481,35 @@ w:
   call void @number(i32 %t)
   ret i32 %u
 }
+
+define i8 @src_proved_store_passes_release_if_kept() {
+  %m = alloca i8
+  store i8 1, ptr %m
+  fence release
+  %v = load i8, ptr %m
+  ret i8 %v
+}
+define i8 @tgt_proved_store_passes_release_if_kept() {
+  %m = alloca i8
+  fence release
+  store i8 1, ptr %m
+  %v = load i8, ptr %m
+  ret i8 %v
+}
+
+define void @src_unknown_store_passes_release_before_publishing(ptr %p) {
+  %m = alloca i8
+  store i8 1, ptr %m
+  fence release
+  store atomic ptr %m, ptr %p monotonic, align 8
+  call void @run()
+  ret void
+}
+define void @tgt_unknown_store_passes_release_before_publishing(ptr %p) {
+  %m = alloca i8
+  fence release
+  store i8 1, ptr %m
+  store atomic ptr %m, ptr %p monotonic, align 8
+  call void @run()
+  ret void
+}

@@ -575,6 +575,8 @@ static Cells run_unknown(Encoder *e, const Value *inst, const Cells *operands)
         return (Cells){0};
     forget_initialized(e, &call, operands);
     call.seen = exposure_for(e, &call, USE_READS | USE_WRITES);
+    if (call.seen.all_of && call_frees(inst, 0) && library_find(inst))
+        call.seen.but = call.args.items[0]->base.object;
     const uint32_t returns = ATTR_WILLRETURN | ATTR_NOUNWIND;
     const Call *repeated = repeated_event(e, &call, &promises);
     if (repeated ||

@@ -207,7 +207,7 @@ bool call_frees(const Value *inst, unsigned index)
 {
     const Library *known = library_find(inst);
     if (known)
-        return known->kind == LIBRARY_FREES && !index;
+        return known->kind >= LIBRARY_FREES && !index;
     const MetaNode *kind =
         inst_is_call(inst) ? node_member(call_node(inst, ROW_ALLOCKIND), 0, NODE_STRING) : NULL;
     return kind && str_is(kind->text, "free") && record_at(inst, index, ROW_ALLOCPTR);
@@ -219,7 +219,9 @@ enum { ENCODED = ATTR_NOUNDEF | ATTR_NONNULL | ATTR_NORETURN | ATTR_OPTNONE };
 static bool is_implied(const Value *inst, unsigned place, const Attrs *attrs, const Attrs *implied,
                        unsigned excused_denials)
 {
+    const Library *row = place == inst->arg_count ? library_find(inst) : NULL;
     const uint32_t harmless = ENCODED | ATTR_ZEROEXT | ATTR_SIGNEXT |
+                              (row && row->kind == LIBRARY_NEW ? ATTR_NOALIAS : 0) |
                               (is_intrinsic(call_callee(inst)) ? ATTR_STRICTFP : 0);
     FOR_ATTRS (attr, attrs)
         if (attr->kind != ROW_CAPTURES && attr->kind != ROW_MEMORY && attr->kind != ROW_BUILTIN &&

@@ -1,6 +1,7 @@
 #include "verify/semantics/calls/heap.h"
 
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/library.h"
 #include "verify/semantics/census.h"
 #include "verify/semantics/memory/access.h"
@@ -209,6 +210,15 @@ static bool run_as_either(Encoder *e, const Value *inst, const Cells *operands, 
     return true;
 }
 
+/* A call of operator delete on null may be dropped, but not made up. */
+static Term frees_nothing(Encoder *e, const Library *row, Scalar pointer)
+{
+    const Term is_null = term_is_zero(e->ts, pointer.bits);
+    if (row->kind == LIBRARY_DELETE)
+        keeping_leaves_domain(e, "operator delete", is_null);
+    return is_null;
+}
+
 bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *result)
 {
     if (is_elided(e, inst)) {
@@ -219,11 +229,11 @@ bool heap_run(Encoder *e, const Value *inst, const Cells *operands, Cells *resul
     if (run_as_either(e, inst, operands, result))
         return true;
     const Library *row = library_find(inst);
-    if (!row || row->kind != LIBRARY_FREES || !call_is_plain(inst, 0))
+    if (!row || row->kind < LIBRARY_FREES || !call_is_plain(inst, 0))
         return false;
     const Scalar pointer = cell_require(e, operands[0].items[0]);
     if (term_is_true(term_is_zero(e->ts, pointer.bits)))
-        return true;
+        return term_is_true(frees_nothing(e, row, pointer));
     if (e->side->id != SOURCE || !elided_object(e, pointer.object))
         return false;
     const Place place = access_place(e, value_arg(inst, 0)->type,
@@ -238,16 +248,16 @@ static bool tests_before_free(const Value *inst, const void *detail)
 {
     (void)detail;
     const Library *row = library_find(inst);
-    return row && row->kind == LIBRARY_FREES && inst->block->rank;
+    return row && row->kind >= LIBRARY_FREES && inst->block->rank;
 }
 
 Term heap_call_acts(Encoder *e, const Value *inst, const Cells *operands)
 {
     const Library *row = library_find(inst);
-    if (!row || row->kind != LIBRARY_FREES || inst->op != OP_CALL || e->names ||
+    if (!row || row->kind < LIBRARY_FREES || inst->op != OP_CALL || e->names ||
         !census_finds(e, tests_before_free, NULL))
         return term_bool(e->ts, true);
-    return term_not(e->ts, term_is_zero(e->ts, cell_require(e, operands[0].items[0]).bits));
+    return term_not(e->ts, frees_nothing(e, row, cell_require(e, operands[0].items[0])));
 }
 
 /* The source's is the object that the same event of the target has. If there is none, a call of
@@ -286,7 +296,7 @@ static void assume_allocated(Encoder *e, const Value *inst, Cell *result, Reques
     const Scalar pointer = result->base;
     const Term fails = term_is_zero(ts, pointer.bits);
     Term given = term_or(ts, term_is_zero(ts, request.size),
-                         access_is_possible(e, inst->type, result, request.size, true));
+                         access_is_possible(e, inst->type, result, request.size, row != NULL));
     if (row && is_own) {
         const unsigned width = request.size->width;
         given =
@@ -322,7 +332,6 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
         cell_require(e, result.items[0]);
     const bool is_noalias = call_result_promises(inst) & ATTR_NOALIAS;
     Reach reach = 0;
-
     const Term object = is_noalias && !call->traps && may_have_own_object(e, inst)
                             ? object_of(e, call, &reach)
                             : NULL;
@@ -337,7 +346,7 @@ Cells heap_after_call(Encoder *e, const Call *call, const Cells *operands)
                 e, now->memory, call->state.calls,
                 (Exposure){0, arena_copy(e->arena, &place, sizeof place), .arg_count = 1},
                 call->escaped | reach, FREES_NONE);
-    } else if (is_noalias) {
+    } else if (is_noalias || allocator_of(inst)) {
         e->history->holds_undef |= allocator_of(inst) != NULL;
         approximate(e, SOURCE_LOSES, NULL, "a call whose result is noalias");
     }

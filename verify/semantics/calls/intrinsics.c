@@ -1,4 +1,5 @@
 /* The intrinsics that have no opcode, but an exact meaning. */
+#include "verify/semantics/calls/keeping.h"
 #include "verify/semantics/calls/known.h"
 #include "verify/semantics/compute.h"
 #include "verify/semantics/memory/pointer.h"
@@ -94,6 +95,26 @@ static Masked masked_of(const Known *k)
     return m;
 }
 
+static Scalar evaluate_mask_bit(Encoder *e, const Recipe *recipe, const Scalar *args,
+                                unsigned count)
+{
+    (void)recipe, (void)count;
+    const Term is_on = term_or(e->ts, args[0].bits, args[0].poison);
+    return (Scalar){term_concat(e->ts, args[0].poison, is_on), term_bool(e->ts, false), NULL};
+}
+
+/* One read of a bit of the mask. If it is poison, the lane is taken to be on. The LangRef does not
+ * say whether that is UB. */
+static Scalar read_mask_bit(const Known *k, Cell *bit)
+{
+    Encoder *e = k->e;
+    keeping_leaves_domain(e, "a mask", bit->base.poison);
+    bit = cell_make(e, (Recipe){.evaluate = evaluate_mask_bit}, &bit, 1);
+    bit = cell_varies(bit) ? compute_as(e, k->inst, OP_FREEZE, 0, &bit, 1) : bit;
+    const Term both = cell_require(e, bit).bits;
+    return (Scalar){term_extract(e->ts, both, 0, 1), term_sign(e->ts, both), NULL};
+}
+
 /* Each lane is an access of its own, under a branch on its bit of the mask. */
 bool run_masked(Known *k)
 {
@@ -107,10 +128,8 @@ bool run_masked(Known *k)
     const uint64_t size = layout_store_size(e->layout, lane);
     Term packed = access_size(e, type, term_bool(ts, false));
     for (unsigned i = 0; i < m.vector->count && encoder_step(e); i++) {
-        Cell *bit = k->args[m.mask].items[i];
-        encoder_ub(e, bit->base.poison);
-        bit = cell_varies(bit) ? compute_as(e, k->inst, OP_FREEZE, 0, &bit, 1) : bit;
-        const Term is_on = cell_require(e, bit).bits;
+        const Scalar bit = read_mask_bit(k, k->args[m.mask].items[i]);
+        const Term is_on = bit.bits;
         Cells value = {&k->args[m.values].items[i], 1};
         const State before = access_begin_if(e, is_on);
         Through through = {k->inst, type, k->args[m.pointer].items[variant & MASKED_APART ? i : 0],
@@ -129,8 +148,10 @@ bool run_masked(Known *k)
         else if (!term_is_false(is_on))
             value = access_load(e, through, lane);
         access_end_if(e, is_on, before);
-        if (k->result.len && !encoder_failed(e))
-            k->result.items[i] = cell_merge(e, is_on, value.items[0], k->args[m.values].items[i]);
+        if (!k->result.len || encoder_failed(e))
+            continue;
+        Cell *chosen = cell_merge(e, is_on, value.items[0], k->args[m.values].items[i]);
+        k->result.items[i] = cell_merge(e, bit.poison, cell_poison(e, lane), chosen);
     }
     return true;
 }

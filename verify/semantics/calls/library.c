@@ -8,7 +8,7 @@
  *
  *   v  void      i  int     l  long     q  long long     z  size_t      ?  any type
  *   .  more arguments       f  double, or with a name that ends in f or l, float or long double
- *   p  a pointer            h  one that is not kept      n  a result that is noalias
+ *   p  a pointer            h  one that is not kept      n  a new object
  *   r  one that is only read, and not kept               w  only written     m  both
  *
  * A capital pointer may be kept in the result, and a result of = is the first argument. */
@@ -64,9 +64,10 @@ static const Library table[] = {
     {"_Znwm _Znam _Znwj _Znaj ", "nz", LIBRARY_NEW, NULL, 1},
     {"_ZnwmSt11align_val_t _ZnamSt11align_val_t ", "nzz", LIBRARY_NEW, NULL, 1},
     {"_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t ", "nzp", LIBRARY_NEW, NULL, 1},
-    {"free _ZdlPv _ZdaPv ", "vh", LIBRARY_FREES, NULL, 0},
-    {"_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t ", "vhz", LIBRARY_FREES, NULL, 0},
-    {"_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t ", "vhzz", LIBRARY_FREES, NULL, 0},
+    {"free ",     "vh",   LIBRARY_FREES, NULL, 0},
+    {"_ZdlPv _ZdaPv ", "vh", LIBRARY_DELETE, NULL, 0},
+    {"_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t ", "vhz", LIBRARY_DELETE, NULL, 0},
+    {"_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t ", "vhzz", LIBRARY_DELETE, NULL, 0},
 
     {"printf ",   "ir.",   LIBRARY_STREAMS, run_print, PRINT_FORMAT},
     {"fprintf ",  "ihr.",  LIBRARY_STREAMS, run_print, PRINT_FORMAT | PRINT_TO_FILE},
@@ -187,6 +188,17 @@ static unsigned integer_width(const Module *module, char letter)
     return letter == 'q' ? 64 : pointer;
 }
 
+/* Where it is no wider than a double, its functions are not known. */
+static bool is_long_double(const Module *module, const Type *type)
+{
+    if (!module->triple.len)
+        return type->width > 64;
+    if (has_part(module, "x86_64") || has_part(module, "86-"))
+        return type->width == 80 && !has_part(module, "msvc") && !has_part(module, "android");
+    return type->width == 128 && integer_width(module, 'l') == 64 && !has_part(module, "apple") &&
+           !has_part(module, "powerpc");
+}
+
 /* `suffix` is what the name has after that of the row. */
 static bool fits(const Module *module, const Library *row, const Type *type, char letter,
                  char suffix)
@@ -195,7 +207,7 @@ static bool fits(const Module *module, const Library *row, const Type *type, cha
         return (type->kind == TYPE_VOID) == (letter == 'v');
     if (letter == 'f')
         return type->kind == TYPE_FLOAT &&
-               (suffix == 'l' ? type->width > 64 : type->width == (suffix ? 32 : 64));
+               (suffix == 'l' ? is_long_double(module, type) : type->width == (suffix ? 32 : 64));
     if (strchr("ilqz", letter))
         return type->kind == TYPE_INT && type->width == integer_width(module, letter);
     if (is_intrinsic(row))
@@ -299,8 +311,8 @@ static Attrs promises_of_call(const Library *row)
     const uint8_t of_args = (strpbrk(parameters, "phrRmM") ? 0 : DENY_ARG_READ) |
                             (strpbrk(parameters, "phwWmM") ? 0 : DENY_ARG_WRITE);
     switch (row->kind) {
-
     case LIBRARY_NEW: break;
+    case LIBRARY_DELETE: return (Attrs){.set = ATTR_NOUNWIND};
     case LIBRARY_STREAMS: return (Attrs){.set = ATTR_NOUNWIND | ATTR_NOFREE};
     case LIBRARY_READS: return (Attrs){QUIET, .denied = DENY_WRITES};
     case LIBRARY_NOTHING:
@@ -328,7 +340,7 @@ Attrs library_promises(const Value *inst, unsigned place)
     if (!row || place > inst->arg_count)
         return row ? promises_of_call(row) : (Attrs){0};
     if (place == inst->arg_count)
-        return (Attrs){.set = row->type[0] == 'n' ? ATTR_NOALIAS : 0};
+        return (Attrs){.set = row->kind == LIBRARY_ALLOCATES ? ATTR_NOALIAS : 0};
     const char letter = place + 1 < strlen(row->type) ? row->type[place + 1] : '.';
     const bool may_overlap =
         row->kind != LIBRARY_STREAMS && (!strpbrk(row->type, "WM") || row->variant & SCAN_OVERLAPS);

@@ -13,8 +13,9 @@ typedef enum {
     LIBRARY_ERRNO,
     LIBRARY_HIDDEN, /* it uses inaccessible memory */
     LIBRARY_ALLOCATES,
+    LIBRARY_NEW, /* it allocates, and may do anything else, since a program may replace it */
     LIBRARY_FREES,
-    LIBRARY_NEW, /* it allocates, or else does anything */
+    LIBRARY_DELETE, /* it frees, and may do anything else but unwind */
 } LibraryKind;
 
 typedef struct Library Library;

@@ -305,6 +305,17 @@ static Scalar evaluate_order(Encoder *e, const Recipe *recipe, const Scalar *arg
     return (Scalar){term_ite(ts, differs, term_ite(ts, is_legal, any, usual), zero), poison, NULL};
 }
 
+/* The order of the rest. The operands are a number for its bytes, or 0 if there are none, and which
+ * reading of them this is. */
+static Scalar evaluate_rest(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
+{
+    (void)recipe, (void)count;
+    Terms *ts = e->ts;
+    const Term order = term_apply(ts, "string.order", 2, (Term[]){args[0].bits, args[1].bits}, 2);
+    return (Scalar){term_ite(ts, term_is_zero(ts, args[0].bits), term_uint(ts, 2, 0), order),
+                    args[0].poison, NULL};
+}
+
 bool run_compare(Known *k)
 {
     Encoder *e = k->e;
@@ -329,17 +340,21 @@ bool run_compare(Known *k)
         for (unsigned i = 0; i < 2; i++)
             VEC_PUSH(e->arena, &args, of_strings ? cell_of_term(e, bytes[i]) : cells[i]);
     }
-    const Term about = term_uint(ts, 1, of_strings), equal = term_uint(ts, 2, 0);
+    const Term about = term_uint(ts, 1, of_strings), none = term_uint(ts, 16, 0);
     if (of_strings)
         scan_end(&s, about);
     else
         approximate(e, WORLD_GAINS, term_and(ts, e->side->now.guard, s.active),
                     "the end of a long comparison");
-    const Term order =
-        cell_same(a.pointer, b.pointer) ? equal : scan_rest(&s, "string.order", 2, about);
+    const Term rest =
+        cell_same(a.pointer, b.pointer) ? none : scan_rest(&s, "string.bytes", none->width, about);
     const Term poison = of_strings ? term_bool(ts, false) : scan_rest(&s, "string.poison", 1, NULL);
     args.items[0] = cell_fixed(
-        e, (Scalar){term_ite(ts, s.active, order, equal), term_and(ts, s.active, poison), NULL});
+        e, (Scalar){term_ite(ts, s.active, rest, none), term_and(ts, s.active, poison), NULL});
+    Cell *reading =
+        of_strings || term_is_false(s.active) ? cell_of_term(e, about) : memory_own_generation(e);
+    args.items[0] =
+        cell_make(e, (Recipe){.evaluate = evaluate_rest}, (Cell *[]){args.items[0], reading}, 2);
     const Recipe recipe = {evaluate_order, .type = k->inst->type,
                            .part = k->row->variant & SCAN_UNORDERED};
     Cell *result = cell_make(e, recipe, args.items, args.len);

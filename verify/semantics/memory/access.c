@@ -49,9 +49,12 @@ static Term constant_size(Encoder *e, const Type *pointer, uint64_t size)
 
 static Place place_of(Encoder *e, const Type *type, const Cell *pointer, uint64_t align)
 {
-    object_use(e, type, pointer->base.object);
-    return (Place){pointer->base.object, pointer_address(e, type, pointer->base.bits),
+    Place place = {pointer->base.object, pointer_address(e, type, pointer->base.bits),
                    pointer->reach, .align = align};
+    object_use(e, type, place.object);
+    if (pointer_may_stray(e, type, pointer))
+        place.object = stray_object(e, place.object, place.address);
+    return place;
 }
 
 /* That of the widest pointer that either function uses. */

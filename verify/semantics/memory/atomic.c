@@ -223,9 +223,10 @@ static Effects effects_of(Encoder *e, Call *call, const Atomic *atomic, const Pl
     const bool may_halt = atomic->is_volatile && atomic->op != ATOMIC_LOAD;
     Effects effects = {.frees = synchronizes ? FREES_BY_OTHERS : FREES_NONE,
                        .promised = ATTR_NOUNWIND | (may_halt ? 0 : ATTR_WILLRETURN)};
-    call->seen = synchronizes
-                     ? (Exposure){call->escaped | REACH_PUBLIC, place, .arg_count = place != NULL}
-                     : (Exposure){0, place, 1, term_zext(e->ts, size, place->address->width)};
+    call->seen =
+        synchronizes
+            ? (Exposure){call->escaped | REACH_PUBLIC, place, .arg_count = place != NULL}
+            : (Exposure){0, place, 1, .size = term_zext(e->ts, size, place->address->width)};
     if (synchronizes)
         effects.written.all_of = call->seen.all_of;
     return effects;
@@ -269,10 +270,10 @@ static Cells run_event(Encoder *e, const Value *inst, const Cells *operands, Thr
     /* A device, or another thread, may put anything in its bytes. */
     State *now = &e->side->now;
     if (place)
-        now->memory =
-            memory_clobber(e, now->memory, call.state.calls,
-                           (Exposure){0, place, 1, term_zext(e->ts, size, place->address->width)},
-                           call.escaped, FREES_NONE);
+        now->memory = memory_clobber(
+            e, now->memory, call.state.calls,
+            (Exposure){0, place, 1, .size = term_zext(e->ts, size, place->address->width)},
+            call.escaped, FREES_NONE);
     e->calls->has_access_event |= e->side->id == TARGET;
     return outcome.result;
 }

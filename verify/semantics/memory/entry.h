@@ -33,12 +33,18 @@ struct Memory {
     Term epoch;
     const Memory *trunk; /* the newest entry that every path to this one has passed */
     unsigned depth;      /* along the trunk */
+    unsigned paddings;   /* the most stores on a path to here that do not fill their bytes */
     const Memory *life;  /* the newest entry that bears on which objects are alive */
 };
 
 static inline const Memory *life_of(const Memory *memory)
 {
     return memory ? memory->life : NULL;
+}
+
+static inline unsigned paddings_of(const Memory *memory)
+{
+    return memory ? memory->paddings : 0;
 }
 
 /* How deep a reader of a history may recurse. */

@@ -23,7 +23,8 @@ Place place_after(Encoder *e, Place place, uint64_t bytes)
 
 static bool may_share_object(Place a, Place b)
 {
-    return a.reach & b.reach && !(a.type && b.type && tbaa_apart(a.type, b.type)) &&
+    return a.reach & b.reach &&
+           !(a.type && b.type && a.address != b.address && tbaa_apart(a.type, b.type)) &&
            (a.object == b.object || !term_is_const(a.object) || !term_is_const(b.object));
 }
 
@@ -51,8 +52,9 @@ Term exposure_holds(Encoder *e, const Exposure *exposure, Term object)
     for (unsigned i = 0; i < exposure->arg_count; i++)
         is_passed = term_or(ts, is_passed, term_eq(ts, object, exposure->args[i].object));
     /* A pointer without provenance gives access to nothing. */
-    return term_or(ts, object_within(e, object, exposure->all_of),
-                   term_and(ts, is_passed, term_ne(ts, object, object_none(e))));
+    is_passed = term_and(ts, is_passed, term_ne(ts, object, object_none(e)));
+    const Term holds = term_or(ts, object_within(e, object, exposure->all_of), is_passed);
+    return exposure->but ? term_and(ts, holds, term_ne(ts, object, exposure->but)) : holds;
 }
 
 Term exposure_covers(Encoder *e, const Exposure *exposure, Place place)
@@ -196,6 +198,10 @@ const Memory *memory_intern(Encoder *e, Memory entry)
                               : entry.kind == MEMORY_MARK || entry.flag;
     memory->trunk = merges ? memory_common(entry.previous, entry.other) : entry.previous;
     memory->epoch = epoch_after(e, memory);
+    memory->paddings =
+        paddings_of(entry.previous) + (entry.value && entry.value->base.bits->width % 8);
+    if (paddings_of(entry.other) > memory->paddings)
+        memory->paddings = paddings_of(entry.other);
     memory->depth = depth_of(memory->trunk) + 1;
     memory->life = bears ? memory : life_of(entry.previous);
     return memory;

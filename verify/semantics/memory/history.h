@@ -38,6 +38,7 @@ typedef struct {
     const Place *args;
     unsigned arg_count;
     Term size; /* NULL, or it gets at only so many bytes of its one argument */
+    Term but;  /* NULL, or an object that it frees, and so does not look at */
 } Exposure;
 
 /* Whether it gets at any of the object, or at that byte. */

@@ -73,6 +73,11 @@ static Cell *generation_of(Encoder *e, bool varies)
     return *cell;
 }
 
+Cell *memory_own_generation(Encoder *e)
+{
+    return generation_of(e, e->pass != PASS_NO_UNDEF);
+}
+
 Cell *memory_generation(Encoder *e)
 {
     return generation_of(e, e->pair->undef == UNDEF_PARTIAL && e->pass != PASS_NO_UNDEF);
@@ -143,13 +148,15 @@ static MemoryByte undef_byte(Loader *l)
     return byte;
 }
 
-/* The bits that fill up the last byte of a value are unknown, but the same for equal values. */
-static Term padded(Encoder *e, Term bits)
+/* The bits that fill up the last byte of a value are unknown. They follow from the value and from
+ * which store it is, which is 0 for those who cannot tell. */
+static Term padded(Encoder *e, Term bits, unsigned store)
 {
     Terms *ts = e->ts;
     if (bits->width % 8 == 0)
         return bits;
-    const Term padding = term_apply(ts, "padding", -bits->width % 8, &bits, 1);
+    const Term key[] = {bits, term_uint(ts, 32, store)};
+    const Term padding = term_apply(ts, "padding", -bits->width % 8, key, COUNT_OF(key));
     approximate(e, WORLD_GAINS, term_not(ts, term_is_zero(ts, padding)), "%s", about_padding);
     return term_concat(ts, padding, bits);
 }
@@ -166,15 +173,18 @@ static bool is_copied(const Cell *cell)
     return cell->recipe.evaluate == evaluate_load || (cell->name && cell->name->detail);
 }
 
-/* `index` is below the value's size. `pointer` is its type, if it is one. */
-static MemoryByte byte_of(Loader *l, Cell *cell, const Type *pointer, Term index)
+/* `index` is below the value's size. `pointer` is its type, if it is one. It was stored over
+ * `before`. */
+static MemoryByte byte_of(Loader *l, Cell *cell, const Type *pointer, Term index,
+                          const Memory *before)
 {
     Terms *ts = l->e->ts;
     const Scalar value = read_once(l, cell, l->route);
     const bool is_punned = pointer && l->load->type && l->load->type != pointer;
+    const bool sees_padding = l->load->type && scalar_width(l->e, l->load->type) % 8 == 0;
     const Term all = is_punned && !layout_is_stable(l->e->layout, pointer)
                          ? unstable_bits(l, value.bits)
-                         : padded(l->e, value.bits);
+                         : padded(l->e, value.bits, sees_padding ? paddings_of(before) : 0);
     const unsigned size = all->width / 8;
     Term bits = NULL;
     unsigned index_bits = 1;
@@ -271,7 +281,7 @@ static MemoryByte constant_byte(Loader *l, const Value *constant, uint64_t offse
         constant->op == OP_UNDEF)
         return undef_byte(l);
     return byte_of(l, cells.items[0], type_is_ptr(constant->type) ? constant->type : NULL,
-                   term_uint(e->ts, 32, offset));
+                   term_uint(e->ts, 32, offset), NULL);
 }
 
 /* The byte at `offset`, whose bits from `bit` up are those of `first`. */
@@ -350,9 +360,9 @@ static MemoryByte written_byte(Loader *l, const Memory *entry, Place place, Term
     Encoder *e = l->e;
     Place from = entry->from;
     switch (entry->kind) {
-    case MEMORY_STORE: return byte_of(l, entry->value, entry->pointer, offset);
+    case MEMORY_STORE: return byte_of(l, entry->value, entry->pointer, offset, entry->previous);
     case MEMORY_FILL:
-        return entry->value ? byte_of(l, entry->value, NULL, term_uint(e->ts, 1, 0))
+        return entry->value ? byte_of(l, entry->value, NULL, term_uint(e->ts, 1, 0), NULL)
                             : undef_byte(l);
     case MEMORY_COPY:
         from.address = term_add(e->ts, from.address, offset);
@@ -449,7 +459,7 @@ static Scalar without_padding(Loader *l, Scalar value)
     const Term any = is_undef ? read_once(l, cell_undef(e, all->width, false), 0).bits : NULL;
     if (any == all)
         return value;
-    const Term was_other_type = term_ne(ts, padded(e, value.bits), all);
+    const Term was_other_type = term_ne(ts, padded(e, value.bits, 0), all);
     approximate(e, WORLD_GAINS, was_other_type, "%s", about_padding);
     if (any)
         value.bits =

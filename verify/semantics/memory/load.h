@@ -32,6 +32,8 @@ Cell *memory_probe_kind(Encoder *e, const Memory *memory, Place place);
 Term memory_version(Encoder *e, const Memory *memory, Place place);
 /* The cell that selects among the values of an unknown that may be undef. */
 Cell *memory_generation(Encoder *e);
+/* The same for one that may rest on the function's own undef, and so varies in any model. */
+Cell *memory_own_generation(Encoder *e);
 /* A byte on entry, or with `call` as that event leaves it: its object, or else its bits and above
  * them whether it is poison. */
 Term memory_unknown_byte(Encoder *e, Term call, Term generation, Place place, bool of_object);

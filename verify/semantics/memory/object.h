@@ -74,7 +74,7 @@ struct Objects {
     uint64_t cast_spaces, accessed_spaces; /* a bit for each address space, modulo 64 */
     Reach of_kind[PRIVATE_KINDS], dead_on_unwind;
     bool share_bits; /* some bit of a Reach stands for several objects */
-    bool may_grow, trusts_nocallback;
+    bool may_grow, may_stray, trusts_nocallback;
     IntMap compared;     /* the globals that have been held against their namesakes */
     const Type *pointer; /* the last that was met */
     bool sees_addresses, null_may_be_valid, mixes_spaces;

@@ -58,6 +58,40 @@ static Term address_sum(Terms *ts, Term address, Term step)
     return term_add(ts, sum, constant);
 }
 
+/* Which eighth of the address space an offset lies in. */
+static Term eighth_of(Terms *ts, Term offset)
+{
+    return offset->width < 3 ? term_uint(ts, 3, 0) : term_extract(ts, offset, offset->width - 3, 3);
+}
+
+static Term offset_in(Encoder *e, Term object, Term address)
+{
+    return address_difference(e->ts, address, object_base(e, object, address->width));
+}
+
+/* Whether the pointer has a second object. Its first is then small, and the second lies across the
+ * address space from it, so that neighbouring accesses are plainly of one. */
+static Term has_second(Encoder *e, Term object, unsigned width)
+{
+    Terms *ts = e->ts;
+    const Term some_have = term_apply(ts, "pointers.stray", 1, NULL, 0);
+    if (!e->objects->may_stray)
+        approximate(e, WORLD_GAINS, some_have, "an unknown pointer that is based on two objects");
+    e->objects->may_stray = true;
+    const Term is_small = term_is_zero(ts, eighth_of(ts, object_size(e, object, width)));
+    return term_and(ts, some_have, term_and(ts, term_slt(ts, object_none(e), object), is_small));
+}
+
+Term stray_object(Encoder *e, Term object, Term address)
+{
+    Terms *ts = e->ts;
+    const Term eighth = eighth_of(ts, offset_in(e, object, address));
+    const Term is_across = term_xor(ts, term_sign(ts, eighth), term_extract(ts, eighth, 1, 1));
+    const Term second = term_apply(ts, "second", OBJECT_BITS, &object, 1);
+    return term_ite(ts, term_and(ts, has_second(e, object, address->width), is_across),
+                    object_unknown(e, second, 0), object);
+}
+
 typedef struct {
     Encoder *e;
     Flags flags;
@@ -133,6 +167,7 @@ static Term with_address(Terms *ts, Term pointer, Term address)
                  : address;
 }
 
+/* `part` is whether the pointer may have strayed. */
 static Scalar evaluate_gep(Encoder *e, const Recipe *recipe, const Scalar *args, unsigned count)
 {
     Terms *ts = e->ts;
@@ -141,6 +176,7 @@ static Scalar evaluate_gep(Encoder *e, const Recipe *recipe, const Scalar *args,
     Walk w = {e, recipe->inst->flags, args[0].object, address, zero, args[0].poison, never, never};
     const Type *type = recipe->inst->pointee;
     object_use(e, recipe->type, w.object);
+    w.object = recipe->part ? stray_object(e, w.object, address) : w.object;
     check_in_bounds(&w);
     for (unsigned i = 1; i < count; i++) {
         const Term index = args[i].bits;
@@ -249,6 +285,34 @@ bool pointer_is_forged(const Cell *pointer, const Cell **origin)
     return may_be_forged(pointer, &(unsigned){0});
 }
 
+/* Only a step of unknown length gets that far, and it is enough that it starts at the first. */
+static bool may_stray(Encoder *e, const Type *type, const Cell *pointer, unsigned *steps)
+{
+    const Recipe *recipe = &pointer->recipe;
+    bool may = false;
+    if (term_is_const(pointer->base.object) || !(pointer->reach & REACH_PUBLIC))
+        return false;
+    for (unsigned i = 0; i < pointer->count && ++*steps < MAX_TRACED; i++) {
+        const Scalar arg = pointer->args[i]->base;
+        if (arg.object && arg.bits->width == pointer->base.bits->width)
+            may |= may_stray(e, type, pointer->args[i], steps);
+    }
+    if (may || recipe->evaluate != evaluate_gep || recipe->inst->flags & FLAG_INBOUNDS)
+        return may;
+    const Scalar start = pointer->args[0]->base;
+    if (term_is_const(address_difference(e->ts, pointer->base.bits, start.bits)))
+        return false;
+    const Term offset = offset_in(e, start.object, pointer_address(e, type, start.bits));
+    encoder_assume(e, term_implies(e->ts, has_second(e, start.object, offset->width),
+                                   term_is_zero(e->ts, eighth_of(e->ts, offset))));
+    return true;
+}
+
+bool pointer_may_stray(Encoder *e, const Type *type, const Cell *pointer)
+{
+    return may_stray(e, type, pointer, &(unsigned){0});
+}
+
 static const char about_forging[] = "the provenance of a pointer that is made from an integer";
 
 /* A number that no pointer went into cannot be trusted to do what a true pointer does. */
@@ -266,8 +330,9 @@ void pointer_doubt_forged(Encoder *e, Term when, Term source, Term target)
 
 static Cell *step(Encoder *e, const Value *gep, Cell *const *args, unsigned count)
 {
-    Cell *cell =
-        cell_make(e, (Recipe){evaluate_gep, gep, type_scalar(gep->type), .part = 0}, args, count);
+    const bool has_strayed = gep->flags & FLAG_INBOUNDS && pointer_may_stray(e, gep->type, args[0]);
+    Cell *cell = cell_make(
+        e, (Recipe){evaluate_gep, gep, type_scalar(gep->type), .part = has_strayed}, args, count);
     if (gep->flags & FLAG_INBOUNDS && e->side->id == TARGET && may_be_forged(cell, &(unsigned){0}))
         approximate(e, WORLD_GAINS,
                     term_and(e->ts, cell->base.poison, term_not(e->ts, args[0]->base.poison)), "%s",

@@ -12,6 +12,10 @@ Cell *pointer_forge(Encoder *e, const Type *type, Cell *integer, Reach escaped);
 /* Whether the pointer may have been made so. If it surely was, and from the bits of another
  * pointer, then `origin` is set to that one. */
 bool pointer_is_forged(const Cell *pointer, const Cell **origin);
+/* An unknown pointer may have been made so too, and be based on a second object. Whether this one
+ * comes from such by a step that need not stay in bounds, and the object that it then reaches. */
+bool pointer_may_stray(Encoder *e, const Type *type, const Cell *pointer);
+Term stray_object(Encoder *e, Term object, Term address);
 /* Records that no counterexample may rest on `when`, if one of the objects is a forged one. */
 void pointer_doubt_forged(Encoder *e, Term when, Term source, Term target);
 /* So many bytes further, of a pointer that is well defined. */

@@ -1,6 +1,7 @@
 #include "verify/semantics/memory/race.h"
 
 #include "verify/semantics/calls/callee.h"
+#include "verify/semantics/census.h"
 #include "verify/semantics/function.h"
 #include "verify/semantics/memory/access.h"
 #include "verify/semantics/memory/atomic.h"
@@ -284,6 +285,35 @@ static Reach shared_allocas(Encoder *e, const Touch *touch)
                           ~REACH_PUBLIC & ~objects_of_noalias(e);
 }
 
+static bool is_atomic_inst(const Value *inst, const void *detail)
+{
+    (void)detail;
+    return inst->attrs && inst->attrs->atomic && inst->attrs->atomic->ordering;
+}
+
+static Term writes_as_late(Encoder *e, const Touch *own, const Touch *other)
+{
+    return term_and(e->ts, term_bool(e->ts, other->writes),
+                    term_eq(e->ts, own->epoch, other->epoch));
+}
+
+/* A release covers what has been stored to an object, though that is given away only afterwards. */
+static void doubt_late_store(const Evidence *evidence, const Touch *own)
+{
+    Encoder *e = evidence->e;
+    Reach given = e->objects->of[SOURCE].escaped | objects_of_noalias(e);
+    for (unsigned i = 0; i < e->sides[SOURCE].result.len; i++)
+        given |= e->sides[SOURCE].result.items[i]->reach;
+    given &= own->place.reach & ~own->escaped & ~REACH_PUBLIC;
+    if (!given || !own->writes || term_is_false(term_sign(e->ts, own->epoch)) ||
+        !census_finds(e, is_atomic_inst, NULL))
+        return;
+    approximate(e, TARGET_LOSES,
+                term_and(e->ts, is_alone(evidence, own, writes_as_late, NULL),
+                         object_within(e, own->place.object, given)),
+                "a store that passes a release before its object is given away");
+}
+
 void race_finish(Encoder *e)
 {
     Terms *ts = e->ts;
@@ -296,6 +326,7 @@ void race_finish(Encoder *e)
     Term races = term_bool(ts, false);
     VEC_EACH (Touch, own, target) {
         const Reach given = shared_allocas(e, own);
+        doubt_late_store(&evidence, own);
         if (!(own->writes || (has_atomics && is_used(own))) || manner_of(own) == TOUCH_EVENT ||
             !(own->place.reach & (shared | given)) || !encoder_step(e))
             continue;

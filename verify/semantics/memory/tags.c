@@ -256,6 +256,11 @@ static void forbid_clashes(Encoder *e, const TaggedAccess *own)
                                   covers(e, other, own->object, own->address));
         const Term empty = term_or(ts, term_is_zero(ts, own->size), term_is_zero(ts, other->size));
         const Term clash = term_and(ts, other->guard, term_and(ts, meet, term_not(ts, empty)));
+        /* C and C++ may give memory a new type, and LLVM looks for a plain overlap first. */
+        if (term_is_true(meet) && tbaa_apart(own->tag.type, other->tag.type)) {
+            approximate(e, SOURCE_LOSES, term_and(ts, own->guard, clash), "metadata such as !tbaa");
+            continue;
+        }
         tags->clashes += !term_is_false(clash);
         encoder_ub(e, clash);
     }
