@@ -165,3 +165,20 @@ define i32 @tgt_proved_clamped_sum(i32 %x, i31 noundef %low, i31 noundef %high) 
   %r = call i32 @llvm.umin.i32(i32 %s, i32 %k)
   ret i32 %r
 }
+
+define half @src_proved_zero_follows_a_truncated_argument(i32 %x) {
+  %t = trunc i32 %x to i16
+  %f = bitcast i16 %t to half
+  %n = fneg half %f
+  %a = call half @llvm.fabs.f16(half %n)
+  %r = call nsz half @llvm.fabs.f16(half %a)
+  ret half %r
+}
+define half @tgt_proved_zero_follows_a_truncated_argument(i32 %x) {
+  %t = trunc i32 %x to i16
+  %f = bitcast i16 %t to half
+  %r = call nsz half @llvm.fabs.f16(half %f)
+  ret half %r
+}
+
+declare half @llvm.fabs.f16(half)

@@ -129,16 +129,8 @@ static const Type *operand_type(const Recipe *recipe, unsigned index)
     return inst && index < inst->arg_count ? value_arg(inst, index)->type : NULL;
 }
 
-/* Whether the operand evidently need not change with its inputs: it is a float whose bits were
- * worked out as an integer, or the condition of a selection between equals. */
-static bool may_mask(const Cell *cell, unsigned index)
-{
-    const Type *type = operand_type(&cell->recipe, index);
-    if (cell->recipe.selects && !index)
-        return cell_same(cell->args[1], cell->args[2]);
-    return cell->args[index]->recipe.evaluate == integer_evaluate && (!type || type_is_float(type));
-}
-
+/* An operation may choose anew for each read of the inputs behind its operands, but for those that
+ * come to a constant all the same. */
 static void note_choices(Encoder *e, Cell *cell)
 {
     const Recipe *recipe = &cell->recipe;
@@ -151,7 +143,7 @@ static void note_choices(Encoder *e, Cell *cell)
         const bool computes = is_arithmetic && type && is_usual_float(type);
         nans += computes && !is_number(e, arg, type_scalar(type));
         cell->origins |= recipe->freezes ? 0 : arg->origins;
-        cell->shown |= recipe->freezes || may_mask(cell, i) ? 0 : arg->shown;
+        cell->shown |= recipe->freezes || term_is_const(arg->base.bits) ? 0 : arg->shown;
         cell->fixed_for |= computes ? arg->payload_fixed_for : arg->fixed_for;
         cell->payload_fixed_for |= computes || moves ? arg->payload_fixed_for : arg->fixed_for;
         cell->number_fixed_for |= computes || moves ? arg->number_fixed_for : arg->fixed_for;
