@@ -237,3 +237,42 @@ loop:
 done:
   ret void
 }
+
+declare float @next_float(i32)
+
+define float @src_proved_magnitude_needs_no_double(i32 noundef %n, float %k) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %more, %loop ]
+  %x = call float @next_float(i32 %i)
+  %wide = fpext float %x to double
+  %size = call double @llvm.fabs.f64(double %wide)
+  %narrow = fptrunc double %size to float
+  %left = fsub float %k, %narrow
+  %square = fmul float %left, %left
+  %more = fadd float %sum, %square
+  %j = add i32 %i, 1
+  %again = icmp ult i32 %j, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret float %more
+}
+define float @tgt_proved_magnitude_needs_no_double(i32 noundef %n, float %k) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %more, %loop ]
+  %x = call float @next_float(i32 %i)
+  %narrow = call float @llvm.fabs.f32(float %x)
+  %left = fsub float %k, %narrow
+  %square = fmul float %left, %left
+  %more = fadd float %sum, %square
+  %j = add i32 %i, 1
+  %again = icmp ult i32 %j, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret float %more
+}

@@ -95,7 +95,12 @@ static Confidence confidence_in(Aligner *a, const Value *inst, const Cell *own,
     bool is_operand = false;
     for (unsigned i = 0; own->recipe.inst && i < own->count; i++)
         is_operand |= own->args[i] == entry->cell;
-    if (is_variant(a, own, entry) ||
+    /* Arithmetic reads a small sample as another number than fabs or a store does. */
+    const bool is_like_float =
+        type_is_float(inst->type) && is_unmet &&
+        !memcmp(sample->values + SAMPLE_COUNT, entry->sample.values + SAMPLE_COUNT,
+                WIDE_SAMPLES * sizeof *sample->values);
+    if (is_variant(a, own, entry) || is_like_float ||
         (is_wide && samples_are_equal(sample, &entry->sample) && (is_unmet || inst->op != OP_LOAD)))
         return EFFORT_SURE;
     if (is_wide && agree >= SAMPLE_COUNT - 1 &&
