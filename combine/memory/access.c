@@ -388,6 +388,13 @@ static bool erase(Rewrite *rewrite, const char *name, Value *inst)
     return commit(rewrite, name);
 }
 
+/* Without such a store, a later load of its type would be told apart from the write before it. */
+static bool may_retype(const Value *store, const Value *load)
+{
+    const MetaNode *tag = attrs_node(store->attrs, ROW_TBAA);
+    return tag && tag != attrs_node(load->attrs, ROW_TBAA);
+}
+
 static bool stores_what_is_there(Rewrite *rewrite, Value *store)
 {
     const Value *value = value_arg(store, 0);
@@ -400,7 +407,7 @@ static bool stores_what_is_there(Rewrite *rewrite, Value *store)
         return false;
     for (Walk walk = walk_from(store, &span); walk_back(&walk);) {
         if (walk.at == value)
-            return rewrite_see(rewrite, walk.at);
+            return !may_retype(store, value) && rewrite_see(rewrite, walk.at);
         if (value->op == OP_UNDEF && is_at_birth(rewrite, &walk, &span))
             return true;
         if (!preserves(rewrite, walk.at, &span))

@@ -281,6 +281,21 @@ define void @src_store_stays_that_gives_back_a_type(ptr %p, ptr %q) {
   ret void
 }
 
+define void @src_store_stays_that_changes_only_a_type(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !903
+  store i32 %v, ptr %p, !tbaa !904
+  ret void
+}
+
+define void @src_store_unchanged_of_one_type(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !903
+  store i32 %v, ptr %p, !tbaa !903
+  ret void
+}
+define void @tgt_store_unchanged_of_one_type(ptr %p) {
+  ret void
+}
+
 define float @src_store_overwritten_past_another_type(ptr %p, ptr %q) {
   store i32 1, ptr %p, !tbaa !903
   %r = load float, ptr %q, !tbaa !904
