@@ -78,6 +78,37 @@ static void what_is_not_rewritten_is_clangs_code(void **state)
                   0);
 }
 
+static void options_that_ir_forgets_are_obeyed(void **state)
+{
+    static const char *const cases[][2] = {
+        {"clang-15", "--target=x86_64-linux-gnu -fsjlj-exceptions"},
+        {"clang-22", "--target=x86_64-linux-gnu -fsjlj-exceptions"},
+        {"clang-22", "--target=armv7a-none-eabi -mthread-model single"},
+        {"clang-22", "--target=powerpc64-ibm-aix -fvisibility=hidden -mignore-xcoff-visibility"},
+    };
+    Sandbox *box = *state;
+    require_program(box, "clang-15");
+    sandbox_write(box, "a.cpp",
+                  "struct A { ~A(); }; void g();\n"
+                  "void f(int *p) { A a; g(); __sync_add_and_fetch(p, 1); }\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Str command = str_format(&box->arena,
+                                       "PEEP_CC=%s; set -- %s -O2 -c a.cpp; peepcc \"$@\" && "
+                                       "$PEEP_CC \"$@\" -o own.o && cmp own.o a.o",
+                                       cases[i][0], cases[i][1]);
+        assert_status(run(box, command.ptr), 0);
+    }
+}
+
+static void a_feature_is_no_option(void **state)
+{
+    const Ran ran =
+        run(*state, "echo 'int mix(unsigned x) { return (x * x + x) & 1; }' | "
+                    "PEEP_FLAGS=--explain peepcc --target=riscv64-linux-gnu -O2 -c -xc -");
+    assert_contains(ran.err, REWRITTEN);
+    assert_lacks(ran.err, "-cc1");
+}
+
 static void the_oldest_clang_works(void **state)
 {
     require_program(*state, "clang-15");
@@ -206,6 +237,8 @@ int main(void)
         SANDBOXED(wrong_settings_are_errors),
         SANDBOXED(modules_for_the_linker_have_their_summaries),
         SANDBOXED(what_is_not_rewritten_is_clangs_code),
+        SANDBOXED(options_that_ir_forgets_are_obeyed),
+        SANDBOXED(a_feature_is_no_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

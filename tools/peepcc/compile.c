@@ -63,7 +63,7 @@ static Words half_of(Arena *arena, const Job *job, unsigned stage)
     for (unsigned i = 0; i < job->command.len - JOB_LAST_WORDS; i++) {
         const char *word =
             stage == FRONT && i == job->action ? "-emit-llvm" : job->command.items[i];
-        const unsigned skipped = words_withheld(word, stage);
+        const unsigned skipped = words_withheld(job_option(job, i).ptr, stage);
         if (skipped)
             i += skipped - 1;
         else
@@ -81,7 +81,7 @@ static Words back_half(Arena *arena, const Job *job)
     Words writer = WORDS_WITH(arena, (Words){0}, job->command.items[0]);
     for (unsigned i = 1; i < job->command.len - JOB_LAST_WORDS; i++)
         for (size_t k = 0; k < COUNT_OF(of_writer); k++)
-            if (str_starts(str_of(job->command.items[i]), str_of(of_writer[k].start)))
+            if (str_starts(job_option(job, i), str_of(of_writer[k].start)))
                 for (unsigned n = 0; n < of_writer[k].words; n++)
                     VEC_PUSH(arena, &writer, job->command.items[i + n]);
     return writer;

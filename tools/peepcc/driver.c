@@ -9,11 +9,28 @@
 static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
 static const char *const languages[] = {"c", "c++", "cpp-output", "c++-cpp-output", "ir"};
 static const char *const recorders[] = {"-record-command-line", "-dwarf-debug-flags"};
-/* The starts of options with which a job cannot be cut in two between its passes and its output. */
-static const char *const indivisible[] = {"-disable-llvm-passes", "-disable-llvm-optzns",
-                                          "-fthinlto-index=", "-fembed-", "-ffat-lto-objects"};
 
-static Job classify(Words command)
+Str job_option(const Job *job, unsigned index)
+{
+    static const char *const takers[] = {"-target-feature", "-mllvm", "-MT"};
+    const char *const *words = job->command.items;
+    return index && STR_IS_AMONG(str_of(words[index - 1]), takers) ? STR("") : str_of(words[index]);
+}
+
+/* Whether a job with this option cannot be cut in two between its passes and its output. */
+static bool is_indivisible(Str option, unsigned release)
+{
+    enum { FIRST_WITH_EXCEPTION_MODEL_FOR_IR = 22 };
+    static const char *const of_passes[] = {"-disable-llvm-passes", "-disable-llvm-optzns",
+                                            "-fthinlto-index=", "-fembed-", "-ffat-lto-objects"};
+    /* The code generator needs these, but clang ignores them when it is given IR. */
+    static const char *const of_language[] = {"-mthread-model", "-mignore-xcoff-visibility"};
+    return STR_STARTS_ANY(option, of_passes) || STR_IS_AMONG(option, of_language) ||
+           (release < FIRST_WITH_EXCEPTION_MODEL_FOR_IR &&
+            str_starts(option, STR("-exception-model")));
+}
+
+static Job classify(Words command, unsigned release)
 {
     Job job = {.command = command};
     if (command.len <= JOB_LAST_WORDS || strcmp(command.items[1], "-cc1") != 0)
@@ -25,14 +42,14 @@ static Job classify(Words command)
     job.input = last[4];
     const char *level = "-O0";
     for (unsigned i = 0; i < command.len - JOB_LAST_WORDS; i++) {
-        const char *word = command.items[i];
-        if (STR_STARTS_ANY(str_of(word), indivisible))
+        const Str option = job_option(&job, i);
+        if (is_indivisible(option, release))
             return job;
-        if (!job.action && STR_IS_AMONG(str_of(word), actions))
+        if (!job.action && STR_IS_AMONG(option, actions))
             job.action = i;
-        if (str_starts(str_of(word), STR("-O")))
-            level = word;
-        job.is_for_linker |= str_starts(str_of(word), STR("-flto="));
+        if (str_starts(option, STR("-O")))
+            level = option.ptr;
+        job.is_for_linker |= str_starts(option, STR("-flto="));
     }
     job.is_for_linker &= str_starts(str_of(command.items[job.action]), STR("-emit-llvm"));
     job.optimizes =
@@ -72,8 +89,9 @@ static void mend_records(Arena *arena, Words command, const char *added)
 static bool is_verbose(const Script *script)
 {
     VEC_EACH (Job, job, &script->jobs)
-        if (job->optimizes && str_is_among(STR("-v"), job->command.items, job->command.len))
-            return true;
+        for (unsigned i = 0; job->optimizes && i < job->command.len; i++)
+            if (str_is(job_option(job, i), "-v"))
+                return true;
     return false;
 }
 
@@ -89,7 +107,7 @@ static Script read_script(Arena *arena, Str text)
         at += line.len + (at[line.len] == '\n');
         failed |= str_find(line, "error: ") != NULL;
         if (command.len)
-            VEC_PUSH(arena, &script.jobs, classify(command));
+            VEC_PUSH(arena, &script.jobs, classify(command, script.release));
         else if (release && !script.release)
             script.release = strtoul(release, NULL, 10);
         else if (str_find(line, "warning: ") || str_find(line, "note: "))

@@ -16,6 +16,10 @@ typedef struct {
 
 enum { JOB_LAST_WORDS = 5 };
 
+/* That word of its command; or no text if it is a value that may look like an option, as RISC-V's
+ * feature "-v" does. */
+Str job_option(const Job *job, unsigned index);
+
 typedef struct {
     unsigned release; /* of clang; 0 if it did not say */
     VEC(Job) jobs;    /* none if the driver found an error */
