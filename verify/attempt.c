@@ -524,6 +524,8 @@ Outcome verify_plain_pair(Verifier *verifier, Arena *arena, const Pair *pair,
         outcome.out_of_memory = attempt.smt.out_of_memory;
         if (outcome.out_of_memory && outcome.verdict == VERDICT_UNKNOWN)
             outcome.reason = STR("out of memory; a larger --max-mem may help");
+        if (attempt.smt.dump_failed)
+            return (Outcome){VERDICT_UNKNOWN, .reason = STR("--dump-smt could not write a query")};
         return outcome;
     }
     const bool always_ub = options->detect_ub && is_shallow &&

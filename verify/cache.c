@@ -414,11 +414,13 @@ void cache_store(Cache *cache, Str key, const VerifyOptions *options, const Outc
 Outcome cache_verify(Cache *cache, Verifier *verifier, Arena *arena, const Pair *pair,
                      const VerifyOptions *options)
 {
+    if (options->dump_dir)
+        return verify_pair(verifier, arena, pair, options);
     Outcome outcome;
     cache->key.len = 0;
     cache_key(&cache->key, pair, options);
     const Str key = buf_view(&cache->key);
-    if (options->dump_dir || !cache_lookup(cache, key, &outcome)) {
+    if (!cache_lookup(cache, key, &outcome)) {
         outcome = verify_pair(verifier, arena, pair, options);
         cache_store(cache, key, options, &outcome);
     }

@@ -144,6 +144,8 @@ static void z3_can_be_asked_alone(void **state)
 {
     assert_contains(check(*state, "--json --z3-only --dump-smt q", RIGHT(""), 0).out, "z3-");
     assert_contains(sandbox_run(*state, "cat q/*.smt2").out, "(check-sat)");
+    assert_contains(check(*state, "--z3-only --dump-smt /proc", RIGHT(""), 3).out,
+                    "could not write");
 }
 
 static void files_as_people_save_them_read_alike(void **state)
