@@ -1379,3 +1379,17 @@ define half @tgt_unknown_strict_product_behind_a_negation(half noundef %a, half 
   %r = fadd contract half %m, %c
   ret half %r
 }
+
+define half @src_proved_sign_moves_through_permissions(half %x, half %y, half %z) {
+  %n = fneg half %y
+  %m = fmul reassoc half %x, %n
+  %d = fdiv reassoc nnan half %m, %y
+  %r = fadd half %d, %z
+  ret half %r
+}
+define half @tgt_proved_sign_moves_through_permissions(half %x, half %y, half %z) {
+  %m = fmul reassoc half %x, %y
+  %d = fdiv reassoc nnan half %m, %y
+  %r = fsub half %z, %d
+  ret half %r
+}

@@ -372,7 +372,7 @@ static Term with_permissions(const Step *s, Term exact, Term choice)
     const Term other = term_apply(ts, "permitted", exact->width, args, COUNT_OF(args));
     const bool adds = s->op == OP_FADD || s->op == OP_FSUB || s->count == 3;
     const unsigned absorbing = CLASS_INF | (adds ? 0 : CLASS_ZERO);
-    const Term is_zero = term_float_is(ts, s->out, CLASS_ZERO, exact);
+    const Term cancels = adds ? term_float_is(ts, s->out, CLASS_ZERO, exact) : term_bool(ts, false);
     Term stays = term_bool(ts, false);
     for (unsigned i = 0; i < s->count; i++)
         stays = term_or(ts, stays, operand_is(s, i, absorbing));
@@ -380,7 +380,7 @@ static Term with_permissions(const Step *s, Term exact, Term choice)
     stays = term_or(ts, stays, term_float_is(ts, s->out, CLASS_NAN, exact));
     stays = term_or(ts, stays, term_float_is(ts, s->out, CLASS_NAN | CLASS_INF, other));
     stays = term_or(ts, stays, term_is_zero(ts, used));
-    const Term sign = term_ite(ts, is_zero, term_sign(ts, choice), term_sign(ts, exact));
+    const Term sign = term_ite(ts, cancels, term_sign(ts, choice), term_sign(ts, exact));
     encoder_approximate(s->e, "what fast-math flags permit");
     return term_ite(ts, stays, exact, with_sign(ts, sign, other));
 }
