@@ -72,10 +72,10 @@ static void bound_by_ranges(Lemmas *l, Poly a, Poly b)
 /* Adds it, up to its sign, unless it is constant or there already. */
 static void add_new(Algebra *al, Polys *polys, Poly a, unsigned most)
 {
+    if (a->len && mpz_sgn(a->items[0].coefficient) < 0)
+        a = poly_neg(al, a); /* zero, if that is one step too many */
     if (poly_degree(a) == 0 || polys->len >= most)
         return;
-    if (mpz_sgn(a->items[0].coefficient) < 0)
-        a = poly_neg(al, a);
     for (uint32_t i = 0; i < polys->len; i++)
         if (polys->items[i] == a)
             return;

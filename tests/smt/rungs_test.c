@@ -15,7 +15,8 @@ static Term generate_formula(Generator *g, unsigned seed)
     return all;
 }
 
-/* The rung must never be wrong, and must prove this share of the unsatisfiable formulas. */
+/* The rung must never be wrong, wherever its limit stops it, and must prove this share of the
+ * unsatisfiable formulas. */
 static void check_rung(Rung rung, Mix mix, unsigned rounds, unsigned percent)
 {
     Terms *ts = terms_new(false);
@@ -28,7 +29,10 @@ static void check_rung(Rung rung, Mix mix, unsigned rounds, unsigned percent)
         const bool satisfiable = satisfiable_by_exhaustion(&g, formula, VARIABLE_COUNT);
         const SmtAnswer answer =
             rung(&(Solver){.ts = ts, .options = &(SmtOptions){0}}, formula, 50000);
-        if (is_decided(answer) && (answer.status == SMT_SAT) != satisfiable)
+        const SmtAnswer hasty =
+            rung(&(Solver){.ts = ts, .options = &(SmtOptions){0}}, formula, 1 + seed % 37);
+        if (answer.status == (satisfiable ? SMT_UNSAT : SMT_SAT) ||
+            hasty.status == (satisfiable ? SMT_UNSAT : SMT_SAT))
             fail_msg("seed %u", seed);
         valid += !satisfiable;
         proved += answer.status == SMT_UNSAT;
@@ -266,6 +270,24 @@ static SmtAnswer by_ladder(Solver *solver, Term formula, uint64_t limit)
     return solve_ground(solver, formula, EFFORT_FULL);
 }
 
+/* Polynomials become zero at whichever step is the last that is allowed. */
+static void integers_may_run_out_anywhere(void **state)
+{
+    (void)state;
+    Terms *ts = terms_new(false);
+    for (unsigned limit = 1; limit < 400; limit++) {
+        terms_reset(ts, false);
+        const Term a = term_or(ts, term_var(ts, 32, NULL), term_uint(ts, 32, 4601));
+        const Term b = term_var(ts, 32, NULL);
+        const Term fits = term_not(ts, term_or(ts, term_binary(ts, TERM_UMUL_OVERFLOW, a, b),
+                                               term_binary(ts, TERM_SMUL_OVERFLOW, a, b)));
+        const Term shrinks = term_and(ts, fits, term_ult(ts, term_mul(ts, a, b), a));
+        Solver solver = {.ts = ts, .options = &(SmtOptions){0}};
+        assert_int_not_equal(solve_by_linear_integers(&solver, shrinks, limit).status, SMT_UNSAT);
+    }
+    terms_free(ts);
+}
+
 static void the_whole_ladder(void **state)
 {
     (void)state;
@@ -459,6 +481,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(polynomials),
         cmocka_unit_test(integer_normal_forms),
         cmocka_unit_test(integers),
+        cmocka_unit_test(integers_may_run_out_anywhere),
         cmocka_unit_test(the_whole_ladder),
         cmocka_unit_test(wide_proofs_have_no_counterexamples),
         cmocka_unit_test(enumeration_computes_words_and_floats),
