@@ -52,9 +52,29 @@ static bool is_variant(Aligner *a, const Cell *own, const Entry *entry)
     return is;
 }
 
-static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample *sample,
+static bool is_operand(const Cell *own, const Cell *cell)
+{
+    bool is = false;
+    for (unsigned i = 0; own->recipe.inst && i < own->count; i++)
+        is |= own->args[i] == cell;
+    return is;
+}
+
+/* Negates the sample of a float, if it is then more like the other. */
+static bool turn_toward(Sample *sample, unsigned width, const Sample *other)
+{
+    Sample negated = *sample;
+    for (unsigned i = 0; i < COUNT_OF(negated.values); i++)
+        negated.values[i] ^= (uint64_t)1 << (width - 1) % 64;
+    const bool turns = samples_agree(&negated, other) > samples_agree(sample, other);
+    *sample = turns ? negated : *sample;
+    return turns;
+}
+
+static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample *own_sample,
                     uint32_t index)
 {
+    Sample turned = *own_sample, *sample = &turned;
     const struct Matching *m = a->matching;
     const Entry *entry = &m->entries.items[index];
     const Cell *cell = entry->cell;
@@ -64,6 +84,8 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
     if (cell->base.bits->width != width || !cell->base.object != !own->base.object ||
         (!both && !same_support) || !names_allow(a->e, cell))
         return 0;
+    if (type_is_float(inst->type))
+        turn_toward(sample, width, &entry->sample);
     unsigned agree =
         is_variant(a, own, entry) ? SAMPLE_COUNT : samples_agree(sample, &entry->sample);
     unsigned varied = 0;
@@ -82,7 +104,8 @@ static int likeness(Aligner *a, const Value *inst, const Cell *own, const Sample
         ((width == 1 || varied < 3) && overlap < 6))
         return 0;
     return 4 * (int)agree + 12 * samples_are_equal(sample, &entry->sample) + overlap +
-           3 * (entry->inst->op == inst->op) + 3 * !match_is_shared(a, cell) -
+           3 * (entry->inst->op == inst->op) + 3 * !match_is_shared(a, cell) +
+           8 * (type_is_float(inst->type) && is_operand(own, cell)) -
            ranking_distance(m->last_entry, index);
 }
 
@@ -92,9 +115,6 @@ static Confidence confidence_in(Aligner *a, const Value *inst, const Cell *own,
 {
     const bool is_unmet = !match_is_shared(a, entry->cell), is_wide = own->base.bits->width > 1;
     const unsigned agree = samples_agree(sample, &entry->sample);
-    bool is_operand = false;
-    for (unsigned i = 0; own->recipe.inst && i < own->count; i++)
-        is_operand |= own->args[i] == entry->cell;
     /* Arithmetic reads a small sample as another number than fabs or a store does. */
     const bool is_like_float =
         type_is_float(inst->type) && is_unmet &&
@@ -104,7 +124,7 @@ static Confidence confidence_in(Aligner *a, const Value *inst, const Cell *own,
         (is_wide && samples_are_equal(sample, &entry->sample) && (is_unmet || inst->op != OP_LOAD)))
         return EFFORT_SURE;
     if (is_wide && agree >= SAMPLE_COUNT - 1 &&
-        (is_operand || (is_unmet && sample->support == entry->sample.support)))
+        (is_operand(own, entry->cell) || (is_unmet && sample->support == entry->sample.support)))
         return a->is_thorough || agree == SAMPLE_COUNT ? EFFORT_SURE : EFFORT_FAIR;
     const bool is_near = agree >= SAMPLE_COUNT / 2 || !is_wide || type_is_float(inst->type);
     return (is_unmet && is_near) || inst->op == OP_LOAD ? EFFORT_LIKELY : EFFORT_GLANCE;
@@ -117,15 +137,11 @@ static bool try_entry(Aligner *a, const Value *inst, unsigned lane, uint32_t ind
     const Cell *own = a->e->side->values[inst->id].items[lane];
     const Term bits = own->base.bits;
     Sample sample = sample_of(a, bits);
-    const unsigned agree = samples_agree(&sample, &entry->sample);
-    const bool is_negated = bits->width == 1
-                                ? agree < SAMPLE_COUNT / 2
-                                : type_is_float(inst->type) && agree < SAMPLE_COUNT / 2 &&
-                                      (sample.values[6] ^ entry->sample.values[6]) ==
-                                          (uint64_t)1 << (bits->width - 1) % 64;
+    const bool is_negated =
+        bits->width == 1
+            ? samples_agree(&sample, &entry->sample) < SAMPLE_COUNT / 2
+            : type_is_float(inst->type) && turn_toward(&sample, bits->width, &entry->sample);
     const bool is_unmet = !match_is_shared(a, entry->cell);
-    for (unsigned i = 0; is_negated && bits->width > 1 && i < COUNT_OF(sample.values); i++)
-        sample.values[i] ^= (uint64_t)1 << (bits->width - 1) % 64;
     const Confidence effort = confidence_in(a, inst, own, &sample, entry);
     if (!values_try(a, inst, lane,
                     is_negated
