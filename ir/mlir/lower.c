@@ -349,6 +349,24 @@ static Str promises_of(const Mlir *m, const Node *owner)
     return promises;
 }
 
+/* The IR has one type for all that are not understood. So the two sides of a pair must agree in how
+ * their headers spell those. */
+static void note_unmodelled_types(const Mlir *m, const Region *unit, Attrs *attrs)
+{
+    Buf types = {0};
+    for (uint32_t token = unit->owner->name_at + 1; token < unit->owner->end; token++) {
+        token = token == unit->open ? unit->close : token;
+        if (m->tokens.items[token].is_unmodelled)
+            mlir_append_meaning(m, &types, token);
+    }
+    if (types.len) {
+        const Str name = str_format(m->arena, "%.*sin the signature", STR_ARG(buf_view(&types)));
+        attrs->unmodelled =
+            attr_list_with(m->arena, attrs->unmodelled, (Attr){ROW_QUOTED, .name = name});
+    }
+    buf_release(&types);
+}
+
 static Function *new_function(Mlir *m, const Region *unit)
 {
     const Node *owner = unit->owner;
@@ -364,6 +382,8 @@ static Function *new_function(Mlir *m, const Region *unit)
     const Attr promises = {ROW_UNKNOWN, .name = promises_of(m, owner)};
     if (promises.name.len)
         function->attrs.unmodelled = attr_list_with(m->arena, (AttrList){0}, promises);
+    if (node_is_function(owner))
+        note_unmodelled_types(m, unit, &function->attrs);
     /* Nested modules may have functions of one name. */
     if (function->name.len && module_find_global(m->module, function->name))
         function->name =

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t after; /* the next token, or for an opening bracket the one after its partner */
     char kind;
     bool starts_line;
+    bool is_unmodelled; /* it is part of a type that is not understood */
 } Lexeme;
 
 typedef struct Node Node;

@@ -111,7 +111,7 @@ static bool is_plain_type(Str word)
              str_is(letters, "tf") || (str_is(letters, "f") && memchr(word.ptr, 'E', word.len))));
 }
 
-const Type *mlir_parse_type(Mlir *m)
+static const Type *parse_type(Mlir *m)
 {
     const uint32_t first = m->at;
     const Str word = mlir_text(m, first);
@@ -120,7 +120,7 @@ const Type *mlir_parse_type(Mlir *m)
         if (!mlir_expect(m, LEX_ARROW, "'->' in a function type"))
             return NULL;
         if (mlir_kind(m, m->at) != '(')
-            return mlir_parse_type(m) ? m->unmodelled : NULL;
+            return parse_type(m) ? m->unmodelled : NULL;
         m->at = mlir_after(m, m->at);
         return m->unmodelled;
     }
@@ -139,6 +139,15 @@ const Type *mlir_parse_type(Mlir *m)
                               : is_plain_type(word);
     if (type == m->unmodelled && !is_named)
         return mlir_fail(m, first, "unknown type '%.*s'", STR_ARG(word)), NULL;
+    return type;
+}
+
+const Type *mlir_parse_type(Mlir *m)
+{
+    const uint32_t first = m->at;
+    const Type *type = parse_type(m);
+    for (uint32_t token = first; type == m->unmodelled && token < m->at; token++)
+        m->tokens.items[token].is_unmodelled = true;
     return type;
 }
 

@@ -161,6 +161,21 @@ static void surroundings_must_agree(void **state)
     check_files(*state, LANGUAGE_MLIR, cases, COUNT_OF(cases));
 }
 
+#define PASSES(type) "func.func @f(%a: " type ") -> " type " {\nreturn %a : " type "\n}\n"
+
+static void types_that_are_not_modelled_must_agree(void **state)
+{
+    static const PairCase cases[] = {
+        {"proved", PASSES("memref<4xi8>"),
+         "\"func.func\"() <{function_type = (memref<4xi8>) -> memref<4xi8>, sym_name = \"f\"}> ({\n"
+         "^bb0(%b: memref<4xi8>):\n\"func.return\"(%b) : (memref<4xi8>) -> ()\n}) : () -> ()\n"},
+        {"unsupported", PASSES("si8"), PASSES("ui8")},
+        {"unsupported", PASSES("memref<4xi8>"), PASSES("memref<8xi8>")},
+        {"unsupported", "!t = si8\n" PASSES("!t"), "!t = ui8\n" PASSES("!t")},
+    };
+    check_files(*state, LANGUAGE_MLIR, cases, COUNT_OF(cases));
+}
+
 static void promises_must_be_the_same(void **state)
 {
     static const char pair[] =
@@ -303,6 +318,7 @@ int main(void)
         cmocka_unit_test(damaged_text_is_refused_or_kept),
         SANDBOXED(operations_have_their_meaning),
         SANDBOXED(surroundings_must_agree),
+        SANDBOXED(types_that_are_not_modelled_must_agree),
         SANDBOXED(promises_must_be_the_same),
         SANDBOXED(folds_keep_to_the_input_dialects),
         SANDBOXED(what_is_not_understood_passes_through),
