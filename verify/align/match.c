@@ -89,6 +89,16 @@ static bool is_folded(const Aligner *a, const Cell *condition)
     return false;
 }
 
+/* Whether the target does here what may be the same, with an unknown fewer that the path makes
+ * idle, or tests the same unknowns. Samples do not keep to the path. */
+static bool is_in_step(const Sighting *own, const Sighting *like, const Sample *p, const Sample *q)
+{
+    const int lost = __builtin_popcountll(p->support ^ q->support);
+    return !like->is_met && own->state.guard == like->state.guard &&
+           own->state.memory == like->state.memory && !(q->support & ~p->support) &&
+           (own->inst->op == OP_BR ? lost <= 1 : lost == 1 && samples_agree(p, q) >= 2);
+}
+
 static void match_operands(Aligner *a, const Sighting *own, const Sighting *like)
 {
     const Value *inst = own->inst;
@@ -116,9 +126,10 @@ static void match_operands(Aligner *a, const Sighting *own, const Sighting *like
                                   p.support == q.support && own->state.calls == like->state.calls &&
                                   !is_folded(a, own->operands[i].items[lane]);
             if (values_try(a, value, lane, swaps ? values_negate(a, value->type, cell) : cell,
-                           is_vital                ? EFFORT_KEEN
-                           : is_close || is_needed ? EFFORT_SURE
-                                                   : EFFORT_LIKELY))
+                           is_vital ? EFFORT_KEEN
+                           : is_close || is_needed || is_in_step(own, like, &p, &q)
+                               ? EFFORT_SURE
+                               : EFFORT_LIKELY))
                 continue;
             if (inst->op == OP_BR)
                 values_try(a, value, 0, swaps ? cell : values_negate(a, value->type, cell),
