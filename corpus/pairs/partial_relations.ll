@@ -276,3 +276,46 @@ loop:
 done:
   ret float %more
 }
+
+declare void @take_offset(i64)
+
+define void @src_proved_bound_is_what_is_left(i64 noundef %a, i64 noundef %b) {
+entry:
+  %used = sub i64 %a, %b
+  %fits = icmp ult i64 %used, 1001
+  br i1 %fits, label %start, label %done
+start:
+  %left = sub i64 1000, %used
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %body ]
+  %more = icmp ult i64 %i, %left
+  br i1 %more, label %body, label %done
+body:
+  %at = mul i64 %i, 64
+  call void @take_offset(i64 %at)
+  %j = add i64 %i, 1
+  br label %loop
+done:
+  ret void
+}
+define void @tgt_proved_bound_is_what_is_left(i64 noundef %a, i64 noundef %b) {
+entry:
+  %used = sub i64 %a, %b
+  %fits = icmp ult i64 %used, 1001
+  br i1 %fits, label %start, label %done
+start:
+  %left = sub i64 1000, %used
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %start ], [ %j, %body ]
+  %more = icmp ult i64 %i, %left
+  br i1 %more, label %body, label %done
+body:
+  %at = shl nuw nsw i64 %i, 6
+  call void @take_offset(i64 %at)
+  %j = add i64 %i, 1
+  br label %loop
+done:
+  ret void
+}

@@ -238,6 +238,18 @@ static bool learn_name(Case *c, Term name)
     return true;
 }
 
+/* A name that is another moved by a constant has the bounds of that, which the case cannot show. */
+static bool learn_offset(Case *c, Term name)
+{
+    const Term meaning = name->op == TERM_VAR && name->width > 1 ? meaning_of(c, name) : NULL;
+    if (!meaning || (meaning->op != TERM_ADD && meaning->op != TERM_SUB) ||
+        term_is_const(meaning->args[0]) == term_is_const(meaning->args[1]) ||
+        value_of(c, meaning).is_known)
+        return false;
+    VEC_PUSH(c->scratch, &c->a->lessons.open, name_owner(c->a->e, name));
+    return true;
+}
+
 bool witness_teaches(Aligner *a)
 {
     const Lemmas *l = &a->parts->lemmas;
@@ -275,6 +287,8 @@ bool witness_teaches(Aligner *a)
     for (unsigned i = 0, most = learned ? 0 : MAX_LEARNED; i < c.narrowed.len && i < most;
          i++, learned++)
         learn_premise(&c, c.narrowed.items[i]);
+    for (unsigned i = 0, most = learned ? 0 : MAX_LEARNED; i < leaves.len && learned < most; i++)
+        learned += learn_offset(&c, leaves.items[i]);
     a->e->smt->spent += c.values.len / 32;
     return learned;
 }
