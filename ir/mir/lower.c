@@ -294,7 +294,7 @@ static const Line *line_before(const MachineBlock *block, unsigned index, const 
 {
     const Line *line = index ? block->lines.items[index - 1] : NULL;
     const bool fits = line && str_is(line->opcode, opcode) && line->operands.len == operands;
-    return fits && VEC_LAST(&line->operands).block ? line : NULL;
+    return fits && !line->defs.len && VEC_LAST(&line->operands).block ? line : NULL;
 }
 
 static Ending branch_ending(const MachineBlock *block, MachineBlock *next)

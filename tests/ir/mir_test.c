@@ -42,6 +42,8 @@ static void errors_in_a_body(void **state)
         {"%x:_(s32) = COPY %y", "10:5: error: %x is defined twice"},
         {"%c:_(s1) = G_ICMP intpred(olt), %x, %y; " R "G_ZEXT %c",
          "10:23: error: expected intpred"},
+        {"%c:_(s1) = G_BRCOND %c, %bb.1; bb.1:; " R "COPY %x",
+         "error: G_BRCOND defines 0 registers"},
         {R "COPY %x; G_BR %bb.7", "11:10: error: this block is not defined"},
         {"bb.1:; " R "G_PHI %x, %bb.1", "error: the phi needs a value of its type from %bb.0"},
         {R "COPY %x; bb.0:", "11:5: error: expected the label of a new block"},
