@@ -116,6 +116,16 @@ static bool is_table(const Cell *cell, unsigned depth)
     return is_table(cell->args[1], depth - 1) || is_table(cell->args[2], depth - 1);
 }
 
+/* Of a name that is no guard. */
+static bool is_worth_opening(const View *v, const Node *node)
+{
+    if (node_is_lazy(node))
+        return is_evident(node) ||
+               (v->horizon->loads && !node_is_life(node) && !node_is_common(v->a, node));
+    return !node_is_common(v->a, node) || is_chosen(v, node) ||
+           (v->horizon->depth && is_table(node->cell, MAX_TABLE_DEPTH));
+}
+
 /* Guards are opened up to one that is known to hold, and so is what only one side has. */
 static void open_own(View *v, unsigned from)
 {
@@ -126,13 +136,8 @@ static void open_own(View *v, unsigned from)
         const bool is_guard = node_path(v->a, node);
         const bool is_term =
             node_is_flow(node) && (!node->cell->recipe.evaluate || v->horizon->depth);
-        if (is_guard || is_term  ? guards++ < 2 * v->horizon->own
-            : node_is_lazy(node) ? (is_evident(node) || (v->horizon->loads && !node_is_life(node) &&
-                                                         !node_is_common(v->a, node))) &&
-                                       own++ < v->horizon->own
-                                 : (!node_is_common(v->a, node) || is_chosen(v, node) ||
-                                    (v->horizon->depth && is_table(node->cell, MAX_TABLE_DEPTH))) &&
-                                       own++ < v->horizon->own)
+        if (is_guard || is_term ? guards++ < 2 * v->horizon->own
+                                : is_worth_opening(v, node) && own++ < v->horizon->own)
             open_node(v, node);
     }
 }
